@@ -1,0 +1,86 @@
+"""Where the faces of a roll come from: chance, or the real dice that someone typed in."""
+
+import re
+from collections.abc import Iterable
+from random import Random
+
+from roller.dice.syntax import Die
+from roller.errors import RollerError, either, quoted
+from roller.mechanics.inputs import read_number
+from roller.mechanics.numbers import counted
+
+MAX_THROWS = 100_000
+
+_FUDGE_MARKS = {"+": "1", "-": "-1", "−": "-1"}
+
+
+class NeedsDiceError(RollerError):
+    """The typed faces ran out. On a page this is a request for the next die, not a mistake."""
+
+
+class Faces:
+    """Hands out `typed` faces in order or, when there are none, random ones."""
+
+    def __init__(self, typed: object = None, seed: int | None = None) -> None:
+        if typed is not None and seed is not None:
+            raise RollerError("Faces fix the dice, so a seed has nothing to do. Give one or the other.", field="faces")
+        if not isinstance(seed, int | None):
+            raise RollerError(f"The seed {quoted(seed)} does not fit. Use a whole number.")
+        self.typed = None if typed is None else _read(typed)
+        self.random = Random(seed)
+        self.used: list[int] = []
+
+    @property
+    def unused(self) -> list[int]:
+        return self.typed[len(self.used) :] if self.typed else []
+
+    def draw(self, die: Die, number: int, reason: str) -> list[int]:
+        if len(self.used) + number > MAX_THROWS:
+            raise RollerError(
+                f"This roll passed the limit of {MAX_THROWS:,} throws. Use fewer dice, or a trigger that is met less."
+            )
+        if self.typed is None:
+            faces = [self.random.choice(die.faces) for _ in range(number)]
+        else:
+            faces = self.typed[len(self.used) : len(self.used) + number]
+            for face in faces:
+                if face not in die.faces:
+                    raise RollerError(f"A {die.name} cannot show {quoted(face)}. Enter {_span(die)}.", field="faces")
+            if missing := number - len(faces):
+                raise NeedsDiceError(
+                    f"Roll {missing} more {die.name} ({reason}) and add {'it' if missing == 1 else 'them'} "
+                    "to the end of the faces.",
+                    field="faces",
+                )
+        self.used += faces
+        return faces
+
+    def check_all_used(self) -> None:
+        if extra := len(self.unused):
+            raise RollerError(
+                f"Too many faces: this roll uses {counted(len(self.used), 'die', 'dice')}. "
+                + (f"Remove the last {counted(extra, 'face')}." if self.used else "Remove them all."),
+                field="faces",
+            )
+
+
+def _read(typed: object) -> list[int]:
+    if isinstance(typed, str):
+        typed = [_FUDGE_MARKS.get(part, part) for part in re.split(r"[\s,;]+", typed.strip("[] ")) if part]
+    if not isinstance(typed, Iterable):
+        raise RollerError("Faces are a list of numbers, such as [5, 2].", field="faces")
+    faces: list[int] = []
+    for raw in typed:
+        if not isinstance(face := read_number(raw), int):
+            raise RollerError(f"{quoted(raw)} is not a face. Enter whole numbers, such as 5, 2.", field="faces")
+        if len(faces) == MAX_THROWS:
+            raise RollerError(f"The limit is {MAX_THROWS:,} faces. Enter fewer.", field="faces")
+        faces.append(face)
+    return faces
+
+
+def _span(die: Die) -> str:
+    if not isinstance(die.faces, range):
+        return either(dict.fromkeys(die.faces))
+    sides = len(die.faces)
+    return f"1 to {sides}" + (f" (a die that shows {str(sides)[1:]} means {sides})" if sides in (10, 100) else "")

@@ -1,0 +1,120 @@
+"""A mechanic: one rule function, and everything that follows from it."""
+
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from roller.dice.budget import Budget
+from roller.dice.parser import parse
+from roller.errors import RollerError, unknown
+from roller.mechanics.faces import Faces
+from roller.mechanics.inputs import Input, Rulings, Values
+from roller.mechanics.numbers import Number, show
+from roller.mechanics.odds import Odds, expression_odds
+from roller.mechanics.percent import chance
+from roller.mechanics.replay import explore
+from roller.mechanics.source import Result
+from roller.mechanics.table import Roll, Table
+
+Rule = Callable[..., Result]
+
+PASS_OR_FAIL = {"success": "Success", "failure": "Failure"}
+
+
+@dataclass(eq=False)
+class Mechanic:
+    """`rule` takes a dice source and then the inputs, in order.
+
+    `outcomes` maps names to labels, `wins` lists those that count as success, and `value` says what the number is.
+    """
+
+    id: str
+    title: str
+    rule: Rule
+    inputs: Mapping[str, Input]
+    outcomes: Mapping[str, str] = field(default_factory=dict)
+    wins: Sequence[str] = ()
+    value: str = ""
+    uses_dice: bool = True
+
+    @property
+    def game(self) -> str:
+        return self.id.partition(".")[0]
+
+    def read(self, given: Values, rulings: Rulings | None = None) -> dict[str, Any]:
+        """A checked value for every input: the given one, else the group's ruling, else the default."""
+        for name in given:
+            if name not in self.inputs:
+                raise unknown("input", name, self.inputs, field=name)
+        values = {name: spec.read(name, given[name]) for name, spec in self.inputs.items() if name in given}
+        in_force = {name: spec.default for name, spec in self.inputs.items() if spec.ruling}
+        in_force |= {**(rulings or {}).get(self.game, {}), **values}
+        for name, spec in self.inputs.items():
+            if spec.ruling:
+                values[name] = in_force[name]
+            elif name not in values:
+                values[name] = spec.default_for(in_force)
+        return {name: values[name] for name in self.inputs}
+
+    def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
+        with Budget():
+            weights, ways = explore(self.rule, *map(values.__getitem__, self.inputs), past=past)
+        table: dict[str | None, dict[Number | None, int]] = {name: {} for name in self.outcomes or [None]}
+        for (outcome, value), weight in weights.items():
+            table[outcome][value] = weight
+        return Odds({name: found for name, found in table.items() if found}, ways)
+
+    def play(self, values: Values, table: Table) -> Result:
+        """Run the rule at a table, which may go on to other rules."""
+        table.history = []
+        table.prospects = lambda past: self.prospects(values, past)
+        return self.rule(table, *map(values.__getitem__, self.inputs))
+
+    def roll(self, values: Values, table: Table | None = None) -> Roll:
+        table = table or Table(Faces())
+        outcome, value = self.play(values, table)
+        table.faces.check_all_used()
+        return Roll(outcome, value, tuple(table.steps), tuple(table.faces.used), tuple(table.notes))
+
+    def prospects(self, values: Values, past: Sequence[object] = ()) -> str:
+        """The odds in a phrase, to put on a button."""
+        odds = self.odds(values, past)
+        return f"{chance(odds, self.wins)} to succeed, average {self.value.lower()} {odds.average:.1f}"
+
+    def verdict(self, outcome: str | None, value: Number | None) -> tuple[str, str]:
+        """A headline and what goes beside it."""
+        if outcome is None:
+            return show(value or 0), self.value
+        return self.outcomes[outcome], "" if value is None else f"{self.value}: {show(value)}"
+
+
+def inputs_of(rule: Rule) -> dict[str, Input]:
+    """The inputs that a rule's signature declares, each as `Annotated[type, Input]` with a default."""
+    _dice, *parameters = inspect.signature(rule).parameters.values()
+    return {p.name: replace(p.annotation.__metadata__[0], default=p.default) for p in parameters}
+
+
+class NotationMechanic(Mechanic):
+    """Plain dice notation, in the shape of a mechanic that has no inputs."""
+
+    def __init__(self, text: str) -> None:
+        if not text.strip():
+            raise RollerError("This is empty. Enter dice, such as 2d6 + 1.", position=1)
+        self.expression = parse(text)
+        compares = self.expression.comparison is not None
+        super().__init__(
+            id="",
+            title=self.expression.text,
+            rule=lambda dice: dice.expression(text),
+            inputs={},
+            outcomes=PASS_OR_FAIL if compares else {},
+            wins=["success"] if compares else [],
+            value="Total",
+            uses_dice=self.expression.dice > 0,
+        )
+
+    def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
+        """The expression is the whole rule, so there is nothing to replay."""
+        with Budget():
+            return expression_odds(self.expression)

@@ -1,0 +1,87 @@
+"""Exact odds. They are kept as integer weights, and become fractions only when asked for."""
+
+from collections.abc import Collection, Iterable
+from fractions import Fraction
+from functools import cached_property
+from math import sqrt
+from operator import mul
+from typing import Any
+
+from roller.dice.distributions import compared, distribution
+from roller.dice.syntax import Expression
+from roller.mechanics.numbers import Number
+
+
+class Odds:
+    """`outcomes` and `values` map to Fractions. Either one, with `unresolved`, sums to 1 unless it is empty."""
+
+    def __init__(self, table: dict[str | None, dict[Any, int]], ways: int, notes: Iterable[str] = ()) -> None:
+        self.table = table  # outcome to value to weight; a mechanic that lacks one of the two has None there
+        self.ways = ways
+        self.notes = tuple(notes)
+
+    @cached_property
+    def outcomes(self) -> dict[str, Fraction]:
+        return {name: Fraction(self.weight_of([name]), self.ways) for name in self.table if name is not None}
+
+    @cached_property
+    def values(self) -> dict[Number, Fraction]:
+        return {value: Fraction(weight, self.ways) for value, weight in sorted(self.weights.items())}
+
+    @cached_property
+    def mean(self) -> Fraction | None:
+        """The mean of what is resolved. None for a mechanic that has no value."""
+        return Fraction(*self.mean_ratio) if self.weights else None
+
+    @cached_property
+    def unresolved(self) -> Fraction:
+        """The chance that exploding dice go on past where they were followed. Always under 1e-9."""
+        return Fraction(self.ways - self.resolved, self.ways)
+
+    @cached_property
+    def weights(self) -> dict[Number, int]:
+        """Each value's weight, in no particular order."""
+        if len(self.table) == 1:
+            [merged] = self.table.values()
+        else:
+            merged = {}
+            for values in self.table.values():
+                for value, weight in values.items():
+                    merged[value] = merged.get(value, 0) + weight
+        return {} if None in merged else merged
+
+    @cached_property
+    def resolved(self) -> int:
+        return self.weight_of(self.table)
+
+    @cached_property
+    def mean_ratio(self) -> tuple[int, int]:
+        doubled = [int(2 * value) for value in self.weights]  # values may end in a half
+        return sum(map(mul, doubled, self.weights.values())), 2 * self.resolved
+
+    @property
+    def average(self) -> float:
+        """The mean as a float, which spares reducing a fraction of enormous numbers."""
+        return self.mean_ratio[0] / self.mean_ratio[1]
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation."""
+        average = self.average
+        return sqrt(sum((value - average) ** 2 * (weight / self.resolved) for value, weight in self.weights.items()))
+
+    def weight_of(self, outcomes: Collection[str | None]) -> int:
+        return sum(sum(self.table[name].values()) for name in outcomes if name in self.table)
+
+    def __repr__(self) -> str:
+        outcomes = {name: self.weight_of([name]) / self.ways for name in self.table if name is not None}
+        return f"<Odds outcomes≈{outcomes} mean≈{self.average if self.weights else None}>"
+
+
+def expression_odds(expression: Expression) -> Odds:
+    total = distribution(expression.total)
+    if not expression.comparison:
+        return Odds({None: total.weights}, total.ways, expression.notes)
+    passing, failing, ways = compared(total, expression.comparison, distribution(expression.target))
+    table = {"success": passing, "failure": failing}
+    return Odds({name: weights for name, weights in table.items() if weights}, ways, expression.notes)

@@ -1,0 +1,21 @@
+"""Chances as people read them."""
+
+from collections.abc import Collection
+
+from roller.mechanics.odds import Odds
+
+
+def percent(weight: int, odds: Odds) -> str:
+    """To one decimal. 0% and 100% are kept for what is impossible and what is certain."""
+    if weight == odds.ways:
+        return "100%"
+    if weight == 0 and odds.resolved == odds.ways:
+        return "0%"
+    tenths = (2000 * weight + odds.ways) // (2 * odds.ways)
+    if tenths == 0:
+        return "<0.1%"
+    return ">99.9%" if tenths == 1000 else f"{tenths / 10:.1f}%"
+
+
+def chance(odds: Odds, outcomes: Collection[str]) -> str:
+    return percent(odds.weight_of(outcomes), odds)

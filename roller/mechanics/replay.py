@@ -1,0 +1,125 @@
+"""The dice source that gives exact odds, by running a rule again for every way its dice can fall."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from math import lcm
+from typing import Any, NamedTuple, cast
+
+from roller.dice.budget import product_cost, remembered, spend
+from roller.dice.distributions import operate
+from roller.dice.parser import parse
+from roller.dice.weights import Distribution, power, reduced, tally
+from roller.mechanics.numbers import Number, from_halves
+from roller.mechanics.odds import expression_odds
+from roller.mechanics.rounds import endings
+from roller.mechanics.source import Dice, Hand, Result, T
+
+
+class Branches(NamedTuple):
+    weights: dict[Any, int]
+    ways: int
+
+
+def explore(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[object] = ()) -> Branches:
+    """Everything that the rule can return. `past` fixes the answers to its first calls, for a roll under way."""
+    replay = Replay(past)
+    answers, forks = replay.answers, replay.forks
+    by_ways: dict[int, dict[Hashable, int]] = {}
+    while True:
+        replay.depth = 0
+        result = rule(replay, *arguments)
+        weights = by_ways.setdefault(replay.ways, {})
+        weights[result] = weights.get(result, 0) + replay.weight
+        while forks and (branch := next(forks[-1][0], None)) is None:
+            forks.pop()
+            answers.pop()
+        if not forks:
+            break
+        _, weight_before, replay.ways = forks[-1]
+        answers[-1], weight = cast("tuple[object, int]", branch)
+        replay.weight = weight_before * weight
+    if len(by_ways) == 1:
+        return Branches(weights, replay.ways)
+    common = lcm(*by_ways)
+    merged: dict[Hashable, int] = {}
+    for ways, weights in by_ways.items():
+        for result, weight in weights.items():
+            merged[result] = merged.get(result, 0) + weight * (common // ways)
+    return Branches(merged, common)
+
+
+class Replay(Dice):
+    """Repeats the answers of the path being followed. A call beyond its end opens a fork and takes the first branch."""
+
+    def __init__(self, past: Sequence[object]) -> None:
+        self.answers: list[Any] = list(past)
+        self.forks: list[tuple[Iterator[tuple[object, int]], int, int]] = []  # branches left, weight before, ways
+        self.depth = 0
+        self.weight = self.ways = 1
+
+    def _answer(self, branches_of: Callable[..., Branches], *arguments: Hashable) -> Any:
+        depth = self.depth
+        self.depth = depth + 1
+        if depth == len(self.answers):
+            weights, ways = remembered(branches_of, *arguments)
+            bits = ways.bit_length()
+            spend(len(weights) * (8 + bits / 1000 + product_cost(bits, self.ways.bit_length())))
+            branches = iter(weights.items())
+            answer, weight = next(branches)
+            self.ways *= ways
+            self.forks.append((branches, self.weight, self.ways))
+            self.weight *= weight
+            self.answers.append(answer)
+        return self.answers[depth]
+
+    def total(self, hand: Hand) -> Number:
+        return self._answer(_totals, hand)
+
+    def margin(self, hand: Hand, against: Hand) -> Number:
+        return self._answer(_margins, hand, against)
+
+    def expression(self, text: str, label: str = "", names: Mapping[str, int] | None = None) -> Result:
+        return self._answer(_results, text, tuple(names.items()) if names else ())
+
+    def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
+        return self._answer(_certain, policy)
+
+    def apply(self, rule: Callable[..., T], *arguments: Hashable) -> T:
+        return self._answer(explore, rule, *arguments)
+
+    def repeat(self, play_round: Callable[[Dice, T], T], state: T, is_over: Callable[[T], bool]) -> T:
+        return self._answer(_endings, play_round, state, is_over)
+
+    def say(self, text: str) -> None:
+        """Odds need no explanation."""
+
+
+def _in_halves(size: int, sides: int, score: Callable[[int], Number] | None) -> Distribution:
+    die = reduced(tally((int(2 * (score(face) if score else face)), 1) for face in range(1, sides + 1)))
+    return Distribution(power(die, size), sum(die.values()) ** size)
+
+
+def _halved(halves: Distribution) -> Branches:
+    return Branches({from_halves(total): weight for total, weight in halves.weights.items()}, halves.ways)
+
+
+def _totals(hand: Hand) -> Branches:
+    return _halved(_in_halves(hand.size, hand.sides, hand.score))
+
+
+def _margins(*hands: Hand) -> Branches:
+    first, second = (remembered(_in_halves, hand.size, hand.sides, hand.score) for hand in hands)
+    return _halved(operate(first, "-", second))
+
+
+def _results(text: str, names: tuple[tuple[str, int], ...]) -> Branches:
+    odds = expression_odds(parse(text, dict(names)))
+    weights = {Result(name, value): weight for name, values in odds.table.items() for value, weight in values.items()}
+    return Branches(weights, odds.ways)
+
+
+def _certain(answer: object) -> Branches:
+    return Branches({answer: 1}, 1)
+
+
+def _endings(play_round: Callable[[Dice, T], T], start: T, is_over: Callable[[T], bool]) -> Branches:
+    return Branches(*endings(start, lambda state: explore(play_round, state), is_over))
