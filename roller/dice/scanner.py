@@ -11,7 +11,7 @@ MAX_NUMBER = 10**9
 
 DASHES = "−–—‐‑‒"
 _LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}
-_WORD = re.compile(r"[^\W\d_][^\W\d]{2,}")
+_WORD = re.compile(r"[^\W\d]{3,}")
 NOTATION_WORD = re.compile(r"(?:d[fhl]?|k[hl]?|r[or]?|min|max|cs)+")
 
 
@@ -80,8 +80,8 @@ class Scanner:
         start = self.position if start is None else start
         for word in _WORD.finditer(self.text if self.names else ""):
             spelling = word[0].lower()
-            if word.start() <= start <= word.end() and not NOTATION_WORD.fullmatch(spelling):
-                if not any(spelling in name for name in self.names):
-                    start, message = word.start(), str(unknown("input", word[0], self.names))
+            known = NOTATION_WORD.fullmatch(spelling) or spelling.removesuffix("d") in self.names or spelling in self.names
+            if word.start() <= start <= word.end() and not known:
+                start, message = word.start(), str(unknown("input", word[0], self.names))
         place = f"at {quoted(rest)}" if (rest := self.text[start:].strip()) else "at the end"
         return RollerError(f"Character {start + 1}, {place}: {message}", position=start + 1)

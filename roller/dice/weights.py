@@ -4,7 +4,7 @@ A table is a polynomial, so adding independent totals multiplies their tables.
 """
 
 from collections.abc import Callable, Iterable
-from itertools import accumulate, repeat
+from itertools import accumulate, pairwise, repeat
 from math import gcd
 from operator import add, sub
 from typing import NamedTuple
@@ -115,7 +115,7 @@ def _recurrence(die: list[int], count: int) -> list[tuple[int, int, int]]:
     steps = [*map(sub, [*die, 0], [0, *die]), 0]
     stepped = [
         (i, count * (i * step - (i - 2) * before) + i * (step - before), step - before)
-        for i, (before, step) in enumerate(zip(steps, steps[1:], strict=False), 1)
+        for i, (before, step) in enumerate(pairwise(steps), 1)
         if step or before
     ]
     return min(plain, stepped, key=len)

@@ -201,7 +201,8 @@ def fight(
             return yours, theirs, "defeat" if dead else None
         return state
 
-    left, _, ending = dice.repeat(play_round, (flesh, enemy_flesh, None), lambda state: state[2] is not None)
+    start: _Duel = (flesh, enemy_flesh, None)
+    left, _, ending = dice.repeat(play_round, start, lambda state: state[2] is not None)
     return Result(ending, left)
 
 

@@ -17,6 +17,10 @@ _FUDGE_MARKS = {"+": "1", "-": "-1", "−": "-1"}
 class NeedsDiceError(RollerError):
     """The typed faces ran out. On a page this is a request for the next die, not a mistake."""
 
+    def __init__(self, request: str) -> None:
+        super().__init__(f"Too few faces. {request} and add to the end of the list.", field="faces")
+        self.request = request
+
 
 class Faces:
     """Hands out `typed` faces in order or, when there are none, random ones."""
@@ -47,11 +51,7 @@ class Faces:
                 if face not in die.faces:
                     raise RollerError(f"A {die.name} cannot show {quoted(face)}. Enter {_span(die)}.", field="faces")
             if missing := number - len(faces):
-                raise NeedsDiceError(
-                    f"Roll {missing} more {die.name} ({reason}) and add {'it' if missing == 1 else 'them'} "
-                    "to the end of the faces.",
-                    field="faces",
-                )
+                raise NeedsDiceError(f"Roll {missing} more {die.name} ({reason})")
         self.used += faces
         return faces
 

@@ -1,0 +1,37 @@
+"""Answers for the dice page."""
+
+from roller.browser.requests import FieldsError, Reply, Request, phone_budget
+from roller.dice.budget import spend
+from roller.errors import RollerError
+from roller.mechanics.mechanic import NotationMechanic
+from roller.views.explorer import SLOTS, VIEW, Charted, csv_lines, overlay_html
+
+_COST_PER_TOTAL = 8  # sorting, summing and charting, in the budget's units
+
+
+def explore(request: Request) -> Reply:
+    """One expression's mistake does not take the others off the chart."""
+    charted, errors = _charted(request)
+    view = request["inputs"].get("view")
+    return {"html": overlay_html(charted, VIEW.parse(view or "exactly"), compact=not view), "errors": errors}
+
+
+def csv(request: Request) -> Reply:
+    charted, errors = _charted(request)
+    if errors or not charted:
+        raise FieldsError(errors or {SLOTS[0]: "There is nothing to download. Enter dice, such as 2d6 + 1."})
+    return {"text": "".join(f"{line}\r\n" for line in csv_lines(charted))}
+
+
+def _charted(request: Request) -> tuple[Charted, dict[str, str]]:
+    charted, errors = {}, {}
+    for slot in SLOTS:
+        if text := request["inputs"].get(slot, "").strip():
+            try:
+                with phone_budget():
+                    odds = NotationMechanic(text).odds({})
+                    spend(len(odds.weights) * _COST_PER_TOTAL)
+                charted[slot] = text, odds
+            except RollerError as error:
+                errors[slot] = str(error)
+    return charted, errors

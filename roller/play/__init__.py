@@ -1,0 +1,1 @@
+"""Play pages: character sheets, the moves made from them, and the records that a browser keeps."""

@@ -1,0 +1,148 @@
+"""The one sheet design. A game describes its fields and lays out its taps; the page, storage and undo are shared."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from roller.errors import RollerError
+from roller.mechanics.game import Game
+from roller.mechanics.inputs import Input, Numeric, Rulings, Values
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.source import Result
+from roller.mechanics.table import Option, Table
+from roller.play.character import Character, Group
+
+
+class Sheet(NamedTuple):
+    game: Game
+    groups: Sequence[Group]
+    sample: Values
+    lay_out: Callable[["Board", Character], None]
+
+
+class Call(NamedTuple):
+    """A mechanic with its inputs settled."""
+
+    mechanic: Mechanic
+    values: Values
+
+    @property
+    def prospects(self) -> str:
+        return self.mechanic.prospects(self.values)
+
+
+class Turn:
+    """One tap being played. The first mechanic that it runs gives the verdict."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.verdict: tuple[Mechanic, Result] | None = None
+        self.offers: list[str] = []  # the keys of moves that may follow
+        self.resets: list[str] = []  # the settings that this move used up
+
+    def run(self, call: Call) -> Result:
+        result = call.mechanic.play(call.values, self.table)
+        self.verdict = self.verdict or (call.mechanic, result)
+        return result
+
+    def consult(self, call: Call) -> Result:
+        """Run a mechanic that only leads up to the verdict."""
+        return call.mechanic.play(call.values, self.table)
+
+    def ask(self, question: str, *options: Option) -> int:
+        return self.table.ask(question, options)
+
+
+Move = Callable[[Turn], object]
+
+
+class Tile(NamedTuple):
+    """A tap. `odds` is the roll whose chance it shows, `what` names it in the log, and one that `leads` heads a row."""
+
+    key: str
+    label: str
+    detail: str
+    what: str
+    move: Move
+    odds: Call | None = None
+    leads: bool = False
+
+
+@dataclass
+class Panel:
+    """`rule` names the mechanic whose section explains it, and `edits` the group that holds its data."""
+
+    title: str
+    rule: str
+    edits: str = ""
+    settings: dict[str, tuple[Input, object]] = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+    tiles: list[Tile] = field(default_factory=list)
+
+
+class Board:
+    """What can be done now. `typed` holds the page's settings, such as the difficulty, as they were typed."""
+
+    def __init__(self, sheet: Sheet, character: Character, typed: Values, rulings: Rulings) -> None:
+        self.game = sheet.game
+        self.character = character
+        self.typed = typed
+        self.rulings = rulings
+        self.in_force = sheet.game.rulings_in_force(rulings)
+        self.alerts: list[str] = []
+        self.panels: list[Panel] = []
+        self.moves: dict[str, Tile] = {}
+        self.errors: dict[str, str] = {}
+        sheet.lay_out(self, character)
+
+    def panel(self, title: str, *, rule: str, edits: str = "") -> None:
+        self.panels.append(Panel(title, rule, edits))
+
+    def remark(self, text: str) -> None:
+        self.panels[-1].remarks.append(text)
+
+    def setting(self, name: str, spec: Input) -> Any:
+        """Add a control to the panel and give its value. A mistake is reported, and the default stands in."""
+        value = spec.default_for(self.in_force)
+        typed = self.typed.get(name, value)
+        try:
+            value = spec.parse(typed)
+        except RollerError as error:
+            if isinstance(spec, Numeric):
+                self.errors[name] = str(error)
+            else:  # the option has left the sheet
+                typed = value
+        self.panels[-1].settings[name] = spec, typed
+        return value
+
+    def borrow(self, mechanic: str, name: str, **changes: Any) -> Any:
+        """A setting that is one of a mechanic's own inputs."""
+        return self.setting(name, field_like(self.game, mechanic, name, **changes))
+
+    def call(self, mechanic: str, **inputs: object) -> Call:
+        found = self.game.mechanics[mechanic]
+        return Call(found, found.read(inputs, self.rulings))
+
+    def tile(
+        self,
+        key: str,
+        label: str,
+        detail: str,
+        what: str,
+        *,
+        odds: Call | None = None,
+        move: Move | None = None,
+        leads: bool = False,
+    ) -> None:
+        """Without a `move`, a tap simply makes the roll whose odds it shows."""
+        self.moves[key] = Tile(key, label, detail, what, move or (lambda turn: odds and turn.run(odds)), odds, leads)
+        self.panels[-1].tiles.append(self.moves[key])
+
+    def follow_up(self, key: str, label: str, what: str, move: Move) -> None:
+        """A move that has no tile, and appears when another move offers it."""
+        self.moves[key] = Tile(key, label, "", what, move)
+
+
+def field_like(game: Game, mechanic: str, name: str, **changes: Any) -> Input:
+    """A mechanic's input as a field of a sheet, so that the sheet accepts just what the rule does."""
+    return replace(game.mechanics[mechanic].inputs[name], **changes)

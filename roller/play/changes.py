@@ -1,0 +1,33 @@
+"""What can be done to a character apart from its moves, and how any change is taken back."""
+
+from roller.errors import RollerError
+from roller.mechanics.inputs import Values
+from roller.play.character import Character, changes_between, new_id
+from roller.play.records import Record, read_character
+from roller.play.sheets import sheet_for
+
+
+def new_character(game: str, fields: Values | None = None) -> Character:
+    """The game's sample, unless `fields` are given."""
+    sheet = sheet_for(game)
+    return Character(new_id(), game, sheet.groups, sheet.sample if fields is None else fields)
+
+
+def undo_for(character: Character, before: Values, after: Values) -> Record | None:
+    changes = changes_between(before, after)
+    return {"character": character.id, "game": character.game, "changes": changes} if changes else None
+
+
+def undone(record: Record | None, undo: Record) -> Character:
+    """Only the fields that the change touched go back, and only if nothing has touched them since."""
+    current = read_character(record).fields if record else {}
+    changes = undo["changes"]
+    if any(current.get(path) != after for path, (_, after) in changes.items()):
+        raise RollerError(
+            "The sheet has changed since then. Undo the later changes first, or edit it by hand."
+            if record
+            else "That character has been deleted. Undo the deletion first."
+        )
+    restored = current | {path: before for path, (before, _) in changes.items()}
+    fields = {path: value for path, value in restored.items() if value is not None}
+    return Character(undo["character"], undo["game"], sheet_for(undo["game"]).groups, fields)

@@ -1,0 +1,1 @@
+"""Build time only. Only `plugin` knows MkDocs; the rest runs under any site builder."""

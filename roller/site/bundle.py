@@ -1,0 +1,62 @@
+"""Everything that calculators need in a built site. Each path holds a hash of its content, so caches cannot go stale."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from roller.site.archives import archive, library_sources, listed_modules, roller_sources, yaml_sources
+from roller.site.pyodide_files import VERSION, pyodide_files
+
+STATIC = Path(__file__).with_name("static")
+
+_NOTICE = f"""\
+This folder holds Pyodide {VERSION}, which is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
+Its source is at https://github.com/pyodide/pyodide/tree/{VERSION}
+
+The library archives hold parts of Pyodide's own packages and of the Python standard library, which is under the
+Python Software Foundation License: https://docs.python.org/3/license.html
+The workbench archive holds PyYAML, with its MIT licence inside.
+"""
+
+
+class Bundle(NamedTuple):
+    """`files` go into the site at their paths. `runtime` tells the page's JavaScript where Python is."""
+
+    files: dict[str, bytes]
+    static: str
+    runtime: dict[str, Any]
+
+
+def build_bundle(pyodide_dir: Path | None = None) -> Bundle:
+    stock = pyodide_files(pyodide_dir)
+    files = {"assets/pyodide/NOTICE.txt": _NOTICE.encode()}
+
+    def add(folder: str, contents: dict[str, bytes]) -> str:
+        digest = hashlib.sha256()
+        for name, content in sorted(contents.items()):
+            digest.update(name.encode())
+            digest.update(content)
+        place = f"assets/{folder}/{digest.hexdigest()[:12]}/"
+        files.update({place + name: content for name, content in contents.items()})
+        return place
+
+    def add_one(folder: str, name: str, content: bytes) -> dict[str, Any]:
+        return {"path": add(folder, {name: content}) + name, "size": len(content)}
+
+    def library(name: str) -> dict[str, bytes]:
+        return library_sources(stock["python_stdlib.zip"], listed_modules(name))
+
+    engine = add("pyodide", {name: stock[name] for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")})
+    runtime = {
+        "engine": engine,
+        "lock": {"info": json.loads(stock["pyodide-lock.json"])["info"], "packages": {}},
+        "wasm": {"path": f"{engine}pyodide.asm.wasm", "size": len(stock["pyodide.asm.wasm"])},
+        "library": add_one("pyodide", "python_stdlib.zip", archive(library("library"))),
+        "roller": add_one("roller", "roller.zip", archive(roller_sources())),
+        "workbench": add_one("pyodide", "workbench.zip", archive(yaml_sources() | library("workbench-library"))),
+    }
+    static = {path.name: path.read_bytes() for path in (*STATIC.glob("*.js"), *STATIC.glob("icons/*"))}
+    static["worker.js"] = (STATIC / "workers/worker.js").read_bytes()
+    static["roller.css"] = b"".join(path.read_bytes() for path in sorted(STATIC.glob("css/*.css")))
+    return Bundle(files, add("roller", static), runtime)

@@ -1,0 +1,39 @@
+"""Code spans that the build fills in: `dice: …`, `chance: …`, `figure: …` and `ruling: …`."""
+
+import re
+
+from roller.errors import unknown
+from roller.games import REGISTRY
+from roller.mechanics.mechanic import NotationMechanic
+from roller.mechanics.numbers import show
+from roller.mechanics.percent import chance
+from roller.site.page import PageContext
+from roller.views.calculator import inline_html
+from roller.views.markup import Html, h, join
+
+_DICE = re.compile(r"dice\s*:(.+)", re.IGNORECASE | re.DOTALL)
+_CHANCE = re.compile(r"chance: (\S+) of (\S+)((?:\s+\w+=\S+)*)")
+_NAMED = re.compile(r"(figure|ruling): ([a-z-]+)\.([\w-]+)")
+
+
+def inline_content(code: str, page: PageContext) -> Html | None:
+    """None for ordinary code."""
+    if match := _DICE.fullmatch(code):
+        notation = NotationMechanic(match[1].strip()).title
+        return join(notation) if page.printed else inline_html(notation)
+    if match := _CHANCE.fullmatch(code):
+        mechanic = REGISTRY.target(match[2])
+        if match[1] not in mechanic.outcomes:
+            raise unknown("outcome", match[1], mechanic.outcomes)
+        given = dict(pair.split("=", 1) for pair in match[3].split())
+        return join(chance(mechanic.odds(mechanic.read(given, page.settings.rulings)), [match[1]]))
+    if not (match := _NAMED.fullmatch(code)):
+        return None
+    kind, game, name = match[1], REGISTRY.game(match[2]), match[3]
+    if name not in (known := game.figures if kind == "figure" else game.rulings):
+        raise unknown(kind, name, known)
+    if kind == "figure":
+        return join(show(game.figures[name]))
+    spec, value = game.rulings[name], game.rulings_in_force(page.settings.rulings)[name]
+    changed = f" (set by this group; our default is {spec.show(spec.default)})" if value != spec.default else None
+    return h("span.r-ruling", h("strong", spec.show(value)), changed, data_ruling=f"{game.slug}.{name}")

@@ -1,0 +1,105 @@
+"""What a `roller` block becomes: a calculator, one of a game's tables, or a part of the site named by `show`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from roller.blocks.calculator import read_calculator
+from roller.blocks.reading import read_block
+from roller.blocks.workbench import slug, workbench_html
+from roller.errors import RollerError, unknown
+from roller.games import REGISTRY
+from roller.mechanics.game import Game
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.written import Text, mistake, settings_of, text_of
+from roller.play.board import Board
+from roller.play.changes import new_character
+from roller.play.sheets import sheet_for
+from roller.site.page import PageContext
+from roller.views.explorer import explorer_html
+from roller.views.form import as_typed
+from roller.views.games import cards_html, comparison_html
+from roller.views.log import backup_html, log_html
+from roller.views.markup import Html, button, h, row, table
+from roller.views.sheet import play_html
+from roller.views.text import input_rows
+
+
+def block_content(text: str, page: PageContext) -> Html | str:
+    """HTML, or else Markdown that is still to be converted."""
+    block = read_block(text)
+    if isinstance(block, dict) and "show" in block:
+        settings = settings_of(block, "A block", ("show", "of"), "show: log")
+        if (name := text_of(settings["show"], "show")) not in _PARTS:
+            raise unknown("part", name, _PARTS)
+        return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
+    calculator = read_calculator(block, page.settings.rulings)
+    if calculator.mechanic.game in page.settings.hidden:
+        return ""
+    identity = page.unique(calculator.mechanic.id or f"rule-{slug(calculator.mechanic.title)}")
+    return calculator.html(identity, printed=page.printed)
+
+
+def _published(page: PageContext) -> list[Game]:
+    return [REGISTRY.game(each) for each in page.settings.games]
+
+
+def _table(page: PageContext, subject: Any) -> str:
+    tables = {f"{game.slug}.{name}": rows for game in REGISTRY.games() for name, rows in game.tables.items()}
+    if text_of(subject, "of") not in tables:
+        raise unknown("table", subject, tables)
+    heading, *rows = tables[subject]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (heading, ["---"] * len(heading), *rows))
+
+
+def _sheet(page: PageContext, subject: Any) -> Html:
+    sheet = sheet_for(text_of(subject, "of"))
+    character = new_character(sheet.game.slug)
+    character.id = "sample"  # a built page must not change from one build to the next
+    board = Board(sheet, character, {}, page.settings.rulings)
+    return play_html(sheet, board, page.link(f"{sheet.game.slug}/rules.md"))
+
+
+def _dice(subject: Any, *, compact: bool) -> Html:
+    try:
+        return explorer_html(str(text_of(subject, "of")), compact=compact)
+    except RollerError as error:
+        raise mistake(subject, str(error)) from None
+
+
+def _mechanics(page: PageContext, _: Any) -> Html:
+    def inputs(mechanic: Mechanic) -> Html:
+        rows = (row(h("code", f"{name}={default}"), about) for name, default, about in input_rows(mechanic))
+        gives = f"Outcomes: {', '.join(mechanic.outcomes) or 'none'}. Value: {mechanic.value or 'none'}."
+        details = h("p", gives), table(["Input and default", "Meaning"], rows, f"Inputs of {mechanic.id}")
+        return h("details.r-fold", h("summary", h("code", mechanic.id)), details)
+
+    return h("div", (inputs(mechanic) for game in _published(page) for mechanic in game.mechanics.values()))
+
+
+def _rulings(page: PageContext, _: Any) -> Html:
+    rows = (
+        row(h("code", f"{game.slug}.{name}"), h("code", as_typed(spec.default)), f"{spec.label}: {spec.accepts()}")
+        for game in _published(page)
+        for name, spec in game.rulings.items()
+    )
+    return table(["Ruling", "Our default", "Meaning"], rows, "The rulings")
+
+
+def _home(page: PageContext) -> Callable[[Game], str]:
+    return lambda game: page.link(f"{game.slug}/index.md")
+
+
+_PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
+    "table": _table,
+    "sheet": _sheet,
+    "log": lambda page, _: log_html(),
+    "backup": lambda page, _: backup_html(),
+    "dice": lambda page, subject: _dice(subject, compact=True),
+    "dice-charts": lambda page, subject: _dice(subject, compact=False),
+    "games": lambda page, _: cards_html(_published(page), _home(page)),
+    "comparison": lambda page, _: comparison_html(_published(page), _home(page), page.settings.rulings),
+    "mechanics": _mechanics,
+    "rulings": _rulings,
+    "workbench": lambda page, subject: workbench_html(text_of(subject, "of"), page.settings.rulings),
+    "print-button": lambda page, _: h("p.r-print", button("Print", action="print")),
+}

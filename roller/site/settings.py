@@ -1,0 +1,101 @@
+"""The plugin's settings in mkdocs.yml: which games, the group's rulings, and the rest."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from roller.errors import RollerError, unknown
+from roller.games import REGISTRY
+from roller.mechanics.inputs import Flag, Rulings
+
+
+class Settings(NamedTuple):
+    games: Sequence[str] = REGISTRY.slugs  # those published, in order
+    rulings: Rulings = {}
+    offline: bool = False
+    pyodide_dir: Path | None = None
+
+    @property
+    def hidden(self) -> list[str]:
+        return [slug for slug in REGISTRY.slugs if slug not in self.games]
+
+
+def read_settings(options: dict[str, Any], file: Path) -> Settings:
+    """`file` is where they were written. It gives a mistake its line, and a relative folder its starting point."""
+    return _Reader(file).settings(options)
+
+
+class _Reader:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.path: list[str] = ["plugins", "roller"]
+
+    def settings(self, options: dict[str, Any]) -> Settings:
+        readers = {
+            "games": self._games,
+            "rulings": self._rulings,
+            "offline": lambda value: Flag("offline").read("offline", value),
+            "pyodide_dir": lambda value: self.file.parent / str(value),
+        }
+        settings: dict[str, Any] = {}
+        try:
+            for name, value in options.items():
+                with self._under(name):
+                    if name not in readers:
+                        raise unknown("setting", name, readers)
+                    if value is not None:
+                        settings[name] = readers[name](value)
+        except RollerError as error:
+            raise RollerError(f"{self.file.name}, line {self._line()}: {error}") from None
+        return Settings(**settings)
+
+    def _games(self, written: object) -> list[str]:
+        """A list publishes just those games. A map turns each on or off, and leaves the others on."""
+        choices = written if isinstance(written, dict) else None
+        if choices is None:
+            choices = dict.fromkeys(map(str, written if isinstance(written, list) else [written]), True)
+        published = {}
+        for name, choice in choices.items():
+            with self._under(name):
+                published[REGISTRY.game(str(name).lower()).slug] = Flag(name).read(name, choice)
+        unlisted = [slug for slug in REGISTRY.slugs if slug not in published and isinstance(written, dict)]
+        return [slug for slug, choice in published.items() if choice] + unlisted
+
+    def _rulings(self, written: object, prefix: str = "") -> Rulings:
+        """`dread.overkill_rescues: no`, or the same nested under `dread:`."""
+        if not isinstance(written, dict):
+            raise RollerError("Write each ruling on its own line, with a space after the colon: facets.tie_bonus: d4")
+        known = {f"{game.slug}.{name}": spec for game in REGISTRY.games() for name, spec in game.rulings.items()}
+        rulings: dict[str, dict[str, Any]] = {}
+        for key, value in written.items():
+            with self._under(key):
+                full = f"{prefix}{key}".lower()
+                if isinstance(value, dict):
+                    nested = self._rulings(value, f"{REGISTRY.game(full).slug}.")
+                elif full in known:
+                    slug, _, name = full.partition(".")
+                    nested = {slug: {name: known[full].read(name, value)}}
+                else:
+                    raise unknown("ruling", full, known)
+                for slug, values in nested.items():
+                    rulings.setdefault(slug, {}).update(values)
+        return rulings
+
+    @contextmanager
+    def _under(self, key: object) -> Iterator[None]:
+        """An error leaves the path where it was raised."""
+        self.path.append(str(key))
+        yield
+        self.path.pop()
+
+    def _line(self) -> int:
+        """The line of the last key of the path that is found, each after the one before."""
+        line, wanted = 1, list(self.path)
+        for event in yaml.parse(self.file.read_bytes()):
+            if wanted and isinstance(event, yaml.ScalarEvent) and event.value == wanted[0] and event.start_mark:
+                line = event.start_mark.line + 1
+                wanted.pop(0)
+        return line

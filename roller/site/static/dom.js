@@ -1,0 +1,50 @@
+/** Small typed helpers for the DOM. */
+
+/**
+ * An element that the markup is known to have.
+ * @param {ParentNode} scope
+ * @param {string} selector
+ * @returns {HTMLElement}
+ */
+export function one(scope, selector) {
+  return /** @type {HTMLElement} */ (scope.querySelector(selector));
+}
+
+/**
+ * @param {ParentNode} scope
+ * @param {string} selector
+ * @returns {HTMLElement[]}
+ */
+export function all(scope, selector) {
+  return /** @type {HTMLElement[]} */ ([...scope.querySelectorAll(selector)]);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {...(Node | string)} children Strings go in as text.
+ */
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+export function makeButton(label, onclick) {
+  return make("button", { type: "button", className: "r-button", onclick }, label);
+}
+
+/**
+ * @param {Element} element
+ * @param {string} name
+ * @param {unknown} value Null or undefined removes the attribute.
+ */
+export function setAttribute(element, name, value) {
+  if (value === null || value === undefined) element.removeAttribute(name);
+  else element.setAttribute(name, String(value));
+}

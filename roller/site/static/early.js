@@ -1,0 +1,4 @@
+/** Starts Python from the page's head, without waiting for the other modules. */
+import { start } from "./python.js";
+
+start();

@@ -1,0 +1,54 @@
+/** Updates part of a page in place, so that focus, open folds and half-typed text survive. */
+
+/**
+ * @param {Element} target
+ * @param {string} html
+ */
+export function morph(target, html) {
+  const template = document.createElement("template");
+  template.innerHTML = html;
+  morphChildren(target, template.content);
+}
+
+/**
+ * @param {Node} target
+ * @param {Node} source
+ */
+function morphChildren(target, source) {
+  const wanted = [...source.childNodes];
+  const keys = new Set(wanted.map(keyOf));
+  for (const child of [...target.childNodes]) if (!keys.has(keyOf(child))) child.remove();
+  for (const [index, next] of wanted.entries()) {
+    const present = target.childNodes[index];
+    if (!present || keyOf(present) !== keyOf(next)) target.insertBefore(next, present ?? null);
+    else if (present instanceof Element && next instanceof Element) morphElement(present, next);
+    else if (present.nodeValue !== next.nodeValue) present.nodeValue = next.nodeValue;
+  }
+  while (target.childNodes.length > wanted.length) target.lastChild?.remove();
+}
+
+/** @param {Node} node */
+function keyOf(node) {
+  if (!(node instanceof HTMLElement)) return node.nodeName;
+  return [node.nodeName, node.className, node.id, node.dataset.key, node.dataset.move].join();
+}
+
+/**
+ * @param {Element} present
+ * @param {Element} next
+ */
+function morphElement(present, next) {
+  if (present.hasAttribute("data-keep")) return;
+  const inUse = present.hasAttribute("aria-invalid") || (present === document.activeElement && document.hasFocus());
+  const chosen = next instanceof HTMLSelectElement ? next.value : "";
+  for (const name of present.getAttributeNames()) {
+    if (!next.hasAttribute(name) && name !== "open" && name !== "aria-invalid") present.removeAttribute(name);
+  }
+  for (const { name, value } of next.attributes) if (present.getAttribute(name) !== value) present.setAttribute(name, value);
+  morphChildren(present, next);
+  if (present instanceof HTMLSelectElement) present.value = chosen;
+  if (present instanceof HTMLInputElement) {
+    present.checked = present.defaultChecked;
+    if (!inUse && present.type === "text") present.value = present.defaultValue;
+  }
+}

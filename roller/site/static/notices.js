@@ -1,0 +1,35 @@
+/** Short messages at the foot of the screen. */
+import { make, makeButton } from "./dom.js";
+
+const BRIEF = 2500;
+
+const tray = make("div", { className: "r-notices", ariaLive: "polite" });
+document.body.append(tray);
+
+/**
+ * It stays until it is dismissed, and replaces an earlier one on the same topic.
+ * @param {string} topic
+ * @param {...(Node | string)} content
+ */
+export function notify(topic, ...content) {
+  const notice = show(topic, ...content);
+  notice.append(makeButton("Dismiss", () => notice.remove()));
+}
+
+/** @param {string} text */
+export function confirmBriefly(text) {
+  const notice = show("brief", text);
+  setTimeout(() => notice.remove(), BRIEF);
+}
+
+/**
+ * @param {string} topic
+ * @param {...(Node | string)} content
+ */
+function show(topic, ...content) {
+  const notice = make("div", { className: "r-notice" }, ...content);
+  notice.dataset.topic = topic;
+  tray.querySelector(`[data-topic="${topic}"]`)?.remove();
+  tray.append(notice);
+  return notice;
+}

@@ -1,0 +1,87 @@
+/** The place where a roll is shown, and the exchange that leads to it: a choice, another die, an undo. */
+import { change, undo } from "./characters.js";
+import { control, showErrors } from "./controls.js";
+import { all, make, one, setAttribute } from "./dom.js";
+import { ask, status } from "./python.js";
+import { addToLog } from "./records.js";
+
+export class Result {
+  /** @type {Ask} */
+  #request = { op: "" };
+
+  /**
+   * @param {import("./live.js").LiveElement} owner
+   * @param {object} [options]
+   * @param {(request: Ask) => Promise<Reply | null>} [options.send]
+   * @param {(reply: Reply) => void} [options.shown]
+   */
+  constructor(owner, { send, shown } = {}) {
+    this.owner = owner;
+    this.element = one(owner, ".r-result");
+    // Impatient taps during loading make one roll, not several.
+    this.send =
+      send ?? ((request) => (request.op === "change" ? change(request) : ask(request, this.#keyWhileLoading())));
+    this.shown = shown;
+  }
+
+  /** @returns {import("./live.js").Actions} */
+  get actions() {
+    return {
+      answer: (button) => {
+        const answers = [...(this.#request.answers ?? []), Number(button.dataset.answer)];
+        return this.run({ ...this.#request, answers });
+      },
+      "next-die": () => {
+        const next = /** @type {HTMLInputElement} */ (one(this.element, ".r-next")).value.trim();
+        const faces = [this.owner.faces, next].filter(Boolean).join(", ");
+        const field = control(this.owner, "faces");
+        if (field) field.value = faces;
+        return this.run({ ...this.#request, faces });
+      },
+      move: (button) => this.run({ ...this.#request, move: button.dataset.move, faces: "", answers: [], seed: null }),
+      undo: async (button) => this.show(await undo(button.dataset.entry ?? "")),
+    };
+  }
+
+  /** @param {Ask} request */
+  async run(request) {
+    this.element.ariaBusy = "true";
+    for (const option of all(this.element, "button")) delete option.dataset.action; // a double tap acts once
+    const reply = await this.send(request);
+    if (!reply) return;
+    this.#request = { ...request, seed: reply.seed };
+    if (reply.entry && request.op !== "change") addToLog(reply.entry);
+    this.show(reply);
+    const wrong = reply.errors && this.owner.querySelector("[aria-invalid]");
+    (wrong?.closest(".r-field") ?? this.element).scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Reply | null} reply */
+  show(reply) {
+    if (!reply) return;
+    const { element } = this;
+    const hadFocus = element.contains(document.activeElement);
+    const errors = reply.errors ?? {};
+    const homeless = showErrors(this.owner, errors, '[data-role]:not([id^="sheet:"]), [name="faces"]');
+    if (reply.errors) {
+      const summary = homeless.length ? homeless : ["Check the marked field, then try again."];
+      element.replaceChildren(...summary.map((message) => make("span", { className: "r-error" }, message)));
+    } else {
+      element.innerHTML = reply.html ?? "";
+    }
+    setAttribute(element, "data-outcome", reply.outcome);
+    setAttribute(element, "data-value", reply.value);
+    element.ariaBusy = null;
+    this.shown?.(reply);
+    if (reply.waiting) {
+      one(element, "input, button").focus({ preventScroll: true });
+    } else if (hadFocus) {
+      element.tabIndex = -1;
+      element.focus({ preventScroll: true });
+    }
+  }
+
+  #keyWhileLoading() {
+    return status.state === "ready" ? undefined : this.element;
+  }
+}

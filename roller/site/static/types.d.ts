@@ -1,0 +1,30 @@
+/** Shapes that the page, the worker and Python agree on. */
+
+type Json = any;
+type Values = Record<string, string>;
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+/** See roller/browser/ for each operation's fields. */
+type Ask = { op: string } & Record<string, Json>;
+type Reply = { html?: string; errors?: Values } & Record<string, Json>;
+
+/** See docs/guide/saved-data.md. */
+type Stored = { version: number; id: string } & Record<string, Json>;
+
+interface Download {
+  path: string;
+  size: number;
+}
+
+interface Runtime {
+  engine: string;
+  lock: Json;
+  wasm: Download;
+  library: Download;
+  roller: Download;
+  workbench: Download;
+}
+
+interface Window {
+  rollerEarlyClicks?: EventTarget[];
+}

@@ -1,0 +1,52 @@
+/** <roller-workbench>: a block, tried as it is typed. */
+import { control, showErrors } from "./controls.js";
+import { one } from "./dom.js";
+import { LiveElement } from "./live.js";
+import { ask } from "./python.js";
+import { prefer, preference } from "./records.js";
+import { copy, saveFile } from "./sharing.js";
+
+export class Workbench extends LiveElement {
+  /** @type {Promise<Reply | null>} */
+  #latest = Promise.resolve(null);
+
+  get #editor() {
+    return /** @type {Control} */ (control(this, "block"));
+  }
+
+  mount() {
+    this.#editor.value = preference("workbench").block ?? this.#editor.value;
+    this.#try();
+  }
+
+  get actions() {
+    /** @param {(reply: Reply) => unknown} use */
+    const withFile = (use) => async () => {
+      const reply = await this.#latest;
+      if (reply?.file) use(reply);
+      else this.#editor.focus(); // its error says what to mend first
+    };
+    return {
+      copy: withFile(({ file }) => copy(file, "File")),
+      download: withFile(({ name, file }) => saveFile(name, "text/markdown", file)),
+    };
+  }
+
+  edited() {
+    prefer("workbench", { block: this.#editor.value });
+    this.#try();
+  }
+
+  async #try() {
+    this.#latest = ask({ op: "workbench", text: this.#editor.value }, this);
+    const reply = await this.#latest;
+    if (!reply) return;
+    const [message] = Object.values(reply.errors ?? {});
+    showErrors(this, message ? { block: message } : {}, "textarea");
+    const trial = one(this, ".r-trial");
+    trial.hidden = Boolean(message);
+    if (!reply.html) return;
+    trial.innerHTML = reply.html;
+    one(this, '[data-slot="name"]').textContent = reply.name;
+  }
+}

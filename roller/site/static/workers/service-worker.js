@@ -1,0 +1,75 @@
+/**
+ * Keeps one deployment of the whole site for use offline.
+ *
+ * Files are stored under their hashes, in a cache named for this site's path. So an update fetches only what changed,
+ * waits beside the running version without disturbing it, and never touches another rulebook on the same host.
+ */
+(() => {
+  const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
+  const { scope } = worker.registration;
+  const CACHE = `roller:${scope}`;
+  const AT_ONCE = 6;
+
+  /** @type {Map<string, string>} The build fills in each path and its SHA-256. */
+  const files = new Map([/* FILES */]);
+
+  /** @param {string} path */
+  const urlOf = (path) => scope + path.split("/").map(encodeURIComponent).join("/").replace(/(^|\/)index\.html$/, "$1");
+
+  /** @param {string} path */
+  const keyOf = (path) => new URL(`${urlOf(path)}?sha256=${encodeURIComponent(files.get(path) ?? "")}`).href;
+
+  /** Fetches whatever is missing. The integrity check keeps out a file from any other deployment. */
+  async function save() {
+    const cache = await caches.open(CACHE);
+    const saved = new Set((await cache.keys()).map((request) => request.url));
+    const missing = [...files.keys()].filter((path) => !saved.has(keyOf(path)));
+    const saveSome = async () => {
+      for (let path = missing.pop(); path; path = missing.pop()) {
+        const [url, integrity] = [urlOf(path), `sha256-${files.get(path)}`];
+        // The browser's own cache spares a second download of the runtime, but may hold an older page.
+        const response = await fetch(url, { integrity }).catch(() => fetch(url, { integrity, cache: "reload" }));
+        await cache.put(keyOf(path), response);
+      }
+    };
+    await Promise.all(Array.from({ length: AT_ONCE }, saveSome));
+  }
+
+  async function takeOver() {
+    await worker.clients.claim();
+    const cache = await caches.open(CACHE);
+    const wanted = new Set([...files.keys()].map(keyOf));
+    for (const request of await cache.keys()) if (!wanted.has(request.url)) await cache.delete(request);
+  }
+
+  /**
+   * @param {string} path
+   * @returns {Promise<Response | undefined>}
+   */
+  const saved = (path) => caches.match(keyOf(path), { cacheName: CACHE, ignoreVary: true }).catch(() => undefined);
+
+  worker.addEventListener("install", (event) => event.waitUntil(save()));
+  worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
+
+  worker.addEventListener("message", (event) => {
+    /** @param {boolean} complete */
+    const reply = (complete) => event.ports[0].postMessage(complete);
+    if (event.data === "take-over") event.waitUntil(worker.skipWaiting());
+    if (event.data === "is-everything-saved") event.waitUntil(save().then(() => reply(true), () => reply(false)));
+  });
+
+  worker.addEventListener("fetch", (event) => {
+    const { request } = event;
+    const url = new URL(request.url);
+    const address = url.origin + url.pathname;
+    if (request.method !== "GET" || !address.startsWith(scope)) return;
+    const path = decodeURIComponent(address.slice(scope.length)).replace(/(^|\/)$/, "$1index.html");
+    if (files.has(path)) {
+      event.respondWith(saved(path).then((response) => response ?? fetch(request)));
+    } else if (files.has(`${path}/index.html`)) {
+      event.respondWith(Response.redirect(`${address}/${url.search}`));
+    } else if (request.mode === "navigate") {
+      event.respondWith(fetch(request).catch(async () => (await saved("404.html")) ?? Response.error()));
+    }
+  });
+})();

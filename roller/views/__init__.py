@@ -1,0 +1,1 @@
+"""Forms, rolls and odds as HTML or text. The build and the browser use the same ones."""

@@ -1,0 +1,110 @@
+"""The dice page: up to four expressions, charted together and listed in a table."""
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+
+from roller.mechanics.inputs import Choice, Notation
+from roller.mechanics.mechanic import NotationMechanic
+from roller.mechanics.numbers import Number, show
+from roller.mechanics.odds import Odds
+from roller.mechanics.percent import chance, percent
+from roller.views.calculator import result_slot, roll_bar
+from roller.views.chart import likely_values, line_chart
+from roller.views.form import field
+from roller.views.markup import Content, Html, button, h, join, row, table
+from roller.views.roll import notes_html
+from roller.views.text import decimal, odds_notes
+
+SLOTS = ("a", "b", "c", "d")
+VIEW = Choice("Chance of rolling", {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"})
+
+Charted = Mapping[str, tuple[str, Odds]]  # slot to an expression and its odds
+
+_MOST_ROWS = 150
+
+
+def explorer_html(text: str, *, compact: bool) -> Html:
+    """The compact form has one expression and no table."""
+    slots = SLOTS[:1] if compact else SLOTS
+    fields = [
+        field("dice", slot, Notation("Dice" if slot == "a" else f"Compare with ({slot.upper()})"), text * (slot == "a"))
+        for slot in slots
+    ]
+    tools = [
+        button("Copy link", action="share", style="r-quiet"),
+        button("Download CSV", action="csv", style="r-quiet"),
+    ]
+    return h(
+        "roller-dice.r-card",
+        h("div.r-fields.r-expressions", fields),
+        roll_bar("dice"),
+        result_slot(),
+        None if compact else h("div.r-head", field("dice", "view", VIEW, "exactly"), tools),
+        h("div.r-odds", overlay_html({"a": (text, NotationMechanic(text).odds({}))}, "exactly", compact=compact)),
+        data_state="static",
+        data_search_exclude="true",
+    )
+
+
+def overlay_html(charted: Charted, view: str, *, compact: bool = False) -> Html:
+    if not charted:
+        return Html("")
+    curves = {slot: _curve(odds, view) for slot, (_, odds) in charted.items()}
+    likely = {slot: likely_values(odds) for slot, (_, odds) in charted.items()}
+    series = [
+        (SLOTS.index(slot), [(value, curves[slot][value] / odds.ways) for value in likely[slot]])
+        for slot, (_, odds) in charted.items()
+    ]
+    title = f"Chance of rolling {VIEW.options[view].lower()} each total"
+    return join(
+        line_chart(series, title),
+        h("ul.r-legend", (_legend(slot, *each) for slot, each in charted.items())),
+        notes_html([note for _, odds in charted.values() for note in odds_notes(odds)]),
+        None if compact else _table(charted, sorted(set().union(*likely.values())), view, title),
+    )
+
+
+def csv_lines(charted: Charted) -> Iterator[str]:
+    """Every heading starts with a word, so that a spreadsheet never takes an expression such as -d6 for a formula."""
+    columns = [
+        (f"{label} {text}", odds, view) for text, odds in charted.values() for view, label in VIEW.options.items()
+    ]
+    totals = sorted(set().union(*(odds.weights for _, odds in charted.values())))
+    curves = [[weight / odds.ways for weight in _at(totals, odds, view)] for _, odds, view in columns]
+    yield ",".join(["Total", *(f'"{" ".join(heading.split())}"' for heading, _, _ in columns)])
+    for total, *chances in zip(totals, *curves, strict=True):
+        yield ",".join(map(str, [total, *chances]))
+    if any(odds.resolved < odds.ways for _, odds in charted.values()):
+        left = (str((odds.ways - odds.resolved) / odds.ways) if view == "exactly" else "" for _, odds, view in columns)
+        yield ",".join(["Unresolved", *left])
+
+
+def _curve(odds: Odds, view: str) -> dict[Number, int]:
+    totals = sorted(odds.weights)
+    return dict(zip(totals, _at(totals, odds, view), strict=True))
+
+
+def _at(totals: list[Number], odds: Odds, view: str) -> list[int]:
+    """The weights for these totals, which are in order and include every one that the odds have."""
+    weights = [odds.weights.get(total, 0) for total in totals]
+    if view == "at-least":
+        return list(accumulate(reversed(weights)))[::-1]
+    return list(accumulate(weights)) if view == "at-most" else weights
+
+
+def _legend(slot: str, text: str, odds: Odds) -> Html:
+    ends = f"{show(min(odds.weights))} to {show(max(odds.weights))}, " if odds.resolved == odds.ways else ""
+    passing = f"{chance(odds, ['success'])} success, " if None not in odds.table else ""
+    facts = f" {passing}{ends}mean {decimal(odds.average)}, spread (standard deviation) {decimal(odds.spread)}"
+    return h("li", h("code", text), facts, data_series=SLOTS.index(slot))
+
+
+def _table(charted: Charted, shown: list[Number], view: str, title: str) -> Content:
+    totals = sorted(set().union(*(odds.weights for _, odds in charted.values())))
+    columns = [(dict(zip(totals, _at(totals, odds, view), strict=True)), odds) for _, odds in charted.values()]
+    shown = shown[:: -(-len(shown) // _MOST_ROWS)]
+    rows = (row(show(total), *(percent(weights[total], odds) for weights, odds in columns)) for total in shown)
+    partial = f"Showing {len(shown)} of {len(totals):,} totals. The CSV has them all." if shown != totals else None
+    return table(["Total", *(text for text, _ in charted.values())], rows, title), notes_html(
+        [partial] if partial else []
+    )

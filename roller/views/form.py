@@ -1,0 +1,99 @@
+"""Labelled native controls for a rule's inputs. A control's `name` is its input's name."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Values, Words
+from roller.mechanics.numbers import Number, show
+from roller.views.markup import Content, Html, button, h
+
+
+def as_typed(value: object) -> str:
+    """A value as it stands in a control or a link."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None = None) -> Html:
+    """`scope` keeps ids apart on a page. `rulings` pick the presets that are shown."""
+    identity = f"{scope}:{name}"
+    common = {
+        "id": identity,
+        "name": name,
+        "aria_describedby": f"{identity}:error" + (f" {identity}:hint" if spec.hint else ""),
+        "data_role": "ruling" if spec.ruling else "challenge" if spec.challenge else "own",
+        "autocomplete": "off",
+    }
+    label = h("label", spec.label, for_=identity)
+    body: Content
+    if isinstance(spec, Flag):
+        kind, body = "flag", h("label", h("input", type="checkbox", checked=bool(value), **common), spec.label)
+    elif isinstance(spec, Choice):
+        options = (
+            h("option", text, value=option, selected=str(option) == str(value)) for option, text in spec.options.items()
+        )
+        wide = any(len(text) > 16 for text in spec.options.values())
+        kind, body = "wide" if wide else "choice", (label, h("select", options, **common))
+    elif isinstance(spec, Numeric):
+        kind, body = "number", (label, _stepper(spec, value, common), _presets(name, spec, value, rulings or {}))
+    else:
+        words = isinstance(spec, Words)
+        typing = {"dir": "auto"} if words else NOT_PROSE
+        kind, body = "wide" if words else "dice", (label, h("input", type="text", value=value, **common, **typing))
+    hint = h("small.r-hint", spec.hint, id=f"{identity}:hint") if spec.hint else None
+    return h(f"div.r-field.r-field--{kind}", body, hint, error_slot(identity))
+
+
+NOT_PROSE = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
+
+
+def error_slot(identity: str) -> Html:
+    return h("small.r-error", id=f"{identity}:error", aria_live="polite", data_keep=True)
+
+
+def faces_field(scope: str) -> Html:
+    identity = f"{scope}:faces"
+    control = h(
+        "input",
+        type="text",
+        id=identity,
+        name="faces",
+        placeholder="e.g. 5, 2",
+        autocomplete="off",
+        aria_describedby=f"{identity}:error",
+        **NOT_PROSE,
+    )
+    clear = button("×", action="clear-faces", style="r-clear", aria_label="Clear the faces")
+    label = h("label", "I rolled real dice", for_=identity)
+    return h("div.r-field.r-field--faces", label, h("div.r-clearable", control, clear), error_slot(identity))
+
+
+def _stepper(spec: Numeric, value: object, common: Mapping[str, object]) -> Html:
+    # A text control keeps whatever was typed, so that a mistake can be named. Phone number pads lack a minus sign.
+    keyboard = None if spec.low < 0 else "decimal" if spec.halves else "numeric"
+    limits = {"data_low": spec.low, "data_high": spec.high}
+    return h(
+        "div.r-stepper",
+        button("−", action="step", style="r-step", data_by=-1, tabindex=-1, aria_label="Lower"),
+        h("input", type="text", inputmode=keyboard, value=as_typed(value), **limits, **common),
+        button("+", action="step", style="r-step", data_by=1, tabindex=-1, aria_label="Raise"),
+    )
+
+
+def _presets(name: str, spec: Numeric, value: object, rulings: Values) -> Content:
+    def select(presets: Mapping[str, Number], **attributes: object) -> Html:
+        options = (
+            h("option", f"{label} ({show(number)})", value=number, selected=str(number) == str(value))
+            for label, number in presets.items()
+        )
+        blank = h("option", "Presets…", value="")
+        return h("select.r-presets", blank, options, data_for=name, aria_label=f"Presets: {spec.label}", **attributes)
+
+    if not spec.presets_by:
+        return select(spec.presets) if spec.presets else None
+    ruling, ladders = spec.presets_by
+    return [
+        select(presets, data_ruling=ruling, data_when=choice, hidden=choice != rulings[ruling])
+        for choice, presets in ladders.items()
+    ]

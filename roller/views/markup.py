@@ -1,0 +1,49 @@
+"""Builds HTML. Everything is escaped unless it came from here, so users' text stays text."""
+
+from collections.abc import Iterable, Sequence
+
+_ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+_VOID = {"input", "link", "meta"}
+
+
+class Html(str):
+    """Text that is already markup."""
+
+
+Content = str | None | Iterable["Content"]
+
+
+def join(*children: Content) -> Html:
+    parts = []
+    for child in children:
+        if isinstance(child, str):
+            parts.append(child if isinstance(child, Html) else child.translate(_ESCAPES))
+        elif child is not None:
+            parts.append(join(*child))
+    return Html("".join(parts))
+
+
+def h(selector: str, /, *children: Content, **attributes: object) -> Html:
+    """An element such as "p.r-note". Underscores in attribute names become dashes; None and False leave one out."""
+    tag, *classes = selector.split(".")
+    opening = f'{tag} class="{" ".join(classes)}"' if classes else tag
+    for name, value in attributes.items():
+        if value is not None and value is not False:
+            opening += " " + name.rstrip("_").replace("_", "-")
+            opening += "" if value is True else f'="{str(value).translate(_ESCAPES)}"'
+    return Html(f"<{opening}>" if tag in _VOID else f"<{opening}>{join(*children)}</{tag}>")
+
+
+def button(*label: Content, action: str, style: str = "r-button", **attributes: object) -> Html:
+    """`action` tells the element around the button what a click means."""
+    return h(f"button.{style}", *label, type="button", data_action=action, **attributes)
+
+
+def table(heading: Sequence[Content], rows: Iterable[Html], label: str) -> Html:
+    """It scrolls within itself on a narrow screen, so the keyboard has to reach it."""
+    head = h("thead", h("tr", (h("th", cell, scope="col") for cell in heading)))
+    return h("div.r-scroll", h("table.r-table", head, h("tbody", rows)), tabindex=0, role="group", aria_label=label)
+
+
+def row(first: Content, *cells: Content, **attributes: object) -> Html:
+    return h("tr", h("th", first, scope="row"), (h("td", cell) for cell in cells), **attributes)

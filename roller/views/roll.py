@@ -1,0 +1,80 @@
+"""A roll as HTML: the verdict, the dice drawn as dice, and each step."""
+
+from collections.abc import Sequence
+
+from roller.dice.rolling import Thrown
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import Number, show
+from roller.mechanics.table import Roll, Step, UnansweredError, describe_die
+from roller.views.form import NOT_PROSE
+from roller.views.markup import Content, Html, button, h, join
+
+_STEPS_UNFOLDED = 12
+_MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as text
+
+
+def tone(mechanic: Mechanic, outcome: str | None) -> str:
+    return "plain" if not mechanic.wins else "good" if outcome in mechanic.wins else "bad"
+
+
+def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
+    return join(
+        h("p.r-caption", caption) if caption else None,
+        verdict_html(mechanic, roll.outcome, roll.value),
+        steps_html(roll.steps),
+        notes_html(roll.notes),
+    )
+
+
+def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None) -> Html:
+    headline, detail = mechanic.verdict(outcome, value)
+    return h("p.r-verdict", h("strong", headline), " ", h("span", detail), data_tone=tone(mechanic, outcome))
+
+
+def notes_html(notes: Sequence[str]) -> Content:
+    return [h("p.r-note", note) for note in notes]
+
+
+def steps_html(steps: Sequence[Step]) -> Html:
+    drawn = sum(len(step.dice) for step in steps) <= _MOST_DRAWN
+    items = [_step(step) if drawn and step.dice else h("li", str(step)) for step in steps]
+    if len(items) <= _STEPS_UNFOLDED:
+        return h("ol.r-steps", items)
+    last = _STEPS_UNFOLDED // 2
+    earlier = h("details.r-fold", h("summary", f"{len(items) - last} earlier steps"), h("ol.r-steps", items[:-last]))
+    return join(earlier, h("ol.r-steps", items[-last:]))
+
+
+def question_html(steps: Sequence[Step], question: UnansweredError) -> Html:
+    options = (
+        button(h("strong", label), " ", h("small", detail), action="answer", style="r-option", data_answer=index)
+        for index, (label, detail) in enumerate(question.options)
+    )
+    return join(steps_html(steps), h("p.r-question", question.question), h("div.r-options", options))
+
+
+def request_html(steps: Sequence[Step], request: str) -> Html:
+    entry = h("label.r-question", f"{request} and enter what you get:", h("input.r-next", type="text", **NOT_PROSE))
+    return join(steps_html(steps), h("div.r-go", entry, button("Go on", action="next-die")))
+
+
+def dice_html(dice: Sequence[Thrown]) -> Html:
+    return h("span.r-dice", map(_die, dice))
+
+
+def _step(step: Step) -> Html:
+    total = None if step.total is None else h("b", f"= {show(step.total)}")
+    return h("li.r-step-dice", h("span", step.label), dice_html(step.dice), total)
+
+
+def _die(die: Thrown) -> Html:
+    face = h("span.r-die", show(die.face), data_die=die.die, data_face=die.face)
+    captions = [*die.marks, *([] if die.worth is None else [show(die.worth)])]
+    return h(
+        "span.r-throw",
+        face,
+        (h("small", caption) for caption in captions),
+        role="img",
+        aria_label=f"{die.die}: {describe_die(die)}",
+        data_marks=" ".join(die.marks) or None,
+    )

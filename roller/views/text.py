@@ -1,0 +1,81 @@
+"""Rolls, odds and help as plain text."""
+
+from collections.abc import Iterable, Sequence
+
+from roller.mechanics.inputs import Numeric
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import Number, show
+from roller.mechanics.odds import Odds
+from roller.mechanics.percent import chance, percent
+from roller.mechanics.table import Roll
+from roller.views.chart import bins_for
+
+_BAR_WIDTH = 40
+
+
+def decimal(number: float) -> str:
+    return f"{number:z.2f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None) -> str:
+    headline, detail = mechanic.verdict(outcome, value)
+    return f"{detail}: {headline}" if outcome is None else f"{headline} ({detail})" if detail else headline
+
+
+def odds_notes(odds: Odds) -> list[str]:
+    if left := odds.ways - odds.resolved:
+        return [*odds.notes, f"Exploding dice leave a chance of {left / odds.ways:.0e} unresolved."]
+    return list(odds.notes)
+
+
+def roll_text(mechanic: Mechanic, roll: Roll) -> str:
+    notes = [f"Note: {note}" for note in roll.notes]
+    return "\n".join([*roll.steps, verdict_text(mechanic, roll.outcome, roll.value), *notes])
+
+
+def odds_text(mechanic: Mechanic, odds: Odds) -> str:
+    sections = [columns((label, chance(odds, [name]).rjust(6)) for name, label in mechanic.outcomes.items())]
+    if odds.weights:
+        bins = bins_for(odds, most=60)
+        totals = bins.fill(odds.weights)
+        bars = [
+            (
+                " to ".join(dict.fromkeys(map(show, (bins.start(index), bins.end(index))))),
+                percent(weight, odds).rjust(6),
+                "█" * round(_BAR_WIDTH * (weight / max(totals))),
+            )
+            for index, weight in enumerate(totals)
+            if weight
+        ]
+        if beyond := odds.resolved - sum(totals):
+            bars.append(("other", percent(beyond, odds).rjust(6), ""))
+        summary = f"{mechanic.value}: mean {decimal(odds.average)}, standard deviation {decimal(odds.spread)}"
+        sections += [columns(bars), summary]
+    sections += [f"Note: {note}" for note in odds_notes(odds)]
+    return "\n\n".join(filter(None, sections))
+
+
+def input_rows(mechanic: Mechanic) -> list[tuple[str, str, str]]:
+    """Each input's name, its default, and what it is."""
+    rows = []
+    defaults = mechanic.read({})
+    for name, spec in mechanic.inputs.items():
+        about = f"{spec.label}{' (a ruling)' if spec.ruling else ''}: {spec.accepts()}"
+        if isinstance(spec, Numeric) and (presets := spec.presets_under(defaults)):
+            about += f" ({', '.join(f'{label} {show(number)}' for label, number in presets.items())})"
+        default = spec.show(spec.default) if isinstance(spec.default, bool) else str(spec.default)
+        rows.append((name, default, f"{about}. {spec.hint}".strip(". ")))
+    return rows
+
+
+def help_text(mechanic: Mechanic) -> str:
+    gives = [f"outcome: {', '.join(mechanic.outcomes)}"] if mechanic.outcomes else []
+    gives += [f"value: {mechanic.value}"] if mechanic.value else []
+    inputs = columns((f"  {name}={default}", about) for name, default, about in input_rows(mechanic))
+    return f"{mechanic.id}: {mechanic.title} ({'; '.join(gives)})\n{inputs}"
+
+
+def columns(rows: Iterable[Sequence[str]]) -> str:
+    cells = list(rows)
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
