@@ -1,0 +1,83 @@
+# The one file a host edits. docs/guide/settings.md explains every setting.
+site_name: The Rulebook
+site_description: Five small role-playing games, with a live calculator and exact odds for every rule.
+
+plugins:
+  - roller:
+      # Change yes to no to hide a game.
+      games:
+        elder-days: yes
+        dread: yes
+        facets: yes
+        rule-of-three: yes
+        flesh-and-restraint: yes
+      # To change a ruling for your group, delete the # and the space in front of it, then set its value.
+      rulings:
+        # dread.overkill_rescues: no
+        # facets.tie_bonus: d4
+        # rule-of-three.bonus_dice: d6! - d6!
+        # flesh-and-restraint.reading: successes
+        # flesh-and-restraint.wound_penalty: 2
+        # flesh-and-restraint.damage: 2
+      offline: yes
+
+  # Nothing below here needs changing.
+  - search:
+      # No stemmer or stop words: they lose stat names such as Endurance and Might.
+      pipeline: []
+      separator: '[\s\-–—−,.:;!?=+/|()\[\]{}"“”‘’<>·]+|&[lg]t;|&amp;|&quot;'
+      fields:
+        tags: {boost: 0.1} # a tag names a hit's game, and should not outrank its text
+
+site_url: !ENV SITE_URL
+copyright: These are restatements of other people's unfinished games.
+
+# The games and the house rules are added after the first entry.
+nav:
+  - Home: index.md
+  - Dice: dice.md
+  - Compare the games: compare.md
+  - Roll log: log.md
+  - Guide:
+      - guide/hosting.md
+      - guide/settings.md
+      - guide/house-rules.md
+      - guide/workbench.md
+      - guide/python.md
+      - guide/saved-data.md
+      - guide/performance.md
+      - guide/contributing.md
+
+theme:
+  name: material
+  custom_dir: overrides
+  font: false # no request goes to another host
+  favicon: assets/icon.svg
+  icon:
+    logo: material/dice-multiple
+  features:
+    - navigation.instant
+    - navigation.footer
+    - content.tooltips
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-night, name: Switch to dark}
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      primary: custom
+      accent: custom
+      toggle: {icon: material/weather-sunny, name: Switch to light}
+
+markdown_extensions:
+  - abbr
+  - admonition
+  - attr_list
+  - def_list
+  - toc:
+      permalink: true
+
+validation:
+  anchors: warn
