@@ -14,7 +14,7 @@ _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as
 
 
 def tone(mechanic: Mechanic, outcome: str | None) -> str:
-    return "plain" if not mechanic.wins else "good" if outcome in mechanic.wins else "bad"
+    return "plain" if not mechanic.wins or outcome == "tie" else "good" if outcome in mechanic.wins else "bad"
 
 
 def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:

@@ -1,0 +1,123 @@
+"""A visit to the rulebook beside a bare page that boots stock Pyodide. Run: python -m benchmarks.startup"""
+
+import platform
+import sys
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from playwright.sync_api import BrowserType, Page, sync_playwright
+
+from benchmarks.hosting import PROJECT, Host, build_site, chromium_options
+from roller.site.archives import can_compile
+from roller.site.pyodide_files import pyodide_files
+
+REPEATS = 5
+PAGE = "book/elder-days/"
+
+_BARE = """<!doctype html><title>Stock Pyodide</title><script type="module">
+import { loadPyodide } from "./pyodide.mjs";
+(await loadPyodide()).runPython("1 + 1");
+document.documentElement.dataset.state = "ready";
+</script>"""
+_CLOCK = """window.live = new Promise((resolve) => new MutationObserver((changes) => {
+  if (changes.some(({ target }) => target.dataset.state === "ready")) resolve(performance.now());
+}).observe(document, { subtree: true, attributeFilter: ["data-state"] }));"""
+_KEYSTROKES = """async ([mechanic, name]) => {
+  const widget = document.querySelector(`[mechanic="${mechanic}"]`);
+  const [field, odds] = [`[name="${name}"]`, ".r-odds"].map((selector) => widget.querySelector(selector));
+  const times = [];
+  for (let turn = 0; turn < 30; turn++) {
+    await new Promise((resolve) => setTimeout(resolve, 60));
+    const drawn = new Promise((resolve) => new MutationObserver(resolve).observe(odds, { childList: true }));
+    const start = performance.now();
+    field.value = 2 + (turn % 5);
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    await drawn;
+    odds.offsetHeight; // count the layout too
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
+_EDITS = {
+    "elder-days.check": "difficulty",
+    "dread.check": "attribute",
+    "facets.check": "target",
+    "rule-of-three.check": "rating",
+    "flesh-and-restraint.check": "stat",
+    "flesh-and-restraint.attack": "violence",
+    "flesh-and-restraint.fight": "flesh",
+}
+
+
+class Visit(NamedTuple):
+    cold: float
+    megabytes: float
+    warm: float
+
+
+def _milliseconds_to_live(page: Page, url: str) -> float:
+    page.goto(url, wait_until="commit")
+    return page.evaluate("live")
+
+
+def _visit(chromium: BrowserType, host: Host, path: str) -> Visit:
+    """A first visit in a new profile, and then a second."""
+    with TemporaryDirectory() as profile, chromium.launch_persistent_context(profile, **chromium_options()) as browser:
+        browser.add_init_script(_CLOCK)
+        page = browser.pages[0]
+        page.wait_for_timeout(1500)  # the browser's own start-up is nobody's cost
+        host.sent.clear()
+        cold = _milliseconds_to_live(page, host.url + path)
+        megabytes = sum(size for _, size in host.sent) / 1e6
+        if path == PAGE:
+            page.get_by_text("Ready offline").wait_for()
+        page.goto("about:blank")
+        page.wait_for_timeout(1000)
+        return Visit(cold, megabytes, _milliseconds_to_live(page, host.url + path))
+
+
+def _compare(chromium: BrowserType, host: Host) -> tuple[Visit, Visit]:
+    """The two take turns, so that a busy moment falls on both."""
+    runs = [(_visit(chromium, host, PAGE), _visit(chromium, host, "bare/")) for _ in range(REPEATS)]
+    ours, stock = (Visit(*map(median, zip(*side, strict=True))) for side in zip(*runs, strict=True))
+    return ours, stock
+
+
+def _row(label: str, ours: float, stock: float) -> None:
+    print(f"{label:28}{ours:10.2f}{stock:10.2f}{ours / stock:8.2f}")
+
+
+def main() -> None:
+    with TemporaryDirectory() as folder, Host(Path(folder)) as host, sync_playwright() as playwright:
+        if (built := build_site(PROJECT, host.folder / "book", f"{host.url}book/")).returncode:
+            sys.exit(built.stderr)
+        (host.folder / "bare").mkdir()
+        for name, content in (pyodide_files() | {"index.html": _BARE.encode()}).items():
+            (host.folder / "bare" / name).write_bytes(content)
+        kind = "precompiled" if can_compile() else "source"
+        print(f"Built on Python {platform.python_version()} ({kind}), median of {REPEATS}\n")
+        print(f"{'':28}{'rulebook':>10}{'stock':>10}{'ratio':>8}")
+        ours, stock = _compare(playwright.chromium, host)
+        _row("Cold visit, s", ours.cold / 1000, stock.cold / 1000)
+        _row("Sent until live, MB", ours.megabytes, stock.megabytes)
+        _row("Warm visit, s", ours.warm / 1000, stock.warm / 1000)
+        host.bits_per_second = 10e6
+        ours, stock = _compare(playwright.chromium, host)
+        _row("Cold at 10 Mbit/s, s", ours.cold / 1000, stock.cold / 1000)
+        host.bits_per_second = None
+
+        print(f"\n{'Input to new odds, ms':28}{'median':>10}{'slowest':>10}")
+        with playwright.chromium.launch(**chromium_options()) as browser:
+            page = browser.new_page()
+            for mechanic, name in _EDITS.items():
+                page.goto(f"{host.url}book/{mechanic.partition('.')[0]}/rules/")
+                page.get_by_text("Ready offline").wait_for()
+                page.wait_for_selector('[data-state="ready"]')
+                times = page.evaluate(_KEYSTROKES, [mechanic, name])
+                print(f"{mechanic:28}{median(times):10.1f}{max(times):10.1f}")
+
+
+if __name__ == "__main__":
+    main()
