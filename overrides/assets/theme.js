@@ -9,9 +9,9 @@ function mend() {
   }
 }
 
-/** @type {{document$: {subscribe(listener: () => void): void}}} */ (/** @type {unknown} */ (window)).document$.subscribe(
-  () => requestAnimationFrame(mend),
-);
+/** @type {{document$: {subscribe(listener: () => void): void}}} */ (
+  /** @type {unknown} */ (window)
+).document$.subscribe(() => requestAnimationFrame(mend));
 addEventListener("resize", mend);
 
 export {};

@@ -80,7 +80,9 @@ class Scanner:
         start = self.position if start is None else start
         for word in _WORD.finditer(self.text if self.names else ""):
             spelling = word[0].lower()
-            known = NOTATION_WORD.fullmatch(spelling) or spelling.removesuffix("d") in self.names or spelling in self.names
+            known = (
+                NOTATION_WORD.fullmatch(spelling) or spelling.removesuffix("d") in self.names or spelling in self.names
+            )
             if word.start() <= start <= word.end() and not known:
                 start, message = word.start(), str(unknown("input", word[0], self.names))
         place = f"at {quoted(rest)}" if (rest := self.text[start:].strip()) else "at the end"

@@ -34,7 +34,9 @@ def listed_modules(name: str) -> set[str]:
 
 def library_sources(stock: bytes, modules: Iterable[str]) -> Sources:
     with ZipFile(io.BytesIO(stock)) as library:
-        by_module = {path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in library.namelist()}
+        by_module = {
+            path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in library.namelist()
+        }
         return {by_module[module]: library.read(by_module[module]) for module in modules}
 
 
@@ -47,7 +49,7 @@ def yaml_sources() -> Sources:
     """The build's own PyYAML, so that the workbench reads a block just as the build does."""
     sources = {f"yaml/{path.name}": path.read_bytes() for path in Path(yaml.__file__).parent.glob("*.py")}
     licences = (file for file in distribution("PyYAML").files or [] if file.name == "LICENSE")
-    return sources | {"yaml/LICENSE": file.read_binary() for file in licences}
+    return sources | {f"yaml/{file.name}": file.read_binary() for file in licences}
 
 
 def archive(sources: Sources) -> bytes:

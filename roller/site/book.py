@@ -5,8 +5,6 @@ import re
 from collections.abc import Sequence
 from urllib.parse import urljoin
 
-
-
 CHAPTERS = ("index.md", "rules.md", "rulings.md", "glossary.md")
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
@@ -14,7 +12,9 @@ _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 
 def printable(chapters: Sequence[str]) -> str:
     opening = "---\ntitle: Print the book\nprinted: true\nsearch: {exclude: true}\n---\n"
-    return "\n\n".join([opening, "```roller\nshow: print-button\n```", *(_FRONT_MATTER.sub("", text) for text in chapters)])
+    return "\n\n".join(
+        [opening, "```roller\nshow: print-button\n```", *(_FRONT_MATTER.sub("", text) for text in chapters)]
+    )
 
 
 def unlinked(content: str, page_url: str, hidden: Sequence[str]) -> str:

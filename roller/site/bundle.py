@@ -1,4 +1,4 @@
-"""Everything that calculators need in a built site. Each path holds a hash of its content, so caches cannot go stale."""
+"""Everything that calculators need in a built site. Paths hold hashes of their content, so no cache goes stale."""
 
 import hashlib
 import json
@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from roller.site.archives import archive, library_sources, listed_modules, roller_sources, yaml_sources
 from roller.site.pyodide_files import VERSION, pyodide_files
+from roller.site.stand_ins import STAND_INS
 
 STATIC = Path(__file__).with_name("static")
 
@@ -52,7 +53,7 @@ def build_bundle(pyodide_dir: Path | None = None) -> Bundle:
         "engine": engine,
         "lock": {"info": json.loads(stock["pyodide-lock.json"])["info"], "packages": {}},
         "wasm": {"path": f"{engine}pyodide.asm.wasm", "size": len(stock["pyodide.asm.wasm"])},
-        "library": add_one("pyodide", "python_stdlib.zip", archive(library("library"))),
+        "library": add_one("pyodide", "python_stdlib.zip", archive(library("library") | STAND_INS)),
         "roller": add_one("roller", "roller.zip", archive(roller_sources())),
         "workbench": add_one("pyodide", "workbench.zip", archive(yaml_sources() | library("workbench-library"))),
     }

@@ -7,28 +7,32 @@ from roller.site.bundle import Bundle
 from roller.site.offline import APP_MANIFEST
 from roller.site.settings import Settings
 from roller.views.log import LOG_LIMIT
-from roller.views.markup import Html, h, join
+from roller.views.markup import h, join
 
 # Runs before any module has loaded, so that the earliest click is not lost. main.js takes over from it.
 _KEEP_EARLY_CLICKS = (
-    'window.rollerEarlyClicks=[];addEventListener("click",e=>window.rollerEarlyClicks?.push(e.target))'
+    '<script>rollerEarlyClicks=[];addEventListener("click",e=>window.rollerEarlyClicks?.push(e.target))</script>'
 )
+_NEEDED_FIRST = ("python.js", "site.js")
 
 
-def head_html(page: str, root: str, bundle: Bundle, settings: Settings, *, serving: bool) -> Html:
+def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
     """`root` leads from this page to the top of the site."""
-    offline = settings.offline and not serving
-    site = {"runtime": bundle.runtime, "static": bundle.static, "rulings": settings.rulings}
     static = root + bundle.static
-    tags = [
-        h("meta", name="roller-site", content=json.dumps(site | {"offline": offline, "logLimit": LOG_LIMIT})),
-        h("script", Html(_KEEP_EARLY_CLICKS)),
-    ]
+    site = {"runtime": bundle.runtime, "rulings": dict(settings.rulings), "offline": settings.offline}
+    first = [h("meta", name="roller-site", content=json.dumps(site | {"logLimit": LOG_LIMIT, "static": bundle.static}))]
     if re.search(r"<roller-\w+ [^>]*data-state=", page):
-        tags.append(h("script", type="module", async_=True, src=f"{static}early.js"))
-    modules = (path for path in bundle.files if path.endswith(".js") and not path.endswith(("/worker.js", "/early.js")))
-    tags += [h("link", rel="modulepreload", href=root + path) for path in sorted(modules)]
-    if offline:
-        tags.append(h("link", rel="manifest", href=root + APP_MANIFEST))
-        tags.append(h("link", rel="apple-touch-icon", href=f"{static}icon-192.png"))
-    return join(tags)
+        first.append(h("script", type="module", async_=True, src=f"{static}early.js"))
+    first += [h("link", rel="modulepreload", href=static + name) for name in _NEEDED_FIRST]
+    scripts = sorted(path.removeprefix(bundle.static) for path in bundle.files if path.endswith(".js"))
+    last = [
+        h("link", rel="modulepreload", href=static + name)
+        for name in scripts
+        if name not in (*_NEEDED_FIRST, "early.js", "worker.js")
+    ]
+    if settings.offline:
+        last.append(h("link", rel="manifest", href=root + APP_MANIFEST))
+        last.append(h("link", rel="apple-touch-icon", href=f"{static}icon-192.png"))
+    # Ahead of the stylesheets, Python starts while they load. The other scripts follow, so as not to delay text.
+    page = re.sub(r'(?=<link rel="stylesheet"|</head>)', lambda _: join(first) + _KEEP_EARLY_CLICKS, page, count=1)
+    return page.replace("</head>", f"{join(last)}</head>", 1)

@@ -32,7 +32,7 @@ def write_service_worker(site: Path, *, english: bool) -> None:
         if file.is_file() and not unused:
             hashes[path] = base64.b64encode(hashlib.sha256(file.read_bytes()).digest()).decode()
     source = (STATIC / "workers/service-worker.js").read_text("utf-8")
-    (site / SERVICE_WORKER).write_text(source.replace("[/* FILES */]", json.dumps(list(hashes.items()))), "utf-8")
+    (site / SERVICE_WORKER).write_text(source.replace('JSON.parse("FILES")', json.dumps(list(hashes.items()))), "utf-8")
 
 
 def retire_service_worker(site: Path) -> None:

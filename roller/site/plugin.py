@@ -21,7 +21,7 @@ from roller.site import book, navigation, offline, sources
 from roller.site.archives import can_compile
 from roller.site.bundle import build_bundle
 from roller.site.extension import RollerExtension
-from roller.site.head import head_html
+from roller.site.head import with_head
 from roller.site.page import PageContext
 from roller.site.settings import read_settings
 
@@ -50,6 +50,8 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @_without_traceback()
     def on_config(self, config: MkDocsConfig) -> None:
         self.settings = read_settings(self.options, Path(config.config_file_path))
+        if self.serving:  # a saved copy would hide the next edit
+            self.settings = self.settings._replace(offline=False)
         self.bundle = build_bundle(self.settings.pyodide_dir)
         if not can_compile():
             log.info("Shipping Python source, which starts more slowly. Build on Python 3.14 to precompile it.")
@@ -69,7 +71,9 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 file.inclusion = InclusionLevel.EXCLUDED
         self.glossaries = {}
         for slug in self.settings.games:
-            chapters = {name: self._read(each) for name in book.CHAPTERS if (each := files.src_uris.get(f"{slug}/{name}"))}
+            chapters = {
+                name: self._read(each) for name in book.CHAPTERS if (each := files.src_uris.get(f"{slug}/{name}"))
+            }
             self.glossaries[slug] = sources.abbreviations(chapters.get("glossary.md", ""))
             if "rules.md" in chapters:
                 content = book.printable(list(chapters.values()))
@@ -96,7 +100,9 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         folder = _folder(page.file)
         if folder in self.settings.games or folder == sources.HOUSE_RULES:
             # Material shows a page's tags on each of its search hits.
-            page.meta.setdefault("tags", ["House rule" if folder == sources.HOUSE_RULES else REGISTRY.game(folder).title])
+            page.meta.setdefault(
+                "tags", ["House rule" if folder == sources.HOUSE_RULES else REGISTRY.game(folder).title]
+            )
         hover = "abbr" in config.markdown_extensions and not printed and page.file.name != "glossary"
         return f"{markdown}\n{self.glossaries.get(folder, '')}" if hover else markdown
 
@@ -112,15 +118,14 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-100)  # after search has written its index
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         site = Path(config.site_dir)
-        if self.settings.offline and not self.serving:
+        if self.settings.offline:
             offline.write_app_manifest(site, config.site_name, self.bundle.static)
             offline.write_service_worker(site, english=config.theme.get("language", "en") == "en")
         else:
             offline.retire_service_worker(site)
 
     def _finish(self, output: str, root: str) -> str:
-        head = head_html(output, root, self.bundle, self.settings, serving=self.serving)
-        output = output.replace("</head>", f"{head}</head>", 1)
+        output = with_head(output, root, self.bundle, self.settings)
         before, end, after = output.rpartition("</article>")
         return f"{before}<roller-offline></roller-offline>{end}{after}" if end and self.settings.offline else output
 

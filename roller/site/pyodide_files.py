@@ -40,7 +40,9 @@ def write_whole(path: Path, content: bytes) -> None:
             draft.write(content)
         Path(draft.name).replace(path)
     except OSError as error:
-        raise RollerError(f"Cannot write to {path.parent}: {error.strerror}. Set ROLLER_CACHE to another folder.") from None
+        raise RollerError(
+            f"Cannot write to {path.parent}: {error.strerror}. Set ROLLER_CACHE to another folder."
+        ) from None
 
 
 def pyodide_files(folder: Path | None = None) -> dict[str, bytes]:

@@ -1,8 +1,9 @@
 """The plugin's settings in mkdocs.yml: which games, the group's rulings, and the rest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import yaml
@@ -14,7 +15,7 @@ from roller.mechanics.inputs import Flag, Rulings
 
 class Settings(NamedTuple):
     games: Sequence[str] = REGISTRY.slugs  # those published, in order
-    rulings: Rulings = {}
+    rulings: Rulings = MappingProxyType({})
     offline: bool = False
     pyodide_dir: Path | None = None
 
@@ -34,7 +35,7 @@ class _Reader:
         self.path: list[str] = ["plugins", "roller"]
 
     def settings(self, options: dict[str, Any]) -> Settings:
-        readers = {
+        readers: dict[str, Callable[[Any], object]] = {
             "games": self._games,
             "rulings": self._rulings,
             "offline": lambda value: Flag("offline").read("offline", value),

@@ -29,7 +29,7 @@ class RollableTables(Treeprocessor):
 
     def run(self, root: Element) -> None:
         self.searched = 0  # two tables may have the same heading, so each search starts after the last
-        for parent, table in [(parent, child) for parent in root.iter() for child in parent if child.tag == "table"]:
+        for parent, table in [(each, child) for each in root.iter() for child in each if child.tag == "table"]:
             heading, *rows = table.iter("tr")
             with self.page.mistakes_at(lambda error: error.line or 1):
                 if (rule := self._rule(heading, rows)) and not self.page.printed:

@@ -95,7 +95,9 @@ def result_slot(content: Content = None) -> Html:
 def inline_html(notation: str) -> Html:
     """A button in a sentence, with room beside it for the result."""
     go = button(h("span", notation), action="roll", style="r-inline", aria_label=f"Roll {notation}")
-    return h("roller-inline", go, h("span.r-result", role="status"), h("span.r-state"), dice=notation, data_state="static")
+    return h(
+        "roller-inline", go, h("span.r-result", role="status"), h("span.r-state"), dice=notation, data_state="static"
+    )
 
 
 def rule_html(rule: HouseRule) -> Html:

@@ -19,7 +19,13 @@ _SHIFTS = (-2, -1, 0, 1, 2)
 
 def cards_html(games: Sequence[Game], link: Callable[[Game], str]) -> Html:
     cards = (
-        h("a.r-game", h("strong", game.title), h("span", game.pitch), h("small", game.profile.resolution), href=link(game))
+        h(
+            "a.r-game",
+            h("strong", game.title),
+            h("span", game.pitch),
+            h("small", game.profile.resolution),
+            href=link(game),
+        )
         for game in games
     )
     return h("div.r-games", cards)

@@ -94,7 +94,11 @@ function drawDie({ die, face, kept }) {
  */
 function forDiscord(entry) {
   /** @param {string} text */
-  const plain = (text) => String(text).trim().replace(/[\\*_~`|<>#]|\](?=\()/g, "\\$&").replaceAll("@", "@\u200b");
+  const plain = (text) =>
+    String(text)
+      .trim()
+      .replace(/[\\*_~`|<>#]|\](?=\()/g, "\\$&")
+      .replaceAll("@", "@\u200b");
   const who = entry.who ? `**${plain(entry.who)}** · ` : "";
   const heading = who + plain(entry.what) + (entry.verdict ? `: **${plain(verdictOf(entry))}**` : "");
   const lines = [heading, ...entry.lines.map((/** @type {string} */ line) => `> ${plain(line)}`)];

@@ -44,7 +44,8 @@ function morphElement(present, next) {
   for (const name of present.getAttributeNames()) {
     if (!next.hasAttribute(name) && name !== "open" && name !== "aria-invalid") present.removeAttribute(name);
   }
-  for (const { name, value } of next.attributes) if (present.getAttribute(name) !== value) present.setAttribute(name, value);
+  for (const { name, value } of next.attributes)
+    if (present.getAttribute(name) !== value) present.setAttribute(name, value);
   morphChildren(present, next);
   if (present instanceof HTMLSelectElement) present.value = chosen;
   if (present instanceof HTMLInputElement) {

@@ -117,7 +117,9 @@ function lose(problem) {
   expectWordWithin();
   worker?.terminate();
   if (current?.retried) {
-    current.resolve({ errors: { "": "The calculator stopped twice on this, and has restarted. Try smaller numbers." } });
+    current.resolve({
+      errors: { "": "The calculator stopped twice on this, and has restarted. Try smaller numbers." },
+    });
   } else if (current) {
     waiting.unshift(Object.assign(current, { retried: true }));
   }

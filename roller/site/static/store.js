@@ -82,7 +82,10 @@ let reported = false;
 export function reportUnreadable() {
   if (reported) return;
   reported = true;
-  notify("unreadable", "Some saved data is damaged or from a newer version. It is kept as it is, and goes into exports.");
+  notify(
+    "unreadable",
+    "Some saved data is damaged or from a newer version. It is kept as it is, and goes into exports.",
+  );
 }
 
 /** @returns {{readable: Record<string, Stored>, unreadable: Values}} */

@@ -11,10 +11,16 @@
   const AT_ONCE = 6;
 
   /** @type {Map<string, string>} The build fills in each path and its SHA-256. */
-  const files = new Map([/* FILES */]);
+  const files = new Map(JSON.parse("FILES"));
 
   /** @param {string} path */
-  const urlOf = (path) => scope + path.split("/").map(encodeURIComponent).join("/").replace(/(^|\/)index\.html$/, "$1");
+  const urlOf = (path) =>
+    scope +
+    path
+      .split("/")
+      .map(encodeURIComponent)
+      .join("/")
+      .replace(/(^|\/)index\.html$/, "$1");
 
   /** @param {string} path */
   const keyOf = (path) => new URL(`${urlOf(path)}?sha256=${encodeURIComponent(files.get(path) ?? "")}`).href;
@@ -55,7 +61,13 @@
     /** @param {boolean} complete */
     const reply = (complete) => event.ports[0].postMessage(complete);
     if (event.data === "take-over") event.waitUntil(worker.skipWaiting());
-    if (event.data === "is-everything-saved") event.waitUntil(save().then(() => reply(true), () => reply(false)));
+    if (event.data === "is-everything-saved")
+      event.waitUntil(
+        save().then(
+          () => reply(true),
+          () => reply(false),
+        ),
+      );
   });
 
   worker.addEventListener("fetch", (event) => {

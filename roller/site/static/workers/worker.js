@@ -56,7 +56,9 @@ async function boot({ root, runtime, afresh }) {
     pyodide.runPython(`import sys; sys.path.insert(0, "${path}")`);
   };
   await install("/roller.zip", roller);
-  const handle = pyodide.runPython("import roller.browser.calculators; roller.browser.handle");
+  const handle = pyodide.runPython(
+    "import gc, roller.browser.calculators; gc.freeze(); gc.enable(); roller.browser.handle",
+  );
   let hasWorkbench = false;
   answer = async (op, json) => {
     if (op === "workbench" && !hasWorkbench) {
@@ -124,7 +126,9 @@ function download(url, size, afresh, onBytes) {
       if (bytes !== size) throw new RangeError(`${url} has ${bytes} of ${size} bytes`);
     })
     .catch((error) => {
-      throw error instanceof Trouble ? error : new Trouble("The calculator's download was cut off. Check your connection.");
+      throw error instanceof Trouble
+        ? error
+        : new Trouble("The calculator's download was cut off. Check your connection.");
     });
   return { response, complete };
 }

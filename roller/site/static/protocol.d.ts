@@ -1,8 +1,8 @@
 /** Shapes that the page, the worker and Python agree on. */
 
+// biome-ignore lint/suspicious/noExplicitAny: Python checks the shape of whatever it is sent
 type Json = any;
 type Values = Record<string, string>;
-type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 /** See roller/browser/ for each operation's fields. */
 type Ask = { op: string } & Record<string, Json>;
@@ -23,8 +23,4 @@ interface Runtime {
   library: Download;
   roller: Download;
   workbench: Download;
-}
-
-interface Window {
-  rollerEarlyClicks?: EventTarget[];
 }

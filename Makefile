@@ -1,0 +1,49 @@
+# Each target does its own set-up, in a local environment. Python 3.14 is preferred: it precompiles the browser's Python.
+PYTHON ?= $(shell python3.14 -c "" 2>/dev/null && echo python3.14 || echo python3)
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt -e
+
+# MkDocs and Material are pinned, so their notices about later versions do not apply.
+export NO_MKDOCS_2_WARNING := 1
+
+.PHONY: serve build test lint bench
+
+serve: $(VENV)/.site
+	$(BIN)/mkdocs serve $(ARGS)
+
+build: $(VENV)/.site
+	$(BIN)/mkdocs build --strict
+
+test: $(VENV)/.dev
+	$(BIN)/python -m tests.get_browser
+	$(BIN)/python -m pytest -n 2 $(ARGS)
+
+lint: $(VENV)/.dev node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+
+bench: $(VENV)/.dev
+	$(BIN)/python -m tests.get_browser
+	$(BIN)/python -m benchmarks.odds
+	$(BIN)/python -m benchmarks.rebuild
+	$(BIN)/python -m benchmarks.startup
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.site: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) .
+	@touch $@
+
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) ".[dev]"
+	@touch $@ $(VENV)/.site
+
+node_modules: package-lock.json
+	npm ci --no-audit --no-fund
+	@touch $@

@@ -1,0 +1,7 @@
+/** Types for the page alone. */
+
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+interface Window {
+  rollerEarlyClicks?: EventTarget[];
+}
