@@ -90,7 +90,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not found:
             file = host.folder / path.split("/")[1] / "404.html"
         content = file.read_bytes() if file.is_file() else b""
-        compressed = file.suffix not in (".zip", ".png")
+        compressed = "gzip" in self.headers.get("Accept-Encoding", "") and file.suffix not in (".zip", ".png")
         content = _gzipped(content) if compressed else content
         self.send_response(200 if found else 404)
         self.send_header("Content-Type", _TYPES.get(file.suffix) or mimetypes.guess_type(file)[0] or "text/plain")

@@ -87,9 +87,7 @@ def main() -> None:
             ratios.append(peers[case] / ours)
             print(f"{case:22}{ours:11.2f}{peers[case]:12.2f}{ratios[-1]:8.1f}")
         thousand, _ = timed(_time_roller, "1000d6", {})
-    print(
-        f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f} (aim 20), least {min(ratios):.1f} (aim 3)."
-    )
+    print(f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f} (aim 20), least {min(ratios):.1f} (aim 3).")
     print(f"1000d6 takes {thousand:.2f} ms: {thousand / peers['100d6']:.2f} of icepool's 100d6 (aim 1).")
 
 

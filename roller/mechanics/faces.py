@@ -66,6 +66,8 @@ class Faces:
 
 def _read(typed: object) -> list[int]:
     if isinstance(typed, str):
+        if re.search("[1-9]", typed):  # among numbers a plus joins faces; among signs it is a Fudge face
+            typed = typed.replace("+", ",")
         typed = [_FUDGE_MARKS.get(part, part) for part in re.split(r"[\s,;]+", typed.strip("[] ")) if part]
     if not isinstance(typed, Iterable):
         raise RollerError("Faces are a list of numbers, such as [5, 2].", field="faces")

@@ -1,0 +1,67 @@
+import json
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+
+import pytest
+
+import roller
+from benchmarks.hosting import PROJECT
+from roller.mechanics.faces import Faces
+from roller.mechanics.table import Table
+
+
+def cases(name):
+    return json.loads((PROJECT / "tests/cases" / f"{name}.json").read_text("utf-8"))
+
+
+def refusal(function, *arguments, **options):
+    with pytest.raises(roller.RollerError) as caught:
+        function(*arguments, **options)
+    return caught.value
+
+
+def edit(path, old, new):
+    text = path.read_text("utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), "utf-8")
+
+
+class _OutOfFacesError(Exception):
+    pass
+
+
+class _Scripted(Faces):
+    def draw(self, die, number, reason):
+        if len(self.unused) < number:
+            raise _OutOfFacesError(die, number)
+        return super().draw(die, number, reason)
+
+
+def brute_force(mechanic, values, least=Fraction(1, 10**7)):
+    """Rolls every sequence of faces. Gives each result's chance, and the chance of the sequences too rare to follow."""
+    chances, left, pending = Counter(), Fraction(0), [((), Fraction(1))]
+    while pending:
+        faces, chance = pending.pop()
+        try:
+            roll = mechanic.roll(values, Table(_Scripted(faces)))
+            chances[roll.outcome, roll.value] += chance
+        except _OutOfFacesError as need:
+            die, number = need.args
+            if chance < least:
+                left += chance
+            else:
+                each = chance / len(die.faces) ** number
+                pending += [((*faces, *more), each) for more in product(die.faces, repeat=number)]
+    return chances, left
+
+
+def assert_matches_brute_force(mechanic, inputs=None, **limits):
+    """Exactly, unless the rule can go on for ever. Then each chance lies within what was not followed."""
+    values = mechanic.read(inputs or {})
+    odds = mechanic.odds(values)
+    exact = {(name, v): Fraction(w, odds.ways) for name, weights in odds.table.items() for v, w in weights.items()}
+    counted, left = brute_force(mechanic, values, **limits)
+    assert left < Fraction(1, 20)
+    for result in {*exact, *counted}:
+        assert -odds.unresolved <= exact.get(result, 0) - counted[result] <= left, result

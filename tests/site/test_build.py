@@ -1,0 +1,147 @@
+import json
+import re
+import subprocess
+import sys
+
+import markdown
+import pytest
+
+from benchmarks.hosting import build_site
+from roller.games import REGISTRY
+from tests.helpers import edit
+
+URL = "https://group.example/repo/"
+RULE = "# Café\n\n```roller\ntitle: Café\nroll: 2D6\noutcomes:\n  2–6: No\n  7+: Yes\n```\n"
+
+
+def build(project):
+    """Each page's HTML, by its path."""
+    built = build_site(project, project / "site", URL)
+    assert built.returncode == 0, built.stderr
+    assert built.stderr.count("Shipping Python source") == (sys.version_info[:2] != (3, 14))
+    site = project / "site"
+    return {path.relative_to(site).as_posix(): path.read_text("utf-8") for path in site.rglob("*.html")}
+
+
+def test_the_rulebook_is_complete_and_builds_to_the_same_bytes(project):
+    pages = build(project)
+    for game in REGISTRY.games():
+        rules = pages[f"{game.slug}/rules/index.html"]
+        assert "<abbr title=" in rules
+        for name in game.mechanics:
+            assert f'mechanic="{game.slug}.{name}"' in rules
+        for anchor in re.findall(r'href="../rules/#([\w-]+)"', pages[f"{game.slug}/play/index.html"]):
+            assert f'id="{anchor}"' in rules
+        assert "<roller-widget" not in pages[f"{game.slug}/print/index.html"]
+    assert "19.3%" in pages["flesh-and-restraint/rules/index.html"]
+    listing = (project / "site/roller-sw.js").read_text()
+    build(project)
+    assert (project / "site/roller-sw.js").read_text() == listing
+
+
+def test_a_dropped_in_file_is_published_as_people_save_it(project):
+    (project / "docs/house-rules/Café noir.md").write_bytes(RULE.replace("\n", "\r\n").encode("utf-8-sig"))
+    pages = build(project)
+    assert "house-rules/Caf%C3%A9%20noir/" in pages["index.html"]
+    assert "<span>Yes</span>" in pages["house-rules/Café noir/index.html"]
+    hits = json.loads((project / "site/search/search_index.json").read_text())["docs"]
+    assert [hit["tags"] for hit in hits if hit["title"] == "Café"] == [["House rule"]]
+
+
+def test_every_ruling_can_change_without_breaking_an_example(project):
+    settings = project / "mkdocs.yml"
+    settings.write_text(re.sub(r"# ([\w-]+\.\w+: )", r"\1", settings.read_text("utf-8")), "utf-8")
+    pages = build(project)
+    assert "<strong>d4</strong> (set by this group; our default is 1)" in pages["facets/rules/index.html"]
+    assert re.search(r'value="d4"[^>]*name="tie_bonus"', pages["facets/index.html"])
+    assert "87.5%" in pages["facets/reference/index.html"]
+    for page in ("index.html", "play/index.html"):
+        assert "37.0%" in pages[f"flesh-and-restraint/{page}"]
+
+
+@pytest.mark.parametrize("hidden", [["dread"], list(REGISTRY.slugs)], ids=["one", "all"])
+def test_a_hidden_game_leaves_no_trace(project, hidden):
+    for slug in hidden:
+        edit(project / "mkdocs.yml", f"{slug}: yes", f"{slug}: no")
+    mine = "# Mine\n\nSee [that game](../dread/rules.md#check).\n\n```roller\nmechanic: dread.check\n```\n"
+    (project / "docs/house-rules/mine.md").write_text(mine)
+    pages = build(project)
+    assert "See that game." in pages["house-rules/mine/index.html"]
+    others = {
+        name: (project / "site" / name).read_text()
+        for name in ("search/search_index.json", "roller-sw.js", "sitemap.xml")
+    }
+    for name, text in (pages | others).items():
+        assert not re.search("Dread|dread/" if name.startswith("guide/") else "[Dd]read", text), name
+
+
+def block(text):
+    return f"---\ntitle: Mine\n---\n\n```roller\n{text}\n```\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "line", "advice"),
+    [
+        ("a.md", block("mechanic: dread.chek"), 6, 'Did you mean "dread.check"'),
+        ("a.md", block("mechanic: dread.check\ninputs:\n  hoby: yes"), 8, 'Did you mean "hobby"'),
+        ("a.md", block("roll: d6\noutcomes:\n  1-2: A\n  4-6: B"), 8, "gap"),
+        ("a.md", block("roll: d6\n title: x: y"), 7, "YAML"),
+        ("a.md", b"# A\n\n```roller\nroll: d6\n", 3, "never closed"),
+        ("a.md", b"# A\n\nRoll `dice: 2d6r1`.\n", 3, "2d6ro1"),
+        ("a.md", b"# A\n\n| d6 | X |\n|--|--|\n| 1-4 | A |\n| 4-6 | B |\n", 6, "overlap"),
+        ("a.md", RULE.encode("cp1252"), 1, "UTF-8"),
+        ("a.md", RULE.encode("utf-16"), 1, "UTF-8"),
+        ("a.md.txt", RULE.encode(), 1, "a.md"),
+        ("a.MD", RULE.encode(), 1, "a.md"),
+        ("a", RULE.encode(), 1, "a.md"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_mistake_in_a_file_stops_the_build(project, name, content, line, advice):
+    (project / "docs/house-rules" / name).write_bytes(content)
+    assert_stops(project, f"docs/house-rules/{name}, line {line}: ", advice)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        ("# dread.overkill_rescues", "dread.overkill_rescue", 'Did you mean "dread.overkill_rescues"'),
+        ("# facets.tie_bonus: d4", "facets.tie_bonus: d0", "at least 1 side"),
+        ("facets: yes", "facet: no", 'Did you mean "facets"'),
+        ("offline: yes", "ofline: yes", 'Did you mean "offline"'),
+    ],
+)
+def test_a_mistake_in_the_settings_stops_the_build(project, old, new, advice):
+    line = (project / "mkdocs.yml").read_text("utf-8").partition(old)[0].count("\n") + 1
+    edit(project / "mkdocs.yml", old, new)
+    assert_stops(project, f"mkdocs.yml, line {line}: ", advice)
+
+
+def test_a_wrong_worked_example_stops_the_build(project):
+    edit(project / "docs/elder-days/rules.md", "outcome: hit, value: 12", "outcome: hit, value: 13")
+    assert_stops(project, "docs/elder-days/rules.md, line ", "the rule gives 12")
+
+
+def assert_stops(project, place, advice):
+    built = build_site(project, project / "site", URL)
+    assert built.returncode != 0
+    assert "Traceback" not in built.stderr
+    assert place in built.stderr
+    assert advice in built.stderr
+
+
+def convert(text):
+    return markdown.markdown(text, extensions=["roller", "tables", "fenced_code", "admonition"])
+
+
+def test_the_extension_stands_alone():
+    assert "<roller-widget" in convert("!!! note\n    ```roller\n    roll: d6\n    ```")
+    assert "<roller-" not in convert("````\n```roller\nnonsense\n```\n````\n\n`` `dice: d6` `` and `dice`")
+    check = "import roller.site.extension, roller.site.bundle, sys; sys.exit('mkdocs' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_tables_with_negative_and_open_ranges_gain_their_chances():
+    table = convert("| 4dF | Mood |\n|--|--|\n| −2 or less | **Grim** |\n| -1–1 | Calm |\n| 2+ | Glad & *merry* |")
+    assert re.findall(r"<td>([\d.]+%)", table) == ["18.5%", "63.0%", "18.5%"]
+    assert "<roller-widget" not in convert("| d6 | d8 |\n|--|--|\n| dagger | sword |")

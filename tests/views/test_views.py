@@ -1,0 +1,56 @@
+import csv
+import re
+
+import pytest
+
+import roller
+from roller.games import REGISTRY
+from roller.mechanics.percent import chance
+from roller.views.chart import bar_chart
+from roller.views.explorer import csv_lines, overlay_html
+from roller.views.planning import cost_html
+from roller.views.roll import steps_html
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("d3>=3", "33.3%"),
+        ("d6>=1", "100%"),
+        ("d6>6", "0%"),
+        ("d10000=1", "<0.1%"),
+        ("d10000>1", ">99.9%"),
+        ("(d6!)>500", "<0.1%"),
+    ],
+)
+def test_only_certainty_reads_as_0_or_100(text, shown):
+    assert chance(roller.odds(text), ["success"]) == shown
+
+
+@pytest.mark.parametrize("text", ["5", "d2", "1000d6", "d6!", "d{0,999999999}", "d100*d100", "-d6*1000>-3000"])
+def test_any_shape_charts_in_bounded_markup(text):
+    odds = roller.odds(text)
+    for chart in (bar_chart(odds, "Total"), overlay_html({"a": (text, odds)}, "at-least", compact=True)):
+        assert "<path" in chart
+        assert len(chart) < 9000
+        assert not re.search(r"\b(nan|inf)\b", chart)
+
+
+def test_the_csv_has_every_total_and_no_formula():
+    heading, *rows = csv.reader(csv_lines({"a": ("-d2", roller.odds("-d2")), "b": ("d{1,2}!", roller.odds("d2!"))}))
+    assert heading[:5] == ["Total", "Exactly -d2", "At least -d2", "At most -d2", "Exactly d{1,2}!"]
+    assert rows[0] == ["-2", "0.5", "1.0", "0.5", "0.0", rows[0][5], "0.0"]
+    assert rows[-1][0] == "Unresolved"
+    assert sum(float(row[4]) for row in rows) == pytest.approx(1)
+
+
+def test_a_rulings_cost_compares_the_same_named_level():
+    check = REGISTRY.mechanic("flesh-and-restraint.check")
+    table = cost_html(check, check.read({"reading": "successes", "dc": 2}), {})
+    assert "<td>11</td><td>2</td>" in table
+    assert "<td><b>50.0%</b></td><td><b>37.0%</b></td>" in table
+
+
+def test_users_text_stays_text():
+    steps = steps_html(roller.roll("facets.tie", first="<img src=x>").steps)
+    assert "&lt;img src=x&gt;" in steps
