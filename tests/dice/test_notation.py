@@ -17,64 +17,70 @@ def test_what_other_rollers_get_wrong(case):
         assert (float(odds.mean), min(odds.values)) == (pytest.approx(case["mean"], abs=1e-8), case["lowest"])
 
 
+SPELLINGS = [
+    (" 2 D 6 K H 1\t+ 5 ", "2d6kh1+5"),
+    ("d6 – 1 × 2", "d6-2"),
+    ("d6\u00a0≥ 3", "d6>=3"),
+    ("--d6", "d6"),
+    ("2d20kh", "2d20kh1"),
+    ("dFkh1", "d3-2"),
+    ("(1+1)d(2*3)", "2d6"),
+    ("5d6kh4kl3dl1", "5d6dl2dh1"),
+    ("3d6dl9", "0"),
+    ("-d3/2", "d{-2,-1,-1}"),
+    ("2+3*d2-8/2/2", "3*d2"),
+    ("d6/(2*d2-3)", "d6*d{-1,1}"),
+    ("2d6max5min2", "2d{2,2,3,4,5,5}"),
+    ("2dFrr-1", "2d{0,1}"),
+    ("(" * 50 + "d6" + ")" * 50, "d6"),
+    ("+".join("1" * 250), "250"),
+]
+
+
 @pytest.mark.parametrize(
     ("text", "same_as"),
-    [
-        (" 2 D 6 K H 1\t+ 5 ", "2d6kh1+5"),
-        ("d6 – 1 × 2", "d6-2"),
-        ("d6\u00a0≥ 3", "d6>=3"),
-        ("--d6", "d6"),
-        ("2d20kh", "2d20kh1"),
-        ("dFkh1", "d3-2"),
-        ("(1+1)d(2*3)", "2d6"),
-        ("5d6kh4kl3dl1", "5d6dl2dh1"),
-        ("3d6dl9", "0"),
-        ("-d3/2", "d{-2,-1,-1}"),
-        ("2+3*d2-8/2/2", "3*d2"),
-        ("d6/(2*d2-3)", "d6*d{-1,1}"),
-        ("2d6max5min2", "2d{2,2,3,4,5,5}"),
-        ("2dFrr-1", "2d{0,1}"),
-        ("(" * 50 + "d6" + ")" * 50, "d6"),
-        ("+".join("1" * 250), "250"),
-    ],
+    SPELLINGS,
 )
 def test_spellings(text, same_as):
     assert roller.odds(text).values == roller.odds(same_as).values
 
 
+REFUSALS = [
+    ("", 1, "2d6"),
+    ("2d6r<3", 4, "2d6ro<3 to reroll once, or 2d6rr<3"),
+    ("8d4kh4!", 4, "8d4!kh4"),
+    ("4d6cs>4ro1min2", 4, "4d6ro1min2cs>4"),
+    ("d6ro1ro2", 6, "ro<3"),
+    ("d6ro", 5, "ro1"),
+    ("d6ro<7", 3, "Every face"),
+    ("d6rr6!", 6, "No face"),
+    ("d{2,2}!", 7, "Every face"),
+    ("d6min5max2", 7, "Swap"),
+    ("d6 2", 4, "join it"),
+    ("2d6x10", 4, "* to multiply"),
+    ("d6*1.5", 5, "whole numbers"),
+    ("d6²", 3, "cannot be read"),
+    ("2d6+", 5, "A number or dice"),
+    ("(d6", 4, "Add a )"),
+    ("d6)", 3, "closes nothing"),
+    ("d6>2>1", 5, "one comparison"),
+    ("(d4)d6", 1, "no dice in it"),
+    ("3d{1,", 6, "face"),
+    ("d6/(d3-2)", 4, "may be 0"),
+    ("d6/dF", 4, "may be 0"),
+    ("d6/(d6!-500)", 4, "may be 0"),
+    ("600d6+401d6", 7, "1,000"),
+    ("d10001", 2, "10,000"),
+    ("1" * 501, 501, "500"),
+    ("(" * 51 + "1" + ")" * 51, 51, "50"),
+    ("9" * 20, 1, "1,000,000,000"),
+    ("999999999*999999999", 11, "total"),
+]
+
+
 @pytest.mark.parametrize(
     ("text", "position", "advice"),
-    [
-        ("", 1, "2d6"),
-        ("2d6r<3", 4, "2d6ro<3 to reroll once, or 2d6rr<3"),
-        ("8d4kh4!", 4, "8d4!kh4"),
-        ("4d6cs>4ro1min2", 4, "4d6ro1min2cs>4"),
-        ("d6ro1ro2", 6, "ro<3"),
-        ("d6ro", 5, "ro1"),
-        ("d6ro<7", 3, "Every face"),
-        ("d6rr6!", 6, "No face"),
-        ("d{2,2}!", 7, "Every face"),
-        ("d6min5max2", 7, "Swap"),
-        ("d6 2", 4, "join it"),
-        ("2d6x10", 4, "* to multiply"),
-        ("d6*1.5", 5, "whole numbers"),
-        ("d6²", 3, "cannot be read"),
-        ("2d6+", 5, "A number or dice"),
-        ("(d6", 4, "Add a )"),
-        ("d6)", 3, "closes nothing"),
-        ("d6>2>1", 5, "one comparison"),
-        ("(d4)d6", 1, "no dice in it"),
-        ("3d{1,", 6, "face"),
-        ("d6/(d3-2)", 4, "may be 0"),
-        ("d6/dF", 4, "may be 0"),
-        ("d6/(d6!-500)", 4, "may be 0"),
-        ("600d6+401d6", 7, "1,000"),
-        ("d10001", 2, "10,000"),
-        ("1" * 501, 501, "500"),
-        ("(" * 51 + "1" + ")" * 51, 51, "50"),
-        ("9" * 20, 1, "1,000,000,000"),
-        ("999999999*999999999", 11, "total"),
-    ],
+    REFUSALS,
 )
 def test_refusals_point_and_advise(text, position, advice):
     error = refusal(roller.roll, text)

@@ -30,7 +30,8 @@ function morphChildren(target, source) {
 /** @param {Node} node */
 function keyOf(node) {
   if (!(node instanceof HTMLElement)) return node.nodeName;
-  return [node.nodeName, node.className, node.id, node.dataset.key, node.dataset.move].join();
+  const ours = [...node.classList].filter((name) => name.startsWith("r-")); // Material adds a class to what has focus
+  return [node.nodeName, ours, node.id, node.dataset.key, node.dataset.move].join();
 }
 
 /**

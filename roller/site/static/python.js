@@ -69,8 +69,9 @@ function expectWordWithin(milliseconds) {
 /** @param {boolean} afresh Whether to distrust the browser's HTTP cache. */
 function boot(afresh) {
   report({ state: "loading", progress: 0 });
+  const query = afresh ? `?retry=${Date.now()}` : ""; // the cache keeps a 404 too, and a script cannot ask it not to
   try {
-    worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
+    worker = new Worker(new URL(`worker.js${query}`, import.meta.url), { type: "module" });
   } catch {
     lose("This browser would not start the calculator.");
     return;

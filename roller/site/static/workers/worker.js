@@ -75,13 +75,14 @@ async function boot({ root, runtime, afresh }) {
 }
 
 /**
+ * On a retry, this script's own query gets the engine past the HTTP cache as well.
  * @param {string} root
  * @param {Runtime} runtime
  * @returns {Promise<Json>}
  */
 async function loadEngine(root, runtime) {
   const indexURL = root + runtime.engine;
-  const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(indexURL + name));
+  const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(indexURL + name + location.search));
   const [{ loadPyodide }, engine] = await Promise.all(modules).catch(() => {
     throw new Trouble("The calculator could not be downloaded. Check your connection.");
   });

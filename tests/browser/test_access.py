@@ -1,0 +1,67 @@
+import re
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from roller.games import REGISTRY
+
+# Links within a sentence are exempt, and a checkbox is tapped by its label.
+SMALL_TARGETS = """[...document.querySelectorAll(
+  ".md-header__button, article :is(button, select, summary, textarea, input[type=text], label:has(input), a[class^=r-])"
+)].filter((target) => {
+  const { width, height } = target.getBoundingClientRect();
+  return target.checkVisibility() && width > 0 && Math.min(width, height) < 43.9;
+}).map((target) => target.outerHTML)"""
+
+
+def problems(page):
+    violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
+    found = [
+        (each["id"], node["html"][:150], node["failureSummary"][:250])
+        for each in violations
+        if each["impact"] in ("serious", "critical")
+        for node in each["nodes"][:2]
+    ]
+    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        found.append("scrolls sideways")
+    return found + page.evaluate(SMALL_TARGETS)[:2]
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_page_at_phone_width_with_a_roll_made_and_every_fold_open(new_reader, host, scheme):
+    reader = new_reader(color_scheme=scheme, reduced_motion="reduce").open("dread/")
+    page, found = reader.page, {}
+    for path in re.findall(r"<loc>.*?/repo/(.*?)</loc>", (host.folder / "repo/sitemap.xml").read_text()):
+        reader.follow(path)
+        page.evaluate("""() => {
+          for (const fold of document.querySelectorAll("article details")) fold.open = true;
+          document.querySelector(".r-primary, .r-tile")?.click();
+        }""")
+        expect(page.locator(".r-tool-output:empty, [aria-busy=true], [data-waiting]")).to_have_count(0)
+        found[path] = problems(page)
+    found["404"] = problems(reader.open("nowhere/", wait=False).page)
+    assert not {path: each for path, each in found.items() if each}
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_desktop_width_with_search_open(new_reader, scheme):
+    page = new_reader(color_scheme=scheme, viewport={"width": 1280, "height": 800}).open("dread/rules/").page
+    assert problems(page) == []
+    page.get_by_role("textbox", name="Search").press_sequentially("reroll")
+    expect(page.locator(".md-search-result__item").first).to_be_visible()
+    page.wait_for_timeout(1000)  # contrast is judged once the panel has faded in
+    assert problems(page) == []
+
+
+@pytest.mark.parametrize(("motion", "animation"), [("reduce", "none"), ("no-preference", "r-land")])
+def test_dice_move_only_for_those_who_allow_it(new_reader, motion, animation):
+    reader = new_reader(reduced_motion=motion).open("dread/")
+    expect(reader.roll(reader.calculator("dread.check")).locator(".r-die")).to_have_css("animation-name", animation)
+
+
+@pytest.mark.parametrize("slug", REGISTRY.slugs)
+def test_a_reference_prints_on_one_page(reader, slug):
+    page = reader.open(f"{slug}/reference/", wait=False).page
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1

@@ -1,0 +1,94 @@
+"""The package installed outside the checkout, as a host would install it."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.hosting import PROJECT, Host, build_site
+from tests.browser.reader import result_of
+from tests.helpers import edit
+
+
+def run(*command, cwd=None):
+    done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def commit_all(folder):
+    run("git", "init", "-q", cwd=folder)
+    run("git", "add", ".", cwd=folder)
+    run("git", "-c", "user.name=A host", "-c", "user.email=host@example.org", "commit", "-qm", "Rules", cwd=folder)
+
+
+@contextmanager
+def serving(mkdocs, folder):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        address = spare.getsockname()
+    with subprocess.Popen([mkdocs, "serve", "-a", "{}:{}".format(*address)], cwd=folder) as server:
+        try:
+            for _ in range(600):
+                with socket.socket() as probe:
+                    if probe.connect_ex(address) == 0 or server.poll() is not None:
+                        break
+                time.sleep(0.2)
+            yield "http://{}:{}/".format(*address)
+        finally:
+            server.terminate()
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_a_new_rulebook_is_served_edited_and_deployed(new_reader, tmp_path, source):
+    checkout, book, tools = tmp_path / "checkout", tmp_path / "book", tmp_path / "env" / "bin"
+    shutil.copytree(
+        PROJECT, checkout, ignore=shutil.ignore_patterns(".git", ".venv*", ".tools", "node_modules", ".*_cache")
+    )
+    commit_all(checkout)
+    package = f"git+{checkout.as_uri()}"
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, checkout)
+        [package] = tmp_path.glob("*.whl")
+    run(sys.executable, "-m", "venv", tools.parent)
+    run(tools / "pip", "install", "--no-compile", "-c", PROJECT / "constraints.txt", package)
+    shutil.rmtree(checkout)
+    run(tools / "roller", "new", book)
+
+    with serving(tools / "mkdocs", book) as url:
+        reader = new_reader(url, service_workers="allow").open("dread/")
+        assert result_of(reader.roll(reader.calculator("dread.check"), faces=2)) == ("success", 2)
+        edit(book / "docs/dread/index.md", "# Dread", "# Edited")
+        expect(reader.page.locator("h1")).to_contain_text("Edited")
+        assert reader.page.evaluate("navigator.serviceWorker.getRegistrations().then((all) => all.length)") == 0
+
+    # What the Pages workflow does with the pushed folder.
+    commit_all(book)
+    run("git", "clone", "-q", book, pushed := tmp_path / "pushed")
+    assert (pushed / ".github/workflows/pages.yml").read_bytes() == (
+        PROJECT / ".github/workflows/pages.yml"
+    ).read_bytes()
+    run(tools / "pip", "uninstall", "-y", "roller")
+    run(tools / "pip", "install", "-c", "constraints.txt", ".", cwd=pushed)
+    run(tools / "mkdocs", "build", "--strict", cwd=pushed)
+    assert "Edited" in (pushed / "site/dread/index.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize("directory_urls", [True, False])
+def test_the_plugin_works_in_an_existing_material_site(new_reader, tmp_path, directory_urls):
+    (tmp_path / "docs/notes").mkdir(parents=True)
+    (tmp_path / "docs/index.md").write_text("# Home")
+    (tmp_path / "docs/notes/a.md").write_text("`dice: d1+1`\n\n```roller\nmechanic: dread.check\n```\n")
+    (tmp_path / "mkdocs.yml").write_text(
+        f"site_name: Theirs\ntheme: {{name: material, font: false}}\nuse_directory_urls: {directory_urls}\n"
+        "plugins: [roller]\nmarkdown_extensions: [pymdownx.superfences, pymdownx.inlinehilite, pymdownx.highlight]\n"
+    )
+    with Host(tmp_path / "site") as host:
+        assert build_site(tmp_path, host.folder, host.url).returncode == 0
+        reader = new_reader(host.url).open("notes/a/" if directory_urls else "notes/a.html")
+        assert result_of(reader.roll(reader.calculator("dread.check"), faces=2)) == ("success", 2)
+        reader.click("Roll d1+1")
+        expect(reader.page.locator("roller-inline").get_by_role("status")).to_have_attribute("data-value", "2")

@@ -1,0 +1,37 @@
+import re
+import subprocess
+import sys
+import tomllib
+
+import pytest
+
+from benchmarks.hosting import PROJECT
+from roller.starter import RULEBOOK_PATHS, write_rulebook
+from tests.helpers import refusal
+
+
+@pytest.mark.parametrize("obstacle", ["mkdocs.yml", "docs"])
+def test_nothing_is_overwritten_or_half_written(tmp_path, obstacle):
+    (tmp_path / obstacle).write_text("mine")
+    assert obstacle in str(refusal(write_rulebook, tmp_path))
+    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [(obstacle, "mine")]
+
+
+def test_the_wheel_packs_what_is_written():
+    wheel = tomllib.loads((PROJECT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    assert wheel["force-include"] == {path: f"roller/rulebook/{path}" for path in RULEBOOK_PATHS}
+
+
+def test_the_guides_examples_build_and_a_sixth_game_is_one_module_and_one_folder(tmp_path):
+    write_rulebook(tmp_path)
+    guide = tmp_path / "docs/guide"
+    module = re.search(r"```python\n(.*?)```", (guide / "contributing.md").read_text("utf-8"), re.DOTALL)[1]
+    (tmp_path / "roller/games/coin_toss.py").write_text(module)
+    (tmp_path / "docs/coin-toss").mkdir()
+    (tmp_path / "docs/coin-toss/index.md").write_text("# Coin Toss\n\n```roller\nmechanic: coin-toss.check\n```\n")
+    samples = re.findall(r"^(`{3,})markdown\n(.*?)^\1$", (guide / "house-rules.md").read_text("utf-8"), re.S | re.M)
+    (tmp_path / "docs/house-rules/mine.md").write_text("\n".join(text for _, text in samples))
+    subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=tmp_path, check=True)
+    for page in ("index.html", "compare/index.html"):
+        assert re.search(r'coin-toss/">(<strong>)?Coin Toss', (tmp_path / "site" / page).read_text("utf-8"))
+    assert (tmp_path / "site/house-rules/mine/index.html").read_text("utf-8").count("<roller-widget") == 2
