@@ -20,6 +20,5 @@ def launches():
 if __name__ == "__main__" and not launches():
     subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=False)
     if not launches():
-        print(
-            f"\n{'!' * 79}\nNO BROWSER: the browser tests WILL FAIL. Install Chromium, or name one in CHROMIUM.\n{'!' * 79}\n"
-        )
+        warning = "NO BROWSER: the browser tests WILL FAIL. Install Chromium, or name one in CHROMIUM."
+        print("", "!" * len(warning), warning, "!" * len(warning), "", sep="\n")

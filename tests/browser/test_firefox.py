@@ -23,7 +23,7 @@ def test_a_roll_and_the_offline_copy_in_firefox(host):
         for path, button in (("elder-days/", ".r-primary"), ("elder-days/play/", ".r-tile")):
             browser.get(f"{host.url}repo/{path}")
             find('[name="faces"]').send_keys("20, 7")
-            find(button).send_keys("\n")
+            find(button).send_keys(webdriver.Keys.ENTER)
             assert wait.until(lambda _: find(".r-result").get_attribute("data-value")) == "27"
             wait.until(lambda _: find("roller-offline").text == "Ready offline")
             host.down = True

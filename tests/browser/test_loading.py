@@ -149,7 +149,6 @@ def test_a_thousand_rolls_over_fifty_pages_share_one_worker_and_do_not_pile_up(r
         return tools.send("Memory.getDOMCounters") | tools.send("Runtime.getHeapUsage") | {"python": python}
 
     early, late = visit(15), visit(35)
-    print(early, late)
     for measure in ("nodes", "jsEventListeners", "usedSize", "python"):
         assert late[measure] <= early[measure] * 1.25, measure
     assert sum(path.endswith(".wasm") for path, _ in host.sent) == 1

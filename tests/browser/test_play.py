@@ -117,7 +117,8 @@ def test_the_log_rolls_again_copies_as_text_and_undoes_a_deletion(reader):
     expect(log.locator(".r-entry").first).to_contain_text("(undone)")
     reader.click("Copy as text", log.locator(".r-entry").last)
     assert reader.clipboard().splitlines() == [
-        '**\\<img src=x onerror=alert(1)\\> "\\*Zoë\\*" 🎲 مرحبا @\u200beveryone** · Attack with Longsword: **Hit (Score: 12)**',
+        '**\\<img src=x onerror=alert(1)\\> "\\*Zoë\\*" 🎲 مرحبا @\u200beveryone**'
+        " · Attack with Longsword: **Hit (Score: 12)**",
         "> First die: [9]",
         "> 9 + 3 bonus = 12",
         "> 12 reaches AGILITY 10",

@@ -29,8 +29,9 @@ export class OfflineStatus extends HTMLElement {
 /** @param {typeof state} next */
 function report(next) {
   state = next;
-  for (const line of document.querySelectorAll("roller-offline"))
-    /** @type {OfflineStatus} */ (line).connectedCallback();
+  for (const line of document.querySelectorAll("roller-offline")) {
+    if (line instanceof OfflineStatus) line.connectedCallback();
+  }
 }
 
 /** It waits for Python, so that the two do not compete for the connection or fetch the runtime twice. */

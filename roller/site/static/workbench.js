@@ -9,12 +9,15 @@ import { copy, saveFile } from "./sharing.js";
 export class Workbench extends LiveElement {
   /** @type {Promise<Reply | null>} */
   #latest = Promise.resolve(null);
+  /** The text whose calculator is on show. It is not drawn again, so that what was typed into it stays. */
+  #drawn = "";
 
   get #editor() {
     return /** @type {Control} */ (control(this, "block"));
   }
 
   mount() {
+    this.#drawn = /** @type {HTMLTextAreaElement} */ (this.#editor).defaultValue;
     this.#editor.value = preference("workbench").block ?? this.#editor.value;
     this.#try();
   }
@@ -38,14 +41,16 @@ export class Workbench extends LiveElement {
   }
 
   async #try() {
-    this.#latest = ask({ op: "workbench", text: this.#editor.value }, this);
+    const text = this.#editor.value;
+    this.#latest = ask({ op: "workbench", text }, this);
     const reply = await this.#latest;
     if (!reply) return;
     const [message] = Object.values(reply.errors ?? {});
     showErrors(this, message ? { block: message } : {}, "textarea");
     const trial = one(this, ".r-trial");
     trial.hidden = Boolean(message);
-    if (!reply.html) return;
+    if (!reply.html || text === this.#drawn) return;
+    this.#drawn = text;
     trial.innerHTML = reply.html;
     one(this, '[data-slot="name"]').textContent = reply.name;
   }
