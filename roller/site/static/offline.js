@@ -55,8 +55,9 @@ export function keepOffline() {
   const check = async () => {
     if (document.hidden || state === "waiting") return;
     // With no signal there is no update to find, and the saved version carries on.
-    await (await serviceWorker.getRegistration(root))?.update().catch(() => undefined);
-    verify();
+    const registration = await serviceWorker.getRegistration(root);
+    await registration?.update().catch(() => undefined);
+    if (!registration?.installing && !registration?.waiting) verify(); // a busy worker holds up its successor
   };
   document.addEventListener("visibilitychange", check);
   addEventListener("online", () => (state === "failed" ? register() : check()));

@@ -5,11 +5,7 @@
   async function retire() {
     await caches.delete(`roller:${worker.registration.scope}`);
     await worker.registration.unregister();
-    for (const client of await worker.clients.matchAll({ type: "window" })) {
-      const [url] = client.url.split("#");
-      await (await fetch(url, { cache: "reload" })).blob(); // the HTTP cache may still hold the saved page
-      client.navigate(url);
-    }
+    for (const client of await worker.clients.matchAll({ type: "window" })) client.navigate(client.url.split("#")[0]);
   }
 
   worker.addEventListener("install", () => worker.skipWaiting());
