@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 import yaml
@@ -16,8 +17,9 @@ _MAX_DEPTH = 8
 _QUOTE_IT = 'Put text that has a colon, or that starts with a symbol, in "quotes".'
 
 
+@lru_cache(maxsize=256)  # `mkdocs serve` reads every block again after each edit
 def read_block(text: str) -> Any:
-    """Lines are counted from 1 at the block's first line."""
+    """Lines are counted from 1 at the block's first line. The tree is shared, so nothing may change it."""
     if len(text) > MAX_CHARACTERS:
         raise RollerError(
             f"This block has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. Split it up.", line=1

@@ -11,8 +11,8 @@ from roller.mechanics.source import Dice, Result
 AVERAGE_FIGHTER = 10
 TOP_RATING = 20
 
-_DIFFICULTIES = {"Lowest": 0, "Average fighter": AVERAGE_FIGHTER, "Even chance": 11, "Highest": TOP_RATING}
-_AGILITIES = {"Lowest": 1, "Average fighter": AVERAGE_FIGHTER, "Highest": TOP_RATING}
+_DIFFICULTIES = {"Lowest": 0, "Average": AVERAGE_FIGHTER, "Even chance": 11, "Highest": TOP_RATING}
+_AGILITIES = {"Lowest": 1, "Average": AVERAGE_FIGHTER, "Highest": TOP_RATING}
 
 Difficulty = Annotated[int, Numeric("Difficulty", -50, 100, _DIFFICULTIES, challenge=True)]
 Agility = Annotated[int, Numeric("Target's AGILITY", 0, 100, _AGILITIES, challenge=True)]

@@ -55,7 +55,8 @@ class HouseRule(Mechanic):
             return Result(outcome, total)
         if not (band := band_of(self.bands, total)):
             raise RollerError(f"No outcome covers a total of {show(total)}. Add it to one of this rule's ranges.")
-        dice.say(f"{show(total)} falls in {band.written}")
+        if band.low < band.high:
+            dice.say(f"{show(total)} falls in {band.written}")
         return Result(str(band.label), total)
 
     def check_reach(self) -> None:

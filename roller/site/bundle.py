@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from roller.site.stand_ins import STAND_INS
 
 STATIC = Path(__file__).with_name("static")
 
+_ENGINE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 _NOTICE = f"""\
 This folder holds Pyodide {VERSION}, which is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source is at https://github.com/pyodide/pyodide/tree/{VERSION}
@@ -30,26 +32,27 @@ class Bundle(NamedTuple):
 
 
 def build_bundle(pyodide_dir: Path | None = None) -> Bundle:
+    python, runtime = _python(pyodide_dir)
+    files = dict(python)
+    static = {path.name: path.read_bytes() for path in (*STATIC.glob("*.js"), *STATIC.glob("icons/*"))}
+    static["worker.js"] = (STATIC / "workers/worker.js").read_bytes()
+    static["roller.css"] = b"".join(path.read_bytes() for path in sorted(STATIC.glob("css/*.css")))
+    return Bundle(files, _add(files, "roller", static), runtime)
+
+
+@lru_cache(maxsize=1)  # `mkdocs serve` never reloads `roller`, so the browser's copy of it stays the same too
+def _python(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[str, Any]]:
     stock = pyodide_files(pyodide_dir)
     files = {"assets/pyodide/NOTICE.txt": _NOTICE.encode()}
 
-    def add(folder: str, contents: dict[str, bytes]) -> str:
-        digest = hashlib.sha256()
-        for name, content in sorted(contents.items()):
-            digest.update(name.encode())
-            digest.update(content)
-        place = f"assets/{folder}/{digest.hexdigest()[:12]}/"
-        files.update({place + name: content for name, content in contents.items()})
-        return place
-
     def add_one(folder: str, name: str, content: bytes) -> dict[str, Any]:
-        return {"path": add(folder, {name: content}) + name, "size": len(content)}
+        return {"path": _add(files, folder, {name: content}) + name, "size": len(content)}
 
     def library(name: str) -> dict[str, bytes]:
         return library_sources(stock["python_stdlib.zip"], listed_modules(name))
 
-    engine = add("pyodide", {name: stock[name] for name in ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")})
-    runtime = {
+    engine = _add(files, "pyodide", {name: stock[name] for name in _ENGINE})
+    return files, {
         "engine": engine,
         "lock": {"info": json.loads(stock["pyodide-lock.json"])["info"], "packages": {}},
         "wasm": {"path": f"{engine}pyodide.asm.wasm", "size": len(stock["pyodide.asm.wasm"])},
@@ -57,7 +60,14 @@ def build_bundle(pyodide_dir: Path | None = None) -> Bundle:
         "roller": add_one("roller", "roller.zip", archive(roller_sources())),
         "workbench": add_one("pyodide", "workbench.zip", archive(yaml_sources() | library("workbench-library"))),
     }
-    static = {path.name: path.read_bytes() for path in (*STATIC.glob("*.js"), *STATIC.glob("icons/*"))}
-    static["worker.js"] = (STATIC / "workers/worker.js").read_bytes()
-    static["roller.css"] = b"".join(path.read_bytes() for path in sorted(STATIC.glob("css/*.css")))
-    return Bundle(files, add("roller", static), runtime)
+
+
+def _add(files: dict[str, bytes], folder: str, contents: dict[str, bytes]) -> str:
+    """Gives the place, named for their hash, where `contents` have been put."""
+    digest = hashlib.sha256()
+    for name, content in sorted(contents.items()):
+        digest.update(name.encode())
+        digest.update(content)
+    place = f"assets/{folder}/{digest.hexdigest()[:12]}/"
+    files.update({place + name: content for name, content in contents.items()})
+    return place

@@ -49,7 +49,7 @@ class _Blocks(Preprocessor):
         converted, done = [], 0
         for fence in fences:
             converted += lines[done : fence.first]
-            converted += [fence.indent + line for line in ("", *self._convert(fence, lines), "")]
+            converted += ["", *(fence.indent + line for line in self._convert(fence, lines)), ""]
             done = fence.last + 1
         return converted + lines[done:]
 

@@ -98,11 +98,10 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         lines = self._read(page.file).splitlines()
         self.extension.page = PageContext(self.settings, self._name(page.file), lines, printed, link, PluginError)
         folder = _folder(page.file)
-        if folder in self.settings.games or folder == sources.HOUSE_RULES:
-            # Material shows a page's tags on each of its search hits.
-            page.meta.setdefault(
-                "tags", ["House rule" if folder == sources.HOUSE_RULES else REGISTRY.game(folder).title]
-            )
+        if folder in self.settings.games:
+            _name_game(page, REGISTRY.game(folder).title)
+        elif folder == sources.HOUSE_RULES:
+            page.meta.setdefault("tags", ["House rule"])
         hover = "abbr" in config.markdown_extensions and not printed and page.file.name != "glossary"
         return f"{markdown}\n{self.glossaries.get(folder, '')}" if hover else markdown
 
@@ -136,6 +135,14 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         if file.generated_by or not file.abs_src_path:
             return file.content_string
         return sources.read_source(Path(file.abs_src_path), self._name(file))
+
+
+def _name_game(page: Page, game: str) -> None:
+    """Every game has a "Rules". Material shows a page's tags on its search hits, and this title in the header."""
+    page.meta.setdefault("tags", [game])
+    if title := page.meta.get("title"):
+        page.title = page.title  # the navigation keeps the short one
+        page.meta["title"] = f"{game}: {title}"
 
 
 def _folder(file: File) -> str:

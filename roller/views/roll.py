@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from roller.dice.rolling import Thrown
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import Number, show
+from roller.mechanics.numbers import Number, show, signed
 from roller.mechanics.table import Roll, Step, UnansweredError, describe_die
 from roller.views.form import NOT_PROSE
 from roller.views.markup import Content, Html, button, h, join
@@ -69,7 +69,7 @@ def _step(step: Step) -> Html:
 
 def _die(die: Thrown) -> Html:
     face = h("span.r-die", show(die.face), data_die=die.die, data_face=die.face)
-    captions = [*die.marks, *([] if die.worth is None else [show(die.worth)])]
+    captions = [*die.marks, *([] if die.worth is None else [signed(die.worth)])]
     return h(
         "span.r-throw",
         face,

@@ -128,7 +128,7 @@ def _stat_fields(*names: str) -> dict[str, Input]:
     return {
         key: field_like(GAME, "damage", part, label=label)
         for name in names
-        for key, part, label in ((name.lower(), "current", name), (f"{name.lower()}_max", "maximum", f"{name} maximum"))
+        for key, part, label in ((name.lower(), "current", name), (f"{name.lower()}_max", "maximum", f"{name} max"))
     }
 
 
