@@ -12,8 +12,7 @@ _COST_PER_TOTAL = 8  # sorting, summing and charting, in the budget's units
 def explore(request: Request) -> Reply:
     """One expression's mistake does not take the others off the chart."""
     charted, errors = _charted(request)
-    view = request["inputs"].get("view")
-    return {"html": overlay_html(charted, VIEW.parse(view or "exactly"), compact=not view), "errors": errors}
+    return {"html": overlay_html(charted, VIEW.parse(request["inputs"].get("view", "exactly"))), "errors": errors}
 
 
 def csv(request: Request) -> Reply:

@@ -1,6 +1,7 @@
 """What a `roller` block becomes: a calculator, one of a game's tables, or a part of the site named by `show`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from roller.blocks.calculator import read_calculator
@@ -15,11 +16,12 @@ from roller.play.board import Board
 from roller.play.changes import new_character
 from roller.play.sheets import sheet_for
 from roller.site.page import PageContext
+from roller.views.calculator import calculator_html
 from roller.views.explorer import explorer_html
 from roller.views.form import as_typed
 from roller.views.games import cards_html, comparison_html
 from roller.views.log import backup_html, log_html
-from roller.views.markup import Html, button, h, row, table
+from roller.views.markup import Html, button, h, join, row, table
 from roller.views.sheet import play_html
 from roller.views.text import input_rows
 
@@ -59,11 +61,20 @@ def _sheet(page: PageContext, subject: Any) -> Html:
     return play_html(sheet, board, page.link(f"{sheet.game.slug}/rules.md"))
 
 
-def _dice(subject: Any, *, compact: bool) -> Html:
+def _dice(_: PageContext, subject: Any) -> Html:
     try:
-        return explorer_html(str(text_of(subject, "of")), compact=compact)
+        return explorer_html(str(text_of(subject, "of")))
     except RollerError as error:
         raise mistake(subject, str(error)) from None
+
+
+def _first_check(page: PageContext, _: Any) -> Html | str:
+    """Names no game, so that the home page keeps a calculator whichever ones are hidden."""
+    if not (games := _published(page)):
+        return ""
+    check = replace(games[0].mechanics["check"], title=f"{games[0].title} check")
+    calculator = calculator_html(page.unique(check.id), check, check.read({}, page.settings.rulings))
+    return join(h("p", h("strong", "Try one."), " ", games[0].profile.resolution), calculator)
 
 
 def _mechanics(page: PageContext, _: Any) -> Html:
@@ -94,8 +105,8 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "sheet": _sheet,
     "log": lambda page, _: log_html(),
     "backup": lambda page, _: backup_html(),
-    "dice": lambda page, subject: _dice(subject, compact=True),
-    "dice-charts": lambda page, subject: _dice(subject, compact=False),
+    "dice-charts": _dice,
+    "first-check": _first_check,
     "games": lambda page, _: cards_html(_published(page), _home(page)),
     "comparison": lambda page, _: comparison_html(_published(page), _home(page), page.settings.rulings),
     "mechanics": _mechanics,

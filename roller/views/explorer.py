@@ -23,12 +23,10 @@ Charted = Mapping[str, tuple[str, Odds]]  # slot to an expression and its odds
 _MOST_ROWS = 150
 
 
-def explorer_html(text: str, *, compact: bool) -> Html:
-    """The compact form has one expression and no table."""
-    slots = SLOTS[:1] if compact else SLOTS
+def explorer_html(text: str) -> Html:
     fields = [
         field("dice", slot, Notation("Dice" if slot == "a" else f"Compare with ({slot.upper()})"), text * (slot == "a"))
-        for slot in slots
+        for slot in SLOTS
     ]
     tools = [
         button("Copy link", action="share", style="r-quiet"),
@@ -39,14 +37,14 @@ def explorer_html(text: str, *, compact: bool) -> Html:
         h("div.r-fields.r-expressions", fields),
         roll_bar("dice"),
         result_slot(),
-        None if compact else h("div.r-head", field("dice", "view", VIEW, "exactly"), tools),
-        h("div.r-odds", overlay_html({"a": (text, NotationMechanic(text).odds({}))}, "exactly", compact=compact)),
+        h("div.r-head", field("dice", "view", VIEW, "exactly"), tools),
+        h("div.r-odds", overlay_html({"a": (text, NotationMechanic(text).odds({}))}, "exactly")),
         data_state="static",
         data_search_exclude="true",
     )
 
 
-def overlay_html(charted: Charted, view: str, *, compact: bool = False) -> Html:
+def overlay_html(charted: Charted, view: str) -> Html:
     if not charted:
         return Html("")
     curves = {slot: _curve(odds, view) for slot, (_, odds) in charted.items()}
@@ -60,7 +58,7 @@ def overlay_html(charted: Charted, view: str, *, compact: bool = False) -> Html:
         line_chart(series, title),
         h("ul.r-legend", (_legend(slot, *each) for slot, each in charted.items())),
         notes_html([note for _, odds in charted.values() for note in odds_notes(odds)]),
-        None if compact else _table(charted, sorted(set().union(*likely.values())), view, title),
+        _table(charted, sorted(set().union(*likely.values())), view, title),
     )
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import roller
 from roller.games import REGISTRY
-from tests.browser.reader import answered, fill, result_of
+from tests.browser.reader import PHONE, answered, fill, result_of
 
 
 @pytest.mark.parametrize("game", REGISTRY.games(), ids=lambda game: game.slug)
@@ -23,6 +23,13 @@ def test_every_calculator_and_example_agrees_with_cpython(reader, game):
             example.click()
             inputs = json.loads(example.get_attribute("data-inputs"))
             assert result_of(answered(calculator)) == roller.roll(mechanic.id, **inputs)[:2]
+
+
+def test_the_home_page_rolls_on_a_phones_first_screen(reader):
+    reader.page.set_viewport_size(PHONE)
+    check = reader.open().calculator("elder-days.check")
+    expect(check.get_by_role("button", name="Roll", exact=True)).to_be_in_viewport(ratio=1)
+    assert result_of(reader.roll(check, faces=12)) == ("success", 12)
 
 
 def test_odds_follow_inputs_presets_and_rulings(reader):
@@ -118,7 +125,7 @@ def test_the_dice_page(reader):
 
 def test_unseeded_rolls_differ_on_every_load(reader):
     dice = reader.page.locator("roller-dice")
-    assert len({reader.open().roll(dice, a="20d100").text_content() for _ in range(2)}) == 2
+    assert len({reader.open("dice/").roll(dice, a="20d100").text_content() for _ in range(2)}) == 2
 
 
 def test_house_rules_and_tables_roll_and_are_logged(reader):

@@ -75,6 +75,11 @@ def test_a_hidden_game_leaves_no_trace(project, hidden):
         assert not re.search("Dread|dread/" if name.startswith("guide/") else "[Dd]read", text), name
 
 
+def test_the_home_page_keeps_a_calculator_when_its_game_is_hidden(project):
+    edit(project / "mkdocs.yml", "elder-days: yes", "elder-days: no")
+    assert 'mechanic="dread.check"' in build(project)["index.html"]
+
+
 def block(text):
     return f"---\ntitle: Mine\n---\n\n```roller\n{text}\n```\n".encode()
 

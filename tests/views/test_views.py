@@ -30,7 +30,9 @@ def test_only_certainty_reads_as_0_or_100(text, shown):
 @pytest.mark.parametrize("text", ["5", "d2", "1000d6", "d6!", "d{0,999999999}", "d100*d100", "-d6*1000>-3000"])
 def test_any_shape_charts_in_bounded_markup(text):
     odds = roller.odds(text)
-    for chart in (bar_chart(odds, "Total"), overlay_html({"a": (text, odds)}, "at-least", compact=True)):
+    overlay, table = overlay_html({"a": (text, odds)}, "at-least").split("<table")
+    assert table.count("<tr") <= 151
+    for chart in (bar_chart(odds, "Total"), overlay):
         assert "<path" in chart
         assert len(chart) < 9000
         assert not re.search(r"\b(nan|inf)\b", chart)

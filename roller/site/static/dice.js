@@ -1,4 +1,4 @@
-/** <roller-dice>: any dice, rolled and charted. On the dice page the address carries the expressions. */
+/** <roller-dice>: any dice, rolled and charted. The page's address carries the expressions. */
 import { readValues, showErrors, writeValues } from "./controls.js";
 import { all, one } from "./dom.js";
 import { LiveElement } from "./live.js";
@@ -43,7 +43,7 @@ export class Dice extends LiveElement {
   edited(field) {
     if (field.name === "faces") return;
     this.#chart();
-    if (this.#expressions.length > 1) history.replaceState(history.state, "", this.#address());
+    history.replaceState(history.state, "", this.#address());
   }
 
   get #expressions() {
