@@ -12,7 +12,8 @@ _COST_PER_TOTAL = 8  # sorting, summing and charting, in the budget's units
 def explore(request: Request) -> Reply:
     """One expression's mistake does not take the others off the chart."""
     charted, errors = _charted(request)
-    return {"html": overlay_html(charted, VIEW.parse(request["inputs"].get("view", "exactly"))), "errors": errors}
+    view = request["inputs"].get("view") or "exactly"  # a link's unknown view leaves the menu empty
+    return {"html": overlay_html(charted, VIEW.parse(view)), "errors": errors}
 
 
 def csv(request: Request) -> Reply:

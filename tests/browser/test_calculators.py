@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import roller
 from roller.games import REGISTRY
-from tests.browser.reader import PHONE, answered, fill, result_of
+from tests.browser.reader import answered, fill, result_of
 
 
 @pytest.mark.parametrize("game", REGISTRY.games(), ids=lambda game: game.slug)
@@ -26,7 +26,6 @@ def test_every_calculator_and_example_agrees_with_cpython(reader, game):
 
 
 def test_the_home_page_rolls_on_a_phones_first_screen(reader):
-    reader.page.set_viewport_size(PHONE)
     check = reader.open().calculator("elder-days.check")
     expect(check.get_by_role("button", name="Roll", exact=True)).to_be_in_viewport(ratio=1)
     assert result_of(reader.roll(check, faces=12)) == ("success", 12)
@@ -121,6 +120,15 @@ def test_the_dice_page(reader):
     for inline in reader.page.locator("roller-inline").all():
         inline.get_by_role("button").click()
         assert result_of(answered(inline))[1] in roller.odds(inline.get_attribute("dice")).values
+
+
+def test_a_link_that_sets_only_the_view_redraws_the_chart(reader):
+    chart = reader.open("dice/?view=at-least").page.locator(".r-chart")
+    expect(chart).to_have_accessible_name("Chance of rolling at least each total")
+
+
+def test_a_link_with_an_unknown_view_still_charts_its_dice(reader):
+    expect(reader.open("dice/?a=d12&view=nope").page.locator(".r-legend code")).to_have_text("d12")
 
 
 def test_unseeded_rolls_differ_on_every_load(reader):

@@ -42,6 +42,17 @@ export function readValues(scope, selector = "[data-role]") {
 
 /**
  * @param {ParentNode} scope
+ * @returns {boolean} Whether any input differs from the built page: typed early, restored by the browser, or written.
+ */
+export function isEdited(scope) {
+  return controls(scope, "[data-role]").some((field) => {
+    if (field instanceof HTMLSelectElement) return !field.selectedOptions[0]?.defaultSelected;
+    return isCheckbox(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+  });
+}
+
+/**
+ * @param {ParentNode} scope
  * @param {Values} values Names without a control are passed over.
  * @returns {boolean} Whether anything changed.
  */

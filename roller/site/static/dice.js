@@ -1,5 +1,5 @@
 /** <roller-dice>: any dice, rolled and charted. The page's address carries the expressions. */
-import { readValues, showErrors, writeValues } from "./controls.js";
+import { isEdited, readValues, showErrors, writeValues } from "./controls.js";
 import { all, one } from "./dom.js";
 import { LiveElement } from "./live.js";
 import { ask, status } from "./python.js";
@@ -15,7 +15,7 @@ export class Dice extends LiveElement {
     const blanks = Object.fromEntries(this.#expressions.map(({ name }) => [name, ""]));
     const carriesDice = Object.keys(blanks).some((name) => name in linked);
     writeValues(this, carriesDice ? { ...blanks, ...linked } : linked);
-    if (carriesDice || this.#expressions.some((field) => field.value !== field.defaultValue)) this.#chart();
+    if (isEdited(this)) this.#chart();
   }
 
   /** @returns {import("./live.js").Actions} */

@@ -1,5 +1,5 @@
 /** <roller-widget>: a calculator, or the roller of a table. <roller-inline>: dice in a sentence. */
-import { readValues, showErrors, valueIn, writeValues } from "./controls.js";
+import { isEdited, readValues, showErrors, valueIn, writeValues } from "./controls.js";
 import { all, make, one } from "./dom.js";
 import { LiveElement } from "./live.js";
 import { ask, status } from "./python.js";
@@ -16,7 +16,7 @@ export class Widget extends LiveElement {
     for (const tool of all(this, "[data-tool]")) {
       tool.addEventListener("toggle", () => this.#plan(tool), { signal: this.signal });
     }
-    const typedEarly = all(this, "[data-role]").some(isEdited);
+    const typedEarly = isEdited(this);
     const remembered = this.#memory && !typedEarly ? preference(this.#memory) : {};
     if (writeValues(this, { ...remembered, ...linkedValues(this) }) || typedEarly) this.#refresh();
   }
@@ -113,11 +113,4 @@ export class Inline extends LiveElement {
   get actions() {
     return { roll: () => new Result(this).run({ op: "roll", dice: this.getAttribute("dice"), inline: true }) };
   }
-}
-
-/** @param {HTMLElement} field Whether it was changed before this script arrived, or restored by the browser. */
-function isEdited(field) {
-  if (field instanceof HTMLSelectElement) return !field.selectedOptions[0]?.defaultSelected;
-  const { value, defaultValue, checked, defaultChecked, type } = /** @type {HTMLInputElement} */ (field);
-  return type === "checkbox" ? checked !== defaultChecked : value !== defaultValue;
 }
