@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise, repeat
 from math import gcd
 from operator import add, sub
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from roller.dice.budget import product_cost, reserve, spend
 
+K = TypeVar("K")
 Weights = dict[int, int]
 
 
@@ -21,8 +22,8 @@ class Distribution(NamedTuple):
     ways: int
 
 
-def tally(pairs: Iterable[tuple[int, int]]) -> Weights:
-    weights: Weights = {}
+def tally(pairs: Iterable[tuple[K, int]]) -> dict[K, int]:
+    weights: dict[K, int] = {}
     for total, weight in pairs:
         weights[total] = weights.get(total, 0) + weight
     return weights

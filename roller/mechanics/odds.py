@@ -9,6 +9,7 @@ from typing import Any
 
 from roller.dice.distributions import compared, distribution
 from roller.dice.syntax import Expression
+from roller.dice.weights import tally
 from roller.mechanics.numbers import Number
 
 
@@ -44,10 +45,7 @@ class Odds:
         if len(self.table) == 1:
             [merged] = self.table.values()
         else:
-            merged = {}
-            for values in self.table.values():
-                for value, weight in values.items():
-                    merged[value] = merged.get(value, 0) + weight
+            merged = tally(pair for values in self.table.values() for pair in values.items())
         return {} if None in merged else merged
 
     @cached_property

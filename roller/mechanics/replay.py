@@ -40,11 +40,10 @@ def explore(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[
     if len(by_ways) == 1:
         return Branches(weights, replay.ways)
     common = lcm(*by_ways)
-    merged: dict[Hashable, int] = {}
-    for ways, weights in by_ways.items():
-        for result, weight in weights.items():
-            merged[result] = merged.get(result, 0) + weight * (common // ways)
-    return Branches(merged, common)
+    scaled = (
+        (result, weight * (common // ways)) for ways, found in by_ways.items() for result, weight in found.items()
+    )
+    return Branches(tally(scaled), common)
 
 
 class Replay(Dice):

@@ -41,7 +41,7 @@ class Turn:
         self.resets: list[str] = []  # the settings that this move used up
 
     def run(self, call: Call) -> Result:
-        result = call.mechanic.play(call.values, self.table)
+        result = self.consult(call)
         self.verdict = self.verdict or (call.mechanic, result)
         return result
 

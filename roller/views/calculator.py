@@ -63,7 +63,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
     )
 
 
-def widget(identity: str, mechanic: Mechanic, *content: Content, **attributes: object) -> Html:
+def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
     return h(
         "roller-widget.r-card",
         content,
@@ -74,7 +74,6 @@ def widget(identity: str, mechanic: Mechanic, *content: Content, **attributes: o
         role="group",
         aria_label=f"Calculator: {mechanic.title}",
         data_search_exclude="true",
-        **attributes,
     )
 
 

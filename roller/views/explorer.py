@@ -47,7 +47,8 @@ def explorer_html(text: str) -> Html:
 def overlay_html(charted: Charted, view: str) -> Html:
     if not charted:
         return Html("")
-    curves = {slot: _curve(odds, view) for slot, (_, odds) in charted.items()}
+    totals = _totals(charted)
+    curves = {slot: dict(zip(totals, _at(totals, odds, view), strict=True)) for slot, (_, odds) in charted.items()}
     likely = {slot: likely_values(odds) for slot, (_, odds) in charted.items()}
     series = [
         (SLOTS.index(slot), [(value, curves[slot][value] / odds.ways) for value in likely[slot]])
@@ -58,7 +59,7 @@ def overlay_html(charted: Charted, view: str) -> Html:
         line_chart(series, title),
         h("ul.r-legend", (_legend(slot, *each) for slot, each in charted.items())),
         notes_html([note for _, odds in charted.values() for note in odds_notes(odds)]),
-        _table(charted, sorted(set().union(*likely.values())), view, title),
+        _table(charted, curves, totals, sorted(set().union(*likely.values())), title),
     )
 
 
@@ -67,7 +68,7 @@ def csv_lines(charted: Charted) -> Iterator[str]:
     columns = [
         (f"{label} {text}", odds, view) for text, odds in charted.values() for view, label in VIEW.options.items()
     ]
-    totals = sorted(set().union(*(odds.weights for _, odds in charted.values())))
+    totals = _totals(charted)
     curves = [[weight / odds.ways for weight in _at(totals, odds, view)] for _, odds, view in columns]
     yield ",".join(["Total", *(f'"{" ".join(heading.split())}"' for heading, _, _ in columns)])
     for total, *chances in zip(totals, *curves, strict=True):
@@ -77,9 +78,8 @@ def csv_lines(charted: Charted) -> Iterator[str]:
         yield ",".join(["Unresolved", *left])
 
 
-def _curve(odds: Odds, view: str) -> dict[Number, int]:
-    totals = sorted(odds.weights)
-    return dict(zip(totals, _at(totals, odds, view), strict=True))
+def _totals(charted: Charted) -> list[Number]:
+    return sorted(set().union(*(odds.weights for _, odds in charted.values())))
 
 
 def _at(totals: list[Number], odds: Odds, view: str) -> list[int]:
@@ -97,9 +97,10 @@ def _legend(slot: str, text: str, odds: Odds) -> Html:
     return h("li", h("code", text), facts, data_series=SLOTS.index(slot))
 
 
-def _table(charted: Charted, shown: list[Number], view: str, title: str) -> Content:
-    totals = sorted(set().union(*(odds.weights for _, odds in charted.values())))
-    columns = [(dict(zip(totals, _at(totals, odds, view), strict=True)), odds) for _, odds in charted.values()]
+def _table(
+    charted: Charted, curves: Mapping[str, Mapping[Number, int]], totals: list[Number], shown: list[Number], title: str
+) -> Content:
+    columns = [(curves[slot], odds) for slot, (_, odds) in charted.items()]
     shown = shown[:: -(-len(shown) // _MOST_ROWS)]
     rows = (row(show(total), *(percent(weights[total], odds) for weights, odds in columns)) for total in shown)
     partial = f"Showing {len(shown)} of {len(totals):,} totals. The CSV has them all." if shown != totals else None

@@ -11,13 +11,16 @@ from roller.views.roll import notes_html, tone
 from roller.views.text import decimal, odds_notes
 
 
+def goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
+    """What has a chance worth showing, each with its label and the outcomes that it covers."""
+    any_success = {"": ("Any success", list(mechanic.wins))} if len(mechanic.wins) > 1 else {}
+    return any_success | {name: (label, [name]) for name, label in mechanic.outcomes.items()}
+
+
 def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
-    rows = [(label, [name]) for name, label in mechanic.outcomes.items()]
-    if len(mechanic.wins) > 1:
-        rows.insert(0, ("Any success", list(mechanic.wins)))
     chances = [
         h("li", h("span", label), meter(odds, names, tone(mechanic, names[0])), h("b", chance(odds, names)))
-        for label, names in rows
+        for label, names in goals(mechanic).values()
     ]
     summary = f"{mechanic.value}: average {decimal(odds.average)}" if odds.weights else None
     return join(

@@ -7,7 +7,7 @@ from roller.mechanics.percent import chance
 from roller.mechanics.sweep import sweep, sweepable
 from roller.views.form import field
 from roller.views.markup import Content, Html, h, join, row, table
-from roller.views.odds import meter
+from roller.views.odds import goals, meter
 from roller.views.text import decimal
 
 WANTED = Numeric("Wanted chance, %", 0, 100, default=65)
@@ -21,7 +21,7 @@ def planning_folds(scope: str, mechanic: Mechanic) -> Content:
     if inputs := sweepable(mechanic):
         choices = {
             "across": Choice("Across", {name: spec.label for name, spec in inputs.items()}),
-            "of": Choice("Chance of", {key: label for key, (label, _) in _goals(mechanic).items()}),
+            "of": Choice("Chance of", {key: label for key, (label, _) in goals(mechanic).items()}),
         }
         # The dash keeps these names apart from any input's.
         controls = [field(scope, f"plan-{key}", spec, next(iter(spec.options))) for key, spec in choices.items()]
@@ -37,15 +37,10 @@ def _fold(tool: str, summary: str, controls: Content = None) -> Html:
     return h("details.r-fold", h("summary", summary), controls, h("div.r-tool-output"), data_tool=tool)
 
 
-def _goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
-    goals = {"": ("Any success", list(mechanic.wins))} if len(mechanic.wins) > 1 else {}
-    return goals | {name: (label, [name]) for name, label in mechanic.outcomes.items()}
-
-
 def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wanted: int) -> Html:
     if across not in sweepable(mechanic):
         raise unknown("input", across, sweepable(mechanic))
-    label, outcomes = _goals(mechanic)[goal]
+    label, outcomes = goals(mechanic)[goal]
     spec = mechanic.inputs[across]
     rows, closest = sweep(mechanic, values, across, outcomes, wanted / 100)
     names = {n: name for name, n in spec.presets_under(values).items()} if isinstance(spec, Numeric) else {}
@@ -79,7 +74,7 @@ def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
         for name, spec in mechanic.inputs.items()
         if spec.ruling or usual[name] != values[name]
     ]
-    rows += [row(label, *(h("b", chance(odds, names)) for odds in both)) for label, names in _goals(mechanic).values()]
+    rows += [row(label, *(h("b", chance(odds, names)) for odds in both)) for label, names in goals(mechanic).values()]
     rows.append(row(f"{mechanic.value}, average", *(decimal(odds.average) for odds in both)))
     return join(
         h("p.r-note", "Change a ruling above to see what it does to these odds.") if usual == values else None,

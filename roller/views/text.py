@@ -9,6 +9,7 @@ from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance, percent
 from roller.mechanics.table import Roll
 from roller.views.chart import bins_for
+from roller.views.form import as_typed
 
 _BAR_WIDTH = 40
 
@@ -63,8 +64,7 @@ def input_rows(mechanic: Mechanic) -> list[tuple[str, str, str]]:
         about = f"{spec.label}{' (a ruling)' if spec.ruling else ''}: {spec.accepts()}"
         if isinstance(spec, Numeric) and (presets := spec.presets_under(defaults)):
             about += f" ({', '.join(f'{label} {show(number)}' for label, number in presets.items())})"
-        default = spec.show(spec.default) if isinstance(spec.default, bool) else str(spec.default)
-        rows.append((name, default, f"{about}. {spec.hint}".strip(". ")))
+        rows.append((name, as_typed(spec.default), f"{about}. {spec.hint}".strip(". ")))
     return rows
 
 
