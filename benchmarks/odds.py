@@ -15,8 +15,8 @@ from typing import Any
 import icepool
 
 import roller
-from roller.games import REGISTRY
-from roller.games.flesh_and_restraint import SUCCESSES
+from roller.games import built_in
+from roller.games.flesh_and_restraint.rules import SUCCESSES
 
 REPEATS = 7
 
@@ -58,7 +58,7 @@ CASES: dict[str, tuple[str, dict[str, int], Callable[[], Fraction]]] = {
 
 
 def _time_roller(target: str, inputs: dict[str, int]) -> tuple[float, Fraction | None]:
-    REGISTRY.games()
+    built_in().games()
     start = perf_counter()
     mean = roller.odds(target, **inputs).mean
     return perf_counter() - start, mean

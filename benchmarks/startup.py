@@ -10,8 +10,8 @@ from typing import NamedTuple
 from playwright.sync_api import BrowserType, Page, sync_playwright
 
 from benchmarks.hosting import PROJECT, Host, build_site, chromium_options
-from roller.site.archives import can_compile
-from roller.site.pyodide_files import pyodide_files
+from roller.site.runtime.archives import can_compile
+from roller.site.runtime.pyodide_files import pyodide_files
 
 REPEATS = 5
 PAGE = "book/elder-days/"

@@ -2,26 +2,22 @@
 
 import argparse
 import json
+import re
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
 from roller.errors import RollerError, quoted, unknown
-from roller.games import REGISTRY
+from roller.games import built_in
 from roller.mechanics.faces import Faces
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
-from roller.mechanics.table import Table
+from roller.mechanics.tabletop import Tabletop
+from roller.play.catalogue import Catalogue
 from roller.starter import write_rulebook
 from roller.views.text import columns, help_text, input_rows, odds_text, roll_text
-
-_COMMANDS = {
-    "list": "list the games' mechanics, or one game's with their inputs",
-    "roll": "make a roll and explain it",
-    "odds": "work out exact odds",
-    "new": "write a ready-to-host copy of the rulebook",
-}
 
 
 class _Parser(argparse.ArgumentParser):
@@ -40,66 +36,85 @@ def main(arguments: Sequence[str] | None = None) -> int:
     return 0
 
 
+def _parsers() -> tuple[_Parser, Mapping[str, _Parser]]:
+    """The command's parser, and its subcommands' by name. Each sets `run` to the function that does its work."""
+    parser = _Parser(prog="roller", allow_abbrev=False)
+    commands = parser.add_subparsers(metavar="COMMAND")
+
+    def add(name: str, run: Callable[[Namespace], str], about: str, *, takes_target: bool = False) -> _Parser:
+        command = commands.add_parser(
+            name, help=about, description=about, add_help=not takes_target, allow_abbrev=False
+        )
+        command.set_defaults(run=run, takes_target=takes_target)
+        if takes_target:
+            command.usage = "%(prog)s (GAME.MECHANIC [NAME=VALUE ...] | DICE) [options]"
+            command.add_argument("-h", "--help", action="store_true", help="show this help, and a mechanic's inputs")
+        return command
+
+    listing = add("list", _list, "list the games' mechanics, or one game's with their inputs")
+    listing.add_argument("game", nargs="?", metavar="GAME")
+    roll = add("roll", _roll, "make a roll and explain it", takes_target=True)
+    roll.add_argument("--faces", metavar="5,2", help="the real dice, in the order rolled")
+    roll.add_argument("--seed", type=int, help="repeat a roll")
+    odds = add("odds", _odds, "work out exact odds", takes_target=True)
+    for command in (listing, roll, odds):
+        command.add_argument("--json", action="store_true", help="print JSON")
+    new = add("new", lambda options: write_rulebook(options.folder), "write a ready-to-host copy of the rulebook")
+    new.add_argument("folder", type=Path, metavar="DIR", help="created if need be; no file is overwritten")
+    return parser, commands.choices
+
+
 def _run(arguments: list[str]) -> str:
+    parser, commands = _parsers()
     if not arguments or arguments[0] in ("-h", "--help"):
-        commands = columns((f"  {name}", about) for name, about in _COMMANDS.items())
-        return f"usage: roller COMMAND [--help]\n\n{commands}"
-    command, *rest = arguments
-    if command not in _COMMANDS:
-        raise unknown("command", command, _COMMANDS)
-    rolls = command in ("roll", "odds")
-    parser = _Parser(prog=f"roller {command}", description=_COMMANDS[command], add_help=not rolls, allow_abbrev=False)
-    if command == "new":
-        parser.add_argument("folder", type=Path, metavar="DIR", help="created if need be; no file is overwritten")
-        return write_rulebook(parser.parse_args(rest).folder)
-    parser.add_argument("--json", action="store_true", help="print JSON")
-    if command == "list":
-        parser.add_argument("game", nargs="?", metavar="GAME")
-        options = parser.parse_args(rest)
-        return _list(options.game, as_json=options.json)
-    return _roll_or_odds(command, parser, rest)
-
-
-def _list(game: str | None, *, as_json: bool) -> str:
-    games = [REGISTRY.game(game.lower())] if game else REGISTRY.games()
-    mechanics = [mechanic for each in games for mechanic in each.mechanics.values()]
-    if as_json:
-        return _json({mechanic.id: _mechanic_data(mechanic) for mechanic in mechanics})
-    return "\n\n".join(map(help_text, mechanics)) if game else columns((each.id, each.title) for each in mechanics)
-
-
-def _roll_or_odds(command: str, parser: _Parser, arguments: list[str]) -> str:
-    parser.usage = "%(prog)s (GAME.MECHANIC [NAME=VALUE ...] | DICE) [options]"
-    parser.add_argument("-h", "--help", action="store_true", help="show this help, and the inputs of a named mechanic")
-    if command == "roll":
-        parser.add_argument("--faces", metavar="5,2", help="the real dice, in the order rolled")
-        parser.add_argument("--seed", type=int, help="repeat a roll")
-        if "--faces" in arguments[:-1]:  # argparse would take the faces -1,0,1 for an option
-            at = arguments.index("--faces")
-            arguments[at : at + 2] = ["=".join(arguments[at : at + 2])]
-    options, words = parser.parse_known_args(arguments)  # dice may start with a minus sign, like an option
+        return parser.format_help().rstrip()
+    if not (command := commands.get(arguments[0])):
+        raise unknown("command", arguments[0], commands)
+    if not command.get_default("takes_target"):
+        options = command.parse_args(arguments[1:])
+        return options.run(options)
+    if "--faces" in arguments[:-1]:  # argparse would take the faces -1,0,1 for an option
+        at = arguments.index("--faces")
+        arguments[at : at + 2] = ["=".join(arguments[at : at + 2])]
+    options, words = command.parse_known_args(arguments[1:])  # dice may start with a minus sign, like an option
     words = [word for word in words if word != "--"]
     for word in words:
         if word.startswith("--") and word[2:4].isalpha():
-            raise unknown("option", word.partition("=")[0], [f"--{name}" for name in vars(options)])
+            raise unknown("option", word.partition("=")[0], re.findall(r"--\w+", command.format_help()))
     if options.help:
-        mechanic = REGISTRY.target(words[0]) if words else None
-        return parser.format_help() + (f"\n{help_text(mechanic)}" if mechanic and mechanic.id else "")
+        mechanic = built_in().target(words[0]) if words else None
+        return command.format_help() + (f"\n{help_text(mechanic)}" if mechanic and mechanic.id else "")
     if not words:
-        parser.error("name a mechanic or give dice, such as dread.check or 2d6+1")
-    mechanic, given = _target(words)
-    values = mechanic.read(given)
-    if command == "odds":
-        odds = mechanic.odds(values)
-        return _json(_odds_data(odds)) if options.json else odds_text(mechanic, odds)
-    roll = mechanic.roll(values, Table(Faces(options.faces, options.seed)))
-    return _json(roll._asdict()) if options.json else roll_text(mechanic, roll)
+        command.error("name a mechanic or give dice, such as dread.check or 2d6+1")
+    options.mechanic, given = _target(built_in(), words)
+    options.values = options.mechanic.read(given)
+    return options.run(options)
 
 
-def _target(words: list[str]) -> tuple[Mechanic, dict[str, str]]:
-    if not REGISTRY.is_name(words[0]):
-        return REGISTRY.target(" ".join(words)), {}  # dice need no quotes around their spaces
-    mechanic = REGISTRY.mechanic(words[0])
+def _list(options: Namespace) -> str:
+    games = [built_in().game(options.game.lower())] if options.game else built_in().games()
+    mechanics = [mechanic for each in games for mechanic in each.mechanics.values()]
+    if options.json:
+        return _json({mechanic.id: _mechanic_data(mechanic) for mechanic in mechanics})
+    if options.game:
+        return "\n\n".join(map(help_text, mechanics))
+    return columns((each.id, each.title) for each in mechanics)
+
+
+def _roll(options: Namespace) -> str:
+    roll = options.mechanic.roll(options.values, Tabletop(Faces(options.faces, options.seed)))
+    return _json(roll._asdict()) if options.json else roll_text(options.mechanic, roll)
+
+
+def _odds(options: Namespace) -> str:
+    odds = options.mechanic.odds(options.values)
+    return _json(_odds_data(odds)) if options.json else odds_text(options.mechanic, odds)
+
+
+def _target(games: Catalogue, words: list[str]) -> tuple[Mechanic, dict[str, str]]:
+    if not games.is_name(words[0]):
+        return games.target(" ".join(words)), {}  # dice need no quotes around their spaces
+    mechanic = games.target(words[0])
     given: dict[str, str] = {}
     for word in words[1:]:
         name, equals, value = word.partition("=")

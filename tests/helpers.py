@@ -7,8 +7,11 @@ import pytest
 
 import roller
 from benchmarks.hosting import PROJECT
+from roller.games import built_in
 from roller.mechanics.faces import Faces
-from roller.mechanics.table import Table
+from roller.mechanics.tabletop import Tabletop
+
+GAMES = built_in()
 
 
 def cases(name):
@@ -44,7 +47,7 @@ def brute_force(mechanic, values, least=Fraction(1, 10**7)):
     while pending:
         faces, chance = pending.pop()
         try:
-            roll = mechanic.roll(values, Table(_Scripted(faces)))
+            roll = mechanic.roll(values, Tabletop(_Scripted(faces)))
             chances[roll.outcome, roll.value] += chance
         except _OutOfFacesError as need:
             die, number = need.args

@@ -9,22 +9,32 @@ function mend() {
   }
 }
 
-/** @type {{document$: {subscribe(listener: () => void): void}}} */ (
-  /** @type {unknown} */ (window)
-).document$.subscribe(() => requestAnimationFrame(mend));
+/**
+ * @typedef {{next(value: boolean): void}} Follower
+ * @typedef {{subscribe(listener: (value: boolean) => void): unknown}} Stream One of Material's RxJS observables.
+ */
+const material = /** @type {Record<"document$" | "tablet$" | "screen$", Stream>} */ (/** @type {unknown} */ (window));
+
+material.document$.subscribe(() => requestAnimationFrame(mend));
 addEventListener("resize", mend);
 
-// Material's sidebars listen to the screen's width anew on each page and never stop, which keeps every visited page in
-// memory. They do so through this outdated method, so here a listener ends with its page. Those for the whole visit
-// were added before this script ran.
-let page = document.querySelector(".md-container");
-let listening = new AbortController();
-MediaQueryList.prototype.addListener = function (listener) {
-  if (!page?.isConnected) {
-    listening.abort();
-    [page, listening] = [document.querySelector(".md-container"), new AbortController()];
-  }
-  if (listener) this.addEventListener("change", listener, { signal: listening.signal });
-};
+// Material's sidebars follow the screen's width anew on each page, through two streams that never let a follower go,
+// which keeps every visited page in memory. Here each stream is followed once, and shared.
+for (const width$ of [material.tablet$, material.screen$]) {
+  /** @type {Set<Follower>} */
+  const followers = new Set();
+  let latest = false;
+  width$.subscribe((matches) => {
+    latest = matches;
+    for (const follower of followers) follower.next(matches);
+  });
+  const Observable = /** @type {new (join: (follower: Follower) => () => void) => Stream} */ (width$.constructor);
+  const shared$ = new Observable((follower) => {
+    followers.add(follower);
+    follower.next(latest);
+    return () => followers.delete(follower);
+  });
+  width$.subscribe = shared$.subscribe.bind(shared$);
+}
 
 export {};

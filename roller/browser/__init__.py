@@ -1,28 +1,47 @@
-"""The worker's one entry point: a JSON request in, a JSON reply out. JavaScript bounds a request's size and depth."""
+"""The worker's Python side: a JSON request in, a JSON reply out. JavaScript bounds a request's size and depth."""
 
 import json
 import sys
-from importlib import import_module
+from collections.abc import Iterator
+from typing import Any
 
-from roller.browser.requests import FieldsError, Reply, Request
-from roller.errors import RollerError
-
-# Each operation is a function of that name. A page pays only for the modules that it uses.
-_MODULES = {
-    **dict.fromkeys(("roll", "odds", "sweep", "cost"), "calculators"),
-    **dict.fromkeys(("explore", "csv"), "dice_page"),
-    **dict.fromkeys(("sheet", "change", "offer", "backup", "restore"), "play_page"),
-    "workbench": "workbench",
-}
+from roller.browser.requests import FieldsError, Operations, Site
+from roller.errors import RollerError, unknown
+from roller.games import built_in
+from roller.play.catalogue import Catalogue
 
 
-def handle(message: str) -> str:
-    return json.dumps(_reply(json.loads(message)))
+def operation_tables() -> Iterator[Operations]:
+    """Every operation, in one table for each kind of page. A table is imported only if those before it lack a name."""
+    from roller.browser import calculators
+
+    yield calculators.OPERATIONS
+    from roller.browser import dice_page
+
+    yield dice_page.OPERATIONS
+    from roller.browser import play_page
+
+    yield play_page.OPERATIONS
+    from roller.browser import backup
+
+    yield backup.OPERATIONS
+    from roller.browser import workbench
+
+    yield workbench.OPERATIONS
 
 
-def _reply(request: Request) -> Reply:
+def handle(message: str, games: Catalogue | None = None) -> str:
+    """Answer one request. `games` are the site's; without them, the built-in ones."""
+    request = json.loads(message)
+    return json.dumps(_reply(request, Site(games or built_in(), request.get("rulings", {}))))
+
+
+def _reply(request: dict[str, Any], site: Site) -> object:
     try:
-        return getattr(import_module(f"{__name__}.{_MODULES[request['op']]}"), request["op"])(request)
+        for table in operation_tables():
+            if operation := table.get(request["op"]):
+                return operation(request, site)
+        raise unknown("operation", request["op"], (name for table in operation_tables() for name in table))
     except FieldsError as error:
         return {"errors": error.messages}
     except RollerError as error:

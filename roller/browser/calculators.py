@@ -1,13 +1,24 @@
 """Answers for calculators, rollable tables and inline dice."""
 
-from roller.browser.requests import FieldsError, Reply, Request, at_table, phone_budget, read_fields
+import json
+from typing import Any, TypedDict
+
+from roller.browser.requests import (
+    FieldsError,
+    Operations,
+    RollReply,
+    RollUnderWay,
+    Site,
+    at_table,
+    phone_budget,
+    read_fields,
+)
+from roller.declared.ranges import band_of
+from roller.declared.rule import HouseRule
 from roller.errors import RollerError
-from roller.games import REGISTRY
-from roller.mechanics.bands import band_of
-from roller.mechanics.house import HouseRule
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
-from roller.mechanics.table import Table
+from roller.mechanics.tabletop import Tabletop
 from roller.play.records import log_entry
 from roller.views.markup import h, join
 from roller.views.odds import odds_html
@@ -19,16 +30,37 @@ _SUBJECT = ("mechanic", "rule", "dice", "inputs")
 _MOST_INLINE_DICE = 12
 
 
-def roll(request: Request) -> Reply:
-    mechanic, values = _subject(request)
+class Subject(TypedDict, total=False):
+    """One of a named `mechanic`, a host's `rule` and plain `dice`. A mistake in the dice is shown at `field`.
 
-    def play(table: Table) -> Reply:
+    A rule travels as JSON text, because JavaScript would reorder its outcomes. Version 1's log holds it parsed.
+    """
+
+    mechanic: str
+    rule: str | dict[str, Any]
+    dice: str
+    field: str
+    inputs: dict[str, str]
+
+
+class CalculatorRollRequest(Subject, RollUnderWay, total=False):
+    inline: bool
+
+
+class CalculatorReply(RollReply, total=False):
+    row: int
+
+
+def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
+    mechanic, values = _subject(request, site)
+
+    def play(table: Tabletop) -> CalculatorReply:
         rolled = mechanic.roll(values, table)
         dice = [die for step in rolled.steps for die in step.dice]
         verdict = verdict_text(mechanic, rolled.outcome, rolled.value)
-        what = f"{REGISTRY.game(mechanic.game).title}: {mechanic.title}" if mechanic.id else mechanic.title
-        again = {"op": "roll"} | {key: request[key] for key in _SUBJECT if key in request}
-        reply = {
+        what = f"{site.games.game(mechanic.game).title}: {mechanic.title}" if mechanic.id else mechanic.title
+        again = {"op": "roll"} | {key: value for key, value in request.items() if key in _SUBJECT}
+        reply: CalculatorReply = {
             "html": roll_html(mechanic, rolled, "Your dice" if table.faces.typed else ""),
             "outcome": rolled.outcome,
             "value": rolled.value,
@@ -44,9 +76,9 @@ def roll(request: Request) -> Reply:
     return at_table(request, play)
 
 
-def odds(request: Request) -> Reply:
+def odds(request: Subject, site: Site) -> CalculatorReply:
     """A rule without dice has an answer instead of odds."""
-    mechanic, values = _subject(request)
+    mechanic, values = _subject(request, site)
     if not mechanic.uses_dice:
         answer = mechanic.roll(values)
         return {"html": roll_html(mechanic, answer), "outcome": answer.outcome, "value": answer.value}
@@ -54,27 +86,30 @@ def odds(request: Request) -> Reply:
         return {"html": odds_html(mechanic, mechanic.odds(values))}
 
 
-def sweep(request: Request) -> Reply:
+def sweep(request: Subject, site: Site) -> CalculatorReply:
     plan = request["inputs"]
     wanted = read_fields({"plan-wanted": WANTED}, plan)["plan-wanted"]
     with phone_budget():
-        return {"html": sweep_html(*_subject(request), plan["plan-across"], plan["plan-of"], wanted)}
+        return {"html": sweep_html(*_subject(request, site), plan["plan-across"], plan["plan-of"], wanted)}
 
 
-def cost(request: Request) -> Reply:
+def cost(request: Subject, site: Site) -> CalculatorReply:
     with phone_budget():
-        return {"html": cost_html(*_subject(request), request["rulings"])}
+        return {"html": cost_html(*_subject(request, site), site.rulings)}
 
 
-def _subject(request: Request) -> tuple[Mechanic, Values]:
+def _subject(request: Subject, site: Site) -> tuple[Mechanic, Values]:
     mechanic: Mechanic
     if "rule" in request:
-        mechanic = HouseRule(request["rule"])
+        mechanic = HouseRule(json.loads(rule) if isinstance(rule := request["rule"], str) else rule)
     elif "mechanic" in request:
-        mechanic = REGISTRY.mechanic(request["mechanic"])
+        mechanic = site.games.mechanic(request["mechanic"])
     else:
         try:
             mechanic = NotationMechanic(request["dice"])
         except RollerError as error:
             raise FieldsError({request.get("field", ""): str(error)}) from None
-    return mechanic, mechanic.read(read_fields(mechanic.inputs, request.get("inputs", {})), request["rulings"])
+    return mechanic, mechanic.read(read_fields(mechanic.inputs, request.get("inputs", {})), site.rulings)
+
+
+OPERATIONS: Operations = {"roll": roll, "odds": odds, "sweep": sweep, "cost": cost}

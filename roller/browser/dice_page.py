@@ -1,6 +1,8 @@
 """Answers for the dice page."""
 
-from roller.browser.requests import FieldsError, Reply, Request, phone_budget
+from typing import TypedDict
+
+from roller.browser.requests import FieldsError, Operations, Site, phone_budget
 from roller.dice.budget import spend
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
@@ -9,21 +11,34 @@ from roller.views.explorer import SLOTS, VIEW, Charted, csv_lines, overlay_html
 _COST_PER_TOTAL = 8  # sorting, summing and charting, in the budget's units
 
 
-def explore(request: Request) -> Reply:
+class DiceRequest(TypedDict):
+    inputs: dict[str, str]
+
+
+class ExploreReply(TypedDict):
+    html: str
+    errors: dict[str, str]
+
+
+class CsvReply(TypedDict):
+    text: str
+
+
+def explore(request: DiceRequest, _: Site) -> ExploreReply:
     """One expression's mistake does not take the others off the chart."""
     charted, errors = _charted(request)
     view = request["inputs"].get("view") or "exactly"  # a link's unknown view leaves the menu empty
     return {"html": overlay_html(charted, VIEW.parse(view)), "errors": errors}
 
 
-def csv(request: Request) -> Reply:
+def csv(request: DiceRequest, _: Site) -> CsvReply:
     charted, errors = _charted(request)
     if errors or not charted:
         raise FieldsError(errors or {SLOTS[0]: "There is nothing to download. Enter dice, such as 2d6 + 1."})
     return {"text": "".join(f"{line}\r\n" for line in csv_lines(charted))}
 
 
-def _charted(request: Request) -> tuple[Charted, dict[str, str]]:
+def _charted(request: DiceRequest) -> tuple[Charted, dict[str, str]]:
     charted, errors = {}, {}
     for slot in SLOTS:
         if text := request["inputs"].get(slot, "").strip():
@@ -35,3 +50,6 @@ def _charted(request: Request) -> tuple[Charted, dict[str, str]]:
             except RollerError as error:
                 errors[slot] = str(error)
     return charted, errors
+
+
+OPERATIONS: Operations = {"explore": explore, "csv": csv}

@@ -2,17 +2,50 @@
 
 from collections.abc import Callable, Mapping
 from random import SystemRandom
-from typing import Any
+from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, cast
 
 from roller.dice.budget import Budget
 from roller.errors import RollerError
 from roller.mechanics.faces import Faces, NeedsDiceError
-from roller.mechanics.inputs import Input, Values
-from roller.mechanics.table import Table, UnansweredError
+from roller.mechanics.inputs import Input, Rulings, Values
+from roller.mechanics.numbers import Number
+from roller.mechanics.tabletop import Tabletop, UnansweredError
+from roller.play.catalogue import Catalogue
+from roller.play.records import LogEntry
 from roller.views.roll import question_html, request_html
 
-Request = Mapping[str, Any]
-Reply = dict[str, Any]
+
+class Site(NamedTuple):
+    """What every operation knows about the site that asks."""
+
+    games: Catalogue
+    rulings: Rulings
+
+
+Operations = Mapping[str, Callable[[Any, Site], object]]
+"""Operations by name. Each takes one TypedDict and gives another, and the page's types are generated from those."""
+
+
+class RollUnderWay(TypedDict, total=False):
+    """The real dice that were typed or the seed of random ones, and the player's choices so far."""
+
+    faces: str
+    seed: int | None
+    answers: list[int]
+
+
+class RollReply(TypedDict, total=False):
+    """A finished roll with its log `entry`, or one that is `waiting` and is to be sent again with its `seed`."""
+
+    html: str
+    outcome: str | None
+    value: Number | None
+    entry: LogEntry
+    waiting: Literal["dice", "answer"]
+    seed: int | None
+
+
+R = TypeVar("R", bound=RollReply)
 
 
 class FieldsError(Exception):
@@ -40,14 +73,15 @@ def read_fields(specs: Mapping[str, Input], typed: Values) -> Values:
     return values
 
 
-def at_table(request: Request, play: Callable[[Table], Reply]) -> Reply:
+def at_table(request: RollUnderWay, play: Callable[[Tabletop], R]) -> R:
     """Python keeps nothing between requests. A roll goes on by being run again from its seed with one more answer."""
     typed = request.get("faces", "").strip()
     seed = None if typed else request.get("seed") or SystemRandom().getrandbits(52) + 1
-    table = Table(Faces(typed or None, seed), request.get("answers", []))
+    table = Tabletop(Faces(typed or None, seed), request.get("answers", []))
     try:
         return play(table)
     except NeedsDiceError as need:
-        return {"html": request_html(table.steps, need.request), "waiting": "dice"}
+        held: RollReply = {"html": request_html(table.steps, need.request), "waiting": "dice"}
     except UnansweredError as question:
-        return {"html": question_html(table.steps, question), "waiting": "answer", "seed": seed}
+        held = {"html": question_html(table.steps, question), "waiting": "answer", "seed": seed}
+    return cast("R", held)

@@ -1,9 +1,26 @@
-"""Answers for the workbench. The worker fetches PyYAML before it sends the first request here."""
+"""Answers for the workbench."""
 
-from roller.blocks.workbench import try_block
-from roller.browser.requests import Reply, Request, phone_budget
+from typing import TypedDict
+
+from roller.browser.requests import Operations, Site, phone_budget
 
 
-def workbench(request: Request) -> Reply:
+class WorkbenchRequest(TypedDict):
+    text: str
+
+
+class WorkbenchReply(TypedDict):
+    html: str
+    name: str
+    file: str
+
+
+def workbench(request: WorkbenchRequest, site: Site) -> WorkbenchReply:
+    from roller.views.workbench import try_block  # it needs PyYAML, which the worker fetches for this operation alone
+
     with phone_budget():
-        return try_block(request["text"], request["rulings"])._asdict()
+        html, name, file = try_block(request["text"], site.games, site.rulings)
+    return {"html": html, "name": name, "file": file}
+
+
+OPERATIONS: Operations = {"workbench": workbench}

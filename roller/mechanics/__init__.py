@@ -1,1 +1,1 @@
-"""What a mechanic is: its inputs and rulings, the dice sources that run it, house rules and the registry."""
+"""What a mechanic is: its inputs and rulings, the dice sources that run it, and its odds."""

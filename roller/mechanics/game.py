@@ -1,36 +1,44 @@
 """A game: its mechanics, and the tables and figures that its rulebook prints."""
 
 from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
+from roller.mechanics.dice_source import Dice
 from roller.mechanics.inputs import Input, Rulings, Values
 from roller.mechanics.mechanic import Mechanic, Rule, inputs_of
 from roller.mechanics.numbers import Number
-from roller.mechanics.source import Dice
 
 R = TypeVar("R", bound=Rule)
 Rows = Sequence[Sequence[str]]
 
 
 class Profile(NamedTuple):
-    """How a game stands beside the others. `point` is the input of its `check` mechanic that a character raises."""
+    """What the home and comparison pages say about a game's `check`. The check itself fills any gaps."""
 
-    resolution: str
-    typical: str
-    inputs: Values
-    point: str
-    dice: Callable[[Dice, Values], Number]  # the bare dice of that check, given its values
+    resolution: str = ""  # how a check works, in a sentence
+    typical: str = ""  # `inputs`, in words
+    inputs: Values = MappingProxyType({})  # a typical check, where the defaults are not one
+    point: str = ""  # the input that a character raises
+    dice: Callable[[Dice, Values], Number] | None = None  # the bare dice to chart, in place of the check's value
 
 
 class Game:
-    def __init__(self, slug: str, title: str, *, pitch: str, profile: Profile) -> None:
+    """`pitch` is the line on its card."""
+
+    def __init__(self, slug: str, title: str, *, pitch: str = "", profile: Profile | None = None) -> None:
         self.slug = slug
         self.title = title
         self.pitch = pitch
-        self.profile = profile
+        self.profile = profile or Profile()
         self.mechanics: dict[str, Mechanic] = {}
-        self.tables: dict[str, Rows] = {}  # the first row of each is its heading
+        self.tables: dict[str, Rows] = {}  # those that its pages print; the first row of each is its heading
         self.figures: dict[str, Number] = {}
+
+    @property
+    def check(self) -> Mechanic | None:
+        """The core roll, which the home and comparison pages show. A game need not have one."""
+        return self.mechanics.get("check")
 
     @property
     def rulings(self) -> dict[str, Input]:
@@ -45,6 +53,7 @@ class Game:
         *,
         outcomes: Mapping[str, str] | None = None,
         wins: Sequence[str] = (),
+        neutral: Sequence[str] = (),
         value: str = "",
         uses_dice: bool = True,
     ) -> Callable[[R], R]:
@@ -53,7 +62,7 @@ class Game:
         def register(rule: R) -> R:
             name = rule.__name__
             self.mechanics[name] = Mechanic(
-                f"{self.slug}.{name}", title, rule, inputs_of(rule), outcomes or {}, wins, value, uses_dice
+                f"{self.slug}.{name}", title, rule, inputs_of(rule), outcomes or {}, wins, value, uses_dice, neutral
             )
             return rule
 

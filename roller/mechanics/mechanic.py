@@ -1,4 +1,4 @@
-"""A mechanic: one rule function, and everything that follows from it."""
+"""A mechanic: a rule function with its inputs and outcomes, which can be rolled or asked for its odds."""
 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
@@ -8,14 +8,14 @@ from typing import Any
 from roller.dice.budget import Budget
 from roller.dice.parser import parse
 from roller.errors import RollerError, unknown
+from roller.mechanics.dice_source import Result
 from roller.mechanics.faces import Faces
 from roller.mechanics.inputs import Input, Rulings, Values
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds, expression_odds
 from roller.mechanics.percent import chance
 from roller.mechanics.replay import explore
-from roller.mechanics.source import Result
-from roller.mechanics.table import Roll, Table
+from roller.mechanics.tabletop import Roll, Tabletop
 
 Rule = Callable[..., Result]
 
@@ -26,7 +26,8 @@ PASS_OR_FAIL = {"success": "Success", "failure": "Failure"}
 class Mechanic:
     """`rule` takes a dice source and then the inputs, in order.
 
-    `outcomes` maps names to labels, `wins` lists those that count as success, and `value` says what the number is.
+    `outcomes` maps names to labels, `wins` lists those that count as success and `neutral` those that are neither
+    success nor failure. `value` says what the number is.
     """
 
     id: str
@@ -37,6 +38,7 @@ class Mechanic:
     wins: Sequence[str] = ()
     value: str = ""
     uses_dice: bool = True
+    neutral: Sequence[str] = ()
 
     @property
     def game(self) -> str:
@@ -65,25 +67,25 @@ class Mechanic:
             table[outcome][value] = weight
         return Odds({name: found for name, found in table.items() if found}, ways)
 
-    def play(self, values: Values, table: Table) -> Result:
+    def play(self, values: Values, table: Tabletop) -> Result:
         """Run the rule at a table, which may go on to other rules."""
         table.history = []
         table.prospects = lambda past: self.prospects(values, past)
         return self.rule(table, *map(values.__getitem__, self.inputs))
 
-    def roll(self, values: Values, table: Table | None = None) -> Roll:
-        table = table or Table(Faces())
+    def roll(self, values: Values, table: Tabletop | None = None) -> Roll:
+        table = table or Tabletop(Faces())
         outcome, value = self.play(values, table)
         table.faces.check_all_used()
         return Roll(outcome, value, tuple(table.steps), tuple(table.faces.used), tuple(table.notes))
 
     def prospects(self, values: Values, past: Sequence[object] = ()) -> str:
-        """The odds in a phrase, to put on a button."""
+        """The chance of success and the average value, as a phrase for the button of a choice."""
         odds = self.odds(values, past)
         return f"{chance(odds, self.wins)} to succeed, average {self.value.lower()} {odds.average:.1f}"
 
     def verdict(self, outcome: str | None, value: Number | None) -> tuple[str, str]:
-        """A headline and what goes beside it."""
+        """A result in words: its headline, such as "Success", and its detail, such as "Total: 9"."""
         if outcome is None:
             return show(value or 0), self.value
         return self.outcomes[outcome], "" if value is None else f"{self.value}: {show(value)}"

@@ -8,10 +8,10 @@ from roller.dice.budget import product_cost, remembered, spend
 from roller.dice.distributions import operate
 from roller.dice.parser import parse
 from roller.dice.weights import Distribution, power, reduced, tally
+from roller.mechanics.dice_source import Dice, Hand, Result, T
 from roller.mechanics.numbers import Number, from_halves
 from roller.mechanics.odds import expression_odds
 from roller.mechanics.rounds import endings
-from roller.mechanics.source import Dice, Hand, Result, T
 
 
 class Branches(NamedTuple):

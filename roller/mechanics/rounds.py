@@ -4,7 +4,7 @@ from collections.abc import Callable
 from math import gcd, prod
 
 from roller.dice.budget import product_cost, spend
-from roller.mechanics.source import T
+from roller.mechanics.dice_source import T
 
 
 def endings(

@@ -2,10 +2,13 @@
 
 import json
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from roller.errors import RollerError
+from roller.play.catalogue import Catalogue
 from roller.play.character import new_id
+from roller.play.character_records import read_character
 from roller.play.records import (
     VERSION,
     Record,
@@ -13,26 +16,27 @@ from roller.play.records import (
     check_preference,
     check_shape,
     check_version,
-    read_character,
 )
 
 FORMAT = "roller-rulebook"
 
-# The kind in a storage key, to the file's list of such records and their check.
-_KINDS: dict[str, tuple[str, Callable[[Any], object]]] = {
-    "character": ("characters", read_character),
-    "log": ("log", check_entry),
-    "preference": ("preferences", check_preference),
-}
+
+def _kinds(games: Catalogue) -> dict[str, tuple[str, Callable[[Any], object]]]:
+    """The kind in a storage key, to the file's list of such records and their check."""
+    return {
+        "character": ("characters", partial(read_character, games)),
+        "log": ("log", check_entry),
+        "preference": ("preferences", check_preference),
+    }
 
 
-def export(readable: Mapping[str, Record], unreadable: Mapping[str, str]) -> Record:
+def export(games: Catalogue, readable: Mapping[str, Record], unreadable: Mapping[str, str]) -> Record:
     """What cannot be read travels as text, so that a later version still gets it and this file still imports."""
-    file: Record = {"format": FORMAT, "version": VERSION} | {section: [] for section, _ in _KINDS.values()}
+    file: Record = {"format": FORMAT, "version": VERSION} | {section: [] for section, _ in _kinds(games).values()}
     file["unreadable"] = dict(unreadable)
     for key, record in sorted(readable.items()):
         try:
-            section, check = _KINDS[key.partition(":")[0]]
+            section, check = _kinds(games)[key.partition(":")[0]]
             check(record)
             file[section].append(record)
         except (KeyError, RollerError):
@@ -40,13 +44,15 @@ def export(readable: Mapping[str, Record], unreadable: Mapping[str, str]) -> Rec
     return file
 
 
-def records_to_add(file: Any, readable: Mapping[str, Record], unreadable: Mapping[str, str]) -> dict[str, Record | str]:
+def records_to_add(
+    games: Catalogue, file: Any, readable: Mapping[str, Record], unreadable: Mapping[str, str]
+) -> dict[str, Record | str]:
     """What an import stores, by key. It replaces nothing: a character that has changed here arrives as a copy."""
-    _check_file(file)
+    _check_file(games, file)
     present = {*readable, *unreadable}
     added: dict[str, Record | str] = {key: text for key, text in file["unreadable"].items() if key not in present}
     sheets = [(record.get("game"), record.get("fields")) for record in readable.values()]
-    for kind, (section, _) in _KINDS.items():
+    for kind, (section, _) in _kinds(games).items():
         for record in file[section]:
             key = f"{kind}:{record['id']}"
             if key not in present and key not in added:
@@ -57,15 +63,15 @@ def records_to_add(file: Any, readable: Mapping[str, Record], unreadable: Mappin
     return added
 
 
-def _check_file(file: Any) -> None:
+def _check_file(games: Catalogue, file: Any) -> None:
     if not isinstance(file, dict) or file.get("format") != FORMAT:
         raise RollerError("This is not a rulebook export. Choose a file made by Export everything.")
     where = "This file"
     try:
         check_version(file)
-        check_shape(file, {section: list for section, _ in _KINDS.values()} | {"unreadable": dict})
+        check_shape(file, {section: list for section, _ in _kinds(games).values()} | {"unreadable": dict})
         check_shape(file["unreadable"], dict.fromkeys(file["unreadable"], str))
-        for section, check in _KINDS.values():
+        for section, check in _kinds(games).values():
             for number, record in enumerate(file[section], 1):
                 where = f'Item {number} of "{section}"'
                 check(record)

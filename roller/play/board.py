@@ -1,15 +1,15 @@
-"""The one sheet design. A game describes its fields and lays out its taps; the page, storage and undo are shared."""
+"""What a sheet is: a game's fields, and the panels of moves that it lays out for a character."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from roller.errors import RollerError
+from roller.mechanics.dice_source import Result
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Input, Numeric, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.source import Result
-from roller.mechanics.table import Option, Table
+from roller.mechanics.tabletop import Option, Tabletop
 from roller.play.character import Character, Group
 
 
@@ -34,7 +34,7 @@ class Call(NamedTuple):
 class Turn:
     """One tap being played. The first mechanic that it runs gives the verdict."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Tabletop) -> None:
         self.table = table
         self.verdict: tuple[Mechanic, Result] | None = None
         self.offers: list[str] = []  # the keys of moves that may follow
@@ -57,7 +57,10 @@ Move = Callable[[Turn], object]
 
 
 class Tile(NamedTuple):
-    """A tap. `odds` is the roll whose chance it shows, `what` names it in the log, and one that `leads` heads a row."""
+    """A move's button. `odds` is the roll whose chance it shows, and `what` its name in the log.
+
+    One that `leads` takes a whole row, as a heading for those after it.
+    """
 
     key: str
     label: str
@@ -81,7 +84,7 @@ class Panel:
 
 
 class Board:
-    """What can be done now. `typed` holds the page's settings, such as the difficulty, as they were typed."""
+    """The moves that a character can make now. `typed` holds the page's settings, such as the difficulty."""
 
     def __init__(self, sheet: Sheet, character: Character, typed: Values, rulings: Rulings) -> None:
         self.game = sheet.game

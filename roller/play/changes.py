@@ -2,25 +2,26 @@
 
 from roller.errors import RollerError
 from roller.mechanics.inputs import Values
+from roller.play.board import Sheet
+from roller.play.catalogue import Catalogue
 from roller.play.character import Character, changes_between, new_id
-from roller.play.records import Record, read_character
-from roller.play.sheets import sheet_for
+from roller.play.character_records import read_character
+from roller.play.records import CharacterRecord, Undo
 
 
-def new_character(game: str, fields: Values | None = None) -> Character:
+def new_character(sheet: Sheet, fields: Values | None = None) -> Character:
     """The game's sample, unless `fields` are given."""
-    sheet = sheet_for(game)
-    return Character(new_id(), game, sheet.groups, sheet.sample if fields is None else fields)
+    return Character(new_id(), sheet.game.slug, sheet.groups, sheet.sample if fields is None else fields)
 
 
-def undo_for(character: Character, before: Values, after: Values) -> Record | None:
+def undo_for(character: Character, before: Values, after: Values) -> Undo | None:
     changes = changes_between(before, after)
     return {"character": character.id, "game": character.game, "changes": changes} if changes else None
 
 
-def undone(record: Record | None, undo: Record) -> Character:
+def undone(games: Catalogue, record: CharacterRecord | None, undo: Undo) -> Character:
     """Only the fields that the change touched go back, and only if nothing has touched them since."""
-    current = read_character(record).fields if record else {}
+    current = read_character(games, record).fields if record else {}
     changes = undo["changes"]
     if any(current.get(path) != after for path, (_, after) in changes.items()):
         raise RollerError(
@@ -30,4 +31,4 @@ def undone(record: Record | None, undo: Record) -> Character:
         )
     restored = current | {path: before for path, (before, _) in changes.items()}
     fields = {path: value for path, value in restored.items() if value is not None}
-    return Character(undo["character"], undo["game"], sheet_for(undo["game"]).groups, fields)
+    return Character(undo["character"], undo["game"], games.sheet(undo["game"]).groups, fields)

@@ -2,16 +2,52 @@
 
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 from roller.dice.rolling import Thrown
 from roller.errors import RollerError, quoted
-from roller.play.character import ID, Character, new_id
-from roller.play.sheets import sheet_for
+from roller.play.character import ID, new_id
 
 VERSION = 1
 
 Record = dict[str, Any]
+"""A record of any kind, which has not been checked."""
+
+
+class CharacterRecord(TypedDict):
+    version: int
+    id: str
+    game: str
+    fields: dict[str, Any]
+
+
+class Undo(TypedDict):
+    character: str
+    game: str
+    changes: dict[str, list[Any]]
+
+
+class LoggedDie(TypedDict):
+    die: str
+    face: int
+    kept: bool
+
+
+class LogEntry(TypedDict):
+    """`again` is the request that repeats it."""
+
+    version: int
+    id: str
+    time: int
+    who: str
+    what: str
+    verdict: str
+    lines: list[str]
+    dice: list[LoggedDie]
+    again: Record | None
+    undo: Undo | None
+    undone: bool
+
 
 _MOST_LINES = 14
 _LONGEST_LINE = 300
@@ -19,15 +55,6 @@ _MOST_DICE = 30
 _NOTHING = type(None)
 _ENTRY = {"time": int, "who": str, "what": str, "verdict": str, "lines": list, "dice": list}
 _ENTRY_EXTRAS = {"again": (dict, _NOTHING), "undo": (dict, _NOTHING), "undone": bool}
-
-
-def character_record(character: Character) -> Record:
-    return {"version": VERSION, "id": character.id, "game": character.game, "fields": character.fields}
-
-
-def read_character(record: Any) -> Character:
-    _check_record(record, {"game": str, "fields": dict})
-    return Character(record["id"], record["game"], sheet_for(record["game"]).groups, record["fields"])
 
 
 def log_entry(
@@ -38,8 +65,8 @@ def log_entry(
     dice: Sequence[Thrown] = (),
     *,
     again: Record | None = None,
-    undo: Record | None = None,
-) -> Record:
+    undo: Undo | None = None,
+) -> LogEntry:
     """Long rolls are cut short, so that a full log always fits in a browser's storage."""
     if len(lines) > _MOST_LINES:
         lines = [*lines[: _MOST_LINES - 4], f"… {len(lines) - _MOST_LINES + 1} more steps …", *lines[-3:]]
@@ -59,7 +86,7 @@ def log_entry(
 
 
 def check_entry(record: Any) -> None:
-    _check_record(record, _ENTRY | _ENTRY_EXTRAS)
+    check_record(record, _ENTRY | _ENTRY_EXTRAS)
     if not 0 <= record["time"] < 10**14:
         raise RollerError('Its "time" is not a date.')
     if not all(isinstance(line, str) for line in record["lines"]):
@@ -95,7 +122,7 @@ def check_shape(record: Any, shape: Mapping[str, Any]) -> None:
             raise RollerError(f'Its "{key}" is missing or of the wrong kind.')
 
 
-def _check_record(record: Any, shape: Mapping[str, Any]) -> None:
+def check_record(record: Any, shape: Mapping[str, Any]) -> None:
     check_version(record)
     check_shape(record, {"id": str, **shape})
     if not ID.fullmatch(record["id"]):

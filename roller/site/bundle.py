@@ -6,13 +6,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from roller.site.archives import archive, library_sources, listed_modules, roller_sources, yaml_sources
-from roller.site.pyodide_files import VERSION, pyodide_files
-from roller.site.stand_ins import STAND_INS
+from roller.site.runtime.archives import archive, library_sources, listed_modules, roller_sources, yaml_sources
+from roller.site.runtime.pyodide_files import VERSION, pyodide_files
+from roller.site.runtime.stand_ins import STAND_INS
 
-STATIC = Path(__file__).with_name("static")
+WEB = Path(__file__).parent.parent / "web"
 
 _ENGINE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+_SERVED_FROM_THE_TOP = ("workers/service-worker.js", "workers/retire.js")
 _NOTICE = f"""\
 This folder holds Pyodide {VERSION}, which is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source is at https://github.com/pyodide/pyodide/tree/{VERSION}
@@ -34,9 +35,10 @@ class Bundle(NamedTuple):
 def build_bundle(pyodide_dir: Path | None = None) -> Bundle:
     python, runtime = _python(pyodide_dir)
     files = dict(python)
-    static = {path.name: path.read_bytes() for path in (*STATIC.glob("*.js"), *STATIC.glob("icons/*"))}
-    static["worker.js"] = (STATIC / "workers/worker.js").read_bytes()
-    static["roller.css"] = b"".join(path.read_bytes() for path in sorted(STATIC.glob("css/*.css")))
+    shipped = (*WEB.rglob("*.js"), *WEB.glob("icons/*"))
+    paths = (path.relative_to(WEB).as_posix() for path in shipped)
+    static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVED_FROM_THE_TOP}
+    static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*.css")))
     return Bundle(files, _add(files, "roller", static), runtime)
 
 

@@ -10,11 +10,13 @@ from markdown.extensions import Extension
 from markdown.inlinepatterns import InlineProcessor
 from markdown.preprocessors import Preprocessor
 
-from roller.blocks.fences import Fence, roller_fences
+from roller.declared.fences import Fence, roller_fences
+from roller.games import built_in
 from roller.site.inline import inline_content
 from roller.site.page import PageContext
 from roller.site.parts import block_content
-from roller.site.tables import RollableTables
+from roller.site.rollable import RollableTables
+from roller.site.settings import Settings
 from roller.views.markup import Html, h
 
 _CODE_SPAN = r"(?<![\\`])(`+)(?!`)(.+?)(?<!`)\1(?!`)"
@@ -25,7 +27,7 @@ class RollerExtension(Extension):
 
     def __init__(self) -> None:
         super().__init__()
-        self.page = PageContext()
+        self.page = PageContext(Settings(games := built_in(), games.slugs))
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
         page = replace(self.page)

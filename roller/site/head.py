@@ -13,7 +13,7 @@ from roller.views.markup import h, join
 _KEEP_EARLY_CLICKS = (
     '<script>rollerEarlyClicks=[];addEventListener("click",e=>window.rollerEarlyClicks?.push(e.target))</script>'
 )
-_NEEDED_FIRST = ("python.js", "site.js")
+_NEEDED_FIRST = ("runtime/python.js", "runtime/site.js")
 
 
 def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
@@ -22,17 +22,17 @@ def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
     site = {"runtime": bundle.runtime, "rulings": dict(settings.rulings), "offline": settings.offline}
     first = [h("meta", name="roller-site", content=json.dumps(site | {"logLimit": LOG_LIMIT, "static": bundle.static}))]
     if re.search(r"<roller-\w+ [^>]*data-state=", page):
-        first.append(h("script", type="module", async_=True, src=f"{static}early.js"))
+        first.append(h("script", type="module", async_=True, src=f"{static}runtime/early.js"))
     first += [h("link", rel="modulepreload", href=static + name) for name in _NEEDED_FIRST]
     scripts = sorted(path.removeprefix(bundle.static) for path in bundle.files if path.endswith(".js"))
     last = [
         h("link", rel="modulepreload", href=static + name)
         for name in scripts
-        if name not in (*_NEEDED_FIRST, "early.js", "worker.js")
+        if name not in (*_NEEDED_FIRST, "runtime/early.js", "workers/worker.js")
     ]
     if settings.offline:
         last.append(h("link", rel="manifest", href=root + APP_MANIFEST))
-        last.append(h("link", rel="apple-touch-icon", href=f"{static}icon-192.png"))
+        last.append(h("link", rel="apple-touch-icon", href=f"{static}icons/icon-192.png"))
     # Ahead of the stylesheets, Python starts while they load. The other scripts follow, so as not to delay text.
     page = re.sub(r'(?=<link rel="stylesheet"|</head>)', lambda _: join(first) + _KEEP_EARLY_CLICKS, page, count=1)
     return page.replace("</head>", f"{join(last)}</head>", 1)

@@ -3,7 +3,6 @@
 import re
 
 from roller.errors import unknown
-from roller.games import REGISTRY
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.percent import chance
@@ -13,7 +12,7 @@ from roller.views.markup import Html, h, join
 
 _DICE = re.compile(r"dice\s*:(.+)", re.IGNORECASE | re.DOTALL)
 _CHANCE = re.compile(r"chance: (\S+) of (\S+)((?:\s+\w+=\S+)*)")
-_NAMED = re.compile(r"(figure|ruling): ([a-z-]+)\.([\w-]+)")
+_NAMED = re.compile(r"(figure|ruling): ([\w-]+)\.([\w-]+)")
 
 
 def inline_content(code: str, page: PageContext) -> Html | None:
@@ -22,14 +21,14 @@ def inline_content(code: str, page: PageContext) -> Html | None:
         notation = NotationMechanic(match[1].strip()).title
         return join(notation) if page.printed else inline_html(notation)
     if match := _CHANCE.fullmatch(code):
-        mechanic = REGISTRY.target(match[2])
+        mechanic = page.settings.games.target(match[2])
         if match[1] not in mechanic.outcomes:
             raise unknown("outcome", match[1], mechanic.outcomes)
         given = dict(pair.split("=", 1) for pair in match[3].split())
         return join(chance(mechanic.odds(mechanic.read(given, page.settings.rulings)), [match[1]]))
     if not (match := _NAMED.fullmatch(code)):
         return None
-    kind, game, name = match[1], REGISTRY.game(match[2]), match[3]
+    kind, game, name = match[1], page.settings.games.game(match[2]), match[3]
     if name not in (known := game.figures if kind == "figure" else game.rulings):
         raise unknown(kind, name, known)
     if kind == "figure":

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from roller.games import REGISTRY
+from roller.site.host_files import HOUSE_RULES
 from roller.site.settings import Settings
-from roller.site.sources import HOUSE_RULES
 
 Nav = list[Any]
 
@@ -17,7 +16,7 @@ def completed(nav: Nav, pages: Sequence[str], settings: Settings) -> Nav:
     """Whatever the host's own `nav` leaves out goes after its first entry."""
     nav = _without(nav, tuple(f"{slug}/" for slug in settings.hidden))
     listed = set(_paths(nav))
-    folders = {slug: REGISTRY.game(slug).title for slug in settings.games} | {HOUSE_RULES: "House rules"}
+    folders = {slug: settings.games.game(slug).title for slug in settings.published} | {HOUSE_RULES: "House rules"}
     sections = []
     for folder, title in folders.items():
         if missing := [page for page in in_order(pages, folder) if page not in listed]:

@@ -5,7 +5,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from roller.site.bundle import STATIC
+from roller.site.bundle import WEB
 
 APP_MANIFEST = "manifest.webmanifest"
 SERVICE_WORKER = "roller-sw.js"
@@ -15,7 +15,12 @@ _NEVER_FETCHED = (".map", ".gz", "CNAME", SERVICE_WORKER)
 
 def write_app_manifest(site: Path, name: str, static: str) -> None:
     icons = [
-        {"src": f"{static}icon-{size}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": "any maskable"}
+        {
+            "src": f"{static}icons/icon-{size}.png",
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": "any maskable",
+        }
         for size in (192, 512)
     ]
     manifest = {"name": name, "start_url": "./", "scope": "./", "display": "standalone", "icons": icons}
@@ -31,10 +36,10 @@ def write_service_worker(site: Path, *, english: bool) -> None:
         unused = path.endswith(_NEVER_FETCHED) or "/." in f"/{path}" or (english and "/javascripts/lunr/" in path)
         if file.is_file() and not unused:
             hashes[path] = base64.b64encode(hashlib.sha256(file.read_bytes()).digest()).decode()
-    source = (STATIC / "workers/service-worker.js").read_text("utf-8")
+    source = (WEB / "workers/service-worker.js").read_text("utf-8")
     (site / SERVICE_WORKER).write_text(source.replace('JSON.parse("FILES")', json.dumps(list(hashes.items()))), "utf-8")
 
 
 def retire_service_worker(site: Path) -> None:
     """A browser that once saved a site at this address would go on showing it, unless told to stop."""
-    (site / SERVICE_WORKER).write_bytes((STATIC / "workers/retire.js").read_bytes())
+    (site / SERVICE_WORKER).write_bytes((WEB / "workers/retire.js").read_bytes())

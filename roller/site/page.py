@@ -13,7 +13,7 @@ from roller.site.settings import Settings
 class PageContext:
     """`link` turns a page's source path into a URL from here, and `failure` makes the error that stops a build."""
 
-    settings: Settings = field(default_factory=Settings)
+    settings: Settings
     name: str = "Markdown"
     source: Sequence[str] = ()
     printed: bool = False

@@ -4,19 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from roller.blocks.calculator import read_calculator
-from roller.blocks.reading import read_block
-from roller.blocks.workbench import slug, workbench_html
+from roller.declared.calculator import read_calculator
+from roller.declared.located import Text, mistake, settings_of, text_of
+from roller.declared.names import slug
+from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, unknown
-from roller.games import REGISTRY
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.written import Text, mistake, settings_of, text_of
 from roller.play.board import Board
 from roller.play.changes import new_character
-from roller.play.sheets import sheet_for
 from roller.site.page import PageContext
-from roller.views.calculator import calculator_html
+from roller.views.calculator import block_html, calculator_html
 from roller.views.explorer import explorer_html
 from roller.views.form import as_typed
 from roller.views.games import cards_html, comparison_html
@@ -24,6 +22,7 @@ from roller.views.log import backup_html, log_html
 from roller.views.markup import Html, button, h, join, row, table
 from roller.views.sheet import play_html
 from roller.views.text import input_rows
+from roller.views.workbench import workbench_html
 
 
 def block_content(text: str, page: PageContext) -> Html | str:
@@ -34,19 +33,19 @@ def block_content(text: str, page: PageContext) -> Html | str:
         if (name := text_of(settings["show"], "show")) not in _PARTS:
             raise unknown("part", name, _PARTS)
         return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
-    calculator = read_calculator(block, page.settings.rulings)
+    calculator = read_calculator(block, page.settings.games, page.settings.rulings)
     if calculator.mechanic.game in page.settings.hidden:
         return ""
     identity = page.unique(calculator.mechanic.id or f"rule-{slug(calculator.mechanic.title)}")
-    return calculator.html(identity, printed=page.printed)
+    return block_html(identity, calculator, printed=page.printed)
 
 
 def _published(page: PageContext) -> list[Game]:
-    return [REGISTRY.game(each) for each in page.settings.games]
+    return [page.settings.games.game(each) for each in page.settings.published]
 
 
 def _table(page: PageContext, subject: Any) -> str:
-    tables = {f"{game.slug}.{name}": rows for game in REGISTRY.games() for name, rows in game.tables.items()}
+    tables = {f"{game.slug}.{name}": rows for game in page.settings.games.games() for name, rows in game.tables.items()}
     if text_of(subject, "of") not in tables:
         raise unknown("table", subject, tables)
     heading, *rows = tables[subject]
@@ -54,8 +53,8 @@ def _table(page: PageContext, subject: Any) -> str:
 
 
 def _sheet(page: PageContext, subject: Any) -> Html:
-    sheet = sheet_for(text_of(subject, "of"))
-    character = new_character(sheet.game.slug)
+    sheet = page.settings.games.sheet(text_of(subject, "of"))
+    character = new_character(sheet)
     character.id = "sample"  # a built page must not change from one build to the next
     board = Board(sheet, character, {}, page.settings.rulings)
     return play_html(sheet, board, page.link(f"{sheet.game.slug}/rules.md"))
@@ -70,11 +69,12 @@ def _dice(_: PageContext, subject: Any) -> Html:
 
 def _first_check(page: PageContext, _: Any) -> Html | str:
     """Names no game, so that the home page keeps a calculator whichever ones are hidden."""
-    if not (games := _published(page)):
-        return ""
-    check = replace(games[0].mechanics["check"], title=f"{games[0].title} check")
-    calculator = calculator_html(page.unique(check.id), check, check.read({}, page.settings.rulings))
-    return join(h("p", h("strong", "Try one."), " ", games[0].profile.resolution), calculator)
+    for game in _published(page):
+        if game.check:
+            check = replace(game.check, title=f"{game.title} check")
+            calculator = calculator_html(page.unique(check.id), check, check.read({}, page.settings.rulings))
+            return join(h("p", h("strong", "Try one."), " ", game.profile.resolution), calculator)
+    return ""
 
 
 def _mechanics(page: PageContext, _: Any) -> Html:
@@ -111,6 +111,8 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "comparison": lambda page, _: comparison_html(_published(page), _home(page), page.settings.rulings),
     "mechanics": _mechanics,
     "rulings": _rulings,
-    "workbench": lambda page, subject: workbench_html(text_of(subject, "of"), page.settings.rulings),
+    "workbench": lambda page, subject: workbench_html(
+        text_of(subject, "of"), page.settings.games, page.settings.rulings
+    ),
     "print-button": lambda page, _: h("p.r-print", button("Print", action="print")),
 }

@@ -16,13 +16,13 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from roller.errors import RollerError
-from roller.games import REGISTRY
-from roller.site import book, navigation, offline, sources
-from roller.site.archives import can_compile
+from roller.games import built_in
+from roller.site import book, host_files, navigation, offline
 from roller.site.bundle import build_bundle
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
 from roller.site.page import PageContext
+from roller.site.runtime.archives import can_compile
 from roller.site.settings import read_settings
 
 log = get_plugin_logger(__name__)
@@ -49,7 +49,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @_without_traceback()
     def on_config(self, config: MkDocsConfig) -> None:
-        self.settings = read_settings(self.options, Path(config.config_file_path))
+        self.settings = read_settings(self.options, Path(config.config_file_path), built_in())
         if self.serving:  # a saved copy would hide the next edit
             self.settings = self.settings._replace(offline=False)
         self.bundle = build_bundle(self.settings.pyodide_dir)
@@ -65,16 +65,16 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @_without_traceback()
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
         self.docs = Path(config.docs_dir)
-        sources.check_house_rules(self.docs)
+        host_files.check_house_rules(self.docs)
         for file in files:
             if _folder(file) in self.settings.hidden:
                 file.inclusion = InclusionLevel.EXCLUDED
         self.glossaries = {}
-        for slug in self.settings.games:
+        for slug in self.settings.published:
             chapters = {
                 name: self._read(each) for name in book.CHAPTERS if (each := files.src_uris.get(f"{slug}/{name}"))
             }
-            self.glossaries[slug] = sources.abbreviations(chapters.get("glossary.md", ""))
+            self.glossaries[slug] = host_files.abbreviations(chapters.get("glossary.md", ""))
             if "rules.md" in chapters:
                 content = book.printable(list(chapters.values()))
                 files.append(File.generated(config, f"{slug}/{navigation.PRINT_PAGE}", content=content))
@@ -98,9 +98,9 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         lines = self._read(page.file).splitlines()
         self.extension.page = PageContext(self.settings, self._name(page.file), lines, printed, link, PluginError)
         folder = _folder(page.file)
-        if folder in self.settings.games:
-            _name_game(page, REGISTRY.game(folder).title)
-        elif folder == sources.HOUSE_RULES:
+        if folder in self.settings.published:
+            _name_game(page, self.settings.games.game(folder).title)
+        elif folder == host_files.HOUSE_RULES:
             page.meta.setdefault("tags", ["House rule"])
         hover = "abbr" in config.markdown_extensions and not printed and page.file.name != "glossary"
         return f"{markdown}\n{self.glossaries.get(folder, '')}" if hover else markdown
@@ -134,7 +134,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def _read(self, file: File) -> str:
         if file.generated_by or not file.abs_src_path:
             return file.content_string
-        return sources.read_source(Path(file.abs_src_path), self._name(file))
+        return host_files.read_source(Path(file.abs_src_path), self._name(file))
 
 
 def _name_game(page: Page, game: str) -> None:

@@ -9,28 +9,30 @@ from typing import Any, NamedTuple
 import yaml
 
 from roller.errors import RollerError, unknown
-from roller.games import REGISTRY
 from roller.mechanics.inputs import Flag, Rulings
+from roller.play.catalogue import Catalogue
 
 
 class Settings(NamedTuple):
-    games: Sequence[str] = REGISTRY.slugs  # those published, in order
+    games: Catalogue
+    published: Sequence[str]  # the slugs of those on the site, in order
     rulings: Rulings = MappingProxyType({})
     offline: bool = False
     pyodide_dir: Path | None = None
 
     @property
     def hidden(self) -> list[str]:
-        return [slug for slug in REGISTRY.slugs if slug not in self.games]
+        return [slug for slug in self.games.slugs if slug not in self.published]
 
 
-def read_settings(options: dict[str, Any], file: Path) -> Settings:
+def read_settings(options: dict[str, Any], file: Path, games: Catalogue) -> Settings:
     """`file` is where they were written. It gives a mistake its line, and a relative folder its starting point."""
-    return _Reader(file).settings(options)
+    return _Reader(file, games).settings(options)
 
 
 class _Reader:
-    def __init__(self, file: Path) -> None:
+    def __init__(self, file: Path, games: Catalogue) -> None:
+        self.games = games
         self.file = file
         self.path: list[str] = ["plugins", "roller"]
 
@@ -51,7 +53,7 @@ class _Reader:
                         settings[name] = readers[name](value)
         except RollerError as error:
             raise RollerError(f"{self.file.name}, line {self._line()}: {error}") from None
-        return Settings(**settings)
+        return Settings(self.games, settings.pop("games", self.games.slugs), **settings)
 
     def _games(self, written: object) -> list[str]:
         """A list publishes just those games. A map turns each on or off, and leaves the others on."""
@@ -61,21 +63,21 @@ class _Reader:
         published = {}
         for name, choice in choices.items():
             with self._under(name):
-                published[REGISTRY.game(str(name).lower()).slug] = Flag(name).read(name, choice)
-        unlisted = [slug for slug in REGISTRY.slugs if slug not in published and isinstance(written, dict)]
+                published[self.games.game(str(name).lower()).slug] = Flag(name).read(name, choice)
+        unlisted = [slug for slug in self.games.slugs if slug not in published and isinstance(written, dict)]
         return [slug for slug, choice in published.items() if choice] + unlisted
 
     def _rulings(self, written: object, prefix: str = "") -> Rulings:
         """`dread.overkill_rescues: no`, or the same nested under `dread:`."""
         if not isinstance(written, dict):
             raise RollerError("Write each ruling on its own line, with a space after the colon: facets.tie_bonus: d4")
-        known = {f"{game.slug}.{name}": spec for game in REGISTRY.games() for name, spec in game.rulings.items()}
+        known = {f"{game.slug}.{name}": spec for game in self.games.games() for name, spec in game.rulings.items()}
         rulings: dict[str, dict[str, Any]] = {}
         for key, value in written.items():
             with self._under(key):
                 full = f"{prefix}{key}".lower()
                 if isinstance(value, dict):
-                    nested = self._rulings(value, f"{REGISTRY.game(full).slug}.")
+                    nested = self._rulings(value, f"{self.games.game(full).slug}.")
                 elif full in known:
                     slug, _, name = full.partition(".")
                     nested = {slug: {name: known[full].read(name, value)}}

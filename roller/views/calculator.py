@@ -2,14 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from roller.declared.calculator import Calculator, Example
+from roller.declared.rule import HouseRule
 from roller.dice.budget import OverBudgetError
 from roller.mechanics.faces import Faces
-from roller.mechanics.house import HouseRule
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.table import Roll, Table
+from roller.mechanics.tabletop import Tabletop
 from roller.views.form import as_typed, faces_field, field
 from roller.views.markup import Content, Html, button, h, join, row, table
 from roller.views.odds import odds_html
@@ -20,11 +20,12 @@ from roller.views.text import verdict_text
 _SAMPLE_SEED = 7  # a fixed roll, so that an unchanged page builds to the same bytes
 
 
-class Example(NamedTuple):
-    title: str
-    values: Values
-    roll: Roll
-    original: bool = False
+def block_html(identity: str, block: Calculator, *, printed: bool = False) -> Html:
+    """What a rule's block becomes. On paper, its examples are written out in place of the calculator."""
+    mechanic, values, examples = block
+    rule = rule_html(mechanic) if isinstance(mechanic, HouseRule) else None
+    body = printed_examples(mechanic, examples) if printed else calculator_html(identity, mechanic, values, examples)
+    return join(rule, body)
 
 
 def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples: Sequence[Example] = ()) -> Html:
@@ -119,7 +120,7 @@ def printed_examples(mechanic: Mechanic, examples: Sequence[Example]) -> Content
 
 def _first_result(mechanic: Mechanic, values: Values, examples: Sequence[Example]) -> Html:
     roll = next((example.roll for example in examples if example.values == values), None)
-    return roll_html(mechanic, roll or mechanic.roll(values, Table(Faces(seed=_SAMPLE_SEED))), "For example")
+    return roll_html(mechanic, roll or mechanic.roll(values, Tabletop(Faces(seed=_SAMPLE_SEED))), "For example")
 
 
 def _odds(mechanic: Mechanic, values: Values) -> Html:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from roller.dice.rolling import Thrown
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show, signed
-from roller.mechanics.table import Roll, Step, UnansweredError, describe_die
+from roller.mechanics.tabletop import Roll, Step, UnansweredError, describe_die
 from roller.views.form import NOT_PROSE
 from roller.views.markup import Content, Html, button, h, join
 
@@ -14,7 +14,9 @@ _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as
 
 
 def tone(mechanic: Mechanic, outcome: str | None) -> str:
-    return "plain" if not mechanic.wins or outcome == "tie" else "good" if outcome in mechanic.wins else "bad"
+    return (
+        "plain" if not mechanic.wins or outcome in mechanic.neutral else "good" if outcome in mechanic.wins else "bad"
+    )
 
 
 def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:

@@ -7,7 +7,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance, percent
-from roller.mechanics.table import Roll
+from roller.mechanics.tabletop import Roll
 from roller.views.chart import bins_for
 from roller.views.form import as_typed
 

@@ -1,8 +1,9 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from benchmarks.hosting import PROJECT, Host, build_site, chromium_options
+from benchmarks.hosting import PROJECT, Host, chromium_options
 from tests.browser.reader import PATIENCE, PHONE, Reader
+from tests.sites import build
 
 expect.set_options(timeout=PATIENCE)
 
@@ -16,8 +17,7 @@ def browser():
 @pytest.fixture(scope="session")
 def _site(tmp_path_factory):
     with Host(tmp_path_factory.mktemp("www")) as host:
-        built = build_site(PROJECT, host.folder / "repo", f"{host.url}repo/")
-        assert built.returncode == 0, built.stderr
+        build(PROJECT, host.folder / "repo", f"{host.url}repo/")
         yield host
 
 
@@ -31,28 +31,44 @@ def host(_site):
     _site.release.set()
 
 
+def open_profile(browser, site, trouble, **options):
+    """A reader with an empty profile. Script errors and requests to other hosts are added to `trouble`."""
+    defaults = {"viewport": PHONE, "service_workers": "block", "permissions": ["clipboard-read", "clipboard-write"]}
+    context = browser.new_context(**defaults | options)
+    context.set_default_timeout(PATIENCE)
+    reader = Reader(context.new_page(), site)
+    context.on("request", lambda request: request.url.startswith(reader.may_contact) or trouble.append(request.url))
+    context.on("weberror", lambda error: "on purpose" in error.error.message or trouble.append(error.error.stack))
+    context.on("console", lambda message: message.text.startswith("roller:") and trouble.append(message.text))
+    return reader
+
+
 @pytest.fixture
 def new_reader(browser, host):
-    """Each reader has an empty profile. Any of them meeting a script error or another host fails the test."""
-    contexts, trouble = [], []
+    """Makes readers with empty profiles. Each has to start Python, which takes seconds, so prefer `reader`."""
+    readers, trouble = [], []
 
     def create(site=f"{host.url}repo/", **options):
-        defaults = {"viewport": PHONE, "service_workers": "block", "permissions": ["clipboard-read", "clipboard-write"]}
-        context = browser.new_context(**defaults | options)
-        context.set_default_timeout(PATIENCE)
-        local = ("http://127.0.0.1:", "blob:", "data:")
-        context.on("request", lambda request: request.url.startswith(local) or trouble.append(request.url))
-        context.on("weberror", lambda error: "on purpose" in error.error.message or trouble.append(error.error.stack))
-        context.on("console", lambda message: message.text.startswith("roller:") and trouble.append(message.text))
-        contexts.append(context)
-        return Reader(context.new_page(), site)
+        readers.append(open_profile(browser, site, trouble, **options))
+        return readers[-1]
 
     yield create
-    for context in contexts:
-        context.close()
+    for each in readers:
+        each.page.context.close()
     assert not trouble
 
 
+@pytest.fixture(scope="session")
+def _live(browser, _site):
+    trouble = []
+    return open_profile(browser, f"{_site.url}repo/", trouble), trouble
+
+
 @pytest.fixture
-def reader(new_reader):
-    return new_reader()
+def reader(_live, host):
+    """A reader with empty storage, in a tab that tests share so that Python is already running."""
+    shared, trouble = _live
+    trouble.clear()
+    shared.start_over()
+    yield shared
+    assert not trouble

@@ -1,20 +1,46 @@
-import json
 from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.browser.calculating import Calculating
+from tests.browser.playing import Playing
+from tests.browser.saving import Saving
+
 PHONE = {"width": 360, "height": 740}
 PATIENCE = 45_000
+_PARKING = "guide/performance/"  # a page with nothing live on it
 
 
-class Reader:
+class Reader(Calculating, Playing, Saving):
     """Someone with the rulebook open in one tab."""
 
     def __init__(self, page, site):
         self.page, self.site = page, site
+        self.may_contact = ("http://127.0.0.1:", "blob:", "data:")
+        self._parked = False
+
+    def start_over(self):
+        """Forgets everything but the running Python. The next `open` keeps it too, and any later one loads afresh."""
+        for other in self.page.context.pages:
+            if other is not self.page:
+                other.close()
+        self.page.set_viewport_size(PHONE)
+        self.page.emulate_media(color_scheme="light", reduced_motion="no-preference", media="null")
+        if self.page.url.startswith(self.site) and not self.page.locator("#__search:checked").count():
+            self.follow(_PARKING)
+        else:
+            self.page.goto(self.site + _PARKING)
+        self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
+        self.page.locator(".r-notice").evaluate_all("(notices) => notices.forEach((each) => each.remove())")
+        self._parked = True
 
     def open(self, path="", wait=True):
-        self.page.goto(path if "://" in path else self.site + path)
+        url = path if "://" in path else self.site + path
+        if self._parked:
+            self.follow(url.removeprefix(self.site))
+        else:
+            self.page.goto(url)
+        self._parked = False
         if wait:
             self.wait_for_python()
         return self
@@ -24,6 +50,8 @@ class Reader:
 
     def follow(self, path):
         """By a link, so that Material's instant navigation takes it."""
+        if self.page.url == self.site + path:
+            return
         self.page.evaluate(
             """(href) => new Promise((resolve) => {
               let first = true;
@@ -42,27 +70,12 @@ class Reader:
     def new_tab(self, path):
         return Reader(self.page.context.new_page(), self.site).open(path)
 
-    def calculator(self, mechanic):
-        return self.page.locator(f'roller-widget[mechanic="{mechanic}"]')
-
     def click(self, name, within=None):
         (within or self.page).get_by_role("button", name=name, exact=True).first.click()
 
-    def roll(self, scope, **inputs):
-        fill(scope, **inputs)
-        self.click("Roll", scope)
-        return answered(scope)
-
-    def tap(self, move, faces="", **settings):
-        sheet = self.page.locator("roller-sheet")
-        fill(sheet.locator(".r-board"), **settings)
-        fill(sheet, faces=faces)
-        sheet.locator(f'[data-move="{move}"]').click()
-        return answered(sheet)
-
-    def edit(self, group, **fields):
-        self.page.locator(f'details[data-group="{group}"]').evaluate("(fold) => { fold.open = true; }")
-        fill(self.page.locator(".r-editor"), **fields)
+    def prefix_worker(self, host, script):
+        body = script + next(host.folder.rglob("worker.js")).read_text("utf-8")
+        self.page.context.route("**/worker.js", lambda route: route.fulfill(body=body, content_type="text/javascript"))
 
     def clipboard(self):
         expect(self.page.locator('[data-topic="brief"]')).to_be_visible()
@@ -73,35 +86,3 @@ class Reader:
         with self.page.expect_download() as download:
             self.click(name)
         return Path(download.value.path()).read_bytes()
-
-    def export(self):
-        return json.loads(self.download("Export everything"))
-
-    def import_file(self, content):
-        backup = self.page.locator("roller-backup")
-        backup.get_by_role("status").evaluate("(status) => status.replaceChildren()")
-        backup.locator("input").set_input_files({"name": "a.json", "mimeType": "application/json", "buffer": content})
-        expect(backup.get_by_role("status")).not_to_be_empty()
-        return backup.get_by_role("status")
-
-
-def fill(scope, **inputs):
-    for name, value in inputs.items():
-        control = scope.locator(f'[name="{name}"]')
-        if isinstance(value, bool):
-            control.set_checked(value)
-        elif control.evaluate("(control) => control.tagName") == "SELECT":
-            control.select_option(str(value))
-        else:
-            control.fill(str(value))
-
-
-def answered(scope):
-    status = scope.get_by_role("status")
-    expect(status).not_to_have_attribute("aria-busy", "true")
-    return status
-
-
-def result_of(status):
-    value = status.get_attribute("data-value")
-    return status.get_attribute("data-outcome"), None if value is None else float(value)

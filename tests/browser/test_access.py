@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from roller.games import REGISTRY
+from tests.helpers import GAMES
 
 # Links within a sentence are exempt, and a checkbox is tapped by its label.
 SMALL_TARGETS = """[...document.querySelectorAll(
@@ -60,8 +60,15 @@ def test_dice_move_only_for_those_who_allow_it(new_reader, motion, animation):
     expect(reader.roll(reader.calculator("dread.check")).locator(".r-die")).to_have_css("animation-name", animation)
 
 
-@pytest.mark.parametrize("slug", REGISTRY.slugs)
+@pytest.mark.parametrize("slug", GAMES.slugs)
 def test_a_reference_prints_on_one_page(reader, slug):
     page = reader.open(f"{slug}/reference/", wait=False).page
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+def test_the_404_page_leads_back(new_reader):
+    reader = new_reader()
+    page = reader.open("dread/no/such/page/", wait=False).page
+    page.locator("article").get_by_role("link", name="Dread").click()
+    expect(reader.calculator("dread.check")).to_have_attribute("data-state", "ready")

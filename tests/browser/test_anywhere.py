@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.hosting import PROJECT, Host, build_site
-from tests.browser.reader import result_of
+from tests.browser.calculating import result_of
 from tests.helpers import edit
 
 

@@ -5,11 +5,11 @@ import pytest
 from playwright.sync_api import expect
 
 import roller
-from roller.games import REGISTRY
-from tests.browser.reader import answered, fill, result_of
+from tests.browser.calculating import answered, fill, result_of
+from tests.helpers import GAMES
 
 
-@pytest.mark.parametrize("game", REGISTRY.games(), ids=lambda game: game.slug)
+@pytest.mark.parametrize("game", GAMES.games(), ids=lambda game: game.slug)
 def test_every_calculator_and_example_agrees_with_cpython(reader, game):
     reader.open(f"{game.slug}/rules/")
     for mechanic in game.mechanics.values():
@@ -19,7 +19,9 @@ def test_every_calculator_and_example_agrees_with_cpython(reader, game):
         seeded = roller.roll(mechanic.id, seed=3)
         typed = {"faces": " ".join(map(str, seeded.faces))} if mechanic.uses_dice else {}
         assert result_of(reader.roll(calculator, **typed)) == seeded[:2]
-        for example in calculator.locator('[data-action="example"]').all():
+        examples = calculator.locator('[data-action="example"]').all()
+        assert examples, mechanic.id
+        for example in examples:
             example.click()
             inputs = json.loads(example.get_attribute("data-inputs"))
             assert result_of(answered(calculator)) == roller.roll(mechanic.id, **inputs)[:2]
@@ -91,8 +93,8 @@ def test_planning_folds(reader):
     expect(check.locator('[data-tool="cost"] tr', has_text="Success")).to_have_text("Success66.7%100%")
 
 
-def test_links_carry_a_set_up_and_a_gms_leaves_stats_alone(new_reader):
-    gm, player = new_reader().open("elder-days/"), new_reader().open("elder-days/")
+def test_links_carry_a_set_up_and_a_gms_leaves_stats_alone(reader, new_reader):
+    gm, player = reader.open("elder-days/"), new_reader().open("elder-days/")
     fill(gm.calculator("elder-days.check"), difficulty=12, bonus=-2)
     fill(check := player.calculator("elder-days.check"), bonus=5)
     for button, bonus, chance in (("Copy GM link", "5", "70.0%"), ("Copy link", "-2", "35.0%")):
@@ -117,7 +119,9 @@ def test_the_dice_page(reader):
     expect(dice.locator("tbody tr").nth(2)).to_have_text("375.0%97.2%66.7%98.0%")
     assert reader.download("Download CSV").decode("utf-8-sig").splitlines()[2].startswith("2,0.25,1.0,0.25,")
     assert result_of(reader.roll(dice, faces=4)) == (None, 5)
-    for inline in reader.page.locator("roller-inline").all():
+    inlines = reader.page.locator("roller-inline").all()
+    assert len(inlines) > 20
+    for inline in inlines:
         inline.get_by_role("button").click()
         assert result_of(answered(inline))[1] in roller.odds(inline.get_attribute("dice")).values
 
@@ -134,28 +138,3 @@ def test_a_link_with_an_unknown_view_still_charts_its_dice(reader):
 def test_unseeded_rolls_differ_on_every_load(reader):
     dice = reader.page.locator("roller-dice")
     assert len({reader.open("dice/").roll(dice, a="20d100").text_content() for _ in range(2)}) == 2
-
-
-def test_house_rules_and_tables_roll_and_are_logged(reader):
-    widget = reader.open("house-rules/risky-move/").page.locator("roller-widget")
-    assert result_of(reader.roll(widget, stat=3, helped=True, faces="3 3")) == ("Strong hit", 10)
-    reader.follow("house-rules/on-the-road/")
-    reader.roll(widget, faces="4 5")
-    expect(reader.page.locator("tr[aria-current]")).to_contain_text("A traveller with news")
-    reader.follow("log/")
-    reader.click("Roll again")
-    expect(reader.page.locator('[data-slot="what"]')).to_have_text(["The day brings (2d6)"] * 2 + ["Risky move"])
-
-
-def test_the_workbench(reader, host):
-    reader.roll(reader.open("dread/").calculator("dread.check"))
-    assert not any("workbench.zip" in path for path, _ in host.sent)
-    bench = reader.open("guide/workbench/").page.locator("roller-workbench")
-    fill(bench, block="title: Toss\nroll: d2\noutcomes:\n  1: No\n  1+: Yes")
-    expect(bench.locator("textarea")).to_have_accessible_description(re.compile("Line 5: .* overlap"))
-    block = "title: Toss\nroll: d2\noutcomes:\n  1: No\n  2+: Yes"
-    fill(bench, block=block)
-    expect(bench.locator(".r-title")).to_have_text("Toss")
-    assert result_of(reader.roll(bench.locator("roller-widget"), faces=1)) == ("No", 1)
-    reader.open("guide/workbench/").click("Copy the file")
-    assert reader.clipboard() == f"# Toss\n\n```roller\n{block}\n```\n"

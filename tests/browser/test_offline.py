@@ -1,9 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.hosting import Host, build_site
-from tests.browser.reader import fill, result_of
+from benchmarks.hosting import Host
+from tests.browser.calculating import fill, result_of
 from tests.helpers import edit
+from tests.sites import build
 
 
 @pytest.fixture
@@ -12,8 +13,7 @@ def deploy(tmp_path, project):
     with Host(tmp_path / "www") as server:
 
         def publish(path="repo/"):
-            built = build_site(project, server.folder / path, server.url + path)
-            assert built.returncode == 0, built.stderr
+            build(project, server.folder / path, server.url + path)
             return server.url + path
 
         publish.server = server
@@ -107,7 +107,8 @@ def test_a_full_cache_is_reported_and_the_calculators_still_work(new_reader, hos
     saved(reader)
 
 
-def test_a_blocked_cache_is_reported(reader):
+def test_a_blocked_cache_is_reported(new_reader):
+    reader = new_reader()
     expect(reader.open().page.locator("roller-offline")).to_contain_text("full or blocked")
 
 

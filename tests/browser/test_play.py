@@ -3,8 +3,8 @@ import re
 
 from playwright.sync_api import expect
 
-from roller.games import REGISTRY
-from tests.browser.reader import answered, fill, result_of
+from tests.browser.calculating import answered, fill, result_of
+from tests.helpers import GAMES
 
 ODD_NAME = '<img src=x onerror=alert(1)> "*Zoë*" 🎲 مرحبا @everyone'
 
@@ -76,7 +76,7 @@ def play_elder_days(reader):
 
 def everything_shown(reader):
     shown = []
-    for slug in REGISTRY.slugs:
+    for slug in GAMES.slugs:
         reader.follow(f"{slug}/play/")
         expect(reader.page.locator("roller-sheet[data-waiting]")).to_have_count(0)
         shown.append(

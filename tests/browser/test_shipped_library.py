@@ -5,13 +5,11 @@ import re
 from pathlib import Path
 
 from roller.browser import handle
-from roller.games import REGISTRY
 from roller.play.board import Board
-from roller.play.records import read_character
-from roller.play.sheets import sheet_for
-from tests.blocks.test_house_rules import MISTAKES, MOVE
+from roller.play.character_records import read_character
+from tests.declared.test_rules import MISTAKES, MOVE
 from tests.dice.test_notation import REFUSALS, SPELLINGS
-from tests.helpers import cases
+from tests.helpers import GAMES, cases
 
 SAVED = json.loads((Path(__file__).parent.parent / "play/version-1.json").read_text("utf-8"))
 
@@ -22,11 +20,11 @@ def requests():
         yield {"op": "roll", "dice": text, "seed": 5, "inline": True}
         yield from ({"op": op, "inputs": {"a": text, "view": "at-most"}} for op in ("explore", "csv"))
     for case in (*cases("rolls"), *cases("odds")):
-        if REGISTRY.is_name(case["target"]):
+        if GAMES.is_name(case["target"]):
             yield from (
                 {"op": op, "mechanic": case["target"], "inputs": case["inputs"], "seed": 5} for op in ("roll", "odds")
             )
-    for mechanic in (each for game in REGISTRY.games() for each in game.mechanics.values()):
+    for mechanic in (each for game in GAMES.games() for each in game.mechanics.values()):
         request = {"mechanic": mechanic.id, "seed": 5, "inputs": {}}
         yield from (request | {"op": "roll", "faces": faces} for faces in ("", "1", "99", "x", "1 " * 50))
         yield request | {"op": "odds", "inputs": dict.fromkeys(mechanic.inputs, "?")}
@@ -41,7 +39,7 @@ def requests():
         yield game | {"op": "sheet", "characters": [record], "selected": "", "rules": ""}
         yield game | {"op": "offer", "arriving": record}
         yield game | {"op": "change", "action": "delete"}
-        for move in Board(sheet_for(record["game"]), read_character(record), {}, {}).moves:
+        for move in Board(GAMES.sheet(record["game"]), read_character(GAMES, record), {}, {}).moves:
             yield game | {"op": "change", "action": "move", "move": move, "seed": 5}
     yield from ({"op": "restore", "file": file, "readable": {}, "unreadable": {}} for file in (SAVED, {}))
     yield {"op": "backup", "readable": {"log:a": {}}, "unreadable": {}}

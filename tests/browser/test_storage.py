@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.reader import result_of
+from tests.browser.calculating import result_of
 
 VERSION_1 = (Path(__file__).parent.parent / "play/version-1.json").read_bytes()
 
@@ -34,7 +34,8 @@ def test_two_tabs_keep_each_others_changes(reader):
         ),
     ],
 )
-def test_full_or_blocked_storage_is_reported_and_play_goes_on(reader, script, cause):
+def test_full_or_blocked_storage_is_reported_and_play_goes_on(new_reader, script, cause):
+    reader = new_reader()
     reader.page.add_init_script(script)
     assert result_of(reader.open("dread/play/").tap("lost")) == ("lost", 3)
     expect(reader.page.locator('[data-topic="storage"]')).to_contain_text(cause)
@@ -42,7 +43,8 @@ def test_full_or_blocked_storage_is_reported_and_play_goes_on(reader, script, ca
     assert reader.export()["characters"][0]["fields"]["marks"] == 3
 
 
-def test_unreadable_and_newer_data_is_kept(reader):
+def test_unreadable_and_newer_data_is_kept(new_reader):
+    reader = new_reader()
     foreign = {
         "character:a": "{broken",
         "character:b": '{"version": 2, "id": "b", "game": "dread"}',

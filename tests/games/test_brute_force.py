@@ -5,8 +5,7 @@ from itertools import product
 import pytest
 
 import roller
-from roller.games import REGISTRY
-from tests.helpers import assert_matches_brute_force
+from tests.helpers import GAMES, assert_matches_brute_force
 
 YES_NO = (False, True)
 GRIDS = {
@@ -38,10 +37,10 @@ GRIDS = {
 }
 
 
-@pytest.mark.parametrize("name", [each.id for game in REGISTRY.games() for each in game.mechanics.values()])
+@pytest.mark.parametrize("name", [each.id for game in GAMES.games() for each in game.mechanics.values()])
 def test_odds_equal_a_count_of_every_face(name):
     for values in product(*GRIDS[name].values()):
-        assert_matches_brute_force(REGISTRY.mechanic(name), dict(zip(GRIDS[name], values, strict=True)))
+        assert_matches_brute_force(GAMES.mechanic(name), dict(zip(GRIDS[name], values, strict=True)))
 
 
 @pytest.mark.parametrize(("flesh", "enemy_flesh", "damage"), [(1, 1, 1), (4, 3, 1), (5, 6, 2)])

@@ -1,7 +1,7 @@
 import pytest
 
-from roller.games import REGISTRY
 from roller.mechanics.sweep import sweep
+from tests.helpers import GAMES
 
 
 @pytest.mark.parametrize(
@@ -16,7 +16,7 @@ from roller.mechanics.sweep import sweep
     ],
 )
 def test_the_closest_value_is_the_best_of_the_whole_range(name, inputs, across):
-    mechanic = REGISTRY.mechanic(name)
+    mechanic = GAMES.mechanic(name)
     values, spec = mechanic.read(inputs), mechanic.inputs[across]
 
     def miss(value):
@@ -29,5 +29,5 @@ def test_the_closest_value_is_the_best_of_the_whole_range(name, inputs, across):
 
 
 def test_successes_are_swept_in_halves():
-    check = REGISTRY.mechanic("flesh-and-restraint.check")
+    check = GAMES.mechanic("flesh-and-restraint.check")
     assert sweep(check, check.read({"reading": "successes"}), "dc", ["success"], 0.65).closest == 1.5

@@ -3,10 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from roller.games import REGISTRY
 from roller.play.backup import export, records_to_add
-from roller.play.records import read_character
-from tests.helpers import refusal
+from roller.play.character_records import read_character
+from tests.helpers import GAMES, refusal
 
 
 @pytest.fixture
@@ -15,27 +14,27 @@ def file():
 
 
 def test_a_version_1_file_opens_whole(file):
-    assert export(records_to_add(file, {}, {}), {}) == file
-    assert {record["game"] for record in file["characters"]} == set(REGISTRY.slugs)
+    assert export(GAMES, records_to_add(GAMES, file, {}, {}), {}) == file
+    assert {record["game"] for record in file["characters"]} == set(GAMES.slugs)
     for record in file["characters"]:
-        assert record["fields"].items() <= read_character(record).fields.items()
+        assert record["fields"].items() <= read_character(GAMES, record).fields.items()
 
 
 def test_an_import_replaces_nothing(file):
-    stored = records_to_add(file, {}, {})
-    assert records_to_add(file, stored, {}) == {}
+    stored = records_to_add(GAMES, file, {}, {})
+    assert records_to_add(GAMES, file, stored, {}) == {}
     theirs = json.loads(json.dumps(file))
     theirs["characters"][0]["fields"]["name"] = "Changed"
-    [(key, copy)] = records_to_add(theirs, stored, {}).items()
+    [(key, copy)] = records_to_add(GAMES, theirs, stored, {}).items()
     assert key not in stored
     assert copy["fields"]["name"] == "Changed"
-    assert records_to_add(theirs, stored | {key: copy}, {}) == {}
+    assert records_to_add(GAMES, theirs, stored | {key: copy}, {}) == {}
 
 
 def test_what_cannot_be_read_travels_as_text():
     broken = {"version": 1, "id": "a", "game": "unheard-of", "fields": {}}
-    exported = export({"character:a": broken}, {"character:b": "{oops"})
-    assert records_to_add(exported, {}, {}) == {"character:a": json.dumps(broken), "character:b": "{oops"}
+    exported = export(GAMES, {"character:a": broken}, {"character:b": "{oops"})
+    assert records_to_add(GAMES, exported, {}, {}) == {"character:a": json.dumps(broken), "character:b": "{oops"}
 
 
 @pytest.mark.parametrize(
@@ -58,4 +57,4 @@ def test_a_bad_file_is_refused_with_its_cause(file, path, value, cause):
     for key in path[:-1]:
         holder = holder[key]
     holder[path[-1]] = value
-    assert cause in str(refusal(records_to_add, file, {}, {}))
+    assert cause in str(refusal(records_to_add, GAMES, file, {}, {}))

@@ -4,7 +4,8 @@ import pytest
 
 from roller.browser import handle
 from roller.play.changes import new_character
-from roller.play.records import character_record
+from roller.play.character_records import character_record
+from tests.helpers import GAMES
 
 FLESH = "flesh-and-restraint"
 
@@ -14,7 +15,7 @@ class Player:
 
     def __init__(self, game, rulings=None, **fields):
         self.game, self.rulings = game, {game: rulings or {}}
-        self.record = character_record(new_character(game))
+        self.record = character_record(new_character(GAMES.sheet(game)))
         self.record["fields"] |= fields
 
     def __getitem__(self, path):

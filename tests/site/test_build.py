@@ -1,47 +1,40 @@
+import html
 import json
 import re
-import subprocess
 import sys
 
-import markdown
 import pytest
 
 from benchmarks.hosting import build_site
-from roller.games import REGISTRY
-from tests.helpers import edit
+from tests.helpers import GAMES, edit
+from tests.sites import URL, assert_stops, build, tiny
 
-URL = "https://group.example/repo/"
 RULE = "# Café\n\n```roller\ntitle: Café\nroll: 2D6\noutcomes:\n  2–6: No\n  7+: Yes\n```\n"
 
 
-def build(project):
-    """Each page's HTML, by its path."""
-    built = build_site(project, project / "site", URL)
-    assert built.returncode == 0, built.stderr
-    assert built.stderr.count("Shipping Python source") == (sys.version_info[:2] != (3, 14))
-    site = project / "site"
-    return {path.relative_to(site).as_posix(): path.read_text("utf-8") for path in site.rglob("*.html")}
-
-
 def test_the_rulebook_is_complete_and_builds_to_the_same_bytes(project):
-    pages = build(project)
-    for game in REGISTRY.games():
+    built = build(project)
+    assert built.log.count("Shipping Python source") == (sys.version_info[:2] != (3, 14))
+    pages = built.pages
+    for game in GAMES.games():
         rules = pages[f"{game.slug}/rules/index.html"]
         assert "<abbr title=" in rules
         for name in game.mechanics:
             assert f'mechanic="{game.slug}.{name}"' in rules
-        for anchor in re.findall(r'href="../rules/#([\w-]+)"', pages[f"{game.slug}/play/index.html"]):
+        anchors = re.findall(r'href="../rules/#([\w-]+)"', pages[f"{game.slug}/play/index.html"])
+        assert anchors
+        for anchor in anchors:
             assert f'id="{anchor}"' in rules
         assert "<roller-widget" not in pages[f"{game.slug}/print/index.html"]
     assert "19.3%" in pages["flesh-and-restraint/rules/index.html"]
     listing = (project / "site/roller-sw.js").read_text()
-    build(project)
+    assert build_site(project, project / "site", URL).returncode == 0  # in a new process, with other hash seeds
     assert (project / "site/roller-sw.js").read_text() == listing
 
 
 def test_a_dropped_in_file_is_published_as_people_save_it(project):
     (project / "docs/house-rules/Café noir.md").write_bytes(RULE.replace("\n", "\r\n").encode("utf-8-sig"))
-    pages = build(project)
+    pages = build(project).pages
     assert "house-rules/Caf%C3%A9%20noir/" in pages["index.html"]
     assert "<span>Yes</span>" in pages["house-rules/Café noir/index.html"]
     hits = json.loads((project / "site/search/search_index.json").read_text())["docs"]
@@ -51,7 +44,7 @@ def test_a_dropped_in_file_is_published_as_people_save_it(project):
 def test_every_ruling_can_change_without_breaking_an_example(project):
     settings = project / "mkdocs.yml"
     settings.write_text(re.sub(r"# ([\w-]+\.\w+: )", r"\1", settings.read_text("utf-8")), "utf-8")
-    pages = build(project)
+    pages = build(project).pages
     assert "<strong>d4</strong> (set by this group; our default is 1)" in pages["facets/rules/index.html"]
     assert re.search(r'value="d4"[^>]*name="tie_bonus"', pages["facets/index.html"])
     assert "87.5%" in pages["facets/reference/index.html"]
@@ -59,25 +52,29 @@ def test_every_ruling_can_change_without_breaking_an_example(project):
         assert "37.0%" in pages[f"flesh-and-restraint/{page}"]
 
 
-@pytest.mark.parametrize("hidden", [["dread"], list(REGISTRY.slugs)], ids=["one", "all"])
+@pytest.mark.parametrize("hidden", [["dread"], list(GAMES.slugs)], ids=["one", "all"])
 def test_a_hidden_game_leaves_no_trace(project, hidden):
     for slug in hidden:
         edit(project / "mkdocs.yml", f"{slug}: yes", f"{slug}: no")
     mine = "# Mine\n\nSee [that game](../dread/rules.md#check).\n\n```roller\nmechanic: dread.check\n```\n"
     (project / "docs/house-rules/mine.md").write_text(mine)
-    pages = build(project)
+    pages = build(project).pages
     assert "See that game." in pages["house-rules/mine/index.html"]
     others = {
         name: (project / "site" / name).read_text()
         for name in ("search/search_index.json", "roller-sw.js", "sitemap.xml")
     }
     for name, text in (pages | others).items():
-        assert not re.search("Dread|dread/" if name.startswith("guide/") else "[Dd]read", text), name
+        for slug in hidden:
+            traces = [GAMES.game(slug).title, html.escape(GAMES.game(slug).title), f"{slug}/"]
+            assert not [
+                trace for trace in (traces if name.startswith("guide/") else [*traces, slug]) if trace in text
+            ], name
 
 
 def test_the_home_page_keeps_a_calculator_when_its_game_is_hidden(project):
     edit(project / "mkdocs.yml", "elder-days: yes", "elder-days: no")
-    assert 'mechanic="dread.check"' in build(project)["index.html"]
+    assert 'mechanic="dread.check"' in build(project).pages["index.html"]
 
 
 def block(text):
@@ -102,8 +99,8 @@ def block(text):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_mistake_in_a_file_stops_the_build(project, name, content, line, advice):
-    (project / "docs/house-rules" / name).write_bytes(content)
+def test_a_mistake_in_a_file_stops_the_build(tmp_path, name, content, line, advice):
+    project = tiny(tmp_path, {f"house-rules/{name}": content})
     assert_stops(project, f"docs/house-rules/{name}, line {line}: ", advice)
 
 
@@ -125,28 +122,3 @@ def test_a_mistake_in_the_settings_stops_the_build(project, old, new, advice):
 def test_a_wrong_worked_example_stops_the_build(project):
     edit(project / "docs/elder-days/rules.md", "outcome: hit, value: 12", "outcome: hit, value: 13")
     assert_stops(project, "docs/elder-days/rules.md, line ", "the rule gives 12")
-
-
-def assert_stops(project, place, advice):
-    built = build_site(project, project / "site", URL)
-    assert built.returncode != 0
-    assert "Traceback" not in built.stderr
-    assert place in built.stderr
-    assert advice in built.stderr
-
-
-def convert(text):
-    return markdown.markdown(text, extensions=["roller", "tables", "fenced_code", "admonition"])
-
-
-def test_the_extension_stands_alone():
-    assert "<roller-widget" in convert("!!! note\n    ```roller\n    roll: d6\n    ```")
-    assert "<roller-" not in convert("````\n```roller\nnonsense\n```\n````\n\n`` `dice: d6` `` and `dice`")
-    check = "import roller.site.extension, roller.site.bundle, sys; sys.exit('mkdocs' in sys.modules)"
-    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
-
-
-def test_tables_with_negative_and_open_ranges_gain_their_chances():
-    table = convert("| 4dF | Mood |\n|--|--|\n| −2 or less | **Grim** |\n| -1–1 | Calm |\n| 2+ | Glad & *merry* |")
-    assert re.findall(r"<td>([\d.]+%)", table) == ["18.5%", "63.0%", "18.5%"]
-    assert "<roller-widget" not in convert("| d6 | d8 |\n|--|--|\n| dagger | sword |")

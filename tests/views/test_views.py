@@ -4,12 +4,12 @@ import re
 import pytest
 
 import roller
-from roller.games import REGISTRY
 from roller.mechanics.percent import chance
 from roller.views.chart import bar_chart
 from roller.views.explorer import csv_lines, overlay_html
 from roller.views.planning import cost_html
 from roller.views.roll import steps_html
+from tests.helpers import GAMES
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_the_csv_has_every_total_and_no_formula():
 
 
 def test_a_rulings_cost_compares_the_same_named_level():
-    check = REGISTRY.mechanic("flesh-and-restraint.check")
+    check = GAMES.mechanic("flesh-and-restraint.check")
     table = cost_html(check, check.read({"reading": "successes", "dc": 2}), {})
     assert "<td>11</td><td>2</td>" in table
     assert "<td><b>50.0%</b></td><td><b>37.0%</b></td>" in table

@@ -1,0 +1,41 @@
+"""Everything that the author of a game in Python needs, for its rules and its sheet."""
+
+from roller.errors import RollerError
+from roller.mechanics.dice_source import Dice, Hand, Result
+from roller.mechanics.game import Game, Profile
+from roller.mechanics.inputs import Choice, Flag, Input, Notation, Numeric, Words
+from roller.mechanics.mechanic import PASS_OR_FAIL
+from roller.mechanics.numbers import Number, counted, plus, show, signed
+from roller.mechanics.tabletop import Option
+from roller.play.board import Board, Call, Sheet, Turn, field_like
+from roller.play.character import Character, Group, Row
+
+__all__ = [
+    "PASS_OR_FAIL",
+    "Board",
+    "Call",
+    "Character",
+    "Choice",
+    "Dice",
+    "Flag",
+    "Game",
+    "Group",
+    "Hand",
+    "Input",
+    "Notation",
+    "Number",
+    "Numeric",
+    "Option",
+    "Profile",
+    "Result",
+    "RollerError",
+    "Row",
+    "Sheet",
+    "Turn",
+    "Words",
+    "counted",
+    "field_like",
+    "plus",
+    "show",
+    "signed",
+]

@@ -1,1 +1,0 @@
-"""Reads and checks `roller` blocks. The build and the workbench share this; it alone needs PyYAML."""

@@ -1,0 +1,91 @@
+"""A calculator's block: a built-in mechanic or a house rule, with examples that are replayed and checked."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from roller.declared import rule
+from roller.declared.located import map_of, mistake, settings_of, text_of
+from roller.errors import RollerError, quoted, unknown
+from roller.mechanics.faces import Faces
+from roller.mechanics.inputs import Flag, Rulings, Values, read_number
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import show
+from roller.mechanics.tabletop import Roll, Tabletop
+from roller.play.catalogue import Catalogue
+
+SETTINGS = ("mechanic", *rule.SETTINGS, "examples")
+
+
+class Example(NamedTuple):
+    title: str
+    values: Values
+    roll: Roll
+    original: bool = False
+
+
+class Calculator(NamedTuple):
+    mechanic: Mechanic
+    values: Values
+    examples: list[Example]
+
+
+def read_calculator(block: object, games: Catalogue, rulings: Rulings) -> Calculator:
+    settings = settings_of(block, "A block", SETTINGS, "roll: 2d6")
+    written_examples = settings.pop("examples", "") or []
+    mechanic: Mechanic
+    given: Values = {}
+    if "mechanic" in settings:
+        for key in ("roll", "outcomes"):
+            if key in settings:
+                raise mistake(settings[key], f"A built-in mechanic has its own {key}. Remove either that or mechanic.")
+        mechanic = games.mechanic(text_of(settings["mechanic"], "mechanic"))
+        if "title" in settings:
+            mechanic = replace(mechanic, title=str(text_of(settings["title"], "title")))
+        given = _inputs(mechanic, settings.get("inputs", ""))
+    else:
+        mechanic = rule.HouseRule(settings)
+        mechanic.check_reach()
+    values = mechanic.read(given, rulings)
+    if not isinstance(written_examples, list):
+        raise mistake(written_examples, "examples must be a list. Start each one with a dash, as in - title: A hit.")
+    return Calculator(mechanic, values, [_example(mechanic, given, each) for each in written_examples])
+
+
+def _inputs(mechanic: Mechanic, written: object) -> Values:
+    """Names match in any letter case, as they do in a roll."""
+    names = {name.lower(): name for name in mechanic.inputs}
+    return {names.get(name.lower(), name): value for name, value in map_of(written, "inputs", "{bonus: 3}").items()}
+
+
+def _example(mechanic: Mechanic, given: Values, written: object) -> Example:
+    """An example holds under the rules that it was written for, so the group's rulings play no part in it."""
+    settings = settings_of(written, "An example", ("title", "inputs", "faces", "expect", "original"), "title: A hit")
+    title = text_of(settings.get("title", "Example"), "title")
+    values = mechanic.read({**given, **_inputs(mechanic, settings.get("inputs", ""))})
+    try:
+        roll = mechanic.roll(values, Tabletop(Faces(settings.get("faces", []))))
+    except RollerError as error:
+        raise mistake(
+            settings.get("faces", written), f"The example {quoted(title)} cannot be rolled. {error}"
+        ) from None
+    expected = settings_of(settings.get("expect", ""), "expect", ("outcome", "value"), "{outcome: hit, value: 12}")
+    for part, answer in expected.items():
+        if (actual := _disagreement(mechanic, roll, part, text_of(answer, part))) is not None:
+            raise mistake(
+                answer,
+                f"The example {quoted(title)} expects the {part} {answer}, but the rule gives {actual} "
+                f"({'; '.join(roll.steps)}). Correct the example or the rule.",
+            )
+    return Example(str(title), values, roll, Flag("original").read("original", settings.get("original", "no")))
+
+
+def _disagreement(mechanic: Mechanic, roll: Roll, part: str, answer: Any) -> str | None:
+    """What the rule gave, when that is not the expected answer."""
+    if part == "value":
+        return "no value" if roll.value is None else None if read_number(answer) == roll.value else show(roll.value)
+    if roll.outcome is None:
+        return "no outcome"
+    spellings = {word.casefold(): name for name, label in mechanic.outcomes.items() for word in (label, name)}
+    if answer.casefold() not in spellings:
+        raise unknown("outcome", answer, mechanic.outcomes)
+    return None if roll.outcome in (answer, spellings[answer.casefold()]) else roll.outcome

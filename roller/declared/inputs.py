@@ -1,0 +1,76 @@
+"""The inputs of a house rule: numbers, yes/no, and named choices. Each stands for a number in the roll."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from roller.declared.located import map_of, mistake, settings_of, text_of
+from roller.dice.scanner import NOTATION_WORD
+from roller.errors import quoted
+from roller.mechanics.inputs import Choice, Flag, Input, Numeric, read_number
+
+MAX_INPUTS = 12
+
+_COMMON = ("label", "hint", "default", "gm")
+_WHOLE = Numeric("", -10_000, 10_000)
+_USUAL_RANGE = (0, 20)
+
+
+class HouseInput(NamedTuple):
+    spec: Input
+    numbers: Mapping[Any, int] | None = None  # what each choice stands for
+
+    def number(self, value: Any) -> int:
+        return self.numbers[value] if self.numbers else int(value)
+
+
+def read_inputs(written: object) -> dict[str, HouseInput]:
+    inputs: dict[str, HouseInput] = {}
+    for name, description in map_of(written, "inputs", "stat: {min: 0, max: 3, default: 1}").items():
+        if not re.fullmatch(r"[^\W\d]\w*", name):
+            raise mistake(name, f"{quoted(name)} cannot name an input. Use one word, and put any longer name in label.")
+        if name.lower() == "faces" or NOTATION_WORD.fullmatch(re.sub("[0-9]", "", name.lower())):
+            raise mistake(name, f"{quoted(name)} already has a meaning in a roll. Give this input another name.")
+        if name.lower() in map(str.lower, inputs):
+            raise mistake(name, f"There are two inputs named {quoted(name)}. Rename one.")
+        if len(inputs) == MAX_INPUTS:
+            raise mistake(name, f"The limit is {MAX_INPUTS} inputs. Split this into two rules.")
+        inputs[name] = _read_input(name, description)
+    return inputs
+
+
+def _read_input(name: str, description: object) -> HouseInput:
+    if isinstance(description, str):  # `stat: 1` or `blessed: no`
+        description = {"default": text_of(description, f"The default of {name}")}
+    settings = settings_of(description, name, (*_COMMON, "min", "max", "choices"), "{min: 0, max: 3, default: 1}")
+    label = text_of(settings.get("label", name[0].upper() + name[1:].replace("_", " ")), "label")
+    default = settings.get("default")
+    numbers = None
+    spec: Input
+    if "choices" in settings:
+        if "min" in settings or "max" in settings:
+            raise mistake(name, f"{name} has both choices and a min or max. Keep one kind.")
+        choices = map_of(settings["choices"], "choices", "{Easy: 2, Hard: -2}")
+        if not choices:
+            raise mistake(name, f"{name} has no choices. List some, as in choices: {{Easy: 2, Hard: -2}}.")
+        numbers = {str(choice): _whole(choice, number) for choice, number in choices.items()}
+        spec = Choice(label, {choice: choice for choice in numbers}, default=next(iter(numbers)))
+    elif "min" in settings or "max" in settings or default is None or read_number(default) is not None:
+        start = 0 if default is None else _whole("default", default)
+        low = _whole("min", settings["min"]) if "min" in settings else min(_USUAL_RANGE[0], start)
+        high = _whole("max", settings["max"]) if "max" in settings else max(_USUAL_RANGE[1], start, low)
+        if low > high:
+            raise mistake(name, f"{name} has min {low} above max {high}. Swap them.")
+        spec = Numeric(label, low, high, default=min(max(0, low), high))
+    else:
+        spec = Flag(label)
+    if default is not None:
+        spec.default = spec.read(name, default)
+    spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""
+    spec.challenge = Flag("gm").read("gm", settings.get("gm", "no"))
+    return HouseInput(spec, numbers)
+
+
+def _whole(name: str, written: object) -> int:
+    return replace(_WHOLE, label=name).read(name, written)

@@ -1,0 +1,8 @@
+"""Names made from titles."""
+
+import re
+import unicodedata
+
+
+def slug(title: str) -> str:
+    return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", title).lower()))[:60] or "house-rule"

@@ -1,0 +1,65 @@
+"""`Dice`, the interface through which a rule throws dice. `Tabletop` implements it for a roll, `Replay` for odds."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Mapping
+from typing import NamedTuple, TypeVar, cast
+
+from roller.mechanics.numbers import Number
+
+T = TypeVar("T", bound=Hashable)
+
+
+class Result(NamedTuple):
+    outcome: str | None
+    value: Number | None
+
+
+class Hand(NamedTuple):
+    """Dice that are read together. `score` gives each face's worth, whole or in halves; without it they are summed."""
+
+    size: int
+    sides: int
+    label: str
+    score: Callable[[int], Number] | None = None
+
+
+class Dice(ABC):
+    """Given the same dice, a rule must do the same thing: odds replay it once for every result of each call."""
+
+    @abstractmethod
+    def total(self, hand: Hand) -> Number: ...
+
+    @abstractmethod
+    def margin(self, hand: Hand, against: Hand) -> Number:
+        """One hand's total less another's. Odds then branch on the difference, not on every pair of totals."""
+
+    @abstractmethod
+    def expression(self, text: str, label: str = "", names: Mapping[str, int] | None = None) -> Result:
+        """Roll dice notation. The outcome is None unless the notation compares its total."""
+
+    @abstractmethod
+    def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
+        """A player's choice in the middle of a roll. Where nobody can be asked, `policy` is the answer."""
+
+    @abstractmethod
+    def apply(self, rule: Callable[..., T], *arguments: Hashable) -> T:
+        """Run `rule(dice, *arguments)`. Its odds are worked out once and reused; its decisions follow their policy."""
+
+    @abstractmethod
+    def repeat(self, play_round: Callable[["Dice", T], T], state: T, is_over: Callable[[T], bool]) -> T:
+        """Play rounds until it is over. A round may change nothing, but may not return to an earlier state."""
+
+    @abstractmethod
+    def say(self, text: str) -> None:
+        """Add a step to the explanation."""
+
+    def roll(self, sides: int, label: str) -> int:
+        return cast("int", self.total(Hand(1, sides, label)))
+
+    def reroll(self, sides: int, label: str) -> int:
+        """Roll a die in place of the last one."""
+        return self.roll(sides, label)
+
+    def amount(self, text: str, label: str) -> int:
+        """Roll a ruling that is dice notation."""
+        return cast("int", self.expression(text, label).value)

@@ -1,0 +1,1 @@
+"""Packages Pyodide and the Python that it runs, for the browser."""

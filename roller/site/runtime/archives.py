@@ -1,0 +1,87 @@
+"""The Python that the browser imports, as zip archives: trimmed, and precompiled where this Python can do that."""
+
+import hashlib
+import io
+import os
+import subprocess
+import sys
+from collections.abc import Iterable
+from importlib.metadata import distribution
+from importlib.util import MAGIC_NUMBER, find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import yaml
+
+from roller.errors import RollerError
+from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_whole
+
+Sources = dict[str, bytes]
+
+_PACKAGE = Path(__file__).parents[2]
+# "blocks" is left behind in a rulebook that was updated by copying over it.
+_BUILD_ONLY = ("site", "rulebook", "cli.py", "starter.py", "blocks")
+
+
+def can_compile() -> bool:
+    return sys.version_info[:2] == PYTHON and find_spec("pyodide_build") is not None
+
+
+def listed_modules(name: str) -> set[str]:
+    lines = Path(__file__).with_name(f"{name}.txt").read_text("utf-8").splitlines()
+    return {module for line in lines for module in line.partition("#")[0].split()}
+
+
+def library_sources(stock: bytes, modules: Iterable[str]) -> Sources:
+    with ZipFile(io.BytesIO(stock)) as library:
+        by_module = {
+            path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in library.namelist()
+        }
+        return {by_module[module]: library.read(by_module[module]) for module in modules}
+
+
+def roller_sources() -> Sources:
+    paths = (path for path in _PACKAGE.rglob("*.py") if path.relative_to(_PACKAGE).parts[0] not in _BUILD_ONLY)
+    return {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
+
+
+def yaml_sources() -> Sources:
+    """The build's own PyYAML, so that the workbench reads a block just as the build does."""
+    sources = {f"yaml/{path.name}": path.read_bytes() for path in Path(yaml.__file__).parent.glob("*.py")}
+    licences = (file for file in distribution("PyYAML").files or [] if file.name == "LICENSE")
+    return sources | {f"yaml/{file.name}": file.read_binary() for file in licences}
+
+
+def archive(sources: Sources) -> bytes:
+    """The same sources give the same bytes on every build, so readers never download them twice."""
+    compiled = can_compile()
+    key = hashlib.sha256(Path(__file__).read_bytes() + MAGIC_NUMBER * compiled)
+    for path, content in sorted(sources.items()):
+        key.update(path.encode() + b"\0" + content)
+    cached = cache_folder() / "archives" / f"{key.hexdigest()[:32]}.zip"
+    if not cached.is_file():
+        write_whole(cached, _zip(_compile(sources) if compiled else sources))
+    return cached.read_bytes()
+
+
+def _zip(files: Sources) -> bytes:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as zipped:
+        for path, content in sorted(files.items()):
+            zipped.writestr(ZipInfo(path), content, ZIP_DEFLATED, compresslevel=9)
+    return buffer.getvalue()
+
+
+def _compile(sources: Sources) -> Sources:
+    # SOURCE_DATE_EPOCH keeps timestamps out of the bytecode; -OO drops docstrings, a third of its size.
+    environment = os.environ | {"SOURCE_DATE_EPOCH": "315532800", "PYTHONHASHSEED": "0"}
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "sources.zip")
+        path.write_bytes(_zip(sources))
+        command = [sys.executable, "-OO", "-m", "pyodide_cli", "py-compile", "--silent", str(path)]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise RollerError(f"pyodide py-compile failed. Mend the cause and build again: {done.stderr[-600:]}")
+        with ZipFile(path) as zipped:
+            return {name: zipped.read(name) for name in zipped.namelist()}

@@ -1,0 +1,70 @@
+/** <roller-dice>: any dice, rolled and charted. The page's address carries the expressions. */
+
+import { all, one } from "../page/dom.js";
+import { copy, pageUrl, saveFile } from "../page/sharing.js";
+import { ask, status } from "../runtime/python.js";
+import { isEdited, readValues, showErrors, writeValues } from "./controls.js";
+import { LiveElement } from "./live.js";
+import { Result } from "./result.js";
+
+export class Dice extends LiveElement {
+  #result = /** @type {Result} */ (/** @type {unknown} */ (null));
+
+  mount() {
+    this.#result = new Result(this);
+    const linked = Object.fromEntries(new URLSearchParams(location.search));
+    const blanks = Object.fromEntries(this.#expressions.map(({ name }) => [name, ""]));
+    const carriesDice = Object.keys(blanks).some((name) => name in linked);
+    writeValues(this, carriesDice ? { ...blanks, ...linked } : linked);
+    if (isEdited(this)) this.#chart();
+  }
+
+  /** @returns {import("./live.js").Actions} */
+  get actions() {
+    return {
+      ...this.#result.actions,
+      roll: () => this.submitted(),
+      share: () => copy(this.#address(), "Link"),
+      csv: async () => {
+        const reply = await ask({ op: "csv", inputs: readValues(this) });
+        showErrors(this, reply?.errors ?? {}, "[data-role]");
+        if (reply?.text) saveFile("odds.csv", "text/csv", `\ufeff${reply.text}`); // the mark tells Excel it is UTF-8
+      },
+    };
+  }
+
+  /** @param {Control} [field] Enter in an expression rolls that one. Otherwise the first is rolled. */
+  submitted(field) {
+    const filled = this.#expressions.filter((each) => each.value.trim());
+    const chosen = filled.find((each) => each === field) ?? filled[0] ?? this.#expressions[0];
+    this.#result.run({ op: "roll", dice: chosen.value, field: chosen.name, faces: this.faces });
+  }
+
+  /** @param {Control} field */
+  edited(field) {
+    if (field.name === "faces") return;
+    this.#chart();
+    history.replaceState(history.state, "", this.#address());
+  }
+
+  get #expressions() {
+    return /** @type {HTMLInputElement[]} */ (all(this, ".r-expressions input"));
+  }
+
+  #address() {
+    const url = pageUrl();
+    url.search = String(new URLSearchParams(Object.entries(readValues(this)).filter(([, value]) => value)));
+    return url.href;
+  }
+
+  async #chart() {
+    const odds = one(this, ".r-odds");
+    odds.toggleAttribute("data-stale", status.state !== "ready");
+    const reply = await ask({ op: "explore", inputs: readValues(this) }, this);
+    if (!reply) return;
+    const homeless = showErrors(this, reply.errors ?? {}, "[data-role]");
+    if (homeless.length) odds.textContent = homeless.join(" ");
+    else if (reply.html) odds.innerHTML = reply.html;
+    odds.toggleAttribute("data-stale", reply.html === "");
+  }
+}

@@ -1,0 +1,38 @@
+// Made from roller.browser.calculators by: python -m tools.protocol_types
+
+interface CalculatorReply {
+  html?: string;
+  outcome?: string | null;
+  value?: number | null;
+  entry?: LogEntry;
+  waiting?: "dice" | "answer";
+  seed?: number | null;
+  row?: number;
+}
+
+interface CalculatorRollRequest {
+  mechanic?: string;
+  rule?: string | Record<string, unknown>;
+  dice?: string;
+  field?: string;
+  inputs?: Record<string, string>;
+  faces?: string;
+  seed?: number | null;
+  answers?: Array<number>;
+  inline?: boolean;
+}
+
+interface Operations {
+  "roll": { request: CalculatorRollRequest; reply: CalculatorReply };
+  "odds": { request: Subject; reply: CalculatorReply };
+  "sweep": { request: Subject; reply: CalculatorReply };
+  "cost": { request: Subject; reply: CalculatorReply };
+}
+
+interface Subject {
+  mechanic?: string;
+  rule?: string | Record<string, unknown>;
+  dice?: string;
+  field?: string;
+  inputs?: Record<string, string>;
+}

@@ -1,0 +1,34 @@
+// Made from roller.play.records by: python -m tools.protocol_types
+
+interface CharacterRecord {
+  version: number;
+  id: string;
+  game: string;
+  fields: Record<string, unknown>;
+}
+
+interface LogEntry {
+  version: number;
+  id: string;
+  time: number;
+  who: string;
+  what: string;
+  verdict: string;
+  lines: Array<string>;
+  dice: Array<LoggedDie>;
+  again: Record<string, unknown> | null;
+  undo: Undo | null;
+  undone: boolean;
+}
+
+interface LoggedDie {
+  die: string;
+  face: number;
+  kept: boolean;
+}
+
+interface Undo {
+  character: string;
+  game: string;
+  changes: Record<string, Array<unknown>>;
+}

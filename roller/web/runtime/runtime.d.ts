@@ -1,0 +1,30 @@
+/** Shapes that the page and the worker share. Each operation's own are generated into ../protocol/. */
+
+type Values = Record<string, string>;
+
+type Op = keyof Operations;
+type Ask<O extends Op = Op> = { [Name in O]: { op: Name } & Operations[Name]["request"] }[O];
+
+/** Any operation may be refused, with a message for each field at fault. "" holds one that has no field. */
+type Refusal = { errors?: Values };
+type Reply<O extends Op> = Partial<Operations[O]["reply"]> & Refusal;
+
+interface Download {
+  path: string;
+  size: number;
+}
+
+interface Runtime {
+  engine: string;
+  lock: object;
+  wasm: Download;
+  library: Download;
+  roller: Download;
+  workbench: Download;
+}
+
+/** The part of Pyodide that the worker uses. */
+interface Pyodide {
+  FS: { writeFile(path: string, content: Uint8Array): void };
+  runPython(code: string): unknown;
+}

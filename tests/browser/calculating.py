@@ -1,0 +1,35 @@
+"""What a reader does with a calculator."""
+
+from playwright.sync_api import expect
+
+
+class Calculating:
+    def calculator(self, mechanic):
+        return self.page.locator(f'roller-widget[mechanic="{mechanic}"]')
+
+    def roll(self, scope, **inputs):
+        fill(scope, **inputs)
+        self.click("Roll", scope)
+        return answered(scope)
+
+
+def fill(scope, **inputs):
+    for name, value in inputs.items():
+        control = scope.locator(f'[name="{name}"]')
+        if isinstance(value, bool):
+            control.set_checked(value)
+        elif control.evaluate("(control) => control.tagName") == "SELECT":
+            control.select_option(str(value))
+        else:
+            control.fill(str(value))
+
+
+def answered(scope):
+    status = scope.get_by_role("status")
+    expect(status).not_to_have_attribute("aria-busy", "true")
+    return status
+
+
+def result_of(status):
+    value = status.get_attribute("data-value")
+    return status.get_attribute("data-outcome"), None if value is None else float(value)

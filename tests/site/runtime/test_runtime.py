@@ -1,0 +1,91 @@
+import ast
+import io
+import sys
+from zipfile import ZipFile
+
+import pytest
+
+from benchmarks.hosting import Host
+from roller.site.bundle import build_bundle
+from roller.site.runtime import archives, pyodide_files
+from tests.helpers import refusal
+
+
+@pytest.fixture(scope="module")
+def stock():
+    return pyodide_files.pyodide_files()
+
+
+@pytest.fixture
+def mirror(tmp_path, monkeypatch, stock):
+    """A machine with an empty cache and no npm, and a local copy of the mirror."""
+    (tmp_path / "mirror").mkdir()
+    for name, content in stock.items():
+        (tmp_path / "mirror" / name).write_bytes(content)
+    with Host(tmp_path / "mirror") as host:
+        monkeypatch.setenv("ROLLER_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("PATH", "")
+        monkeypatch.setattr(pyodide_files, "MIRROR", host.url)
+        yield host
+
+
+def test_a_download_is_cached_and_a_damaged_cache_mends_itself(mirror, stock):
+    assert pyodide_files.pyodide_files() == pyodide_files.pyodide_files() == stock
+    assert len(mirror.sent) == len(stock)
+    next(pyodide_files.cache_folder().rglob("*.wasm")).write_bytes(b"damaged")
+    assert pyodide_files.pyodide_files() == stock
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("missing", "404"), ("cut", "Could not download"), (None, "wrong hash")])
+def test_a_bad_download_is_explained_and_leaves_no_cache(mirror, fault, cause):
+    (mirror.folder / "pyodide.mjs").write_text("something else")
+    mirror.fault = lambda path: fault if path.endswith(".zip") else None
+    message = str(refusal(pyodide_files.pyodide_files))
+    assert cause in message
+    assert "pyodide_dir" in message
+    assert not pyodide_files.cache_folder().exists()
+
+
+def test_a_folder_needs_no_network_and_is_checked_too(mirror, stock):
+    assert pyodide_files.pyodide_files(mirror.folder) == stock
+    (mirror.folder / "pyodide.mjs").unlink()
+    assert "pyodide.mjs" in str(refusal(pyodide_files.pyodide_files, mirror.folder))
+    assert not mirror.sent
+
+
+def test_python_314_ships_bytecode_and_others_ship_source():
+    suffix = ".pyc" if sys.version_info[:2] == (3, 14) else ".py"
+    bundle = build_bundle()
+    for name in ("library", "roller"):
+        paths = ZipFile(io.BytesIO(bundle.files[bundle.runtime[name]["path"]])).namelist()
+        assert paths
+        assert all(path.endswith(suffix) for path in paths)
+
+
+def test_a_cold_cache_gives_the_same_archive(tmp_path, monkeypatch):
+    warm = archives.archive(archives.roller_sources())
+    monkeypatch.setenv("ROLLER_CACHE", str(tmp_path))
+    assert archives.archive(archives.roller_sources()) == warm
+
+
+def test_every_module_that_the_browser_imports_is_shipped():
+    built_in = {
+        "abc",
+        "collections.abc",
+        "importlib.machinery",
+        "importlib.util",
+        "itertools",
+        "math",
+        "os",
+        "sys",
+        "time",
+        "unicodedata",
+    }
+    for path, source in archives.roller_sources().items():
+        nodes = list(ast.walk(ast.parse(source)))
+        imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+        imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+        missing = {name for name in imported if not name.startswith("roller")} - built_in
+        assert missing - archives.listed_modules("library") <= (
+            {"yaml"} if path.endswith("/yaml_tree.py") else set()
+        ), path

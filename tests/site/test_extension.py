@@ -1,0 +1,22 @@
+import re
+import subprocess
+import sys
+
+import markdown
+
+
+def convert(text):
+    return markdown.markdown(text, extensions=["roller", "tables", "fenced_code", "admonition"])
+
+
+def test_the_extension_stands_alone():
+    assert "<roller-widget" in convert("!!! note\n    ```roller\n    roll: d6\n    ```")
+    assert "<roller-" not in convert("````\n```roller\nnonsense\n```\n````\n\n`` `dice: d6` `` and `dice`")
+    check = "import roller.site.extension, roller.site.bundle, sys; sys.exit('mkdocs' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+def test_tables_with_negative_and_open_ranges_gain_their_chances():
+    table = convert("| 4dF | Mood |\n|--|--|\n| −2 or less | **Grim** |\n| -1–1 | Calm |\n| 2+ | Glad & *merry* |")
+    assert re.findall(r"<td>([\d.]+%)", table) == ["18.5%", "63.0%", "18.5%"]
+    assert "<roller-widget" not in convert("| d6 | d8 |\n|--|--|\n| dagger | sword |")

@@ -1,0 +1,55 @@
+"""Small sites, built in this process: much quicker than the whole rulebook in another."""
+
+import io
+import logging
+
+from mkdocs.commands.build import build as build_with_mkdocs
+from mkdocs.config import load_config
+from mkdocs.exceptions import MkDocsException
+
+URL = "https://group.example/repo/"
+SETTINGS = "site_name: Tiny\ntheme: {name: material, font: false}\nplugins: [search, roller]\n"
+
+
+class Built:
+    """`pages` holds each page's HTML by its path, `log` what the build printed, and `stopped` whether it gave up."""
+
+    def __init__(self, site, log, stopped):
+        self.site, self.log, self.stopped = site, log, stopped
+        self.pages = {path.relative_to(site).as_posix(): path.read_text("utf-8") for path in site.rglob("*.html")}
+
+
+def tiny(folder, pages, settings=SETTINGS):
+    """Writes a project with a home page and these files, given as text or bytes by their path under docs/."""
+    files = {f"docs/{name}": content for name, content in ({"index.md": "# Home\n"} | pages).items()}
+    for name, content in (files | {"mkdocs.yml": settings}).items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def try_build(project, site=None, url=URL, strict=True):
+    site, logger, handler = site or project / "site", logging.getLogger("mkdocs"), logging.StreamHandler(io.StringIO())
+    handlers = list(logger.handlers)
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        build_with_mkdocs(load_config(str(project / "mkdocs.yml"), site_dir=str(site), site_url=url, strict=strict))
+    except MkDocsException as error:
+        return Built(site, f"{handler.stream.getvalue()}{error.message}", stopped=True)
+    finally:
+        logger.handlers[:] = handlers
+    return Built(site, handler.stream.getvalue(), stopped=False)
+
+
+def build(project, site=None, url=URL):
+    built = try_build(project, site, url)
+    assert not built.stopped, built.log
+    return built
+
+
+def assert_stops(project, place, advice):
+    built = try_build(project)
+    assert built.stopped
+    assert place in built.log
+    assert advice in built.log
