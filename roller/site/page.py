@@ -1,17 +1,22 @@
 """What the Markdown extension knows about the page that it is converting."""
 
+import logging
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from roller.declared.folders import GameFolder
 from roller.errors import RollerError
 from roller.site.settings import Settings
 
 
 @dataclass
 class PageContext:
-    """`link` turns a page's source path into a URL from here, and `failure` makes the error that stops a build."""
+    """Paths start under docs/. `link` turns one into a URL from here, and `read` gives that page's Markdown.
+
+    `failure` makes the error that stops a build, and `report` takes the file, line and message of what does not.
+    """
 
     settings: Settings
     name: str = "Markdown"
@@ -19,7 +24,24 @@ class PageContext:
     printed: bool = False
     link: Callable[[str], str] = lambda path: path.removesuffix(".md").removesuffix("index")
     failure: Callable[[str], Exception] = RollerError
+    path: str = ""
+    files: Sequence[str] = ()  # every published page, picture and attachment
+    read: Callable[[str], str] = lambda path: ""
+    report: Callable[[str, int, str], None] = lambda *note: logging.getLogger("roller").warning(
+        "%s, line %d: %s", *note
+    )
+    folders: Mapping[str, GameFolder] = field(default_factory=dict)  # the published games, in order, by slug
     _ids: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def game(self) -> GameFolder | None:
+        """The game whose folder this page is in."""
+        return next((each for each in self.folders.values() if self.path.startswith(f"{each.name}/")), None)
+
+    def warn(self, line: int, message: str) -> None:
+        """Tell the host, and publish all the same. A printed book only repeats what its chapters have reported."""
+        if not self.printed:
+            self.report(self.name, line, message)
 
     def unique(self, identity: str) -> str:
         self._ids[identity] += 1

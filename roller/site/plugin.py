@@ -14,7 +14,9 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
+from mkdocs.utils.meta import get_data
 
+from roller.declared.folders import GameFolder
 from roller.errors import RollerError
 from roller.games import built_in
 from roller.site import book, host_files, navigation, offline
@@ -69,18 +71,23 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         for file in files:
             if _folder(file) in self.settings.hidden:
                 file.inclusion = InclusionLevel.EXCLUDED
-        self.glossaries = {}
+        self.glossaries, self.folders = {}, {}
         for slug in self.settings.published:
             chapters = {
                 name: self._read(each) for name in book.CHAPTERS if (each := files.src_uris.get(f"{slug}/{name}"))
             }
             self.glossaries[slug] = host_files.abbreviations(chapters.get("glossary.md", ""))
+            game, front = self.settings.games.game(slug), get_data(chapters.get("index.md", ""))[1]
+            looks = (str(front.get(key) or "") for key in ("colour", "emblem"))
+            held = (f"{slug}/{name}.md" for name in ("index", "rules", "play", "reference"))
+            self.folders[slug] = GameFolder(slug, slug, game.title, game.pitch, *looks, *held)  # type: ignore[arg-type]
             if "rules.md" in chapters:
                 content = book.printable(list(chapters.values()))
                 files.append(File.generated(config, f"{slug}/{navigation.PRINT_PAGE}", content=content))
         if config.nav:
             pages = [file.src_uri for file in files.documentation_pages()]
             config.nav = navigation.completed(config.nav, pages, self.settings)
+        self.paths = [file.src_uri for file in files if file.inclusion.is_included() and not file.generated_by]
         for path, asset in self.bundle.files.items():
             files.append(File.generated(config, path, content=asset))
 
@@ -96,7 +103,20 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
         printed = bool(page.meta.get("printed"))
         lines = self._read(page.file).splitlines()
-        self.extension.page = PageContext(self.settings, self._name(page.file), lines, printed, link, PluginError)
+        self.extension.page = PageContext(
+            self.settings,
+            self._name(page.file),
+            lines,
+            printed,
+            link,
+            PluginError,
+            page.file.src_uri,
+            self.paths,
+            lambda path: self._read(files.src_uris[path]),
+            lambda *note: log.info("%s, line %d: %s", *note),
+            self.folders,
+        )
+        page.meta["game"] = self.extension.page.game
         folder = _folder(page.file)
         if folder in self.settings.published:
             _name_game(page, self.settings.games.game(folder).title)
