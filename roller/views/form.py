@@ -27,6 +27,7 @@ def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None
     }
     label = h("label", spec.label, for_=identity)
     body: Content
+    presets: Content = None
     if isinstance(spec, Flag):
         kind, body = "flag", h("label", h("input", type="checkbox", checked=bool(value), **common), spec.label)
     elif isinstance(spec, Choice):
@@ -36,13 +37,14 @@ def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None
         wide = any(len(text) > 16 for text in spec.options.values())
         kind, body = "wide" if wide else "choice", (label, h("select", options, **common))
     elif isinstance(spec, Numeric):
-        kind, body = "number", (label, _stepper(spec, value, common), _presets(name, spec, value, rulings or {}))
+        kind, body = "number", (label, _stepper(spec, value, common))
+        presets = _presets(name, spec, value, rulings or {})
     else:
         words = isinstance(spec, Words)
         typing = {"dir": "auto"} if words else NOT_PROSE
         kind, body = "wide" if words else "dice", (label, h("input", type="text", value=value, **common, **typing))
     hint = h("small.r-hint", spec.hint, id=f"{identity}:hint") if spec.hint else None
-    return h(f"div.r-field.r-field--{kind}", body, hint, error_slot(identity))
+    return h(f"div.r-field.r-field--{kind}", body, h("div.r-under", presets, hint, error_slot(identity)))
 
 
 NOT_PROSE = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
@@ -52,14 +54,15 @@ def error_slot(identity: str) -> Html:
     return h("small.r-error", id=f"{identity}:error", aria_live="polite", data_keep=True)
 
 
-def faces_field(scope: str) -> Html:
+def faces_field(scope: str, hint: str = "Faces, in order") -> Html:
+    """Where real dice are typed. `faces_hint` gives a hint that fits a rule."""
     identity = f"{scope}:faces"
     control = h(
         "input",
         type="text",
         id=identity,
         name="faces",
-        placeholder="e.g. 5, 2",
+        placeholder=hint,
         autocomplete="off",
         aria_describedby=f"{identity}:error",
         **NOT_PROSE,
@@ -75,9 +78,9 @@ def _stepper(spec: Numeric, value: object, common: Mapping[str, object]) -> Html
     limits = {"data_low": spec.low, "data_high": spec.high}
     return h(
         "div.r-stepper",
-        button("−", action="step", style="r-step", data_by=-1, tabindex=-1, aria_label="Lower"),
+        button("−", action="step", style="r-step", data_by=-1, data_quick=True, tabindex=-1, aria_label="Lower"),
         h("input", type="text", inputmode=keyboard, value=as_typed(value), **limits, **common),
-        button("+", action="step", style="r-step", data_by=1, tabindex=-1, aria_label="Raise"),
+        button("+", action="step", style="r-step", data_by=1, data_quick=True, tabindex=-1, aria_label="Raise"),
     )
 
 
@@ -87,11 +90,11 @@ def _presets(name: str, spec: Numeric, value: object, rulings: Values) -> Conten
             h("option", f"{label} ({show(number)})", value=number, selected=str(number) == str(value))
             for label, number in presets.items()
         )
-        blank = h("option", "Presets…", value="")
+        blank = h("option", "Pick by name", value="")
         return h("select.r-presets", blank, options, data_for=name, aria_label=f"Presets: {spec.label}", **attributes)
 
     if not spec.presets_by:
-        return select(spec.presets) if spec.presets else None
+        return select(spec.presets) if len(spec.presets) > 1 else None
     ruling, ladders = spec.presets_by
     return [
         select(presets, data_ruling=ruling, data_when=choice, hidden=choice != rulings[ruling])

@@ -40,15 +40,19 @@ export function readValues(scope, selector = "[data-role]") {
   return Object.fromEntries(controls(scope, selector).map((field) => [field.name, valueIn(field)]));
 }
 
+/** @param {Control} field What it held when the page was built. */
+export function builtValue(field) {
+  if (field instanceof HTMLSelectElement) return [...field.options].find((each) => each.defaultSelected)?.value ?? "";
+  if (isCheckbox(field)) return field.defaultChecked ? "yes" : "no";
+  return field.defaultValue;
+}
+
 /**
  * @param {ParentNode} scope
  * @returns {boolean} Whether any input differs from the built page: typed early, restored by the browser, or written.
  */
 export function isEdited(scope) {
-  return controls(scope, "[data-role]").some((field) => {
-    if (field instanceof HTMLSelectElement) return !field.selectedOptions[0]?.defaultSelected;
-    return isCheckbox(field) ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
-  });
+  return controls(scope, "[name]").some((field) => valueIn(field) !== builtValue(field));
 }
 
 /**
@@ -75,7 +79,7 @@ export function writeValues(scope, values) {
  */
 export function typeInto(field, value) {
   field.value = value;
-  field.dispatchEvent(new Event("input", { bubbles: true }));
+  field.dispatchEvent(new CustomEvent("input", { bubbles: true }));
 }
 
 /**

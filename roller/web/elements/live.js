@@ -3,6 +3,7 @@
 import { make, makeButton, one } from "../page/dom.js";
 import { retry, start, status, watch } from "../runtime/python.js";
 import { control, followPresets, step, typeInto } from "./controls.js";
+import { whenReady } from "./taps.js";
 
 /** @typedef {Record<string, (button: HTMLElement) => unknown>} Actions */
 
@@ -14,8 +15,13 @@ export class LiveElement extends HTMLElement {
     return this.#mounted.signal;
   }
 
-  /** @returns {Actions} What each `data-action` does. */
+  /** @returns {Actions} What each `data-action` does. While Python loads, the last such tap waits for it. */
   get actions() {
+    return {};
+  }
+
+  /** @returns {Actions} Those that need no Python, and so never wait. */
+  get instantActions() {
     return {};
   }
 
@@ -68,7 +74,8 @@ export class LiveElement extends HTMLElement {
     const field = button.parentElement?.querySelector("input");
     if (action === "step" && field) step(field, Number(button.dataset.by));
     else if (action === "clear-faces" && field) typeInto(field, "");
-    else this.actions[action]?.(button);
+    else if (action in this.instantActions) this.instantActions[action](button);
+    else if (action in this.actions) whenReady(this, () => this.actions[action](button));
   }
 
   /**
@@ -79,9 +86,14 @@ export class LiveElement extends HTMLElement {
     const by = { ArrowUp: 1, ArrowDown: -1 }[event.key];
     if (by && field.dataset.low) step(field, by);
     else if (event.key !== "Enter" || event.isComposing) return;
-    else if (field.matches(".r-next")) this.actions["next-die"](field);
-    else this.submitted(field);
+    else if (!event.repeat) whenReady(this, () => this.#entered(field));
     event.preventDefault();
+  }
+
+  /** @param {HTMLInputElement} field */
+  #entered(field) {
+    if (field.matches(".r-next")) this.actions["next-die"](field);
+    else this.submitted(field);
   }
 
   /** The typed dice, if this element has a field for them. */

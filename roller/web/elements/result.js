@@ -1,7 +1,7 @@
 /** The place where a roll is shown, and the exchange that leads to it: a choice, another die, an undo. */
 
 import { all, make, one, setAttribute } from "../page/dom.js";
-import { ask, status } from "../runtime/python.js";
+import { ask } from "../runtime/python.js";
 import { change, undo } from "../storage/characters.js";
 import { addToLog } from "../storage/records.js";
 import { control, showErrors } from "./controls.js";
@@ -12,20 +12,24 @@ import { control, showErrors } from "./controls.js";
 export class Result {
   /** @type {Rolling} */
   #request = { op: "roll" };
+  /** Goes up with each request and each `clear`, so that a late reply can tell that it is out of date. */
+  #turn = 0;
+  /** @type {Rolled["waiting"]} What the roll on show is waiting for, if it is not finished. */
+  waiting;
 
   /**
    * @param {import("./live.js").LiveElement} owner
    * @param {object} [options]
    * @param {(request: Rolling) => Promise<Rolled | null>} [options.send]
    * @param {(reply: Rolled) => void} [options.shown]
+   * @param {string} [options.fields] The controls that a reply marks as wrong, or clears.
    */
-  constructor(owner, { send, shown } = {}) {
+  constructor(owner, { send, shown, fields } = {}) {
     this.owner = owner;
     this.element = one(owner, ".r-result");
-    // Impatient taps during loading make one roll, not several.
-    this.send =
-      send ?? ((request) => (request.op === "change" ? change(request) : ask(request, this.#keyWhileLoading())));
+    this.send = send ?? ((request) => (request.op === "change" ? change(request) : ask(request)));
     this.shown = shown;
+    this.fields = fields ?? '[data-role]:not([id^="sheet:"]), [name="faces"]';
   }
 
   /** @returns {import("./live.js").Actions} */
@@ -37,7 +41,7 @@ export class Result {
       },
       "next-die": () => {
         const next = /** @type {HTMLInputElement} */ (one(this.element, ".r-next")).value.trim();
-        const faces = [this.owner.faces, next].filter(Boolean).join(", ");
+        const faces = [this.#request.faces, next].filter(Boolean).join(", ");
         const field = control(this.owner, "faces");
         if (field) field.value = faces;
         return this.run({ ...this.#request, faces });
@@ -50,15 +54,49 @@ export class Result {
 
   /** @param {Rolling} request */
   async run(request) {
+    const turn = ++this.#turn;
     this.element.ariaBusy = "true";
-    for (const option of all(this.element, "button")) delete option.dataset.action; // a double tap acts once
+    for (const option of all(this.element, "button")) delete option.dataset.action; // a question has one answer
     const reply = await this.send(request);
     if (!reply) return;
-    this.#request = { ...request, seed: reply.seed };
     if (reply.entry && request.op !== "change") addToLog(reply.entry);
+    if (turn !== this.#turn && request.op !== "change") return; // a change is stored by now, and has to be seen
+    this.#request = { ...request, seed: reply.seed };
     this.show(reply);
     const wrong = reply.errors && this.owner.querySelector("[aria-invalid]");
     (wrong?.closest(".r-field") ?? this.element).scrollIntoView({ block: "nearest" });
+  }
+
+  /** Takes the result away, with any question and any reply that is on its way. */
+  clear() {
+    this.#turn += 1;
+    this.waiting = undefined;
+    this.#draw({});
+  }
+
+  /**
+   * Call this when an input changes. A finished result goes. A roll that is waiting keeps its dice and asks again under
+   * the new inputs. An edit never finishes a roll, since it may be half typed.
+   * @param {Partial<Rolling>} changes What is now different in the request.
+   */
+  async revise(changes) {
+    if (!this.waiting) return this.clear();
+    const turn = ++this.#turn;
+    this.#request = /** @type {Rolling} */ ({ ...this.#request, ...changes });
+    const reply = await /** @type {Promise<Rolled | null>} */ (ask(this.#request, this.element));
+    if (!reply || turn !== this.#turn) return;
+    if (!reply.waiting && !reply.errors) return this.clear();
+    const typed = /** @type {HTMLInputElement | null} */ (this.element.querySelector(".r-next"))?.value;
+    this.waiting = reply.waiting ?? this.waiting;
+    this.#draw(reply);
+    if (typed) this.element.querySelector(".r-next")?.setAttribute("value", typed);
+  }
+
+  /** @returns {boolean} Whether a choice is open, and if so goes to it. A new roll now would be a free reroll. */
+  insist() {
+    const option = this.waiting === "answer" && this.element.querySelector("button");
+    if (option) option.focus();
+    return Boolean(option);
   }
 
   /** @param {Rolled | null} reply */
@@ -66,18 +104,9 @@ export class Result {
     if (!reply) return;
     const { element } = this;
     const hadFocus = element.contains(document.activeElement);
-    const errors = reply.errors ?? {};
-    const homeless = showErrors(this.owner, errors, '[data-role]:not([id^="sheet:"]), [name="faces"]');
-    if (reply.errors) {
-      const summary = homeless.length ? homeless : ["Check the marked field, then try again."];
-      element.replaceChildren(...summary.map((message) => make("span", { className: "r-error" }, message)));
-    } else {
-      element.innerHTML = reply.html ?? "";
-    }
-    setAttribute(element, "data-outcome", reply.outcome);
-    setAttribute(element, "data-value", reply.value);
-    element.ariaBusy = null;
-    this.shown?.(reply);
+    const homeless = showErrors(this.owner, reply.errors ?? {}, this.fields);
+    this.waiting = reply.waiting;
+    this.#draw(reply, homeless);
     if (reply.waiting) {
       one(element, "input, button").focus({ preventScroll: true });
     } else if (hadFocus) {
@@ -86,7 +115,21 @@ export class Result {
     }
   }
 
-  #keyWhileLoading() {
-    return status.state === "ready" ? undefined : this.element;
+  /**
+   * @param {Rolled} reply
+   * @param {string[]} homeless The messages that stand at no field.
+   */
+  #draw(reply, homeless = Object.values(reply.errors ?? {})) {
+    const { element } = this;
+    if (reply.errors) {
+      const summary = homeless.length ? homeless : ["Check the marked field, then try again."];
+      element.replaceChildren(...summary.map((message) => make("span", { className: "r-error" }, message)));
+    } else {
+      element.innerHTML = reply.html ?? "";
+    }
+    setAttribute(element, "data-outcome", reply.outcome);
+    setAttribute(element, "data-value", reply.value);
+    element.ariaBusy = this.owner.hasAttribute("data-tapped") ? "true" : null;
+    this.shown?.(reply);
   }
 }

@@ -48,6 +48,18 @@ export function copyLink(calculator, ...roles) {
 }
 
 /**
+ * Keeps what the page's address carries in step with the controls, so that a reload does not undo a later change.
+ * @param {HTMLElement} calculator
+ */
+export function updateLink(calculator) {
+  const url = new URL(location.href);
+  const linked = linkedValues(calculator);
+  const changed = Object.entries(readValues(calculator)).filter(([name, value]) => (linked[name] ?? value) !== value);
+  for (const [name, value] of changed) url.searchParams.set(`${calculator.id}.${name}`, value);
+  if (changed.length) history.replaceState(history.state, "", url);
+}
+
+/**
  * @param {HTMLElement} calculator
  * @returns {Values}
  */
