@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c c
 # MkDocs and Material are pinned, so their notices about later versions do not apply.
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve build test lint bench
+.PHONY: serve build test test-source-build lint bench
 
 serve: $(VENV)/.site
 	$(BIN)/mkdocs serve $(ARGS)
@@ -18,6 +18,10 @@ build: $(VENV)/.site
 test: $(VENV)/.dev
 	$(BIN)/python -m tests.get_browser
 	$(BIN)/python -m pytest -n 2 $(ARGS)
+
+# What can differ under a Python that ships source: everything outside the browser, and the library that is shipped.
+test-source-build: $(VENV)/.dev
+	$(BIN)/python -m pytest -n 2 --ignore-glob "tests/browser/*" $(ARGS) tests tests/browser/test_shipped_library.py
 
 lint: $(VENV)/.dev node_modules
 	$(BIN)/ruff check .

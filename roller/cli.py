@@ -16,7 +16,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
 from roller.mechanics.tabletop import Tabletop
 from roller.play.catalogue import Catalogue
-from roller.starter import write_rulebook
+from roller.starter import update_rulebook, write_rulebook
 from roller.views.text import columns, help_text, input_rows, odds_text, roll_text
 
 
@@ -59,8 +59,11 @@ def _parsers() -> tuple[_Parser, Mapping[str, _Parser]]:
     odds = add("odds", _odds, "work out exact odds", takes_target=True)
     for command in (listing, roll, odds):
         command.add_argument("--json", action="store_true", help="print JSON")
-    new = add("new", lambda options: write_rulebook(options.folder), "write a ready-to-host copy of the rulebook")
+    new = add("new", _new, "write a ready-to-host copy of the rulebook")
+    new.add_argument("--blank", action="store_true", help="leave out the five games, and add a small one to edit")
     new.add_argument("folder", type=Path, metavar="DIR", help="created if need be; no file is overwritten")
+    update = add("update", _update, "bring a rulebook's folder up to this version, keeping what you wrote")
+    update.add_argument("folder", type=Path, metavar="DIR", help="a folder made by roller new")
     return parser, commands.choices
 
 
@@ -89,6 +92,14 @@ def _run(arguments: list[str]) -> str:
     options.mechanic, given = _target(built_in(), words)
     options.values = options.mechanic.read(given)
     return options.run(options)
+
+
+def _new(options: Namespace) -> str:
+    return write_rulebook(options.folder, blank=options.blank)
+
+
+def _update(options: Namespace) -> str:
+    return update_rulebook(options.folder)
 
 
 def _list(options: Namespace) -> str:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.hosting import PROJECT
+from tests.released import check_out, python_in
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
@@ -29,3 +30,16 @@ def project(tmp_path):
         shutil.copytree(PROJECT / name, folder / name)
     shutil.copy(PROJECT / "mkdocs.yml", folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def released(tmp_path_factory):
+    """The source of the first release."""
+    return check_out(tmp_path_factory.mktemp("released"))
+
+
+@pytest.fixture
+def released_rulebook(released, tmp_path):
+    """A folder made by the first release's `roller new`."""
+    python_in(released, "-c", "import roller.cli; roller.cli.main()", "new", tmp_path / "book")
+    return tmp_path / "book"

@@ -15,12 +15,17 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.14"]
+        include:
+          - {python: "3.11", checks: test-source-build}
+          - {python: "3.14", checks: lint test}
     steps:
       - uses: actions/checkout@v7
+        with:
+          fetch-depth: 0 # the compatibility tests run the first release
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
-      - run: make lint test PYTHON=python
+      - run: sudo apt-get update && sudo apt-get install -y webkit2gtk-driver xvfb xauth dbus-x11
+      - run: make ${{ matrix.checks }} PYTHON=python
         env:
           CHROMIUM: google-chrome

@@ -13,40 +13,49 @@ SMALL_TARGETS = """[...document.querySelectorAll(
   const { width, height } = target.getBoundingClientRect();
   return target.checkVisibility() && width > 0 && Math.min(width, height) < 43.9;
 }).map((target) => target.outerHTML)"""
+# Only colours differ in the dark, so only their rules are run again.
+VIOLATIONS = """async (scope) => {
+  const options = { resultTypes: ["violations"] };
+  const light = await axe.run(scope, options);
+  Object.assign(document.body.dataset, { mdColorSwitching: "", mdColorScheme: "slate" });
+  const dark = await axe.run(scope, { ...options, runOnly: ["color-contrast", "link-in-text-block"] });
+  document.body.dataset.mdColorScheme = "default";
+  return Object.entries({ light, dark }).flatMap(([scheme, { violations }]) => violations
+    .filter(({ impact }) => ["serious", "critical"].includes(impact))
+    .flatMap(({ id, nodes }) => nodes.slice(0, 2).map((node) =>
+      [scheme, id, node.html.slice(0, 150), node.failureSummary.slice(0, 250)])));
+}"""
 
 
-def problems(page):
-    violations = Axe().run(page, options={"resultTypes": ["violations"]}).response["violations"]
-    found = [
-        (each["id"], node["html"][:150], node["failureSummary"][:250])
-        for each in violations
-        if each["impact"] in ("serious", "critical")
-        for node in each["nodes"][:2]
-    ]
+def problems(page, scope="html"):
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    found = page.evaluate(VIOLATIONS, scope)
     if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
         found.append("scrolls sideways")
     return found + page.evaluate(SMALL_TARGETS)[:2]
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_page_at_phone_width_with_a_roll_made_and_every_fold_open(new_reader, host, scheme):
-    reader = new_reader(color_scheme=scheme, reduced_motion="reduce").open("dread/")
-    page, found = reader.page, {}
-    for path in re.findall(r"<loc>.*?/repo/(.*?)</loc>", (host.folder / "repo/sitemap.xml").read_text()):
+@pytest.mark.parametrize("half", [0, 1])
+def test_every_page_at_phone_width_with_a_roll_made_and_every_fold_open(reader, host, half):
+    page, found = reader.open("dread/").page, {}
+    page.emulate_media(reduced_motion="reduce")
+    paths = re.findall(r"<loc>.*?/repo/(.*?)</loc>", (host.folder / "repo/sitemap.xml").read_text())
+    assert len(paths) > 40
+    for path in paths[half::2]:
         reader.follow(path)
         page.evaluate("""() => {
           for (const fold of document.querySelectorAll("article details")) fold.open = true;
           document.querySelector(".r-primary, .r-tile")?.click();
         }""")
         expect(page.locator(".r-tool-output:empty, [aria-busy=true], [data-waiting]")).to_have_count(0)
-        found[path] = problems(page)
-    found["404"] = problems(reader.open("nowhere/", wait=False).page)
+        # What surrounds the article differs only from game to game.
+        found[path] = problems(page, "html" if path.count("/") < 2 else "article")
     assert not {path: each for path, each in found.items() if each}
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_desktop_width_with_search_open(new_reader, scheme):
-    page = new_reader(color_scheme=scheme, viewport={"width": 1280, "height": 800}).open("dread/rules/").page
+def test_desktop_width_with_search_open(new_reader):
+    page = new_reader(viewport={"width": 1280, "height": 800}).open("dread/rules/").page
     assert problems(page) == []
     page.get_by_role("textbox", name="Search").press_sequentially("reroll")
     expect(page.locator(".md-search-result__item").first).to_be_visible()
@@ -55,8 +64,8 @@ def test_desktop_width_with_search_open(new_reader, scheme):
 
 
 @pytest.mark.parametrize(("motion", "animation"), [("reduce", "none"), ("no-preference", "r-land")])
-def test_dice_move_only_for_those_who_allow_it(new_reader, motion, animation):
-    reader = new_reader(reduced_motion=motion).open("dread/")
+def test_dice_move_only_for_those_who_allow_it(reader, motion, animation):
+    reader.open("dread/").page.emulate_media(reduced_motion=motion)
     expect(reader.roll(reader.calculator("dread.check")).locator(".r-die")).to_have_css("animation-name", animation)
 
 
@@ -70,5 +79,6 @@ def test_a_reference_prints_on_one_page(reader, slug):
 def test_the_404_page_leads_back(new_reader):
     reader = new_reader()
     page = reader.open("dread/no/such/page/", wait=False).page
+    assert problems(page) == []
     page.locator("article").get_by_role("link", name="Dread").click()
     expect(reader.calculator("dread.check")).to_have_attribute("data-state", "ready")

@@ -4,15 +4,18 @@ import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import time
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from benchmarks.hosting import PROJECT, Host, build_site
+from benchmarks.hosting import PROJECT, Host
 from tests.browser.calculating import result_of
 from tests.helpers import edit
+from tests.sites import build
 
 
 def run(*command, cwd=None):
@@ -42,21 +45,26 @@ def serving(mkdocs, folder):
             server.terminate()
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_a_new_rulebook_is_served_edited_and_deployed(new_reader, tmp_path, source):
-    checkout, book, tools = tmp_path / "checkout", tmp_path / "book", tmp_path / "env" / "bin"
+def written(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_a_new_rulebook_from_a_wheel_or_git_is_served_edited_and_deployed(new_reader, tmp_path):
+    checkout, book, environment = tmp_path / "checkout", tmp_path / "book", tmp_path / "env"
+    tools = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))  # Scripts on Windows, else bin
     shutil.copytree(
         PROJECT, checkout, ignore=shutil.ignore_patterns(".git", ".venv*", ".tools", "node_modules", ".*_cache")
     )
     commit_all(checkout)
-    package = f"git+{checkout.as_uri()}"
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, checkout)
-        [package] = tmp_path.glob("*.whl")
-    run(sys.executable, "-m", "venv", tools.parent)
-    run(tools / "pip", "install", "--no-compile", "-c", PROJECT / "constraints.txt", package)
-    shutil.rmtree(checkout)
+    run(sys.executable, "-m", "build", "--outdir", tmp_path, checkout)
+    run(sys.executable, "-m", "venv", "--without-pip", environment)
+    pip = sys.executable, "-m", "pip", "--python", environment
+    run(*pip, "install", "--no-compile", "-c", PROJECT / "constraints.txt", f"git+{checkout.as_uri()}")
+    checkout.rename(tmp_path / "gone")
+    run(tools / "roller", "new", tmp_path / "from-git")
+    run(*pip, "install", "--no-compile", "--no-deps", "--force-reinstall", *tmp_path.glob("*.whl"))
     run(tools / "roller", "new", book)
+    assert written(book) == written(tmp_path / "from-git")
 
     with serving(tools / "mkdocs", book) as url:
         reader = new_reader(url, service_workers="allow").open("dread/")
@@ -71,8 +79,8 @@ def test_a_new_rulebook_is_served_edited_and_deployed(new_reader, tmp_path, sour
     assert (pushed / ".github/workflows/pages.yml").read_bytes() == (
         PROJECT / ".github/workflows/pages.yml"
     ).read_bytes()
-    run(tools / "pip", "uninstall", "-y", "roller")
-    run(tools / "pip", "install", "-c", "constraints.txt", ".", cwd=pushed)
+    run(*pip, "uninstall", "-y", "roller")
+    run(*pip, "install", "--no-compile", "-c", "constraints.txt", ".", cwd=pushed)
     run(tools / "mkdocs", "build", "--strict", cwd=pushed)
     assert "Edited" in (pushed / "site/dread/index.html").read_text("utf-8")
 
@@ -87,7 +95,7 @@ def test_the_plugin_works_in_an_existing_material_site(new_reader, tmp_path, dir
         "plugins: [roller]\nmarkdown_extensions: [pymdownx.superfences, pymdownx.inlinehilite, pymdownx.highlight]\n"
     )
     with Host(tmp_path / "site") as host:
-        assert build_site(tmp_path, host.folder, host.url).returncode == 0
+        build(tmp_path, host.folder, host.url)
         reader = new_reader(host.url).open("notes/a/" if directory_urls else "notes/a.html")
         assert result_of(reader.roll(reader.calculator("dread.check"), faces=2)) == ("success", 2)
         reader.click("Roll d1+1")

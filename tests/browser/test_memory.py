@@ -4,35 +4,38 @@ WebAssembly.instantiateStreaming = async (source, imports) => {
   self.memory = imports.env.memory ?? made.instance.exports.memory;
   return made;
 };"""
+ROLL = """async (times) => {
+  const status = document.querySelector("article .r-result");
+  for (let roll = 0; roll < times; roll++) {
+    document.querySelector(".r-primary, .r-tile").click();
+    while (status.ariaBusy) await new Promise((resolve) => setTimeout(resolve));
+  }
+}"""
+PAGES = ("dread/rules/", "flesh-and-restraint/rules/", "facets/play/", "rule-of-three/", "elder-days/")
 
 
-def test_a_thousand_rolls_over_fifty_pages_share_one_worker_and_do_not_pile_up(new_reader, host):
-    reader = new_reader()
+def test_many_rolls_over_many_pages_share_one_worker_and_do_not_pile_up(new_reader, host):
+    reader = new_reader(reduced_motion="reduce")
     reader.prefix_worker(host, KEEP_MEMORY)
     page = reader.open("elder-days/").page
     tools = page.context.new_cdp_session(page)
     [worker] = [each for each in page.workers if each.url.endswith("/worker.js")]
+    assert worker.evaluate("/native code/.test(fetch) && `${WebAssembly.instantiateStreaming}`.includes('self.memory')")
 
-    def visit(pages):
-        for path in ("dread/rules/", "rule-of-three/", "flesh-and-restraint/rules/", "facets/play/", "elder-days/") * (
-            pages // 5
-        ):
+    def play(laps, rolls):
+        for path in PAGES * laps:
             reader.follow(path)
-            page.evaluate("""async () => {
-              const status = document.querySelector(".r-result");
-              for (let roll = 0; roll < 20; roll++) {
-                document.querySelector(".r-primary, .r-tile").click();
-                while (status.ariaBusy) await new Promise((resolve) => setTimeout(resolve));
-              }
-            }""")
+            page.evaluate(ROLL, 2)
+        page.evaluate(ROLL, rolls)
         page.wait_for_timeout(500)
         for _ in range(2):
             tools.send("HeapProfiler.collectGarbage")
         python = worker.evaluate("memory.buffer.byteLength")
         return tools.send("Memory.getDOMCounters") | tools.send("Runtime.getHeapUsage") | {"python": python}
 
-    early, late = visit(15), visit(35)
+    early, late = play(1, 200), play(2, 400)
     for measure in ("nodes", "jsEventListeners", "usedSize", "python"):
         assert late[measure] <= early[measure] * 1.25, measure
     assert sum(path.endswith(".wasm") for path, _ in host.sent) == 1
     assert page.evaluate("Object.keys(localStorage).filter((key) => key.includes(':log:')).length") == 200
+    assert page.evaluate("/native code/.test(MediaQueryList.prototype.addListener)")

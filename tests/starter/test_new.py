@@ -22,11 +22,13 @@ def test_the_wheel_packs_what_is_written():
     assert wheel["force-include"] == {path: f"roller/rulebook/{path}" for path in RULEBOOK_PATHS}
 
 
-def test_the_guides_examples_build_and_a_sixth_game_is_one_module_and_one_folder(tmp_path):
+def test_the_guides_examples_build_and_a_sixth_game_is_a_folder_of_python_and_one_of_pages(tmp_path):
     write_rulebook(tmp_path)
     guide = tmp_path / "docs/guide"
     module = re.search(r"```python\n(.*?)```", (guide / "contributing.md").read_text("utf-8"), re.DOTALL)[1]
-    (tmp_path / "roller/games/coin_toss.py").write_text(module)
+    (tmp_path / "roller/games/coin_toss").mkdir()
+    (tmp_path / "roller/games/coin_toss/__init__.py").touch()
+    (tmp_path / "roller/games/coin_toss/rules.py").write_text(module)
     (tmp_path / "docs/coin-toss").mkdir()
     (tmp_path / "docs/coin-toss/index.md").write_text("# Coin Toss\n\n```roller\nmechanic: coin-toss.check\n```\n")
     samples = re.findall(r"^(`{3,})markdown\n(.*?)^\1$", (guide / "house-rules.md").read_text("utf-8"), re.S | re.M)

@@ -1,0 +1,30 @@
+"""A rulebook with none of the built-in games, and one small game to edit."""
+
+import re
+
+from roller.games import built_in
+from roller.starter.files import Files
+
+STARTER_GAME = "docs/my-game/"
+
+_STARTER_SOURCE = "roller/starter_game/"
+
+
+def without_our_games(files: Files) -> Files:
+    """The games' Python stays, because the guide's examples use it. Their pages go, and the settings hide them."""
+    slugs = built_in().slugs
+    folders = tuple(f"docs/{slug}/" for slug in slugs)
+    kept = {name: content for name, content in files.items() if not name.startswith(folders)}
+    return kept | {"mkdocs.yml": _settings(files["mkdocs.yml"].decode(), slugs).encode()}
+
+
+def starter_game(files: Files) -> Files:
+    pages = (name for name in files if name.startswith(_STARTER_SOURCE) and name.endswith(".md"))
+    return {STARTER_GAME + name.removeprefix(_STARTER_SOURCE): files[name] for name in pages}
+
+
+def _settings(text: str, slugs: tuple[str, ...]) -> str:
+    game = "|".join(slugs)
+    text = re.sub(rf"(?m)^( +(?:{game}):) yes", r"\1 no", text)
+    text = re.sub(r"(?m)^(site_description:) .*?(\r?)$", r"\1 Our rules, with a live calculator for each.\2", text)
+    return re.sub(r"(?m)^copyright:.*\n", "", text)

@@ -1,0 +1,79 @@
+"""An evening in brief, in Firefox and in WebKit: roll, play, reload, and carry on with the server down."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from selenium import webdriver
+from selenium.common import NoSuchElementException, StaleElementReferenceException
+from selenium.webdriver.support.wait import WebDriverWait
+
+TYPE_AND_TAP = """const [faces, button] = arguments;
+const field = document.querySelector('[name="faces"]');
+field.value = faces;
+field.dispatchEvent(new Event("input", { bubbles: true }));
+document.querySelector(button).click();"""
+
+
+@contextmanager
+def firefox():
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    driver = os.environ.get("GECKODRIVER") or shutil.which("geckodriver")
+    if not (program and driver):
+        pytest.skip("FIREFOX WAS NOT TESTED: install Firefox and geckodriver")
+    options = webdriver.FirefoxOptions()
+    options.binary_location = program
+    options.add_argument("--headless")
+    with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as browser:
+        yield browser
+
+
+@contextmanager
+def webkit():
+    program = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"), None)
+    driver = shutil.which("WebKitWebDriver")
+    if not (program and driver and shutil.which("Xvfb")):
+        pytest.skip("WEBKIT WAS NOT TESTED: install webkit2gtk-driver, xvfb, xauth and dbus-x11")
+    options = webdriver.WebKitGTKOptions()
+    options.binary_location = str(program)
+    options.add_argument("--automation")
+    # It has no headless mode. Xvfb picks a free display and prints its number.
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as screen:
+        try:
+            environment = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            with webdriver.WebKitGTK(options, webdriver.WebKitGTKService(driver, env=environment)) as browser:
+                yield browser
+        finally:
+            screen.terminate()
+
+
+@pytest.mark.parametrize("engine", [firefox, webkit])
+def test_roll_play_reload_and_go_on_with_the_server_down(host, engine):
+    with engine() as browser:
+        wait = WebDriverWait(browser, 90, 0.1, [NoSuchElementException, StaleElementReferenceException])
+
+        def shows(selector, attribute, expected):
+            def seen(_):
+                return expected in (browser.find_element("css selector", selector).get_attribute(attribute) or "")
+
+            wait.until(seen, f"{selector} never had {expected!r} in its {attribute}")
+
+        browser.get(f"{host.url}repo/elder-days/")
+        browser.execute_script(TYPE_AND_TAP, "20, 7", '[data-action="roll"].r-primary')
+        shows('roller-widget [role="status"]', "data-value", "27")
+        shows("roller-offline", "textContent", "Ready offline")
+
+        host.down = True
+        browser.get(f"{host.url}repo/elder-days/play/")
+        shows("roller-sheet", "data-state", "ready")
+        browser.execute_script(TYPE_AND_TAP, "9", '[data-move="weapons/1"]')
+        shows('roller-sheet [role="status"]', "data-value", "12")
+        # Firefox's driver would reload past the service worker, as with Shift held.
+        browser.execute_script("document.body.replaceChildren(); location.reload()")
+        shows("roller-log .r-entry", "textContent", "Attack with Longsword")
+        shows("roller-sheet", "data-state", "ready")
+        browser.execute_script(TYPE_AND_TAP, "2", '[data-move="weapons/1"]')
+        shows('roller-sheet [role="status"]', "data-outcome", "miss")

@@ -1,0 +1,27 @@
+"""The first release, taken from the repository's history."""
+
+import io
+import subprocess
+import sys
+import zipfile
+
+from benchmarks.hosting import PROJECT
+
+RELEASED = "d45034e"
+
+
+def check_out(folder):
+    archive = subprocess.run(
+        ["git", "archive", "--format=zip", RELEASED], cwd=PROJECT, capture_output=True, check=False
+    )
+    assert archive.returncode == 0, f"These tests need commit {RELEASED}. Run: git fetch --unshallow"
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+    return folder
+
+
+def python_in(folder, *arguments):
+    """Runs Python with the folder's own copy of the package, which the working directory puts first on the path."""
+    command = [sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, encoding="utf-8", check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
