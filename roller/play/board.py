@@ -1,7 +1,9 @@
 """What a sheet is: a game's fields, and the panels of moves that it lays out for a character."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from roller.errors import RollerError
@@ -14,10 +16,16 @@ from roller.play.character import Character, Group
 
 
 class Sheet(NamedTuple):
+    """`was` maps a field, a list or "list/field" to its earlier name, whose stored value carries over."""
+
     game: Game
     groups: Sequence[Group]
     sample: Values
     lay_out: Callable[["Board", Character], None]
+    was: Mapping[str, str] = MappingProxyType({})
+
+    def character(self, identity: str, fields: Values) -> Character:
+        return Character(identity, self.game.slug, self.groups, fields, self.was)
 
 
 class Call(NamedTuple):
@@ -39,6 +47,7 @@ class Turn:
         self.verdict: tuple[Mechanic, Result] | None = None
         self.offers: list[str] = []  # the keys of moves that may follow
         self.resets: list[str] = []  # the settings that this move used up
+        self.news = ""  # what matters more than the verdict, such as a death
 
     def run(self, call: Call) -> Result:
         result = self.consult(call)
@@ -59,7 +68,8 @@ Move = Callable[[Turn], object]
 class Tile(NamedTuple):
     """A move's button. `odds` is the roll whose chance it shows, and `what` its name in the log.
 
-    One that `leads` takes a whole row, as a heading for those after it.
+    One that `leads` takes a whole row, as a heading for those after it. It `shows` the fields and rows that are edited
+    at it, and `barred` says why it cannot be played now.
     """
 
     key: str
@@ -69,6 +79,8 @@ class Tile(NamedTuple):
     move: Move
     odds: Call | None = None
     leads: bool = False
+    shows: Sequence[str] = ()
+    barred: str = ""
 
 
 @dataclass
@@ -76,7 +88,7 @@ class Panel:
     """`rule` names the mechanic whose section explains it, and `edits` the group that holds its data."""
 
     title: str
-    rule: str
+    rule: str = ""
     edits: str = ""
     settings: dict[str, tuple[Input, object]] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
@@ -84,7 +96,10 @@ class Panel:
 
 
 class Board:
-    """The moves that a character can make now. `typed` holds the page's settings, such as the difficulty."""
+    """The moves that a character can make now. `typed` holds the page's settings, such as the difficulty.
+
+    `alerts` are the character's conditions. While `barred` gives a reason, no move that is laid out can be played.
+    """
 
     def __init__(self, sheet: Sheet, character: Character, typed: Values, rulings: Rulings) -> None:
         self.game = sheet.game
@@ -92,13 +107,15 @@ class Board:
         self.typed = typed
         self.rulings = rulings
         self.in_force = sheet.game.rulings_in_force(rulings)
+        self._changed = tuple(rulings.get(sheet.game.slug, {}).items())
         self.alerts: list[str] = []
+        self.barred = ""
         self.panels: list[Panel] = []
         self.moves: dict[str, Tile] = {}
         self.errors: dict[str, str] = {}
         sheet.lay_out(self, character)
 
-    def panel(self, title: str, *, rule: str, edits: str = "") -> None:
+    def panel(self, title: str, *, rule: str = "", edits: str = "") -> None:
         self.panels.append(Panel(title, rule, edits))
 
     def remark(self, text: str) -> None:
@@ -122,9 +139,8 @@ class Board:
         """A setting that is one of a mechanic's own inputs."""
         return self.setting(name, field_like(self.game, mechanic, name, **changes))
 
-    def call(self, mechanic: str, **inputs: object) -> Call:
-        found = self.game.mechanics[mechanic]
-        return Call(found, found.read(inputs, self.rulings))
+    def call(self, mechanic: str, /, **inputs: object) -> Call:
+        return _call(self.game.mechanics[mechanic], self._changed, **inputs)
 
     def tile(
         self,
@@ -136,14 +152,24 @@ class Board:
         odds: Call | None = None,
         move: Move | None = None,
         leads: bool = False,
+        shows: Sequence[str] | None = None,
+        barred: str = "",
     ) -> None:
-        """Without a `move`, a tap simply makes the roll whose odds it shows."""
-        self.moves[key] = Tile(key, label, detail, what, move or (lambda turn: odds and turn.run(odds)), odds, leads)
+        """Without a `move`, a tap simply makes the roll whose odds it shows. Without `shows`, it shows its key."""
+        move = move or (lambda turn: odds and turn.run(odds))
+        shown = (key,) if shows is None else tuple(shows)
+        self.moves[key] = Tile(key, label, detail, what, move, odds, leads, shown, self.barred or barred)
         self.panels[-1].tiles.append(self.moves[key])
 
     def follow_up(self, key: str, label: str, what: str, move: Move) -> None:
         """A move that has no tile, and appears when another move offers it."""
-        self.moves[key] = Tile(key, label, "", what, move)
+        self.moves[key] = Tile(key, label, "", what, move, barred=self.barred)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _call(mechanic: Mechanic, rulings: tuple[tuple[str, Any], ...], /, **inputs: object) -> Call:
+    """A board is laid out afresh for each tap, and nearly all of its calls are the same as last time."""
+    return Call(mechanic, mechanic.read(inputs, {mechanic.game: dict(rulings)}))
 
 
 def field_like(game: Game, mechanic: str, name: str, **changes: Any) -> Input:

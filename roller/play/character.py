@@ -1,4 +1,4 @@
-"""A character: one flat map from field paths to values, such as "flesh" or "enemies/3/name".
+"""A character: one flat map from field paths to values, such as "flesh" or "weapons/3/name".
 
 Being flat, any change is a small difference between two maps, which is all that undo needs to keep.
 """
@@ -7,10 +7,14 @@ import os
 import re
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Input, Values, Words
+from roller.mechanics.inputs import Flag, Input, Numeric, Values, Words, read_number
+from roller.mechanics.numbers import Number
+from roller.play.fields import Capped, Passage, Worked
+from roller.play.renaming import carried_over
 
 MAX_ROWS = 100
 ID = re.compile(r"[a-z0-9]{1,32}")
@@ -20,12 +24,21 @@ Changes = dict[str, list[Any]]  # path to [before, after]; None is a field that 
 
 
 class Group(NamedTuple):
-    """A part of a sheet. With `item`, the name of one row, it is a list whose rows each have these fields."""
+    """A part of a sheet. With `item`, the name of one row, it is a list whose rows each have these fields.
+
+    A list that belongs to the `scene`, such as the enemies, is shared by all of the game's characters on a device.
+    """
 
     key: str
     title: str
     fields: Mapping[str, Input]
     item: str = ""
+    scene: bool = False
+
+
+# Every sheet has these. No game's own field can start with a plus.
+GEAR = Group("+gear", "Gear", {"name": Words("Item")}, item="item")
+NOTES = Group("+notes", "Notes", {"+notes": Passage("Notes")})
 
 
 def new_id() -> str:
@@ -34,51 +47,113 @@ def new_id() -> str:
 
 
 class Character:
-    def __init__(self, identity: str, game: str, groups: Sequence[Group], fields: Values) -> None:
+    """`fields` are the values in play, and `kept` the stored ones that today's sheet has no place or no room for.
+
+    The sheet may have changed since they were stored, and may change back, so nothing is refused or dropped.
+    """
+
+    def __init__(
+        self, identity: str, game: str, groups: Sequence[Group], fields: Values, was: Mapping[str, str] | None = None
+    ) -> None:
         self.id = identity
         self.game = game
-        self.lists = {group.key: group for group in groups if group.item}
-        self.singles = {"name": NAME} | {name: spec for g in groups if not g.item for name, spec in g.fields.items()}
-        self.fields: dict[str, Any] = {name: spec.default for name, spec in self.singles.items()}
+        self.groups = (*groups, GEAR, NOTES)
+        self.lists = {group.key: group for group in self.groups if group.item}
+        self.singles: dict[str, Input] = {"name": NAME}
+        self.singles |= {name: spec for group in self.groups if not group.item for name, spec in group.fields.items()}
+        self.fields: dict[str, Any] = _defaults(self.singles)
+        self.kept: dict[str, Any] = {}
+        fields, self.old_paths = carried_over(fields, was or {}, self.find)
         for path, value in fields.items():
-            self[path] = value
+            self._load(path, value)
         for key, group in self.lists.items():
-            if len(rows := self.rows(key)) > MAX_ROWS:
-                raise _too_many(group)
-            for row in rows:
-                for name, spec in group.fields.items():
-                    self.fields.setdefault(row.path(name), spec.default)
+            defaults = _defaults(group.fields)
+            for row in self.rows(key):
+                for name, default in defaults.items():
+                    self.fields.setdefault(f"{row.key}/{name}", default)
 
     @property
     def name(self) -> str:
         return self["name"].strip() or "Unnamed"
 
+    @property
+    def stored(self) -> dict[str, Any]:
+        """Everything to be saved. A renamed field stays under its old name too, in case the name is put back."""
+        values = self.fields | self.kept
+        return values | {old: values[new] for new, old in self.old_paths.items() if new in values}
+
+    def find(self, path: str) -> Input | None:
+        key, _, rest = path.partition("/")
+        if not rest:
+            return self.singles.get(path)
+        row, _, name = rest.partition("/")
+        return self.lists[key].fields.get(name) if key in self.lists and row.isalnum() else None
+
     def spec(self, path: str) -> Input:
-        match path.split("/"):
-            case [name] if name in self.singles:
-                return self.singles[name]
-            case [key, row, name] if key in self.lists and ID.fullmatch(row) and name in self.lists[key].fields:
-                return self.lists[key].fields[name]
+        if spec := self.find(path):
+            return spec
         raise RollerError(f"This game's sheet has no field {quoted(path)}. Remove it.")
 
     def __getitem__(self, path: str) -> Any:
+        spec = self.find(path)
+        if type(spec) is Worked:
+            return spec.formula(self._holder(path))
+        if callable(getattr(spec, "limit", None)):
+            return min(self.fields[path], self.limit(path))
         return self.fields[path]
 
     def __setitem__(self, path: str, value: object) -> None:
-        self.fields[path] = self.spec(path).read(path.rpartition("/")[2], value)
+        value = self.spec(path).read(path.rpartition("/")[2], value)
+        if self.fields.get(path) != value:
+            self.kept.pop(path, None)
+        self.fields[path] = value
+
+    def put(self, path: str, value: Any) -> None:
+        """Set a field to a number that was worked out, or as near to it as the field goes."""
+        spec = self.spec(path)
+        if isinstance(spec, Numeric):
+            value = max(spec.low, min(value if spec.halves else int(value), self.limit(path)))
+        elif isinstance(spec, Flag):
+            value = value > 0
+        if value != self[path]:
+            self[path] = value
+
+    def limit(self, path: str) -> Number:
+        """The most that a number can be now."""
+        spec = self.spec(path)
+        assert isinstance(spec, Numeric)
+        if not isinstance(spec, Capped) or spec.limit is None:
+            return spec.high
+        if isinstance(spec.limit, str):
+            return max(self._holder(path)[spec.limit], self.fields[path])
+        return max(spec.low, min(int(spec.limit(self._holder(path))), spec.high))
 
     def rows(self, key: str) -> list["Row"]:
-        ids = {path.split("/")[1] for path in self.fields if path.startswith(f"{key}/")}
-        return [Row(self, f"{key}/{row}") for row in sorted(ids, key=lambda row: (len(row), row))]
+        start = f"{key}/"
+        keys = {path.rpartition("/")[0] for path in self.fields if path.startswith(start)}
+        return [Row(self, row) for row in sorted(keys, key=lambda row: (len(row), row))]
 
-    def add(self, key: str, **values: object) -> "Row":
+    def add(self, key: str, /, **values: object) -> "Row":
         group = self.lists[key]
-        if len(self.rows(key)) == MAX_ROWS:
-            raise _too_many(group)
+        rows = self.rows(key)
+        if len(rows) >= MAX_ROWS:
+            raise RollerError(f"{group.title} is at its limit of {MAX_ROWS} rows. Remove some.")
         row = Row(self, f"{key}/{new_id()}")
-        for name, spec in group.fields.items():
-            row[name] = values.get(name, spec.default)
+        for name, default in _defaults(group.fields).items():
+            row[name] = values.get(name, default)
         return row
+
+    def _holder(self, path: str) -> "Character | Row":
+        return Row(self, path.rpartition("/")[0]) if "/" in path else self
+
+    def _load(self, path: str, value: object) -> None:
+        spec = self.find(path)
+        if spec and type(spec) is not Worked:
+            with suppress(RollerError):
+                self.fields[path] = spec.parse(value)
+                return
+            self.fields[path] = _nearest(spec, value)
+        self.kept[path] = value
 
 
 class Row:
@@ -92,22 +167,37 @@ class Row:
         return f"{self.key}/{name}"
 
     def __getitem__(self, name: str) -> Any:
-        return self.character[self.path(name)]
+        return self.character[f"{self.key}/{name}"]
 
     def __setitem__(self, name: str, value: object) -> None:
         self.character[self.path(name)] = value
 
+    def put(self, name: str, value: Any) -> None:
+        self.character.put(self.path(name), value)
+
     def remove(self) -> None:
-        fields = self.character.fields
-        for path in [path for path in fields if path.startswith(self.path(""))]:
-            del fields[path]
+        start = self.path("")
+        for values in (self.character.fields, self.character.kept):
+            for path in [path for path in values if path.startswith(start)]:
+                del values[path]
 
 
 def changes_between(before: Values, after: Values) -> Changes:
+    if before == after:
+        return {}
     return {
         path: [before.get(path), after.get(path)] for path in {**before, **after} if before.get(path) != after.get(path)
     }
 
 
-def _too_many(group: Group) -> RollerError:
-    return RollerError(f"{group.title} is past its limit of {MAX_ROWS} rows. Remove some.")
+def _defaults(specs: Mapping[str, Input]) -> dict[str, Any]:
+    return {name: spec.default for name, spec in specs.items() if not isinstance(spec, Worked)}
+
+
+def _nearest(spec: Input, value: object) -> Any:
+    """What is played with in place of a stored value that no longer fits."""
+    if isinstance(spec, Numeric) and (number := read_number(value)) is not None:
+        return max(spec.low, min(int(number), spec.high))
+    if isinstance(spec, Words):
+        return str(value)[: spec.longest]
+    return spec.default
