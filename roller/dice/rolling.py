@@ -13,7 +13,10 @@ _SYMBOLS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
 @dataclass(slots=True)
 class Thrown:
-    """One die as it fell. `worth` is what it adds to the total, where that is not its face."""
+    """One die as it fell. `worth` is what it adds to the total, where that is not its face.
+
+    `limited` says that the worth is the face that a min or max made of it, rather than a score.
+    """
 
     die: str
     face: int
@@ -21,6 +24,7 @@ class Thrown:
     rerolled: bool = False
     exploded: bool = False
     dropped: bool = False
+    limited: bool = False
 
     @property
     def kept(self) -> bool:
@@ -85,6 +89,7 @@ def _roll_pool(pool: Pool, draw: Draw) -> tuple[list[Thrown], int]:
         if score != _value(parts) or pool.counted:
             for part in parts:
                 part.worth = score if part is parts[-1] else 0
+                part.limited = not pool.counted
     return [throw for slot in shown for throw in slot], total
 
 

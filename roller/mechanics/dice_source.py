@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
-from typing import NamedTuple, TypeVar, cast
+from typing import NamedTuple, Self, TypeVar, cast
 
 from roller.mechanics.numbers import Number
 
@@ -12,6 +12,34 @@ T = TypeVar("T", bound=Hashable)
 class Result(NamedTuple):
     outcome: str | None
     value: Number | None
+
+    @property
+    def also(self) -> tuple[str, ...]:
+        """The labels that apply whatever the outcome. Only a `Labelled` result has any."""
+        return ()
+
+
+class Labelled(Result):
+    """A result with labels beside its outcome. It still unpacks as `outcome, value`."""
+
+    _also: tuple[str, ...]
+
+    def __new__(cls, outcome: str | None, value: Number | None, also: tuple[str, ...] = ()) -> Self:
+        result = super().__new__(cls, outcome, value)
+        result._also = also
+        return result
+
+    @property
+    def also(self) -> tuple[str, ...]:
+        return self._also
+
+    def __eq__(self, other: object) -> bool:
+        return tuple.__eq__(self, other) is True and self._also == getattr(other, "also", ())
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = tuple.__hash__
 
 
 class Hand(NamedTuple):

@@ -27,7 +27,7 @@ class Mechanic:
     """`rule` takes a dice source and then the inputs, in order.
 
     `outcomes` maps names to labels, `wins` lists those that count as success and `neutral` those that are neither
-    success nor failure. `value` says what the number is.
+    success nor failure. `value` says what the number is, and `also` lists the labels that may join any outcome.
     """
 
     id: str
@@ -39,6 +39,7 @@ class Mechanic:
     value: str = ""
     uses_dice: bool = True
     neutral: Sequence[str] = ()
+    also: Sequence[str] = ()
 
     @property
     def game(self) -> str:
@@ -63,9 +64,14 @@ class Mechanic:
         with Budget():
             weights, ways = explore(self.rule, *map(values.__getitem__, self.inputs), past=past)
         table: dict[str | None, dict[Number | None, int]] = {name: {} for name in self.outcomes or [None]}
-        for (outcome, value), weight in weights.items():
-            table[outcome][value] = weight
-        return Odds({name: found for name, found in table.items() if found}, ways)
+        also = dict.fromkeys(self.also, 0)
+        for result, weight in weights.items():
+            outcome, value = result
+            table[outcome][value] = table[outcome].get(value, 0) + weight
+            for label in result.also if also else ():
+                also[label] += weight
+        possible = {name: found for name, found in table.items() if found}
+        return Odds(possible, ways, also_weights={label: weight for label, weight in also.items() if weight})
 
     def play(self, values: Values, table: Tabletop) -> Result:
         """Run the rule at a table, which may go on to other rules."""
@@ -75,9 +81,11 @@ class Mechanic:
 
     def roll(self, values: Values, table: Tabletop | None = None) -> Roll:
         table = table or Tabletop(Faces())
-        outcome, value = self.play(values, table)
+        outcome, value = result = self.play(values, table)
         table.faces.check_all_used()
-        return Roll(outcome, value, tuple(table.steps), tuple(table.faces.used), tuple(table.notes))
+        roll = Roll(outcome, value, tuple(table.steps), tuple(table.faces.used), tuple(table.notes))
+        roll.also = list(result.also if self.also else ())
+        return roll
 
     def prospects(self, values: Values, past: Sequence[object] = ()) -> str:
         """The chance of success and the average value, as a phrase for the button of a choice."""

@@ -16,10 +16,22 @@ from roller.mechanics.numbers import Number
 class Odds:
     """`outcomes` and `values` map to Fractions. Either one, with `unresolved`, sums to 1 unless it is empty."""
 
-    def __init__(self, table: dict[str | None, dict[Any, int]], ways: int, notes: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        table: dict[str | None, dict[Any, int]],
+        ways: int,
+        notes: Iterable[str] = (),
+        also_weights: dict[str, int] | None = None,
+    ) -> None:
         self.table = table  # outcome to value to weight; a mechanic that lacks one of the two has None there
         self.ways = ways
         self.notes = tuple(notes)
+        self.also_weights = also_weights or {}
+
+    @cached_property
+    def also(self) -> dict[str, Fraction]:
+        """The chance of each label that can apply beside the outcome. Labels overlap, so these have no fixed sum."""
+        return {label: Fraction(weight, self.ways) for label, weight in self.also_weights.items()}
 
     @cached_property
     def outcomes(self) -> dict[str, Fraction]:

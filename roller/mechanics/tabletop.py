@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from roller.dice.parser import parse
@@ -15,30 +16,43 @@ _RELATIONS = {">=": "at least", "<=": "at most", ">": "above", "<": "below", "="
 
 
 class Step(str):
-    """One line of an explanation. A line with dice also keeps its parts, so that they can be drawn."""
+    """One line of an explanation. A line with dice also keeps its parts, so that they can be drawn.
+
+    `ending` is what follows the dice: "= 9" where they add up to the total, or else such as "+ 2 = 6" and "→ yes".
+    """
 
     label: str
     dice: Sequence[Thrown]
     total: Number | None
+    ending: str
 
-    def __new__(cls, label: str, dice: Sequence[Thrown] = (), total: Number | None = None) -> Self:
+    def __new__(cls, label: str, dice: Sequence[Thrown] = (), total: Number | None = None, ending: str = "") -> Self:
+        ending = ending or ("" if total is None else f"= {show(total)}")
         text = f"{label}: [{', '.join(map(describe_die, dice))}]" if dice else label
-        step = super().__new__(cls, text if total is None else f"{text} = {show(total)}")
-        step.label, step.dice, step.total = label, dice, total
+        step = super().__new__(cls, f"{text} {ending}" if ending else text)
+        step.label, step.dice, step.total, step.ending = label, dice, total, ending
         return step
 
 
 def describe_die(die: Thrown) -> str:
-    worth = [] if die.worth is None else [f"counts {show(die.worth)}"]
+    worth = [] if die.worth is None else [f"counts {'as ' * die.limited}{show(die.worth)}"]
     return " ".join([show(die.face), *die.marks, *worth])
 
 
-class Roll(NamedTuple):
+class _Roll(NamedTuple):
     outcome: str | None
     value: Number | None
     steps: tuple[Step, ...]
     faces: tuple[int, ...]
     notes: tuple[str, ...] = ()
+
+
+class Roll(_Roll):
+    """`also` lists the labels that apply beside the outcome. It is no part of the tuple, which programs unpack."""
+
+    @cached_property
+    def also(self) -> list[str]:
+        return []
 
 
 class Option(NamedTuple):
