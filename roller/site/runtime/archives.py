@@ -20,8 +20,8 @@ from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_whole
 Sources = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[2]
-# "blocks" is left behind in a rulebook that was updated by copying over it.
-_BUILD_ONLY = ("site", "rulebook", "cli.py", "starter.py", "blocks")
+# "starter.py" and "blocks" are left behind in a rulebook that was updated by copying over it.
+_BUILD_ONLY = ("site", "rulebook", "cli.py", "starter", "starter.py", "blocks")
 
 
 def can_compile() -> bool:
