@@ -1,14 +1,15 @@
-"""The records that a browser stores, and the checks that each must pass. docs/guide/saved-data.md describes them."""
+"""The records that a browser stores, as Python makes and takes them. docs/guide/saved-data.md describes them."""
 
 import time
 from collections.abc import Mapping, Sequence
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from roller.dice.rolling import Thrown
 from roller.errors import RollerError, quoted
+from roller.mechanics.inputs import Input, Values
 from roller.play.character import ID, new_id
 
-VERSION = 1
+VERSION = 2
 
 Record = dict[str, Any]
 """A record of any kind, which has not been checked."""
@@ -21,10 +22,21 @@ class CharacterRecord(TypedDict):
     fields: dict[str, Any]
 
 
+class SceneRecord(TypedDict):
+    """What belongs to the whole table, such as the enemies. Its `id` is the game's."""
+
+    version: int
+    id: str
+    fields: dict[str, Any]
+
+
 class Undo(TypedDict):
+    """Each change is a path's value before and after. With no `character`, only the scene changed."""
+
     character: str
     game: str
     changes: dict[str, list[Any]]
+    scene: NotRequired[dict[str, list[Any]]]
 
 
 class LoggedDie(TypedDict):
@@ -34,17 +46,20 @@ class LoggedDie(TypedDict):
 
 
 class LogEntry(TypedDict):
-    """`again` is the request that repeats it."""
+    """`again` is the request that repeats it, and `against` the difficulty that it would use, in words."""
 
     version: int
     id: str
     time: int
+    game: str
     who: str
     what: str
     verdict: str
     lines: list[str]
     dice: list[LoggedDie]
+    typed: bool
     again: Record | None
+    against: str
     undo: Undo | None
     undone: bool
 
@@ -52,9 +67,6 @@ class LogEntry(TypedDict):
 _MOST_LINES = 14
 _LONGEST_LINE = 300
 _MOST_DICE = 30
-_NOTHING = type(None)
-_ENTRY = {"time": int, "who": str, "what": str, "verdict": str, "lines": list, "dice": list}
-_ENTRY_EXTRAS = {"again": (dict, _NOTHING), "undo": (dict, _NOTHING), "undone": bool}
 
 
 def log_entry(
@@ -64,7 +76,10 @@ def log_entry(
     lines: Sequence[str] = (),
     dice: Sequence[Thrown] = (),
     *,
+    game: str = "",
+    typed: object = False,
     again: Record | None = None,
+    against: str = "",
     undo: Undo | None = None,
 ) -> LogEntry:
     """Long rolls are cut short, so that a full log always fits in a browser's storage."""
@@ -74,43 +89,32 @@ def log_entry(
         "version": VERSION,
         "id": new_id(),
         "time": time.time_ns() // 1_000_000,
+        "game": game,
         "who": who,
         "what": what,
         "verdict": verdict,
         "lines": [line if len(line) <= _LONGEST_LINE else f"{line[:250]} … {line[-40:]}" for line in lines],
         "dice": [{"die": die.die, "face": die.face, "kept": die.kept} for die in dice if len(dice) <= _MOST_DICE],
+        "typed": bool(typed),
         "again": again,
+        "against": against,
         "undo": undo,
         "undone": False,
     }
 
 
-def check_entry(record: Any) -> None:
-    check_record(record, _ENTRY | _ENTRY_EXTRAS)
-    if not 0 <= record["time"] < 10**14:
-        raise RollerError('Its "time" is not a date.')
-    if not all(isinstance(line, str) for line in record["lines"]):
-        raise RollerError('Its "lines" are not all text.')
-    for die in record["dice"]:
-        check_shape(die, {"die": str, "face": int, "kept": bool})
-    if record["undo"]:
-        check_shape(record["undo"], {"character": str, "game": str, "changes": dict})
-        if not all(isinstance(change, list) and len(change) == 2 for change in record["undo"]["changes"].values()):
-            raise RollerError('Its "changes" are not all pairs of before and after.')
-
-
-def check_preference(record: Any) -> None:
-    check_version(record)
-    check_shape(record, {"id": str, "values": dict})
-    if not all(isinstance(value, str) for value in record["values"].values()):
-        raise RollerError('Its "values" are not all text.')
+def challenge_text(specs: Mapping[str, Input], values: Values) -> str:
+    """What the GM set for a roll, such as "DC 11"."""
+    set_by_gm = {name: spec for name, spec in specs.items() if spec.challenge and values.get(name) is not None}
+    return ", ".join(f"{spec.label} {spec.show(values[name])}" for name, spec in set_by_gm.items())
 
 
 def check_version(record: Any) -> None:
+    """A link may carry a character of any released version, since all of them have one shape."""
     check_shape(record, {"version": int})
     if record["version"] > VERSION:
         raise RollerError(f"It is version {record['version']}, from a newer rulebook. Update this site to open it.")
-    if record["version"] != VERSION:
+    if record["version"] < 1:
         raise RollerError(f"It claims version {record['version']}, which does not exist.")
 
 

@@ -6,29 +6,42 @@ from roller.views.markup import Html, button, h
 LOG_LIMIT = 200
 
 
-def log_html() -> Html:
-    actions = (
-        button(label, action=action, style="r-quiet")
-        for action, label in {"again": "Roll again", "copy": "Copy as text", "undo": "Undo"}.items()
-    )
-    entry = h(
-        "li.r-entry",
-        h("p", h("bdi", data_slot="who"), " ", h("bdi", data_slot="what"), " ", h("time")),
-        h("p", h("span.r-dice"), " ", h("strong", data_slot="verdict")),
-        h("ul.r-steps"),
-        h("div.r-options", actions),
-    )
+def log_html(game: str | None = None) -> Html:
+    """The entries of `game` come first."""
     return h(
         "roller-log",
         state_slot(),
         result_slot(),
+        h("p.r-unsent", h("span"), button("Send all", action="send"), hidden=True),
         h("p.r-note", "No rolls yet.", data_slot="empty"),
         h("ol.r-entries"),
-        button("Show older", action="older", hidden=True),
+        h(
+            "div.r-options",
+            button("Show older", action="older", hidden=True),
+            button("Clear log", action="clear-log", hidden=True),
+        ),
         h("p.r-note", f"The log keeps your last {LOG_LIMIT} entries, on this device only."),
-        h("template", entry),
+        h("template", _entry()),
+        game=game,
         data_state="static",
         data_search_exclude="true",
+    )
+
+
+def _entry() -> Html:
+    return h(
+        "li.r-entry",
+        h("p.r-caption", "Other rolls", data_slot="others", hidden=True),
+        h("p.r-entry-head", h("span", h("bdi", data_slot="who"), " ", h("bdi", data_slot="what")), h("time")),
+        h("p", h("span.r-dice"), " ", h("strong", data_slot="verdict"), h("span", data_slot="remarks")),
+        h("ul.r-steps"),
+        h(
+            "div.r-options",
+            button("Roll again ", h("small", data_slot="against"), action="again", style="r-quiet"),
+            button("Copy", action="copy", style="r-quiet"),
+            button("Undo", action="undo", style="r-quiet"),
+            h("span.r-post", h("span", data_slot="post"), button("Send", action="send", style="r-quiet", hidden=True)),
+        ),
     )
 
 
@@ -41,13 +54,13 @@ def backup_html() -> Html:
             button("Import a file", action="import"),
             h("input", type="file", accept=".json,application/json", hidden=True),
         ),
-        state_slot(),
-        result_slot(),
+        h("div", role="status"),
+        h("p.r-note", "Characters and rolls are kept only in this browser. ", h("span", data_slot="exported")),
         h(
             "p.r-note",
-            "Characters and rolls are kept in this browser. A phone may clear the data of a site that is not "
-            "installed, so add this one to your home screen and export now and then.",
+            "On an iPhone or iPad, Safari clears a site's data after seven days without a visit. An app on the home "
+            "screen keeps its data, but starts empty. So export first, then choose Share and Add to Home Screen, and "
+            "import the file in the app.",
         ),
-        data_state="static",
         data_search_exclude="true",
     )

@@ -1,60 +1,56 @@
-/** <roller-backup>: everything to a file, and back. */
-import { one } from "../page/dom.js";
-import { saveFile } from "../page/sharing.js";
-import { ask } from "../runtime/python.js";
-import { parseShallow } from "../storage/json.js";
-import { everything, write } from "../storage/store.js";
-import { LiveElement } from "./live.js";
-import { Result } from "./result.js";
+/** <roller-backup>: everything to a file, and back. It works with no Python. */
+import { make, one } from "../page/dom.js";
+import { counted } from "../page/notices.js";
+import { onDevice } from "../storage/device.js";
+import { onChange, whyHeld } from "../storage/store.js";
+import { exportEverything, importFile } from "../storage/transfer.js";
 
-const MEGABYTES = 10;
+export class Backup extends HTMLElement {
+  #mounted = new AbortController();
 
-export class Backup extends LiveElement {
-  get #picker() {
-    return /** @type {HTMLInputElement} */ (one(this, "input"));
+  connectedCallback() {
+    const picker = /** @type {HTMLInputElement} */ (one(this, "input"));
+    one(this, '[data-action="export"]').onclick = exportEverything;
+    one(this, '[data-action="import"]').onclick = () => picker.click();
+    picker.onchange = async () => {
+      const [file] = picker.files ?? [];
+      if (file) one(this, '[role="status"]').replaceChildren(await imported(file));
+      picker.value = "";
+    };
+    this.#mounted = new AbortController();
+    onChange("exported", () => this.#showLastExport(), this.#mounted.signal);
+    this.#showLastExport();
   }
 
-  mount() {
-    const picked = async () => {
-      const [file] = this.#picker.files ?? [];
-      if (file) new Result(this).show(await restore(file));
-      this.#picker.value = "";
-    };
-    this.#picker.addEventListener("change", picked, { signal: this.signal });
+  disconnectedCallback() {
+    this.#mounted.abort();
   }
 
-  get actions() {
-    return {
-      import: () => this.#picker.click(),
-      export: async () => {
-        const reply = await ask({ op: "backup", ...everything() }, this);
-        const name = `rulebook-${new Date().toISOString().slice(0, 10)}.json`;
-        if (reply?.file) saveFile(name, "application/json", `${JSON.stringify(reply.file, null, 1)}\n`);
-        new Result(this).show(reply);
-      },
-    };
+  #showLastExport() {
+    const { time = 0, changes = 0 } = onDevice("exported") ?? {};
+    const date = time && new Date(time).toLocaleDateString([], { dateStyle: "medium" });
+    one(this, '[data-slot="exported"]').textContent = date
+      ? `Last exported on ${date}, with ${counted(changes, "change")} since.`
+      : "You have not exported from this browser yet.";
   }
 }
 
-/**
- * Python checks the whole file before anything is stored.
- * @param {File} file
- * @returns {Promise<Reply<"restore"> | null>}
- */
-async function restore(file) {
-  /** @param {string} message */
-  const refusal = (message) => ({ errors: { "": `Nothing was imported. ${message}` } });
-  /** @param {string} cause */
-  const unreadable = (cause) => refusal(`This file cannot be read: ${cause}. Choose a file made by Export everything.`);
-  if (file.size > MEGABYTES * 1e6) return unreadable(`it is past the limit of ${MEGABYTES} MB`);
-  let content;
+/** @param {File} file */
+async function imported(file) {
   try {
-    content = parseShallow(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
+    const kinds = await importFile(file);
+    /** @param {keyof StoredKinds} kind */
+    const count = (kind) => kinds.filter((each) => each === kind).length;
+    const parts = [
+      counted(count("character"), "character"),
+      count("scene") ? counted(count("scene"), "scene") : "",
+      count("note") ? counted(count("note"), "note") : "",
+      counted(count("log"), "log entry", "log entries"),
+    ];
+    const list = new Intl.ListFormat("en-GB").format(parts.filter(Boolean));
+    const warning = whyHeld() ? ` Storage is ${whyHeld()}, so keep the file.` : "";
+    return make("p", { className: "r-question" }, `Imported ${list}. Nothing was replaced.${warning}`);
   } catch (error) {
-    return unreadable(error instanceof TypeError ? "it is not UTF-8 text" : /** @type {Error} */ (error).message);
+    return make("p", { className: "r-error" }, `Nothing was imported. ${/** @type {Error} */ (error).message}`);
   }
-  const reply = await ask({ op: "restore", file: content, ...everything() });
-  if (reply?.errors) return refusal(Object.values(reply.errors).join(" "));
-  for (const [key, record] of Object.entries(reply?.records ?? {})) write(key, /** @type {Stored | string} */ (record));
-  return reply;
 }

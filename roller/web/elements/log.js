@@ -1,59 +1,99 @@
-/** <roller-log>: the site's one log of rolls. It is filled as text, so nothing stored can become markup. */
-import { all, make, one } from "../page/dom.js";
-import { copy } from "../page/sharing.js";
-import { records } from "../storage/records.js";
-import { onChange, read } from "../storage/store.js";
+/** <roller-log>: the site's one log of rolls. It needs no Python to show, and nothing stored can become markup. */
+import { copyEntry, remarks } from "../discord/message.js";
+import { sendAgain, unsent } from "../discord/outbox.js";
+import { all, make, makeButton, one } from "../page/dom.js";
+import { counted, dismiss, notify } from "../page/notices.js";
+import { logEntries, removeFromLog, restoresCharacter } from "../storage/records.js";
+import { onChange, read, write } from "../storage/store.js";
 import { LiveElement } from "./live.js";
 import { Result } from "./result.js";
 
 const PAGE = 10;
-const DISCORD_LIMIT = 2000;
+const POSTING = {
+  sending: "Sending…",
+  private: "Private",
+  waiting: "Not sent",
+  refused: "Not sent",
+  tried: "Not sent, or not confirmed",
+  sent: "",
+};
 
 export class Log extends LiveElement {
   #result = /** @type {Result} */ (/** @type {unknown} */ (null));
   #length = PAGE;
+  /** Counts drawings of the posts, so that a slow one cannot cover a later one. */
+  #turn = 0;
 
   mount() {
     this.#result = new Result(this);
     onChange("log", () => this.#draw(), this.signal);
+    onChange("post", () => this.#drawPosts(), this.signal);
     this.#draw();
   }
 
   /** @returns {import("./live.js").Actions} */
   get actions() {
-    /** @param {HTMLElement} button */
-    const entryOf = (button) => read(`log:${button.dataset.entry}`);
     return {
       ...this.#result.actions,
-      again: (button) =>
-        this.#result.run(
-          /** @type {import("./result.js").Rolling} */ (/** @type {unknown} */ (entryOf(button)?.again)),
-        ),
-      copy: (button) => {
-        const entry = entryOf(button);
-        if (entry) copy(forDiscord(entry), "Roll");
+      again: ({ dataset }) => {
+        const again = /** @type {unknown} */ (read(`log:${dataset.entry}`)?.again);
+        return again && this.#result.run(/** @type {import("./result.js").Rolling} */ (again));
       },
+    };
+  }
+
+  /** @returns {import("./live.js").Actions} */
+  get instantActions() {
+    return {
+      copy: ({ dataset }) => copyEntry(dataset.entry ?? ""),
+      send: ({ dataset }) => sendAgain(dataset.entry),
       older: () => {
         this.#length += 5 * PAGE;
         this.#draw();
+      },
+      "clear-log": () => {
+        this.#result.show({});
+        clear();
       },
     };
   }
 
   /** Entries that are already there stay put, so that a button keeps its focus. */
   #draw() {
-    const entries = records("log", isSound).reverse();
+    const game = this.getAttribute("game");
+    /** @param {LogEntry} entry */
+    const isOther = (entry) => Boolean(game && entry.game !== game);
+    const entries = logEntries().sort((first, second) => Number(isOther(first)) - Number(isOther(second)));
     const list = one(this, ".r-entries");
     const shown = entries.slice(0, this.#length);
     const present = new Map(all(list, ".r-entry").map((item) => [item.dataset.id, item]));
     for (const [id, item] of present) if (!shown.some((entry) => entry.id === id)) item.remove();
     for (const [index, entry] of shown.entries()) {
       const item = present.get(entry.id) ?? list.insertBefore(this.#item(entry), list.children[index] ?? null);
+      one(item, '[data-slot="others"]').hidden = entry !== shown.find(isOther);
       one(item, '[data-action="undo"]').hidden = !entry.undo || entry.undone;
-      one(item, '[data-slot="verdict"]').textContent = verdictOf(entry);
+      one(item, '[data-slot="remarks"]').textContent = remarks(entry);
+      item.toggleAttribute("data-undone", entry.undone);
     }
     one(this, '[data-slot="empty"]').hidden = entries.length > 0;
+    one(this, '[data-action="clear-log"]').hidden = !entries.length;
     one(this, '[data-action="older"]').hidden = entries.length <= this.#length;
+    this.#drawPosts();
+  }
+
+  async #drawPosts() {
+    const turn = ++this.#turn;
+    const states = await unsent();
+    if (turn !== this.#turn) return;
+    for (const item of all(this, ".r-entry")) {
+      const state = states.get(item.dataset.id ?? "") ?? "sent";
+      item.dataset.post = state;
+      one(item, '[data-slot="post"]').textContent = POSTING[state];
+      one(item, '[data-action="send"]').hidden = state === "sent" || state === "sending";
+    }
+    const failed = [...states.values()].filter((state) => state !== "private" && state !== "sending").length;
+    one(this, ".r-unsent").hidden = !failed;
+    one(this, ".r-unsent span").textContent = `${counted(failed, "roll")} did not reach Discord.`;
   }
 
   /** @param {LogEntry} entry */
@@ -63,23 +103,41 @@ export class Log extends LiveElement {
     item.dataset.id = entry.id;
     one(item, '[data-slot="who"]').textContent = entry.who || "You";
     one(item, '[data-slot="what"]').textContent = entry.what;
-    one(item, "time").textContent = new Date(entry.time).toLocaleString([], { dateStyle: "short", timeStyle: "short" });
+    one(item, '[data-slot="verdict"]').textContent = entry.verdict;
+    one(item, "time").textContent = when(new Date(entry.time));
     one(item, ".r-dice").append(...entry.dice.map(drawDie));
-    one(item, ".r-steps").append(...entry.lines.map((/** @type {string} */ line) => make("li", {}, String(line))));
+    one(item, ".r-steps").append(...entry.lines.map((line) => make("li", {}, line)));
     for (const button of all(item, "button")) button.dataset.entry = entry.id;
     one(item, '[data-action="again"]').hidden = !entry.again;
+    one(item, '[data-slot="against"]').textContent = againstOf(entry);
     return item;
   }
 }
 
-/** @param {LogEntry} entry */
-function isSound(entry) {
-  return Array.isArray(entry.lines) && Array.isArray(entry.dice) && entry.dice.every(Boolean);
+/** Entries that can bring back a deleted character go only when nothing else is left. */
+function clear() {
+  const entries = logEntries();
+  const ordinary = entries.filter((entry) => !restoresCharacter(entry));
+  const cleared = ordinary.length ? ordinary : entries;
+  removeFromLog(cleared);
+  const putBack = makeButton("Put them back", () => {
+    for (const entry of cleared) write(`log:${entry.id}`, entry);
+    dismiss("log");
+  });
+  const kept = cleared.length < entries.length ? " Those that can bring back a deleted character were kept." : "";
+  notify("log", `Cleared ${counted(cleared.length, "entry", "entries")}.${kept}`, putBack);
 }
 
-/** @param {LogEntry} entry */
-function verdictOf(entry) {
-  return entry.undone ? `${entry.verdict} (undone)` : entry.verdict;
+/** @param {LogEntry} entry One from version 1 has settings, but no words for them. */
+function againstOf({ again, against }) {
+  if (against) return `with ${against}`;
+  return again?.settings || again?.inputs ? "with the same settings" : "";
+}
+
+/** @param {Date} date */
+function when(date) {
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString([], { dateStyle: today ? undefined : "medium", timeStyle: "short" });
 }
 
 /** @param {LoggedDie} thrown */
@@ -89,22 +147,4 @@ function drawDie({ die, face, kept }) {
   const holder = make("span", { className: "r-throw", ariaHidden: "true" }, drawn); // the steps say the same in words
   if (!kept) holder.dataset.marks = "dropped";
   return holder;
-}
-
-/**
- * A name cannot format the message or ping a channel.
- * @param {LogEntry} entry
- */
-function forDiscord(entry) {
-  /** @param {string} text */
-  const plain = (text) =>
-    String(text)
-      .trim()
-      .replace(/[\\*_~`|<>#]|\](?=\()/g, "\\$&")
-      .replaceAll("@", "@\u200b");
-  const who = entry.who ? `**${plain(entry.who)}** · ` : "";
-  const heading = who + plain(entry.what) + (entry.verdict ? `: **${plain(verdictOf(entry))}**` : "");
-  const lines = [heading, ...entry.lines.map((/** @type {string} */ line) => `> ${plain(line)}`)];
-  while (lines.length > 1 && lines.join("\n").length > DISCORD_LIMIT) lines.pop();
-  return lines.join("\n");
 }

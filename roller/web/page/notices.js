@@ -16,6 +16,11 @@ export function notify(topic, ...content) {
   notice.append(makeButton("Dismiss", () => notice.remove()));
 }
 
+/** @param {string} topic */
+export function dismiss(topic) {
+  tray.querySelector(`[data-topic="${topic}"]`)?.remove();
+}
+
 /** @param {string} text */
 export function confirmBriefly(text) {
   const notice = show("brief", text);
@@ -29,7 +34,15 @@ export function confirmBriefly(text) {
 function show(topic, ...content) {
   const notice = make("div", { className: "r-notice" }, ...content);
   notice.dataset.topic = topic;
-  tray.querySelector(`[data-topic="${topic}"]`)?.remove();
+  dismiss(topic);
   tray.append(notice);
   return notice;
+}
+
+/**
+ * @param {number} number
+ * @param {string} one
+ */
+export function counted(number, one, many = `${one}s`) {
+  return `${number} ${number === 1 ? one : many}`;
 }

@@ -11,12 +11,15 @@ interface LogEntry {
   version: number;
   id: string;
   time: number;
+  game: string;
   who: string;
   what: string;
   verdict: string;
   lines: Array<string>;
   dice: Array<LoggedDie>;
+  typed: boolean;
   again: Record<string, unknown> | null;
+  against: string;
   undo: Undo | null;
   undone: boolean;
 }
@@ -31,4 +34,5 @@ interface Undo {
   character: string;
   game: string;
   changes: Record<string, Array<unknown>>;
+  scene?: Record<string, Array<unknown>>;
 }

@@ -1,24 +1,68 @@
-/** The kinds of stored record: characters, log entries and preferences. */
+/** Reading and changing each kind of stored record. */
+import { forgetPosts, post, postUndone } from "../discord/outbox.js";
 import { site } from "../runtime/site.js";
-import { keys, read, readAny, reportUnreadable, VERSION, write } from "./store.js";
+import { contents, read, reportUnreadable, VERSION, write } from "./store.js";
+
+/** How many deleted characters the log can bring back, however old their entries are. */
+const DELETIONS_KEPT = 20;
 
 /**
  * @template {keyof StoredKinds} Kind
  * @param {Kind} kind
- * @param {(record: StoredKinds[Kind]) => boolean} [isSound]
- * @returns {StoredKinds[Kind][]} Oldest first.
+ * @returns {StoredKinds[Kind][]} By id, which for characters is oldest first.
  */
-export function records(kind, isSound = () => true) {
-  const found = /** @type {(StoredKinds[Kind] | null)[]} */ (keys(`${kind}:`).map(readAny));
-  const sound = found.flatMap((record) => (record && isSound(record) ? [record] : []));
-  if (sound.length < found.length) reportUnreadable();
-  return sound;
+export function records(kind) {
+  const found = [...contents(`${kind}:`).values()];
+  const readable = found.filter((content) => typeof content !== "string");
+  if (readable.length < found.length) reportUnreadable();
+  return /** @type {StoredKinds[Kind][]} */ (readable);
 }
 
-/** @param {LogEntry} entry */
-export function addToLog(entry) {
-  write(`log:${entry.id}`, entry);
-  for (const key of keys("log:").slice(0, -site.logLimit)) if (readAny(key)) write(key, null);
+/** @returns {StoredKinds["log"][]} The latest to be added comes first, whatever the clock said. */
+export function logEntries() {
+  return records("log")
+    .reverse()
+    .sort((first, second) => placeOf(second) - placeOf(first));
+}
+
+/**
+ * @param {LogEntry} entry It replaces one with the same id.
+ * @param {{post?: boolean}} [options] `post: false` keeps it out of the group's channel.
+ */
+export function addToLog(entry, options = {}) {
+  const earlier = logEntries().filter(({ id }) => id !== entry.id);
+  const latest = earlier.length ? placeOf(earlier[0]) : -1;
+  write(`log:${entry.id}`, entry.time > latest ? entry : { ...entry, order: latest + 1 });
+  const spared = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
+  removeFromLog(earlier.slice(site.logLimit - 1).filter((old) => !spared.includes(old)));
+  if (options.post !== false) post(entry);
+}
+
+/** @param {LogEntry[]} entries */
+export function removeFromLog(entries) {
+  for (const { id } of entries) write(`log:${id}`, null);
+  forgetPosts(entries);
+}
+
+/** @param {string} id A log entry's. */
+export function markUndone(id) {
+  const entry = read(`log:${id}`);
+  if (!entry || entry.undone) return;
+  write(`log:${id}`, { ...entry, undone: true });
+  postUndone(entry);
+}
+
+/**
+ * Whether this entry holds the only copy of a deleted character.
+ * @param {LogEntry} entry
+ */
+export function restoresCharacter({ undo, undone }) {
+  return !undone && undo?.changes.name?.[1] === null;
+}
+
+/** @param {StoredKinds["log"]} entry */
+function placeOf(entry) {
+  return entry.order ?? entry.time;
 }
 
 /**
@@ -26,8 +70,7 @@ export function addToLog(entry) {
  * @returns {Values}
  */
 export function preference(id) {
-  const values = Object.entries(read(`preference:${id}`)?.values ?? {});
-  return Object.fromEntries(values.filter(([, value]) => typeof value === "string"));
+  return read(`preference:${id}`)?.values ?? {};
 }
 
 /**
@@ -36,4 +79,17 @@ export function preference(id) {
  */
 export function prefer(id, values) {
   write(`preference:${id}`, { version: VERSION, id, values: { ...preference(id), ...values } });
+}
+
+/** @param {string} id */
+export function note(id) {
+  return read(`note:${id}`)?.text ?? "";
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+export function keepNote(id, text) {
+  write(`note:${id}`, text ? { version: VERSION, id, text } : null);
 }

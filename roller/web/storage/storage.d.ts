@@ -1,8 +1,25 @@
 /** What is stored under each kind of key. docs/guide/saved-data.md describes the records. */
 interface StoredKinds {
   character: CharacterRecord;
-  log: LogEntry;
+  scene: { version: number; id: string; fields: Record<string, unknown> };
+  note: { version: number; id: string; text: string };
+  /** `order` stands in for `time` when the log already held a later date. */
+  log: LogEntry & { order?: number };
   preference: { version: number; id: string; values: Values };
 }
 
 type Stored = StoredKinds[keyof StoredKinds];
+
+/** What stays on this device, out of every export. */
+interface DeviceValues {
+  channel: { address: string; name: string; private: boolean; dead: boolean; notBefore: number };
+  exported: { time: number; changes: number; reminded: number };
+  [post: `post:${string}`]: Post;
+}
+
+/** A message for the group's channel. One that was `tried` may have arrived, so only the player sends it again. */
+interface Post {
+  content: string;
+  time: number;
+  state: "private" | "waiting" | "tried" | "refused" | "sent";
+}

@@ -1,34 +1,38 @@
 /**
- * The browser's storage, apart for each site path.
+ * The records in the browser's storage, apart for each site path.
  *
- * Each record has a key of its own, so two tabs never write over each other's work. What cannot be read is never
- * replaced, and what cannot be written is held in memory, where an export still finds it.
+ * What cannot be read is never replaced. What cannot be written is held in memory, where an export still finds it, and
+ * is tried again. A change that meets another tab's is merged with it, field by field.
  */
 
 import { notify } from "../page/notices.js";
 import { root } from "../runtime/site.js";
-import { parseShallow } from "./json.js";
+import { isKind, upToDate } from "./formats.js";
+import { merge, same } from "./merge.js";
+import { Shelf } from "./shelf.js";
 
-export const VERSION = 1;
-const PREFIX = `roller:${root.pathname}:`;
-const DEEPEST_RECORD = 8;
+export { VERSION } from "./formats.js";
 
-/** @type {Map<string, string | null>} Null is a removal that could not be made. */
-const unsaved = new Map();
+/** Milliseconds within which another tab may still write without having seen what this one wrote. */
+const CROSSING = 5000;
+
+/** @typedef {Stored | string | null} Content Text is what cannot be read, and null is nothing. */
+/** @typedef {{base: Content, mine: Content}} Change */
+
+const shelf = new Shelf(`roller:${root.pathname}:`);
 const changes = new EventTarget();
+/** @type {Map<string, Change>} */
+const held = new Map();
+/** @type {Set<Change & {key: string, revision: number}>} */
+const justWritten = new Set();
+let obstacle = "";
 
 /**
  * @param {string} key Its kind and its id, as in "character:19b5".
- * @returns {string | null}
+ * @returns {string | null} It differs whenever the record does.
  */
 export function textAt(key) {
-  const held = unsaved.get(key);
-  if (held !== undefined) return held;
-  try {
-    return localStorage.getItem(PREFIX + key);
-  } catch {
-    return null;
-  }
+  return held.has(key) ? asText(contentAt(key)) : shelf.get(key);
 }
 
 /**
@@ -37,51 +41,40 @@ export function textAt(key) {
  * @returns {StoredKinds[Kind] | null} Null too for a record that is damaged or from a newer version.
  */
 export function read(key) {
-  return /** @type {StoredKinds[Kind] | null} */ (readAny(key));
+  const content = contentAt(key);
+  return typeof content === "string" ? null : /** @type {StoredKinds[Kind] | null} */ (content);
 }
 
-/** @param {string} key */
-export function readAny(key) {
-  try {
-    const record = /** @type {Stored | null} */ (parseShallow(textAt(key) ?? "null", DEEPEST_RECORD));
-    return record?.version === VERSION && key.endsWith(`:${record.id}`) ? record : null;
-  } catch {
-    return null;
-  }
-}
-
-/** @returns {string[]} In order, which for characters and log entries is oldest first. */
-export function keys(start = "") {
-  const found = new Set(unsaved.keys());
-  try {
-    for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) found.add(key.slice(PREFIX.length));
-  } catch {
-    // Blocked storage is reported at the first write.
-  }
-  return [...found].filter((key) => key.startsWith(start) && unsaved.get(key) !== null).sort();
+/** @returns {Map<string, Stored | string>} By key, in order. What cannot be read is there as its text. */
+export function contents(start = "") {
+  const keys = [...new Set([...held.keys(), ...shelf.keys()])].filter((key) => key.startsWith(start)).sort();
+  const pairs = keys.map((key) => /** @type {const} */ ([key, contentAt(key)]));
+  return new Map(pairs.flatMap(([key, content]) => (content === null ? [] : [[key, content]])));
 }
 
 /**
  * @param {string} key
- * @param {Stored | string | null} record Text is stored as it is, and null removes the record.
+ * @param {Content} content Text is stored as it is, and null removes the record.
  */
-export function write(key, record) {
-  const text = record && typeof record === "object" ? JSON.stringify(record) : record;
-  if (textAt(key) !== null && !readAny(key)) {
-    reportUnreadable();
-    return;
-  }
-  try {
-    if (text === null) localStorage.removeItem(PREFIX + key);
-    else localStorage.setItem(PREFIX + key, text);
-    unsaved.delete(key);
-  } catch (error) {
-    const cause = /** @type {Error} */ (error).name === "QuotaExceededError" ? "is full" : "is blocked";
-    const advice = "so changes last only until you close this tab. Use Export everything, under the roll log.";
-    if (!unsaved.size || key.startsWith("character:")) notify("storage", `This browser's storage ${cause}, ${advice}`);
-    unsaved.set(key, text);
-  }
+export function write(key, content) {
+  const before = contentAt(key);
+  if (typeof before === "string") return reportUnreadable();
+  if (same(before, content)) return;
+  if (save(key, content)) saveHeld();
+  else announce("held");
   announce(key);
+  announce(`written-${key}`);
+}
+
+/** @returns {string} "full" or "blocked" while changes are held in memory, and else nothing. */
+export function whyHeld() {
+  return held.size ? obstacle : "";
+}
+
+export function saveHeld() {
+  if (!held.size) return;
+  for (const key of held.keys()) save(key, contentAt(key));
+  if (!held.size) announce("held");
 }
 
 let reported = false;
@@ -95,20 +88,11 @@ export function reportUnreadable() {
   );
 }
 
-/** @returns {{readable: Record<string, Stored>, unreadable: Values}} */
-export function everything() {
-  const entries = keys().map((key) => ({ key, record: readAny(key) }));
-  return {
-    readable: Object.fromEntries(entries.flatMap(({ key, record }) => (record ? [[key, record]] : []))),
-    unreadable: Object.fromEntries(entries.flatMap(({ key, record }) => (record ? [] : [[key, textAt(key) ?? ""]]))),
-  };
-}
-
 /**
  * Calls back after records of a kind change, in this tab or another. A burst of changes makes one call.
- * @param {string} kind
+ * @param {string} kind With "written-" before it, only this tab's changes count. "held" follows `whyHeld`.
  * @param {() => void} listener
- * @param {AbortSignal} signal
+ * @param {AbortSignal} [signal]
  */
 export function onChange(kind, listener, signal) {
   let due = false;
@@ -124,10 +108,71 @@ export function onChange(kind, listener, signal) {
 }
 
 /** @param {string} key */
-function announce(key) {
+export function announce(key) {
   changes.dispatchEvent(new Event(key.split(":")[0]));
 }
 
-addEventListener("storage", ({ key }) => {
-  if (key?.startsWith(PREFIX)) announce(key.slice(PREFIX.length));
+/** @param {string} key */
+function contentAt(key) {
+  const { content } = parsed(key, shelf.get(key));
+  const change = held.get(key);
+  return change ? merge(change.base, change.mine, content) : content;
+}
+
+/**
+ * Each write counts the record's `revision` up, so two tabs that wrote from the same start can tell.
+ * @param {string} key
+ * @param {string | null} text
+ * @returns {{content: Content, revision: number}}
+ */
+function parsed(key, text) {
+  const [kind] = key.split(":");
+  try {
+    const { revision, ...found } = JSON.parse(text ?? "");
+    if (isKind(kind) && key === `${kind}:${found.id}`)
+      return { content: upToDate(kind, found), revision: +revision || 0 };
+  } catch {
+    // It is nothing, or it stays text.
+  }
+  return { content: text, revision: 0 };
+}
+
+/** @param {Content | object} content */
+function asText(content) {
+  return content && typeof content === "object" ? JSON.stringify(content) : content;
+}
+
+/**
+ * @param {string} key
+ * @param {Content} mine
+ * @returns {boolean} Whether it was stored.
+ */
+function save(key, mine) {
+  const stored = parsed(key, shelf.get(key));
+  const change = { key, base: stored.content, mine, revision: stored.revision + 1 };
+  const refusal = shelf.put(
+    key,
+    asText(mine && typeof mine === "object" ? { ...mine, revision: change.revision } : mine),
+  );
+  if (refusal) {
+    obstacle = refusal;
+    held.set(key, change);
+    return false;
+  }
+  held.delete(key);
+  justWritten.add(change);
+  setTimeout(() => justWritten.delete(change), CROSSING);
+  return true;
+}
+
+shelf.listen((key, text) => {
+  const { revision } = parsed(key, text);
+  const mine = [...justWritten].filter((change) => change.key === key);
+  if (text === null) for (const change of mine) justWritten.delete(change);
+  const crossed = revision ? mine.filter((change) => change.revision >= revision) : [];
+  if (crossed.length) {
+    const merged = crossed.reduce((theirs, change) => merge(change.base, change.mine, theirs), contentAt(key));
+    write(key, merged);
+  }
+  announce(key);
 });

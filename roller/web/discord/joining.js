@@ -1,0 +1,77 @@
+/** What every page has for the group's channel: the question that a GM's link asks, and the switch for privacy. */
+import { make, makeButton } from "../page/dom.js";
+import { confirmBriefly, dismiss, notify } from "../page/notices.js";
+import { onChange } from "../storage/store.js";
+import { changeChannel, channel, MARK, webhookIn } from "./channel.js";
+import { resumePosting } from "./outbox.js";
+
+const privately = make("input", { type: "checkbox", ariaLabel: "Private rolls" });
+const privacy = make("label", { className: "r-privacy" }, privately, "Private");
+
+export function followChannel() {
+  privately.onchange = () => {
+    changeChannel({ private: privately.checked });
+    confirmBriefly(privately.checked ? "Your rolls are not posted while Private is ticked." : "Your rolls are posted.");
+  };
+  onChange("channel", showPrivacy);
+  showPrivacy();
+  addEventListener("hashchange", offerLinked);
+  offerLinked();
+  resumePosting();
+}
+
+/**
+ * @param {string} address
+ * @param {string} name
+ */
+export function join(address, name) {
+  changeChannel({ address, name, dead: false, ...(address === channel()?.address ? {} : { notBefore: 0 }) });
+  dismiss("discord");
+}
+
+/** It sits in the header, because any page can roll. */
+function showPrivacy() {
+  const settings = channel();
+  privately.checked = Boolean(settings?.private);
+  if (!settings) privacy.remove();
+  else if (!privacy.isConnected) document.querySelector(".md-header__title")?.after(privacy);
+}
+
+/** The secret leaves the address bar at once, whatever the answer, so that it cannot be shared by accident. */
+function offerLinked() {
+  if (!location.hash.startsWith(MARK)) return;
+  const address = webhookIn(location.hash);
+  history.replaceState(history.state, "", location.pathname + location.search);
+  document.querySelector(".r-invitation")?.remove();
+  if (address) ask(address);
+  else notify("discord", "This link holds no Discord webhook address, so nothing changed. Ask your GM for it again.");
+}
+
+/** @param {string} address */
+function ask(address) {
+  const current = channel();
+  const name = make("input", { type: "text", id: "r-invited-name", maxLength: 80, value: current?.name ?? "" });
+  const label = make("label", { htmlFor: name.id }, "Your name, for rolls made without a character");
+  const accept = makeButton("Post my rolls", () => {
+    join(address, name.value);
+    dialog.close();
+    confirmBriefly("Your rolls will be posted. Tick Private, at the top, to keep one to yourself.");
+  });
+  accept.classList.add("r-primary");
+  const decline = Object.assign(
+    makeButton("No thanks", () => dialog.close()),
+    { autofocus: true },
+  );
+  const dialog = make(
+    "dialog",
+    { className: "r-invitation md-typeset", ariaLabel: "Post your rolls to Discord?" },
+    make("p", { className: "r-title" }, "Post your rolls to Discord?"),
+    make("p", {}, "Whoever sent this link has a channel. It would get each roll's name, dice and result, and no more."),
+    current && current.address !== address ? make("p", {}, "It takes the place of the channel that you have now.") : "",
+    make("div", { className: "r-field" }, label, name),
+    make("div", { className: "r-options" }, accept, decline),
+  );
+  dialog.onclose = () => dialog.remove();
+  document.body.append(dialog);
+  dialog.showModal();
+}

@@ -1,0 +1,162 @@
+/**
+ * Posts log entries to the group's channel, in order and once. Nothing waits for it.
+ *
+ * The browser's locks do the bookkeeping between tabs: one for each post, held by the tab that has it in hand, and one
+ * that they all queue for. A closed tab lets go of both.
+ */
+import { makeButton } from "../page/dom.js";
+import { dismiss, notify } from "../page/notices.js";
+import { root } from "../runtime/site.js";
+import { deviceKeys, keepOnDevice, onDevice } from "../storage/device.js";
+import { announce, read } from "../storage/store.js";
+import { changeChannel, channel, sendTo } from "./channel.js";
+import { heading, message } from "./message.js";
+
+export const DEAD = "Discord no longer knows this webhook, so posting has stopped. Ask your GM for a new link.";
+
+const LOCK = `roller-discord:${root.pathname}:`;
+const UNDONE = "-undone";
+const LATE = 60_000;
+const TOO_OLD_TO_RESUME = 10 * 60_000;
+
+/** @type {Set<string>} */
+const inHand = new Set();
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+
+/** @param {LogEntry} entry An edit, which has neither dice nor a verdict, is nobody else's business. */
+export function post(entry) {
+  const settings = channel();
+  if (!settings || !(entry.dice.length || entry.verdict)) return;
+  add(entry.id, message(signed(entry)), settings.private ? "private" : "waiting");
+}
+
+/** @param {LogEntry} entry The group hears of it only if they may have seen the roll. */
+export function postUndone(entry) {
+  const first = onDevice(`post:${entry.id}`);
+  if (!first) return;
+  const undone = signed({ ...entry, undone: true });
+  if (first.state === "private" || first.state === "refused") {
+    keepOnDevice(`post:${entry.id}`, { ...first, content: message(undone) });
+  } else {
+    add(entry.id + UNDONE, heading(undone), "waiting");
+  }
+}
+
+/** @returns {Promise<Map<string, Post["state"] | "sending">>} For each log entry with a post that has not arrived. */
+export async function unsent() {
+  const before = posts().filter((each) => each.state !== "sent");
+  const locks = before.length ? ((await navigator.locks?.query())?.held ?? []) : [];
+  /** @param {string} id */
+  const isSending = (id) => inHand.has(id) || locks.some(({ name }) => name === LOCK + id);
+  return new Map(before.reverse().map(({ id, state }) => [id.replace(UNDONE, ""), isSending(id) ? "sending" : state]));
+}
+
+/** @param {string} [id] A log entry's. Without one, all that failed. */
+export function sendAgain(id) {
+  if (channel()?.dead) return notify("discord", DEAD);
+  dismiss("discord");
+  for (const each of posts()) if (id ? each.id.startsWith(id) : each.state !== "private") send(each.id);
+}
+
+/** Takes up what a closed or reloaded tab left waiting. */
+export function resumePosting() {
+  for (const { id, state, time } of posts()) if (state === "waiting" && Date.now() - time < TOO_OLD_TO_RESUME) send(id);
+}
+
+/** @param {LogEntry[]} [entries] Without them, every post. One that is on its way still goes. */
+export function forgetPosts(entries) {
+  const ids = entries?.flatMap(({ id }) => [id, id + UNDONE]) ?? posts().map(({ id }) => id);
+  for (const id of ids) if (!(entries && inHand.has(id))) keepOnDevice(`post:${id}`, null);
+}
+
+/** Oldest first. */
+function posts() {
+  const ids = deviceKeys("post:").map((key) => key.slice("post:".length));
+  const found = ids.sort().flatMap((id) => {
+    const each = onDevice(`post:${id}`);
+    return each ? [{ id, ...each }] : [];
+  });
+  return found.sort((first, second) => first.time - second.time);
+}
+
+/** @param {LogEntry} entry A calculator's roll has no character, so it goes under the player's name. */
+function signed(entry) {
+  const playing = read(`character:${read("preference:selected")?.values[entry.game]}`)?.fields.name;
+  return { ...entry, who: entry.who || channel()?.name.trim() || String(playing || "Someone") };
+}
+
+/**
+ * @param {string} id
+ * @param {string} content
+ * @param {Post["state"]} state
+ */
+function add(id, content, state) {
+  keepOnDevice(`post:${id}`, { content, time: Date.now(), state });
+  if (state === "waiting") send(id);
+}
+
+/**
+ * A site without HTTPS has no locks, and each tab then keeps its own order.
+ * @param {string} id
+ */
+async function send(id) {
+  const address = channel()?.address;
+  const found = onDevice(`post:${id}`);
+  if (!address || !found || found.state === "sent" || inHand.has(id)) return;
+  inHand.add(id);
+  announce("post");
+  if (navigator.locks) {
+    const inTurn = () => navigator.locks.request(LOCK, () => deliver(id, address));
+    await navigator.locks.request(LOCK + id, { ifAvailable: true }, (lock) => lock && inTurn());
+  } else {
+    queue = queue.then(() => deliver(id, address));
+    await queue;
+  }
+  inHand.delete(id);
+  announce("post");
+}
+
+/**
+ * @param {string} id
+ * @param {string} address The one in force when it was rolled. It goes to no other unless the player says so.
+ * @returns {Promise<void>}
+ */
+async function deliver(id, address) {
+  const wait = (channel()?.notBefore ?? 0) - Date.now();
+  if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+  const [settings, found] = [channel(), onDevice(`post:${id}`)];
+  if (!found || found.state === "sent") return;
+  /** @param {Post["state"]} state */
+  const mark = (state) => {
+    const content = state === "sent" ? "" : found.content;
+    if (channel()) keepOnDevice(`post:${id}`, { ...found, content, state });
+  };
+  if (settings?.address !== address || settings.dead) return mark("refused");
+  if (!navigator.onLine) {
+    mark("refused");
+    return reportFailure("You are offline.");
+  }
+
+  mark("tried");
+  const late = Date.now() - found.time > LATE ? `\nRolled at <t:${Math.floor(found.time / 1000)}:t>` : "";
+  const response = await sendTo(address, found.content + late).catch(() => null);
+  if (!response) return reportFailure("Discord did not answer. Check your connection, and any ad blocker.");
+  if (response.ok) return mark("sent");
+  if (response.status === 429) {
+    mark("waiting");
+    const told = (await response.json().catch(() => null))?.retry_after ?? response.headers.get("Retry-After");
+    if (channel()?.address === address) changeChannel({ notBefore: Date.now() + 1000 * (Number(told) || 5) });
+    return deliver(id, address);
+  }
+  if (response.status < 500) mark("refused");
+  if (![401, 404].includes(response.status)) return reportFailure(`Discord answered with error ${response.status}.`);
+  if (channel()?.address === address) changeChannel({ dead: true }); // asking again gets the sender restricted
+  notify("discord", DEAD);
+}
+
+/** @param {string} cause */
+function reportFailure(cause) {
+  const again = makeButton("Try posting again", () => sendAgain());
+  notify("discord", `A roll was not posted. ${cause}`, again);
+}

@@ -1,0 +1,31 @@
+/** Joins two changes that were made to one record, each without knowing of the other. */
+import { isObject } from "./formats.js";
+
+/**
+ * @param {unknown} first
+ * @param {unknown} second
+ * @returns {boolean} Whether two pieces of JSON are equal, whatever the order of their keys.
+ */
+export function same(first, second) {
+  if (!isObject(first) || !isObject(second)) return JSON.stringify(first) === JSON.stringify(second);
+  return Object.keys({ ...first, ...second }).every((key) => same(first[key], second[key]));
+}
+
+/**
+ * Where both changed one value, theirs stands. Where one removed what the other changed, it stays.
+ * @template Value
+ * @param {Value} base What mine started from.
+ * @param {Value} mine
+ * @param {Value} theirs
+ * @returns {Value}
+ */
+export function merge(base, mine, theirs) {
+  if (same(base, mine)) return theirs;
+  if (same(base, theirs)) return mine;
+  if (!isObject(mine) || !isObject(theirs)) return theirs ?? mine;
+  /** @type {Record<string, unknown>} */
+  const start = isObject(base) ? base : {};
+  const keys = Object.keys({ ...theirs, ...mine });
+  const pairs = keys.map((key) => [key, merge(start[key], mine[key], theirs[key])]);
+  return Object.fromEntries(pairs.filter(([, value]) => value !== undefined));
+}
