@@ -21,7 +21,7 @@ test: $(VENV)/.dev
 
 # What can differ under a Python that ships source: everything outside the browser, and the library that is shipped.
 test-source-build: $(VENV)/.dev
-	$(BIN)/python -m pytest -n 2 --ignore-glob "tests/browser/*" $(ARGS) tests tests/browser/test_shipped_library.py
+	$(BIN)/python -m pytest -n 2 -m "not browser or both_builds" $(ARGS)
 
 lint: $(VENV)/.dev node_modules
 	$(BIN)/ruff check .

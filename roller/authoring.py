@@ -9,11 +9,13 @@ from roller.mechanics.numbers import Number, counted, plus, show, signed
 from roller.mechanics.tabletop import Option
 from roller.play.board import Board, Call, Sheet, Turn, field_like
 from roller.play.character import Character, Group, Row
+from roller.play.fields import Capped, Passage, Track, Worked
 
 __all__ = [
     "PASS_OR_FAIL",
     "Board",
     "Call",
+    "Capped",
     "Character",
     "Choice",
     "Dice",
@@ -26,13 +28,16 @@ __all__ = [
     "Number",
     "Numeric",
     "Option",
+    "Passage",
     "Profile",
     "Result",
     "RollerError",
     "Row",
     "Sheet",
+    "Track",
     "Turn",
     "Words",
+    "Worked",
     "counted",
     "field_like",
     "plus",

@@ -22,9 +22,6 @@ def operation_tables() -> Iterator[Operations]:
     from roller.browser import play_page
 
     yield play_page.OPERATIONS
-    from roller.browser import backup
-
-    yield backup.OPERATIONS
     from roller.browser import workbench
 
     yield workbench.OPERATIONS

@@ -1,12 +1,15 @@
 /** Defines the elements. A custom element mounts itself on every page, however that page arrived. */
+import { followChannel } from "./discord/joining.js";
 import { Backup } from "./elements/backup.js";
 import { Dice } from "./elements/dice.js";
+import { Discord } from "./elements/discord.js";
 import { Log } from "./elements/log.js";
 import { Sheet } from "./elements/sheet.js";
 import { Inline, Widget } from "./elements/widget.js";
 import { Workbench } from "./elements/workbench.js";
 import { keepOffline, OfflineStatus } from "./runtime/offline.js";
 import { loadedConfig, pageConfig } from "./runtime/site.js";
+import { guardSavedData } from "./storage/safekeeping.js";
 
 const elements = {
   widget: Widget,
@@ -15,6 +18,7 @@ const elements = {
   sheet: Sheet,
   log: Log,
   backup: Backup,
+  discord: Discord,
   workbench: Workbench,
   offline: OfflineStatus,
 };
@@ -35,4 +39,6 @@ new MutationObserver(() => {
   if (pageConfig() !== loadedConfig) location.reload();
 }).observe(document.head, { childList: true });
 
+guardSavedData();
+followChannel();
 keepOffline();

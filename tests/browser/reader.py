@@ -32,6 +32,7 @@ class Reader(Calculating, Playing, Saving):
             self.page.goto(self.site + _PARKING)
         self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
         self.page.locator(".r-notice").evaluate_all("(notices) => notices.forEach((each) => each.remove())")
+        self.pause()
         self._parked = True
 
     def open(self, path="", wait=True):
@@ -70,7 +71,12 @@ class Reader(Calculating, Playing, Saving):
     def new_tab(self, path):
         return Reader(self.page.context.new_page(), self.site).open(path)
 
+    def pause(self):
+        """Makes the next tap a new one, not the second half of a double tap. Typing does that with no wait."""
+        self.page.evaluate("dispatchEvent(new Event('input'))")
+
     def click(self, name, within=None):
+        self.pause()
         (within or self.page).get_by_role("button", name=name, exact=True).first.click()
 
     def prefix_worker(self, host, script):

@@ -4,6 +4,8 @@ import json
 import re
 from pathlib import Path
 
+import pytest
+
 from roller.browser import handle
 from roller.play.board import Board
 from roller.play.character_records import read_character
@@ -41,14 +43,13 @@ def requests():
         yield game | {"op": "change", "action": "delete"}
         for move in Board(GAMES.sheet(record["game"]), read_character(GAMES, record), {}, {}).moves:
             yield game | {"op": "change", "action": "move", "move": move, "seed": 5}
-    yield from ({"op": "restore", "file": file, "readable": {}, "unreadable": {}} for file in (SAVED, {}))
-    yield {"op": "backup", "readable": {"log:a": {}}, "unreadable": {}}
 
 
 def comparable(reply):
     return re.sub(r'\b[0-9a-f]{19}\b|"time": \d+', "", json.dumps(reply, sort_keys=True))
 
 
+@pytest.mark.both_builds
 def test_pyodide_and_cpython_give_the_same_replies(reader):
     asked = list(requests())
     replies = reader.open().page.evaluate(
