@@ -1,0 +1,99 @@
+"""What a cell says: the die that a heading names, the numbers that lead to a row, or a result."""
+
+import re
+from math import inf
+from typing import NamedTuple
+
+from roller.declared.ranges import read_range
+from roller.declared.sentence import plain_text
+from roller.dice.scanner import DASHES
+from roller.errors import RollerError
+from roller.mechanics.mechanic import NotationMechanic
+
+Range = tuple[float, float]
+
+_TAGS = {
+    r"\s*(<br\s*/?>|</(li|p)>)\s*": "\n",
+    r"</?(b|strong)>": "**",
+    r"</?(i|em)>": "*",
+    r"</?(a|span|u|p|div|ul|ol|li|sup|sub|small|big|center|font|img|nobr)\b[^<>]*>|<!--.*?-->|%%.*?%%|\[\^\w+\]": "",
+}
+_DIE = r"\d*d(?:\d+|%|f\b)(?:!+|[kd][hl]?\d+|k[hl])?"
+_ROLL = re.compile(rf"(?<![^\W_]){_DIE}(?:\s*[-+]\s*(?:{_DIE}|\d+\b))*(?![^\W_])", re.IGNORECASE)
+_ADDED = re.compile(r"\s*([-+])\s*([^\W\d][\w .'’]*|(?=\)|$))")
+_FILLER = re.compile(r"\b(dice|die|roll(s|ed)?|on|a|an|result|total|score)\b|[():\[\],]", re.IGNORECASE)
+_UNNAMED = re.compile(r"((dice|die) )?(roll)?:?", re.IGNORECASE)
+_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
+
+
+class Named(NamedTuple):
+    """The `dice` in a heading, as written; what is `added` to them, as signs and names; and its other `words`."""
+
+    dice: tuple[str, ...]
+    added: tuple[tuple[str, str], ...] = ()
+    words: str = ""
+
+
+class Cell:
+    """`markdown` is free of HTML, and `row` and `column` place it in its grid."""
+
+    def __init__(self, written: str = "", row: int = 0, column: int = 0) -> None:
+        for tag, replacement in _TAGS.items() if re.search(r"[<%^]", written) else ():
+            written = re.sub(tag, replacement, written, flags=re.IGNORECASE)
+        self.markdown, self.row, self.column = written.strip(), row, column
+        self.text = " ".join(plain_text(self.markdown).split())
+        self.ranges = read_ranges(self.text)
+
+    @property
+    def is_dash(self) -> bool:
+        return self.text.translate(_DASHES).lower() in ("-", "--", "---", "n/a")
+
+    @property
+    def invites_a_roll(self) -> bool:
+        """Whether a heading is blank or only says "Roll"."""
+        return bool(_UNNAMED.fullmatch(self.text))
+
+
+def read_ranges(text: str) -> list[Range]:
+    """Empty for anything but numbers. Noughts that end a range, or stand as 00, are the top of a percentile die."""
+    if len(text) > 60 or not re.search(r"\d", text):
+        return []
+    text = re.sub(r"(?<=\d),(?=000\b)|%|[.):*†]+$", "", text.translate(_DASHES)).replace("--", "-")
+    ranges = []
+    for part in re.split(r"[,;/&]|\b(?:or|and)(?=\s*\d)", text):
+        if noughts := re.fullmatch(r"\s*(?:(0*[1-9]\d*)\s*(?:-|to)\s*(0+)|(00+))\s*", part):
+            top = 10 ** max(len(noughts[2] or noughts[3]), len(str(int(noughts[1] or 1))))
+            ranges.append((float(noughts[1] or top), float(top)))
+        elif ends := read_range(part):
+            ranges.append(ends)
+        elif part.strip():
+            return []
+    return [(low if low == -inf else int(low), high if high == inf else int(high)) for low, high in ranges]
+
+
+def named_dice(heading: str) -> Named | None:
+    text = re.sub(r"^dice\s*:\s*", "", heading, flags=re.IGNORECASE)
+    text = re.sub(r"\b(1?d00|percentile( dice)?)\b", "d100", text, flags=re.IGNORECASE)
+    if not re.search(r"d[\d%f(]", text, re.IGNORECASE) or len(text) > 120:
+        return None
+    plain = text.translate(_DASHES)
+    rolls = list(_ROLL.finditer(plain))
+    if not (len(rolls) == 1 and rolls[0][0] == plain) and _is_notation(text):
+        return Named((text,))
+    if not rolls:
+        return None
+    added, end = [], rolls[-1].end()
+    while term := _ADDED.match(plain, end):
+        added.append((term[1], _FILLER.sub("", term[2]).strip(" .") or "Modifier"))
+        end = term.end()
+    words = _FILLER.sub(" ", _ROLL.sub(" ", plain[: rolls[-1].end()] + " " + plain[end:]))
+    return Named(tuple(roll[0] for roll in rolls), tuple(added), " ".join(words.split()).strip("-/\\ "))
+
+
+def _is_notation(text: str) -> bool:
+    """Dice with only spaces between them are two dice here, whatever the notation makes of them."""
+    try:
+        mechanic = NotationMechanic(text)
+    except RollerError:
+        return False
+    return mechanic.uses_dice and not mechanic.outcomes and not re.search(r"\w\s+\w|[/x×]\s*\d*d", text)

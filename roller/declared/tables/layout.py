@@ -1,0 +1,181 @@
+"""Unfolds a grid into lists of results, each led by its numbers. It knows nothing about what dice can show.
+
+A column of numbers and the columns up to the next one make a strip, which a further heading may cut in two.
+Strips whose numbers carry on are one list; a strip whose numbers start again is another.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from roller.declared.tables.cells import Cell, Named, named_dice
+from roller.declared.tables.grid import Grid
+
+Rows = Sequence[Sequence[Cell]]
+
+
+@dataclass
+class Entry:
+    """`keys` has a cell of numbers for each die. `lines` holds its results: more than one where a row carries on."""
+
+    keys: list[Cell]
+    names: list[str]
+    lines: list[Sequence[Cell]]
+
+
+@dataclass
+class Listing:
+    """`headings` has a cell for each die. `stray` is a cell that should have held numbers."""
+
+    headings: list[Cell]
+    named: list[Named | None]
+    entries: list[Entry] = field(default_factory=list)
+    stray: Cell | None = None
+
+    @property
+    def start(self) -> float:
+        return min(low for entry in self.entries for key in entry.keys[:1] for low, _ in key.ranges)
+
+
+def unfold(grid: Grid) -> list[Listing]:
+    rows = [[Cell(text, row, column) for column, text in enumerate(cells)] for row, cells in enumerate(grid.rows)]
+    across = [list(column) for column in zip(*rows, strict=True)]
+    if not grid.headed and not named_dice(rows[0][0].text):
+        if len(rows) > 1 and all(cell.ranges for cell in rows[0]) and not _mostly_numbers(across[0]):
+            rows = across
+        return _listings([[Cell() for _ in rows[0]], *rows])
+    corner, *top = rows[0]
+    if len(top) < 2 or not all(cell.ranges for cell in top if cell.text) or not top[0].ranges:
+        return _listings(rows)
+    if _mostly_numbers(across[0][1:]):
+        return _crossed(rows) or (_listings(rows) if corner.text else [])
+    # Under a blank corner, columns numbered one by one are levels or days more often than faces.
+    return _listings(across) if corner.text or any(low < high for c in top for low, high in c.ranges) else []
+
+
+def _crossed(rows: Rows) -> list[Listing]:
+    """One die picks the row and another the column."""
+    corner, *top = rows[0]
+    dice = named.dice if (named := named_dice(corner.text)) else ()
+    if len(dice) == 1 and len(sides := dice[0].lower().rpartition("d")[2]) == 2 and min(sides) > "1":
+        dice = tuple(f"d{each}" for each in sides) if top[0].ranges[0][0] == 1 else ()
+    if len(dice) != 2:
+        return []
+    entries = [
+        Entry([row[0], head], [""], [[cell]]) for row in rows[1:] for head, cell in zip(top, row[1:], strict=True)
+    ]
+    return [Listing([corner, corner], [Named((die,)) for die in dice], entries)]
+
+
+def _listings(rows: Rows) -> list[Listing]:
+    strips = [strip for keys, results in _column_groups(rows) for strip in _strips(rows, keys, results)]
+    listings: list[Listing] = []
+    for strip in sorted(strips, key=lambda each: each.headings[0].row):
+        if listings and _carries_on(listings[-1], strip):
+            listings[-1].entries += strip.entries
+            listings[-1].stray = listings[-1].stray or strip.stray
+        else:
+            listings.append(strip)
+    return listings
+
+
+def _carries_on(listing: Listing, strip: Listing) -> bool:
+    if len(strip.named) != len(listing.named) or strip.start == listing.start:
+        return False
+    first, second = listing.named[0], strip.named[0]
+    taken = {id(line[0]) for entry in listing.entries for line in entry.lines}
+    if any(id(entry.lines[0][0]) in taken for entry in strip.entries):  # two ways to reach the same results
+        return False
+    return not second or (first is not None and _spelling(first) == _spelling(second))
+
+
+def _spelling(named: Named) -> list[str]:
+    return [die.lower().removeprefix("1") for die in named.dice]
+
+
+def _column_groups(rows: Rows) -> Iterator[tuple[list[int], list[int]]]:
+    """The columns of numbers, with the columns of results that they lead to."""
+    columns = list(zip(*rows, strict=True))
+    keys: list[int] = []
+    for index, column in enumerate(columns):
+        if not _mostly_numbers(column[1:]):
+            continue
+        if not keys:
+            is_key = index == 0 or (bool(named_dice(column[0].text)) and _rises(column))
+        else:
+            is_key = index < len(columns) - 1 and _is_further_key(column, columns[keys[-1]], index - keys[-1] > 1)
+        if is_key:
+            keys.append(index)
+    if not keys:
+        return
+    runs = [[key] for key in keys if key - 1 not in keys]
+    for run in runs:
+        while run[-1] + 1 in keys:
+            run.append(run[-1] + 1)
+    for run, end in zip(runs, [*(run[0] for run in runs[1:]), len(columns)], strict=True):
+        wanted = [*(range(run[0]) if run is runs[0] else ()), *range(run[-1] + 1, end)]
+        if not (results := [index for index in wanted if any(cell.markdown for cell in columns[index][1:])]):
+            continue
+        starts = [cell.ranges[0] for cell in columns[run[-1]][1:] if cell.ranges]
+        if len(set(starts)) < len(starts):  # the last die's numbers come round again, so the first picks among them
+            yield run, results
+        else:
+            yield from (([key], results) for key in run)
+
+
+def _is_further_key(column: Sequence[Cell], before: Sequence[Cell], apart: bool) -> bool:
+    """Numbers may also be results, such as prices."""
+    heading, first = column[0], next(cell.ranges[0][0] for cell in column[1:] if cell.ranges)
+    if named := next(filter(None, (named_dice(cell.text) for cell in column if not cell.ranges)), None):
+        return not named.words or (_rises(column) and first <= 3) or heading.text == before[0].text
+    reached = max(high for cell in before[1:] for _, high in cell.ranges)
+    follows = first == reached + 1 or (_rises(column) and first <= reached + 5)  # 21 follows 16 on a d66
+    return follows and apart and (heading.invites_a_roll or heading.text == before[0].text)
+
+
+def _rises(column: Sequence[Cell]) -> bool:
+    return all(low < high for low, high in pairwise(cell.ranges[0] for cell in column[1:] if cell.ranges))
+
+
+def _mostly_numbers(cells: Sequence[Cell]) -> bool:
+    filled = [cell for cell in cells if cell.text and not cell.is_dash]
+    return 2 * sum(bool(cell.ranges) for cell in filled) >= max(1, len(filled))
+
+
+def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator[Listing]:
+    strip, names = Listing([], []), [""]
+    for index, row in enumerate(rows):
+        leads, cells = [row[key] for key in keys], [row[column] for column in results]
+        if index == 0 or (not leads[-1].ranges and _is_heading(leads[0], strip, rows[index + 1 : index + 2], keys[0])):
+            if strip.entries:
+                yield strip
+            named = [named_dice(lead.text) for lead in leads]
+            strip = Listing(leads, named if any(named) or not strip.named else strip.named)
+            names = [cell.text for cell in cells]
+        else:
+            _add_row(strip, leads, names, cells)
+    if strip.entries:
+        yield strip
+
+
+def _is_heading(lead: Cell, strip: Listing, following: Rows, key: int) -> bool:
+    if lead.ranges or not following or not (next_ranges := following[0][key].ranges):
+        return False
+    return bool(named_dice(lead.text)) or (bool(strip.entries) and next_ranges[0][0] == strip.start)
+
+
+def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Cell]) -> None:
+    filled = [cell.markdown for cell in cells if cell.markdown]
+    if any(lead.ranges for lead in leads):
+        if strip.entries and not leads[0].text:  # a first die's number is written once for all of its rows
+            leads[0] = strip.entries[-1].keys[0]
+        if leads[0].ranges:
+            strip.entries.append(Entry(leads, names, [cells]))
+        else:
+            strip.stray = strip.stray or leads[0]
+    elif not filled or leads[0].is_dash:
+        return  # a note or a subheading across the table, or a result that this die never gives
+    elif leads[0].text not in ("", '"', "^", "^^"):
+        strip.stray = strip.stray or leads[0]
+    elif strip.entries and not (len(filled) == 1 and filled[0].startswith("**") and filled[0].endswith("**")):
+        strip.entries[-1].lines.append(cells)

@@ -1,0 +1,137 @@
+"""A folder of notes: which file, and which table, a link in one of them means."""
+
+import posixpath
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+from unicodedata import normalize
+
+from roller.declared.prose import github_anchor, headings, prose_only
+from roller.declared.sentence import Span
+from roller.declared.tables.reading import Table, tables_in
+from roller.declared.tables.rollable import Lead, RollableTable
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.IGNORECASE)
+_LONGEST_INTRODUCTION = 2  # lines of text between a heading and the table that it stands for
+
+
+class Place(NamedTuple):
+    """`fragment` is a heading as it was written, or a block's id with its ^."""
+
+    path: str
+    fragment: str
+
+    @property
+    def anchor(self) -> str:
+        return self.fragment if self.fragment.startswith("^") else github_anchor(self.fragment)
+
+
+class Notes:
+    """`paths` are under one root, and `read` gives a page's lines. `url` gives a file's address from the site's root."""
+
+    def __init__(
+        self, paths: Iterable[str], read: Callable[[str], Sequence[str]], url: Callable[[str], str] | None = None
+    ) -> None:
+        self.paths, self.read, self.url = set(paths), read, url
+        self._by_name: dict[str, list[str]] = {}
+        self._tables: dict[str, list[Table]] = {}
+        for path in sorted(self.paths):
+            self._by_name.setdefault(_folded(posixpath.basename(path)), []).append(path)
+
+    @classmethod
+    def on_disk(cls, root: "Path") -> "Notes":
+        paths = (path.relative_to(root).as_posix() for path in root.rglob("*.md"))
+        return cls(paths, lambda path: (root / path).read_text("utf-8-sig", "replace").splitlines())
+
+    def tables(self, path: str, lines: Sequence[str] | None = None) -> list[Table]:
+        """A page's tables, able to follow their links. `lines` stand in for its file."""
+        if path not in self._tables or lines is not None:
+            self._tables[path] = tables_in(self.read(path) if lines is None else lines)
+            for mechanic in (each for table in self._tables[path] for each in table.mechanics):
+                mechanic.follow = partial(self._lead, path)
+        return self._tables[path]
+
+    def find(self, target: str, here: str, *, wiki: bool = False) -> Place | None:
+        """As in Obsidian, letter case and .md are optional, and a name alone means the nearest file that has it."""
+        if not wiki and ELSEWHERE.match(target):
+            return None
+        name, _, fragment = re.sub(r"#?\^", "#^", _unquoted(target), count=1).partition("#")
+        fragment = fragment.rpartition("#")[2].strip()
+        if not (name := name.strip()):
+            return Place(here, fragment)
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(here), name)).lstrip("/")
+        if beside in self.paths:
+            return Place(beside, fragment)
+        for ending in (".md", ""):
+            found = self._by_name.get(_folded(posixpath.basename(name) + ending), [])
+            exact = [path for path in found if _folded(path) == _folded(beside + ending)]
+            tail = _folded("/" + name.lstrip("./") + ending)
+            matching = exact or [path for path in found if _folded(f"/{path}").endswith(tail)]
+            if matching := matching or (found if wiki and len(found) == 1 else []):  # a vault's top may be left out
+                nearest = min(matching, key=lambda path: (-_shared_folders(path, here), path.count("/")))
+                return Place(nearest, fragment)
+        return None
+
+    def table_at(self, place: Place, *, insisting: bool = False) -> RollableTable | None:
+        """A heading or a page stands for a table if it holds little else. With `insisting`, its first table will do."""
+        if place.path not in self._tables and not place.path.endswith(".md"):
+            return None
+        tables = self.tables(place.path)
+        for table in tables:
+            for mechanic in table.mechanics:
+                if place.fragment.lower() in (f"^{table.block_id.lower()}", mechanic.anchor):
+                    return mechanic
+        if place.fragment.startswith("^") or not any(table.mechanics for table in tables):
+            return None
+        prose = prose_only(self.read(place.path))
+        start, end = _section(prose, place.fragment)
+        inside = [table for table in tables if start < table.line <= end and table.mechanics]
+        if not inside or insisting:
+            return inside[0].mechanics[0] if inside else None
+        around = [*prose[start : inside[0].line - 1], *prose[inside[0].last : end]]
+        alone = len(inside) == len(inside[0].mechanics) == 1
+        brief = sum(bool(line.strip()) and not line.startswith("#") for line in around) <= _LONGEST_INTRODUCTION
+        return inside[0].mechanics[0] if alone and brief else None
+
+    def address(self, path: str, anchor: str) -> str:
+        """From the site's root. Without a site, a table can only be on the page that is open."""
+        return (f"/{self.url(path)}" if self.url else "") + (f"#{anchor}" if anchor else "")
+
+    def _lead(self, here: str, link: Span, insisting: bool) -> Lead:
+        if not (place := self.find(link.text, here, wiki=link.kind == "wiki")):
+            return Lead(link.text if link.kind == "link" and ELSEWHERE.match(link.text) else "")
+        if table := self.table_at(place, insisting=insisting):
+            return Lead(self.address(place.path, table.anchor), lambda: table)
+        return Lead(self.address(place.path, place.anchor))
+
+
+def _section(prose: Sequence[str], fragment: str) -> tuple[int, int]:
+    """The indexes of the lines under a heading, or of the whole page after its front matter."""
+    if not fragment:
+        return (prose.index("---", 1) + 1 if prose[:1] == ["---"] and "---" in prose[1:] else 0), len(prose)
+    titles = list(headings(prose))
+    for title, end in zip(titles, [*(title.place for title in titles[1:]), len(prose)], strict=False):
+        if fragment == title.own_id or _letters(fragment) == _letters(title.text):
+            return title.place, end
+    return 0, 0
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", text).casefold()
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
+def _shared_folders(path: str, other: str) -> int:
+    return len(posixpath.commonprefix([path.split("/")[:-1], other.split("/")[:-1]]))
+
+
+def _unquoted(target: str) -> str:
+    """As urllib does it, which the browser's Python does not carry."""
+    return re.sub(r"(%[0-9a-fA-F]{2})+", lambda m: bytes.fromhex(m[0].replace("%", "")).decode(errors="replace"), target)
