@@ -20,8 +20,9 @@ from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.records import log_entry
+from roller.views.faces_hint import faces_hint
 from roller.views.markup import h, join
-from roller.views.odds import odds_html
+from roller.views.odds import odds_detail_html, odds_html
 from roller.views.planning import WANTED, cost_html, sweep_html
 from roller.views.roll import dice_html, roll_html
 from roller.views.text import verdict_text
@@ -44,11 +45,18 @@ class Subject(TypedDict, total=False):
 
 
 class CalculatorRollRequest(Subject, RollUnderWay, total=False):
+    """An `example` is played as it was checked at build time, and is nobody's roll: it has no log entry."""
+
     inline: bool
+    example: bool
 
 
 class CalculatorReply(RollReply, total=False):
+    """With odds come their `detail` and a `hint` for real dice."""
+
     row: int
+    detail: str
+    hint: str
 
 
 def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
@@ -66,6 +74,9 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
             "value": rolled.value,
             "entry": log_entry("", what, verdict, rolled.steps, dice, again=again),
         }
+        if request.get("example"):
+            reply["html"] = roll_html(mechanic, rolled, "Example")
+            del reply["entry"]
         if request.get("inline"):
             shown = dice_html(dice) if len(dice) <= _MOST_INLINE_DICE else None
             reply["html"] = join(shown, " ", h("strong", verdict, title="; ".join([*rolled.steps, *rolled.notes])))
@@ -73,7 +84,7 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
             reply["row"] = mechanic.bands.index(band)
         return reply
 
-    return at_table(request, play)
+    return at_table(request, play, asking=not request.get("example"))
 
 
 def odds(request: Subject, site: Site) -> CalculatorReply:
@@ -83,7 +94,9 @@ def odds(request: Subject, site: Site) -> CalculatorReply:
         answer = mechanic.roll(values)
         return {"html": roll_html(mechanic, answer), "outcome": answer.outcome, "value": answer.value}
     with phone_budget():
-        return {"html": odds_html(mechanic, mechanic.odds(values))}
+        found = mechanic.odds(values)
+    hint = faces_hint(mechanic, values)
+    return {"html": odds_html(mechanic, found), "detail": odds_detail_html(mechanic, found), "hint": hint}
 
 
 def sweep(request: Subject, site: Site) -> CalculatorReply:

@@ -7,6 +7,7 @@ from roller.dice.budget import spend
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
 from roller.views.explorer import SLOTS, VIEW, Charted, csv_lines, overlay_html
+from roller.views.faces_hint import faces_hint
 
 _COST_PER_TOTAL = 8  # sorting, summing and charting, in the budget's units
 
@@ -17,6 +18,7 @@ class DiceRequest(TypedDict):
 
 class ExploreReply(TypedDict):
     html: str
+    hint: str
     errors: dict[str, str]
 
 
@@ -28,7 +30,8 @@ def explore(request: DiceRequest, _: Site) -> ExploreReply:
     """One expression's mistake does not take the others off the chart."""
     charted, errors = _charted(request)
     view = request["inputs"].get("view") or "exactly"  # a link's unknown view leaves the menu empty
-    return {"html": overlay_html(charted, VIEW.parse(view)), "errors": errors}
+    hint = next((faces_hint(NotationMechanic(text), {}) for text, _ in charted.values()), "Faces, in order")
+    return {"html": overlay_html(charted, VIEW.parse(view)), "hint": hint, "errors": errors}
 
 
 def csv(request: DiceRequest, _: Site) -> CsvReply:

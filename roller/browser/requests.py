@@ -73,11 +73,14 @@ def read_fields(specs: Mapping[str, Input], typed: Values) -> Values:
     return values
 
 
-def at_table(request: RollUnderWay, play: Callable[[Tabletop], R]) -> R:
-    """Python keeps nothing between requests. A roll goes on by being run again from its seed with one more answer."""
+def at_table(request: RollUnderWay, play: Callable[[Tabletop], R], *, asking: bool = True) -> R:
+    """Python keeps nothing between requests. A roll goes on by being run again from its seed with one more answer.
+
+    Without `asking`, choices follow the rule's policy.
+    """
     typed = request.get("faces", "").strip()
     seed = None if typed else request.get("seed") or SystemRandom().getrandbits(52) + 1
-    table = Tabletop(Faces(typed or None, seed), request.get("answers", []))
+    table = Tabletop(Faces(typed or None, seed), request.get("answers", []) if asking else None)
     try:
         return play(table)
     except NeedsDiceError as need:

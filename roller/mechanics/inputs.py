@@ -35,7 +35,7 @@ def read_number(raw: object) -> Number | None:
 class Input(ABC):
     """`ruling` marks our answer to a gap in the original, and `challenge` what the GM sets rather than the player.
 
-    `default_under` gives a default that depends on the game's rulings.
+    `main` keeps it in view while a calculator is folded. `default_under` gives a default that depends on the rulings.
     """
 
     label: str
@@ -45,6 +45,7 @@ class Input(ABC):
     default_under: Callable[[Values], Any] | None = None
     ruling: bool = False
     challenge: bool = False
+    main: bool = False
 
     def read(self, name: str, raw: object) -> Any:
         """Like `parse`, for places where a refusal does not stand next to its field and has to name it."""

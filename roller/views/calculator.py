@@ -1,4 +1,4 @@
-"""A whole calculator, complete before Python loads: its form, an example roll and its odds."""
+"""A whole calculator, complete before Python loads. Its main inputs, odds and Roll are in view, and the rest is folded."""
 
 import json
 from collections.abc import Sequence
@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from roller.declared.calculator import Calculator, Example
 from roller.declared.rule import HouseRule
 from roller.dice.budget import OverBudgetError
-from roller.mechanics.faces import Faces
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.tabletop import Tabletop
+from roller.views.faces_hint import faces_hint
 from roller.views.form import as_typed, faces_field, field
-from roller.views.markup import Content, Html, button, h, join, row, table
-from roller.views.odds import odds_html
+from roller.views.markup import Content, Html, button, h, join
+from roller.views.odds import odds_detail_html, odds_html
 from roller.views.planning import planning_folds
+from roller.views.reading import printed_examples, rule_html
 from roller.views.roll import roll_html
 from roller.views.text import verdict_text
 
-_SAMPLE_SEED = 7  # a fixed roll, so that an unchanged page builds to the same bytes
+_IN_VIEW = 2
 
 
 def block_html(identity: str, block: Calculator, *, printed: bool = False) -> Html:
@@ -29,39 +29,50 @@ def block_html(identity: str, block: Calculator, *, printed: bool = False) -> Ht
 
 
 def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples: Sequence[Example] = ()) -> Html:
-    def fields(*, rulings: bool) -> list[Html]:
-        inputs = mechanic.inputs.items()
-        return [field(identity, name, spec, values[name], values) for name, spec in inputs if spec.ruling == rulings]
-
-    rulings = fields(rulings=True)
+    fields = {name: field(identity, name, spec, values[name], values) for name, spec in mechanic.inputs.items()}
+    main = [fields.pop(name) for name in main_inputs(mechanic, values)]
+    rulings = [fields.pop(name) for name, spec in mechanic.inputs.items() if spec.ruling]
+    others = list(fields.values())
+    detail = None
+    if mechanic.uses_dice:
+        odds, detail = _odds(mechanic, values)
+        tell = join(h("div.r-odds", odds), h("div.r-throwing", _roll_button(), result_slot()))
+        others.append(faces_field(identity, faces_hint(mechanic, values)))
+    else:
+        answer = mechanic.roll(values)
+        tell = result_slot(roll_html(mechanic, answer), data_outcome=answer.outcome, data_value=answer.value)
     legend = h("legend", "Our ruling" if len(rulings) == 1 else "Our rulings")
-    share = [button("Copy link", action="share", style="r-quiet")] if mechanic.inputs else []
-    if any(spec.challenge for spec in mechanic.inputs.values()):
-        hint = "Carries only what the GM sets, and leaves each player's own stats alone"
-        share.append(button("Copy GM link", action="share-challenge", style="r-quiet", title=hint))
+    more = join(
+        h("div.r-fields", others) if others else None,
+        h("fieldset.r-rulings", legend, h("div.r-fields", rulings)) if rulings else None,
+        None if detail is None else h("div.r-odds-detail", detail),
+        planning_folds(identity, mechanic),
+        _links(mechanic),
+    )
+    tries = [_example(mechanic, each) for each in examples]
     return widget(
         identity,
         mechanic,
-        h("div.r-head", h("p.r-title", mechanic.title), share),
+        h("p.r-title", mechanic.title),
+        h("div.r-body", h("div.r-fields.r-main", main), h("div.r-tell", tell)),
+        state_slot(),
         h(
-            "div.r-body",
-            h(
-                "div.r-ask",
-                h("div.r-fields", fields(rulings=False)) if mechanic.inputs else None,
-                h("fieldset.r-rulings", legend, h("div.r-fields", rulings)) if rulings else None,
-                roll_bar(identity, mechanic.uses_dice),
-            ),
-            h(
-                "div.r-tell",
-                result_slot(_first_result(mechanic, values, examples)),
-                h("div.r-odds", _odds(mechanic, values)) if mechanic.uses_dice else None,
-            ),
+            "div.r-drawers",
+            h("details.r-fold.r-examples", h("summary", "Examples"), h("div", tries)) if tries else None,
+            h("details.r-fold.r-more", h("summary", "More"), more) if more else None,
         ),
-        h("div.r-examples", h("p.r-caption", "Examples to try"), [_example(mechanic, each) for each in examples])
-        if examples
-        else None,
-        planning_folds(identity, mechanic),
     )
+
+
+def main_inputs(mechanic: Mechanic, values: Values) -> list[str]:
+    """Those marked `main`, then the player's first and the GM's first. One that the page presets takes second place."""
+    inputs = {name: spec for name, spec in mechanic.inputs.items() if not spec.ruling}
+    marked = [name for name, spec in inputs.items() if spec.main]
+    own = [name for name, spec in inputs.items() if not spec.challenge]
+    usual = [*(marked or own[:1]), *(name for name, spec in inputs.items() if spec.challenge)]
+    preset = [name for name, spec in inputs.items() if values[name] != spec.default_for(values)]
+    chosen = list(dict.fromkeys([*usual[:1], *preset, *usual, *inputs]))[:_IN_VIEW]
+    return [name for name in inputs if name in chosen]
 
 
 def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
@@ -78,18 +89,18 @@ def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
     )
 
 
-def roll_bar(identity: str, uses_dice: bool = True) -> Html:
-    go = button("Roll", action="roll", style="r-primary")
-    return join(h("div.r-go", faces_field(identity) if uses_dice else None, go), state_slot())
+def roll_bar(identity: str, hint: str = "") -> Html:
+    """Real dice and Roll side by side, for a roller that has nothing to fold."""
+    return join(h("div.r-go", faces_field(identity, hint), _roll_button()), state_slot())
 
 
 def state_slot() -> Html:
-    """Holds loading progress and failures. It has its height from the start, so nothing moves when Python arrives."""
+    """Holds loading progress and failures."""
     return h("div.r-state", h("noscript", "Turn on JavaScript to use this."))
 
 
-def result_slot(content: Content = None) -> Html:
-    return h("div.r-result", content, role="status")
+def result_slot(content: Content = None, **attributes: object) -> Html:
+    return h("div.r-result", content, role="status", **attributes)
 
 
 def inline_html(notation: str) -> Html:
@@ -100,41 +111,33 @@ def inline_html(notation: str) -> Html:
     )
 
 
-def rule_html(rule: HouseRule) -> Html:
-    """A house rule in words, for reading, search and print."""
-    bands = [row(band.written, band.label) for band in rule.bands]
-    return h(
-        "div.r-house-rule",
-        h("p", h("strong", f"{rule.title}:"), " roll ", h("code", rule.notation)),
-        table(["Total", "Outcome"], bands, f"Outcomes of {rule.title}") if bands else None,
-    )
+def _roll_button() -> Html:
+    return button("Roll", action="roll", style="r-primary")
 
 
-def printed_examples(mechanic: Mechanic, examples: Sequence[Example]) -> Content:
-    items = [
-        h("li", h("em", f"{title}."), f" {'. '.join(roll.steps)}. ", h("b", verdict_text(mechanic, *roll[:2])))
-        for title, _, roll, _ in examples
-    ]
-    return h("ul.r-printed-examples", items) if items else None
-
-
-def _first_result(mechanic: Mechanic, values: Values, examples: Sequence[Example]) -> Html:
-    roll = next((example.roll for example in examples if example.values == values), None)
-    return roll_html(mechanic, roll or mechanic.roll(values, Tabletop(Faces(seed=_SAMPLE_SEED))), "For example")
-
-
-def _odds(mechanic: Mechanic, values: Values) -> Html:
+def _odds(mechanic: Mechanic, values: Values) -> tuple[Html, Html]:
     try:
-        return odds_html(mechanic, mechanic.odds(values))
+        odds = mechanic.odds(values)
     except OverBudgetError as error:
-        return h("p.r-note", str(error))
+        return h("p.r-note", str(error)), Html()
+    return odds_html(mechanic, odds), odds_detail_html(mechanic, odds)
+
+
+def _links(mechanic: Mechanic) -> Content:
+    if not mechanic.inputs:
+        return None
+    links = [button("Copy link", action="share", style="r-quiet")]
+    if any(spec.challenge for spec in mechanic.inputs.values()):
+        links.append(button("Copy GM link", action="share-challenge", style="r-quiet"))
+        links.append(h("small.r-hint", "A GM link carries what the GM sets, and leaves each player's stats alone."))
+    return h("div.r-links", links)
 
 
 def _example(mechanic: Mechanic, example: Example) -> Html:
+    """Trying one twice does no harm, so it takes every tap."""
     inputs = {name: as_typed(value) for name, value in example.values.items()}
     inputs["faces"] = ", ".join(map(str, example.roll.faces))
     answer = verdict_text(mechanic, example.roll.outcome, example.roll.value)
     detail = h("small", answer, " · from the original" if example.original else None)
-    return button(
-        h("span", example.title), " ", detail, action="example", style="r-option", data_inputs=json.dumps(inputs)
-    )
+    label = h("span", example.title), " ", detail
+    return button(label, action="example", style="r-option", data_quick=True, data_inputs=json.dumps(inputs))

@@ -1,5 +1,6 @@
 """The dice page: up to four expressions, charted together and listed in a table."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
@@ -10,6 +11,7 @@ from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance, percent
 from roller.views.calculator import result_slot, roll_bar
 from roller.views.chart import likely_values, line_chart
+from roller.views.faces_hint import faces_hint
 from roller.views.form import field
 from roller.views.markup import Content, Html, button, h, join, row, table
 from roller.views.roll import notes_html
@@ -35,7 +37,7 @@ def explorer_html(text: str) -> Html:
     return h(
         "roller-dice.r-card",
         h("div.r-fields.r-expressions", fields),
-        roll_bar("dice"),
+        roll_bar("dice", faces_hint(NotationMechanic(text), {})),
         result_slot(),
         h("div.r-head", field("dice", "view", VIEW, "exactly"), tools),
         h("div.r-odds", overlay_html({"a": (text, NotationMechanic(text).odds({}))}, "exactly")),
@@ -58,8 +60,8 @@ def overlay_html(charted: Charted, view: str) -> Html:
     return join(
         line_chart(series, title),
         h("ul.r-legend", (_legend(slot, *each) for slot, each in charted.items())),
-        notes_html([note for _, odds in charted.values() for note in odds_notes(odds)]),
-        _table(charted, curves, totals, sorted(set().union(*likely.values())), title),
+        notes_html(list(dict.fromkeys(note for _, odds in charted.values() for note in odds_notes(odds)))),
+        _table(charted, curves, view, sorted(set().union(*likely.values())), title),
     )
 
 
@@ -93,17 +95,26 @@ def _at(totals: list[Number], odds: Odds, view: str) -> list[int]:
 def _legend(slot: str, text: str, odds: Odds) -> Html:
     ends = f"{show(min(odds.weights))} to {show(max(odds.weights))}, " if odds.resolved == odds.ways else ""
     passing = f"{chance(odds, ['success'])} success, " if None not in odds.table else ""
-    facts = f" {passing}{ends}mean {decimal(odds.average)}, spread (standard deviation) {decimal(odds.spread)}"
+    facts = f" {passing}{ends}average {decimal(odds.average)}, spread (standard deviation) {decimal(odds.spread)}"
     return h("li", h("code", text), facts, data_series=SLOTS.index(slot))
 
 
 def _table(
-    charted: Charted, curves: Mapping[str, Mapping[Number, int]], totals: list[Number], shown: list[Number], title: str
+    charted: Charted, curves: Mapping[str, Mapping[Number, int]], view: str, likely: list[Number], title: str
 ) -> Content:
-    columns = [(curves[slot], odds) for slot, (_, odds) in charted.items()]
-    shown = shown[:: -(-len(shown) // _MOST_ROWS)]
-    rows = (row(show(total), *(percent(weights[total], odds) for weights, odds in columns)) for total in shown)
-    partial = f"Showing {len(shown)} of {len(totals):,} totals. The CSV has them all." if shown != totals else None
-    return table(["Total", *(text for text, _ in charted.values())], rows, title), notes_html(
-        [partial] if partial else []
+    """Too many totals for a row each are grouped, since leaving some out could miss all that one expression can roll."""
+    every = _totals(charted)
+    totals = every[bisect_left(every, likely[0]) : bisect_right(every, likely[-1])]
+    size = -(-len(totals) // _MOST_ROWS)
+    groups = [totals[start : start + size] for start in range(0, len(totals), size)]
+    if view != "exactly":  # the chance at a group's edge already takes in the rest of it
+        groups = [group[:1] if view == "at-least" else group[-1:] for group in groups]
+    rows = (
+        row(
+            " to ".join(dict.fromkeys(map(show, (group[0], group[-1])))),
+            *(percent(sum(map(curves[slot].__getitem__, group)), odds) for slot, (_, odds) in charted.items()),
+        )
+        for group in groups
     )
+    note = [f"The table is shortened. The CSV has each of the {len(every):,} totals."] * (len(groups) < len(every))
+    return table(["Total", *(text for text, _ in charted.values())], rows, title), notes_html(note)

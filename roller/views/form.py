@@ -54,7 +54,7 @@ def error_slot(identity: str) -> Html:
     return h("small.r-error", id=f"{identity}:error", aria_live="polite", data_keep=True)
 
 
-def faces_field(scope: str, hint: str = "Faces, in order") -> Html:
+def faces_field(scope: str, hint: str = "") -> Html:
     """Where real dice are typed. `faces_hint` gives a hint that fits a rule."""
     identity = f"{scope}:faces"
     control = h(
@@ -62,7 +62,7 @@ def faces_field(scope: str, hint: str = "Faces, in order") -> Html:
         type="text",
         id=identity,
         name="faces",
-        placeholder=hint,
+        placeholder=hint or "Faces, in order",
         autocomplete="off",
         aria_describedby=f"{identity}:error",
         **NOT_PROSE,

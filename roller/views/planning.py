@@ -1,8 +1,12 @@
-"""The answers that a GM plans with: the chance across one input, and what a ruling costs."""
+"""The answers that a GM plans with: the chance across one input, and the odds under another ruling."""
 
-from roller.errors import unknown
-from roller.mechanics.inputs import Choice, Numeric, Rulings, Values
+from collections.abc import Iterator
+from typing import Any
+
+from roller.errors import RollerError, unknown
+from roller.mechanics.inputs import Choice, Flag, Numeric, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import Number, show
 from roller.mechanics.percent import chance
 from roller.mechanics.sweep import sweep, sweepable
 from roller.views.form import field
@@ -10,7 +14,13 @@ from roller.views.markup import Content, Html, h, join, row, table
 from roller.views.odds import goals, meter
 from roller.views.text import decimal
 
-WANTED = Numeric("Wanted chance, %", 0, 100, default=65)
+
+class _Percentage(Numeric):
+    def parse(self, raw: object) -> Number | None:
+        return super().parse(raw.strip().removesuffix("%") or raw if isinstance(raw, str) else raw)
+
+
+WANTED = _Percentage("Chance you want, in %", 0, 100, default=65, halves=True)
 
 
 def planning_folds(scope: str, mechanic: Mechanic) -> Content:
@@ -20,16 +30,15 @@ def planning_folds(scope: str, mechanic: Mechanic) -> Content:
     folds = []
     if inputs := sweepable(mechanic):
         choices = {
-            "across": Choice("Across", {name: spec.label for name, spec in inputs.items()}),
             "of": Choice("Chance of", {key: label for key, (label, _) in goals(mechanic).items()}),
+            "across": Choice("By changing", {name: spec.label for name, spec in inputs.items()}),
         }
         # The dash keeps these names apart from any input's.
-        controls = [field(scope, f"plan-{key}", spec, next(iter(spec.options))) for key, spec in choices.items()]
-        controls.append(field(scope, "plan-wanted", WANTED, WANTED.default))
-        first = next(iter(inputs.values())).label
-        folds.append(_fold("sweep", f"Chance by {first}, or pick a chance", h("div.r-fields", controls)))
+        controls = [field(scope, "plan-wanted", WANTED, WANTED.default)]
+        controls += [field(scope, f"plan-{key}", spec, next(iter(spec.options))) for key, spec in choices.items()]
+        folds.append(_fold("sweep", "Find the numbers for a chance you want", h("div.r-fields", controls)))
     if any(spec.ruling for spec in mechanic.inputs.values()):
-        folds.append(_fold("cost", "What a ruling costs"))
+        folds.append(_fold("cost", "See how another ruling changes the odds"))
     return folds
 
 
@@ -37,7 +46,7 @@ def _fold(tool: str, summary: str, controls: Content = None) -> Html:
     return h("details.r-fold", h("summary", summary), controls, h("div.r-tool-output"), data_tool=tool)
 
 
-def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wanted: int) -> Html:
+def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wanted: Number) -> Html:
     if across not in sweepable(mechanic):
         raise unknown("input", across, sweepable(mechanic))
     label, outcomes = goals(mechanic)[goal]
@@ -57,7 +66,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
     return join(
         h(
             "p.r-answer",
-            f"Closest to {wanted}%: ",
+            f"Closest to {show(wanted)}%: ",
             answer,
             f", at {chance(rows[closest], outcomes)}.",
             aria_live="polite",
@@ -67,27 +76,53 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
 
 
 def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
-    usual = _under_site_rulings(mechanic, values, rulings)
+    """Where two columns of odds would mislead, it says what to set instead."""
+    usual = mechanic.read({name: values[name] for name, spec in mechanic.inputs.items() if not spec.ruling}, rulings)
+    if not (changed := [name for name in usual if usual[name] != values[name]]):
+        return h("p.r-note", "Change a ruling above, and its odds appear here beside this site's.")
+    for name, spec in mechanic.inputs.items():
+        # A named level, such as Moderate, keeps its name and takes the number that it has under the site's ruling.
+        if isinstance(spec, Numeric) and spec.presets_by and spec.presets_by[0] in changed:
+            levels = {number: level for level, number in spec.presets_under(values).items()}
+            if values[name] not in levels:
+                cause = f"{spec.label} {spec.show(values[name])} means something different under each ruling."
+                return h("p.r-note", f"{cause} Pick the {spec.label} by name, and the same level is compared.")
+            usual[name] = spec.presets_under(usual)[levels[values[name]]]
     both = mechanic.odds(usual), mechanic.odds(values)
+    if not _matters(mechanic, usual, values):
+        return h(
+            "p.r-note", "With these inputs the ruling makes no difference. ", _what_to_set(mechanic, usual, values)
+        )
     rows = [
         row(spec.label, spec.show(usual[name]), spec.show(values[name]))
         for name, spec in mechanic.inputs.items()
-        if spec.ruling or usual[name] != values[name]
+        if usual[name] != values[name]
     ]
     rows += [row(label, *(h("b", chance(odds, names)) for odds in both)) for label, names in goals(mechanic).values()]
-    rows.append(row(f"{mechanic.value}, average", *(decimal(odds.average) for odds in both)))
-    return join(
-        h("p.r-note", "Change a ruling above to see what it does to these odds.") if usual == values else None,
-        table(["Ruling and odds", "This site", "Your choice"], rows, "What a ruling costs"),
-    )
+    if mechanic.value:
+        rows.append(row(f"{mechanic.value}, on average", *(decimal(odds.average) for odds in both)))
+    return table(["Ruling and odds", "This site", "Your choice"], rows, "The odds under each ruling")
 
 
-def _under_site_rulings(mechanic: Mechanic, values: Values, rulings: Rulings) -> Values:
-    """A named level, such as Moderate, keeps its name and takes the number that it has under the site's ruling."""
-    usual = mechanic.read({name: values[name] for name, spec in mechanic.inputs.items() if not spec.ruling}, rulings)
-    for name, spec in mechanic.inputs.items():
-        if isinstance(spec, Numeric):
-            for label, number in spec.presets_under(values).items():
-                if number == values[name]:
-                    usual[name] = spec.presets_under(usual)[label]
-    return usual
+def _matters(mechanic: Mechanic, usual: Values, values: Values) -> bool:
+    one, other = mechanic.odds(usual), mechanic.odds(values)
+    return (one.outcomes, one.values) != (other.outcomes, other.values)
+
+
+def _what_to_set(mechanic: Mechanic, usual: Values, values: Values) -> str:
+    for name, value, instruction in _switches(mechanic, values):
+        try:
+            if _matters(mechanic, {**usual, name: value}, {**values, name: value}):
+                return f"{instruction} to compare."
+        except RollerError:  # the rule refuses that setting
+            continue
+    return "Try other numbers."
+
+
+def _switches(mechanic: Mechanic, values: Values) -> Iterator[tuple[str, Any, str]]:
+    """Each change to one box or menu, with the words that ask for it."""
+    for name, spec in sweepable(mechanic).items():
+        if isinstance(spec, Flag):
+            yield name, not values[name], f"{'Untick' if values[name] else 'Tick'} “{spec.label}”"
+        elif isinstance(spec, Choice):
+            yield from ((name, option, f"Set {spec.label} to {label}") for option, label in spec.options.items())

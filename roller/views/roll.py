@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from roller.dice.rolling import Thrown
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import Number, show, signed
+from roller.mechanics.numbers import Number, show
 from roller.mechanics.tabletop import Roll, Step, UnansweredError, describe_die
 from roller.views.form import NOT_PROSE
 from roller.views.markup import Content, Html, button, h, join
@@ -30,7 +30,10 @@ def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
 
 def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None) -> Html:
     headline, detail = mechanic.verdict(outcome, value)
-    return h("p.r-verdict", h("strong", headline), " ", h("span", detail), data_tone=tone(mechanic, outcome))
+    words = [h("strong", headline), " ", h("span", detail)]
+    if outcome is None:  # "Successes: 1" is right for any number, and "1 Successes" is not
+        words = [h("span", f"{detail}:"), " ", h("strong", headline)]
+    return h("p.r-verdict", words, data_tone=tone(mechanic, outcome))
 
 
 def notes_html(notes: Sequence[str]) -> Content:
@@ -71,7 +74,7 @@ def _step(step: Step) -> Html:
 
 def _die(die: Thrown) -> Html:
     face = h("span.r-die", show(die.face), data_die=die.die, data_face=die.face)
-    captions = [*die.marks, *([] if die.worth is None else [signed(die.worth)])]
+    captions = [*die.marks, *([] if die.worth is None else [f"counts {show(die.worth)}"])]
     return h(
         "span.r-throw",
         face,

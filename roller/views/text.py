@@ -24,9 +24,8 @@ def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None) 
 
 
 def odds_notes(odds: Odds) -> list[str]:
-    if left := odds.ways - odds.resolved:
-        return [*odds.notes, f"Exploding dice leave a chance of {left / odds.ways:.0e} unresolved."]
-    return list(odds.notes)
+    endless = "Exploding dice have no top total. These odds leave out only runs rarer than one in a billion."
+    return [*odds.notes, endless] if odds.resolved < odds.ways else list(odds.notes)
 
 
 def roll_text(mechanic: Mechanic, roll: Roll) -> str:

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+_UNFOLD = "(control) => { for (let at = control; (at = at.parentElement.closest('details')); ) at.open = true; }"
+
 
 class Calculating:
     def calculator(self, mechanic):
@@ -9,13 +11,14 @@ class Calculating:
 
     def roll(self, scope, **inputs):
         fill(scope, **inputs)
-        self.click("Roll", scope)
+        scope.get_by_role("button", name="Roll", exact=True).first.press("Enter")  # two quick clicks count as one
         return answered(scope)
 
 
 def fill(scope, **inputs):
     for name, value in inputs.items():
         control = scope.locator(f'[name="{name}"]')
+        control.evaluate(_UNFOLD)
         if isinstance(value, bool):
             control.set_checked(value)
         elif control.evaluate("(control) => control.tagName") == "SELECT":

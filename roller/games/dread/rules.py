@@ -20,7 +20,12 @@ Hobby = Annotated[bool, Flag("Hobby skill")]
 Equipment = Annotated[
     str, Choice("Equipment", {"proper": "Proper", "missing": "Missing", "overkill": "Overkill"}, challenge=True)
 ]
-RerollUpTo = Annotated[int, Numeric("Reroll up to", 0, SIDES, hint="For hobby odds: also reroll faces this low")]
+RerollUpTo = Annotated[
+    int,
+    Numeric(
+        "Reroll a success up to", 0, SIDES, hint="Only for the odds: with a hobby skill, a failure is always rerolled"
+    ),
+]
 OverkillRescues = Annotated[bool, Flag("Overkill rescues a failure", ruling=True)]
 Event = Annotated[str, Choice("What happens", _EVENTS, challenge=True)]
 Held = Annotated[bool, Flag("You have the charm")]

@@ -32,8 +32,8 @@ Tied = Annotated[bool, Flag("Two Facets are Tied")]
 TieBonus = Annotated[str, Notation("Tie bonus", ruling=True)]
 FirstFacet = Annotated[str, Words("First Facet")]
 SecondFacet = Annotated[str, Words("Second Facet")]
-Burned = Annotated[bool, Flag("This pair is Burned")]
-Metacurrency = Annotated[int, Numeric("Metacurrency", 0, 100)]
+Burned = Annotated[bool, Flag("This pair is Burned", main=True)]
+Metacurrency = Annotated[int, Numeric("Metacurrency", 0, 100, main=True)]
 
 GAME = Game(
     "facets",

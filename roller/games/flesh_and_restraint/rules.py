@@ -46,9 +46,11 @@ _AMOUNT = Numeric("Damage", 0, 100, challenge=True, default_under=lambda rulings
 
 Stat = Annotated[int, Numeric("Stat", 0, 100, _NORMAL)]
 Dc = Annotated[Number, _DC]
-Reading = Annotated[str, Choice("Reading", {"sum": "Add the dice", "successes": "Count successes"}, ruling=True)]
+Reading = Annotated[
+    str, Choice("How to read the dice", {"sum": "Add the dice", "successes": "Count successes"}, ruling=True)
+]
 Connections = Annotated[int, Numeric("CONNECTIONS", 0, 100, _NORMAL)]
-Favors = Annotated[int, Numeric("FAVORs spent", 0, 25)]
+Favors = Annotated[int, Numeric("FAVORs spent", 0, 25, main=True)]
 Count = Annotated[int, Numeric("Dice", 0, 100, _NORMAL)]
 Sides = Annotated[int, Choice("Your dice", _SIZES)]
 EnemySides = Annotated[int, Choice("Enemy dice", _SIZES, challenge=True)]
@@ -62,8 +64,8 @@ WoundPenalty = Annotated[int, Numeric("Dice lost when wounded", 0, 100, ruling=T
 DamagePerHit = Annotated[int, Numeric("Damage per hit", 1, 50, ruling=True)]
 Damaged = Annotated[str, Choice("Stat", {"flesh": "FLESH", "restraint": "RESTRAINT", "other": "Another stat"})]
 Who = Annotated[str, Choice("Who is hit", {"player": "A player", "enemy": "An enemy"})]
-Current = Annotated[int, Numeric("Current", 0, 100)]
-Maximum = Annotated[int, Numeric("Maximum", 0, 100)]
+Current = Annotated[int, Numeric("Points now", 0, 100, main=True)]
+Maximum = Annotated[int, Numeric("Points when unhurt", 0, 100)]
 Amount = Annotated[int, _AMOUNT]
 Players = Annotated[int, Numeric("Players", 1, 1000)]
 Votes = Annotated[int, Numeric("Votes for", 0, 1000)]
@@ -152,7 +154,7 @@ def attack(
         "breakdown": "Breakdown",
         "dead": "Dead",
     },
-    value="Left",
+    value="Points left",
     uses_dice=False,
 )
 def damage(
@@ -165,7 +167,7 @@ def damage(
 ) -> Result:
     if current > maximum:
         raise RollerError(
-            f"Current {current} is above maximum {maximum}. Lower it, or raise the maximum.", field="current"
+            f"{current} is above the maximum of {maximum}. Lower it, or raise the points when unhurt.", field="current"
         )
     left = max(current - amount, 0)
     name = "Stat" if stat == "other" else stat.upper()

@@ -1,6 +1,6 @@
 /** The place where a roll is shown, and the exchange that leads to it: a choice, another die, an undo. */
 
-import { all, make, one, setAttribute } from "../page/dom.js";
+import { all, keepingInPlace, make, one, setAttribute } from "../page/dom.js";
 import { ask } from "../runtime/python.js";
 import { change, undo } from "../storage/characters.js";
 import { addToLog } from "../storage/records.js";
@@ -43,7 +43,7 @@ export class Result {
         const next = /** @type {HTMLInputElement} */ (one(this.element, ".r-next")).value.trim();
         const faces = [this.#request.faces, next].filter(Boolean).join(", ");
         const field = control(this.owner, "faces");
-        if (field) field.value = faces;
+        if (field?.value) field.value = faces;
         return this.run({ ...this.#request, faces });
       },
       move: ({ dataset: { move } }) =>
@@ -121,12 +121,11 @@ export class Result {
    */
   #draw(reply, homeless = Object.values(reply.errors ?? {})) {
     const { element } = this;
-    if (reply.errors) {
-      const summary = homeless.length ? homeless : ["Check the marked field, then try again."];
-      element.replaceChildren(...summary.map((message) => make("span", { className: "r-error" }, message)));
-    } else {
-      element.innerHTML = reply.html ?? "";
-    }
+    const summary = homeless.length ? homeless : ["Check the marked field."];
+    keepingInPlace(this.owner, () => {
+      if (reply.errors) element.replaceChildren(...summary.map((text) => make("span", { className: "r-error" }, text)));
+      else element.innerHTML = reply.html ?? "";
+    });
     setAttribute(element, "data-outcome", reply.outcome);
     setAttribute(element, "data-value", reply.value);
     element.ariaBusy = this.owner.hasAttribute("data-tapped") ? "true" : null;

@@ -1,63 +1,70 @@
 /** <roller-widget>: a calculator, or the roller of a table. <roller-inline>: dice in a sentence. */
 
-import { all, make, one } from "../page/dom.js";
-import { copyLink, linkedValues } from "../page/sharing.js";
+import { all, keepingInPlace, make, one } from "../page/dom.js";
+import { copyLink, linkedValues, updateLink } from "../page/sharing.js";
 import { ask, status } from "../runtime/python.js";
-import { root } from "../runtime/site.js";
-import { prefer, preference } from "../storage/records.js";
-import { isEdited, readValues, showErrors, valueIn, writeValues } from "./controls.js";
+import { control, isEdited, readValues, showErrors, writeValues } from "./controls.js";
+import { Folding } from "./folding.js";
 import { LiveElement } from "./live.js";
+import { OwnStats } from "./own-stats.js";
 import { Result } from "./result.js";
+
+const INPUTS = '[data-role]:not([name^="plan-"])';
 
 export class Widget extends LiveElement {
   #result = /** @type {Result} */ (/** @type {unknown} */ (null));
+  #folding = /** @type {Folding} */ (/** @type {unknown} */ (null));
+  #stats = /** @type {OwnStats} */ (/** @type {unknown} */ (null));
 
   mount() {
-    this.#result = new Result(this, { shown: (reply) => this.#highlight(reply.row) });
+    this.#folding ??= new Folding(this);
+    this.#stats ??= new OwnStats(this);
+    this.#result = new Result(this, { fields: `${INPUTS}, [name="faces"]`, shown: (reply) => this.#shown(reply) });
     for (const tool of all(this, "[data-tool]")) {
       tool.addEventListener("toggle", () => this.#plan(tool), { signal: this.signal });
     }
     const typedEarly = isEdited(this);
-    const remembered = this.#memory && !typedEarly ? preference(this.#memory) : {};
-    if (writeValues(this, { ...remembered, ...linkedValues(this) }) || typedEarly) this.#refresh();
+    if (writeValues(this, { ...(typedEarly ? {} : this.#stats.recall()), ...linkedValues(this) }) || typedEarly) {
+      this.#folding.arrange();
+      this.#refresh();
+    }
   }
 
   /** @returns {import("./live.js").Actions} */
   get actions() {
+    return { ...this.#result.actions, roll: () => this.submitted(), example: (button) => this.#tryExample(button) };
+  }
+
+  get instantActions() {
     return {
-      ...this.#result.actions,
-      roll: () => this.submitted(),
-      example: (button) => {
-        writeValues(this, JSON.parse(button.dataset.inputs ?? "{}"));
-        this.#refresh();
-        this.submitted();
-      },
       share: () => copyLink(this, "own", "challenge", "ruling"),
       "share-challenge": () => copyLink(this, "challenge", "ruling"),
     };
   }
 
-  submitted() {
+  /** @param {Control} [field] */
+  submitted(field) {
+    if (!this.#usesDice || field?.closest("[data-tool]") || this.#result.insist()) return;
     this.#result.run({ ...this.#request("roll"), faces: this.faces });
   }
 
   /** @param {Control} field */
   edited(field) {
-    const tool = field.closest("details");
-    if (field.name === "faces") {
-      showErrors(this, {}, '[name="faces"]');
-    } else if (tool && this.contains(tool)) {
+    const tool = /** @type {HTMLElement | null} */ (field.closest("[data-tool]"));
+    if (tool) {
       this.#plan(tool);
+    } else if (field.name === "faces") {
+      showErrors(this, {}, '[name="faces"]');
+      this.#result.clear();
     } else {
-      if (this.#memory && field.dataset.role === "own") prefer(this.#memory, { [field.name]: valueIn(field) });
+      this.#stats.edited(field);
       this.#refresh();
+      if (this.#usesDice) this.#result.revise({ inputs: readValues(this, INPUTS) });
     }
   }
 
-  /** Where a player's own stats are remembered. A rule on the workbench remembers nothing. */
-  get #memory() {
-    if (this.closest("roller-workbench")) return "";
-    return this.getAttribute("mechanic") ?? `${location.pathname.slice(root.pathname.length)}#${this.id}`;
+  get #usesDice() {
+    return Boolean(control(this, "faces"));
   }
 
   /**
@@ -65,50 +72,82 @@ export class Widget extends LiveElement {
    * @param {Name} op
    * @returns {{op: Name} & Subject}
    */
-  #request(op) {
+  #request(op, fields = INPUTS) {
     const { rule } = this.dataset;
     const subject = rule ? { rule } : { mechanic: this.getAttribute("mechanic") ?? "" };
-    return { op, ...subject, inputs: readValues(this) };
+    return { op, ...subject, inputs: readValues(this, fields) };
   }
 
+  /** @param {HTMLElement} button Its dice go straight to Python, so that the next Roll is the reader's own. */
+  #tryExample(button) {
+    const { faces, ...inputs } = JSON.parse(button.dataset.inputs ?? "{}");
+    this.#stats.disown();
+    writeValues(this, { ...inputs, faces: "" });
+    keepingInPlace(this, () => {
+      showErrors(this, {});
+      this.#folding.arrange();
+    });
+    this.#refresh();
+    if (this.#usesDice) this.#result.run({ ...this.#request("roll"), faces, example: true });
+  }
+
+  /** Brings the odds, or the answer of a rule without dice, up to date with the inputs. */
   async #refresh() {
-    const odds = /** @type {HTMLElement | null} */ (this.querySelector(".r-odds"));
-    odds?.toggleAttribute("data-stale", status.state !== "ready");
+    const outputs = all(this, ".r-odds, .r-odds-detail");
+    if (status.state !== "ready") {
+      for (const output of outputs) output.dataset.stale = "";
+      if (!this.#usesDice) this.#result.clear();
+    }
+    if (!this.#usesDice) this.#result.element.ariaBusy = "true";
     const asked = ask(this.#request("odds"), this);
     for (const tool of all(this, "[data-tool]")) this.#plan(tool);
     const reply = await asked;
     if (!reply) return;
-    if (odds) this.#fill(odds, reply, ".r-ask [data-role]");
-    else this.#result.show(reply);
+    if (this.#stats.checked(reply.errors)) {
+      this.#folding.arrange();
+      this.#refresh();
+      return;
+    }
+    if (!reply.errors) updateLink(this);
+    if (!this.#usesDice) return this.#result.show(reply);
+    if (reply.hint) control(this, "faces")?.setAttribute("placeholder", reply.hint);
+    keepingInPlace(this, () => {
+      const homeless = showErrors(this, reply.errors ?? {}, INPUTS);
+      if (outputs[0]) fill(outputs[0], reply.html, homeless);
+      if (outputs[1]) fill(outputs[1], homeless.length ? "" : reply.detail, []);
+      this.#folding.showMistakes();
+    });
   }
 
   /** @param {HTMLElement} tool */
   async #plan(tool) {
     if (!tool.hasAttribute("open")) return;
-    const reply = await ask(this.#request(/** @type {"sweep" | "cost"} */ (tool.dataset.tool)), tool);
-    if (reply) this.#fill(one(tool, ".r-tool-output"), reply, "[data-role]");
+    const reply = await ask(this.#request(/** @type {"sweep" | "cost"} */ (tool.dataset.tool), "[data-role]"), tool);
+    if (!reply) return;
+    const homeless = showErrors(tool, reply.errors ?? {});
+    fill(one(tool, ".r-tool-output"), reply.html, homeless);
   }
 
-  /**
-   * While a field is wrong, the last good answer stays, marked as out of date.
-   * @param {HTMLElement} output
-   * @param {Reply<"odds">} reply
-   * @param {string} fields
-   */
-  #fill(output, reply, fields) {
-    const homeless = showErrors(this, reply.errors ?? {}, fields);
-    if (homeless.length) output.replaceChildren(make("p", { className: "r-note" }, homeless.join(" ")));
-    else if (reply.html) output.innerHTML = reply.html;
-    output.toggleAttribute("data-stale", Boolean(reply.errors) && !homeless.length);
-  }
-
-  /** @param {number | undefined} chosen */
-  #highlight(chosen) {
+  /** @param {Reply<"roll">} reply */
+  #shown({ row: chosen }) {
+    this.#folding.showMistakes();
     const table = this.closest(".r-rollable");
     for (const [index, row] of (table ? all(table, "tbody tr") : []).entries()) {
       row.ariaCurrent = index === chosen ? "true" : null;
     }
   }
+}
+
+/**
+ * While a field is wrong, the last answer is hidden but keeps its room, so that nothing jumps as the reader types.
+ * @param {HTMLElement} output
+ * @param {string | undefined} html
+ * @param {string[]} messages
+ */
+function fill(output, html, messages) {
+  if (messages.length) output.replaceChildren(make("p", { className: "r-note" }, messages.join(" ")));
+  else if (html !== undefined) output.innerHTML = html;
+  output.toggleAttribute("data-stale", html === undefined && !messages.length);
 }
 
 export class Inline extends LiveElement {

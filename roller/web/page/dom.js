@@ -49,3 +49,26 @@ export function setAttribute(element, name, value) {
   if (value === null || value === undefined) element.removeAttribute(name);
   else element.setAttribute(name, String(value));
 }
+
+/** @type {Element | undefined} What was last tapped or typed in. Safari gives a tapped button no focus. */
+let touched;
+for (const type of ["pointerdown", "focusin"]) {
+  addEventListener(type, ({ target }) => {
+    if (target instanceof Element) touched = target;
+  });
+}
+
+/**
+ * Makes a change that may grow or shrink something above the control in use, and keeps that control under the finger.
+ * @param {Element} scope
+ * @param {() => void} change
+ */
+export function keepingInPlace(scope, change) {
+  const anchor = touched && scope.contains(touched) ? touched : undefined;
+  const before = anchor?.getBoundingClientRect();
+  change();
+  const after = anchor?.getBoundingClientRect();
+  if (before?.height && after?.height && after.top !== before.top) {
+    scrollBy({ top: after.top - before.top, behavior: "instant" });
+  }
+}

@@ -8,6 +8,8 @@ interface CalculatorReply {
   waiting?: "dice" | "answer";
   seed?: number | null;
   row?: number;
+  detail?: string;
+  hint?: string;
 }
 
 interface CalculatorRollRequest {
@@ -20,6 +22,7 @@ interface CalculatorRollRequest {
   seed?: number | null;
   answers?: Array<number>;
   inline?: boolean;
+  example?: boolean;
 }
 
 interface Operations {

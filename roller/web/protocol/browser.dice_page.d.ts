@@ -10,6 +10,7 @@ interface DiceRequest {
 
 interface ExploreReply {
   html: string;
+  hint: string;
   errors: Record<string, string>;
 }
 
