@@ -65,7 +65,7 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
     def play(table: Tabletop) -> CalculatorReply:
         rolled = mechanic.roll(values, table)
         dice = [die for step in rolled.steps for die in step.dice]
-        verdict = verdict_text(mechanic, rolled.outcome, rolled.value)
+        verdict = verdict_text(mechanic, rolled.outcome, rolled.value, rolled.also)
         what = f"{site.games.game(mechanic.game).title}: {mechanic.title}" if mechanic.id else mechanic.title
         again = {"op": "roll"} | {key: value for key, value in request.items() if key in _SUBJECT}
         reply: CalculatorReply = {

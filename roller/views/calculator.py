@@ -137,7 +137,7 @@ def _example(mechanic: Mechanic, example: Example) -> Html:
     """Trying one twice does no harm, so it takes every tap."""
     inputs = {name: as_typed(value) for name, value in example.values.items()}
     inputs["faces"] = ", ".join(map(str, example.roll.faces))
-    answer = verdict_text(mechanic, example.roll.outcome, example.roll.value)
+    answer = verdict_text(mechanic, example.roll.outcome, example.roll.value, example.roll.also)
     detail = h("small", answer, " · from the original" if example.original else None)
     label = h("span", example.title), " ", detail
     return button(label, action="example", style="r-option", data_quick=True, data_inputs=json.dumps(inputs))

@@ -29,7 +29,10 @@ def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None
     body: Content
     presets: Content = None
     if isinstance(spec, Flag):
-        kind, body = "flag", h("label", h("input", type="checkbox", checked=bool(value), **common), spec.label)
+        kind, body = (
+            "flag",
+            h("label", h("input", type="checkbox", checked=bool(value), **common), h("span", spec.label)),
+        )
     elif isinstance(spec, Choice):
         options = (
             h("option", text, value=option, selected=str(option) == str(value)) for option, text in spec.options.items()

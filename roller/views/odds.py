@@ -1,17 +1,24 @@
 """A mechanic's odds as HTML: one bar to glance at, and the chart behind it."""
 
 from functools import partial
+from typing import NamedTuple
 
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import chance
+from roller.mechanics.percent import percent
 from roller.views.chart import bar_chart
 from roller.views.markup import Html, h, join, row, table
 from roller.views.roll import notes_html, tone
 from roller.views.text import decimal, odds_notes
 
-_MOST_NAMED = 5  # chances under the bar; a rule with more has them all in the table by its chart
+_MOST_NAMED = 6  # chances under the bar; a rule with more has them all in the table by its chart
 _LONGEST_NAME = 24  # characters that surely fit under the bar
+
+
+class _Chance(NamedTuple):
+    label: str
+    weight: int
+    outcome: str | None  # if it is one part of the bar
 
 
 def goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
@@ -22,48 +29,50 @@ def goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
 
 def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
     """A rule that gives only a number has its chart in place of the bar."""
-    if not mechanic.outcomes:
-        return join(_chart(mechanic, odds), _average(mechanic, odds))
     shades = _shades(mechanic)
     parts = (
         h("i", data_tone=tone(mechanic, name), style=f"flex-grow:{weight / odds.ways:.4f};{shades[name]}")
         for name in mechanic.outcomes
         if (weight := odds.weight_of([name]))
     )
-    every = goals(mechanic)
-    likeliest = sorted(every, key=lambda key: -odds.weight_of(every[key][1]))[:_MOST_NAMED]
-    chances = (
+    chances = _chances(mechanic, odds)
+    likeliest = sorted(chances, key=lambda each: -each.weight)[:_MOST_NAMED]
+    named = [
         h(
             "li",
-            h("span", label),
-            h("b", chance(odds, names)),
-            data_tone=tone(mechanic, key) if key else None,
-            style=shades.get(key),
+            h("span", each.label),
+            h("b", percent(each.weight, odds)),
+            data_tone=each.outcome and tone(mechanic, each.outcome),
+            style=each.outcome and shades[each.outcome],
         )
-        for key, (label, names) in every.items()
-        if key in likeliest
+        for each in chances
+        if each in likeliest
+    ]
+    return join(
+        h("div.r-bar", parts) if mechanic.outcomes else (_chart(mechanic, odds), _average(mechanic, odds)),
+        h("ul.r-chances", named, aria_label="Exact odds") if named else None,
     )
-    return join(h("div.r-bar", parts), h("ul.r-chances", chances, aria_label="Exact odds"))
 
 
 def odds_detail_html(mechanic: Mechanic, odds: Odds) -> Html:
     """What `odds_html` has no room for."""
-    notes = notes_html(odds_notes(odds))
-    if not mechanic.outcomes:
-        return join(notes)
-    every = goals(mechanic).values()
-    crowded = len(every) > _MOST_NAMED or any(len(label) > _LONGEST_NAME for label, _ in every)
-    rows = (row(label, chance(odds, names)) for label, names in every)
+    chances = _chances(mechanic, odds)
+    crowded = len(chances) > _MOST_NAMED or any(len(each.label) > _LONGEST_NAME for each in chances)
+    rows = (row(each.label, percent(each.weight, odds)) for each in chances)
     return join(
         table(["Outcome", "Chance"], rows, f"Every chance of {mechanic.title}") if crowded else None,
-        _average(mechanic, odds),
-        _chart(mechanic, odds),
-        notes,
+        (_average(mechanic, odds), _chart(mechanic, odds)) if mechanic.outcomes else None,
+        notes_html(odds_notes(odds)),
     )
 
 
 def meter(odds: Odds, outcomes: list[str], shade: str) -> Html:
     return h("i.r-meter", style=f"--share:{odds.weight_of(outcomes) / odds.ways:.1%}", data_tone=shade)
+
+
+def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:
+    outcomes = (_Chance(label, odds.weight_of(names), key or None) for key, (label, names) in goals(mechanic).items())
+    return [*outcomes, *(_Chance(label, odds.also_weights.get(label, 0), None) for label in mechanic.also)]
 
 
 def _chart(mechanic: Mechanic, odds: Odds) -> Html | None:

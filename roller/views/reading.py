@@ -21,7 +21,12 @@ def rule_html(rule: HouseRule) -> Html:
 
 def printed_examples(mechanic: Mechanic, examples: Sequence[Example]) -> Content:
     items = [
-        h("li", h("em", f"{title}."), f" {'. '.join(roll.steps)}. ", h("b", verdict_text(mechanic, *roll[:2])))
+        h(
+            "li",
+            h("em", f"{title}."),
+            f" {'. '.join(roll.steps)}. ",
+            h("b", verdict_text(mechanic, *roll[:2], roll.also)),
+        )
         for title, _, roll, _ in examples
     ]
     return h("ul.r-printed-examples", items) if items else None

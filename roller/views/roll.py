@@ -22,18 +22,18 @@ def tone(mechanic: Mechanic, outcome: str | None) -> str:
 def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
     return join(
         h("p.r-caption", caption) if caption else None,
-        verdict_html(mechanic, roll.outcome, roll.value),
+        verdict_html(mechanic, roll.outcome, roll.value, roll.also),
         steps_html(roll.steps),
         notes_html(roll.notes),
     )
 
 
-def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None) -> Html:
+def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> Html:
     headline, detail = mechanic.verdict(outcome, value)
     words = [h("strong", headline), " ", h("span", detail)]
     if outcome is None:  # "Successes: 1" is right for any number, and "1 Successes" is not
         words = [h("span", f"{detail}:"), " ", h("strong", headline)]
-    return h("p.r-verdict", words, data_tone=tone(mechanic, outcome))
+    return h("p.r-verdict", words, ((" ", h("em.r-also", label)) for label in also), data_tone=tone(mechanic, outcome))
 
 
 def notes_html(notes: Sequence[str]) -> Content:
@@ -68,13 +68,13 @@ def dice_html(dice: Sequence[Thrown]) -> Html:
 
 
 def _step(step: Step) -> Html:
-    total = None if step.total is None else h("b", f"= {show(step.total)}")
-    return h("li.r-step-dice", h("span", step.label), dice_html(step.dice), total)
+    ending = h("b", step.ending) if step.ending else None
+    return h("li.r-step-dice", h("span", step.label), dice_html(step.dice), ending)
 
 
 def _die(die: Thrown) -> Html:
     face = h("span.r-die", show(die.face), data_die=die.die, data_face=die.face)
-    captions = [*die.marks, *([] if die.worth is None else [f"counts {show(die.worth)}"])]
+    captions = [*die.marks, *([] if die.worth is None else [f"counts {'as ' * die.limited}{show(die.worth)}"])]
     return h(
         "span.r-throw",
         face,

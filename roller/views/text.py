@@ -18,9 +18,10 @@ def decimal(number: float) -> str:
     return f"{number:z.2f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
-def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None) -> str:
+def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> str:
     headline, detail = mechanic.verdict(outcome, value)
-    return f"{detail}: {headline}" if outcome is None else f"{headline} ({detail})" if detail else headline
+    verdict = f"{detail}: {headline}" if outcome is None else f"{headline} ({detail})" if detail else headline
+    return " · ".join([verdict, *also])
 
 
 def odds_notes(odds: Odds) -> list[str]:
@@ -30,11 +31,13 @@ def odds_notes(odds: Odds) -> list[str]:
 
 def roll_text(mechanic: Mechanic, roll: Roll) -> str:
     notes = [f"Note: {note}" for note in roll.notes]
-    return "\n".join([*roll.steps, verdict_text(mechanic, roll.outcome, roll.value), *notes])
+    return "\n".join([*roll.steps, verdict_text(mechanic, roll.outcome, roll.value, roll.also), *notes])
 
 
 def odds_text(mechanic: Mechanic, odds: Odds) -> str:
     sections = [columns((label, chance(odds, [name]).rjust(6)) for name, label in mechanic.outcomes.items())]
+    also = ((f"Also {label}", percent(odds.also_weights.get(label, 0), odds).rjust(6)) for label in mechanic.also)
+    sections.append(columns(also))
     if odds.weights:
         bins = bins_for(odds, most=60)
         totals = bins.fill(odds.weights)
