@@ -43,7 +43,8 @@ def _gzipped(content: bytes) -> bytes:
 class Host(ThreadingHTTPServer):
     """Serves `folder` on the loopback address, gzipped and cacheable for ten minutes.
 
-    `fault` may answer a path with "missing", "cut" or "held"; a held one waits for `release`.
+    `fault` may answer a path with "missing", "cut" or "held"; a held one waits for `release`. With `moved_to`, every
+    request is sent on to that address, as after a move to a custom domain.
     """
 
     request_queue_size = 128
@@ -56,6 +57,7 @@ class Host(ThreadingHTTPServer):
         self.fault: Callable[[str], str | None] = lambda _: None
         self.release = threading.Event()
         self.down = False
+        self.moved_to = ""
         self.bits_per_second: float | None = None
         self.link = threading.Lock()
         threading.Thread(target=self.serve_forever, args=(0.05,), daemon=True).start()
@@ -84,6 +86,12 @@ class _Handler(BaseHTTPRequestHandler):
             host.release.wait(60)
         if host.down:
             self.close_connection = True
+            return
+        if host.moved_to:
+            self.send_response(301)
+            self.send_header("Location", host.moved_to + self.path.lstrip("/"))
+            self.send_header("Content-Length", "0")
+            self.end_headers()
             return
         file = host.folder / path.lstrip("/") / ("index.html" if path.endswith("/") else "")
         found = file.is_file() and fault != "missing"

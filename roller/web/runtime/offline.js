@@ -1,6 +1,6 @@
-/** Saves the site for use offline, says truthfully whether that is done, and offers each new deployment. */
+/** Saves the site for use offline, says truthfully whether that is done, and keeps an eye on the deployment. */
 import { makeButton } from "../page/dom.js";
-import { notify } from "../page/notices.js";
+import { deployment, offerUpdate, reportDeparture } from "./deployment.js";
 import { status, watch } from "./python.js";
 import { root, site } from "./site.js";
 
@@ -10,19 +10,25 @@ const WORDING = {
   saving: "Saving for use offline…",
   ready: "Ready offline",
   failed: "Not saved for use offline: the connection dropped, or this browser's storage is full or blocked.",
+  outdated: "The new rules could not be saved yet. With no signal, you get the older ones.",
+  moved: "This is an old copy: the rulebook has moved.",
+  gone: "This is an old copy: the rulebook is no longer at this address.",
   unsupported: "This browser cannot save the rulebook for use offline here.",
 };
 
 /** @type {keyof typeof WORDING} */
 let state = "waiting";
+/** @type {"moved" | "gone" | undefined} It matters more than whether the copy is whole. */
+let departure;
 let updating = false;
 
 /** <roller-offline>: the status line at the end of each page. */
 export class OfflineStatus extends HTMLElement {
   connectedCallback() {
-    this.dataset.offline = state;
-    this.textContent = WORDING[state];
-    if (state === "failed") this.append(makeButton("Save again", register));
+    const shown = departure ?? state;
+    this.dataset.offline = shown;
+    this.textContent = WORDING[shown];
+    if (shown === "failed") this.append(makeButton("Save again", register));
   }
 }
 
@@ -34,7 +40,7 @@ function report(next) {
   }
 }
 
-/** It waits for Python, so that the two do not compete for the connection or fetch the runtime twice. */
+/** It waits for Python, so that the two do not compete for the connection or the processor. */
 export function keepOffline() {
   if (!site.offline) return;
   if (!("serviceWorker" in navigator)) return report("unsupported");
@@ -48,15 +54,14 @@ export function keepOffline() {
   });
   const begun = new AbortController();
   watch(() => {
-    if (status.state === "loading" && !controlled) return;
+    if (status.state === "loading") return;
     begun.abort();
     register();
   }, begun.signal);
   const check = async () => {
     if (document.hidden || state === "waiting") return;
-    // With no signal there is no update to find, and the saved version carries on.
     const registration = await serviceWorker.getRegistration(root);
-    await registration?.update().catch(() => undefined);
+    if (registration) await lookForUpdate(registration);
     if (!registration?.installing && !registration?.waiting) verify(); // a busy worker holds up its successor
   };
   document.addEventListener("visibilitychange", check);
@@ -70,12 +75,25 @@ async function register() {
     const registration = await navigator.serviceWorker.register(new URL("roller-sw.js", root));
     registration.onupdatefound = () => follow(registration, registration.installing);
     follow(registration, registration.installing ?? registration.waiting);
-    if (registration.active) registration.update().catch(() => undefined);
+    if (registration.active) lookForUpdate(registration);
     verify();
   } catch {
     if (navigator.serviceWorker.controller) verify();
     else report("failed");
   }
+}
+
+/**
+ * With no signal there is no update to find, and the saved version carries on.
+ * @param {ServiceWorkerRegistration} registration
+ */
+async function lookForUpdate(registration) {
+  const found = await registration.update().then(() => /** @type {const} */ ("here"), deployment);
+  const now = found === "here" ? undefined : found;
+  if (now === "unknown" || now === departure) return;
+  departure = now;
+  reportDeparture(departure);
+  report(state);
 }
 
 /**
@@ -94,28 +112,48 @@ function follow(registration, newcomer) {
     } else if (newcomer.state === "activated") {
       newcomer.onstatechange = null;
     } else if (newcomer.state === "redundant" && !registration.installing && !registration.waiting) {
-      // An update that cannot be saved must not leave anyone on the old rules, so it can be read online instead.
-      if (isUpdate) offerUpdate(() => registration.unregister().then(() => location.reload()));
-      else report("failed");
+      if (!isUpdate) report("failed");
+      else if (state !== "outdated") offerUpdate(() => readOnline(registration));
     }
   };
   newcomer.onstatechange = changed;
   changed();
 }
 
-/** @param {() => void} take */
-function offerUpdate(take) {
-  notify("update", "The rules have changed.", makeButton("Get the new rules", take));
+/**
+ * An update that cannot be saved must not leave anyone on the old rules, nor cost them the copy that they have.
+ * @param {ServiceWorkerRegistration} registration
+ */
+async function readOnline(registration) {
+  if ((await deployment()) !== "here") {
+    const problem = "The new rules need a connection. Your saved copy still works.";
+    return offerUpdate(() => readOnline(registration), problem);
+  }
+  await askWorker(registration, "read-online");
+  location.reload();
 }
 
 /** A browser may evict files at any time, so the service worker is asked rather than trusted. */
 async function verify() {
   const registration = await navigator.serviceWorker.getRegistration(root);
   if (registration?.scope !== root.href) return;
-  const channel = new MessageChannel();
-  channel.port1.onmessage = ({ data }) => {
-    channel.port1.close();
-    report(data ? "ready" : "failed");
-  };
-  registration.active?.postMessage("is-everything-saved", [channel.port2]);
+  const answer = await askWorker(registration, "is-everything-saved");
+  // The first release's worker answers true or false, and a reload that skips the cache can meet it.
+  report(typeof answer === "string" ? answer : answer ? "ready" : "failed");
+}
+
+/**
+ * @param {ServiceWorkerRegistration} registration
+ * @param {string} question
+ * @returns {Promise<typeof state | boolean>}
+ */
+function askWorker(registration, question) {
+  const { port1, port2 } = new MessageChannel();
+  registration.active?.postMessage(question, [port2]);
+  return new Promise((resolve) => {
+    port1.onmessage = ({ data }) => {
+      port1.close();
+      resolve(data);
+    };
+  });
 }

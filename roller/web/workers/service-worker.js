@@ -9,6 +9,9 @@
   const { scope } = worker.registration;
   const CACHE = `roller:${scope}`;
   const AT_ONCE = 6;
+  /** In the cache while a newer deployment could not be saved, and the reader has asked for it all the same. */
+  const OUTDATED = `${scope}?outdated`;
+  const NAMED_BY_HASH = /^assets\/(roller|pyodide)\//;
 
   /** @type {Map<string, string>} The build fills in each path and its SHA-256. */
   const files = new Map(JSON.parse("FILES"));
@@ -54,30 +57,69 @@
    */
   const saved = (path) => caches.match(keyOf(path), { cacheName: CACHE, ignoreVary: true }).catch(() => undefined);
 
+  /** @type {Promise<boolean> | undefined} */
+  let outdated;
+
+  function isOutdated() {
+    outdated ??= caches.match(OUTDATED, { cacheName: CACHE }).then(Boolean, () => false);
+    return outdated;
+  }
+
+  /** A cache too full even for the mark leaves it to this worker's memory. */
+  async function markOutdated() {
+    outdated = Promise.resolve(true);
+    await (await caches.open(CACHE)).put(OUTDATED, new Response()).catch(() => undefined);
+  }
+
+  /**
+   * An outdated copy is never thrown away: it answers whenever the network does not.
+   * @param {string} path
+   * @param {Request} request
+   */
+  async function answer(path, request) {
+    const copy = saved(path);
+    if (!NAMED_BY_HASH.test(path) && (await isOutdated())) {
+      const fresh = await fetchWhole(request).catch(() => undefined);
+      if (fresh) return fresh;
+    }
+    return (await copy) ?? fetch(request);
+  }
+
+  /** @param {Request} request */
+  async function fetchWhole(request) {
+    const response = await fetch(request, { cache: "no-cache" });
+    await response.clone().arrayBuffer();
+    return response.ok ? response : undefined;
+  }
+
+  /** @returns {Promise<"ready" | "outdated" | "failed">} */
+  async function condition() {
+    if (await isOutdated()) return "outdated";
+    return save().then(
+      () => "ready",
+      () => "failed",
+    );
+  }
+
   worker.addEventListener("install", (event) => event.waitUntil(save()));
   worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 
   worker.addEventListener("message", (event) => {
-    /** @param {boolean} complete */
-    const reply = (complete) => event.ports[0].postMessage(complete);
+    /** @param {unknown} answer */
+    const reply = (answer) => event.ports[0].postMessage(answer);
     if (event.data === "take-over") event.waitUntil(worker.skipWaiting());
-    if (event.data === "is-everything-saved")
-      event.waitUntil(
-        save().then(
-          () => reply(true),
-          () => reply(false),
-        ),
-      );
+    if (event.data === "read-online") event.waitUntil(markOutdated().then(reply, reply));
+    if (event.data === "is-everything-saved") event.waitUntil(condition().then(reply));
   });
 
   worker.addEventListener("fetch", (event) => {
     const { request } = event;
     const url = new URL(request.url);
     const address = url.origin + url.pathname;
-    if (request.method !== "GET" || !address.startsWith(scope)) return;
+    if (request.method !== "GET" || !address.startsWith(scope) || url.search === "?new-address") return;
     const path = decodeURIComponent(address.slice(scope.length)).replace(/(^|\/)$/, "$1index.html");
     if (files.has(path)) {
-      event.respondWith(saved(path).then((response) => response ?? fetch(request)));
+      event.respondWith(answer(path, request));
     } else if (files.has(`${path}/index.html`)) {
       event.respondWith(Response.redirect(`${address}/${url.search}`));
     } else if (request.mode === "navigate") {
