@@ -2,7 +2,8 @@
 
 import re
 
-from roller.errors import unknown
+from roller.errors import RollerError, unknown
+from roller.mechanics.inputs import Input
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.percent import chance
@@ -12,7 +13,7 @@ from roller.views.markup import Html, h, join
 
 _DICE = re.compile(r"dice\s*:(.+)", re.IGNORECASE | re.DOTALL)
 _CHANCE = re.compile(r"chance: (\S+) of (\S+)((?:\s+\w+=\S+)*)")
-_NAMED = re.compile(r"(figure|ruling): ([\w-]+)\.([\w-]+)")
+_NAMED = re.compile(r"(figure|ruling): ([\w-]+)\.([\w-]+)(?:\s+\|(.+))?", re.DOTALL)
 
 
 def inline_content(code: str, page: PageContext) -> Html | None:
@@ -34,5 +35,20 @@ def inline_content(code: str, page: PageContext) -> Html | None:
     if kind == "figure":
         return join(show(game.figures[name]))
     spec, value = game.rulings[name], game.rulings_in_force(page.settings.rulings)[name]
+    if match[4]:
+        return join(_wording(spec, value, match[4]))
     changed = f" (set by this group; our default is {spec.show(spec.default)})" if value != spec.default else None
     return h("span.r-ruling", h("strong", spec.show(value)), changed, data_ruling=f"{game.slug}.{name}")
+
+
+def _wording(spec: Input, value: object, cases: str) -> str:
+    """The words for the value in force, from `1: one die fewer | otherwise: # dice fewer`. `#` stands for the value."""
+
+    def plain(each: object) -> str:
+        return "".join(str(each).casefold().split())
+
+    for case in cases.split("|"):
+        when, _, words = (part.strip() for part in case.partition(":"))
+        if when == "otherwise" or plain(spec.parse(when)) == plain(value):
+            return words.replace("#", spec.show(value))
+    raise RollerError(f"This has no words for {spec.show(value)}. End it with: | otherwise: your words")
