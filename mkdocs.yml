@@ -1,24 +1,25 @@
 # The one file a host edits. docs/guide/settings.md explains every setting.
-site_name: The Rulebook
-site_description: Five small role-playing games, with a live calculator and exact odds for every rule.
+# Change only what follows a colon, and keep the quotes and the space after the colon.
+site_name: "The Rulebook"
+site_description: "Small role-playing games, with a live calculator and exact odds for every rule."
 
 plugins:
   - roller:
-      # Change yes to no to hide a game.
+      # Change yes to no to hide a game. Your own folders are shown after these, and need no line here.
       games:
         elder-days: yes
         dread: yes
         facets: yes
         rule-of-three: yes
         flesh-and-restraint: yes
-      # To change a ruling for your group, delete the # and the space in front of it, then set its value.
+      # To change a ruling for your group, write your value in place of the word default.
       rulings:
-        # dread.overkill_rescues: no
-        # facets.tie_bonus: d4
-        # rule-of-three.bonus_dice: d6! - d6!
-        # flesh-and-restraint.reading: successes
-        # flesh-and-restraint.wound_penalty: 2
-        # flesh-and-restraint.damage: 2
+        dread.overkill_rescues: default # or, say, no
+        facets.tie_bonus: default # or, say, d4
+        rule-of-three.bonus_dice: default # or, say, d6! - d6!
+        flesh-and-restraint.reading: default # or, say, successes
+        flesh-and-restraint.wound_penalty: default # or, say, 2
+        flesh-and-restraint.damage: default # or, say, 2
       offline: yes
 
   # Nothing below here needs changing.
@@ -32,21 +33,22 @@ plugins:
 site_url: !ENV SITE_URL
 copyright: These are restatements of other people's unfinished games.
 
-# The games and the house rules are added after the first entry.
+# Each folder of docs/ is added after the first entry.
 nav:
   - Home: index.md
   - Dice: dice.md
   - Compare the games: compare.md
   - Roll log: log.md
   - Guide:
+      - guide/saved-data.md
       - guide/hosting.md
       - guide/settings.md
       - guide/house-rules.md
       - guide/workbench.md
-      - guide/python.md
-      - guide/saved-data.md
-      - guide/performance.md
-      - guide/contributing.md
+      - For programmers:
+          - guide/python.md
+          - guide/performance.md
+          - guide/contributing.md
 
 theme:
   name: material

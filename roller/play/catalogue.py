@@ -22,11 +22,15 @@ class Listing(NamedTuple):
 
 
 class Catalogue:
-    """Games by slug, built-in and hosts' alike."""
+    """Games by slug, built-in and hosts' alike. The rules of the game at `home` can be named without their game."""
 
-    def __init__(self, listings: Mapping[str, Listing]) -> None:
+    def __init__(self, listings: Mapping[str, Listing], home: str = "") -> None:
         self.listings = listings
-        self.slugs = tuple(listings)
+        self.home = home
+
+    @property
+    def slugs(self) -> tuple[str, ...]:
+        return tuple(self.listings)
 
     def game(self, slug: str) -> Game:
         return self._listing(slug).game()
@@ -43,11 +47,18 @@ class Catalogue:
         return sheet
 
     def mechanic(self, name: str) -> Mechanic:
-        slug, _, short = name.strip().lower().partition(".")
-        if slug in self.listings and (found := self.game(slug).mechanics.get(short)):
-            return found
+        slug, short = self.parts_of(name)
+        if slug in self.listings:
+            mechanics = self.game(slug).mechanics
+            if found := mechanics.get(short) or mechanics.get(_dashed(short)):
+                return found
         games = [self.game(slug)] if slug in self.listings else self.games()
         raise unknown("mechanic", name, [each.id for game in games for each in game.mechanics.values()])
+
+    def parts_of(self, name: str) -> tuple[str, str]:
+        """The game's slug and the rule's name. A game may be spelt as its folder is: `My Game.action`."""
+        game, dot, short = name.strip().lower().rpartition(".")
+        return (_dashed(game), short) if dot else (self.home or short, short)
 
     def target(self, text: object) -> Mechanic:
         """The mechanic that `game.mechanic` or dice notation stands for."""
@@ -58,9 +69,14 @@ class Catalogue:
     def is_name(self, text: str) -> bool:
         """Whether this is meant as a mechanic's name, rightly spelled or not, rather than as dice."""
         text = text.strip()[:100]
-        return text.lower() in self.listings or any(pattern.fullmatch(text) for pattern in (_DOTTED_NAME, _WORDS))
+        in_a_game = "." in text and self.parts_of(text)[0] in self.listings
+        return in_a_game or any(pattern.fullmatch(text) for pattern in (_DOTTED_NAME, _WORDS))
 
     def _listing(self, slug: str) -> Listing:
         if slug not in self.listings:
             raise unknown("game", slug, self.slugs)
         return self.listings[slug]
+
+
+def _dashed(words: str) -> str:
+    return re.sub(r"[\W_]+", "-", words).strip("-")

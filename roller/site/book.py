@@ -1,27 +1,40 @@
-"""Whole-page changes: a game as one printable book, and links that would lead to a hidden game."""
+"""A game as one printable book. Each chapter is converted from where it lies, so its links and pictures hold."""
 
-import html
 import re
-from collections.abc import Sequence
-from urllib.parse import urljoin
+from collections.abc import Iterable
 
-CHAPTERS = ("index.md", "rules.md", "rulings.md", "glossary.md")
+from markdown.extensions.toc import unique
 
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+from roller.declared.folders import GameFolder
+from roller.declared.front_matter import front_matter
+
+PRINT_PAGE = "print.md"
+OPENING = """\
+---
+title: Print the book
+printed: true
+hide: [toc]
+search: {exclude: true}
+---
+
+```roller
+show: print-button
+```
+"""
 
 
-def printable(chapters: Sequence[str]) -> str:
-    opening = "---\ntitle: Print the book\nprinted: true\nsearch: {exclude: true}\n---\n"
-    return "\n\n".join(
-        [opening, "```roller\nshow: print-button\n```", *(_FRONT_MATTER.sub("", text) for text in chapters)]
-    )
+def is_chapter(page: str, source: str, game: GameFolder) -> bool:
+    """Paper has no use for a play page that states no rule, and a one-page reference is printed by itself."""
+    only_to_play = page == game.play and page not in (game.home, *game.rule_pages.values())
+    return not only_to_play and not front_matter(source).values.get("one_page")
 
 
-def unlinked(content: str, page_url: str, hidden: Sequence[str]) -> str:
-    """The words of a link into a hidden game stay, as plain text."""
+def bound(chapters: Iterable[str]) -> str:
+    """Their HTML as one page, in which no two headings or footnotes share an id."""
+    taken: set[str] = set()
 
-    def replacement(link: re.Match[str]) -> str:
-        folder = urljoin(f"/{page_url}", html.unescape(link[1])).split("/")
-        return link[2] if folder[0] == "" and folder[1] in hidden else link[0]
+    def renumbered(chapter: str) -> str:
+        ids = {old: unique(old, taken) for old in dict.fromkeys(re.findall(r' id="([^"]+)"', chapter))}
+        return re.sub(r'( id="| href="#)([^"]+)', lambda use: use[1] + ids.get(use[2], use[2]), chapter)
 
-    return re.sub(r'<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>', replacement, content, flags=re.DOTALL)
+    return "\n".join(map(renumbered, chapters))

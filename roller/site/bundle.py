@@ -13,6 +13,7 @@ from roller.site.runtime.stand_ins import STAND_INS
 WEB = Path(__file__).parent.parent / "web"
 
 _ENGINE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
+_GAMES = "games.json"
 _SERVED_FROM_THE_TOP = ("workers/service-worker.js", "workers/retire.js")
 _NOTICE = f"""\
 This folder holds Pyodide {VERSION}, which is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
@@ -32,9 +33,11 @@ class Bundle(NamedTuple):
     runtime: dict[str, Any]
 
 
-def build_bundle(pyodide_dir: Path | None = None) -> Bundle:
+def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}") -> Bundle:
+    """`games` are the hosts' own, as JSON."""
     python, runtime = _python(pyodide_dir)
     files = dict(python)
+    runtime = runtime | {"games": {"path": _add(files, "games", {_GAMES: games}) + _GAMES, "size": len(games)}}
     shipped = (*WEB.rglob("*.js"), *WEB.glob("icons/*"))
     paths = (path.relative_to(WEB).as_posix() for path in shipped)
     static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVED_FROM_THE_TOP}

@@ -1,46 +1,75 @@
-"""Reads a host's files, and refuses those that would be published wrongly or not at all."""
+"""What would trip MkDocs or the theme in a host's files: odd names, other encodings and other tools' front matter."""
 
 import re
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import PurePosixPath
+from typing import Any
 
-from roller.errors import RollerError
+import yaml
 
-HOUSE_RULES = "house-rules"
+from roller.declared.front_matter import front_matter
+from roller.declared.project import PAGE_ENDINGS
 
-_PAGES = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
-_ATTACHMENTS = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".avif", ".pdf")
-_LITTER = ("thumbs.db", "desktop.ini")
-
-
-def read_source(path: Path, name: str) -> str:
-    try:
-        return path.read_text("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise RollerError(
-            f"{name}, line {line}: This file is not UTF-8. Save it again with the encoding UTF-8, "
-            "or paste its text into GitHub's editor."
-        ) from None
+_MEANT_AS_A_PAGE = re.compile(r"[^.]+|.*\.(md|markdown|txt|text|docx?|odt|rtf|pages)\s*\.?|.*\.md\.\w+", re.IGNORECASE)
+_LITTER = re.compile(r"\.[_#].*|~.*|.*\.(bak|swp|orig)|(licen[cs]e|cname|copying|notice)(\.txt)?", re.IGNORECASE)
+_BARE_SETTINGS = re.compile(r"(title|description|template|summary|authors?|date|tags):", re.IGNORECASE)
+_UNREADABLE = "This page is not UTF-8 text, so it cannot be shown.\n"
 
 
-def check_house_rules(docs: Path) -> None:
-    for path in sorted((docs / HOUSE_RULES).rglob("*")):
-        name = path.name
-        if not path.is_file() or name.lower() in _LITTER or name.endswith("~"):
+def pages_lost(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Files that look meant as pages but will not become one, each with the reason."""
+    addresses: dict[str, str] = {}
+    for path in paths:
+        name = path.rpartition("/")[2]
+        if _LITTER.fullmatch(name) or "/." in f"/{path.removesuffix(name)}":
             continue
-        if name.startswith("."):
-            cause = "starts with a dot" if name.endswith(_PAGES) and not name.startswith(("._", ".#")) else ""
-        else:
-            cause = "" if name.endswith(_PAGES) or name.lower().endswith(_ATTACHMENTS) else "does not end in .md"
-        if cause:
-            stem = name.strip(". ").partition(".")[0]
-            raise RollerError(
-                f"{path.relative_to(docs.parent).as_posix()}, line 1: This file would not become a page, because its "
-                f"name {cause}. Save it as plain text named {stem}.md, or move it out of {HOUSE_RULES}."
-            )
+        fix = f"Save it as plain text named {name.strip('. ').partition('.')[0]}.md."
+        if not name.endswith(PAGE_ENDINGS):
+            if _MEANT_AS_A_PAGE.fullmatch(name):
+                yield path, f"This file is not a page, because its name does not end in .md. {fix}"
+        elif name.startswith("."):
+            yield path, f"This file is not a page, because its name starts with a dot. {fix}"
+        elif (other := addresses.setdefault(_address(path), path)) != path and other.count("/") != path.count("/"):
+            yield other, f"This page has the same address as {path}, and only one of them can be shown. Rename one."
 
 
-def abbreviations(glossary: str) -> str:
-    """A glossary's definition list as Markdown abbreviations, which give the same words their hover text."""
-    entries = re.findall(r"^(\S.*)\n: +(.+)$", glossary, re.MULTILINE)
-    return "".join(f"\n*[{term}]: {meaning}" for terms, meaning in entries for term in terms.split(", "))
+def publishable(source: str, has_file: Callable[[str], bool], note: Callable[[int, str], None]) -> str:
+    """The page with front matter that the theme can take. `has_file` knows the theme's templates and icons."""
+    if "\ufffd" in source or "\0" in source:
+        note(
+            re.split("[\ufffd\0]", source, maxsplit=1)[0].count("\n") + 1,
+            "This file is not UTF-8, so some of its letters are lost. Save it again with the encoding UTF-8, "
+            "or paste its text into GitHub's editor.",
+        )
+    if "\0" in source:
+        return _UNREADABLE
+    front = front_matter(source)
+    if front.unreadable:
+        note(front.unreadable, "The front matter cannot be read here. Write name: value, and quote text with a colon.")
+    if front.body == source and _BARE_SETTINGS.match(source):
+        return source  # MkDocs reads these without dashes, and would take any other "Cost: 5" for one too
+    values = {
+        name: value for name, written in front.values.items() if (value := _usable(name, written, has_file)) is not None
+    }
+    return f"---\n{yaml.safe_dump(values, allow_unicode=True)}---\n{front.body}"
+
+
+def _usable(name: str, value: Any, has_file: Callable[[str], bool]) -> Any:
+    """Obsidian and Jekyll use some of Material's names for other things."""
+    if value is None:
+        return None
+    if name in ("title", "description", "subtitle", "status"):
+        return None if isinstance(value, list | dict) else str(value)
+    if name in ("tags", "hide"):
+        words = re.split(r"\s*,\s*", value) if isinstance(value, str) else value
+        return [str(word) for word in words if word] if isinstance(words, list) else None
+    if name == "search":
+        return value if isinstance(value, dict) else None if value else {"exclude": True}
+    if name in ("template", "icon"):
+        return value if has_file(str(value) if name == "template" else f".icons/{value}.svg") else None
+    return value
+
+
+def _address(page: str) -> str:
+    path = PurePosixPath(page)
+    return str(path.parent if path.stem in ("index", "README") else path.with_suffix(""))

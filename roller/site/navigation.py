@@ -1,48 +1,123 @@
-"""Puts the published games and the house rules into a site's navigation, so that nobody has to list their pages."""
+"""Puts the games, the house rules and the guide into a site's navigation, so that nobody has to list their pages.
 
-from collections.abc import Iterator, Sequence
+What a host's own `nav` lists stays where it is.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from math import ceil, sqrt
 from typing import Any
 
-from roller.site.host_files import HOUSE_RULES
-from roller.site.settings import Settings
+from roller.declared.folders import GameFolder, index_of, title_of
+from roller.declared.front_matter import front_matter
 
 Nav = list[Any]
 
-PRINT_PAGE = "print.md"
-_GAME_PAGES = ("index.md", "rules.md", "play.md", "rulings.md", "glossary.md", "reference.md", PRINT_PAGE)
+_LONGEST_LIST = 30
+_AT_THE_BACK = ("rulings.md", "glossary.md", "reference.md", "print.md")
+_FOR_PROGRAMMERS = ("guide/python.md", "guide/performance.md", "guide/contributing.md")
+# A nav that lacks one of these was written knowing of it, so the host has taken it out.
+_FIRST_GUIDE = (
+    *_FOR_PROGRAMMERS,
+    *(f"guide/{name}.md" for name in ("hosting", "settings", "house-rules", "workbench", "saved-data")),
+)
 
 
-def completed(nav: Nav, pages: Sequence[str], settings: Settings) -> Nav:
-    """Whatever the host's own `nav` leaves out goes after its first entry."""
-    nav = _without(nav, tuple(f"{slug}/" for slug in settings.hidden))
-    listed = set(_paths(nav))
-    folders = {slug: settings.games.game(slug).title for slug in settings.published} | {HOUSE_RULES: "House rules"}
-    sections = []
-    for folder, title in folders.items():
-        if missing := [page for page in in_order(pages, folder) if page not in listed]:
-            sections.append({title: missing})
-    return [*nav[:1], *sections, *nav[1:]]
+def in_order(game: GameFolder, pages: Sequence[str]) -> list[str]:
+    """What a new player needs first, then the rest by name with subfolders last, then what is for looking up."""
+    front = [game.home, f"{game.name}/rules.md", game.play, game.screen]
+    back = [f"{game.name}/{name}" for name in _AT_THE_BACK]
+    indexes = {index_of(folder, pages) for folder in {page.rpartition("/")[0] for page in pages}}
+
+    def place(page: str) -> tuple[int, object]:
+        if page in front:
+            return 0, front.index(page)
+        if page in back:
+            return 2, back.index(page)
+        *folders, name = page.rpartition(".")[0].split("/")
+        return 1, [*((2, _natural(folder)) for folder in folders), (page not in indexes, _natural(name))]
+
+    return sorted(pages, key=place)
 
 
-def in_order(pages: Sequence[str], folder: str) -> list[str]:
-    first = _GAME_PAGES[:1] if folder == HOUSE_RULES else _GAME_PAGES
-    places = {f"{folder}/{name}": place for place, name in enumerate(first)}
-    inside = (page for page in pages if page.startswith(f"{folder}/"))
-    return sorted(inside, key=lambda page: (places.get(page, len(first)), page.casefold()))
+def section(folder: str, pages: Sequence[str], read: Callable[[str], str]) -> Nav:
+    """The entries for a folder's pages, which are in order, with a section for each subfolder."""
+    children: dict[str, list[str]] = {}
+    for page in pages:
+        children.setdefault(page.removeprefix(f"{folder}/").partition("/")[0], []).append(page)
+    entries: list[tuple[str, Any]] = []
+    for name, inside in children.items():
+        if inside == [path := f"{folder}/{name}".lstrip("/")]:
+            entries.append((name.rpartition(".")[0], path))
+        else:
+            index = index_of(path, inside)
+            title = title_of(path, front_matter(read(index) if index else ""))
+            entries.append((name, {as_title(title): section(path, inside, read)}))
+    return _in_runs(entries)
 
 
-def _paths(entry: Any) -> Iterator[str]:
+def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
+    """Every page carries the list that it is in, so a very long one is split, as a dictionary is into volumes."""
+    if len(entries) <= _LONGEST_LIST:
+        return [entry for _, entry in entries]
+    first = 1 + max(
+        (at for at, (name, _) in enumerate(entries[:4]) if name in ("index", "rules", "play", "gm")), default=0
+    )
+    middle = [each for each in entries[first:] if f"{each[0]}.md" not in _AT_THE_BACK]
+    size = ceil(sqrt(len(middle) * 2))
+    runs = (middle[start : start + size] for start in range(0, len(middle), size))
+    blank = front_matter("")
+    return [
+        *(entry for _, entry in entries[:first]),
+        *(
+            {as_title(" – ".join(title_of(run[end][0], blank) for end in (0, -1))): [entry for _, entry in run]}
+            for run in runs
+        ),
+        *(entry for _, entry in entries[first + len(middle) :]),
+    ]
+
+
+def as_title(text: str) -> str:
+    """The theme writes titles into the page as they are."""
+    return text.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+def paths_in(entry: Any) -> Iterator[str]:
     if isinstance(entry, str):
-        yield entry
+        yield entry.removeprefix("./")
     else:
-        for child in entry.values() if isinstance(entry, dict) else entry:
-            yield from _paths(child)
+        for child in entry.values() if isinstance(entry, dict) else entry or ():
+            yield from paths_in(child)
 
 
-def _without(entry: Any, folders: tuple[str, ...]) -> Any:
-    """Nothing is left of an entry whose pages are all in these folders."""
+def without(entry: Any, unwanted: Callable[[str], bool]) -> Any:
+    """A copy. Nothing is left of an entry whose pages are all unwanted."""
     if isinstance(entry, str):
-        return None if entry.startswith(folders) else entry
+        return None if unwanted(entry) else entry
     if isinstance(entry, dict):
-        return {title: kept for title, child in entry.items() if (kept := _without(child, folders))}
-    return [kept for child in entry if (kept := _without(child, folders))]
+        return {title: kept for title, child in entry.items() if (kept := without(child, unwanted))}
+    return [kept for child in entry or () if (kept := without(child, unwanted))]
+
+
+def section_for(nav: Nav, folder: str) -> Nav | None:
+    """The host's own section that holds pages of this folder and of no other."""
+    for entry in nav:
+        for child in entry.values() if isinstance(entry, dict) else ():
+            if isinstance(child, list):
+                pages = [path for path in paths_in(child) if "//" not in path]
+                if pages and all(page.startswith(f"{folder}/") for page in pages):
+                    return child
+                if inner := section_for(child, folder):
+                    return inner
+    return None
+
+
+def add_to_guide(guide: Nav, missing: Sequence[str]) -> None:
+    """An older mkdocs.yml gains the guide's newer pages, ahead of those for programmers."""
+    at = next((at for at, entry in enumerate(guide) if set(paths_in(entry)) & set(_FOR_PROGRAMMERS)), len(guide))
+    guide[at:at] = [page for page in missing if page not in _FIRST_GUIDE]
+
+
+def _natural(name: str) -> list[object]:
+    """So that chapter 2 comes before chapter 10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", name.casefold()))]

@@ -31,6 +31,7 @@ class PageContext:
         "%s, line %d: %s", *note
     )
     folders: Mapping[str, GameFolder] = field(default_factory=dict)  # the published games, in order, by slug
+    url: Callable[[str], str] = lambda path: f"{path.removesuffix('.md')}/"  # from the top of the site
     _ids: Counter[str] = field(default_factory=Counter)
 
     @property

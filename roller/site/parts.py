@@ -7,6 +7,8 @@ from typing import Any
 from roller.declared.calculator import read_calculator
 from roller.declared.located import Text, mistake, settings_of, text_of
 from roller.declared.names import slug
+from roller.declared.project import HOUSE_RULES
+from roller.declared.rule import HouseRule
 from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, unknown
 from roller.mechanics.game import Game
@@ -15,6 +17,7 @@ from roller.play.board import Board
 from roller.play.changes import new_character
 from roller.site.page import PageContext
 from roller.views.calculator import block_html, calculator_html
+from roller.views.discord import discord_html
 from roller.views.explorer import explorer_html
 from roller.views.form import as_typed
 from roller.views.games import cards_html, comparison_html
@@ -33,15 +36,34 @@ def block_content(text: str, page: PageContext) -> Html | str:
         if (name := text_of(settings["show"], "show")) not in _PARTS:
             raise unknown("part", name, _PARTS)
         return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
-    calculator = read_calculator(block, page.settings.games, page.settings.rulings)
-    if calculator.mechanic.game in page.settings.hidden:
+    if _is_of_a_hidden_game(block, page):
         return ""
+    calculator = read_calculator(block, page.settings.games, page.settings.rulings)
     identity = page.unique(calculator.mechanic.id or f"rule-{slug(calculator.mechanic.title)}")
+    if page.game and not calculator.mechanic.id:
+        calculator.mechanic.id = _id_in_game(calculator.mechanic, page.settings.games.game(page.game.slug))
     return block_html(identity, calculator, printed=page.printed)
 
 
+def _id_in_game(rule: Mechanic, game: Game) -> str:
+    """Its folder has named it already, and may have had to number it."""
+    written = (each for each in game.mechanics.values() if isinstance(each, HouseRule))
+    return next((each.id for each in written if isinstance(rule, HouseRule) and each.written == rule.written), "")
+
+
+def _is_of_a_hidden_game(block: object, page: PageContext) -> bool:
+    named = [value for key, value in block.items() if key.lower() == "mechanic"] if isinstance(block, dict) else []
+    return any(page.settings.games.parts_of(str(name))[0] in page.settings.hidden for name in named)
+
+
 def _published(page: PageContext) -> list[Game]:
-    return [page.settings.games.game(each) for each in page.settings.published]
+    """The games that have pages here, or in a site where none has, all that can be used."""
+    slugs = [each for each in page.folders if each != HOUSE_RULES]
+    return [page.settings.games.game(each) for each in slugs or page.settings.published if each != HOUSE_RULES]
+
+
+def _with_pages(page: PageContext) -> list[Game]:
+    return [game for game in _published(page) if game.slug in page.folders]
 
 
 def _table(page: PageContext, subject: Any) -> str:
@@ -97,7 +119,7 @@ def _rulings(page: PageContext, _: Any) -> Html:
 
 
 def _home(page: PageContext) -> Callable[[Game], str]:
-    return lambda game: page.link(f"{game.slug}/index.md")
+    return lambda game: page.link(page.folders[game.slug].home)
 
 
 _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
@@ -105,10 +127,11 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "sheet": _sheet,
     "log": lambda page, _: log_html(),
     "backup": lambda page, _: backup_html(),
+    "discord": lambda page, _: discord_html(),
     "dice-charts": _dice,
     "first-check": _first_check,
-    "games": lambda page, _: cards_html(_published(page), _home(page)),
-    "comparison": lambda page, _: comparison_html(_published(page), _home(page), page.settings.rulings),
+    "games": lambda page, _: cards_html(_with_pages(page), _home(page)),
+    "comparison": lambda page, _: comparison_html(_with_pages(page), _home(page), page.settings.rulings),
     "mechanics": _mechanics,
     "rulings": _rulings,
     "workbench": lambda page, subject: workbench_html(

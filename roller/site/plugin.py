@@ -1,7 +1,10 @@
-"""The MkDocs plugin. It connects the extension, the bundle and the settings to MkDocs' events."""
+"""The MkDocs plugin. It connects the publication, the extension and the bundle to MkDocs' events."""
 
+import html
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -9,23 +12,24 @@ from urllib.parse import urlsplit
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import PluginError
+from mkdocs.exceptions import MkDocsException, PluginError
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
-from mkdocs.utils import get_relative_url
-from mkdocs.utils.meta import get_data
+from mkdocs.utils import CountHandler, get_relative_url
 
-from roller.declared.folders import GameFolder
+from roller.declared.project import HOUSE_RULES
 from roller.errors import RollerError
-from roller.games import built_in
 from roller.site import book, host_files, navigation, offline
 from roller.site.bundle import build_bundle
+from roller.site.config_file import ConfigFile
+from roller.site.dead_links import DeadLinks
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
+from roller.site.notes import Notes, annotate, is_not_a_note
 from roller.site.page import PageContext
+from roller.site.publication import Publication
 from roller.site.runtime.archives import can_compile
-from roller.site.settings import read_settings
 
 log = get_plugin_logger(__name__)
 
@@ -40,21 +44,40 @@ def _without_traceback() -> Iterator[None]:
 
 class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     serving = False
+    links: DeadLinks
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
-        """The options are checked in `on_config`, which can name a mistake's line and suggest a spelling."""
+        """A typed `Config` could name no line and suggest no spelling, and is checked before any game is known."""
         self.options = options
         return super().load_config({}, config_file_path)
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving = command == "serve"
 
+    def publication(self, config: MkDocsConfig) -> Publication:
+        self.root = (docs := Path(config.docs_dir)).parent
+        left_out = [spec for spec in (config.exclude_docs, None if self.serving else config.draft_docs) if spec]
+        return Publication(
+            ConfigFile(Path(config.config_file_path or "mkdocs.yml")),
+            self.options,
+            docs,
+            config.nav,
+            lambda path: any(spec.match_file(path) for spec in left_out),
+            Notes(self.root, partial(logging.getLogger(log.logger.name).warning, "%s", extra={"is_note": True})),
+        )
+
     @_without_traceback()
     def on_config(self, config: MkDocsConfig) -> None:
-        self.settings = read_settings(self.options, Path(config.config_file_path), built_in())
+        for handler in logging.getLogger("mkdocs").handlers:
+            if isinstance(handler, CountHandler):  # which is what --strict goes by
+                handler.addFilter(is_not_a_note)
+        self.site = self.publication(config)
+        self.settings = self.site.settings
         if self.serving:  # a saved copy would hide the next edit
             self.settings = self.settings._replace(offline=False)
-        self.bundle = build_bundle(self.settings.pyodide_dir)
+        self.links = DeadLinks(self.site)
+        self.links.listen()
+        self.bundle = build_bundle(self.settings.pyodide_dir, self.site.games_json())
         if not can_compile():
             log.info("Shipping Python source, which starts more slowly. Build on Python 3.14 to precompile it.")
         self.extension = RollerExtension()
@@ -63,70 +86,106 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         script.type = "module"
         config.extra_javascript.append(script)
         config.extra_css.insert(0, f"{self.bundle.static}roller.css")
+        if self.site.is_large:
+            config.theme["features"] = [*(config.theme.get("features") or ()), "navigation.prune"]
 
-    @_without_traceback()
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        self.docs = Path(config.docs_dir)
-        host_files.check_house_rules(self.docs)
+        self.markdown: dict[str, str] = {}
         for file in files:
-            if _folder(file) in self.settings.hidden:
+            if file.src_uri.partition("/")[0] in self.site.hidden_folders:
                 file.inclusion = InclusionLevel.EXCLUDED
-        self.glossaries, self.folders = {}, {}
-        for slug in self.settings.published:
-            chapters = {
-                name: self._read(each) for name in book.CHAPTERS if (each := files.src_uris.get(f"{slug}/{name}"))
-            }
-            self.glossaries[slug] = host_files.abbreviations(chapters.get("glossary.md", ""))
-            game, front = self.settings.games.game(slug), get_data(chapters.get("index.md", ""))[1]
-            looks = (str(front.get(key) or "") for key in ("colour", "emblem"))
-            held = (f"{slug}/{name}.md" for name in ("index", "rules", "play", "reference"))
-            self.folders[slug] = GameFolder(slug, slug, game.title, game.pitch, *looks, *held)  # type: ignore[arg-type]
-            if "rules.md" in chapters:
-                content = book.printable(list(chapters.values()))
-                files.append(File.generated(config, f"{slug}/{navigation.PRINT_PAGE}", content=content))
-        if config.nav:
-            pages = [file.src_uri for file in files.documentation_pages()]
-            config.nav = navigation.completed(config.nav, pages, self.settings)
-        self.paths = [file.src_uri for file in files if file.inclusion.is_included() and not file.generated_by]
+            elif file.src_dir == config.docs_dir and not Path(config.docs_dir, file.src_uri).exists():
+                self.site.note(file.src_uri, 1, "This is a shortcut to a file that is not here. Copy the file in.")
+                file.inclusion = InclusionLevel.EXCLUDED
+        absent = (InclusionLevel.EXCLUDED, None if self.serving else InclusionLevel.DRAFT)
+        shown = [file for file in files if file.inclusion not in absent]
+        self.paths = [file.src_uri for file in shown if file.src_dir == config.docs_dir]
+        for path, content in self.site.generated.items():
+            shown.append(File.generated(config, path, content=content, inclusion=InclusionLevel.NOT_IN_NAV))
+            files.append(shown[-1])
+        pages = {file.src_uri: file for file in shown if file.is_documentation_page()}
+        unlisted = {path for path, file in pages.items() if file.inclusion == InclusionLevel.NOT_IN_NAV}
+        config.nav = self.site.completed(config.nav, pages, unlisted - set(self.site.generated))
         for path, asset in self.bundle.files.items():
             files.append(File.generated(config, path, content=asset))
 
-    @_without_traceback()
-    def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str:
-        return self._read(page.file)
+    def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
+        def in_theme(path: str) -> bool:
+            return any(Path(folder, path).is_file() for folder in config.theme.dirs)
+
+        if page.file.generated_by or not self.site.forgives(path := page.file.src_uri):
+            return None
+        return host_files.publishable(self.site.source(path), in_theme, partial(self.site.note, path))
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        self.markdown[path := page.file.src_uri] = markdown
+        self._convert_next(page, files, printed=bool(page.meta.get("printed")))
+        if not (game := self.extension.page.game):
+            return markdown
+        page.meta["game"] = game
+        page.meta.setdefault("tags", ["House rule" if game.slug == HOUSE_RULES else game.title])
+        hover = (
+            "abbr" in config.markdown_extensions
+            and path not in self.site.books
+            and page.file.name.lower() != "glossary"
+        )
+        return f"{markdown}\n{self.site.glossaries[game.slug]}" if hover else markdown
+
+    def _convert_next(self, page: Page, files: Files, *, printed: bool) -> None:
         def link(path: str) -> str:
             if not (target := files.get_file_from_path(path)):
                 raise RollerError(f"This block links to {path}, which is missing. Add it, or hide that game.")
             return target.url_relative_to(page.file)
 
-        printed = bool(page.meta.get("printed"))
-        lines = self._read(page.file).splitlines()
+        def render(config: MkDocsConfig, files: Files) -> None:
+            try:
+                Page.render(page, config, files)
+            except MkDocsException:
+                raise
+            except Exception as error:  # whatever Markdown cannot take, the rest of the book need not wait for
+                self.site.note(path, 1, f"This page is shown as plain text, because it cannot be converted: {error!r}")
+                page.content = f"<pre>{html.escape(self.markdown[path])}</pre>"
+
+        if self.site.forgives(path := page.file.src_uri):
+            page.render = render  # type: ignore[method-assign]
         self.extension.page = PageContext(
-            self.settings,
-            self._name(page.file),
-            lines,
+            self.settings._replace(games=self.site.games_for(path)),
+            self.site.name(path),
+            (self.site.source(path) or self.markdown[path]).split("\n"),
             printed,
             link,
             PluginError,
-            page.file.src_uri,
+            path,
             self.paths,
-            lambda path: self._read(files.src_uris[path]),
-            lambda *note: log.info("%s, line %d: %s", *note),
-            self.folders,
+            self.site.source,
+            lambda _, line, message: self.site.note(path, line, message),
+            self.site.folders,
+            lambda path: files.src_uris[path].url,
         )
-        page.meta["game"] = self.extension.page.game
-        folder = _folder(page.file)
-        if folder in self.settings.published:
-            _name_game(page, self.settings.games.game(folder).title)
-        elif folder == host_files.HOUSE_RULES:
-            page.meta.setdefault("tags", ["House rule"])
-        hover = "abbr" in config.markdown_extensions and not printed and page.file.name != "glossary"
-        return f"{markdown}\n{self.glossaries.get(folder, '')}" if hover else markdown
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        return book.unlinked(html, page.url, self.settings.hidden)
+        """Every game has a "Rules". Material shows this title in the header, and the page's tags on its search hits."""
+        game = page.meta.get("game") if self.site.game_at(page.file.src_uri) else None
+        if game and game.slug != HOUSE_RULES and self.site.project.is_rulebook and page.title != game.title:
+            page.title = page.title  # the navigation keeps the short one
+            page.meta["title"] = f"{navigation.as_title(game.title)}: {page.meta.get('title', page.title)}"
+        return self.links.unlinked(html, page.file.src_uri, page.url)
+
+    def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
+        """By now every chapter has been read."""
+
+        def printed(chapter: str, address: str) -> str:
+            file = File(chapter, config.docs_dir, config.site_dir, config.use_directory_urls, dest_uri=address)
+            page = Page(None, file, config)
+            page.markdown = self.markdown[chapter]
+            self._convert_next(page, files, printed=True)
+            page.render(config, files)
+            return self.links.unlinked(page.content or "", chapter, page.url)
+
+        for path, chapters in self.site.books.items():
+            if (whole := files.src_uris[path].page) and whole.content:
+                read = (chapter for chapter in chapters if chapter in self.markdown)
+                whole.content += book.bound(printed(chapter, whole.file.dest_uri) for chapter in read)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         return self._finish(output, get_relative_url(".", page.url).rstrip("/") + "/")
@@ -136,6 +195,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(-100)  # after search has written its index
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self.links.stop()
         site = Path(config.site_dir)
         if self.settings.offline:
             offline.write_app_manifest(site, config.site_name, self.bundle.static)
@@ -143,27 +203,29 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         else:
             offline.retire_service_worker(site)
 
+    def on_build_error(self, *, error: Exception) -> None:
+        if hasattr(self, "links"):
+            self.links.stop()
+        if isinstance(error, PluginError):
+            annotate("error", str(error), self.root)
+
     def _finish(self, output: str, root: str) -> str:
         output = with_head(output, root, self.bundle, self.settings)
         before, end, after = output.rpartition("</article>")
         return f"{before}<roller-offline></roller-offline>{end}{after}" if end and self.settings.offline else output
 
-    def _name(self, file: File) -> str:
-        return f"{self.docs.name}/{file.src_uri}"
 
-    def _read(self, file: File) -> str:
-        if file.generated_by or not file.abs_src_path:
-            return file.content_string
-        return host_files.read_source(Path(file.abs_src_path), self._name(file))
-
-
-def _name_game(page: Page, game: str) -> None:
-    """Every game has a "Rules". Material shows a page's tags on its search hits, and this title in the header."""
-    page.meta.setdefault("tags", [game])
-    if title := page.meta.get("title"):
-        page.title = page.title  # the navigation keeps the short one
-        page.meta["title"] = f"{game}: {title}"
-
-
-def _folder(file: File) -> str:
-    return file.src_uri.partition("/")[0]
+def load_as_mkdocs_does(file: ConfigFile, path: Path) -> None:
+    """Refuses whatever would stop a build before its first page, with the line where MkDocs gives none."""
+    config = MkDocsConfig(config_file_path=str(path.absolute()))
+    try:
+        with path.open("rb") as opened:
+            config.load_file(opened)
+    except MkDocsException as error:
+        raise file.mistake(1, str(error.message)) from None
+    errors, warnings = config.validate()
+    for key, complaint in (*errors, *warnings):
+        raise file.refused(key, str(complaint), [name for name, _ in MkDocsConfig._schema])
+    if not isinstance(plugin := config.plugins.get("roller"), RollerPlugin):
+        raise file.mistake(file.line_of("plugins"), "roller is not among the plugins. Under plugins:, add - roller")
+    plugin.publication(config)

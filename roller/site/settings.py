@@ -1,16 +1,19 @@
 """The plugin's settings in mkdocs.yml: which games, the group's rulings, and the rest."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-import yaml
-
+from roller.declared.names import slug
 from roller.errors import RollerError, unknown
+from roller.games import built_in
 from roller.mechanics.inputs import Flag, Rulings
 from roller.play.catalogue import Catalogue
+from roller.site.config_file import ROLLER, ConfigFile
+
+_OURS = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
 
 
 class Settings(NamedTuple):
@@ -25,34 +28,40 @@ class Settings(NamedTuple):
         return [slug for slug in self.games.slugs if slug not in self.published]
 
 
-def read_settings(options: dict[str, Any], file: Path, games: Catalogue) -> Settings:
-    """`file` is where they were written. It gives a mistake its line, and a relative folder its starting point."""
-    return _Reader(file, games).settings(options)
+def read_settings(options: dict[str, Any], file: ConfigFile, games: Catalogue, kept: Collection[str] = ()) -> Settings:
+    """`file` is where they were written. It gives a mistake its line, and a relative folder its starting point.
+
+    A list of games hides all others, except those to be `kept`.
+    """
+    return _Reader(file, games, kept).settings(options)
 
 
 class _Reader:
-    def __init__(self, file: Path, games: Catalogue) -> None:
+    def __init__(self, file: ConfigFile, games: Catalogue, kept: Collection[str]) -> None:
         self.games = games
         self.file = file
-        self.path: list[str] = ["plugins", "roller"]
+        self.kept = kept
+        self.path: list[str] = [*ROLLER]
 
     def settings(self, options: dict[str, Any]) -> Settings:
         readers: dict[str, Callable[[Any], object]] = {
             "games": self._games,
             "rulings": self._rulings,
             "offline": lambda value: Flag("offline").read("offline", value),
-            "pyodide_dir": lambda value: self.file.parent / str(value),
+            "pyodide_dir": lambda value: self.file.path.parent / str(value),
         }
         settings: dict[str, Any] = {}
         try:
             for name, value in options.items():
                 with self._under(name):
+                    if name in self.games.slugs:
+                        raise RollerError(f'"{name}" is a game. Put it under games:, two spaces further in than that.')
                     if name not in readers:
                         raise unknown("setting", name, readers)
                     if value is not None:
                         settings[name] = readers[name](value)
         except RollerError as error:
-            raise RollerError(f"{self.file.name}, line {self._line()}: {error}") from None
+            raise self.file.mistake(self.file.line_of(*self.path), str(error)) from None
         return Settings(self.games, settings.pop("games", self.games.slugs), **settings)
 
     def _games(self, written: object) -> list[str]:
@@ -60,32 +69,40 @@ class _Reader:
         choices = written if isinstance(written, dict) else None
         if choices is None:
             choices = dict.fromkeys(map(str, written if isinstance(written, list) else [written]), True)
-        published = {}
+        published: dict[str, bool] = {}
         for name, choice in choices.items():
             with self._under(name):
-                published[self.games.game(str(name).lower()).slug] = Flag(name).read(name, choice)
-        unlisted = [slug for slug in self.games.slugs if slug not in published and isinstance(written, dict)]
-        return [slug for slug, choice in published.items() if choice] + unlisted
+                if (game := slug(str(name))) not in self.games.slugs:  # a folder's own name will do
+                    raise unknown("game", name, self.games.slugs)
+                if game in published:
+                    raise RollerError(f'"{game}" is here twice. Keep just one of them.')
+                published[game] = Flag(str(name)).read(str(name), choice)
+        others = [each for each in self.games.slugs if isinstance(written, dict) or each in self.kept]
+        return [each for each in published if published[each]] + [each for each in others if each not in published]
 
-    def _rulings(self, written: object, prefix: str = "") -> Rulings:
+    def _rulings(self, written: object) -> Rulings:
+        games = built_in().games()  # only a rule in Python has rulings
+        known = {f"{game.slug}.{name}": spec for game in games for name, spec in game.rulings.items()}
+        rulings: dict[str, dict[str, Any]] = {}
+        for full, value in self._flattened(written):
+            if full not in known:
+                raise unknown("ruling", full, known)
+            game, _, name = full.partition(".")
+            if name in rulings.get(game, {}):
+                raise RollerError(f'"{full}" is here twice. Keep just one of them.')
+            if str(value).lower() != _OURS:
+                rulings.setdefault(game, {})[name] = known[full].read(name, value)
+        return rulings
+
+    def _flattened(self, written: object, prefix: str = "") -> Iterator[tuple[str, Any]]:
         """`dread.overkill_rescues: no`, or the same nested under `dread:`."""
         if not isinstance(written, dict):
             raise RollerError("Write each ruling on its own line, with a space after the colon: facets.tie_bonus: d4")
-        known = {f"{game.slug}.{name}": spec for game in self.games.games() for name, spec in game.rulings.items()}
-        rulings: dict[str, dict[str, Any]] = {}
         for key, value in written.items():
-            with self._under(key):
-                full = f"{prefix}{key}".lower()
-                if isinstance(value, dict):
-                    nested = self._rulings(value, f"{self.games.game(full).slug}.")
-                elif full in known:
-                    slug, _, name = full.partition(".")
-                    nested = {slug: {name: known[full].read(name, value)}}
-                else:
-                    raise unknown("ruling", full, known)
-                for slug, values in nested.items():
-                    rulings.setdefault(slug, {}).update(values)
-        return rulings
+            self.path.append(str(key))
+            full = f"{prefix}{key}".lower()
+            yield from self._flattened(value, f"{full}.") if isinstance(value, dict) else [(full, value)]
+            self.path.pop()
 
     @contextmanager
     def _under(self, key: object) -> Iterator[None]:
@@ -93,12 +110,3 @@ class _Reader:
         self.path.append(str(key))
         yield
         self.path.pop()
-
-    def _line(self) -> int:
-        """The line of the last key of the path that is found, each after the one before."""
-        line, wanted = 1, list(self.path)
-        for event in yaml.parse(self.file.read_bytes()):
-            if wanted and isinstance(event, yaml.ScalarEvent) and event.value == wanted[0] and event.start_mark:
-                line = event.start_mark.line + 1
-                wanted.pop(0)
-        return line

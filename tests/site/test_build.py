@@ -43,7 +43,7 @@ def test_a_dropped_in_file_is_published_as_people_save_it(project):
 
 def test_every_ruling_can_change_without_breaking_an_example(project):
     settings = project / "mkdocs.yml"
-    settings.write_text(re.sub(r"# ([\w-]+\.\w+: )", r"\1", settings.read_text("utf-8")), "utf-8")
+    settings.write_text(re.sub("default # or, say, ", "", settings.read_text("utf-8")), "utf-8")
     pages = build(project).pages
     assert "<strong>d4</strong> (set by this group; our default is 1)" in pages["facets/rules/index.html"]
     assert re.search(r'value="d4"[^>]*name="tie_bonus"', pages["facets/index.html"])
@@ -107,8 +107,8 @@ def test_a_mistake_in_a_file_stops_the_build(tmp_path, name, content, line, advi
 @pytest.mark.parametrize(
     ("old", "new", "advice"),
     [
-        ("# dread.overkill_rescues", "dread.overkill_rescue", 'Did you mean "dread.overkill_rescues"'),
-        ("# facets.tie_bonus: d4", "facets.tie_bonus: d0", "at least 1 side"),
+        ("dread.overkill_rescues", "dread.overkill_rescue", 'Did you mean "dread.overkill_rescues"'),
+        ("facets.tie_bonus: default", "facets.tie_bonus: d0", "at least 1 side"),
         ("facets: yes", "facet: no", 'Did you mean "facets"'),
         ("offline: yes", "ofline: yes", 'Did you mean "offline"'),
     ],

@@ -1,0 +1,147 @@
+"""What one build publishes: a project's games under its settings, with their pages and their navigation."""
+
+import json
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+from roller.declared.folders import GameFolder
+from roller.declared.project import GUIDE, HOUSE_RULES, PAGE_ENDINGS, Project
+from roller.errors import RollerError
+from roller.games import built_in
+from roller.mechanics.game import Game
+from roller.play.catalogue import Catalogue, Listing
+from roller.site import book, host_files, navigation
+from roller.site.config_file import ConfigFile
+from roller.site.glossary import abbreviations
+from roller.site.navigation import Nav
+from roller.site.notes import Notes
+from roller.site.settings import read_settings
+
+_MOST_PAGES_IN_FULL = 80
+
+
+class Publication:
+    """Refuses a mistake in the settings, or in a published game's rules or sheet. Paths start under docs/."""
+
+    def __init__(
+        self,
+        file: ConfigFile,
+        options: dict[str, Any],
+        docs: Path,
+        nav: Nav | None,
+        excluded: Callable[[str], bool],
+        notes: Notes,
+    ) -> None:
+        file.check(whole=False)
+        self.file, self.notes = file, notes
+        self.project = project = Project(docs, excluded, rulebook=options.get("games") is not None)
+        listed = {path.partition("/")[0] for path in navigation.paths_in(nav)} | {HOUSE_RULES}
+        kept = [slug for slug, each in project.readers.items() if each.name in listed and not each.ours]
+        self.settings = read_settings(options, file, project.games, kept)
+        self.hidden_folders = {project.readers[slug].name for slug in self.settings.hidden if slug in project.readers}
+        self.folders: dict[str, GameFolder] = {}
+        self.pages: dict[str, list[str]] = {}  # each game's, in order
+        self.generated: dict[str, str] = {}
+        self.books: dict[str, list[str]] = {}  # the chapters of each printable one
+        self.glossaries: dict[str, str] = {}
+        for slug in self.settings.hidden:
+            self._set_aside(slug)
+        for slug in self.settings.published:
+            if slug in project.readers:
+                self._add(slug)
+        for path, message in host_files.pages_lost(path for path in project.paths if self.game_at(path)):
+            self.note(path, 1, message)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether each page should carry only its own part of the navigation, at the price of a tap to open another."""
+        return self.project.is_rulebook and len(self.project.pages) > _MOST_PAGES_IN_FULL
+
+    def games_for(self, path: str) -> Catalogue:
+        game = self.game_at(path)
+        return Catalogue(self.project.listings, game.slug if game else "")
+
+    def _set_aside(self, slug: str) -> None:
+        """Hiding a game is also the way to publish while it is still broken."""
+        try:
+            self.project.games.game(slug)
+        except RollerError:
+            self.project.listings[slug] = built_in().listings.get(slug) or Listing(lambda: Game(slug, slug))
+
+    def _add(self, slug: str) -> None:
+        reader = self.project.readers[slug]
+        self.project.games.game(slug)
+        self.project.games.has_sheet(slug)
+        game = reader.folder()
+        pages = navigation.in_order(game, reader.pages)
+        game = game._replace(home=game.home or pages[0])
+        if self._generate(printable := f"{game.name}/{book.PRINT_PAGE}", book.OPENING):
+            self.books[printable] = [page for page in pages if book.is_chapter(page, self.source(page), game)]
+        made = [page for page in self.generated if page.startswith(f"{game.name}/")]
+        self.folders[slug], self.pages[slug] = game, navigation.in_order(game, [*pages, *made])
+        glossary = next((page for page in pages if page.lower() == f"{game.name.lower()}/glossary.md"), None)
+        self.glossaries[slug] = abbreviations(self.source(glossary)) if glossary else ""
+
+    def _generate(self, page: str, content: str) -> bool:
+        """A host's own page at that address is left in its place."""
+        stem = page.removesuffix(".md").lower()
+        if free := not {f"{stem}.md", f"{stem}/index.md"} & {each.lower() for each in self.project.pages}:
+            self.generated[page] = content
+        return free
+
+    def games_json(self) -> bytes:
+        """The published games' blocks, for the browser."""
+        written = {slug: self.project.readers[slug].written() for slug in self.folders}
+        return json.dumps({slug: game for slug, game in written.items() if game}, separators=(",", ":")).encode()
+
+    def game_at(self, path: str) -> GameFolder | None:
+        return next((game for game in self.folders.values() if path.startswith(f"{game.name}/")), None)
+
+    def forgives(self, path: str) -> bool:
+        """Outside the games of a site that is not a rulebook, MkDocs stays as strict as its owner has it."""
+        return self.project.is_rulebook or self.game_at(path) is not None
+
+    def source(self, path: str) -> str:
+        return self.generated.get(path) or (self.project.read(path) if path in self.project.pages else "")
+
+    def name(self, path: str) -> str:
+        return f"{self.project.docs.name}/{path}"
+
+    def note(self, path: str, line: int, message: str) -> None:
+        if path not in self.generated:  # which only repeat pages that have had their say
+            self.notes.add(self.name(path), line, message)
+
+    def completed(self, nav: Nav | None, existing: Collection[str], unlisted: Collection[str]) -> Nav | None:
+        """Games that the host's `nav` leaves out go after its first entry. `unlisted` pages are to stay out of it."""
+        rulebook = self.project.is_rulebook
+        if nav is None and not rulebook:
+            return None
+        if nav is None:
+            others = sorted((page for page in existing if not self.game_at(page)), key=lambda page: page != "index.md")
+            nav = navigation.section("", [page for page in others if page not in unlisted], self.source)
+        nav = navigation.without(nav, lambda path: self._is_gone(path, existing))
+        listed = {*navigation.paths_in(nav), *unlisted}
+        sections = []
+        for slug, game in self.folders.items():
+            missing = [page for page in self.pages[slug] if page not in listed and page in existing]
+            entries = navigation.section(game.name, missing, self.source)
+            if not any(page in listed and page not in unlisted for page in self.pages[slug]):
+                sections += [{navigation.as_title(game.title): entries}] if entries else []
+            elif rulebook or slug == HOUSE_RULES or self.project.readers[slug].ours:
+                if own := navigation.section_for(nav, game.name):
+                    own += entries
+                elif set(missing) - set(self.generated):
+                    sections.append({navigation.as_title(game.title): entries})
+        if rulebook and (guide := navigation.section_for(nav, GUIDE)):
+            navigation.add_to_guide(guide, sorted(p for p in existing if p.startswith(f"{GUIDE}/") and p not in listed))
+        return [*nav[:1], *sections, *nav[1:]]
+
+    def _is_gone(self, path: str, existing: Collection[str]) -> bool:
+        if path.partition("/")[0] in self.hidden_folders:
+            return True
+        is_page = path.endswith(PAGE_ENDINGS) and "//" not in path and not path.startswith("/")
+        if gone := is_page and self.project.is_rulebook and path.removeprefix("./") not in existing:
+            line = next((at for at, text in enumerate(self.file.text.split("\n"), 1) if path in text), 1)
+            self.notes.add(self.file.path.name, line, f"nav lists {path}, which is not there. Remove this line.")
+        return gone
