@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal, NamedTuple
 
-from roller.declared.fences import Fence, roller_fences
+from roller.declared.fences import roller_fences
 from roller.declared.names import slug
 from roller.declared.rule import HouseRule
+from roller.declared.tables import Notes, Table, read_tables
 from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, unknown
 from roller.mechanics.mechanic import Mechanic
@@ -19,37 +20,54 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)")
 
 
 class Entry(NamedTuple):
-    """A block or a table. `line` is that of its opening fence or its heading, and `written` what it says."""
+    """`line` is that of a block's opening fence or a table's heading. `written` is the block's tree, or the `Table`."""
 
     kind: Kind
     name: str
     line: int
     written: Any
+    title: str = ""
 
     def located(self) -> AbstractContextManager[None]:
         """A context in which a mistake's line is turned from the block's into the file's."""
         return _counted_from(self.line)
 
-    def mechanic(self) -> Mechanic:
-        """A rule or a table, ready to roll."""
+    def mechanic(self, name: str = "") -> Mechanic:
+        """A rule or a table, ready to roll. `name` picks one of several tables that share a grid."""
+        if isinstance(table := self.written, Table):
+            if table.problem and not table.mechanics:
+                raise table.problem
+            return next((each for each in table.mechanics if each.name == name), table.mechanics[0])
         with self.located():
             return HouseRule({key: value for key, value in self.written.items() if key.lower() != "examples"})
 
 
-def read_document(text: str) -> list[Entry]:
-    """In the order written. Only a mistake in a block is refused, with its line in the file."""
-    return [_entry(fence) for fence in roller_fences(lines_of(text))]
+def read_document(text: str, path: str = "", notes: Notes | None = None) -> list[Entry]:
+    """Its blocks and its tables for dice, in the order written. With its `path` among `notes`, tables follow links.
+
+    Only a mistake in a block is refused, with its line in the file.
+    """
+    tables = (table for table in read_tables(lines_of(text), path, notes) if table.mechanics or table.problem)
+    return sorted([*read_blocks(text), *map(_table_entry, tables)], key=lambda entry: entry.line)
 
 
-def find_mechanic(text: str, name: str = "") -> Mechanic:
-    """The rule or table with this name, or without a name the first."""
-    entries = [entry for entry in read_document(text) if entry.kind in ("rule", "table")]
+def read_blocks(text: str) -> list[Entry]:
+    return [block_entry(fence.text, fence.first + 1) for fence in roller_fences(lines_of(text))]
+
+
+def find_mechanic(text: str, name: str = "", path: str = "", notes: Notes | None = None) -> Mechanic:
+    """The rule or table with this name. Without a name, the first that can be rolled."""
+    entries = [entry for entry in read_document(text, path, notes) if entry.kind in ("rule", "table")]
     if not entries:
         raise RollerError("This file has no rule or table to roll. Add a roller block, or a table headed by its dice.")
+    named = [(known, entry) for entry in entries for known in _names(entry)]
+    for known, entry in named:
+        if not name or slug(name) == slug(known):
+            return entry.mechanic(known)
     for entry in entries:
         if not name or slug(name) == slug(entry.name):
-            return entry.mechanic()
-    raise unknown("rule or table", name, (entry.name for entry in entries))
+            return entry.mechanic()  # a table that cannot be read, which says why
+    raise unknown("rule or table", name, (known for known, _ in named))
 
 
 def lines_of(text: str) -> list[str]:
@@ -67,16 +85,26 @@ def kind_of(block: object) -> Kind:
     return next((kind for key, kind in _KINDS.items() if key in keys), "rule")
 
 
-def _entry(fence: Fence) -> Entry:
-    with _counted_from(line := fence.first + 1):
-        block = read_block(fence.text)
+def block_entry(text: str, line: int) -> Entry:
+    """`text` is what stands between the fences, and `line` is that of the first."""
+    with _counted_from(line):
+        block = read_block(text)
         if not isinstance(block, dict):
             raise RollerError(
                 "A block must be pairs of name: value, with a space after each colon, as in roll: 2d6.", line=block.line
             )
     texts = {key.lower(): value for key, value in block.items() if isinstance(value, str)}
-    title = next(filter(None, map(texts.get, ("sheet", "title", "roll", "mechanic", "show"))), "")
-    return Entry(kind_of(block), texts.get("name", "").lower() or slug(title), line, block)
+    title = next(filter(None, map(texts.get, ("sheet", "title", "name", "roll", "mechanic", "show"))), "")
+    return Entry(kind_of(block), texts.get("name", "").lower() or slug(title), line, block, title)
+
+
+def _table_entry(table: Table) -> Entry:
+    name, title = (table.mechanics[0].name, table.mechanics[0].title) if table.mechanics else (table.block_id, "")
+    return Entry("table", name, table.line, table, title)
+
+
+def _names(entry: Entry) -> list[str]:
+    return [each.name for each in entry.written.mechanics] if entry.kind == "table" else [entry.name]
 
 
 @contextmanager
@@ -84,5 +112,5 @@ def _counted_from(line: int) -> Iterator[None]:
     try:
         yield
     except RollerError as error:
-        error.line = line + (error.line or 0)
+        error.line = line + (error.line or 1)
         raise

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from roller.errors import RollerError, quoted
 
 _OPENING = re.compile(r"(?P<indent>[\s>]*)(?P<fence>`{3,}(?=[^`]*$)|~{3,})\s*(?P<info>.*)")
+_COMMENTS = {"<!--": "-->", "%%": "%%"}
 _NOT_BACKTICKS = re.compile(r"[\s>]*(?:``|['‘’´]{3})\s*roller\s*", re.IGNORECASE)
 _OUR_KEY = re.compile(r"\s*(?:roll|steps|mechanic|show|sheet):", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?!\w+\s*:)[^\W\d]")
@@ -64,7 +65,7 @@ def _spans(lines: Sequence[str]) -> Iterator[_Span]:
         if opening := _OPENING.fullmatch(line):
             ending = rf"[\s>]*{opening['fence']}{opening['fence'][0]}*\s*"
         else:
-            ending = ".*-->.*" if line.lstrip().startswith("<!--") and "-->" not in line else ""
+            ending = _comment_ending(line.lstrip(" \t>"))
         if ending and ending not in endless:
             closes = re.compile(ending).fullmatch
             if (last := next((at for at in range(index + 1, len(lines)) if closes(lines[at])), None)) is None:
@@ -72,6 +73,14 @@ def _spans(lines: Sequence[str]) -> Iterator[_Span]:
         if ending or _NOT_BACKTICKS.fullmatch(line):
             yield _Span(index, last, opening)
         index = (last or index) + 1
+
+
+def _comment_ending(text: str) -> str:
+    """A pattern for the last line of a comment that starts here and goes on past this line."""
+    for opening, closing in _COMMENTS.items():
+        if text.startswith(opening) and closing not in text[len(opening) :]:
+            return f".*{closing}.*"
+    return ""
 
 
 def _runs_on(body: Sequence[str], fence: str, after: Sequence[str]) -> bool:

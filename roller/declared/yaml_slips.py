@@ -44,7 +44,7 @@ def explained(error: yaml.MarkedYAMLError, text: str) -> RollerError:
     if pair and pair["value"]:
         culprit = pair["name"] if re.match(r"[^\w\"'+-]", pair["name"]) else pair["value"]
         return _at(
-            at, f"Text that has a colon, or that starts with a symbol, needs quotes. Write {in_quotes(culprit)}."
+            at, f"Text with a colon in it or a symbol at its start needs quotes. Write {in_quotes(culprit)}."
         )
     return _at(at, 'This line cannot be read. Write name: value, with any text that starts with a symbol in "quotes".')
 
