@@ -1,4 +1,4 @@
-"""A whole calculator, complete before Python loads. Its main inputs, odds and Roll are in view, and the rest is folded."""
+"""A whole calculator, complete before Python loads. Its main inputs, odds and Roll show; the rest is folded."""
 
 import json
 from collections.abc import Sequence

@@ -102,7 +102,7 @@ def _legend(slot: str, text: str, odds: Odds) -> Html:
 def _table(
     charted: Charted, curves: Mapping[str, Mapping[Number, int]], view: str, likely: list[Number], title: str
 ) -> Content:
-    """Too many totals for a row each are grouped, since leaving some out could miss all that one expression can roll."""
+    """Too many totals for a row each are grouped: leaving some out could miss all that one expression can roll."""
     every = _totals(charted)
     totals = every[bisect_left(every, likely[0]) : bisect_right(every, likely[-1])]
     size = -(-len(totals) // _MOST_ROWS)

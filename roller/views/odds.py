@@ -3,6 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
+from roller.declared.sentence import plain_text
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import percent
@@ -24,7 +25,7 @@ class _Chance(NamedTuple):
 def goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
     """What has a chance worth showing, each with its label and the outcomes that it covers."""
     any_success = {"": ("Any success", list(mechanic.wins))} if len(mechanic.wins) > 1 else {}
-    return any_success | {name: (label, [name]) for name, label in mechanic.outcomes.items()}
+    return any_success | {name: (plain_text(label), [name]) for name, label in mechanic.outcomes.items()}
 
 
 def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
@@ -72,7 +73,7 @@ def meter(odds: Odds, outcomes: list[str], shade: str) -> Html:
 
 def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:
     outcomes = (_Chance(label, odds.weight_of(names), key or None) for key, (label, names) in goals(mechanic).items())
-    return [*outcomes, *(_Chance(label, odds.also_weights.get(label, 0), None) for label in mechanic.also)]
+    return [*outcomes, *(_Chance(plain_text(label), odds.also_weights.get(label, 0), None) for label in mechanic.also)]
 
 
 def _chart(mechanic: Mechanic, odds: Odds) -> Html | None:

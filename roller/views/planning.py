@@ -1,6 +1,6 @@
 """The answers that a GM plans with: the chance across one input, and the odds under another ruling."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from roller.errors import RollerError, unknown
@@ -21,6 +21,7 @@ class _Percentage(Numeric):
 
 
 WANTED = _Percentage("Chance you want, in %", 0, 100, default=65, halves=True)
+_FEW_ROWS = 6
 
 
 def planning_folds(scope: str, mechanic: Mechanic) -> Content:
@@ -36,9 +37,9 @@ def planning_folds(scope: str, mechanic: Mechanic) -> Content:
         # The dash keeps these names apart from any input's.
         controls = [field(scope, "plan-wanted", WANTED, WANTED.default)]
         controls += [field(scope, f"plan-{key}", spec, next(iter(spec.options))) for key, spec in choices.items()]
-        folds.append(_fold("sweep", "Find the numbers for a chance you want", h("div.r-fields", controls)))
+        folds.append(_fold("sweep", "Pick the numbers for a chance you want", h("div.r-fields", controls)))
     if any(spec.ruling for spec in mechanic.inputs.values()):
-        folds.append(_fold("cost", "See how another ruling changes the odds"))
+        folds.append(_fold("cost", "Compare the odds of two rulings"))
     return folds
 
 
@@ -53,6 +54,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
     spec = mechanic.inputs[across]
     rows, closest = sweep(mechanic, values, across, outcomes, wanted / 100)
     names = {n: name for name, n in spec.presets_under(values).items()} if isinstance(spec, Numeric) else {}
+    worth_a_row = {closest, values[across], *names, *_moving({v: chance(odds, outcomes) for v, odds in rows.items()})}
     body = (
         row(
             (spec.show(value), " ", h("small", names.get(value), " (now)" if value == values[across] else None)),
@@ -61,6 +63,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
             data_chosen=value == closest,
         )
         for value, odds in rows.items()
+        if value in worth_a_row
     )
     answer = h("strong", f"{spec.label} {spec.show(closest)}")
     return join(
@@ -73,6 +76,16 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
         ),
         table([spec.label, label, h("span.r-unseen", "Bar")], body, f"{label} by {spec.label}"),
     )
+
+
+def _moving(chances: Mapping[Any, str]) -> list[Any]:
+    """Where an end of the range is hopeless or certain, one row says so."""
+    values = list(chances)
+    while len(values) > _FEW_ROWS and chances[values[0]] == chances[values[1]] in ("0%", "100%"):
+        del values[0]
+    while len(values) > _FEW_ROWS and chances[values[-1]] == chances[values[-2]] in ("0%", "100%"):
+        del values[-1]
+    return values
 
 
 def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:

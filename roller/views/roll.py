@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 
+from roller.declared.sentence import plain_text
 from roller.dice.rolling import Thrown
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.tabletop import Roll, Step, UnansweredError, describe_die
 from roller.views.form import NOT_PROSE
 from roller.views.markup import Content, Html, button, h, join
+from roller.views.sentence import sentence_html
 
+_LONGEST_HEADLINE = 28  # characters; a longer label is set as running text
 _STEPS_UNFOLDED = 12
 _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as text
 
@@ -30,10 +33,12 @@ def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
 
 def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> Html:
     headline, detail = mechanic.verdict(outcome, value)
-    words = [h("strong", headline), " ", h("span", detail)]
+    is_sentence = len(plain_text(headline)) > _LONGEST_HEADLINE
+    words = [h("span.r-sentence" if is_sentence else "strong", sentence_html(headline)), " ", h("span", detail)]
     if outcome is None:  # "Successes: 1" is right for any number, and "1 Successes" is not
         words = [h("span", f"{detail}:"), " ", h("strong", headline)]
-    return h("p.r-verdict", words, ((" ", h("em.r-also", label)) for label in also), data_tone=tone(mechanic, outcome))
+    tags = ((" ", h("em.r-also", sentence_html(label))) for label in also)
+    return h("p.r-verdict", words, tags, data_tone=tone(mechanic, outcome))
 
 
 def notes_html(notes: Sequence[str]) -> Content:

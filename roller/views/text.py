@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from roller.declared.sentence import plain_text
 from roller.mechanics.inputs import Numeric
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import chance, percent
+from roller.mechanics.percent import percent
 from roller.mechanics.tabletop import Roll
 from roller.views.chart import bins_for
 from roller.views.form import as_typed
@@ -20,8 +21,9 @@ def decimal(number: float) -> str:
 
 def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> str:
     headline, detail = mechanic.verdict(outcome, value)
+    headline = plain_text(headline)
     verdict = f"{detail}: {headline}" if outcome is None else f"{headline} ({detail})" if detail else headline
-    return " · ".join([verdict, *also])
+    return " · ".join([verdict, *map(plain_text, also)])
 
 
 def odds_notes(odds: Odds) -> list[str]:
@@ -35,9 +37,9 @@ def roll_text(mechanic: Mechanic, roll: Roll) -> str:
 
 
 def odds_text(mechanic: Mechanic, odds: Odds) -> str:
-    sections = [columns((label, chance(odds, [name]).rjust(6)) for name, label in mechanic.outcomes.items())]
-    also = ((f"Also {label}", percent(odds.also_weights.get(label, 0), odds).rjust(6)) for label in mechanic.also)
-    sections.append(columns(also))
+    weights = [(label, odds.weight_of([name])) for name, label in mechanic.outcomes.items()]
+    weights += [(f"Also: {label}", odds.also_weights.get(label, 0)) for label in mechanic.also]
+    sections = [columns((plain_text(label), percent(weight, odds).rjust(6)) for label, weight in weights)]
     if odds.weights:
         bins = bins_for(odds, most=60)
         totals = bins.fill(odds.weights)
