@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
 
 from roller.declared.folder_reader import FolderReader
+from roller.declared.folders import GameFolder
 from roller.declared.names import slug
 from roller.games import built_in
 from roller.play.catalogue import Catalogue, Listing
@@ -63,6 +64,11 @@ class Project:
 def read_games(docs: Path) -> Catalogue:
     """The built-in games, and those in the folders under `docs`."""
     return Project(docs, rulebook=True).games
+
+
+def on_the_shelf(folders: Mapping[str, GameFolder]) -> dict[str, GameFolder]:
+    """House rules have all that a game has, but no card and no place in the comparison."""
+    return {slug: game for slug, game in folders.items() if slug != HOUSE_RULES}
 
 
 def _walk(docs: Path) -> list[str]:

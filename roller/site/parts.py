@@ -7,7 +7,7 @@ from typing import Any
 from roller.declared.calculator import read_calculator
 from roller.declared.located import Text, mistake, settings_of, text_of
 from roller.declared.names import slug
-from roller.declared.project import HOUSE_RULES
+from roller.declared.project import HOUSE_RULES, on_the_shelf
 from roller.declared.rule import HouseRule
 from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, unknown
@@ -15,12 +15,12 @@ from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Board
 from roller.play.changes import new_character
+from roller.site import shelf
 from roller.site.page import PageContext
 from roller.views.calculator import block_html, calculator_html
 from roller.views.discord import discord_html
 from roller.views.explorer import explorer_html
 from roller.views.form import as_typed
-from roller.views.games import cards_html, comparison_html
 from roller.views.log import backup_html, log_html
 from roller.views.markup import Html, button, h, join, row, table
 from roller.views.sheet import play_html
@@ -58,12 +58,12 @@ def _is_of_a_hidden_game(block: object, page: PageContext) -> bool:
 
 def _published(page: PageContext) -> list[Game]:
     """The games that have pages here, or in a site where none has, all that can be used."""
-    slugs = [each for each in page.folders if each != HOUSE_RULES]
-    return [page.settings.games.game(each) for each in slugs or page.settings.published if each != HOUSE_RULES]
+    slugs = on_the_shelf(page.folders) or page.settings.published
+    return [page.settings.games.game(each) for each in slugs if each != HOUSE_RULES]
 
 
-def _with_pages(page: PageContext) -> list[Game]:
-    return [game for game in _published(page) if game.slug in page.folders]
+def _shelved(page: PageContext) -> PageContext:
+    return replace(page, folders=on_the_shelf(page.folders))
 
 
 def _table(page: PageContext, subject: Any) -> str:
@@ -118,10 +118,6 @@ def _rulings(page: PageContext, _: Any) -> Html:
     return table(["Ruling", "Our default", "Meaning"], rows, "The rulings")
 
 
-def _home(page: PageContext) -> Callable[[Game], str]:
-    return lambda game: page.link(page.folders[game.slug].home)
-
-
 _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "table": _table,
     "sheet": _sheet,
@@ -130,8 +126,9 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "discord": lambda page, _: discord_html(),
     "dice-charts": _dice,
     "first-check": _first_check,
-    "games": lambda page, _: cards_html(_with_pages(page), _home(page)),
-    "comparison": lambda page, _: comparison_html(_with_pages(page), _home(page), page.settings.rulings),
+    "games": lambda page, _: shelf.cards(_shelved(page)),
+    "comparison": lambda page, _: shelf.comparison(_shelved(page)),
+    "credits": lambda page, _: shelf.credits_markdown(page),
     "mechanics": _mechanics,
     "rulings": _rulings,
     "workbench": lambda page, subject: workbench_html(

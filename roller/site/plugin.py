@@ -18,9 +18,9 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, get_relative_url
 
-from roller.declared.project import HOUSE_RULES
+from roller.declared.project import HOUSE_RULES, on_the_shelf
 from roller.errors import RollerError
-from roller.site import book, host_files, navigation, offline
+from roller.site import book, host_files, look, marks, navigation, offline, search, shelf
 from roller.site.bundle import build_bundle
 from roller.site.config_file import ConfigFile
 from roller.site.dead_links import DeadLinks
@@ -120,6 +120,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         self.markdown[path := page.file.src_uri] = markdown
         self._convert_next(page, files, printed=bool(page.meta.get("printed")))
+        page.meta["look"] = look.page_style(self.extension.page)
         if not (game := self.extension.page.game):
             return markdown
         page.meta["game"] = game
@@ -171,9 +172,22 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             page.meta["title"] = f"{navigation.as_title(game.title)}: {page.meta.get('title', page.title)}"
         return self.links.unlinked(html, page.file.src_uri, page.url)
 
-    def on_env(self, env: Any, /, *, config: MkDocsConfig, files: Files) -> None:
-        """By now every chapter has been read."""
+    def on_env(self, _: object, /, *, config: MkDocsConfig, files: Files) -> None:
+        """Every page is converted by now. Until search has read one, it holds the text that is meant for the index."""
+        self._bind_books(config, files)
+        config.copyright = shelf.footer(config.copyright, on_the_shelf(self.site.folders))
+        pages = [file.page for file in files.documentation_pages() if file.page]
+        self.contents = {page.file.src_uri: search.shown(page.content or "") for page in pages}
+        self.reasons = marks.reasons_in({page.url: self.contents[page.file.src_uri] for page in pages})
+        for page in pages:
+            page.meta["search"] = search.ranking(page.file.src_uri, page.meta.get("search"))
+            page.content = search.searchable(page.content or "", page.meta)
 
+    @event_priority(-50)  # after search
+    def on_page_context(self, _: object, /, *, page: Page, **__: object) -> None:
+        page.content = marks.marked(self.contents[page.file.src_uri], page.url, self.reasons)
+
+    def _bind_books(self, config: MkDocsConfig, files: Files) -> None:
         def printed(chapter: str, address: str) -> str:
             file = File(chapter, config.docs_dir, config.site_dir, config.use_directory_urls, dest_uri=address)
             page = Page(None, file, config)
