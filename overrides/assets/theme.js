@@ -2,7 +2,31 @@
 
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
 
+// Material searches only when a key comes up, which misses pasting, dictation and a phone's suggested words.
+document.querySelector(".md-search__input")?.addEventListener("input", (event) => {
+  event.target?.dispatchEvent(new Event("keyup"));
+});
+
+// On a phone, Material pins the page while search is open, and puts it back where it was after following a hit.
+document.querySelector(".md-search-result")?.addEventListener("click", (event) => {
+  const hit = /** @type {Element} */ (event.target).closest("a");
+  if (!hit || !document.body.hasAttribute("data-md-scrolllock")) return;
+  const before = -Number.parseInt(document.body.style.top, 10);
+  document.body.removeAttribute("data-md-scrolllock");
+  document.body.style.top = "";
+  scrollTo(0, before); // so that Back returns here
+  if (hit.pathname !== location.pathname) return;
+  // Material would take a second visit to the same heading for a step back.
+  event.stopPropagation();
+  document.getElementById("__search")?.click();
+  if (hit.hash) return;
+  event.preventDefault();
+  scrollTo(0, 0);
+});
+
 function mend() {
+  const here = /** @type {HTMLElement | null} */ (document.querySelector(".game-pages [aria-current]"));
+  here?.parentElement?.scrollTo({ left: here.offsetLeft + here.offsetWidth / 2 - innerWidth / 2 });
   // The keyboard must reach whatever scrolls sideways.
   for (const box of document.querySelectorAll(".md-typeset__scrollwrap, .md-typeset pre > code")) {
     if (box.scrollWidth > box.clientWidth) box.setAttribute("tabindex", "0");

@@ -1,29 +1,64 @@
-import re
-
 import pytest
 from playwright.sync_api import expect
 
+FLESH = "flesh-and-restraint/"
+FIRST_HITS = {
+    "dying": f"{FLESH}rules/#damage",
+    "fumble": "elder-days/rules/#natural",
+    "fumbled": "elder-days/rules/#natural",
+    "crits": "elder-days/rules/#natural",
+    "nat 20": "elder-days/rules/#natural",
+    "favours": f"{FLESH}rules/#favor",
+    "re-roll": "dread/rules/#skills",
+    "rerolling": "dread/rules/#skills",
+    "hit points": f"{FLESH}rules/#stats",
+    "hitpoints": f"{FLESH}rules/#stats",
+    "HP": f"{FLESH}rules/#stats",
+    "cognisance": f"{FLESH}rules/#stats",
+    "wounds": f"{FLESH}rules/#attack",
+    "how do I run away?": f"{FLESH}rules/#fight",
+    "subattribute": "facets/rules/#attributes",
+    "metacurr": "facets/rules/#tie",
+    "overkill": "dread/rules/#equipment",
+    "success levels": "rule-of-three/rules/#result",
+    "elder days attack": "elder-days/rules/#attack",
+    "dread armor": "dread/rulings/#agree",
+    "facets character creation": "facets/rulings/#agree",
+}
 
-@pytest.mark.parametrize(
-    ("typed", "game"),
-    [
-        ("d20", "Elder Days"),
-        ("HP", "Flesh & Restraint"),
-        ("reroll", "Dread"),
-        ("rerolls", "Dread"),
-        ("favour", "Flesh & Restraint"),
-        ("Endurance", "Rule of Three"),
-        ("willpower", "Flesh & Restraint"),
-        ("unstable", "Flesh & Restraint"),
-        ("metacurrency", "Facets"),
-        ("success levels", "Rule of Three"),
-    ],
-)
-def test_search_finds_what_players_type_and_shows_the_game(new_reader, host, typed, game):
-    reader = new_reader()
+
+@pytest.fixture
+def page(new_reader, host):
     host.fault = lambda path: "held" if path.endswith(".wasm") else None  # search must not wait for Python
-    page = reader.open(wait=False).page
-    page.locator('.md-header__button[for="__search"]').click()
-    page.get_by_role("textbox", name="Search").press_sequentially(typed)
-    hit = page.locator(".md-search-result__item:nth-child(-n+3) .md-search-result__article:has(mark)")
-    expect(hit.filter(has_text=re.compile(typed, re.I)).locator(".md-tag", has_text=game).first).to_be_attached()
+    return new_reader().open(f"{FLESH}rules/", wait=False).page
+
+
+def best_hit(page, typed):
+    """Pastes the words, so that no key comes up."""
+    if not page.locator("#__search").is_checked():
+        page.locator('.md-header__button[for="__search"]').click()
+    box, hits = page.get_by_role("textbox", name="Search"), page.locator(".md-search-result__item")
+    box.fill("")
+    expect(hits).to_have_count(0)
+    box.fill(typed)
+    return hits.locator('> a:has(article:not([data-md-score="0.00"]))').first
+
+
+def test_search_leads_with_the_rule_whatever_players_call_it(page):
+    found = {typed: best_hit(page, typed).get_attribute("href").partition("/repo/")[2] for typed in FIRST_HITS}
+    assert found == FIRST_HITS
+    expect(best_hit(page, "armour")).to_contain_text("no rules for")
+    expect(best_hit(page, "co-ordination reflex").locator(".md-tag")).to_have_text("Facets")
+    expect(best_hit(page, "favours").locator("mark").first).to_have_text("FAVOR")
+    expect(best_hit(page, "<img src=x> cellar")).not_to_contain_text("<img")
+
+
+def test_a_hit_on_the_open_page_goes_to_its_heading(page):
+    for typed, heading in (("dying", "#damage"), ("dying", "#damage"), ("hit points", "#stats")):
+        page.evaluate("scrollTo(0, 5500)")
+        hit = best_hit(page, typed)
+        expect(page.locator("body[data-md-scrolllock]")).to_be_attached()
+        hit.click()
+        page.wait_for_timeout(400)  # Material puts the page back a moment after search closes
+        expect(page.locator("#__search")).not_to_be_checked()
+        assert 0 < page.locator(heading).bounding_box()["y"] < 150
