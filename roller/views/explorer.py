@@ -39,7 +39,7 @@ def explorer_html(text: str) -> Html:
         h("div.r-fields.r-expressions", fields),
         roll_bar("dice", faces_hint(NotationMechanic(text), {})),
         result_slot(),
-        h("div.r-head", field("dice", "view", VIEW, "exactly"), tools),
+        h("div.r-head.r-view", field("dice", "view", VIEW, "exactly"), tools),
         h("div.r-odds", overlay_html({"a": (text, NotationMechanic(text).odds({}))}, "exactly")),
         data_state="static",
         data_search_exclude="true",

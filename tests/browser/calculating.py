@@ -11,7 +11,17 @@ class Calculating:
 
     def roll(self, scope, **inputs):
         fill(scope, **inputs)
-        scope.get_by_role("button", name="Roll", exact=True).first.press("Enter")  # two quick clicks count as one
+        self.click("Roll", scope)
+        return answered(scope)
+
+    def unfold(self, scope, name):
+        scope.locator("summary", has_text=name).click()
+
+    def try_example(self, scope, index=0):
+        example = scope.locator('[data-action="example"]').nth(index)
+        example.evaluate(_UNFOLD)
+        self.pause()
+        example.click()
         return answered(scope)
 
 

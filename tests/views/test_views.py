@@ -53,6 +53,30 @@ def test_a_rulings_cost_compares_the_same_named_level():
     assert "<td><b>50.0%</b></td><td><b>37.0%</b></td>" in table
 
 
+@pytest.mark.parametrize(
+    ("name", "inputs", "advice"),
+    [
+        ("flesh-and-restraint.check", {"reading": "successes", "dc": 10}, "Pick the DC by name"),
+        ("flesh-and-restraint.check", {}, "Change a ruling above"),
+        ("facets.check", {"tie_bonus": "3"}, "Tick “Two Facets are Tied” to compare"),
+        ("dread.check", {"overkill_rescues": False}, "Set Equipment to Overkill to compare"),
+        ("flesh-and-restraint.attack", {"wound_penalty": 2}, "Tick “The enemy is wounded” to compare"),
+    ],
+)
+def test_rulings_that_cannot_be_compared_say_what_to_set(name, inputs, advice):
+    mechanic = GAMES.mechanic(name)
+    html = cost_html(mechanic, mechanic.read(inputs), {})
+    assert advice in html
+    assert "%" not in html
+
+
+@pytest.mark.parametrize("pair", [("2d100", "2*d100"), ("3*d100", "3*d100+1"), ("10*d1000", "d20"), ("d6", "2d6")])
+def test_the_dice_table_accounts_for_every_roll_of_each_expression(pair):
+    html = overlay_html({slot: (text, roller.odds(text)) for slot, text in zip("ab", pair, strict=True)}, "exactly")
+    cells = [0 if "&lt;" in cell else float(cell) for cell in re.findall("<td>(.*?)%</td>", html)]
+    assert (sum(cells[0::2]), sum(cells[1::2])) == pytest.approx((100, 100), abs=4)
+
+
 def test_users_text_stays_text():
     steps = steps_html(roller.roll("facets.tie", first="<img src=x>").steps)
     assert "&lt;img src=x&gt;" in steps

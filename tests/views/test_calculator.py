@@ -1,0 +1,56 @@
+import json
+
+import pytest
+
+import roller
+from roller.browser import handle
+from roller.mechanics.faces import NeedsDiceError
+from roller.mechanics.mechanic import NotationMechanic
+from roller.views.calculator import main_inputs
+from roller.views.faces_hint import faces_hint
+from roller.views.planning import WANTED
+from roller.views.roll import verdict_html
+from tests.helpers import GAMES
+
+ROLLED = [each for game in GAMES.games() for each in game.mechanics.values() if each.uses_dice]
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "shown"),
+    [
+        ("flesh-and-restraint.check", {}, ["stat", "dc"]),
+        ("flesh-and-restraint.favor", {}, ["favors", "dc"]),
+        ("flesh-and-restraint.vote", {}, ["players", "votes"]),
+        ("dread.check", {}, ["attribute", "equipment"]),
+        ("dread.check", {"hobby": True}, ["attribute", "hobby"]),
+    ],
+)
+def test_the_inputs_in_view(name, preset, shown):
+    mechanic = GAMES.mechanic(name)
+    assert main_inputs(mechanic, mechanic.read(preset)) == shown
+
+
+@pytest.mark.parametrize("target", [*(m.id for m in ROLLED), "d2", "d4!", "4dF", "d%", "2d6ro1", "d{2,4,8}", "d66"])
+def test_the_hint_for_real_dice_is_accepted(target):
+    mechanic = GAMES.mechanic(target) if "." in target else NotationMechanic(target)
+    faces = faces_hint(mechanic, mechanic.read({})).removeprefix("e.g. ")
+    try:
+        assert roller.roll(target, faces=faces).faces
+    except NeedsDiceError:  # the page asks for the rest of a long roll
+        assert faces.count(",") == 5
+
+
+def test_an_example_follows_the_policy_and_has_no_log_entry():
+    request = {"op": "roll", "mechanic": "dread.check", "inputs": {"hobby": "yes"}, "faces": "2", "example": True}
+    reply = json.loads(handle(json.dumps(request)))
+    assert (reply["outcome"], reply["value"]) == ("success", 2)
+    assert "entry" not in reply
+
+
+@pytest.mark.parametrize("typed", ["65", "65%", " 65 % "])
+def test_a_wanted_chance_may_have_its_sign(typed):
+    assert WANTED.parse(typed) == 65
+
+
+def test_a_count_is_named_before_its_number():
+    assert "Successes:</span> <strong>1<" in verdict_html(GAMES.mechanic("flesh-and-restraint.pool"), None, 1)
