@@ -7,13 +7,21 @@ from roller.site.bundle import Bundle
 from roller.site.offline import APP_MANIFEST
 from roller.site.settings import Settings
 from roller.views.log import LOG_LIMIT
-from roller.views.markup import h, join
+from roller.views.markup import Html, h, join
 
 # Runs before any module has loaded, so that the earliest click is not lost. main.js takes over from it.
 _KEEP_EARLY_CLICKS = (
     '<script>rollerEarlyClicks=[];addEventListener("click",e=>window.rollerEarlyClicks?.push(e.target))</script>'
 )
-_NEEDED_FIRST = ("runtime/python.js", "runtime/site.js")
+# A module would wait for the page's first layout. This starts Python at once, and runtime/python.js takes over from it.
+_START_PYTHON = """<script>try {
+const site = JSON.parse(document.querySelector('meta[name="roller-site"]').content), heard = [];
+const root = new URL(%s, location).href;
+const worker = new Worker(`${root}${site.static}workers/worker.js`, {type: "module"});
+worker.onmessage = worker.onerror = (event) => void heard.push(event);
+worker.postMessage({root, runtime: site.runtime});
+window.rollerEarlyWorker = {worker, heard};
+} catch {}</script>"""
 
 
 def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
@@ -22,14 +30,9 @@ def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
     site = {"runtime": bundle.runtime, "rulings": dict(settings.rulings), "offline": settings.offline}
     first = [h("meta", name="roller-site", content=json.dumps(site | {"logLimit": LOG_LIMIT, "static": bundle.static}))]
     if re.search(r"<roller-\w+ [^>]*data-state=", page):
-        first.append(h("script", type="module", async_=True, src=f"{static}runtime/early.js"))
-    first += [h("link", rel="modulepreload", href=static + name) for name in _NEEDED_FIRST]
+        first.append(Html(_START_PYTHON % json.dumps(root)))
     scripts = sorted(path.removeprefix(bundle.static) for path in bundle.files if path.endswith(".js"))
-    last = [
-        h("link", rel="modulepreload", href=static + name)
-        for name in scripts
-        if name not in (*_NEEDED_FIRST, "runtime/early.js", "workers/worker.js")
-    ]
+    last = [h("link", rel="modulepreload", href=static + name) for name in scripts if name != "workers/worker.js"]
     if settings.offline:
         last.append(h("link", rel="manifest", href=root + APP_MANIFEST))
         last.append(h("link", rel="apple-touch-icon", href=f"{static}icons/icon-192.png"))

@@ -1,5 +1,6 @@
 """The Python that the browser imports, as zip archives: trimmed, and precompiled where this Python can do that."""
 
+import gzip
 import hashlib
 import io
 import os
@@ -10,7 +11,7 @@ from importlib.metadata import distribution
 from importlib.util import MAGIC_NUMBER, find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 import yaml
 
@@ -54,14 +55,14 @@ def yaml_sources() -> Sources:
 
 
 def archive(sources: Sources) -> bytes:
-    """The same sources give the same bytes on every build, so readers never download them twice."""
+    """A zip, gzipped as a whole. The same sources give the same bytes, so readers never download them twice."""
     compiled = can_compile()
     key = hashlib.sha256(Path(__file__).read_bytes() + MAGIC_NUMBER * compiled)
     for path, content in sorted(sources.items()):
         key.update(path.encode() + b"\0" + content)
-    cached = cache_folder() / "archives" / f"{key.hexdigest()[:32]}.zip"
+    cached = cache_folder() / "archives" / f"{key.hexdigest()[:32]}.zip.gz"
     if not cached.is_file():
-        write_whole(cached, _zip(_compile(sources) if compiled else sources))
+        write_whole(cached, gzip.compress(_zip(_compile(sources) if compiled else sources), mtime=0))
     return cached.read_bytes()
 
 
@@ -69,13 +70,14 @@ def _zip(files: Sources) -> bytes:
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as zipped:
         for path, content in sorted(files.items()):
-            zipped.writestr(ZipInfo(path), content, ZIP_DEFLATED, compresslevel=9)
+            zipped.writestr(ZipInfo(path), content)
     return buffer.getvalue()
 
 
 def _compile(sources: Sources) -> Sources:
-    # SOURCE_DATE_EPOCH keeps timestamps out of the bytecode; -OO drops docstrings, a third of its size.
-    environment = os.environ | {"SOURCE_DATE_EPOCH": "315532800", "PYTHONHASHSEED": "0"}
+    # SOURCE_DATE_EPOCH keeps timestamps out of the bytecode; -OO drops docstrings, a third of its size,
+    # and PYTHONNODEBUGRANGES the column numbers.
+    environment = os.environ | {"SOURCE_DATE_EPOCH": "315532800", "PYTHONHASHSEED": "0", "PYTHONNODEBUGRANGES": "1"}
     with TemporaryDirectory() as folder:
         path = Path(folder, "sources.zip")
         path.write_bytes(_zip(sources))

@@ -1,19 +1,64 @@
 """Small modules that take the place of ones which Pyodide imports as it starts but the calculators never use.
 
-The worker makes plain calls and installs no packages. Without these, an event loop and a package installer would bring
-in half of the library. They fit the pinned Pyodide, and the browser tests run against them.
+The worker makes plain calls, installs no packages and reads no source code. Without these, an event loop, a package
+installer and a source formatter would bring in half of the library. They fit the pinned Pyodide, and the browser tests
+run against them.
 """
 
-STAND_INS = {
-    "asyncio.py": b"",
-    "pyodide/webloop.py": b"def _initialize_event_loop(): pass\n",
-    "pyodide/_package_loader.py": (
-        b"import site\n"
-        b"from collections import UserString\n"  # Pyodide calls __str__ on these, which a plain string would lose
-        b"SITE_PACKAGES = UserString(site.getsitepackages()[0])\n"
-        b"DSO_DIR = UserString('/usr/lib')\n"
-        b"def init_loaded_packages(): pass\n"
-    ),
+_EVALUATE = """
+def eval_code(source, globals=None, **_):
+    statements, _, last = source.replace("; ", "\\n").rpartition("\\n")
+    globals = {} if globals is None else globals
+    exec(statements, globals)
+    return eval(last, globals)
+"""
+
+_TRACEBACK = """
+import sys
+
+def format_exception(*arguments, **_):
+    error = arguments[1] if len(arguments) > 1 else arguments[0]
+    lines, trace = [], error.__traceback__
+    while trace:
+        lines.append(f"{trace.tb_frame.f_code.co_filename}, line {trace.tb_lineno}\\n")
+        trace = trace.tb_next
+    return [*lines, f"{type(error).__name__}: {error}\\n"]
+
+def print_exception(*arguments, **_):
+    sys.stderr.writelines(format_exception(*arguments))
+"""
+
+# Pyodide calls __str__ on these, which a plain string would lose.
+_PACKAGE_LOADER = """
+import site
+from collections import UserString
+
+SITE_PACKAGES = UserString(site.getsitepackages()[0])
+DSO_DIR = UserString("/usr/lib")
+
+def init_loaded_packages(): pass
+"""
+
+# All that `inspect` takes from the disassembler to read a signature.
+_CODE_FLAGS = """
+_NAMES = "OPTIMIZED NEWLOCALS VARARGS VARKEYWORDS NESTED GENERATOR NOFREE COROUTINE ITERABLE_COROUTINE ASYNC_GENERATOR"
+COMPILER_FLAG_NAMES = {1 << bit: name for bit, name in enumerate(_NAMES.split())}
+Positions = tuple
+"""
+
+_SOURCES = {
+    "_pyodide/_base.py": _EVALUATE,  # runs plain statements that end in an expression
+    "_pyodide/docstring.py": "def get_cmeth_docstring(function): return ''",
+    "pyodide/__init__.py": "",
+    "pyodide/code.py": "from _pyodide._base import eval_code",
+    "pyodide/_package_loader.py": _PACKAGE_LOADER,
+    "ast.py": "from _ast import *\nclass NodeTransformer: pass\nNodeVisitor = NodeTransformer",
+    "asyncio.py": "",
+    "dis.py": _CODE_FLAGS,
+    "token.py": "",
+    "tokenize.py": "",
+    "traceback.py": _TRACEBACK,
     # Start-up makes no garbage worth looking for. The worker turns collection back on.
-    "sitecustomize.py": b"import gc\ngc.disable()\n",
+    "sitecustomize.py": "import gc\ngc.disable()",
 }
+STAND_INS = {path: source.encode() for path, source in _SOURCES.items()}

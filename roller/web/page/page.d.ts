@@ -4,4 +4,5 @@ type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 interface Window {
   rollerEarlyClicks?: EventTarget[];
+  rollerEarlyWorker?: { worker: Worker; heard: Event[] };
 }

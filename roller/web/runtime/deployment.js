@@ -35,7 +35,8 @@ export function reportDeparture(departure) {
     const go = makeButton("Go to the new address", () => location.assign(`${location.pathname}?new-address`));
     notify("departure", `This rulebook has moved to a new address. ${advice}`, exportButton(), go);
   } else if (departure === "gone") {
-    const news = "This rulebook has gone from this address, or moved, and this is an old copy. Ask your host for the new address.";
+    const news =
+      "This rulebook has gone from this address, or moved, and this is an old copy. Ask your host for the new address.";
     notify("departure", `${news} ${advice}`, exportButton());
   } else {
     dismiss("departure");

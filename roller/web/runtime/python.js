@@ -70,17 +70,31 @@ function expectWordWithin(milliseconds) {
 /** @param {boolean} afresh Whether to distrust the browser's HTTP cache. */
 function boot(afresh) {
   report({ state: "loading", progress: 0 });
-  const query = afresh ? `?retry=${Date.now()}` : ""; // the cache keeps a 404 too, and a script cannot ask it not to
+  const early = window.rollerEarlyWorker;
+  delete window.rollerEarlyWorker;
   try {
-    worker = new Worker(new URL(`../workers/worker.js${query}`, import.meta.url), { type: "module" });
+    worker = early?.worker ?? newWorker(afresh);
   } catch {
     lose("This browser would not start the calculator.");
     return;
   }
-  worker.onmessage = ({ data }) => hear(data);
-  worker.onerror = () => lose("The calculator could not start. Check your connection.");
-  worker.postMessage({ root: root.href, runtime: site.runtime, afresh });
+  /** @param {Event} event */
+  const heard = (event) =>
+    event instanceof MessageEvent ? hear(event.data) : lose("The calculator could not start. Check your connection.");
+  worker.onmessage = worker.onerror = heard;
   expectWordWithin(PATIENCE.loading);
+  for (const event of early?.heard ?? []) if (status.state === "loading") heard(event);
+}
+
+/**
+ * A page that opens with a calculator on it does the same from its head, before any module has loaded.
+ * @param {boolean} afresh
+ */
+function newWorker(afresh) {
+  const query = afresh ? `?retry=${Date.now()}` : ""; // the cache keeps a 404 too, and a script cannot ask it not to
+  const started = new Worker(new URL(`../workers/worker.js${query}`, import.meta.url), { type: "module" });
+  started.postMessage({ root: root.href, runtime: site.runtime, afresh });
+  return started;
 }
 
 /** @param {{progress?: number, ready?: true, taken?: true, reply?: string, failure?: string}} message */

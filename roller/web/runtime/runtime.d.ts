@@ -20,6 +20,7 @@ interface Runtime {
   wasm: Download;
   library: Download;
   roller: Download;
+  games: Download;
   workbench: Download;
 }
 

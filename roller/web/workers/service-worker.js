@@ -11,7 +11,7 @@
   const AT_ONCE = 6;
   /** In the cache while a newer deployment could not be saved, and the reader has asked for it all the same. */
   const OUTDATED = `${scope}?outdated`;
-  const NAMED_BY_HASH = /^assets\/(roller|pyodide)\//;
+  const NAMED_BY_HASH = /^assets\/(roller|pyodide|games)\//;
 
   /** @type {Map<string, string>} The build fills in each path and its SHA-256. */
   const files = new Map(JSON.parse("FILES"));

@@ -1,8 +1,15 @@
 /** Runs Python. It loads Pyodide and `roller`, then passes JSON to `roller.browser.handle` and back. */
 
 const { fetch: network } = self;
-const { instantiateStreaming } = globalThis.WebAssembly ?? {};
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; starting Python is the rest
+const PROGRESS_STEP = 0.01;
+const START = `import gc, functools, roller.browser.calculators
+from roller.declared.games import games_from_json
+gc.freeze()
+gc.enable()
+lambda games: functools.partial(roller.browser.handle, games=games_from_json(games))`;
+
+/** @typedef {{response: Promise<Response>, complete: Promise<void>}} Arrival */
 
 /** An error whose message is meant for the reader. */
 class Trouble extends Error {}
@@ -25,49 +32,39 @@ self.onmessage = async ({ data }) => {
   }
 };
 
-/** @param {{root: string, runtime: Runtime, afresh: boolean}} setup */
-async function boot({ root, runtime, afresh }) {
+/** @param {{root: string, runtime: Runtime, afresh?: boolean}} setup */
+async function boot({ root, runtime, afresh = false }) {
   if (typeof WebAssembly !== "object") {
     throw new Trouble("This browser has WebAssembly turned off, and the calculator needs it. Try another browser.");
   }
-  const expected = runtime.wasm.size + runtime.library.size + runtime.roller.size;
-  let received = 0;
+  const needed = [runtime.wasm, runtime.library, runtime.roller, runtime.games];
+  const onBytes = progressTowards(needed.reduce((sum, { size }) => sum + size, 0));
   /** @param {Download} file */
-  const get = ({ path, size }) =>
-    download(root + path, size, afresh, (bytes) => {
-      received += bytes;
-      postMessage({ progress: Math.min(received / expected, 1) * DOWNLOAD_SHARE });
-    });
-  const [wasm, library, roller] = [runtime.wasm, runtime.library, runtime.roller].map(get);
-
-  // Pyodide fetches for itself, reports no progress, and hangs on a failure. So it is handed downloads that we watch.
-  self.fetch = (url) => (String(url).endsWith(".wasm") ? wasm : library).response;
-  const [pyodide] = await Promise.all([
-    Promise.race([loadEngine(root, runtime), instantiationFailure(wasm.complete)]),
-    ...[wasm, library, roller].map((file) => file.complete),
-  ]).finally(() => {
-    self.fetch = network;
-    WebAssembly.instantiateStreaming = instantiateStreaming;
-  });
+  const get = ({ path, size }) => download(root + path, size, afresh, onBytes);
+  const [wasm, library, roller, games] = needed.map(get);
+  const [pyodide, rollerZip] = await Promise.all([
+    loadEngine(root, runtime, compile(wasm), unpack(library)),
+    unpack(roller),
+    wasm.complete,
+    games.complete,
+  ]);
 
   /**
    * @param {string} path
-   * @param {ReturnType<typeof download>} file
+   * @param {ArrayBuffer} zip
    */
-  const install = async (path, file) => {
-    await file.complete;
-    pyodide.FS.writeFile(path, new Uint8Array(await (await file.response).arrayBuffer()));
+  const install = (path, zip) => {
+    pyodide.FS.writeFile(path, new Uint8Array(zip));
     pyodide.runPython(`import sys; sys.path.insert(0, "${path}")`);
   };
-  await install("/roller.zip", roller);
-  const handle = /** @type {(json: string) => string} */ (
-    pyodide.runPython("import gc, roller.browser.calculators; gc.freeze(); gc.enable(); roller.browser.handle")
-  );
+  install("/roller.zip", rollerZip);
+  const handlerFor = /** @type {(games: string) => (json: string) => string} */ (pyodide.runPython(START));
+  const handle = handlerFor(await (await games.response).text());
   let hasWorkbench = false;
   answer = async (op, json) => {
     if (op === "workbench" && !hasWorkbench) {
       try {
-        await install("/workbench.zip", get(runtime.workbench));
+        install("/workbench.zip", await unpack(get(runtime.workbench)));
       } catch (error) {
         if (!(error instanceof Trouble)) throw error;
         return JSON.stringify({ errors: { block: `${error.message} Then type again.` } });
@@ -79,34 +76,67 @@ async function boot({ root, runtime, afresh }) {
 }
 
 /**
- * On a retry, this script's own query gets the engine past the HTTP cache as well.
+ * Pyodide fetches and compiles for itself, one thing after another, reports no progress, and hangs on a failure. So it
+ * is handed work that is already under way, and that we watch.
  * @param {string} root
  * @param {Runtime} runtime
+ * @param {Promise<WebAssembly.Module>} compiled
+ * @param {Promise<ArrayBuffer>} library
  * @returns {Promise<Pyodide>}
  */
-async function loadEngine(root, runtime) {
+async function loadEngine(root, runtime, compiled, library) {
   const indexURL = root + runtime.engine;
+  // On a retry, this script's own query gets the engine past the HTTP cache as well.
   const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(indexURL + name + location.search));
-  const [{ loadPyodide }, engine] = await Promise.all(modules).catch(() => {
+  const imported = Promise.all(modules).catch(() => {
     throw new Trouble("The calculator could not be downloaded. Check your connection.");
   });
-  return loadPyodide({ indexURL, createPyodideModule: engine.default, lockFileContents: runtime.lock });
+  const [[{ loadPyodide }, engine], module, zip] = await Promise.all([imported, compiled, library]);
+  self.fetch = async (url) => new Response(String(url).endsWith(".wasm") ? null : zip);
+  return new Promise((resolve, reject) => {
+    WebAssembly.instantiateStreaming = async (_, imports) => {
+      const instance = WebAssembly.instantiate(module, imports);
+      instance.catch(() => reject(cannotRun()));
+      return { module, instance: await instance };
+    };
+    const options = { indexURL, createPyodideModule: engine.default, lockFileContents: runtime.lock };
+    loadPyodide(options).then(resolve, reject);
+  });
+}
+
+function cannotRun() {
+  return new Trouble("This browser could not run the calculator. Update it, or close some tabs.");
+}
+
+/** @param {Arrival} wasm */
+function compile({ response, complete }) {
+  return WebAssembly.compileStreaming(response).catch(async () => {
+    await complete; // a download that was cut off is the better explanation
+    throw cannotRun();
+  });
 }
 
 /**
- * Pyodide only logs it when its WebAssembly will not compile.
- * @param {Promise<void>} downloaded A download that was cut off is the better explanation.
- * @returns {Promise<never>}
+ * An archive is gzipped as a whole, which is far smaller than a zip's own way and spares Python the work.
+ * @param {Arrival} archive
  */
-function instantiationFailure(downloaded) {
-  return new Promise((_, reject) => {
-    WebAssembly.instantiateStreaming = (source, imports) => {
-      const instance = instantiateStreaming(source, imports);
-      const trouble = new Trouble("This browser could not run the calculator. Update it, or close some tabs.");
-      instance.catch(() => downloaded.then(() => reject(trouble), reject));
-      return instance;
-    };
-  });
+async function unpack({ response, complete }) {
+  await complete;
+  return new Response((await response).body?.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+/**
+ * @param {number} expected
+ * @returns {(bytes: number) => void}
+ */
+function progressTowards(expected) {
+  let [received, reported] = [0, 0];
+  return (bytes) => {
+    received += bytes;
+    if (received - reported < expected * PROGRESS_STEP) return;
+    reported = received;
+    postMessage({ progress: Math.min(received / expected, 1) * DOWNLOAD_SHARE });
+  };
 }
 
 /**
@@ -114,7 +144,7 @@ function instantiationFailure(downloaded) {
  * @param {number} size
  * @param {boolean} afresh
  * @param {(bytes: number) => void} onBytes
- * @returns {{response: Promise<Response>, complete: Promise<void>}}
+ * @returns {Arrival}
  */
 function download(url, size, afresh, onBytes) {
   const response = network(url, { cache: afresh ? "reload" : "default" });

@@ -1,4 +1,5 @@
 import ast
+import gzip
 import io
 import sys
 from zipfile import ZipFile
@@ -57,7 +58,7 @@ def test_python_314_ships_bytecode_and_others_ship_source():
     suffix = ".pyc" if sys.version_info[:2] == (3, 14) else ".py"
     bundle = build_bundle()
     for name in ("library", "roller"):
-        paths = ZipFile(io.BytesIO(bundle.files[bundle.runtime[name]["path"]])).namelist()
+        paths = ZipFile(io.BytesIO(gzip.decompress(bundle.files[bundle.runtime[name]["path"]]))).namelist()
         assert paths
         assert all(path.endswith(suffix) for path in paths)
 
