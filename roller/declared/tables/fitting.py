@@ -11,10 +11,13 @@ from typing import NamedTuple
 from roller.declared.tables.cells import Cell, Named, Range, named_dice
 from roller.errors import RollerError, quoted
 from roller.mechanics.mechanic import NotationMechanic
+from roller.mechanics.odds import Odds
 
 USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 _ONE_DIE = re.compile(r"1?d(\d+|%)", re.IGNORECASE)
-_CHANGES_THE_ROLL = re.compile(r"\b(highest|lowest|higher|lower|best|worst|keep|drop|explod\w*|(dis)?advantage)\b", re.I)
+_CHANGES_THE_ROLL = re.compile(
+    r"\b(highest|lowest|higher|lower|best|worst|keep|drop|explod\w*|(dis)?advantage)\b", re.I
+)
 
 
 class MisfitError(RollerError):
@@ -33,8 +36,12 @@ class Fit(NamedTuple):
 
 
 @lru_cache(maxsize=64)
+def odds_of(notation: str) -> Odds:
+    return NotationMechanic(notation).odds({})
+
+
 def totals_of(notation: str) -> list[int]:
-    return sorted(map(int, NotationMechanic(notation).odds({}).weights))
+    return sorted(map(int, odds_of(notation).weights))
 
 
 def unnamed_die(keys: Sequence[Cell], hints: Sequence[str]) -> Named | None:
@@ -59,7 +66,9 @@ def fit(named: Named, heading: Cell, keys: Sequence[Cell]) -> Fit:
     except RollerError as error:
         raise MisfitError(heading, str(error)) from None
     ranges = _wrapped(keys, totals)
-    ordered = sorted(((each, key) for key, found in zip(keys, ranges, strict=True) for each in found), key=lambda e: e[0])
+    ordered = sorted(
+        ((each, key) for key, found in zip(keys, ranges, strict=True) for each in found), key=lambda e: e[0]
+    )
     for (low, high), key in ordered:
         if low > high:
             raise MisfitError(key, f"The range {key.text} runs backwards. Put the lower number first.")
@@ -77,7 +86,9 @@ def fit(named: Named, heading: Cell, keys: Sequence[Cell]) -> Fit:
     for low, high, key in [*holes, *ends]:
         if missed := [low] if added else [total for total in totals if low <= total <= high]:
             numbers = missed[0] if len(missed) == 1 else f"{missed[0]} to {missed[-1]}"
-            raise MisfitError(key, f"The rows have a gap: none covers {numbers} on {notation}. Widen a range or add a row.")
+            raise MisfitError(
+                key, f"The rows have a gap: none covers {numbers} on {notation}. Widen a range or add a row."
+            )
     if added or not beyond:
         return Fit(notation, ranges, added)
     if last[0] > totals[-1] and (other := unnamed_die(keys, ())):
@@ -103,7 +114,9 @@ def _notation(named: Named, heading: Cell, keys: Sequence[Cell]) -> str:
         places = (f"d{die}*{10**power}".removesuffix("*1") for power, die in enumerate(reversed(digits)))
         return f"d{digits}" if _reads_by_digit(f"d{digits}") else " + ".join(reversed(list(places)))
     if len(set(named.dice)) > 1 or (len(named.dice) > 1 and by_digit):
-        raise MisfitError(heading, f"{quoted(heading.text)} names more than one roll. Keep one, or join them with a plus.")
+        raise MisfitError(
+            heading, f"{quoted(heading.text)} names more than one roll. Keep one, or join them with a plus."
+        )
     return f"d({digits})" if by_digit and _reads_by_digit(f"d{digits}") else named.dice[0]
 
 
@@ -117,7 +130,11 @@ def _wrapped(keys: Sequence[Cell], totals: Sequence[int]) -> list[list[Range]]:
     if top not in (10, 100, 1000, 10000) or len(totals) != top or any(h >= top for each in ranges for _, h in each):
         return ranges
     return [
-        [part for low, high in each for part in ([(top, top), (1, high)][: 1 + (high > 0)] if low == 0 else [(low, high)])]
+        [
+            part
+            for low, high in each
+            for part in ([(top, top), (1, high)][: 1 + (high > 0)] if low == 0 else [(low, high)])
+        ]
         for each in ranges
     ]
 

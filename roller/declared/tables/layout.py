@@ -41,7 +41,7 @@ def unfold(grid: Grid) -> list[Listing]:
     rows = [[Cell(text, row, column) for column, text in enumerate(cells)] for row, cells in enumerate(grid.rows)]
     across = [list(column) for column in zip(*rows, strict=True)]
     if not grid.headed and not named_dice(rows[0][0].text):
-        if len(rows) > 1 and all(cell.ranges for cell in rows[0]) and not _mostly_numbers(across[0]):
+        if len(rows) > 1 and all(cell.ranges for cell in rows[0]) and not rows[1][0].ranges:
             rows = across
         return _listings([[Cell() for _ in rows[0]], *rows])
     corner, *top = rows[0]
@@ -169,13 +169,17 @@ def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Ce
     if any(lead.ranges for lead in leads):
         if strip.entries and not leads[0].text:  # a first die's number is written once for all of its rows
             leads[0] = strip.entries[-1].keys[0]
-        if leads[0].ranges:
-            strip.entries.append(Entry(leads, names, [cells]))
-        else:
+        if not leads[0].ranges:
             strip.stray = strip.stray or leads[0]
+        elif not strip.entries or _words(strip.entries[-1]) != _words(Entry(leads, names, [cells])):  # pasted twice
+            strip.entries.append(Entry(leads, names, [cells]))
     elif not filled or leads[0].is_dash:
         return  # a note or a subheading across the table, or a result that this die never gives
     elif leads[0].text not in ("", '"', "^", "^^"):
         strip.stray = strip.stray or leads[0]
     elif strip.entries and not (len(filled) == 1 and filled[0].startswith("**") and filled[0].endswith("**")):
         strip.entries[-1].lines.append(cells)
+
+
+def _words(entry: Entry) -> list[str]:
+    return [cell.markdown for cell in (*entry.keys, *entry.lines[0])]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 from unicodedata import normalize
 
-from roller.declared.prose import github_anchor, headings, prose_only
+from roller.declared.prose import BLOCK_ID, Heading, github_anchor, headings, prose_only
 from roller.declared.sentence import Span
 from roller.declared.tables.reading import Table, tables_in
 from roller.declared.tables.rollable import Lead, RollableTable
@@ -25,10 +25,6 @@ class Place(NamedTuple):
     path: str
     fragment: str
 
-    @property
-    def anchor(self) -> str:
-        return self.fragment if self.fragment.startswith("^") else github_anchor(self.fragment)
-
 
 class Notes:
     """`paths` are under one root, and `read` gives a page's lines. `url` gives a file's address from the site's root."""
@@ -38,6 +34,7 @@ class Notes:
     ) -> None:
         self.paths, self.read, self.url = set(paths), read, url
         self._by_name: dict[str, list[str]] = {}
+        self._prose: dict[str, list[str]] = {}
         self._tables: dict[str, list[Table]] = {}
         for path in sorted(self.paths):
             self._by_name.setdefault(_folded(posixpath.basename(path)), []).append(path)
@@ -49,14 +46,19 @@ class Notes:
 
     def tables(self, path: str, lines: Sequence[str] | None = None) -> list[Table]:
         """A page's tables, able to follow their links. `lines` stand in for its file."""
+        if lines is not None:
+            self._prose[path] = prose_only(lines)
         if path not in self._tables or lines is not None:
             self._tables[path] = tables_in(self.read(path) if lines is None else lines)
             for mechanic in (each for table in self._tables[path] for each in table.mechanics):
-                mechanic.follow = partial(self._lead, path)
+                mechanic.follow = partial(self.lead, path)
         return self._tables[path]
 
     def find(self, target: str, here: str, *, wiki: bool = False) -> Place | None:
-        """As in Obsidian, letter case and .md are optional, and a name alone means the nearest file that has it."""
+        """As in Obsidian, letter case and .md are optional, and a name alone will do if one file has it.
+
+        Of several, a wiki link means the nearest.
+        """
         if not wiki and ELSEWHERE.match(target):
             return None
         name, _, fragment = re.sub(r"#?\^", "#^", _unquoted(target), count=1).partition("#")
@@ -71,14 +73,32 @@ class Notes:
             exact = [path for path in found if _folded(path) == _folded(beside + ending)]
             tail = _folded("/" + name.lstrip("./") + ending)
             matching = exact or [path for path in found if _folded(f"/{path}").endswith(tail)]
-            if matching := matching or (found if wiki and len(found) == 1 else []):  # a vault's top may be left out
+            matching = matching or (found if wiki and len(found) == 1 else [])  # a vault's top may be left out
+            if len(matching) == 1 or (matching and wiki):
                 nearest = min(matching, key=lambda path: (-_shared_folders(path, here), path.count("/")))
                 return Place(nearest, fragment)
         return None
 
+    def prose(self, path: str) -> list[str]:
+        if path not in self._prose:
+            self._prose[path] = prose_only(self.read(path))
+        return self._prose[path]
+
+    def anchor(self, place: Place) -> str | None:
+        """The id that a place has in its page, where every heading also answers to GitHub's. None if none is there."""
+        fragment = place.fragment
+        if not fragment or not self._is_page(place.path):
+            return fragment
+        prose = self.prose(place.path)
+        if fragment.startswith("^"):
+            named = any(fragment.lower() in line.lower() for line in prose if BLOCK_ID.search(line.rstrip("| ")))
+            return fragment.lower() if named else None
+        title = _heading(prose, fragment)
+        return title and (title.own_id or github_anchor(title.text))
+
     def table_at(self, place: Place, *, insisting: bool = False) -> RollableTable | None:
         """A heading or a page stands for a table if it holds little else. With `insisting`, its first table will do."""
-        if place.path not in self._tables and not place.path.endswith(".md"):
+        if not self._is_page(place.path):
             return None
         tables = self.tables(place.path)
         for table in tables:
@@ -87,7 +107,7 @@ class Notes:
                     return mechanic
         if place.fragment.startswith("^") or not any(table.mechanics for table in tables):
             return None
-        prose = prose_only(self.read(place.path))
+        prose = self.prose(place.path)
         start, end = _section(prose, place.fragment)
         inside = [table for table in tables if start < table.line <= end and table.mechanics]
         if not inside or insisting:
@@ -101,23 +121,30 @@ class Notes:
         """From the site's root. Without a site, a table can only be on the page that is open."""
         return (f"/{self.url(path)}" if self.url else "") + (f"#{anchor}" if anchor else "")
 
-    def _lead(self, here: str, link: Span, insisting: bool) -> Lead:
-        if not (place := self.find(link.text, here, wiki=link.kind == "wiki")):
+    def _is_page(self, path: str) -> bool:
+        return path in self._tables or (path.endswith(".md") and path in self.paths)
+
+    def lead(self, here: str, link: Span) -> Lead:
+        if not (place := self.find(link.text, here, wiki=link.kind != "link")):
             return Lead(link.text if link.kind == "link" and ELSEWHERE.match(link.text) else "")
-        if table := self.table_at(place, insisting=insisting):
+        if table := self.table_at(place, insisting=link.kind == "dice"):
             return Lead(self.address(place.path, table.anchor), lambda: table)
-        return Lead(self.address(place.path, place.anchor))
+        return Lead(self.address(place.path, self.anchor(place) or ""))
 
 
 def _section(prose: Sequence[str], fragment: str) -> tuple[int, int]:
     """The indexes of the lines under a heading, or of the whole page after its front matter."""
     if not fragment:
         return (prose.index("---", 1) + 1 if prose[:1] == ["---"] and "---" in prose[1:] else 0), len(prose)
-    titles = list(headings(prose))
-    for title, end in zip(titles, [*(title.place for title in titles[1:]), len(prose)], strict=False):
-        if fragment == title.own_id or _letters(fragment) == _letters(title.text):
-            return title.place, end
-    return 0, 0
+    if not (title := _heading(prose, fragment)):
+        return 0, 0
+    return title.place, next((each.place for each in headings(prose) if each.place > title.place), len(prose))
+
+
+def _heading(prose: Sequence[str], fragment: str) -> Heading | None:
+    """Each program drops other punctuation from a heading to make its anchor, so only the letters are compared."""
+    letters = _letters(fragment)
+    return next((each for each in headings(prose) if fragment == each.own_id or letters == _letters(each.text)), None)
 
 
 def _letters(text: str) -> str:
@@ -134,4 +161,6 @@ def _shared_folders(path: str, other: str) -> int:
 
 def _unquoted(target: str) -> str:
     """As urllib does it, which the browser's Python does not carry."""
-    return re.sub(r"(%[0-9a-fA-F]{2})+", lambda m: bytes.fromhex(m[0].replace("%", "")).decode(errors="replace"), target)
+    return re.sub(
+        r"(%[0-9a-fA-F]{2})+", lambda m: bytes.fromhex(m[0].replace("%", "")).decode(errors="replace"), target
+    )

@@ -18,6 +18,7 @@ from roller.errors import RollerError, quoted
 
 MOST_CELLS = 20_000
 _COUNTER = re.compile(r"#|no\.?|n°|number|result", re.IGNORECASE)
+_DICE_IN_TITLE = re.compile(r"\(?\b(roll )?\d*d(\d+|%)\)?(?=\W*$)", re.IGNORECASE)
 _DICE_IN_PROSE = re.compile(r"\b\d*d(?:\d+|%)(?:\s*\+\s*\w+)*", re.IGNORECASE)
 
 
@@ -82,6 +83,7 @@ def _mechanic(listing: Listing, grid: Grid, section: str) -> RollableTable | Non
     subject = named.words or names[0]
     die = " and ".join(fit.notation for fit in fits) if len(fits) > 1 else named.dice[0]
     shown = die + "".join(f" {sign} {label}" for sign, label in fits[0].added if not fits[0].optional)
+    section = _DICE_IN_TITLE.sub("", section).strip(" :-–")
     title = (section if len(names) > 2 and not named.words else "") or subject or section
     written: Written = {
         "title": f"{title} ({shown})" if title else shown,

@@ -66,9 +66,9 @@ class Drawn(NamedTuple):
 
 
 class RollableTable(Mechanic):
-    """Its outcomes are its rows in plain text. `follow` takes a link's span, and whether it stood in `dice: …`."""
+    """Its outcomes are its rows in plain text. `follow` takes a link's span, whose kind is dice if it stood in `dice: …`."""
 
-    def __init__(self, written: Written, follow: Callable[[Span, bool], Lead] = lambda *_: Lead()) -> None:
+    def __init__(self, written: Written, follow: Callable[[Span], Lead] = lambda _: Lead()) -> None:
         self.written, self.follow = written, follow
         self.name = self.anchor = ""
         self.names_its_die, self.needs_added = True, False
@@ -125,16 +125,25 @@ class RollableTable(Mechanic):
         return _covering(rows, 0, min(ends) if total < min(ends) else max(ends))
 
 
+def follow_dice(dice: InlineDice, lead: Lead, tabletop: Tabletop) -> list[Span]:
+    """What `dice: [[…]]` gives when it stands in a sentence."""
+    return _Drawing(tabletop).linked(dice, lead, -1)
+
+
 def outcome_of(row: Row) -> str:
     return " · ".join(filter(None, map(plain_text, row["cells"])))
 
 
+def link_key(link: Span) -> str:
+    return f"{link.kind} {link.text}"
+
+
+def covers(ranges: Sequence[Sequence[int | None]], total: float) -> bool:
+    return any((low is None or low <= total) and (high is None or total <= high) for low, high in ranges)
+
+
 def _covering(rows: Sequence[Row], level: int, total: int) -> list[Row]:
-    return [
-        row
-        for row in rows
-        if any((low is None or low <= total) and (high is None or total <= high) for low, high in row["on"][level])
-    ]
+    return [row for row in rows if covers(row["on"][level], total)]
 
 
 @dataclass
@@ -159,7 +168,7 @@ class _Drawing:
         if span.kind == "code" and (dice := inline_dice(span.text)):
             yield from self._dice(dice, table, depth) or [Span("text", dice.words)]
         elif span.kind in ("link", "wiki"):
-            lead = table.follow(span, False)
+            lead = table.follow(span)
             yield Span("link", lead.href, span.children)
             if further := self._further(lead, depth):
                 yield from (Span("text", " ("), *further, Span("text", ")"))
@@ -174,7 +183,9 @@ class _Drawing:
         if not dice.table:
             outcome, total = self.tabletop.expression(dice.notation)[:2]
             return [Span("strong", "", (Span("text", mechanic.verdict(outcome, total)[0]),))]
-        lead = table.follow(Span("wiki", dice.table), True)
+        return self.linked(dice, table.follow(Span("dice", dice.table)), depth)
+
+    def linked(self, dice: InlineDice, lead: Lead, depth: int) -> list[Span]:
         times = self.tabletop.amount(dice.notation, "How many") if lead.table and dice.notation else 1
         results = filter(None, (self._further(lead, depth, dice.column) for _ in range(min(times, MOST_TABLES))))
         return [span for result in results for span in (Span("text", ", "), *result)][1:]
