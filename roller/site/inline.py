@@ -6,13 +6,13 @@ from roller.errors import RollerError, unknown
 from roller.mechanics.inputs import Input
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import show
-from roller.mechanics.percent import chance
+from roller.mechanics.percent import chance, percent
 from roller.site.page import PageContext
 from roller.views.calculator import inline_html
 from roller.views.markup import Html, h, join
 
 _DICE = re.compile(r"dice\s*:(.+)", re.IGNORECASE | re.DOTALL)
-_CHANCE = re.compile(r"chance: (\S+) of (\S+)((?:\s+\w+=\S+)*)")
+_CHANCE = re.compile(r"chance: (.+) of (.+?)((?:\s+\w+=\S+)*)", re.DOTALL)
 _NAMED = re.compile(r"(figure|ruling): ([\w-]+)\.([\w-]+)(?:\s+\|(.+))?", re.DOTALL)
 
 
@@ -22,11 +22,7 @@ def inline_content(code: str, page: PageContext) -> Html | None:
         notation = NotationMechanic(match[1].strip()).title
         return join(notation) if page.printed else inline_html(notation)
     if match := _CHANCE.fullmatch(code):
-        mechanic = page.settings.games.target(match[2])
-        if match[1] not in mechanic.outcomes:
-            raise unknown("outcome", match[1], mechanic.outcomes)
-        given = dict(pair.split("=", 1) for pair in match[3].split())
-        return join(chance(mechanic.odds(mechanic.read(given, page.settings.rulings)), [match[1]]))
+        return join(_chance(match[1], match[2], match[3], page))
     if not (match := _NAMED.fullmatch(code)):
         return None
     kind, game, name = match[1], page.settings.games.game(match[2]), match[3]
@@ -41,14 +37,28 @@ def inline_content(code: str, page: PageContext) -> Html | None:
     return h("span.r-ruling", h("strong", spec.show(value)), changed, data_ruling=f"{game.slug}.{name}")
 
 
+def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
+    """Of an outcome, by its name or its label, or of a label that may come beside one."""
+    mechanic = page.settings.games.target(target)
+    odds = mechanic.odds(mechanic.read(dict(pair.split("=", 1) for pair in inputs.split()), page.settings.rulings))
+    if outcome in mechanic.outcomes:
+        return chance(odds, [outcome])
+    chances = {label: percent(weight, odds) for label, weight in odds.also_weights.items()}
+    chances |= {word: chance(odds, [name]) for name, label in mechanic.outcomes.items() for word in (label, name)}
+    for word, figure in chances.items():
+        if _plain(word) == _plain(outcome):
+            return figure
+    raise unknown("outcome", outcome, [*mechanic.outcomes, *odds.also_weights])
+
+
+def _plain(value: object) -> str:
+    return "".join(str(value).casefold().split())
+
+
 def _wording(spec: Input, value: object, cases: str) -> str:
     """The words for the value in force, from `1: one die fewer | otherwise: # dice fewer`. `#` stands for the value."""
-
-    def plain(each: object) -> str:
-        return "".join(str(each).casefold().split())
-
     for case in cases.split("|"):
         when, _, words = (part.strip() for part in case.partition(":"))
-        if when == "otherwise" or plain(spec.parse(when)) == plain(value):
+        if when == "otherwise" or _plain(spec.parse(when)) == _plain(value):
             return words.replace("#", spec.show(value))
     raise RollerError(f"This has no words for {spec.show(value)}. End it with: | otherwise: your words")
