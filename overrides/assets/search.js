@@ -119,12 +119,14 @@
     return best;
   }
 
-  /** Each word, and each pair of neighbours as one word. @param {string[]} words @returns {Term[]} */
-  const termsOf = (words) =>
-    words.flatMap((word, at) => [
-      { spelled: word, covers: [at], fits: new Map() },
-      ...(at ? [{ spelled: spell(words[at - 1] + word), covers: [at - 1, at], fits: new Map() }] : []),
-    ]);
+  /** Each word, and each pair of neighbours as one word. Filler counts only in a pair. @param {string[]} words */
+  function termsOf(words) {
+    const tells = (/** @type {number} */ at) => !FILLER.test(words[at]) || words.every((word) => FILLER.test(word));
+    return words
+      .flatMap((_, at) => (at ? [[at], [at - 1, at]] : [[at]]))
+      .map((run) => ({ spelled: spell(run.map((at) => words[at]).join("")), covers: run.filter(tells), fits: new Map() }))
+      .filter((term) => term.covers.length);
+  }
 
   /** The two lines that match best, or else the opening. @param {Passage[]} lines @param {Term[]} terms */
   function excerpt(lines, terms) {
@@ -139,9 +141,7 @@
 
   /** Sections that have the most of the typed words, best first and grouped by page. @param {string} query */
   function search(query) {
-    const typed = passage(query).words.slice(0, MOST_WORDS);
-    const telling = typed.filter((word) => !FILLER.test(word));
-    const words = telling.length ? telling : typed;
+    const words = passage(query).words.slice(0, MOST_WORDS);
     const terms = termsOf(words);
     const scored = sections.map((each) => {
       const found = worths(each, terms);
@@ -154,7 +154,7 @@
     for (const { each, found, score } of hits.slice(0, MOST_HITS)) {
       const page = each.entry.location.split("#")[0];
       const shown = { title: highlighted(each.title, terms), text: excerpt(each.lines, terms) };
-      const present = Object.fromEntries(words.map((word, at) => [word, found.has(at)]));
+      const present = Object.fromEntries(words.map((word, at) => [word, found.has(at) || FILLER.test(word)]));
       pages.set(page, [...(pages.get(page) ?? []), { ...each.entry, ...shown, score, terms: present }]);
     }
     // Material heads each group with its page, whether or not that matched.

@@ -19,6 +19,7 @@ FIRST_HITS = {
     "how do I run away?": f"{FLESH}rules/#fight",
     "subattribute": "facets/rules/#attributes",
     "metacurr": "facets/rules/#tie",
+    "rule of three": "rule-of-three/",
     "overkill": "dread/rules/#equipment",
     "success levels": "rule-of-three/rules/#result",
     "elder days attack": "elder-days/rules/#attack",
@@ -47,7 +48,7 @@ def best_hit(page, typed):
 def test_search_leads_with_the_rule_whatever_players_call_it(page):
     found = {typed: best_hit(page, typed).get_attribute("href").partition("/repo/")[2] for typed in FIRST_HITS}
     assert found == FIRST_HITS
-    expect(best_hit(page, "armour")).to_contain_text("no rules for")
+    expect(best_hit(page, "armour")).to_contain_text("There is no")
     expect(best_hit(page, "co-ordination reflex").locator(".md-tag")).to_have_text("Facets")
     expect(best_hit(page, "favours").locator("mark").first).to_have_text("FAVOR")
     expect(best_hit(page, "<img src=x> cellar")).not_to_contain_text("<img")
