@@ -10,9 +10,11 @@ export NO_MKDOCS_2_WARNING := 1
 .PHONY: serve build test test-source-build lint bench
 
 serve: $(VENV)/.site
+	$(BIN)/roller check
 	$(BIN)/mkdocs serve $(ARGS)
 
 build: $(VENV)/.site
+	$(BIN)/roller check
 	$(BIN)/mkdocs build --strict
 
 test: $(VENV)/.dev

@@ -9,13 +9,12 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from roller.declared.targets import find_target, is_named, local_games
 from roller.errors import RollerError, quoted, unknown
-from roller.games import built_in
 from roller.mechanics.faces import Faces
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
 from roller.mechanics.tabletop import Tabletop
-from roller.play.catalogue import Catalogue
 from roller.starter import update_rulebook, write_rulebook
 from roller.views.text import columns, help_text, input_rows, odds_text, roll_text
 
@@ -47,7 +46,7 @@ def _parsers() -> tuple[_Parser, Mapping[str, _Parser]]:
         )
         command.set_defaults(run=run, takes_target=takes_target)
         if takes_target:
-            command.usage = "%(prog)s (GAME.MECHANIC [NAME=VALUE ...] | DICE) [options]"
+            command.usage = "%(prog)s (GAME.RULE | FILE.md[#RULE] | DICE) [NAME=VALUE ...] [options]"
             command.add_argument("-h", "--help", action="store_true", help="show this help, and a mechanic's inputs")
         return command
 
@@ -64,6 +63,8 @@ def _parsers() -> tuple[_Parser, Mapping[str, _Parser]]:
     new.add_argument("folder", type=Path, metavar="DIR", help="created if need be; no file is overwritten")
     update = add("update", _update, "bring a rulebook's folder up to this version, keeping what you wrote")
     update.add_argument("folder", type=Path, metavar="DIR", help="a folder made by roller new")
+    check = add("check", _check, "find a slip in mkdocs.yml or in a game's blocks, without building")
+    check.add_argument("place", type=Path, nargs="?", default=Path(), metavar="DIR", help="by default, this folder")
     return parser, commands.choices
 
 
@@ -85,11 +86,11 @@ def _run(arguments: list[str]) -> str:
         if word.startswith("--") and word[2:4].isalpha():
             raise unknown("option", word.partition("=")[0], re.findall(r"--\w+", command.format_help()))
     if options.help:
-        mechanic = built_in().target(words[0]) if words else None
-        return command.format_help() + (f"\n{help_text(mechanic)}" if mechanic and mechanic.id else "")
+        mechanic = find_target(words[0]) if words else None
+        return command.format_help() + (f"\n{help_text(mechanic)}" if mechanic and is_named(words[0]) else "")
     if not words:
         command.error("name a mechanic or give dice, such as dread.check or 2d6+1")
-    options.mechanic, given = _target(built_in(), words)
+    options.mechanic, given = _target(words)
     options.values = options.mechanic.read(given)
     return options.run(options)
 
@@ -102,8 +103,15 @@ def _update(options: Namespace) -> str:
     return update_rulebook(options.folder)
 
 
+def _check(options: Namespace) -> str:
+    from roller.site.check import check_project  # the other commands need not wait for MkDocs to load
+
+    check_project(options.place / "mkdocs.yml" if options.place.is_dir() else options.place)
+    return "No mistakes found."
+
+
 def _list(options: Namespace) -> str:
-    games = [built_in().game(options.game.lower())] if options.game else built_in().games()
+    games = [local_games().game(options.game.lower())] if options.game else local_games().games()
     mechanics = [mechanic for each in games for mechanic in each.mechanics.values()]
     if options.json:
         return _json({mechanic.id: _mechanic_data(mechanic) for mechanic in mechanics})
@@ -114,7 +122,7 @@ def _list(options: Namespace) -> str:
 
 def _roll(options: Namespace) -> str:
     roll = options.mechanic.roll(options.values, Tabletop(Faces(options.faces, options.seed)))
-    return _json(roll._asdict()) if options.json else roll_text(options.mechanic, roll)
+    return _json(roll._asdict() | {"also": roll.also}) if options.json else roll_text(options.mechanic, roll)
 
 
 def _odds(options: Namespace) -> str:
@@ -122,10 +130,10 @@ def _odds(options: Namespace) -> str:
     return _json(_odds_data(odds)) if options.json else odds_text(options.mechanic, odds)
 
 
-def _target(games: Catalogue, words: list[str]) -> tuple[Mechanic, dict[str, str]]:
-    if not games.is_name(words[0]):
-        return games.target(" ".join(words)), {}  # dice need no quotes around their spaces
-    mechanic = games.target(words[0])
+def _target(words: list[str]) -> tuple[Mechanic, dict[str, str]]:
+    if not is_named(words[0]):
+        return find_target(" ".join(words)), {}  # dice need no quotes around their spaces
+    mechanic = find_target(words[0])
     given: dict[str, str] = {}
     for word in words[1:]:
         name, equals, value = word.partition("=")
@@ -149,11 +157,13 @@ def _odds_data(odds: Odds) -> dict[str, Any]:
     return {
         "outcomes": {name: float(chance) for name, chance in odds.outcomes.items()},
         "values": {str(value): weight / odds.ways for value, weight in sorted(odds.weights.items())},
+        "also": {label: float(chance) for label, chance in odds.also.items()},
         "mean": odds.average if odds.weights else None,
         "unresolved": float(odds.unresolved),
         "notes": odds.notes,
         "exact": {
             "outcomes": {name: str(chance) for name, chance in odds.outcomes.items()},
+            "also": {label: str(chance) for label, chance in odds.also.items()},
             "mean": None if odds.mean is None else str(odds.mean),
             "unresolved": str(odds.unresolved),
         },

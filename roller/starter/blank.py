@@ -26,5 +26,6 @@ def starter_game(files: Files) -> Files:
 def _settings(text: str, slugs: tuple[str, ...]) -> str:
     game = "|".join(slugs)
     text = re.sub(rf"(?m)^( +(?:{game}):) yes", r"\1 no", text)
-    text = re.sub(r"(?m)^(site_description:) .*?(\r?)$", r"\1 Our rules, with a live calculator for each.\2", text)
+    text = re.sub(r"(?m)^(site_description:) .*?(\r?)$", r'\1 "Our rules, with a live calculator for each."\2', text)
+    text = re.sub(rf"(?m)^ +(?:# To change a ruling|rulings:|(?:{game})\.).*\n", "", text)
     return re.sub(r"(?m)^copyright:.*\n", "", text)
