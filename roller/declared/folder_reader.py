@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
-from roller.declared.document import Entry, read_document
+from roller.declared.document import Entry, read_blocks
 from roller.declared.folders import GameFolder, index_of, title_of
 from roller.declared.front_matter import front_matter
 from roller.declared.games import WrittenGame, game_of, sheet_of
@@ -102,7 +102,7 @@ class FolderReader:
         blocks = []
         for page in self.with_blocks:
             with self._mistakes_in(page):
-                blocks += [Block(page, entry) for entry in read_document(self.read(page))]
+                blocks += [Block(page, entry) for entry in read_blocks(self.read(page))]
         return blocks
 
     @cached_property

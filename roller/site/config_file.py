@@ -58,14 +58,15 @@ class ConfigFile:
         """MkDocs' complaint about a setting, at that setting's line."""
         if key not in known:
             return self.mistake(self.line_of(key), str(unknown("setting", key, known)))
-        typed = {name.value: name for above, name, _, _ in self.pairs if above in ((), (key,))}
-        if key not in typed:
-            strays = [name for above, name, _, _ in self.pairs if not above and name.value not in known]
-            if strays:
-                return self.refused(strays[0].value, complaint, known)
+        written = [name.value for above, name, _, _ in self.pairs if not above]
+        if key not in written:
+            if strays := [name for name in written if name not in known]:
+                return self.refused(strays[0], complaint, known)
             return self.mistake(1, f"{key} is missing. Add a line that starts with {key}: and gives its value.")
-        named = (name for name in typed if name != key and f'"{name}"' in complaint)
-        return self.mistake(self.line_of(key, next(named, "")), f"{key}: {complaint}")
+        first, culprit = self.line_of(key), re.search(r"""["'](\S+?)["']""", complaint)
+        below = enumerate(self.text.split("\n")[first - 1 :], first)
+        line = next((at for at, text in below if culprit and re.search(rf"\b{re.escape(culprit[1])}\b", text)), first)
+        return self.mistake(line, f"{key}: {complaint.splitlines()[0].rstrip('.')}. Check what is written here.")
 
     def check(self, *, whole: bool) -> None:
         """Unless `whole`, only what bears on this plugin: the rest of a site's settings are its owner's affair."""

@@ -8,17 +8,18 @@ from roller.errors import RollerError
 from roller.mechanics.numbers import counted
 
 _REACH = 15
+_MOST_LINES = 200
 _DEEPEST = 12
 
 
 def explained_by_mending(text: str, near: int, is_sound: Callable[[str], bool]) -> RollerError | None:
-    """The one change, to a line near this one, that makes the file sound."""
+    """The one change, to a line at or around `near`, that makes the file sound."""
     lines = text.split("\n")
-    nearby = range(max(near - _REACH, 0), min(near + _REACH, len(lines)))
-    suspects = [at for at in nearby if lines[at].strip()[:1] not in ("", "#")]
+    suspects = [at for at, line in enumerate(lines) if line.strip()[:1] not in ("", "#")]
     suspects.sort(key=lambda at: (_depth(lines[at]) % 2 == 0, abs(at + 1 - near)))  # an odd depth is seldom meant
-    for mends in (_respellings, _moves):
-        for at in suspects:
+    nearby = [at for at in suspects if abs(at + 1 - near) <= _REACH]
+    for mends, tried in ((_respellings, suspects[:_MOST_LINES]), (_moves, nearby)):
+        for at in tried:
             for mended, message in mends(lines[at]):
                 if mended != lines[at] and is_sound("\n".join([*lines[:at], mended, *lines[at + 1 :]])):
                     return RollerError(message, line=at + 1)
@@ -27,13 +28,15 @@ def explained_by_mending(text: str, near: int, is_sound: Callable[[str], bool]) 
 
 def _respellings(line: str) -> Iterator[tuple[str, str]]:
     def instead(mended: str, cause: str) -> tuple[str, str]:
-        return mended, f"{cause} Write {mended.strip()}"
+        return mended, f"{cause} Write {mended.partition(' # ')[0].strip()}"
 
     yield instead(re.sub(r"^([^:#]+):(?=\S)", r"\1: ", line), "A space is missing after the colon.")
     yield instead(re.sub(r"^(\s*)-(?=\w)", r"\1- ", line), "A space is missing after the dash.")
     if pair := re.fullmatch(r"(\s*[\w.-]+): +(\S.*?)\s*", line):
         cause = "Text that has a colon or quotes, or that starts with a symbol, must be in quotes."
-        if re.search(r":( |$)|^[^\w\[{]", pair[2]) and not re.fullmatch(r'"[^"]*|\'[^\']*', pair[2]):
+        if re.fullmatch(r'"[^"]*|\'[^\']*', pair[2]):
+            yield instead(f"{pair[1]}: {pair[2]}{pair[2][0]}", "These quotes are never closed.")
+        elif re.search(r":( |$)|^[^\w\[{]", pair[2]):
             yield instead(f"{pair[1]}: {in_quotes(pair[2])}", cause)
     elif bare := re.fullmatch(r"(\s*(?:- )?[\w.-]+)[ ;=]*([^:]*)", line):
         yield instead(f"{bare[1]}: {bare[2]}", "The colon is missing.")

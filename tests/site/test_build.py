@@ -15,6 +15,7 @@ RULE = "# Café\n\n```roller\ntitle: Café\nroll: 2D6\noutcomes:\n  2–6: No\n 
 def test_the_rulebook_is_complete_and_builds_to_the_same_bytes(project):
     built = build(project)
     assert built.log.count("Shipping Python source") == (sys.version_info[:2] != (3, 14))
+    assert ", line " not in built.log  # what a host is forgiven, our own pages are not
     pages = built.pages
     for game in GAMES.games():
         rules = pages[f"{game.slug}/rules/index.html"]
@@ -89,34 +90,12 @@ def block(text):
         ("a.md", block("roll: d6\noutcomes:\n  1-2: A\n  4-6: B"), 8, "gap"),
         ("a.md", block("roll: d6\n title: x: y"), 7, "YAML"),
         ("a.md", b"# A\n\n```roller\nroll: d6\n", 3, "never closed"),
-        ("a.md", b"# A\n\nRoll `dice: 2d6r1`.\n", 3, "2d6ro1"),
-        ("a.md", b"# A\n\n| d6 | X |\n|--|--|\n| 1-4 | A |\n| 4-6 | B |\n", 6, "overlap"),
-        ("a.md", RULE.encode("cp1252"), 1, "UTF-8"),
-        ("a.md", RULE.encode("utf-16"), 1, "UTF-8"),
-        ("a.md.txt", RULE.encode(), 1, "a.md"),
-        ("a.MD", RULE.encode(), 1, "a.md"),
-        ("a", RULE.encode(), 1, "a.md"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_mistake_in_a_file_stops_the_build(tmp_path, name, content, line, advice):
+def test_a_mistake_in_a_block_stops_the_build(tmp_path, name, content, line, advice):
     project = tiny(tmp_path, {f"house-rules/{name}": content})
     assert_stops(project, f"docs/house-rules/{name}, line {line}: ", advice)
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "advice"),
-    [
-        ("dread.overkill_rescues", "dread.overkill_rescue", 'Did you mean "dread.overkill_rescues"'),
-        ("facets.tie_bonus: default", "facets.tie_bonus: d0", "at least 1 side"),
-        ("facets: yes", "facet: no", 'Did you mean "facets"'),
-        ("offline: yes", "ofline: yes", 'Did you mean "offline"'),
-    ],
-)
-def test_a_mistake_in_the_settings_stops_the_build(project, old, new, advice):
-    line = (project / "mkdocs.yml").read_text("utf-8").partition(old)[0].count("\n") + 1
-    edit(project / "mkdocs.yml", old, new)
-    assert_stops(project, f"mkdocs.yml, line {line}: ", advice)
 
 
 def test_a_wrong_worked_example_stops_the_build(project):

@@ -1,0 +1,75 @@
+import pytest
+
+from benchmarks.hosting import PROJECT
+from roller.errors import RollerError
+from roller.site.check import check_project
+from tests.sites import assert_stops, build, tiny
+
+SETTINGS = """\
+site_name: The Rulebook
+plugins:
+  - roller:
+      games:
+        dread: yes
+        facets: yes
+        elder-days: yes
+      rulings:
+        # dread.overkill_rescues: no
+        facets.tie_bonus: default
+      offline: no
+theme: {name: material, font: false}
+"""
+
+
+def test_the_settings_that_come_with_the_rulebook_pass():
+    check_project(PROJECT / "mkdocs.yml")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "advice"),
+    [
+        ("facets: yes", "facets: no\n        facets: yes", 7, '"facets" is here twice, on lines 6 and 7'),
+        ("offline: no", "rulings: {}", 11, '"rulings" is here twice'),
+        ("theme:", "plugins: [search]\ntheme:", 12, '"plugins" is here twice'),
+        ("# dread.", " dread.", 9, "starts with 9 spaces. Start it with 8"),
+        ("dread: yes", "dread:no", 5, "Write dread: no"),
+        ("facets: yes", "facets:no", 6, "Write facets: no"),
+        ("facets: yes", "facets no", 6, "Write facets: no"),
+        ("        facets: yes", "\tfacets: no", 6, "a tab"),
+        ("  elder-days", "elder-days", 7, "Put it under games:"),
+        ("The Rulebook", "Thursdays: the rules", 1, 'Write site_name: "Thursdays: the rules"'),
+        ("The Rulebook", "Table #2", 1, 'Write site_name: "Table #2"'),
+        ("The Rulebook", '"The Rulebook', 1, "never closed"),
+        ("site_name", "sitename", 1, 'Did you mean "site_name"'),
+        *(("      rulings:", " " * depth + "rulings:", 8, "Start it with 6 spaces") for depth in (0, 2, 4, 5, 8, 10)),
+        ("theme:", "rulings:\n  facets.tie_bonus: 2\ntheme:", 12, "go under - roller:"),
+        ("- roller:", "- roler:", 3, "not installed"),
+        ("# dread.overkill_rescues", "dread.overkill_rescue", 9, 'Did you mean "dread.overkill_rescues"'),
+        ("default", "d0", 10, "at least 1 side"),
+        ("facets: yes", "facet: no", 6, 'Did you mean "facets"'),
+        ("offline", "ofline", 11, 'Did you mean "offline"'),
+    ],
+)
+def test_a_slip_is_named_with_its_line_and_its_fix(tmp_path, old, new, line, advice):
+    tiny(tmp_path, {}, SETTINGS.replace(old, new, 1))
+    with pytest.raises(RollerError, match=rf"^mkdocs\.yml, line {line}: ") as refusal:
+        check_project(tmp_path / "mkdocs.yml")
+    assert advice in str(refusal.value)
+
+
+def test_a_slip_shows_on_the_github_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    tiny(tmp_path / "book", {}, SETTINGS.replace("facets: yes", "facets:no"))
+    with pytest.raises(RollerError):
+        check_project(tmp_path / "book/mkdocs.yml")
+    assert capsys.readouterr().out.startswith("::error file=book/mkdocs.yml,line=6::")
+
+
+def test_a_build_that_was_not_checked_first_still_refuses_a_key_written_twice(tmp_path):
+    tiny(tmp_path, {}, SETTINGS.replace("facets: yes", "facets: no\n        facets: yes"))
+    assert_stops(tmp_path, "mkdocs.yml, line 7: ", "twice")
+
+
+def test_a_build_leaves_the_rest_of_a_sites_settings_to_its_owner(tmp_path):
+    assert "Second" in build(tiny(tmp_path, {}, SETTINGS + "site_name: Second\n")).pages["index.html"]

@@ -1,0 +1,168 @@
+import json
+import re
+from fractions import Fraction
+
+import pytest
+
+from roller.browser import handle
+from roller.declared.games import games_from_json
+from roller.declared.project import read_games
+from roller.errors import RollerError
+from roller.site.glossary import abbreviations
+from tests.sites import assert_stops, build, tiny
+
+HOME = {"index.md": "# Home\n\n```roller\nshow: games\n```\n"}
+
+
+def settings(options="{}", nav="[index.md, about.md]"):
+    plugins = f"plugins: [search, {{roller: {options}}}]"
+    return f"site_name: Tiny\ntheme: {{name: material, font: false}}\nmarkdown_extensions: [abbr]\n{plugins}\nnav: {nav}\n"
+
+
+def rule(text):
+    return f"\n```roller\n{text}\n```\n"
+
+
+def menu(page):
+    """The words in a page's navigation, in order."""
+    nav = page.partition("md-nav--primary")[2].partition("md-sidebar--secondary")[0]
+    return re.findall(r'<span class="md-ellipsis">\s*(.*?)\s*</span>', nav)
+
+
+def shipped(built):
+    return next(built.site.rglob("games.json")).read_text()
+
+
+GAMES = HOME | {
+    "about.md": "# About\n\nYou pass `chance: success of 13th-sea.check`." + rule("mechanic: moth.check"),
+    "13th Sea/index.md": "---\ndescription: Pirates: wet ones\ncolour: #1d5c8a\n---\n# Salt & <Rope>\n",
+    "13th Sea/rules.md": "# Rules\n\nSpend Grit." + rule("name: check\ntitle: Haul\nroll: d20 >= 16"),
+    "13th Sea/glossary.md": "# Glossary\n\n**Grit**: What keeps you *going*.\n",
+    "13th Sea/ports/10 Far.md": "# Far\n\n## Docks\n\n[Down](#docks) ![Map](map.png) [Rules](../rules.md)\n",
+    "13th Sea/ports/2 Near.md": "# Near\n\n## Docks\n",
+    "13th Sea/ports/map.png": b"\x89PNG",
+    "moth/notes.md": "# Notes" + rule("title: Check\nroll: d6 >= 4") + rule("mechanic: check"),
+    "house-rules/twins.md": "# Twins" + rule("title: Luck\nroll: d4") + rule("title: Luck\nroll: d8"),
+}
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    return build(tiny(tmp_path_factory.mktemp("games"), GAMES, settings("{offline: yes}")))
+
+
+def test_a_folder_is_a_section_with_its_subfolders(built):
+    sea = "Salt & &lt;Rope&gt;"
+    assert "line" not in built.log
+    assert [word for word in menu(built.pages["about/index.html"]) if "Salt" not in word or word == sea] == [
+        *("Home", sea, "Rules", "Ports", "Near", "Far", "Glossary", "Print the book"),
+        *("Moth", "Notes", "Print the book", "House rules", "Twins", "Print the book", "About"),
+    ]
+
+
+def test_it_has_a_card_and_house_rules_have_none(built):
+    cards = built.pages["index.html"].partition("<article")[2]
+    for expected in ('href="13th%20Sea/"', "Salt &amp; &lt;Rope&gt;", "Pirates: wet ones", 'href="moth/notes/"'):
+        assert expected in cards
+    assert "house-rules/" not in cards.partition("</article>")[0]
+
+
+def test_it_has_search_tags_hover_text_and_an_offline_copy(built):
+    hits = json.loads((built.site / "search/search_index.json").read_text())["docs"]
+    assert {tuple(hit["tags"]) for hit in hits if hit["location"].startswith("moth/")} == {("Moth",)}
+    assert '<abbr title="What keeps you going.">Grit</abbr>' in built.pages["13th Sea/rules/index.html"]
+    saved = (built.site / "roller-sw.js").read_text()
+    assert "13th Sea/ports/map.png" in saved
+    assert "games.json" in saved
+
+
+def test_its_book_keeps_each_chapters_links_and_pictures(built):
+    book = built.pages["13th Sea/print/index.html"].partition("<article")[2]
+    assert re.findall(r"<h1[^>]*>(\w+)", book) == ["Salt", "Rules", "Near", "Far", "Glossary"]
+    for expected in ('src="../ports/map.png"', 'href="../rules/"', 'id="docks"', 'id="docks_1"', 'href="#docks_1"'):
+        assert expected in book
+    assert "<roller-widget" not in book
+
+
+def test_its_rules_are_named_after_it_on_every_page(built):
+    assert 'mechanic="13th-sea.check"' in built.pages["13th Sea/rules/index.html"]
+    assert built.pages["moth/notes/index.html"].count('mechanic="moth.check"') == 2
+    assert 'mechanic="moth.check"' in built.pages["about/index.html"]
+    assert "You pass 25.0%" in built.pages["about/index.html"]
+
+
+def test_rules_that_share_only_a_title_are_numbered_and_keep_their_anchors(built):
+    widgets = re.findall(r'id="(rule-[\w-]+)" mechanic="([\w.-]+)"', built.pages["house-rules/twins/index.html"])
+    assert widgets == [("rule-luck", "house-rules.luck"), ("rule-luck-2", "house-rules.luck-2")]
+
+
+def test_the_browser_gets_the_same_games(built):
+    games = games_from_json(shipped(built))
+    reply = json.loads(handle(json.dumps({"op": "roll", "mechanic": "13th-sea.check", "faces": "16"}), games))
+    assert (reply["outcome"], reply["value"]) == ("success", 16)
+    assert games.game("13th-sea").title == "Salt & <Rope>"
+    assert "dread" not in shipped(built)
+
+
+def test_the_command_line_gets_the_same_games_and_minds_only_the_one_it_asks_for(tmp_path):
+    games = read_games(tiny(tmp_path, GAMES | {"broken/a.md": rule("roll: 2d")}) / "docs")
+    check = games.target("13th Sea.Check")
+    odds = check.odds({})
+    assert Fraction(odds.weight_of(["success"]), odds.ways) == Fraction(1, 4)
+    with pytest.raises(RollerError, match=r"docs/broken/a\.md, line 3: "):
+        games.game("broken")
+
+
+def test_settings_order_and_hide_it_even_while_it_is_broken(tmp_path):
+    pages = GAMES | {"about.md": "[Sea](13th%20Sea/rules.md)" + rule("mechanic: 13th-sea.check"), "zed/a.md": "# A"}
+    pages["13th Sea/rules.md"] = rule("roll: 2d")
+    built = build(tiny(tmp_path, pages, settings("{games: {zed: yes, 13th Sea: no}}")))
+    assert menu(built.pages["about/index.html"])[:4] == ["Home", "Zed", "A", "Print the book"]
+    assert "13th" not in shipped(built) + "".join([*built.pages, *built.pages.values()])
+
+
+def test_a_list_of_games_keeps_a_folder_that_the_nav_names_and_completes_its_section(tmp_path):
+    nav = "[index.md, about.md, {Mine: [moth/notes.md]}, {Guide: [guide/hosting.md, guide/python.md]}]"
+    guide = {f"guide/{name}.md": f"# {name}" for name in ("hosting", "python", "tables", "performance")}
+    built = build(tiny(tmp_path, GAMES | guide, settings("{games: [dread]}", nav)))
+    assert menu(built.pages["about/index.html"]) == [
+        *("Home", "House rules", "Twins", "Print the book", "About", "Mine", "Notes", "Print the book"),
+        *("Guide", "hosting", "tables", "python"),
+    ]
+
+
+@pytest.mark.parametrize("nav", ["[{Docs: [api/b.md, play/a.md]}, index.md]", "null"])
+def test_a_site_that_is_no_rulebook_keeps_its_navigation(tmp_path, nav):
+    pages = {"api/b.md": "# B", "includes/c.md": "# C", "play/a.md": "# A" + rule("roll: d6"), "play/d.md": "# D"}
+    ours = build(tiny(tmp_path, pages, settings(nav=nav)))
+    theirs = build(tiny(tmp_path, pages, settings(nav=nav).replace(", {roller: {}}", "")))
+    assert menu(ours.pages["api/b/index.html"]) == menu(theirs.pages["api/b/index.html"])
+    assert set(ours.pages) - set(theirs.pages) == {"play/print/index.html"}
+
+
+def test_a_name_used_twice_in_one_game_is_a_mistake(tmp_path):
+    tiny(tmp_path, {"moth/a.md": rule("name: luck\nroll: d4"), "moth/b.md": rule("roll: d6\nname: Luck")})
+    assert_stops(tmp_path, "docs/moth/b.md, line 4: ", "here and at docs/moth/a.md, line 3")
+
+
+def test_a_page_of_a_large_book_carries_a_small_part_of_the_navigation(tmp_path):
+    pages = {f"moth/page {number}.md": "Text" for number in range(90)}
+    built = build(tiny(tmp_path, HOME | pages, settings(nav="[index.md]")))
+    words = menu(built.pages["moth/page 20/index.html"])
+    assert words[:5] == ["Home", "Moth", "Page 0", "Page 1 – Page 14", "Page 15 – Page 28"]
+    assert len(words) < 30
+
+
+@pytest.mark.parametrize(
+    "glossary",
+    [
+        "Grit\n: What keeps you going.",
+        "Grit\n\n:   What keeps\n    you going.",
+        "- **Grit** — What keeps you going.",
+        "**Grit:** What keeps [you](you.md) going.",
+        "## Grit\n\nWhat keeps you\ngoing.",
+        "| Term | Meaning |\n| --- | --- |\n| **Grit** | What keeps you going. |",
+    ],
+)
+def test_a_glossary_may_be_written_in_any_usual_way(glossary):
+    assert abbreviations(f"# Glossary\n\n{glossary}\n") == "\n*[Grit]: What keeps you going."

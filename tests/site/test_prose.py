@@ -1,0 +1,71 @@
+"""Every build here is strict, as the Publish workflow's is."""
+
+import pytest
+
+from tests.sites import SETTINGS, assert_stops, build, tiny, try_build
+
+HOME = {"index.md": "# Home\n\n[Ours](house-rules/index.md)\n\n```roller\nshow: games\n```\n"}
+SLIPS = [
+    ("link.md", "---\ntitle: A\n---\n\nSee [the moon](moon.md).\n", 5, '"moon.md" leads nowhere'),
+    ("picture.md", "# A\n\n![Map](art/Old%20map.png)\n", 3, "is missing"),
+    ("anchor.md", "# A\n\n\n[Up](link.md#nowhere)\n", 4, "heading that is not there"),
+    ("address.md", "# A\n\n[Odd](http://[oops)\n", 3, "address"),
+    ("dice.md", "# A\n\nRoll `dice: 2d6r1`.\n", 3, "2d6ro1"),
+    ("table.md", "# A\n\n| d6 | X |\n|--|--|\n| 1-4 | A |\n| 4-6 | B |\n", 6, "overlap"),
+    ("windows.md", "# A\n\nCafé\n".encode("cp1252"), 3, "UTF-8"),
+    ("wide.md", "# A\n".encode("utf-16"), 1, "UTF-8"),
+    ("front.md", "---\ntitle: A\n  b: [\n---\n", 3, "front matter"),
+    ("a.md.txt", "# A", 1, "named a.md"),
+    ("b.MD", "# A", 1, "named b.md"),
+    ("c", "# A", 1, "named c.md"),
+    (".d.md", "# A", 1, "starts with a dot"),
+    ("README.md", "# A", 1, "moth/index.md has its address"),
+    ("town.md", "# A", 1, "same address"),
+]
+OTHER_TOOLS = "---\ntitle: 1984\nicon: 🎲\ntemplate: post\ntags: a, b\nhide: true\nsearch: true\n---\nBig Brother"
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    pages = {f"moth/{name}": content for name, content, _, _ in SLIPS} | {
+        "moth/index.md": OTHER_TOOLS,
+        "moth/town/index.md": "Cost: 5 gold\n",
+        "moth/Thumbs.db": b"\0",
+    }
+    nav = "validation: {anchors: warn}\nnav: [index.md, house-rules/index.md]\n"
+    return build(tiny(tmp_path_factory.mktemp("prose"), HOME | pages, SETTINGS + nav))
+
+
+@pytest.mark.parametrize(("name", "line", "advice"), [(name, *rest) for name, _, *rest in SLIPS])
+def test_a_slip_is_reported_once_with_its_line(built, name, line, advice):
+    [note] = [each for each in built.log.splitlines() if each.startswith(f"docs/moth/{name},")]
+    assert note.startswith(f"docs/moth/{name}, line {line}: ")
+    assert advice in note
+
+
+def test_the_words_are_published_all_the_same(built):
+    assert "See the moon." in built.pages["moth/link/index.html"]
+    assert "See the moon." in built.pages["moth/print/index.html"]
+    assert "Big Brother" in built.pages["moth/index.html"]
+    assert "<p>Cost: 5 gold</p>" in built.pages["moth/town/index.html"]
+    assert "Thumbs" not in built.log
+
+
+def test_the_house_rules_can_be_deleted(built):
+    assert "<p>Ours</p>" in built.pages["index.html"]
+    assert "house-rules" not in built.pages["index.html"]
+    assert "mkdocs.yml, line 5: nav lists house-rules/index.md" in built.log
+
+
+def test_slips_and_mistakes_show_on_the_github_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
+    try_build(tiny(tmp_path, {"house-rules/a, b.md": "\n[x](100%.md)", "house-rules/c.md": "```roller\nshow: x\n```"}))
+    warning, error = capsys.readouterr().out.splitlines()
+    assert warning.startswith("::warning file=docs/house-rules/a%2C b.md,line=2::")
+    assert "100%25.md" in warning
+    assert error.startswith("::error file=docs/house-rules/c.md,line=2::")
+
+
+def test_the_rest_of_a_site_that_is_no_rulebook_stays_strict(tmp_path):
+    assert_stops(tiny(tmp_path, {"api/a.md": "[x](gone.md)"}), "api/a.md", "strict mode")
