@@ -4,11 +4,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import PurePosixPath
 from typing import Any
+from urllib.parse import quote, urlsplit
 
 import yaml
 
 from roller.declared.front_matter import front_matter
 from roller.declared.project import PAGE_ENDINGS
+from roller.errors import quoted
 
 _MEANT_AS_A_PAGE = re.compile(r"[^.]+|.*\.(md|markdown|txt|text|docx?|odt|rtf|pages)\s*\.?|.*\.md\.\w+", re.IGNORECASE)
 _LITTER = re.compile(r"\.[_#].*|~.*|.*\.(bak|swp|orig)|(licen[cs]e|cname|copying|notice)(\.txt)?", re.IGNORECASE)
@@ -43,7 +45,7 @@ def publishable(source: str, has_file: Callable[[str], bool], note: Callable[[in
         )
     if "\0" in source:
         return _UNREADABLE
-    front = front_matter(source)
+    front = front_matter(source := _without_false_addresses(source, note))
     if front.unreadable:
         note(front.unreadable, "The front matter cannot be read here. Write name: value, and quote text with a colon.")
     if front.body == source and _BARE_SETTINGS.match(source):
@@ -52,6 +54,20 @@ def publishable(source: str, has_file: Callable[[str], bool], note: Callable[[in
         name: value for name, written in front.values.items() if (value := _usable(name, written, has_file)) is not None
     }
     return f"---\n{yaml.safe_dump(values, allow_unicode=True)}---\n{front.body}"
+
+
+def _without_false_addresses(source: str, note: Callable[[int, str], None]) -> str:
+    """MkDocs raises on a link such as https://[your site]/, and a placeholder like that is common in notes."""
+
+    def checked(address: re.Match[str]) -> str:
+        try:
+            urlsplit(address[0])
+        except ValueError:
+            note(source.count("\n", 0, address.start()) + 1, f"{quoted(address[0])} is not a web address. Correct it.")
+            return quote(address[0], safe=":/")
+        return address[0]
+
+    return re.sub(r"(?<=\]\()\w+://[^)\n]*", checked, source)
 
 
 def _usable(name: str, value: Any, has_file: Callable[[str], bool]) -> Any:

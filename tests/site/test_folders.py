@@ -16,7 +16,9 @@ HOME = {"index.md": "# Home\n\n```roller\nshow: games\n```\n"}
 
 def settings(options="{}", nav="[index.md, about.md]"):
     plugins = f"plugins: [search, {{roller: {options}}}]"
-    return f"site_name: Tiny\ntheme: {{name: material, font: false}}\nmarkdown_extensions: [abbr]\n{plugins}\nnav: {nav}\n"
+    return (
+        f"site_name: Tiny\ntheme: {{name: material, font: false}}\nmarkdown_extensions: [abbr]\n{plugins}\nnav: {nav}\n"
+    )
 
 
 def rule(text):
@@ -124,7 +126,7 @@ def test_settings_order_and_hide_it_even_while_it_is_broken(tmp_path):
 def test_a_list_of_games_keeps_a_folder_that_the_nav_names_and_completes_its_section(tmp_path):
     nav = "[index.md, about.md, {Mine: [moth/notes.md]}, {Guide: [guide/hosting.md, guide/python.md]}]"
     guide = {f"guide/{name}.md": f"# {name}" for name in ("hosting", "python", "tables", "performance")}
-    built = build(tiny(tmp_path, GAMES | guide, settings("{games: [dread]}", nav)))
+    built = build(tiny(tmp_path, GAMES | guide | {"about.md": "# About"}, settings("{games: [dread]}", nav)))
     assert menu(built.pages["about/index.html"]) == [
         *("Home", "House rules", "Twins", "Print the book", "About", "Mine", "Notes", "Print the book"),
         *("Guide", "hosting", "tables", "python"),
