@@ -32,6 +32,10 @@ jobs:
           cache: pip
           cache-dependency-path: constraints.txt
       - run: python -m pip install -c constraints.txt .
+      - name: Check the settings and the games' rules
+        run: roller check
+        env:
+          NO_MKDOCS_2_WARNING: "1"
       - name: Build the rulebook
         run: mkdocs build --strict
         env:
