@@ -43,6 +43,7 @@ nav:
       - guide/saved-data.md
       - guide/hosting.md
       - guide/settings.md
+      - guide/add-a-game.md
       - guide/house-rules.md
       - guide/workbench.md
       - For programmers:
