@@ -23,4 +23,4 @@ def abbreviations(glossary: str) -> str:
 
 
 def _plain(markdown: str) -> str:
-    return " ".join(plain_text(markdown).split())
+    return plain_text(" ".join(markdown.split()))

@@ -90,7 +90,8 @@ def dressed(colour="", emblem=""):
 
 
 @pytest.mark.parametrize(
-    "colour", ["", "yellow", "white", "black", "Dark Green", "#0F0", "8a2d3b", "rgb(0 0 255 / 10%)", "hsl(30, 90%, 50%)"]
+    "colour",
+    ["", "yellow", "white", "black", "Dark Green", "#0F0", "8a2d3b", "rgb(0 0 255 / 10%)", "hsl(30, 90%, 50%)"],
 )
 def test_any_colour_gives_readable_shades(colour):
     found = dressed(colour)
