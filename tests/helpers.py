@@ -7,6 +7,8 @@ import pytest
 
 import roller
 from benchmarks.hosting import PROJECT
+from roller.declared.calculator import read_calculator
+from roller.declared.yaml_tree import read_block
 from roller.games import built_in
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
@@ -16,6 +18,10 @@ GAMES = built_in()
 
 def cases(name):
     return json.loads((PROJECT / "tests/cases" / f"{name}.json").read_text("utf-8"))
+
+
+def rule(block):
+    return read_calculator(read_block(block), GAMES, {}).mechanic
 
 
 def refusal(function, *arguments, **options):

@@ -1,12 +1,14 @@
 """A calculator's block: a built-in mechanic or a house rule, with examples that are replayed and checked."""
 
-from dataclasses import replace
+from copy import copy
 from typing import Any, NamedTuple
 
 from roller.declared import rule
+from roller.declared.layout import check_layout
 from roller.declared.located import map_of, mistake, settings_of, text_of
-from roller.errors import RollerError, quoted, unknown
-from roller.mechanics.faces import Faces
+from roller.declared.outcomes import labels_among
+from roller.errors import RollerError, quoted
+from roller.mechanics.faces import MAX_THROWS, Faces
 from roller.mechanics.inputs import Flag, Rulings, Values, read_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
@@ -14,6 +16,8 @@ from roller.mechanics.tabletop import Roll, Tabletop
 from roller.play.catalogue import Catalogue
 
 SETTINGS = ("mechanic", *rule.SETTINGS, "examples")
+_EXPECTED = ("outcome", "value", "also")
+_MOST_SEEDS = 2000
 
 
 class Example(NamedTuple):
@@ -29,21 +33,24 @@ class Calculator(NamedTuple):
     examples: list[Example]
 
 
-def read_calculator(block: object, games: Catalogue, rulings: Rulings) -> Calculator:
+def read_calculator(block: object, games: Catalogue, rulings: Rulings, game: str = "") -> Calculator:
+    """A rule that the block defines belongs to `game`."""
+    check_layout(block)
     settings = settings_of(block, "A block", SETTINGS, "roll: 2d6")
     written_examples = settings.pop("examples", "") or []
     mechanic: Mechanic
     given: Values = {}
     if "mechanic" in settings:
-        for key in ("roll", "outcomes"):
+        for key in ("roll", "steps", "value", "outcomes", "also", "wins"):
             if key in settings:
-                raise mistake(settings[key], f"A built-in mechanic has its own {key}. Remove either that or mechanic.")
+                raise mistake(settings[key], f"A named mechanic has its own {key}. Remove either that or mechanic.")
         mechanic = games.mechanic(text_of(settings["mechanic"], "mechanic"))
         if "title" in settings:
-            mechanic = replace(mechanic, title=str(text_of(settings["title"], "title")))
+            mechanic = copy(mechanic)
+            mechanic.title = str(text_of(settings["title"], "title"))
         given = _inputs(mechanic, settings.get("inputs", ""))
     else:
-        mechanic = rule.HouseRule(settings)
+        mechanic = rule.HouseRule(settings, game)
         mechanic.check_reach()
     values = mechanic.read(given, rulings)
     if not isinstance(written_examples, list):
@@ -62,30 +69,56 @@ def _example(mechanic: Mechanic, given: Values, written: object) -> Example:
     settings = settings_of(written, "An example", ("title", "inputs", "faces", "expect", "original"), "title: A hit")
     title = text_of(settings.get("title", "Example"), "title")
     values = mechanic.read({**given, **_inputs(mechanic, settings.get("inputs", ""))})
+    expected = settings_of(settings.get("expect", ""), "expect", _EXPECTED, "{outcome: hit, value: 12}")
     try:
-        roll = mechanic.roll(values, Tabletop(Faces(settings.get("faces", []))))
+        if "faces" in settings:
+            roll = mechanic.roll(values, Tabletop(Faces(settings["faces"])))
+        else:
+            roll = _roll_to_show(mechanic, values, expected)
     except RollerError as error:
         raise mistake(
             settings.get("faces", written), f"The example {quoted(title)} cannot be rolled. {error}"
         ) from None
-    expected = settings_of(settings.get("expect", ""), "expect", ("outcome", "value"), "{outcome: hit, value: 12}")
     for part, answer in expected.items():
-        if (actual := _disagreement(mechanic, roll, part, text_of(answer, part))) is not None:
+        if (actual := _disagreement(mechanic, roll, part, answer)) is not None:
             raise mistake(
                 answer,
-                f"The example {quoted(title)} expects the {part} {answer}, but the rule gives {actual} "
-                f"({'; '.join(roll.steps)}). Correct the example or the rule.",
+                f"The example {quoted(title)} expects the {part} {_spelled(answer)}, but the rule gives {actual} "
+                f"({'; '.join(roll.steps)}). "
+                + (
+                    "Correct the example or the rule."
+                    if "faces" in settings
+                    else "Add faces that give it, or correct it."
+                ),
             )
     return Example(str(title), values, roll, Flag("original").read("original", settings.get("original", "no")))
 
 
+def _roll_to_show(mechanic: Mechanic, values: Values, expected: Values) -> Roll:
+    """Dice for an example that gives none: the first roll, from fixed seeds, that comes out as it expects."""
+    thrown = 0
+    for seed in range(_MOST_SEEDS):
+        roll = mechanic.roll(values, Tabletop(Faces(seed=seed)))
+        thrown += len(roll.faces)
+        as_expected = all(_disagreement(mechanic, roll, *part) is None for part in expected.items())
+        if as_expected or not 0 < thrown < MAX_THROWS:
+            break
+    return roll
+
+
+def _spelled(answer: object) -> str:
+    return ", ".join(map(str, answer)) or "nothing" if isinstance(answer, list) else str(answer)
+
+
 def _disagreement(mechanic: Mechanic, roll: Roll, part: str, answer: Any) -> str | None:
     """What the rule gave, when that is not the expected answer."""
+    if part == "also":
+        return None if {*labels_among(answer, "also", mechanic.also)} == {*roll.also} else _spelled(roll.also)
+    answer = text_of(answer, part)
     if part == "value":
         return "no value" if roll.value is None else None if read_number(answer) == roll.value else show(roll.value)
     if roll.outcome is None:
         return "no outcome"
     spellings = {word.casefold(): name for name, label in mechanic.outcomes.items() for word in (label, name)}
-    if answer.casefold() not in spellings:
-        raise unknown("outcome", answer, mechanic.outcomes)
-    return None if roll.outcome in (answer, spellings[answer.casefold()]) else roll.outcome
+    name = spellings.get(answer.casefold()) or labels_among(answer, "outcome", mechanic.outcomes)[0]
+    return None if roll.outcome in (answer, name) else roll.outcome

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from math import inf
 from typing import Any, NamedTuple
 
 from roller.declared.located import map_of, mistake, settings_of, text_of
+from roller.declared.ranges import read_range
 from roller.dice.scanner import NOTATION_WORD
 from roller.errors import quoted
 from roller.mechanics.inputs import Choice, Flag, Input, Numeric, read_number
@@ -28,23 +30,30 @@ class HouseInput(NamedTuple):
 def read_inputs(written: object) -> dict[str, HouseInput]:
     inputs: dict[str, HouseInput] = {}
     for name, description in map_of(written, "inputs", "stat: {min: 0, max: 3, default: 1}").items():
-        if not re.fullmatch(r"[^\W\d]\w*", name):
-            raise mistake(name, f"{quoted(name)} cannot name an input. Use one word, and put any longer name in label.")
-        if name.lower() == "faces" or NOTATION_WORD.fullmatch(re.sub("[0-9]", "", name.lower())):
-            raise mistake(name, f"{quoted(name)} already has a meaning in a roll. Give this input another name.")
+        check_name(name, "input")
         if name.lower() in map(str.lower, inputs):
             raise mistake(name, f"There are two inputs named {quoted(name)}. Rename one.")
         if len(inputs) == MAX_INPUTS:
             raise mistake(name, f"The limit is {MAX_INPUTS} inputs. Split this into two rules.")
-        inputs[name] = _read_input(name, description)
+        inputs[name] = read_input(name, description)
     return inputs
 
 
-def _read_input(name: str, description: object) -> HouseInput:
-    if isinstance(description, str):  # `stat: 1` or `blessed: no`
-        description = {"default": text_of(description, f"The default of {name}")}
+def check_name(name: str, kind: str) -> None:
+    """Refuse a name that could not stand in an expression."""
+    if not re.fullmatch(r"[^\W\d]\w*", name):
+        example = "_".join(re.findall(r"[^\W\d]\w*", name)).lower()[:40] or "bonus"
+        fix = f"Use one word, such as {example}" + ("" if kind == "step" else ", and put any longer name in label")
+        raise mistake(name, f"{quoted(name)} cannot name {'an' if kind == 'input' else 'a'} {kind}. {fix}.")
+    if (name.lower() == "faces" and kind != "step") or NOTATION_WORD.fullmatch(re.sub("[0-9]", "", name.lower())):
+        raise mistake(name, f"{quoted(name)} already has a meaning in a roll. Give this {kind} another name.")
+
+
+def read_input(name: str, description: object) -> HouseInput:
+    if isinstance(description, str):
+        description = _short_form(name, text_of(description, f"The default of {name}"))
     settings = settings_of(description, name, (*_COMMON, "min", "max", "choices"), "{min: 0, max: 3, default: 1}")
-    label = text_of(settings.get("label", name[0].upper() + name[1:].replace("_", " ")), "label")
+    label = text_of(settings.get("label", label_of(name)), "label")
     default = settings.get("default")
     numbers = None
     spec: Input
@@ -70,6 +79,19 @@ def _read_input(name: str, description: object) -> HouseInput:
     spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""
     spec.challenge = Flag("gm").read("gm", settings.get("gm", "no"))
     return HouseInput(spec, numbers)
+
+
+def label_of(name: str) -> str:
+    return name[0].upper() + name[1:].replace("_", " ")
+
+
+def _short_form(name: str, written: str) -> dict[str, object]:
+    """`stat: 1`, `stat: 0-5` or `blessed: no`."""
+    if read_number(written) is not None or not (ends := read_range(written)):
+        return {"default": written}
+    if inf in map(abs, ends):
+        raise mistake(written, f"{name} needs both ends of its range, as in {name}: 0-5.")
+    return {"min": ends[0], "max": ends[1]}
 
 
 def _whole(name: str, written: object) -> int:

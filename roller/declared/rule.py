@@ -1,119 +1,176 @@
 """A house rule: a mechanic made from data. Nothing that a host writes is run as Python."""
 
-from collections.abc import Iterator, Sequence
-from itertools import product
-from math import inf, prod
+import json
+import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from roller.declared.inputs import read_inputs
+from roller.declared.formula import Formula
+from roller.declared.inputs import check_name, label_of, read_inputs
 from roller.declared.located import map_of, mistake, settings_of, text_of
-from roller.declared.ranges import band_of, gaps, read_bands
-from roller.dice.bounds import ENDLESS, bounds
-from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.distributions import distribution
-from roller.dice.parser import parse
-from roller.dice.syntax import Expression
-from roller.errors import RollerError
-from roller.mechanics.dice_source import Dice, Result
-from roller.mechanics.inputs import Numeric
+from roller.declared.names import slug
+from roller.declared.outcomes import Outcomes, labels_among, read_also
+from roller.declared.ranges import band_of
+from roller.dice.program import PASSED, Definition, Program
+from roller.dice.syntax import Call, Expression, Name, Node, Read, is_pool, is_random, parts
+from roller.errors import RollerError, quoted
+from roller.mechanics.dice_source import Dice, Labelled, Names, Result
 from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
 from roller.mechanics.numbers import show
 
-SETTINGS = ("title", "inputs", "roll", "outcomes")
-_MOST_TRIALS = 300
+SETTINGS = ("name", "title", "inputs", "steps", "roll", "value", "outcomes", "also", "wins")
+MAX_STEPS = 40
+MAX_ALSO = 20
+
+_SPACED_TRIGGER = re.compile(r"\s!=|!\s+[<>=]")
+
+
+def is_rule(block: object) -> bool:
+    return isinstance(block, dict) and any(key.lower() in ("roll", "steps") for key in block)
+
+
+@lru_cache(maxsize=64)
+def rule_from_json(text: str, game: str = "") -> "HouseRule":
+    """The rule is shared, so nothing may change it."""
+    return HouseRule(json.loads(text), game)
 
 
 class HouseRule(Mechanic):
-    """`written` holds the SETTINGS. A page carries it as JSON, and the browser builds the same rule from that."""
+    """`written` holds the SETTINGS. A page carries it as JSON, and the browser builds the same rule from that.
 
-    def __init__(self, written: object) -> None:
-        self.written = settings_of(written, "A house rule", SETTINGS, "roll: 2d6")
-        if "roll" not in self.written:
-            raise mistake(written, "This block has no roll. Add one, as in roll: 2d6 + 1, or name a mechanic.")
-        self.notation = text_of(self.written["roll"], "roll")
-        self.house_inputs = read_inputs(self.written.get("inputs", ""))
-        rows = map_of(self.written.get("outcomes", ""), "outcomes", "7-9: Weak hit")
-        self.bands = read_bands([(span, text_of(label, f"The outcome for {span}")) for span, label in rows.items()])
-        expression = self._parse([each.spec.default for each in self.house_inputs.values()])
-        if expression.comparison and self.bands:
-            raise mistake(self.notation, "This roll has both a comparison and outcomes. Remove one of the two.")
+    `notation` is its roll if it has no other step, and `notes` are what its host should be warned of.
+    """
+
+    def __init__(self, written: object, game: str = "") -> None:
+        self.written = settings = settings_of(written, "A house rule", SETTINGS, "roll: 2d6")
+        self.house_inputs = read_inputs(settings.get("inputs", ""))
+        self.step_names: list[str] = []
+        self.pool_names: list[str] = []
+        self.notes: list[str] = []
+        steps = self._read_steps(written)
+        self.notation = steps[0].expression.text if steps[0].spelled_out else ""
+        compares = steps[-1].expression.comparison is not None
+        value = Expression("", Name(steps[-1].name))
+        if "value" in settings:
+            value = self._without_dice(settings["value"], "value").as_number
+        self.table = Outcomes(settings.get("outcomes", ""), value.total, self._without_dice, self._names)
+        self.bands = self.table.bands
+        if compares and self.table.labels:
+            raise mistake(settings["roll"], "This roll has both a comparison and outcomes. Remove one of the two.")
+        self._also = read_also(settings.get("also", ""), value.total, self._without_dice, self._names)
+        if len(self._also) > MAX_ALSO:
+            raise mistake(settings["also"], f"The limit is {MAX_ALSO} conditions under also. Remove some.")
+        choice = Expression("", Name(PASSED)) if compares else self.table.choice or Expression("", 0)
+        results = (value, choice, *(condition for _, condition in self._also))
+        summed = {name for each in (*results, *(step.expression for step in steps)) for name in _summed(each.whole)}
+        self.program = Program(tuple(step._replace(summed=step.name in summed) for step in steps), results)
+        self._prepared = lru_cache(maxsize=1)(self._prepare)  # odds run the rule again for every result
+
+        named = str(text_of(settings["name"], "name")) if "name" in settings else ""
+        title = str(
+            text_of(settings.get("title", label_of(named) if named else self.notation or "House rule"), "title")
+        )
+        self.name = named.lower() if re.fullmatch(r"[\w-]+", named) else slug(named or title)
+        outcomes = PASS_OR_FAIL if compares else {label: label for label in self.table.labels}
+        is_step = isinstance(value.total, Name) and value.total.name != "roll"
         super().__init__(
-            id="",
-            title=str(text_of(self.written.get("title", self.notation), "title")),
+            id=f"{game}.{self.name}" if game else "",
+            title=title,
             rule=self._rule,
             inputs={str(name): each.spec for name, each in self.house_inputs.items()},
-            outcomes=PASS_OR_FAIL if expression.comparison else {str(b.label): str(b.label) for b in self.bands},
-            wins=["success"] if expression.comparison else [],
-            value="Total",
+            outcomes=outcomes,
+            wins=labels_among(settings.get("wins", "success" if compares else ""), "wins", outcomes),
+            value=label_of(value.total.name) if is_step and isinstance(value.total, Name) else "Total",
+            uses_dice=any(is_random(step.expression.whole) for step in steps),
+            also=list(dict.fromkeys(label for label, _ in self._also)),
         )
 
-    def _rule(self, dice: Dice, *values: Any) -> Result:
-        if values:
-            dice.say(self._describe(values))
-        outcome, total = dice.expression(self.notation, names=self._names(values))
-        if not self.bands or total is None:
-            return Result(outcome, total)
-        if not (band := band_of(self.bands, total)):
-            raise RollerError(f"No outcome covers a total of {show(total)}. Add it to one of this rule's ranges.")
-        if band.low < band.high:
-            dice.say(f"{show(total)} falls in {band.written}")
-        return Result(str(band.label), total)
-
     def check_reach(self) -> None:
-        """Refuse a rule that some inputs would break, or whose ranges miss a total that can come up.
+        """Refuse a rule that some inputs would break, or that has a roll which no outcome covers."""
+        from roller.declared.reach import check_reach  # only the build and the workbench pay for this import
 
-        A gap that no roll can land in is fine: a d66 table has no row for 17.
-        """
-        uncovered = gaps(self.bands) if self.bands else []
-        with Budget():
-            for values in self._trials():
-                total = self._parse(values).total
-                low, high = bounds(total, ENDLESS)
-                if not (suspects := [gap for gap in uncovered if gap[0] <= high and low <= gap[1]]):
-                    continue
-                try:
-                    weights, _ = distribution(total)
-                    suspects = [gap for gap in suspects if any(gap[0] <= value <= gap[1] for value in weights)]
-                except OverBudgetError:
-                    pass  # too costly to rule out, so the gap has to be closed
-                if suspects:
-                    raise self._gap(*suspects[0], values)
+        check_reach(self)
 
-    def _gap(self, low: float, high: float, values: Sequence[Any]) -> RollerError:
-        neighbour = next(band for band in self.bands if band.high == low - 1 or band.low == high + 1)
-        if low == -inf or high == inf:
-            totals = f"below {high + 1}" if low == -inf else f"above {low - 1}"
-            fix = f"Add a range, or leave the end open: {f'{neighbour.high}-' if low == -inf else f'{neighbour.low}+'}"
-        else:
-            totals, fix = f"of {low}" if low == high else f"from {low} to {high}", "Widen a range or add one"
-        when = f" (with {self._describe(values)})" if values else ""
-        return mistake(neighbour.written, f"The outcomes have a gap: none covers a total {totals}{when}. {fix}.")
+    def numbers(self, values: Sequence[Any]) -> dict[str, int]:
+        pairs = zip(self.house_inputs.items(), values, strict=True)
+        return {str(name): each.number(value) for (name, each), value in pairs}
 
-    def _trials(self) -> Iterator[Sequence[Any]]:
-        """Every combination of inputs when there are few; otherwise the defaults and the extremes."""
-        options: list[Sequence[Any]] = [
-            range(spec.low, spec.high + 1) if isinstance(spec, Numeric) else sorted(numbers, key=numbers.__getitem__)
-            for spec, numbers in (
-                (each.spec, each.numbers or {False: 0, True: 1}) for each in self.house_inputs.values()
-            )
-        ]
-        if prod(map(len, options)) > _MOST_TRIALS:
-            options = [(values[0], values[-1]) for values in options]
-        yield [spec.default for spec in self.inputs.values()]
-        yield from product(*options)
-
-    def _parse(self, values: Sequence[Any]) -> Expression:
-        try:
-            return parse(self.notation, self._names(values))
-        except RollerError as error:
-            when = f" with {self._describe(values)}" if values else ""
-            raise mistake(self.notation, f"The roll does not work{when}. {error}") from None
-
-    def _names(self, values: Sequence[Any]) -> dict[str, int]:
-        return {name: each.number(value) for (name, each), value in zip(self.house_inputs.items(), values, strict=True)}
-
-    def _describe(self, values: Sequence[Any]) -> str:
+    def describe(self, values: Sequence[Any]) -> str:
         return ", ".join(
             f"{each.spec.label} {each.spec.show(value)}" + (f" ({show(each.number(value))})" if each.numbers else "")
             for each, value in zip(self.house_inputs.values(), values, strict=True)
         )
+
+    def _prepare(self, values: Sequence[Any]) -> tuple[str, Names]:
+        return self.describe(values), tuple(self.numbers(values).items())
+
+    def _rule(self, dice: Dice, *values: Any) -> Result:
+        description, names = self._prepared(values)
+        if description:
+            dice.say(description)
+        total, choice, *also = dice.work_out(self.program, names)
+        outcome = self._outcome(total, choice)
+        if not any(also):
+            return Result(outcome, total)
+        labels = (label for (label, _), holds in zip(self._also, also, strict=True) if holds)
+        return Labelled(outcome, total, tuple(dict.fromkeys(labels)))
+
+    def _outcome(self, total: int, choice: int) -> str | None:
+        labels = self.table.labels
+        if not labels:
+            return ("success" if choice else "failure") if self.outcomes else None
+        if band := band_of(self.bands, total):
+            return str(band.label)
+        if self.bands or choice == len(labels):
+            raise RollerError(f"No outcome covers this roll, of {show(total)}. Add one to the rule, such as otherwise.")
+        return labels[choice]
+
+    @property
+    def _names(self) -> list[str]:
+        return [*self.house_inputs, *self.step_names]
+
+    def _read_steps(self, block: object) -> list[Definition]:
+        written = dict(map_of(self.written.get("steps", ""), "steps", "action: d6 + stat"))
+        taken = {name.lower() for name in self.house_inputs}
+        for index, name in enumerate(written):
+            check_name(name, "step")
+            if name.lower() in taken or (name.lower() == "roll" and "roll" in self.written):
+                raise mistake(name, f"{quoted(name)} already names an input or a step. Give this step another name.")
+            if index == MAX_STEPS:
+                raise mistake(name, f"The limit is {MAX_STEPS} steps. Split this into two rules.")
+            taken.add(name.lower())
+        short = not written
+        if "roll" in self.written:
+            written["roll"] = self.written["roll"]
+        if not written:
+            raise mistake(block, "This block has no roll. Add one, as in roll: 2d6 + 1, or steps, or name a mechanic.")
+        steps = []
+        for index, (name, text) in enumerate(written.items()):
+            is_roll = name == "roll" and "roll" in self.written
+            what = "The roll" if is_roll else f"The step {name}"
+            formula = Formula(text, self._names, self.pool_names, what, later=[*written][index:], under="inputs")
+            notes = formula.expression.notes
+            expression = formula.expression if is_roll else formula.as_number
+            self.notes += notes
+            # A note speaks of notation, which the players of a rule in steps never see, unless it is surely a slip.
+            expression = expression._replace(notes=notes if short or _SPACED_TRIGGER.search(text) else ())
+            steps.append(Definition(str(name), expression, "" if short else label_of(name), spelled_out=short))
+            self.step_names.append(str(name))
+            if is_pool(expression.total, self.pool_names) and not expression.comparison:
+                self.pool_names.append(str(name))
+        return steps
+
+    def _without_dice(self, text: object, what: str) -> Formula:
+        formula = Formula(text, self._names, self.pool_names, what, under="inputs")
+        if formula.has_dice:
+            raise mistake(text, f"{what} has dice or a question. Move that to a step, and use the step's name here.")
+        return formula
+
+
+def _summed(node: Node, read: bool = False) -> set[str]:
+    """The names that are used as numbers, as opposed to pools that are `read` die by die."""
+    if isinstance(node, Name):
+        return set() if read else {node.name}
+    pools = (0,) if isinstance(node, Read) else (1, 2) if read and isinstance(node, Call) else ()
+    return {name for index, part in enumerate(parts(node)) for name in _summed(part, index in pools)}

@@ -1,35 +1,74 @@
 """The lowest and highest total of an expression, without working out its odds."""
 
-from roller.dice.syntax import ARITHMETIC, Chain, Negation, Node, Pool
+from collections.abc import Mapping
+from contextlib import suppress
+from types import MappingProxyType
+
+from roller.dice.pools import MAX_DICE, settle
+from roller.dice.syntax import ARITHMETIC, Call, Chain, Form, Name, Negation, Node, Pool, Read, is_condition
+from roller.errors import RollerError
+
+Span = tuple[int, int]
 
 ENDLESS = 10**9
 """As `explosions`, this stands for a chain with no end. It is also a valid length in 32-bit Pyodide."""
 
+ANY: Span = (-(10**30), 10**30)
 
-def bounds(node: Node, explosions: int = 0) -> tuple[int, int]:
+
+def bounds(node: Node, explosions: int = 0, names: Mapping[str, Span] = MappingProxyType({})) -> Span:
     """A range that holds every total, if each pool explodes at most so many times. It may be wider than needed."""
-    if isinstance(node, Pool):
-        return _pool_bounds(node, explosions if node.explode and node.size else 0)
-    if isinstance(node, Negation):
-        low, high = bounds(node.operand, explosions)
-        return -high, -low
-    if isinstance(node, Chain):
-        ends = bounds(node.first, explosions)
-        for symbol, operand in node.rest:
-            ends = bounds_after(ends, symbol, bounds(operand, explosions))
-        return ends
-    return node, node
+
+    def of(node: Node) -> Span:
+        if isinstance(node, int):
+            return node, node
+        if isinstance(node, Name):
+            return names.get(node.name, ANY)
+        if isinstance(node, Pool):
+            return _pool_bounds(node, explosions if node.explode and node.size else 0)
+        if isinstance(node, Negation):
+            low, high = of(node.operand)
+            return -high, -low
+        if isinstance(node, Chain):
+            ends = of(node.first)
+            for symbol, operand in node.rest:
+                ends = bounds_after(ends, symbol, of(operand))
+            return max(ends[0], ANY[0]), min(ends[1], ANY[1])
+        if isinstance(node, Form):
+            return _form_bounds(node, [of(number) for number in node.numbers], explosions)
+        if isinstance(node, Read):
+            return (0, MAX_DICE + explosions) if node.kind in ("count", "matches") else ANY
+        if is_condition(node):
+            return 0, 1
+        assert isinstance(node, Call)
+        lows, highs = zip(*map(of, node.arguments), strict=True)
+        if node.function == "if":
+            return min(lows[1:]), max(highs[1:])
+        pick = min if node.function == "min" else max
+        return pick(lows), pick(highs)
+
+    return of(node)
 
 
-def bounds_after(left: tuple[int, int], symbol: str, right: tuple[int, int]) -> tuple[int, int]:
+def _form_bounds(form: Form, numbers: list[Span], explosions: int) -> Span:
+    if all(low == high for low, high in numbers):
+        with suppress(RollerError):  # dice that cannot be rolled are reported where they would be
+            return bounds(settle(form, *(low for low, _ in numbers)), explosions)
+    if form.modifiers or form.listed:
+        return ANY
+    faces = (form.die.faces[0], form.die.faces[-1]) if form.die else (1, numbers[1][1])
+    return bounds_after((max(numbers[0][0], 0), max(numbers[0][1], 0)), "*", faces)
+
+
+def bounds_after(left: Span, symbol: str, right: Span) -> Span:
     others = list(right)
     if symbol == "/":  # the divisors nearest zero give the extremes
-        others = [number for number in (*right, -1, 1) if number and right[0] <= number <= right[1]]
+        others = [number for number in (*right, -1, 1) if number and right[0] <= number <= right[1]] or [1]
     corners = [ARITHMETIC[symbol](a, b) for a in left for b in others]
     return min(corners), max(corners)
 
 
-def _pool_bounds(pool: Pool, explosions: int) -> tuple[int, int]:
+def _pool_bounds(pool: Pool, explosions: int) -> Span:
     faces = pool.settled_faces()
     low, high = faces[0], faces[-1]
     sizes = [pool.size, pool.size + explosions]

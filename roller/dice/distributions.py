@@ -1,26 +1,41 @@
-"""The exact distribution of a dice expression. Call these inside a `Budget`."""
+"""The exact distribution of plain dice: pools that nothing else reads, with arithmetic, min and max.
+
+Call these inside a `Budget`.
+"""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from functools import reduce
 from itertools import accumulate
 
 from roller.dice.budget import product_cost, remembered, reserve, spend
 from roller.dice.exploding import NEGLIGIBLE, exploded_and_kept, exploded_total
 from roller.dice.keeping import kept_total
-from roller.dice.syntax import ARITHMETIC, COMPARISONS, Chain, Negation, Node, Pool
+from roller.dice.syntax import ARITHMETIC, COMPARISONS, Call, Chain, Negation, Node, Pool, walk
 from roller.dice.weights import Distribution, Weights, combine, convolve, negated, power, reduced, tally
+
+
+def is_plain(node: Node) -> bool:
+    return all(
+        each.function in ("min", "max") if isinstance(each, Call) else isinstance(each, int | Pool | Negation | Chain)
+        for each in walk(node)
+    )
 
 
 def distribution(node: Node) -> Distribution:
     if isinstance(node, Pool):
-        return remembered(_pool, node)
+        return remembered(_total, node)
     if isinstance(node, Negation):
-        weights, ways = distribution(node.operand)
-        return Distribution(negated(weights), ways)
+        return _negated(distribution(node.operand))
     if isinstance(node, Chain):
         result = distribution(node.first)
         for symbol, operand in node.rest:
             result = operate(result, symbol, distribution(operand))
         return result
+    if isinstance(node, Call):
+        each = map(distribution, node.arguments)
+        return reduce(_greater, each) if node.function == "max" else _negated(reduce(_greater, map(_negated, each)))
+    assert isinstance(node, int)
     return Distribution({node: 1}, 1)
 
 
@@ -32,44 +47,72 @@ def operate(left: Distribution, symbol: str, right: Distribution) -> Distributio
     return Distribution(weights, left.ways * right.ways)
 
 
-def compared(total: Distribution, comparison: str, target: Distribution) -> tuple[Weights, Weights, int]:
-    """The totals that pass, the totals that fail, and the ways that both are out of."""
-    bits = total.ways.bit_length(), target.ways.bit_length()
-    reserve(len(total.weights) + len(target.weights), sum(bits))
-    spend(2 * len(total.weights) * product_cost(*bits))
-    targets = sorted(target.weights)
-    running = [0, *accumulate(target.weights[number] for number in targets)]
-    if_above, if_equal, if_below = (COMPARISONS[comparison](sign, 0) for sign in (1, 0, -1))
-    passing, failing = {}, {}
-    for value, weight in total.weights.items():
-        under, up_to = running[bisect_left(targets, value)], running[bisect_right(targets, value)]
-        passes = if_above * under + if_equal * (up_to - under) + if_below * (running[-1] - up_to)
-        if passes:
-            passing[value] = weight * passes
-        if passes < running[-1]:
-            failing[value] = weight * (running[-1] - passes)
-    return passing, failing, total.ways * target.ways
+def compared(value: int, comparison: str, target: Node) -> Distribution:
+    """Whether a known value passes against plain dice, as 1 or 0."""
+    totals, running, ways = remembered(_running, target)
+    under, up_to = running[bisect_left(totals, value)], running[bisect_right(totals, value)]
+    test = COMPARISONS[comparison]
+    passes = test(1, 0) * under + test(0, 0) * (up_to - under) + test(-1, 0) * (running[-1] - up_to)
+    return Distribution({held: weight for held, weight in ((1, passes), (0, running[-1] - passes)) if weight}, ways)
 
 
-def _pool(pool: Pool) -> Distribution:
+def _running(node: Node) -> tuple[list[int], list[int], int]:
+    weights, ways = distribution(node)
+    reserve(len(weights), ways.bit_length())
+    totals = sorted(weights)
+    return totals, [0, *accumulate(map(weights.__getitem__, totals))], ways
+
+
+def _negated(total: Distribution) -> Distribution:
+    return Distribution(negated(total.weights), total.ways)
+
+
+def _greater(left: Distribution, right: Distribution) -> Distribution:
+    """The greater is at most some total when both are."""
+    bits = left.ways.bit_length(), right.ways.bit_length()
+    spend((len(left.weights) + len(right.weights)) * (1 + product_cost(*bits)))
+    weights, ours, theirs, before = {}, 0, 0, 0
+    for total in sorted({*left.weights, *right.weights}):
+        ours += left.weights.get(total, 0)
+        theirs += right.weights.get(total, 0)
+        if (both := ours * theirs) > before:
+            weights[total], before = both - before, both
+    return Distribution(weights, left.ways * right.ways)
+
+
+def _total(pool: Pool) -> Distribution:
+    scored = pool.floor is not None or pool.ceiling is not None or pool.counted is not None
+    if pool.size and pool.explode and pool.compound and not (scored or pool.selections):
+        return exploded_total(_after_rerolls(pool), pool.size, pool.explode, int)
+    return summed(pool, pool.score if scored else int)
+
+
+def summed(pool: Pool, score: Callable[[int], int]) -> Distribution:
+    """The sum of a score over the dice that are kept."""
     if not pool.size:
         return Distribution({0: 1}, 1)
-    spend(len(pool.die.faces) * 2)
-    die = _after_rerolls(pool)
-    ways = sum(die.values())
-    scored = pool.floor is not None or pool.ceiling is not None or pool.counted is not None
-    if pool.explode and pool.compound and (scored or pool.selections):
-        die, ways = exploded_total(die, 1, pool.explode, int, NEGLIGIBLE * pool.size)
-    elif pool.explode and pool.selections:
-        return exploded_and_kept(die, pool.size, pool.explode, pool.score, pool.kept_ranks)
-    elif pool.explode:
-        return exploded_total(die, pool.size, pool.explode, pool.score)
-    faces = tuple((pool.score(face), die[face]) for face in sorted(die)) if scored else tuple(sorted(die.items()))
+    die, ways = remembered(one_die, pool)
+    if pool.explode and not pool.compound:
+        if pool.selections:
+            return exploded_and_kept(die, pool.size, pool.explode, score, pool.kept_ranks)
+        return exploded_total(die, pool.size, pool.explode, score)
+    faces = tuple(zip(map(score, die), die.values(), strict=True))
     if pool.selections:
-        weights = kept_total(faces, pool.size, pool.kept_ranks(pool.size))
+        negligible = ways**pool.size // NEGLIGIBLE if pool.explode else 0
+        weights = kept_total(faces, pool.size, pool.kept_ranks(pool.size), negligible)
     else:
         weights = power(tally(faces), pool.size)
     return Distribution(weights, ways**pool.size)
+
+
+def one_die(pool: Pool) -> Distribution:
+    """One of its dice from the lowest face up, after rerolls and after any explosions that add into it."""
+    spend(len(pool.die.faces) * 2)
+    die = _after_rerolls(pool)
+    if not (pool.explode and pool.compound):
+        return Distribution(die, sum(die.values()))
+    die, ways = exploded_total(die, 1, pool.explode, int, NEGLIGIBLE * pool.size)
+    return Distribution(dict(sorted(die.items())), ways)
 
 
 def _after_rerolls(pool: Pool) -> Weights:

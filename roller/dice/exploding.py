@@ -15,7 +15,7 @@ from roller.dice.syntax import Condition
 from roller.dice.weights import Distribution, Weights, add_into, convolve, power, tally
 
 NEGLIGIBLE = 10**12
-"""A pool leaves under one in this many unresolved, so even 1,000 pools leave less than 1e-9."""
+"""A pool leaves about one in this many unresolved, so all the pools of a rule leave less than 1e-9."""
 
 
 def exploded_total(
@@ -23,7 +23,7 @@ def exploded_total(
 ) -> Distribution:
     bursts = tally((score(face), weight) for face, weight in die.items() if trigger.met_by(face))
     stops = tally((score(face), weight) for face, weight in die.items() if not trigger.met_by(face))
-    scales, ways = _mixture(die, dice, trigger, negligible)
+    scales, ways = mixture(die, dice, trigger, negligible)
     extra = {0: scales[-1]}
     for scale in scales[-2::-1]:  # Horner's rule in the number of explosions
         extra = convolve(extra, bursts)
@@ -45,7 +45,7 @@ def exploded_and_kept(
         runs.insert(0, ())
     low, bursts, high = (*runs, ())[:3]
     splits = range(dice + 1) if low and high else [dice if low else 0]
-    scales, ways = _mixture(die, dice, trigger, NEGLIGIBLE)
+    scales, ways = mixture(die, dice, trigger, NEGLIGIBLE)
     result: Weights = {}
     for explosions, scale in enumerate(scales):
         ranks = kept_ranks(dice + explosions)
@@ -63,7 +63,7 @@ def exploded_and_kept(
     return Distribution(result, ways)
 
 
-def _mixture(die: Weights, dice: int, trigger: Condition, negligible: int) -> tuple[list[int], int]:
+def mixture(die: Weights, dice: int, trigger: Condition, negligible: int) -> tuple[list[int], int]:
     """The factor for each number of explosions that is followed, and the common denominator."""
     sides = sum(die.values())
     bursting = sum(weight for face, weight in die.items() if trigger.met_by(face))

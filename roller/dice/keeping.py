@@ -9,26 +9,31 @@ Faces = tuple[tuple[int, int], ...]
 """A die as (score, weight) pairs in the order that ranks its faces."""
 
 
-def kept_total(faces: Faces, dice: int, ranks: range) -> Weights:
-    """Weights out of (the die's weight)ⁿ, for the scores of the dice at `ranks`, counted from the lowest."""
+def kept_total(faces: Faces, dice: int, ranks: range, negligible: int = 0) -> Weights:
+    """Weights out of (the die's weight)ⁿ, for the scores of the dice at `ranks`, counted from the lowest.
+
+    Rolls in which every kept die is high may be left out, up to a weight of `negligible` in all.
+    """
     spend(4 + len(faces) * 0.3)
     if not ranks:
         return {0: sum(weight for _, weight in faces) ** dice}
     if len(ranks) == dice:
         return power(tally(faces), dice)
     if ranks.start == 0:
-        return remembered(_by_lowest_kept, faces[::-1], dice, dice - ranks.stop, 0)
-    return remembered(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop)
+        return remembered(_by_lowest_kept, faces[::-1], dice, dice - ranks.stop, 0, 0)
+    return remembered(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop, negligible)
 
 
-def _by_lowest_kept(faces: Faces, dice: int, drop_low: int, drop_high: int) -> Weights:
+def _by_lowest_kept(faces: Faces, dice: int, drop_low: int, drop_high: int, negligible: int) -> Weights:
     """Split by the face of the lowest kept die. Dice below it only matter by their number."""
     top = dice - drop_low
     bits = dice * sum(weight for _, weight in faces).bit_length()
     spend(len(faces) * (top + 3) * (1.5 + product_cost(bits, bits) / 4))
     result: Weights = {}
-    below = 0
+    below, sides = 0, sum(weight for _, weight in faces)
     for index, (score, weight) in enumerate(faces):
+        if negligible and comb(dice, top) * (sides - below) ** top * sides**drop_low < negligible:
+            break
         ways = _ways_by_dice_above(dice, drop_low, below, weight)
         below += weight
         higher = faces[index + 1 :] if top > 1 else ()

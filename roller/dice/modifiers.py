@@ -1,128 +1,189 @@
-"""Parses what follows a die: rerolls, explosions, limits, keeping and counting."""
+"""Parses a pool from its d onward: the die, then rerolls, explosions, limits, keeping and counting."""
 
 from collections.abc import Callable
 
+from roller.dice.dialects import respelled, sides_note
+from roller.dice.pools import PoolError, settle
 from roller.dice.scanner import Scanner
-from roller.dice.syntax import COMPARISONS, Condition, Pool, Selection
+from roller.dice.syntax import COMPARISONS, Die, Form, Modifier, Negation, Node, Pool, digit_die, numbered
 
 # Each modifier's place in the order. Longer spellings come before those they start with.
 _RANKS = {"ro": 0, "rr": 0, "r": 0, "!!": 1, "!": 1, "min": 2, "max": 2}
 _RANKS |= dict.fromkeys(("kh", "kl", "k", "dh", "dl", "d"), 3) | {"cs": 4}
 _INITIALS = {word[0] for word in _RANKS}
+_ONCE = {
+    0: "Dice take one reroll. Cover several faces with one trigger, such as ro<3.",
+    1: "Dice take one explosion. Cover several faces with one trigger, such as !>4.",
+    4: "Dice are counted once. Remove the second cs.",
+}
+_FACES = {
+    ">=": "{} or more",
+    "<=": "{} or less",
+    ">": "more than {}",
+    "<": "less than {}",
+    "=": "{}",
+    "!=": "all but {}",
+}
 
 
 def take_comparison(scanner: Scanner) -> str:
-    return scanner.take("==", *COMPARISONS).replace("==", "=")
+    return scanner.take("==", "≠", *COMPARISONS).replace("==", "=").replace("≠", "!=")
 
 
-class ModifierReader:
+def negative(node: Node) -> Node:
+    return -node if isinstance(node, int) else Negation(node)
+
+
+class PoolReader:
     """`take_number` reads a number in any of its spellings, or gives None when none comes next."""
 
-    def __init__(self, scanner: Scanner, take_number: Callable[[], int | None]) -> None:
+    def __init__(self, scanner: Scanner, take_number: Callable[[], Node | None], start: int, size: Node) -> None:
         self.scanner = scanner
         self.take_number = take_number
+        self.start = start
+        self.numbers = [size]
+        self.modifiers: list[Modifier] = []
         self.notes: list[str] = []
-        self.comparison_note: str | None = None  # applies unless the expression goes on to compare its total
+        self.comparison_note = ""  # where it ends in a trigger that may have been meant to compare its total
 
-    def read(self, pool: Pool, start: int) -> Pool:
-        scanner = self.scanner
-        written: list[tuple[int, int, str]] = []
-        while scanner.next in _INITIALS:
-            at = scanner.position
-            if not (word := scanner.take(*_RANKS)):
-                break
-            self.comparison_note = None
-            pool = self._apply(pool, word, at, start)
-            written.append((_RANKS[word], at, scanner.since(at)))
-        if not written:
-            return pool
-        if written != (ordered := sorted(written)):
-            spelling = pool.text + "".join(text for _, _, text in ordered)
-            misplaced = next(a[1] for a, b in zip(written, ordered, strict=True) if a != b)
-            raise scanner.error(f"Dice tools disagree about modifiers in this order. Write {spelling}.", misplaced)
-        places = {rank: at for rank, at, _ in written}
-        self._check(pool, places)
-        return pool._replace(text=scanner.since(start))
-
-    def _apply(self, pool: Pool, word: str, at: int, start: int) -> Pool:
-        error = self.scanner.error
-        if word == "r":
-            self._condition()
-            trigger = self.scanner.since(at)[1:].strip() or "1"
-            raise error(
-                f"Dice tools disagree about a bare r. Write {pool.text}ro{trigger} to reroll once, "
-                f"or {pool.text}rr{trigger} to keep rerolling.",
-                at,
-            )
-        if word in ("ro", "rr"):
-            if pool.reroll:
-                raise error("Dice take one reroll. Cover several faces with one trigger, such as ro<3.", at)
-            return pool._replace(reroll=self._required_condition(word, "1"), reroll_once=word == "ro")
-        if word in ("!", "!!"):
-            if pool.explode:
-                raise error("Dice take one explosion. Cover several faces with one trigger, such as !>4.", at)
-            return pool._replace(explode=self._explosion(pool, start), compound=word == "!!")
-        if word == "cs":
-            if pool.counted:
-                raise error("Dice are counted once. Remove the second cs.", at)
-            return pool._replace(counted=self._required_condition(word, ">=5"))
-        if word in ("min", "max"):
-            if (pool.floor if word == "min" else pool.ceiling) is not None:
-                raise error(f"Dice take one {word}. Remove the second.", at)
-            limit = self._signed_number(word)
-            return pool._replace(floor=limit) if word == "min" else pool._replace(ceiling=limit)
-        number = self.take_number()
-        if (number is None and word == "d") or (number or 0) < 0:
-            raise error(f"Say how many dice, 0 or more, as in {word}1. To add other dice, put + before them.", at)
-        selection = Selection(word[0] == "k", word in ("k", "kh", "dh"), 1 if number is None else number)
-        return pool._replace(selections=(*pool.selections, selection))
-
-    def _explosion(self, pool: Pool, start: int) -> Condition:
-        bare, at = self.scanner.since(start), self.scanner.position
-        compares = self.scanner.next in ("<", ">", "=")
-        trigger = self._condition()
-        if trigger and compares:
-            n = trigger.number
-            faces = {">=": f"{n} or more", "<=": f"{n} or less", ">": f"more than {n}", "<": f"less than {n}", "=": n}
-            self.comparison_note = (
-                f"{self.scanner.since(start)} explodes on {faces[trigger.comparison]}. "
-                f"To compare the total, write ({bare}) {self.scanner.since(at)}."
-            )
-        return trigger or Condition("=", pool.die.faces[-1])
-
-    def _condition(self) -> Condition | None:
-        if comparison := take_comparison(self.scanner):
-            return Condition(comparison, self._signed_number(comparison))
-        number = self.take_number()
-        return None if number is None else Condition("=", number)
-
-    def _required_condition(self, word: str, example: str) -> Condition:
-        if self.scanner.next == "-":
-            return Condition("=", self._signed_number(word))
-        if condition := self._condition():
-            return condition
-        raise self.scanner.error(f"Say which faces {word} applies to, as in {word}{example}.")
-
-    def _signed_number(self, after: str) -> int:
-        sign = -1 if self.scanner.take("-") else 1
-        if (number := self.take_number()) is None:
-            raise self.scanner.error(f"A number must follow {after}, as in {after}3.")
-        return sign * number
-
-    def _check(self, pool: Pool, places: dict[int, int]) -> None:
-        error = self.scanner.error
-        for rank, trigger, verb in ((0, pool.reroll, "be rerolled"), (1, pool.explode, "explode")):
-            if trigger:
-                met = set(map(trigger.met_by, pool.settled_faces() if rank else pool.die.faces))
-                if len(met) == 1:
-                    raise error(
-                        f"{'Every' if True in met else 'No'} face of this {pool.die.name} would {verb}. Use a trigger "
-                        f"that only some faces meet. {self.comparison_note or ''}".strip(),
-                        places[rank],
-                    )
-        if pool.floor is not None and pool.ceiling is not None and pool.floor > pool.ceiling:
-            raise error(f"min{pool.floor} is above max{pool.ceiling}. Swap the two numbers.", places[2])
+    def read(self) -> Pool | Form:
+        """A `Form` while any of its numbers waits for a name's value."""
+        scanner, die_position = self.scanner, self.scanner.position
+        die = self._die()
+        listed = len(self.numbers) - 1 if scanner.since(die_position).endswith("}") else 0
+        self._modifiers()
+        text = scanner.since(self.start)
+        form = Form(text, self.start, die_position, die, listed, tuple(self.modifiers), tuple(self.numbers))
+        known = [number for number in self.numbers if isinstance(number, int)]
+        if len(known) < len(self.numbers):
+            return form
+        try:
+            pool = settle(form, *known)._replace(text=text)
+        except PoolError as error:
+            raise scanner.error(f"{error.cause} {self.comparison_note}".strip(), error.start) from None
         if pool.size and not pool.explode and not pool.kept_ranks(pool.size):
-            self.notes.append(f"No die of {pool.text} is kept. If you meant to add other dice, put + before them.")
+            self.notes = [f"No die of {pool.text} is kept. If you meant to add other dice, put + before them."]
         if pool.counted and not pool.compound and len(scores := set(map(pool.score, pool.settled_faces()))) == 1:
             self.notes.append(f"{'Every' if 1 in scores else 'No'} face of this {pool.die.name} is counted by cs.")
+        return pool
+
+    def _die(self) -> Die | None:
+        """None when it is made from numbers, which join the pool's."""
+        scanner = self.scanner
+        if isinstance(written := scanner.next, int):
+            if die := digit_die(written):
+                scanner.take_number()
+                return die
+            self.notes += filter(None, [sides_note(written)])
+        if (sides := self.take_number()) is not None:
+            self.numbers.append(sides)
+        elif scanner.take("%"):
+            return numbered(100)
+        elif scanner.take("f"):
+            return Die("dF", (-1, 0, 1))
+        elif scanner.take("{"):
+            while len(self.numbers) == 1 or scanner.take(","):
+                self.numbers.append(self._signed("A face must come here. List whole numbers, as in d{0,1,2}.", "+"))
+            if not scanner.take("}"):
+                raise scanner.unreadable("Put commas between the faces and } after the last, as in d{0,1,2}.")
+        else:
+            raise scanner.unreadable("The sides must follow d, as in d6, d%, dF or d{0,1,2}.")
+        return None
+
+    def _modifiers(self) -> None:
+        scanner = self.scanner
+        bare = scanner.since(self.start)
+        written: list[tuple[int, int, str]] = []
+        while scanner.next in _INITIALS:
+            at, spaced = scanner.position, scanner.after_space
+            too_late_to_explode = any(rank > 0 for rank, _, _ in written)
+            if (spaced and too_late_to_explode and scanner.sees("!=")) or not (word := scanner.take(*_RANKS)):
+                break
+            self.comparison_note = ""
+            self._modifier(word, at, bare)
+            written.append((_RANKS[word], at, scanner.since(at)))
+            if word == "d" and spaced:
+                n = scanner.since(at)[1:].strip()
+                self.notes.append(f"The d{n} here drops the lowest {n}. To add a die, write {bare} + d{n}.")
+        if message := respelled(scanner):
+            raise scanner.error(message)
+        if written != (ordered := sorted(written)):
+            spelling = bare + "".join(text for _, _, text in ordered)
+            misplaced = next(a[1] for a, b in zip(written, ordered, strict=True) if a != b)
+            raise scanner.error(f"Dice tools disagree about modifiers in this order. Write {spelling}.", misplaced)
+
+    def _modifier(self, word: str, at: int, bare: str) -> None:
+        scanner, rank = self.scanner, _RANKS[word]
+        if word == "r":
+            if scanner.next == "a":
+                raise scanner.error("To roll again and add, explode: write ! in place of ra, as in 2d6!6.", at)
+            self._trigger()
+            trigger = scanner.since(at)[1:].strip() or "1"
+            raise scanner.error(
+                f"Dice tools disagree about a bare r. Write {bare}ro{trigger} to reroll once, "
+                f"or {bare}rr{trigger} to keep rerolling.",
+                at,
+            )
+        if rank in _ONCE and any(_RANKS[earlier.word] == rank for earlier in self.modifiers):
+            raise scanner.error(_ONCE[rank], at)
+        comparison: str | None = ""
+        if rank == 1:
+            comparison = self._explosion(at)
+        elif rank == 2:
+            if any(earlier.word == word for earlier in self.modifiers):
+                raise scanner.error(f"Dice take one {word}. Remove the second.", at)
+            self.numbers.append(self._signed(f"A number must follow {word}, as in {word}3."))
+        elif rank == 3:
+            self._selection(word, at)
+        elif (comparison := self._trigger(signed=True)) is None:
+            example = ">=5" if word == "cs" else "1"
+            raise scanner.unreadable(f"Say which faces {word} applies to, as in {word}{example}.")
+        elif rank == 0 and comparison in ("<", ">") and isinstance(n := self.numbers[-1], int):
+            self.notes.append(
+                f"{scanner.since(at)} does not reroll {n} itself, though Roll20 would. "
+                f"To include it, write {word}{comparison}={n}."
+            )
+        self.modifiers.append(Modifier(word, comparison, at))
+
+    def _selection(self, word: str, at: int) -> None:
+        scanner = self.scanner
+        number = self.take_number()
+        if number is None and word == "d":
+            raise scanner.unreadable("Say how many dice, 0 or more, as in d1. To add other dice, put + before them.")
+        if number is None and scanner.next in ("<", ">", "=") and not (scanner.after_space or len(word) == 2):
+            self.notes.append(
+                f"{scanner.since(self.start)} keeps the one highest die, and then it is compared. "
+                "To count the dice that qualify, write cs in place of k. To sum them, use score."
+            )
+        self.numbers.append(1 if number is None else number)
+
+    def _explosion(self, at: int) -> str | None:
+        scanner = self.scanner
+        before, bare, after = scanner.text[self.start : at].strip(), scanner.since(self.start), scanner.position
+        compares = scanner.next in ("<", ">", "=")
+        comparison = self._trigger()
+        if comparison and compares:
+            number = scanner.since(after).lstrip("<>= ")
+            unequal = comparison == "=" and not bare.endswith("!!")
+            self.comparison_note = (
+                f"{scanner.since(self.start)} explodes on {_FACES[comparison].format(number)}. "
+                f"To compare the total, write ({bare}) {scanner.since(after)}."
+                + (f" For is not, write ({before}) != {number}." if unequal else "")
+            )
+        return comparison
+
+    def _trigger(self, signed: bool = False) -> str | None:
+        comparison = take_comparison(self.scanner)
+        if comparison or (signed and self.scanner.next == "-"):
+            self.numbers.append(self._signed(f"A number must follow {comparison or '-'}, as in {comparison or '-'}3."))
+        elif (number := self.take_number()) is None:
+            return None
+        else:
+            self.numbers.append(number)
+        return comparison or "="
+
+    def _signed(self, otherwise: str, *other_signs: str) -> Node:
+        sign = self.scanner.take("-", *other_signs)
+        if (number := self.take_number()) is None:
+            raise self.scanner.unreadable(otherwise)
+        return negative(number) if sign == "-" else number

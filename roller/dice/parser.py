@@ -1,155 +1,285 @@
-"""Dice notation to a syntax tree. Whatever passes here can be rolled."""
+"""An expression to a syntax tree. Whatever passes here without a name in it can be rolled.
 
-from collections.abc import Callable, Mapping
+either     = both {"or" both}
+both       = denial {"and" denial}
+denial     = {"not"} sum [comparison sum]
+sum        = product {("+" | "-") product}
+product    = signed {("*" | "/") signed}
+signed     = {"+" | "-"} term
+term       = atom | [atom] "d" die {modifier}
+atom       = number | name | "(" either ")" | function "(" arguments ")"
+"""
+
+from collections.abc import Callable, Collection
 
 from roller.dice.bounds import ENDLESS, bounds, bounds_after
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.distributions import distribution
-from roller.dice.modifiers import ModifierReader, take_comparison
-from roller.dice.scanner import MAX_NUMBER, Scanner
-from roller.dice.syntax import Chain, Condition, Die, Expression, Negation, Node, Pool, numbered
+from roller.dice.dialects import advice
+from roller.dice.modifiers import PoolReader, negative, take_comparison
+from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many
+from roller.dice.program import Program, results_odds
+from roller.dice.readings import check_score
+from roller.dice.scanner import MAX_NUMBER, Quote, Scanner
+from roller.dice.syntax import (
+    COMPARISONS,
+    FUNCTIONS,
+    Ask,
+    Call,
+    Chain,
+    Condition,
+    Expression,
+    Name,
+    Node,
+    Pool,
+    Read,
+    is_pool,
+    is_random,
+    names_in,
+)
+from roller.errors import RollerError
 
-MAX_DICE = 1000
-MAX_SIDES = 10_000
 MAX_DEPTH = 50
-MAX_TOTAL = 10**15  # every total stays exact as a JSON number
 
-_HINTS: dict[str | int, str] = {
+_HINTS: dict[object, str] = {
     ")": "This bracket closes nothing. Remove it, or add a ( before it.",
     "(": "An operator is missing before this bracket. Write * to multiply.",
-    "x": "Write * to multiply, or ! to explode.",
-    ".": "Dice notation has whole numbers only. To halve, write /2.",
-    **dict.fromkeys("<>=", "An expression has one comparison, at its end and outside all brackets."),
+    ",": "A comma belongs between the brackets of a function. For the highest of several rolls, write max(d6, d8).",
+    **dict.fromkeys("<>=", "A condition has one comparison. Join two with and, as in 3 < d and d < 6."),
+}
+# How many arguments each function takes, at least and at most, and how it is used.
+_USAGE = {
+    "min": (2, None, "min(d6, d8). For the lowest die of a pool, write lowest(3d6)"),
+    "max": (2, None, "max(d6, d8). For the highest die of a pool, write highest(3d6)"),
+    "if": (3, 3, "if(condition, 2d6, 0): a condition, the number if it holds, and the number if not"),
+    "highest": (1, 2, "highest(3d6), or highest(3d6, 2) for the best two"),
+    "lowest": (1, 2, "lowest(3d6), or lowest(3d6, 2) for the worst two"),
+    "count": (1, 1, "count(5d6 >= 5), with the pool first and one comparison"),
+    "matches": (1, 1, "matches(5d6)"),
+    "score": (2, None, "score(3d6, 0, 0, 0, 1, 1, 2), with a worth for each face"),
+    "ask": (0, 1, 'ask("Push the roll?"), with the question in quotes'),
 }
 
 
-def parse(text: str, names: Mapping[str, int] | None = None) -> Expression:
-    """`names` may stand wherever a number may."""
+def parse(text: str, names: Collection[str] = (), pools: Collection[str] = ()) -> Expression:
+    """`names` may stand wherever a number may, and those among `pools` can also be read as dice."""
     with Budget():  # a divisor may need its odds
-        return _Parser(Scanner(text, names or {})).expression()
+        return _Parser(Scanner(text, names), pools).expression()
 
 
 class _Parser:
-    def __init__(self, scanner: Scanner) -> None:
+    def __init__(self, scanner: Scanner, pools: Collection[str]) -> None:
         self.scanner = scanner
-        self.modifiers = ModifierReader(scanner, self._number)
+        self.pools = pools
         self.dice = 0
         self.depth = 0
+        self.notes: list[str] = []
+        self.comparison_note = ""  # of the pool that was read last, while nothing has followed it
+        self.bracketed: Node | None = None
 
     def expression(self) -> Expression:
-        scanner, notes = self.scanner, self.modifiers.notes
-        total = self._sum()
-        comparison = take_comparison(scanner)
-        target = self._sum() if comparison else 0
+        scanner, notes = self.scanner, self.notes
+        total = self._either()
         if scanner.next != "":
             raise self._unread("This part cannot be read. Remove it, or join it on with + - * or /.")
-        if not comparison and self.modifiers.comparison_note:
-            notes.append(self.modifiers.comparison_note)
+        comparison, target = None, None
+        if isinstance(total, Call) and total.function in COMPARISONS and total is not self.bracketed:
+            comparison, (total, target) = total.function, total.arguments
+        elif self.comparison_note:
+            notes.append(self.comparison_note)
         if comparison and isinstance(total, Pool) and isinstance(target, int) and _could_count(total, target):
             notes.append(
                 f"This compares the total. To count the dice that qualify, write {total.text}cs{comparison}{target}."
             )
-        return Expression(scanner.text.strip(), total, comparison or None, target, tuple(notes), self.dice)
+        text, line = scanner.text[scanner.start :].strip(), getattr(scanner.text, "line", None)
+        return Expression(text, total, comparison, target or 0, tuple(dict.fromkeys(notes)), self.dice, line)
 
-    def _unread(self, otherwise: str) -> Exception:
-        return self.scanner.error(_HINTS.get(self.scanner.next, otherwise))
+    def _unread(self, otherwise: str) -> RollerError:
+        scanner = self.scanner
+        if message := advice(scanner):
+            return scanner.error(message)
+        return scanner.unreadable(_HINTS.get(scanner.next, otherwise))
 
-    def _sum(self) -> Node:
-        return self._chain(("+", "-"), self._product)
+    def _either(self) -> Node:
+        """Both connectives are read in one loop, so that a nested bracket costs little depth of recursion."""
+        options = [[self._denial()]]
+        while word := self.scanner.take_keyword("and", "or"):
+            self._check_condition()
+            if word == "or":
+                options.append([])
+            options[-1].append(self._denial())
+            self._check_condition()
+        return _joined("or", [_joined("and", conditions) for conditions in options])
+
+    def _denial(self) -> Node:
+        denials = 0
+        while self.scanner.next == "not":
+            denials += bool(self.scanner.take_keyword("not"))
+        node = self._chain(("+", "-"), self._product)
+        if comparison := take_comparison(self.scanner):
+            node = Call(comparison, (node, self._chain(("+", "-"), self._product)))
+            self.comparison_note = ""
+        if not denials:
+            return node
+        self._check_condition()
+        return Call("not", (node if denials % 2 else Call("not", (node,)),))
+
+    def _check_condition(self) -> None:
+        """Dice that only explode on a comparison would always hold."""
+        if self.comparison_note:
+            raise self.scanner.error(f"A condition is needed before this, but {self.comparison_note}")
 
     def _product(self) -> Node:
-        return self._chain(("*", "/"), self._signed)
+        return self._chain(("*", "/"), self._term)
 
     def _chain(self, symbols: tuple[str, str], read: Callable[[], Node]) -> Node:
         first = read()
         if self.scanner.next not in symbols:
             return first
-        rest, ends = [], bounds(first)
+        rest, ends = [], _known_bounds(first)
         while symbol := self.scanner.take(*symbols):
             start = self.scanner.position
             operand = read()
-            if symbol == "/" and not _never_zero(operand):
-                raise self.scanner.error("This divisor may be 0. Divide by something that never is.", start)
-            ends = bounds_after(ends, symbol, bounds(operand))
+            if symbol == "/" and not names_in(operand) and not _never_zero(operand):
+                raise self.scanner.error(DIVISOR_IS_ZERO, start)
+            ends = bounds_after(ends, symbol, _known_bounds(operand))
             if max(map(abs, ends)) > MAX_TOTAL:
-                raise self.scanner.error(f"The limit for a total is {MAX_TOTAL:,}. Use smaller numbers.", start)
+                raise self.scanner.error(TOO_LARGE, start)
             rest.append((symbol, operand))
         return Chain(first, tuple(rest))
 
-    def _signed(self) -> Node:
-        negative = False
-        while sign := self.scanner.take("-", "+"):
-            negative ^= sign == "-"
-        node = self._term()
-        if not negative:
-            return node
-        return -node if isinstance(node, int) else Negation(node)
-
     def _term(self) -> Node:
-        scanner = self.scanner
+        scanner, minus = self.scanner, False
+        while sign := scanner.take("-", "+"):
+            minus ^= sign == "-"
         start, dice_before = scanner.position, self.dice
-        node: Node | None = self._bracket() if scanner.next == "(" else scanner.take_number()
-        if not scanner.take("d"):
-            if node is None:
-                raise scanner.error("A number or dice must come here, such as 3 or 2d6.")
-            return node
-        size = 1 if node is None else self._fixed(node, dice_before, start)
-        if size < 0:
-            raise scanner.error(f"This makes {size} dice. The number of dice must be 0 or more.", start)
-        self.dice += size
+        node: Node | None
+        if function := scanner.take_function():
+            node = self._call(function, start)
+        else:
+            node = self._bracket() if scanner.next == "(" else scanner.take_number()
+        if scanner.take("d"):
+            node = self._pool(1 if node is None else self._fixed(node, dice_before, start), start)
+        elif node is None:
+            raise self._missing()
+        return negative(node) if minus else node
+
+    def _missing(self) -> RollerError:
+        scanner = self.scanner
+        if word := next((word for word in FUNCTIONS if scanner.next == word), None):
+            return scanner.error(f"{word} needs its brackets, as in {_USAGE[word][2]}.")
+        if isinstance(scanner.next, Quote):
+            return scanner.error(f"Text belongs only in a question, as in {_USAGE['ask'][2]}. Compare with a number.")
+        if message := advice(scanner):
+            return scanner.error(message)
+        return scanner.unreadable("A number or dice must come here, such as 3 or 2d6.")
+
+    def _pool(self, size: Node, start: int) -> Node:
+        reader = PoolReader(self.scanner, self._number, start, size)
+        pool = reader.read()
+        self.dice += size if isinstance(size, int) else 1
         if self.dice > MAX_DICE:
-            raise scanner.error(f"This makes {self.dice:,} dice and the limit is {MAX_DICE:,}. Roll fewer.", start)
-        die = self._die()
-        return self.modifiers.read(Pool(scanner.since(start), size, die), start)
+            raise self.scanner.error(too_many(self.dice), start)
+        self.notes += reader.notes
+        self.comparison_note = reader.comparison_note
+        return pool
 
     def _bracket(self) -> Node:
-        scanner = self.scanner
-        start = scanner.position
-        self.depth += 1
-        if self.depth > MAX_DEPTH:
-            raise scanner.error(f"The limit is {MAX_DEPTH} nested brackets. Remove some.")
-        scanner.take("(")
-        node = self._sum()
-        if not scanner.take(")"):
-            raise self._unread(f"The bracket at character {start + 1} is still open. Add a ) here.")
-        self.depth -= 1
-        self.modifiers.comparison_note = None
+        start = self._open()
+        self.scanner.take("(")
+        self.bracketed = node = self._either()
+        self._close(start)
         return node
 
-    def _number(self) -> int | None:
+    def _open(self) -> int:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise self.scanner.error(f"The limit is {MAX_DEPTH} nested brackets. Remove some.")
+        return self.scanner.position
+
+    def _close(self, start: int) -> None:
+        if not self.scanner.take(")"):
+            raise self._unread(f"The bracket at character {start + 1} is still open. Add a ) here.")
+        self.depth -= 1
+        self.comparison_note = ""
+
+    def _call(self, function: str, start: int) -> Node:
+        scanner = self.scanner
+        least, most, usage = _USAGE[function]
+        misused = scanner.error(f"Write it as in {usage}.", start)
+        opened = self._open() - 1
+        question = scanner.take_quote() if function == "ask" else ""
+        if function == "ask" and not question:
+            raise misused
+        arguments: list[Node] = []
+        while scanner.take(",") if arguments or question else scanner.next != ")":
+            arguments.append(self._either())
+            if len(arguments) == 1 and function in ("if", "count"):
+                self._check_condition()
+        self._close(opened)
+        if not least <= len(arguments) <= (most or len(arguments)):
+            raise misused
+        if function in ("min", "max", "if"):
+            return Call(function, tuple(arguments))
+        if function == "ask":
+            if any(map(is_random, arguments)):
+                raise scanner.error("When to say yes cannot depend on new dice. Roll them in an earlier step.", start)
+            return Ask(question, arguments[0] if arguments else 1)
+        pool, *numbers = arguments
+        comparison = ""
+        if function == "count":
+            if not isinstance(pool, Call) or pool.function not in COMPARISONS:
+                raise misused
+            comparison, (pool, *numbers) = pool.function, pool.arguments
+        self._check_reading(function, pool, numbers, start)
+        return Read(function, pool, comparison, tuple(numbers or [1] * (function != "matches")))
+
+    def _check_reading(self, function: str, pool: Node, numbers: list[Node], start: int) -> None:
+        error = self.scanner.error
+        if not is_pool(pool, self.pools):
+            subject = f"{pool.name} is a number" if isinstance(pool, Name) else "this is a number"
+            other = {"highest": " For the greater of two numbers, use max.", "lowest": " For the lesser, use min."}
+            raise error(
+                f"{function} reads the dice of a pool, and {subject}. A pool is one group of dice such as 5d6, with "
+                f"nothing added, or a step that is only that. In an if, write 0d6 for no dice."
+                + other.get(function, ""),
+                start,
+            )
+        if function in ("highest", "lowest") and any(isinstance(number, Pool) for number in numbers):
+            pick = "max" if function == "highest" else "min"
+            raise error(
+                f"{function} reads one pool. For the {function} of different dice, write {pick}(d6, d8).", start
+            )
+        if function == "score" and isinstance(pool, Pool):
+            try:
+                check_score(pool, len(numbers))
+            except RollerError as refusal:
+                raise error(str(refusal), start) from None
+
+    def _number(self) -> Node | None:
         if self.scanner.next != "(":
             return self.scanner.take_number()
         start, dice_before = self.scanner.position, self.dice
         return self._fixed(self._bracket(), dice_before, start)
 
-    def _fixed(self, node: Node, dice_before: int, start: int) -> int:
-        number, _ = bounds(node)
-        if self.dice > dice_before or abs(number) > MAX_NUMBER:
-            raise self.scanner.error(f"This must be a fixed number up to {MAX_NUMBER:,}, with no dice in it.", start)
-        return number
+    def _fixed(self, node: Node, dice_before: int, start: int) -> Node:
+        low, high = bounds(node)
+        if self.dice > dice_before or (low == high and abs(low) > MAX_NUMBER):
+            raise self.scanner.error(
+                f"This must be a fixed number up to {MAX_NUMBER:,}, with no dice in it. "
+                "In a rule, roll those dice in an earlier step and use its name.",
+                start,
+            )
+        return low if low == high and not names_in(node) else node
 
-    def _die(self) -> Die:
-        scanner = self.scanner
-        start = scanner.position
-        if (sides := self._number()) is not None:
-            if not 1 <= sides <= MAX_SIDES:
-                raise scanner.error(f"A die needs at least 1 side and the limit is {MAX_SIDES:,}, as in d6.", start)
-            return numbered(sides)
-        if scanner.take("%"):
-            return numbered(100)
-        if scanner.take("f"):
-            return Die("dF", (-1, 0, 1))
-        if not scanner.take("{"):
-            raise scanner.error("The sides must follow d, as in d6, d%, dF or d{0,1,2}.")
-        faces: list[int] = []
-        while not faces or scanner.take(","):
-            sign = -1 if scanner.take("-", "+") == "-" else 1
-            if (face := self._number()) is None:
-                raise scanner.error("A face must come here. List whole numbers, as in d{0,1,2}.")
-            faces.append(sign * face)
-        if not scanner.take("}"):
-            raise scanner.error("Put commas between the faces and } after the last, as in d{0,1,2}.")
-        return Die("d{" + ",".join(map(str, faces)) + "}", tuple(sorted(faces)))
+
+def _joined(word: str, conditions: list[Node]) -> Node:
+    return Call(word, tuple(conditions)) if len(conditions) > 1 else conditions[0]
+
+
+def _known_bounds(node: Node) -> tuple[int, int]:
+    """What is not known yet is checked as it is rolled."""
+    low, high = bounds(node)
+    return (1, 1) if max(-low, high) > MAX_TOTAL else (low, high)
 
 
 def _could_count(pool: Pool, target: int) -> bool:
@@ -163,7 +293,7 @@ def _never_zero(node: Node) -> bool:
     if low > 0 or high < 0:
         return True
     try:
-        weights, ways = distribution(node)
+        weights, ways = results_odds(Program((), (Expression("", node),)), {}, any_answer=True)
     except OverBudgetError:
         return False
-    return 0 not in weights and sum(weights.values()) == ways
+    return (0,) not in weights and sum(weights.values()) == ways

@@ -1,14 +1,13 @@
-"""Rolls a syntax tree, and records what happened to every die."""
+"""Rolls a pool, and records what happened to every die."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from roller.dice.syntax import ARITHMETIC, Chain, Die, Negation, Node, Pool
+from roller.dice.readings import TOTAL, Kept, Reading
+from roller.dice.syntax import Die, Pool
 
 Draw = Callable[[Die, int, str], list[int]]
 """Gives so many faces of a die. The text says what they are for, in case someone must be asked to roll them."""
-
-_SYMBOLS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 
 
 @dataclass(slots=True)
@@ -35,40 +34,42 @@ class Thrown:
         return [mark for mark in ("exploded", "rerolled", "dropped") if getattr(self, mark)]
 
 
-def roll_node(node: Node, draw: Draw, report: Callable[[Pool, list[Thrown], int], None]) -> tuple[int, str]:
-    """The total, and the arithmetic that gives it with each pool's total filled in. Pools go to `report` in order."""
-    if isinstance(node, Pool):
-        thrown, total = _roll_pool(node, draw)
-        report(node, thrown, total)
-        return total, str(total).replace("-", "−")
-    if isinstance(node, Negation):
-        total, text = roll_node(node.operand, draw, report)
-        return -total, f"−{text}" if text.isdigit() else f"−({text})"
-    if isinstance(node, Chain):
-        total, text = roll_node(node.first, draw, report)
-        text = f"({text})" if _needs_brackets(node.first, node) else text
-        for symbol, operand in node.rest:
-            value, part = roll_node(operand, draw, report)
-            total = ARITHMETIC[symbol](total, value)
-            bracketed = _needs_brackets(operand, node) or part.startswith("−")
-            text += f" {_SYMBOLS[symbol]} " + (f"({part})" if bracketed else part)
-        return total, text
-    return node, str(node).replace("-", "−")
+class Fall:
+    """A pool as it fell: every throw, the dice that were `kept`, and the `value` that was read from them."""
+
+    def __init__(self, pool: Pool, thrown: list[Thrown], dice: list[list[Thrown]]) -> None:
+        self.thrown = thrown
+        dice.sort(key=_value)
+        self._dice = _keep(dice, pool.kept_ranks(len(dice)))
+        self.kept = Kept(pool, tuple(pool.limited(_value(parts)) for parts in self._dice))
+        self.mark(TOTAL)
+
+    def mark(self, reading: Reading) -> None:
+        """Show on the dice which of them count in this reading, and for how much."""
+        pool = self.kept.pool
+        self.value = reading.of(self.kept)
+        if reading.kind == "matches":
+            return
+        scored = reading.kind in ("count", "score") or (reading == TOTAL and pool.counted is not None)
+        for parts in _keep(self._dice, reading.ranks(len(self._dice))):
+            worth = reading.worth(pool, _value(parts))
+            for part in parts:
+                part.limited = not scored and worth != _value(parts)
+                part.worth = (worth if part is parts[-1] else 0) if scored or part.limited else None
+
+    def drop(self) -> None:
+        _keep(self._dice, range(0))
 
 
-def _needs_brackets(operand: Node, chain: Chain) -> bool:
-    return isinstance(operand, Chain) and (operand.rest[0][0] in "+-" or chain.rest[0][0] in "*/")
-
-
-def _roll_pool(pool: Pool, draw: Draw) -> tuple[list[Thrown], int]:
+def roll_pool(pool: Pool, draw: Draw, purpose: str) -> Fall:
     """Dice fall in waves, as at a table: the pool, then its rerolls, then the extra dice and their rerolls."""
     shown: list[list[Thrown]] = [[] for _ in range(pool.size)]
     dice: list[list[Thrown]] = []  # each is one die for keeping and counting: several throws when they compound
     wave: list[tuple[int, list[Thrown]]] = [(slot, []) for slot in range(pool.size)]
-    reason = pool.text
+    reason = purpose
     while wave:
         following = []
-        for (slot, parts), throws in zip(wave, _throw_wave(pool, len(wave), draw, reason), strict=True):
+        for (slot, parts), throws in zip(wave, _throw_wave(pool, len(wave), draw, reason, purpose), strict=True):
             shown[slot] += throws
             if not parts:
                 dice.append(parts)
@@ -76,29 +77,23 @@ def _roll_pool(pool: Pool, draw: Draw) -> tuple[list[Thrown], int]:
             if pool.explode and pool.explode.met_by(last.face):
                 last.exploded = True
                 following.append((slot, parts if pool.compound else []))
-        wave, reason = following, f"an explosion in {pool.text}"
-    dice.sort(key=_value)
-    ranks = pool.kept_ranks(len(dice))
-    total = 0
-    for rank, parts in enumerate(dice):
-        if rank not in ranks:
-            for part in parts:
-                part.dropped = True
-            continue
-        total += (score := pool.score(_value(parts)))
-        if score != _value(parts) or pool.counted:
-            for part in parts:
-                part.worth = score if part is parts[-1] else 0
-                part.limited = not pool.counted
-    return [throw for slot in shown for throw in slot], total
+        wave, reason = following, f"an explosion in {purpose}"
+    return Fall(pool, [throw for slot in shown for throw in slot], dice)
 
 
-def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str) -> list[list[Thrown]]:
+def _keep(dice: list[list[Thrown]], ranks: range) -> list[list[Thrown]]:
+    for parts in (*dice[: ranks.start], *dice[ranks.stop :]):
+        for part in parts:
+            part.dropped = True
+    return dice[ranks.start : ranks.stop]
+
+
+def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str, purpose: str) -> list[list[Thrown]]:
     """Each die's throws: those that were rerolled, then the one that stands."""
     wave = [[Thrown(pool.die.name, face)] for face in draw(pool.die, size, reason)]
     again = wave
     while pool.reroll and (again := [throws for throws in again if pool.reroll.met_by(throws[-1].face)]):
-        for throws, face in zip(again, draw(pool.die, len(again), f"a reroll in {pool.text}"), strict=True):
+        for throws, face in zip(again, draw(pool.die, len(again), f"a reroll in {purpose}"), strict=True):
             throws[-1].rerolled = True
             throws.append(Thrown(pool.die.name, face))
         if pool.reroll_once:

@@ -1,89 +1,160 @@
 """Reads dice notation as people type it, and remembers where each piece stood so that errors can point."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
-from roller.errors import RollerError, quoted, unknown
+from roller.dice.syntax import CONNECTIVES, FUNCTIONS, READINGS, Name
+from roller.errors import RollerError, quoted
 
 MAX_CHARACTERS = 500
 MAX_NUMBER = 10**9
 
 DASHES = "−–—‐‑‒"
-_LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}
-_WORD = re.compile(r"[^\W\d]{3,}")
 NOTATION_WORD = re.compile(r"(?:d[fhl]?|k[hl]?|r[or]?|min|max|cs)+")
+
+_LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}
+_COMMAND = re.compile(r"\s*(?:[/!.](?:roll|gmroll|gr|r)(?![^\W\dd])\s*)?", re.IGNORECASE)
+_WORD = re.compile(r"(?<!\w)(?!d\d)[^\W\d]\w*", re.IGNORECASE)
+_KEYWORDS = "|".join(("if", "ask", *READINGS, *CONNECTIVES))
+
+
+class Quote(NamedTuple):
+    text: str
 
 
 class Token(NamedTuple):
-    value: str | int
+    value: str | int | Name | Quote
     start: int
     end: int
 
 
-class Scanner:
-    """`names` are words that stand for numbers: a house rule's inputs."""
+class UnknownWordError(RollerError):
+    """Whoever knows what may be named here can say more about the `word`."""
 
-    def __init__(self, text: str, names: Mapping[str, int]) -> None:
+    word = ""
+
+
+@lru_cache(maxsize=64)
+def _pattern(names: frozenset[str]) -> re.Pattern[str]:
+    """A name ends with its word, or where a die starts, as in "poold6". It wins over a keyword spelled alike."""
+    words = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    return re.compile(
+        rf"(?<![^\W\d])(?:({words})(?:(?!\w)|(?=d[0-9%({{]))|({_KEYWORDS})(?!\w))"
+        r"""|([0-9]+)|("[^"]*"|“[^”]*”|'.*?'(?=\s*[,)])|‘.*?’(?=\s*[,)]))|\S""",
+        re.IGNORECASE,
+    )
+
+
+class Scanner:
+    """`names` are words that stand for numbers: a rule's inputs and steps. A chat command in front is passed over."""
+
+    def __init__(self, text: str, names: Collection[str]) -> None:
         if len(text) > MAX_CHARACTERS:
             raise RollerError(
                 f"This expression has {len(text):,} characters and the limit is {MAX_CHARACTERS}. Shorten it.",
                 position=MAX_CHARACTERS + 1,
             )
         self.text = text
-        self.names = {name.lower(): value for name, value in names.items()}
+        self.names = {name.lower(): str(name) for name in names}
         self.tokens: list[Token] = []
         self.index = 0
-        # A name ends with its word, or where a die starts, as in "poold6".
-        words = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-        name = rf"(?<![^\W\d])({words})(?:(?!\w)|(?=d[0-9%({{]))" if names else "((?!))"
-        for match in re.finditer(rf"{name}|([0-9]+)|\S", text, re.IGNORECASE):
+        self.start = command.end() if (command := _COMMAND.match(text)) else 0
+        # Only the names that occur go into the pattern, so that plain notation and most steps share a few patterns.
+        lowered = text.lower()
+        pattern = _pattern(frozenset(name for key, name in self.names.items() if key in lowered))
+        for match in pattern.finditer(text, self.start):
             start, end = match.span()
-            if match[1] and match[1].lower() in self.names:
-                self.tokens.append(Token(self.names[match[1].lower()], start, end))
-            elif match[2]:
-                if int(match[2]) > MAX_NUMBER:
+            name, keyword, digits, quote = match.groups()
+            if name and name.lower() in self.names:
+                self.tokens.append(Token(Name(self.names[name.lower()]), start, end))
+            elif keyword or quote:
+                self.tokens.append(Token(keyword.lower() if keyword else Quote(quote[1:-1].strip()), start, end))
+            elif digits:
+                if int(digits) > MAX_NUMBER:
                     raise self.error(f"The limit for a number is {MAX_NUMBER:,}. Use a smaller one.", start)
-                self.tokens.append(Token(int(match[2]), start, end))
+                self.tokens.append(Token(int(digits), start, end))
             else:
                 self.tokens += [Token(c, start, end) for c in _LOOKALIKES.get(match[0]) or match[0].lower()]
         self.tokens.append(Token("", len(text), len(text)))
 
     @property
-    def next(self) -> str | int:
-        """The token ahead: a number, one character, or "" at the end."""
+    def next(self) -> str | int | Name | Quote:
+        """The token ahead: a number, a name, a quote, a keyword, one character, or "" at the end."""
         return self.tokens[self.index].value
 
     @property
     def position(self) -> int:
         return self.tokens[self.index].start
 
+    @property
+    def after_space(self) -> bool:
+        return self.text[self.position - 1 : self.position].isspace()
+
     def since(self, start: int) -> str:
         return self.text[start : self.tokens[self.index - 1].end]
+
+    def sees(self, word: str) -> bool:
+        """Whether these characters come next."""
+        return word[0] == self.next and [t.value for t in self.tokens[self.index : self.index + len(word)]] == [*word]
 
     def take(self, *words: str) -> str:
         """Pass the first of these words that comes next and return it, or return ""."""
         ahead = self.next
         for word in words:
-            if word[0] == ahead and [t.value for t in self.tokens[self.index : self.index + len(word)]] == list(word):
+            if word[0] == ahead and self.sees(word):
                 self.index += len(word)
                 return word
         return ""
 
-    def take_number(self) -> int | None:
-        if isinstance(number := self.next, int):
+    def take_keyword(self, *words: str) -> str:
+        """An input may have a keyword's name. Where only the keyword can stand, it is read as the keyword."""
+        word = ahead.name.lower() if isinstance(ahead := self.next, Name) else ahead
+        if not isinstance(word, str) or word not in words:
+            return ""
+        self.index += 1
+        return word
+
+    def take_function(self) -> str:
+        """Pass a function's name and its opening bracket."""
+        before = self.index
+        if (word := self.take("min", "max") or self.take_keyword(*FUNCTIONS)) and self.take("("):
+            return word
+        self.index = before
+        return ""
+
+    def take_number(self) -> int | Name | None:
+        if isinstance(number := self.next, int | Name):
             self.index += 1
             return number
         return None
 
+    def take_quote(self) -> str:
+        if not isinstance(quote := self.next, Quote):
+            return ""
+        self.index += 1
+        return quote.text
+
     def error(self, message: str, start: int | None = None) -> RollerError:
         start = self.position if start is None else start
-        for word in _WORD.finditer(self.text if self.names else ""):
-            spelling = word[0].lower()
-            known = (
-                NOTATION_WORD.fullmatch(spelling) or spelling.removesuffix("d") in self.names or spelling in self.names
-            )
-            if word.start() <= start <= word.end() and not known:
-                start, message = word.start(), str(unknown("input", word[0], self.names))
         place = f"at {quoted(rest)}" if (rest := self.text[start:].strip()) else "at the end"
         return RollerError(f"Character {start + 1}, {place}: {message}", position=start + 1)
+
+    def unreadable(self, message: str) -> RollerError:
+        """Like `error`, but a stumble inside an unknown word is blamed on the word: the d of dex is no die."""
+        stumble = self.tokens[self.index - 1].end if self.index else 0
+        for word in _WORD.finditer(self.text, self.start):
+            inside = word.start() <= self.position < word.end() or word.start() < stumble <= word.end()
+            if inside and not self._is_known(word[0].lower()):
+                cause = f"{quoted(word[0])} means nothing in dice notation. Put a number in its place, or remove it."
+                error = UnknownWordError(str(self.error(cause, word.start())), position=word.start() + 1)
+                error.word = word[0]
+                return error
+        return self.error(message)
+
+    def _is_known(self, word: str) -> bool:
+        words = (*self.names, *FUNCTIONS, *CONNECTIVES)
+        if word in words or re.split(r"d(?:\d|$)", word)[0] in self.names:
+            return True
+        return NOTATION_WORD.fullmatch(re.sub("[0-9]", "", word)) is not None

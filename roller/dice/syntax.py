@@ -1,7 +1,8 @@
 """A dice expression as a tree. The parser builds it; rolling and odds both read it."""
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 ARITHMETIC: dict[str, Callable[[int, int], int]] = {
@@ -16,16 +17,34 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     ">": operator.gt,
     "<": operator.lt,
     "=": operator.eq,
+    "!=": operator.ne,
 }
+READINGS = ("highest", "lowest", "count", "matches", "score")
+FUNCTIONS = ("min", "max", "if", "ask", *READINGS)
+CONNECTIVES = ("and", "or", "not")
 
 
 class Die(NamedTuple):
     name: str
     faces: Sequence[int]  # ascending; a face that is listed twice comes up twice as often
+    digits: int = 1  # how many real dice make up one face, as the tens and units of a d66 do
 
 
 def numbered(sides: int) -> Die:
-    return Die(f"d{sides}", range(1, sides + 1))
+    return Die(f"d({sides})" if _is_digits(sides) else f"d{sides}", range(1, sides + 1))
+
+
+def digit_die(written: int) -> Die | None:
+    """The die that d66 or its kin stands for: usual dice of one kind, read as the digits of a number."""
+    if not _is_digits(written):
+        return None
+    text = str(written)
+    rolls = product("12345678"[: int(text[0])], repeat=len(text))
+    return Die(f"d{text}", tuple(int("".join(roll)) for roll in rolls), len(text))
+
+
+def _is_digits(written: int) -> bool:
+    return 10 < written < 10_000 and str(written) in (digit * len(str(written)) for digit in "3468")
 
 
 class Condition(NamedTuple):
@@ -93,13 +112,115 @@ class Chain(NamedTuple):
     rest: "tuple[tuple[str, Node], ...]"
 
 
-Node = int | Pool | Negation | Chain
+class Name(NamedTuple):
+    """An input, a field or an earlier step."""
+
+    name: str
+
+
+class Modifier(NamedTuple):
+    """`comparison` is None where it takes no number, as a bare ! does, and empty where its number is no trigger."""
+
+    word: str
+    comparison: str | None
+    position: int
+
+
+class Form(NamedTuple):
+    """A pool as it is written. `pools.settle` makes a `Pool` of it once its `numbers` are known.
+
+    They are its size, then its sides or its `listed` faces unless `die` is given, then those of its modifiers.
+    """
+
+    text: str
+    position: int
+    die_position: int
+    die: Die | None
+    listed: int
+    modifiers: tuple[Modifier, ...]
+    numbers: "tuple[Node, ...]"
+
+
+class Call(NamedTuple):
+    """min, max, if, a connective or a comparison. `first` gives the index of the first condition that holds."""
+
+    function: str
+    arguments: "tuple[Node, ...]"
+
+
+class Ask(NamedTuple):
+    question: str
+    policy: "Node"
+
+
+class Read(NamedTuple):
+    """One of the READINGS of a pool."""
+
+    kind: str
+    pool: "Node"
+    comparison: str
+    numbers: "tuple[Node, ...]"
+
+
+Node = int | Pool | Negation | Chain | Name | Form | Call | Ask | Read
 
 
 class Expression(NamedTuple):
+    """A comparison that is the whole of it is kept apart, as `total`, `comparison` and `target`.
+
+    In `dice`, a pool whose size is not yet known counts as one. `line` is where it stands in a host's block.
+    """
+
     text: str
     total: Node
     comparison: str | None = None
     target: Node = 0
     notes: tuple[str, ...] = ()
     dice: int = 0
+    line: int | None = None
+
+    @property
+    def whole(self) -> Node:
+        """As a number, in which a comparison is worth 1 or 0."""
+        return Call(self.comparison, (self.total, self.target)) if self.comparison else self.total
+
+
+def parts(node: Node) -> Sequence[Node]:
+    if isinstance(node, Chain):
+        return [node.first, *(operand for _, operand in node.rest)]
+    if isinstance(node, Call):
+        return node.arguments
+    if isinstance(node, Read):
+        return [node.pool, *node.numbers]
+    if isinstance(node, Form):
+        return node.numbers
+    if isinstance(node, Ask):
+        return [node.policy]
+    return [node.operand] if isinstance(node, Negation) else []
+
+
+def walk(node: Node) -> Iterator[Node]:
+    pending = [node]
+    while pending:
+        yield (node := pending.pop())
+        pending += parts(node)
+
+
+def names_in(node: Node) -> frozenset[str]:
+    return frozenset(each.name for each in walk(node) if isinstance(each, Name))
+
+
+def is_random(node: Node) -> bool:
+    """Whether it throws dice or asks the player."""
+    return any(isinstance(each, Pool | Form | Ask) for each in walk(node))
+
+
+def is_pool(node: Node, pools: Collection[str]) -> bool:
+    """`pools` are the names that stand for one."""
+    if isinstance(node, Call) and node.function == "if":
+        return all(is_pool(branch, pools) for branch in node.arguments[1:])
+    return isinstance(node, Pool | Form) or (isinstance(node, Name) and node.name in pools)
+
+
+def is_condition(node: Node) -> bool:
+    return isinstance(node, Ask) or (isinstance(node, Call) and node.function in (*COMPARISONS, *CONNECTIVES))

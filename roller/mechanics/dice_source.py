@@ -2,11 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
+from functools import lru_cache
 from typing import NamedTuple, Self, TypeVar, cast
 
+from roller.dice.parser import parse
+from roller.dice.planning import Event
+from roller.dice.program import Program, notation_program
 from roller.mechanics.numbers import Number
 
 T = TypeVar("T", bound=Hashable)
+Names = tuple[tuple[str, int], ...]
 
 
 class Result(NamedTuple):
@@ -51,6 +56,12 @@ class Hand(NamedTuple):
     score: Callable[[int], Number] | None = None
 
 
+class UnderWay(NamedTuple):
+    """As the last of a roll's history: a program that has got this far."""
+
+    events: tuple[Event, ...]
+
+
 class Dice(ABC):
     """Given the same dice, a rule must do the same thing: odds replay it once for every result of each call."""
 
@@ -62,8 +73,8 @@ class Dice(ABC):
         """One hand's total less another's. Odds then branch on the difference, not on every pair of totals."""
 
     @abstractmethod
-    def expression(self, text: str, label: str = "", names: Mapping[str, int] | None = None) -> Result:
-        """Roll dice notation. The outcome is None unless the notation compares its total."""
+    def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
+        """Roll a program's steps, and give its results."""
 
     @abstractmethod
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
@@ -81,6 +92,12 @@ class Dice(ABC):
     def say(self, text: str) -> None:
         """Add a step to the explanation."""
 
+    def expression(self, text: str, label: str = "", names: Mapping[str, int] | None = None) -> Result:
+        """Roll dice notation. The outcome is None unless the notation compares its total."""
+        names = names or {}
+        total, *passed = self.work_out(_notation(text, label, tuple(names)), tuple(names.items()))
+        return Result(("success" if passed[0] else "failure") if passed else None, total)
+
     def roll(self, sides: int, label: str) -> int:
         return cast("int", self.total(Hand(1, sides, label)))
 
@@ -91,3 +108,8 @@ class Dice(ABC):
     def amount(self, text: str, label: str) -> int:
         """Roll a ruling that is dice notation."""
         return cast("int", self.expression(text, label).value)
+
+
+@lru_cache(maxsize=64)  # odds run a rule again for every branch
+def _notation(text: str, label: str, names: tuple[str, ...]) -> Program:
+    return notation_program(parse(text, names), label)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from random import Random
 
-from roller.dice.syntax import Die
+from roller.dice.syntax import Die, numbered
 from roller.errors import RollerError, either, quoted
 from roller.mechanics.inputs import read_number
 from roller.mechanics.numbers import counted
@@ -45,15 +45,28 @@ class Faces:
             )
         if self.typed is None:
             faces = [self.random.choice(die.faces) for _ in range(number)]
+        elif die.digits > 1:
+            return [self._digits(self.typed, die, reason) for _ in range(number)]
         else:
             faces = self.typed[len(self.used) : len(self.used) + number]
             for face in faces:
                 if face not in die.faces:
-                    raise RollerError(f"A {die.name} cannot show {quoted(face)}. Enter {_span(die)}.", field="faces")
+                    raise _not_a_face(die, face)
             if missing := number - len(faces):
                 raise NeedsDiceError(f"Roll {missing} more {die.name} ({reason})")
         self.used += faces
         return faces
+
+    def _digits(self, typed: list[int], die: Die, reason: str) -> int:
+        """A d66 may be typed as its number, or as its tens and then its units."""
+        if len(typed) == len(self.used):
+            raise NeedsDiceError(f"Roll 1 more {die.name} ({reason})")
+        if (face := typed[len(self.used)]) < 10:
+            return int("".join(map(str, self.draw(numbered(die.faces[-1] % 10), die.digits, reason))))
+        if face not in die.faces:
+            raise _not_a_face(die, face)
+        self.used.append(face)
+        return face
 
     def check_all_used(self) -> None:
         if extra := len(self.unused):
@@ -81,7 +94,13 @@ def _read(typed: object) -> list[int]:
     return faces
 
 
+def _not_a_face(die: Die, face: int) -> RollerError:
+    return RollerError(f"A {die.name} cannot show {quoted(face)}. Enter {_span(die)}.", field="faces")
+
+
 def _span(die: Die) -> str:
+    if die.digits > 1:
+        return f"{die.digits} digits, each from 1 to {die.faces[-1] % 10}"
     if not isinstance(die.faces, range):
         return either(dict.fromkeys(die.faces))
     sides = len(die.faces)

@@ -5,15 +5,17 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from roller.dice.budget import Budget
+from roller.dice.budget import Budget, OverBudgetError
+from roller.dice.distributions import distribution, is_plain
 from roller.dice.parser import parse
+from roller.dice.syntax import is_random
 from roller.errors import RollerError, unknown
 from roller.mechanics.dice_source import Result
 from roller.mechanics.faces import Faces
 from roller.mechanics.inputs import Input, Rulings, Values
 from roller.mechanics.numbers import Number, show
-from roller.mechanics.odds import Odds, expression_odds
-from roller.mechanics.percent import chance
+from roller.mechanics.odds import Odds
+from roller.mechanics.percent import chance, percent
 from roller.mechanics.replay import explore
 from roller.mechanics.tabletop import Roll, Tabletop
 
@@ -88,9 +90,18 @@ class Mechanic:
         return roll
 
     def prospects(self, values: Values, past: Sequence[object] = ()) -> str:
-        """The chance of success and the average value, as a phrase for the button of a choice."""
-        odds = self.odds(values, past)
-        return f"{chance(odds, self.wins)} to succeed, average {self.value.lower()} {odds.average:.1f}"
+        """The chances and the average value, as a phrase for the button of a choice. Empty past the work budget."""
+        try:
+            odds = self.odds(values, past)
+        except OverBudgetError:
+            return ""
+        if self.wins:
+            chances = [f"{chance(odds, self.wins)} to succeed"]
+        else:
+            chances = [f"{self.outcomes[name]} {chance(odds, [name])}" for name in odds.outcomes]
+        chances += [f"{label} {percent(weight, odds)}" for label, weight in odds.also_weights.items()]
+        average = [f"average {self.value.lower()} {odds.average:.1f}"] if odds.weights else []
+        return ", ".join(chances + average)
 
     def verdict(self, outcome: str | None, value: Number | None) -> tuple[str, str]:
         """A result in words: its headline, such as "Success", and its detail, such as "Total: 9"."""
@@ -121,10 +132,15 @@ class NotationMechanic(Mechanic):
             outcomes=PASS_OR_FAIL if compares else {},
             wins=["success"] if compares else [],
             value="Total",
-            uses_dice=self.expression.dice > 0,
+            uses_dice=is_random(self.expression.whole),
         )
 
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
-        """The expression is the whole rule, so there is nothing to replay."""
-        with Budget():
-            return expression_odds(self.expression)
+        """Plain dice are the whole rule, so there is nothing to replay."""
+        if is_plain(node := self.expression.whole):
+            with Budget():
+                weights, ways = distribution(node)
+            return Odds({None: weights}, ways, self.expression.notes)
+        odds = super().odds(values, past)
+        odds.notes = self.expression.notes
+        return odds

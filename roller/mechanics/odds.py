@@ -7,8 +7,6 @@ from math import sqrt
 from operator import mul
 from typing import Any
 
-from roller.dice.distributions import compared, distribution
-from roller.dice.syntax import Expression
 from roller.dice.weights import tally
 from roller.mechanics.numbers import Number
 
@@ -86,12 +84,3 @@ class Odds:
     def __repr__(self) -> str:
         outcomes = {name: self.weight_of([name]) / self.ways for name in self.table if name is not None}
         return f"<Odds outcomes≈{outcomes} mean≈{self.average if self.weights else None}>"
-
-
-def expression_odds(expression: Expression) -> Odds:
-    total = distribution(expression.total)
-    if not expression.comparison:
-        return Odds({None: total.weights}, total.ways, expression.notes)
-    passing, failing, ways = compared(total, expression.comparison, distribution(expression.target))
-    table = {"success": passing, "failure": failing}
-    return Odds({name: weights for name, weights in table.items() if weights}, ways, expression.notes)

@@ -1,16 +1,16 @@
 """The dice source that gives exact odds, by running a rule again for every way its dice can fall."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import lcm
 from typing import Any, NamedTuple, cast
 
 from roller.dice.budget import product_cost, remembered, spend
 from roller.dice.distributions import operate
-from roller.dice.parser import parse
+from roller.dice.planning import Event
+from roller.dice.program import Program, results_odds
 from roller.dice.weights import Distribution, power, reduced, tally
-from roller.mechanics.dice_source import Dice, Hand, Result, T
+from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.numbers import Number, from_halves
-from roller.mechanics.odds import expression_odds
 from roller.mechanics.rounds import endings
 
 
@@ -51,6 +51,8 @@ class Replay(Dice):
 
     def __init__(self, past: Sequence[object]) -> None:
         self.answers: list[Any] = list(past)
+        self.events: tuple[Event, ...] = self.answers.pop().events if past and isinstance(past[-1], UnderWay) else ()
+        self.resumes_at = len(self.answers)
         self.forks: list[tuple[Iterator[tuple[object, int]], int, int]] = []  # branches left, weight before, ways
         self.depth = 0
         self.weight = self.ways = 1
@@ -76,8 +78,9 @@ class Replay(Dice):
     def margin(self, hand: Hand, against: Hand) -> Number:
         return self._answer(_margins, hand, against)
 
-    def expression(self, text: str, label: str = "", names: Mapping[str, int] | None = None) -> Result:
-        return self._answer(_results, text, tuple(names.items()) if names else ())
+    def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
+        events = self.events if self.depth == self.resumes_at else ()
+        return cast("tuple[int, ...]", self._answer(_results, program, names, events))
 
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
         return self._answer(_certain, policy)
@@ -110,10 +113,9 @@ def _margins(*hands: Hand) -> Branches:
     return _halved(operate(first, "-", second))
 
 
-def _results(text: str, names: tuple[tuple[str, int], ...]) -> Branches:
-    odds = expression_odds(parse(text, dict(names)))
-    weights = {Result(name, value): weight for name, values in odds.table.items() for value, weight in values.items()}
-    return Branches(weights, odds.ways)
+def _results(program: Program, names: Names, events: tuple[Event, ...]) -> Branches:
+    weights, ways = results_odds(program, dict(names), events)
+    return Branches({tuple(map(int, results)): weight for results, weight in weights.items()}, ways)
 
 
 def _certain(answer: object) -> Branches:

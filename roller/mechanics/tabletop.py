@@ -1,42 +1,21 @@
 """`Tabletop`, the dice source that makes one roll and explains it."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from roller.dice.parser import parse
-from roller.dice.rolling import Thrown, roll_node
-from roller.dice.syntax import COMPARISONS, Node, Pool, numbered
-from roller.mechanics.dice_source import Dice, Hand, Result, T
+from roller.dice.pools import at_line
+from roller.dice.program import PASSED, Definition, Program, planned
+from roller.dice.rolling import Thrown
+from roller.dice.syntax import COMPARISONS, Ask, Node, numbered
+from roller.dice.working import Working
+from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.faces import Faces
 from roller.mechanics.numbers import Number, from_halves, show
+from roller.mechanics.steps import Step, comparison_line, describe_die, named_line, pool_lines
 
-_RELATIONS = {">=": "at least", "<=": "at most", ">": "above", "<": "below", "=": "equal to"}
-
-
-class Step(str):
-    """One line of an explanation. A line with dice also keeps its parts, so that they can be drawn.
-
-    `ending` is what follows the dice: "= 9" where they add up to the total, or else such as "+ 2 = 6" and "→ yes".
-    """
-
-    label: str
-    dice: Sequence[Thrown]
-    total: Number | None
-    ending: str
-
-    def __new__(cls, label: str, dice: Sequence[Thrown] = (), total: Number | None = None, ending: str = "") -> Self:
-        ending = ending or ("" if total is None else f"= {show(total)}")
-        text = f"{label}: [{', '.join(map(describe_die, dice))}]" if dice else label
-        step = super().__new__(cls, f"{text} {ending}" if ending else text)
-        step.label, step.dice, step.total, step.ending = label, dice, total, ending
-        return step
-
-
-def describe_die(die: Thrown) -> str:
-    worth = [] if die.worth is None else [f"counts {'as ' * die.limited}{show(die.worth)}"]
-    return " ".join([show(die.face), *die.marks, *worth])
+__all__ = ["Option", "Roll", "Step", "Tabletop", "UnansweredError", "describe_die"]
 
 
 class _Roll(NamedTuple):
@@ -73,7 +52,8 @@ class Tabletop(Dice):
 
     `answers` are the choices that a player has made so far. None means that nobody can be asked.
 
-    `prospects` describes how the roll may end after a given history, to help with a choice.
+    `prospects` describes how the roll may end after a given history, to help with a choice. `named` holds the
+    inputs and steps of the program that was worked out last.
     """
 
     def __init__(self, faces: Faces, answers: Sequence[int] | None = None) -> None:
@@ -83,6 +63,7 @@ class Tabletop(Dice):
         self.history: list[object] = []
         self.steps: list[Step] = []
         self.notes: list[str] = []
+        self.named: dict[str, int] = {}
 
     def ask(self, question: str, options: Sequence[Option]) -> int:
         if self.answers and (answer := self.answers.pop(0)) in range(len(options)):
@@ -101,16 +82,30 @@ class Tabletop(Dice):
     def margin(self, hand: Hand, against: Hand) -> Number:
         return self._record(from_halves(int(2 * (self._throw(hand) - self._throw(against)))))
 
-    def expression(self, text: str, label: str = "", names: Mapping[str, int] | None = None) -> Result:
-        expression = parse(text, names)
-        self.notes += expression.notes
-        total = self._evaluate(expression.total, label)
-        if not expression.comparison:
-            return self._record(Result(None, total))
-        target = self._evaluate(expression.target, "Target")
-        passed = COMPARISONS[expression.comparison](total, target)
-        self.say(f"{show(total)} is {'' if passed else 'not '}{_RELATIONS[expression.comparison]} {show(target)}")
-        return self._record(Result("success" if passed else "failure", total))
+    def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
+        def ask(question: str, policy: bool) -> bool:
+            self._show_falls(step, working)
+            pasts = [UnderWay((*working.events, said)) for said in (True, False)]
+            answer = policy if self.answers is None else self._choose(question, program, names, pasts)
+            if not isinstance(step.expression.total, Ask) or step.spelled_out:
+                self.say(f"{question} {'Yes' if answer else 'No'}")
+            return answer
+
+        working = Working(dict(names), self.faces.draw, ask)
+        for step in program.steps:
+            self.notes += step.expression.notes
+            working.purpose = "" if step.spelled_out else step.label
+            try:
+                with at_line(step.expression.line):
+                    self._work_step(step, working)
+            finally:  # a roll that waits for a die still shows those that have fallen
+                self._show_falls(step, working)
+        self.named = working.names
+        results = []
+        for expression in program.results:
+            with at_line(expression.line):
+                results.append(int(working.value(expression.whole)))
+        return self._record(tuple(results))
 
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
         if self.answers is None:
@@ -158,12 +153,41 @@ class Tabletop(Dice):
             self.steps.append(Step(hand.label, thrown, total if len(faces) > 1 else None))
         return total
 
-    def _evaluate(self, node: Node, label: str) -> int:
-        def report(pool: Pool, thrown: list[Thrown], total: int) -> None:
-            name = f"{label}, {pool.text}" if label else pool.text
-            self.steps.append(Step(name, thrown, total if len(thrown) != 1 else None))
+    def _choose(self, question: str, program: Program, names: Names, pasts: Sequence[UnderWay]) -> bool:
+        if self.faces.unused and not self.answers:  # they have rolled on, which may leave only one answer
+            yes, no = (planned(program, dict(names), past.events, any_answer=True)[0].throws for past in pasts)
+            if yes != no:
+                return yes
+        if self.answers and self.answers[0] in (0, 1):
+            return self.answers.pop(0) == 0
+        labelled = zip(("Yes", "No"), pasts, strict=True)
+        raise UnansweredError(
+            question, [Option(word, self.prospects([*self.history, past])) for word, past in labelled]
+        )
 
-        total, arithmetic = roll_node(node, self.faces.draw, report)
+    def _work_step(self, step: Definition, working: Working) -> None:
+        expression = step.expression
+        total = self._explain(step, expression.total, working)
+        if expression.comparison:
+            target = self._explain(step._replace(label="Target", spelled_out=True), expression.target, working)
+            working.names[PASSED] = passed = COMPARISONS[expression.comparison](total, target)
+            self.steps.append(comparison_line(total, expression.comparison, target, passed))
+        working.names[step.name] = total
+
+    def _explain(self, step: Definition, node: Node, working: Working) -> int:
+        total, arithmetic = worked = working.work(node)
+        if not step.spelled_out:
+            self.steps.append(named_line(step, working.falls, worked))
+            working.falls = []
+            return total
+        self._show_falls(step, working)
         if arithmetic != show(total) or not self.steps:
-            self.steps.append(Step(f"{label}: {arithmetic}" if label else arithmetic, total=total))
+            self.steps.append(Step(f"{step.label}: {arithmetic}" if step.label else arithmetic, total=total))
         return total
+
+    def _show_falls(self, step: Definition, working: Working) -> None:
+        if step.spelled_out:
+            self.steps += pool_lines(step.label, working.falls)
+        elif dice := [die for fall in working.falls for die in fall.thrown]:
+            self.steps.append(Step(step.label, dice))
+        working.falls = []

@@ -7,12 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from roller import RollerError
-from roller.declared.calculator import read_calculator
 from roller.declared.ranges import read_range
 from roller.declared.rule import HouseRule
-from roller.declared.yaml_tree import read_block
 from roller.views.workbench import try_block
-from tests.helpers import GAMES, assert_matches_brute_force, refusal
+from tests.helpers import GAMES, assert_matches_brute_force, refusal, rule
 
 MOVE = """\
 title: Risky move
@@ -28,10 +26,6 @@ examples:
     faces: [3, 3]
     expect: {outcome: Weak hit, value: 7}
 """
-
-
-def rule(text):
-    return read_calculator(read_block(text), GAMES, {}).mechanic
 
 
 def outcomes(text, **inputs):

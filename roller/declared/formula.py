@@ -1,0 +1,78 @@
+"""An expression that a host wrote, parsed once against the names that it may use."""
+
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+
+from roller.declared.located import mistake, text_of
+from roller.dice.bounds import Span, bounds
+from roller.dice.parser import parse
+from roller.dice.program import Definition, Program
+from roller.dice.scanner import UnknownWordError
+from roller.dice.syntax import FUNCTIONS, Expression, Name, is_random, names_in
+from roller.errors import RollerError, either, quoted
+from roller.mechanics.faces import Faces
+from roller.mechanics.tabletop import Tabletop
+
+
+class Formula:
+    """`what` names it in a mistake. `later` are the steps that come too late for it, and `under` where names go."""
+
+    def __init__(
+        self,
+        text: object,
+        names: Collection[str],
+        pools: Collection[str] = (),
+        what: str = "This",
+        *,
+        later: Collection[str] = (),
+        under: str = "",
+    ) -> None:
+        text = text_of(text, what)
+        try:
+            self.expression = parse(text, names, pools)
+        except UnknownWordError as error:
+            cause = _unknown(error.word, text[(error.position or 1) - 1 + len(error.word) :], names, later, under)
+            raise mistake(text, f"{what} does not work. {cause}") from None
+        except RollerError as error:
+            raise mistake(text, f"{what} does not work. {error}") from None
+        self.names = names_in(self.expression.whole)
+        self.has_dice = is_random(self.expression.whole)
+
+    @property
+    def as_number(self) -> Expression:
+        """A comparison is then worth 1 or 0, and is no success or failure."""
+        return self.expression._replace(total=self.expression.whole, comparison=None, target=0, notes=())
+
+    def bounds(self, ranges: Mapping[str, Span]) -> Span:
+        return bounds(self.expression.whole, names=ranges)
+
+    def value(self, values: Mapping[str, int], table: Tabletop | None = None, label: str = "") -> int:
+        """At a table, its dice add a line under `label`."""
+        table = table if table and self.has_dice else Tabletop(_NO_FACES)
+        program = Program((Definition("", self.as_number, label or "Roll"),), (Expression("", Name("")),))
+        named = table.named
+        [value] = table.work_out(program, tuple((name, values[name]) for name in self.names))
+        table.named = named
+        return value
+
+
+_NO_FACES = Faces(())
+
+
+def _unknown(word: str, following: str, names: Collection[str], later: Collection[str], under: str) -> str:
+    steps = [name.lower() for name in later]
+    if steps and word.lower() == steps[0]:
+        return f"It uses its own name, {quoted(word)}. A step can use only the inputs and the steps above it."
+    if word.lower() in steps:
+        return f"It uses the step {quoted(word)} before it is defined. Move that step above this one."
+    is_call = following.lstrip().startswith("(")
+    known = {name.lower(): name for name in (FUNCTIONS if is_call else (*names, *later))}
+    close = get_close_matches(word.lower(), known, n=1)
+    guess = f' Did you mean "{known[close[0]]}"?' if close else ""
+    if is_call:
+        return f"There is no function {quoted(word)}.{guess or f' Use {either(FUNCTIONS)}.'}"
+    if under:
+        fix = f" {'If not, add' if close else 'Add'} it under {under}, as in {word[:40]}: {{min: 0, max: 5}}."
+    else:
+        fix = "" if close else f" Use {either([*names, 'a number'])}."
+    return f"Nothing is named {quoted(word)}.{guess}{fix}"

@@ -1,0 +1,82 @@
+"""A rule's `outcomes` and `also`: labels that go with ranges of its value, or with conditions."""
+
+import re
+from collections.abc import Callable, Collection
+from math import inf
+
+from roller.declared.formula import Formula
+from roller.declared.located import map_of, mistake, text_of
+from roller.declared.ranges import Band, read_bands, read_range
+from roller.dice.syntax import Call, Expression, Node
+from roller.errors import quoted, unknown
+
+ReadFormula = Callable[[object, str], Formula]
+"""Reads what was written, which may throw no dice. The text names it in a mistake."""
+
+_KINDS = "Write a range such as 7-9, 10+ (or more) or 6- (or less), a condition such as roll >= 8, or otherwise."
+
+
+class Outcomes:
+    """With only ranges there are `bands`. Otherwise `choice` gives the index of the first that holds, in `labels`."""
+
+    def __init__(self, written: object, value: Node, formula: ReadFormula, names: Collection[str]) -> None:
+        rows = _rows(written, "outcomes", "7-9: Weak hit")
+        self.keys = [key for key, _ in rows]
+        self.labels = [str(label) for _, label in rows]
+        self.bands: list[Band] = []
+        self.choice: Expression | None = None
+        self.has_otherwise = bool(rows) and self.keys[-1].lower() == "otherwise"
+        if all(map(read_range, self.keys)):
+            self.bands = read_bands(rows)
+            return
+        tested = self.keys[:-1] if self.has_otherwise else self.keys
+        conditions = tuple(_condition(key, value, formula, names) for key in tested)
+        self.choice = Expression("", Call("first", conditions), line=getattr(self.keys[0], "line", None))
+
+
+def read_also(
+    written: object, value: Node, formula: ReadFormula, names: Collection[str]
+) -> list[tuple[str, Expression]]:
+    return [
+        (
+            str(label),
+            Expression(key, Call("or", (_condition(key, value, formula, names),)), line=getattr(key, "line", None)),
+        )
+        for key, label in _rows(written, "also", "roll = 12: Doubles")
+    ]
+
+
+def labels_among(written: object, what: str, labels: Collection[str]) -> list[str]:
+    """One label or a list of them, in any letter case and with or without their bold and italics."""
+    known = {_bare(label): label for label in labels}
+    found = []
+    for each in written if isinstance(written, list) else [written] if written else []:
+        label = text_of(each, what)
+        if label in labels or _bare(label) in known:
+            found.append(str(label) if label in labels else known[_bare(label)])
+        elif "," in label and all(_bare(part) in known for part in label.split(",")):
+            found += [known[_bare(part)] for part in label.split(",")]
+        else:
+            raise unknown("label" if what == "also" else "outcome", label, labels)
+    return list(dict.fromkeys(found))
+
+
+def _bare(label: str) -> str:
+    return re.sub(r"[*_`]", "", label).strip().casefold()
+
+
+def _rows(written: object, what: str, example: str) -> list[tuple[str, str]]:
+    return [(key, text_of(label, f"The outcome for {key}")) for key, label in map_of(written, what, example).items()]
+
+
+def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[str]) -> Node:
+    if read_range(key):
+        [band] = read_bands([(key, "")])
+        ends = ((">=", band.low), ("<=", band.high))
+        return Call("and", tuple(Call(test, (value, int(end))) for test, end in ends if abs(end) < inf))
+    if key.lower() == "otherwise":
+        raise mistake(key, "otherwise takes every roll that is left. Make it the last of the outcomes.")
+    is_word = key.isalpha() and key.lower() not in map(str.lower, names)
+    if is_word or not re.search(r"[^\W\d]", key):
+        raise mistake(key, f"{quoted(key)} is not a range, and names no input or step. {_KINDS}")
+    return formula(key, f"The condition {quoted(key)}").expression.whole

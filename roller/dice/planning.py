@@ -1,0 +1,270 @@
+"""Turns expressions into a plan for `states.follow`: a flat list of columns, with all that is known folded away.
+
+The plan has no branches. A branch's dice and checks carry a guard, and do nothing in the rows where it is false.
+"""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar, cast
+
+from roller.dice.bounds import ENDLESS, bounds
+from roller.dice.distributions import compared, distribution
+from roller.dice.pools import MAX_TOTAL, TOO_LARGE, divide, multiply, settle
+from roller.dice.readings import TOTAL, Kept, Reading, check_score
+from roller.dice.states import Column, Drawn, Looked, Worked
+from roller.dice.syntax import COMPARISONS, Ask, Call, Chain, Form, Name, Negation, Node, Pool, Read
+from roller.dice.weights import Distribution
+from roller.errors import RollerError
+
+Event = Kept | bool
+"""What has happened in a roll under way: a pool fell, or the player answered."""
+
+Value = int | Column
+T = TypeVar("T")
+
+
+class _Plain(NamedTuple):
+    """Dice that are used once, and so can be summed by the fast arithmetic of `distribution` before they are drawn."""
+
+    node: Node
+
+
+class _Throw(NamedTuple):
+    pool: Any  # a Pool, or a column of them with None where it is not thrown
+    seen: Column
+
+
+class _Either(NamedTuple):
+    condition: Column
+    yes: "Held"
+    no: "Held"
+
+
+Held = Kept | _Throw | _Either
+
+_OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": multiply,
+    "/": operator.floordiv,
+}
+_NOTHING = Distribution({0: 1}, 1)
+_COIN = Distribution({0: 1, 1: 1}, 2)
+
+
+def _choose(condition: Any, yes: Any, no: Any) -> Any:
+    return yes if condition else no
+
+
+def _both(first: Any, second: Any) -> bool:
+    return bool(first and second)
+
+
+def _either(first: Any, second: Any) -> bool:
+    return bool(first or second)
+
+
+def _guarded(function: Callable[..., Any], otherwise: Any, guard: Any, *arguments: Any) -> Any:
+    return function(*arguments) if guard else otherwise
+
+
+class Planner:
+    """`past` is how the roll has gone so far. With `any_answer`, a question may go either way whatever its policy."""
+
+    def __init__(self, names: Mapping[str, int], past: Sequence[Event], any_answer: bool) -> None:
+        self.names: dict[str, Value] = dict(names)
+        self.pools: dict[str, Held] = {}
+        self.past = list(past)
+        self.any_answer = any_answer
+        self.line: int | None = None
+        self.throws = False  # whether any more dice may fall
+        self._guard: Value = True
+        self._columns: dict[object, Column] = {}  # by what they are made of, so that nothing is worked out twice
+        self._checks: list[Column] = []
+
+    def plan(self, results: Sequence[Value]) -> list[Column]:
+        """The columns that the results need, and those that may raise a mistake."""
+        needed = {*self._checks, *(result for result in results if isinstance(result, Column))}
+        for column in reversed(self._columns.values()):
+            if column in needed:
+                needed |= column.needs
+        return [column for column in self._columns.values() if column in needed]
+
+    def value(self, node: Node) -> Value:
+        return self._drawn(self._lazy(node))
+
+    def compare(self, left: Value, comparison: str, target: Node) -> Value:
+        right = self._lazy(target)
+        if isinstance(right, _Plain):
+            return self._draw(compared, left, comparison, right.node)
+        return self._work(COMPARISONS[comparison], left, right)
+
+    def pool(self, node: Node) -> Held:
+        if isinstance(node, Name):
+            return self.pools[node.name]
+        if isinstance(node, Call):
+            condition = self.value(node.arguments[0])
+            if not isinstance(condition, Column):
+                return self.pool(node.arguments[1 if condition else 2])
+            return _Either(condition, *self._branches(condition, self.pool, *node.arguments[1:]))
+        return self._throw(self._settled(node))
+
+    def _settled(self, node: Node) -> Any:
+        pool = self._checked(settle, None, node, *map(self.value, node.numbers)) if isinstance(node, Form) else node
+        self.throws |= not self.past and (not isinstance(pool, Pool) or pool.size > 0)
+        return pool
+
+    def _throw(self, pool: Pool | Column) -> Held:
+        if self.past:
+            kept = self.past.pop(0)
+            assert isinstance(kept, Kept)
+            return kept
+        return _Throw(self._work(_choose, self._guard, pool, None), Column())
+
+    def _lazy(self, node: Node) -> Value | _Plain:
+        if isinstance(node, int):
+            return node
+        if isinstance(node, Name):
+            return self._read(self.pools[node.name], TOTAL) if node.name in self.pools else self.names[node.name]
+        if isinstance(node, Pool | Form):
+            pool = self._settled(node)
+            return _Plain(pool) if isinstance(pool, Pool) and not self.past else self._read(self._throw(pool), TOTAL)
+        if isinstance(node, Negation):
+            return self._operate(0, "-", self._lazy(node.operand))
+        if isinstance(node, Chain):
+            result = self._lazy(node.first)
+            for symbol, operand in node.rest:
+                result = self._operate(result, symbol, self._lazy(operand))
+            return result
+        if isinstance(node, Read):
+            held = self.pool(node.pool)
+            return self._read(held, Reading(node.kind, node.comparison), *map(self.value, node.numbers))
+        return self._answer(node) if isinstance(node, Ask) else self._call(*node)
+
+    def _operate(self, left: Value | _Plain, symbol: str, right: Value | _Plain) -> Value | _Plain:
+        if symbol == "/":
+            low, high = (0, 0) if isinstance(right, Column) else bounds(_node(right), ENDLESS)
+            if low <= 0 <= high:
+                return self._checked(divide, 0, self._drawn(left), self._drawn(right))
+        if not _can_wait(left, right):
+            return self._work(_OPERATIONS[symbol], self._drawn(left), self._drawn(right))
+        first, rest = chain if isinstance(chain := _node(left), Chain) else (chain, ())
+        node = Chain(first, (*rest, (symbol, _node(right))))
+        if symbol == "*" and max(map(abs, bounds(node))) > MAX_TOTAL:
+            raise RollerError(TOO_LARGE)
+        return _Plain(node)
+
+    def _call(self, function: str, arguments: Sequence[Node]) -> Value | _Plain:
+        if function in COMPARISONS:
+            return self.compare(self.value(arguments[0]), function, arguments[1])
+        if function in ("min", "max"):
+            options = [self._lazy(argument) for argument in arguments]
+            if _can_wait(*options):
+                return _Plain(Call(function, tuple(map(_node, options))))
+            return self._work(min if function == "min" else max, *map(self._drawn, options))
+        if function in ("and", "or", "first"):
+            return self._until_known(function, arguments)
+        condition = self.value(arguments[0])
+        if function == "not":
+            return self._work(operator.not_, condition)
+        if not isinstance(condition, Column):
+            return self._lazy(arguments[1 if condition else 2])
+        return self._work(_choose, condition, *self._branches(condition, self.value, *arguments[1:]))
+
+    def _until_known(self, function: str, conditions: Sequence[Node]) -> Value:
+        outside, going_on = self._guard, function == "and"
+        values = []
+        for condition in conditions:
+            values.append(value := self.value(condition))
+            if isinstance(value, Column):
+                self._guard = self._narrowed(value if going_on else self._work(operator.not_, value))
+            elif bool(value) != going_on:
+                break
+        self._guard = outside
+        result: Value = len(conditions) if function == "first" else going_on
+        for index, value in reversed(list(enumerate(values))):
+            if function == "first":
+                result = self._work(_choose, value, index, result)
+            elif isinstance(value, Column):
+                result = self._work(_both if going_on else _either, value, result)
+            elif bool(value) != going_on:
+                return not going_on
+        return result
+
+    def _branches(self, condition: Column, work: Callable[[Any], T], yes: object, no: object) -> tuple[T, T]:
+        outside = self._guard
+        otherwise = self._narrowed(self._work(operator.not_, condition))
+        self._guard = self._narrowed(condition)
+        first = work(yes)
+        self._guard = otherwise
+        second = work(no)
+        self._guard = outside
+        return first, second
+
+    def _narrowed(self, condition: Value) -> Value:
+        return self._work(_both, self._guard, condition) if isinstance(self._guard, Column) else condition
+
+    def _answer(self, ask: Ask) -> Value:
+        if self.past:
+            return bool(self.past.pop(0))
+        policy = self._work(bool, self.value(ask.policy))
+        return self._draw(lambda: _COIN) if self.any_answer else policy
+
+    def _read(self, held: Held, reading: Reading, *numbers: Value) -> Value:
+        if isinstance(held, _Either):
+            both = self._branches(held.condition, lambda each: self._read(each, reading, *numbers), held.yes, held.no)
+            return self._work(_choose, held.condition, *both)
+        if reading.kind == "score":
+            self._checked(_check_score, None, held.pool, len(numbers))
+        if isinstance(held, Kept):
+            return self._work(_reading_of, held, reading, *numbers)
+        key = (held.seen, reading, numbers)
+        if key not in self._columns:
+            self._columns[key] = Looked(held.seen, reading.kind, reading.comparison, (held.pool, *numbers))
+        return self._columns[key]
+
+    def _drawn(self, value: Value | _Plain) -> Value:
+        return self._draw(distribution, value.node) if isinstance(value, _Plain) else value
+
+    def _draw(self, function: Callable[..., Distribution], *arguments: Any) -> Column:
+        column = Drawn(_guarded, (function, _NOTHING, self._guard, *arguments), self.line)
+        self._columns[column] = column
+        return column
+
+    def _work(self, function: Callable[..., Any], *arguments: Any) -> Value:
+        if function is _choose and not isinstance(arguments[0], Column):
+            return cast("Value", _choose(*arguments))
+        if not any(isinstance(each, Column) for each in arguments):
+            return cast("Value", function(*arguments))
+        key = (function, arguments)
+        if key not in self._columns:
+            self._columns[key] = Worked(function, arguments, self.line)
+        return self._columns[key]
+
+    def _checked(self, function: Callable[..., Any], otherwise: Any, *arguments: Any) -> Value:
+        """Work that may raise a mistake, which counts only in the rows that reach it."""
+        if not any(isinstance(each, Column) for each in arguments):
+            with suppress(RollerError):
+                return self._work(function, *arguments)
+        result = self._work(_guarded, function, otherwise, self._guard, *arguments)
+        self._checks += [result] if isinstance(result, Column) else []
+        return result
+
+
+def _can_wait(*values: Value | _Plain) -> bool:
+    return any(isinstance(each, _Plain) for each in values) and not any(isinstance(each, Column) for each in values)
+
+
+def _node(value: Value | _Plain) -> Node:
+    assert not isinstance(value, Column)
+    return value.node if isinstance(value, _Plain) else int(value)
+
+
+def _check_score(pool: Pool | None, worths: int) -> None:
+    if pool:
+        check_score(pool, worths)
+
+
+def _reading_of(kept: Kept, reading: Reading, *numbers: int) -> int:
+    return reading._replace(numbers=numbers).of(kept)

@@ -1,0 +1,64 @@
+"""What a rule can read from a pool. All but `matches` sum a worth over some ranks of the dice that are kept."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from roller.dice.syntax import COMPARISONS, Pool
+from roller.errors import RollerError
+
+
+class Kept(NamedTuple):
+    """The dice that a thrown pool keeps, from the lowest up."""
+
+    pool: Pool
+    dice: tuple[int, ...]
+
+
+class Reading(NamedTuple):
+    """`numbers` are what a count compares with, the worths of a score, or how many of the highest or lowest."""
+
+    kind: str
+    comparison: str = ""
+    numbers: tuple[int, ...] = ()
+
+    def worth(self, pool: Pool, face: int) -> int:
+        if self.kind == "total":
+            return pool.score(face)
+        face = pool.limited(face)
+        if self.kind == "count":
+            return int(COMPARISONS[self.comparison](face, self.numbers[0]))
+        if self.kind == "score":
+            return self.numbers[face - 1] if 0 < face <= len(self.numbers) else 0
+        return face
+
+    def ranks(self, dice: int) -> range:
+        """Which of this many dice it reads, numbered from the lowest."""
+        if self.kind not in ("highest", "lowest"):
+            return range(dice)
+        number = min(max(self.numbers[0], 0), dice)
+        return range(number) if self.kind == "lowest" else range(dice - number, dice)
+
+    def of(self, kept: Kept) -> int:
+        if self.kind == "matches":
+            return max(Counter(kept.dice).values(), default=0)
+        return sum(self.worth(kept.pool, kept.dice[rank]) for rank in self.ranks(len(kept.dice)))
+
+
+TOTAL = Reading("total")
+
+
+def check_score(pool: Pool, worths: int) -> None:
+    """Refuse a score that has no worth for some face."""
+    faces, die = pool.settled_faces(), pool.die.name
+    low, high = pool.limited(faces[0]), pool.limited(faces[-1])
+    if pool.compound:
+        if pool.ceiling is None:
+            raise RollerError("score needs a worth for every face, and dice with !! have no highest. Explode with !.")
+        high = pool.ceiling
+    if low < 1:
+        raise RollerError(f"score lists worths from face 1, and a {die} can show {low}. Use numbered dice, as in d6.")
+    if high > worths:
+        raise RollerError(
+            f"This score lists {worths} worth{'s' * (worths != 1)}, and a {die} shows faces up to {high}. "
+            f"Add {high - worths} more, so that there is one for each face from 1."
+        )
