@@ -37,7 +37,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
     if mechanic.uses_dice:
         odds, detail = _odds(mechanic, values)
         tell = join(h("div.r-odds", odds), h("div.r-throwing", _roll_button(), result_slot()))
-        others.append(faces_field(identity, faces_hint(mechanic, values)))
+        others.insert(0, faces_field(identity, faces_hint(mechanic, values)))
     else:
         answer = mechanic.roll(values)
         tell = result_slot(roll_html(mechanic, answer), data_outcome=answer.outcome, data_value=answer.value)

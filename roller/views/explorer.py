@@ -36,7 +36,7 @@ def explorer_html(text: str) -> Html:
     ]
     return h(
         "roller-dice.r-card",
-        h("div.r-fields.r-expressions", fields),
+        h("div.r-expressions", fields),
         roll_bar("dice", faces_hint(NotationMechanic(text), {})),
         result_slot(),
         h("div.r-head.r-view", field("dice", "view", VIEW, "exactly"), tools),

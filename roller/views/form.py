@@ -67,6 +67,7 @@ def faces_field(scope: str, hint: str = "") -> Html:
         name="faces",
         placeholder=hint or "Faces, in order",
         autocomplete="off",
+        enterkeyhint="go",
         aria_describedby=f"{identity}:error",
         **NOT_PROSE,
     )
