@@ -1,84 +1,100 @@
-"""A Markdown table whose first heading is dice becomes rollable. Its first column holds the ranges."""
+"""Puts the table reader's tables into the page: tidied for Python-Markdown, then given what makes them roll."""
 
-import html
 import re
+from collections.abc import Iterator
+from functools import partial
 from xml.etree.ElementTree import Element, SubElement
 
 from markdown import Markdown
-from markdown.extensions.toc import render_inner_html, strip_tags
+from markdown.postprocessors import Postprocessor
+from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
-from roller.declared.located import Text
-from roller.declared.names import slug
-from roller.declared.ranges import read_bands, read_range
-from roller.declared.rule import HouseRule
-from roller.dice.budget import OverBudgetError
-from roller.dice.parser import parse
-from roller.errors import RollerError
-from roller.mechanics.percent import percent
+from roller.declared.tables import Notes, Table
+from roller.declared.tables.grid import Grid
 from roller.site.page import PageContext
-from roller.views.calculator import result_slot, roll_bar, widget
+from roller.views.markup import h
+from roller.views.tables import chances, problem_html, rollers_html
 
-_MEANT_AS_DICE = re.compile(r"\d*d[\d%]\S*", re.IGNORECASE)
+_MARKER = re.compile("\x02table(\\d+)\x03")  # in a table's first cell, from the source until it is in the tree
+_BAR_OR_CODE = re.compile(r"(`+).+?\1|\[\[[^\[\]]*\]\]")
+
+
+class TidyTables(Preprocessor):
+    """Python-Markdown wants a table alone between blank lines, and as wide in every row as in its separator."""
+
+    def __init__(self, md: Markdown, page: PageContext, notes: Notes) -> None:
+        super().__init__(md)
+        self.page, self.notes = page, notes
+        self.tables: list[Table] = []
+
+    def run(self, lines: list[str]) -> list[str]:
+        first = next((index for index, line in enumerate(lines) if line.strip()), 0)
+        skipped = max(0, self.page.line_of(*lines[first : first + 2]) - 1 - first)  # the front matter
+        lines = [""] * skipped + lines
+        self.tables = self.notes.tables(self.page.path, lines)
+        tidied, done = [], skipped
+        for number, table in enumerate(self.tables):
+            if table.problem:
+                advice = "If it is not meant to roll, put <!-- plain --> on the line above it."
+                self.page.warn(table.problem.line or table.line, f"This table does not roll. {table.problem} {advice}")
+            margin = table.grid.margin
+            tidied += [*lines[done : table.line - 1], margin.rstrip()]
+            tidied += [*(margin + row for row in _rows(table.grid, f"\x02table{number}\x03")), margin.rstrip()]
+            done = table.last
+        return tidied + lines[done:]
+
+
+def _rows(grid: Grid, marker: str) -> Iterator[str]:
+    """In code, GitHub reads an escaped bar as a bar. Python-Markdown would show the backslash."""
+    rows = [[_BAR_OR_CODE.sub(_with_bars, cell) for cell in row] for row in grid.rows]
+    head = rows.pop(0) if grid.headed else [""] * len(grid.alignments)
+    for row in ([marker + head[0], *head[1:]], [each or "-" for each in grid.alignments], *rows):
+        yield f"| {' | '.join(row)} |"
+
+
+def _with_bars(match: re.Match[str]) -> str:
+    bare = match[0].replace("\\|", "|")
+    return bare if match[1] else bare.replace("|", "\\|")
 
 
 class RollableTables(Treeprocessor):
-    def __init__(self, md: Markdown, page: PageContext) -> None:
+    def __init__(self, md: Markdown, source: TidyTables) -> None:
         super().__init__(md)
-        self.page = page
+        self.source, self.page = source, source.page
 
     def run(self, root: Element) -> None:
-        self.searched = 0  # two tables may have the same heading, so each search starts after the last
-        for parent, table in [(each, child) for each in root.iter() for child in each if child.tag == "table"]:
-            heading, *rows = table.iter("tr")
-            with self.page.mistakes_at(lambda error: error.line or 1):
-                if (rule := self._rule(heading, rows)) and not self.page.printed:
-                    _add_chances(rule, heading, rows)
-                    self._wrap(parent, table, rule)
+        for parent, element in [(each, child) for each in root.iter() for child in each if child.tag == "table"]:
+            corner = element.find("thead/tr/th")
+            if corner is not None and (marker := _MARKER.match(corner.text or "")):
+                corner.text = marker.string[marker.end() :]
+                at = list(parent).index(element)
+                parent[at : at + 1] = self._dressed(element, self.source.tables[int(marker[1])])
 
-    def _text(self, cell: Element) -> str:
-        return html.unescape(strip_tags(render_inner_html(cell, self.md)))
+    def _dressed(self, element: Element, table: Table) -> list[Element]:
+        if not table.grid.headed:
+            del element[0]
+        for row, chance in zip(element.iter("tr"), chances(table), strict=False):
+            SubElement(row, row[0].tag).text = chance
+        outer = element
+        if table.mechanics and not self.page.printed:
+            outer = Element("div", {"class": "r-rollable"})
+            rollers = rollers_html(table, partial(self.source.notes.address, self.page.path))
+            outer.extend([self._raw(rollers), element])
+        if table.block_id:
+            outer.set("id", f"^{table.block_id.lower()}")
+        if not table.problem or self.page.printed:
+            return [outer]
+        return [outer, self._raw(h("div", problem_html(table), data_search_exclude="true"))]
 
-    def _rule(self, heading: Element, rows: list[Element]) -> HouseRule | None:
-        notation = self._text(heading[0])
-        if not _is_dice(notation) or not any(read_range(self._text(cells[0])) for cells in rows):
-            return None
-        self.searched = line = self.page.line_of(notation, "--", after=self.searched)
-        outcomes = []
-        for number, cells in enumerate(rows, line + 2):
-            span = Text(self._text(cells[0]), number)
-            outcomes.append((span, " · ".join(filter(None, map(self._text, cells[1:]))) or span))
-        read_bands(outcomes)  # a range written twice would vanish in the map below
-        subject = self._text(heading[1]) if len(heading) > 1 else ""
-        title = f"{subject} ({notation})" if subject else notation
-        rule = HouseRule({"title": title, "roll": Text(notation, line), "outcomes": dict(outcomes)})
-        rule.check_reach()
-        return rule
-
-    def _wrap(self, parent: Element, table: Element, rule: HouseRule) -> None:
-        identity = self.page.unique(f"table-{slug(rule.title)}")
-        holder = Element("div", {"class": "r-rollable"})
-        roller = widget(identity, rule, roll_bar(identity), result_slot())
-        SubElement(holder, "div").text = self.md.htmlStash.store(roller)
-        parent[list(parent).index(table)] = holder
-        holder.append(table)
+    def _raw(self, html: str) -> Element:
+        holder = Element("div")
+        holder.text = self.md.htmlStash.store(html)
+        return holder
 
 
-def _is_dice(heading: str) -> bool:
-    """A heading that only looks like dice counts too, so that its mistake is reported rather than ignored."""
-    try:
-        expression = parse(heading)
-    except RollerError:
-        return bool(_MEANT_AS_DICE.fullmatch(heading))
-    return expression.dice > 0 and not expression.comparison
+class StrayMarkers(Postprocessor):
+    """A table inside HTML or indented code stays the text that it was."""
 
-
-def _add_chances(rule: HouseRule, heading: Element, rows: list[Element]) -> None:
-    try:
-        odds = rule.odds({})
-    except OverBudgetError:
-        return
-    SubElement(heading, "th").text = "Chance"
-    for band, cells in zip(rule.bands, rows, strict=True):
-        weight = sum(weight for total, weight in odds.weights.items() if band.low <= total <= band.high)
-        SubElement(cells, "td").text = percent(weight, odds)
+    def run(self, text: str) -> str:
+        return _MARKER.sub("", text)

@@ -18,7 +18,7 @@ def spans_html(spans: Iterable[Span]) -> Html:
     return join(map(_span, spans))
 
 
-def inline_button(words: Content, label: str, **subject: str) -> Html:
+def inline_button(words: Content, label: str, **subject: str | None) -> Html:
     """A button in a sentence, with room beside it for the result. Its subject is `dice` or a `table`."""
     go = button(h("span", words), action="roll", style="r-inline", aria_label=f"Roll {label}")
     return h("roller-inline", go, h("span.r-result", role="status"), h("span.r-state"), data_state="static", **subject)

@@ -1,0 +1,107 @@
+"""What a table gains when it rolls: a small bar above it, perhaps a column of chances, and its results."""
+
+import json
+from collections.abc import Callable, Sequence
+
+from roller.declared.sentence import Span, every_span, inline_dice, read_sentence
+from roller.declared.tables import RollableTable, Table
+from roller.declared.tables.cells import Cell
+from roller.declared.tables.fitting import odds_of
+from roller.declared.tables.rollable import Drawn, covers, link_key
+from roller.mechanics.percent import percent
+from roller.mechanics.tabletop import Tabletop
+from roller.views.calculator import result_slot, state_slot
+from roller.views.form import faces_field, field
+from roller.views.markup import Content, Html, button, h, join
+from roller.views.roll import notes_html, steps_html
+from roller.views.sentence import sentence_html, spans_html
+
+
+def rollers_html(table: Table, address: Callable[[str], str] = lambda anchor: f"#{anchor}") -> Html:
+    """One for each list of results. `address` says how the log finds a table again from its anchor."""
+    return join(_roller(each, address(each.anchor), titled=len(table.mechanics) > 1) for each in table.mechanics)
+
+
+def problem_html(table: Table) -> Content:
+    start = "Part of this table does not roll." if table.mechanics else "This table does not roll."
+    return h("p.r-note.r-table-problem", f"{start} {table.problem}") if table.problem else None
+
+
+def chances(table: Table) -> list[str]:
+    """A cell for each row of the grid, or none unless the rows differ and each is one result of one roll."""
+    if len(table.mechanics) != 1 or table.problem or not table.grid.headed:
+        return []
+    mechanic = table.mechanics[0]
+    rows, [notation, *others] = mechanic.written["rows"], mechanic.written["dice"]
+    if others or mechanic.needs_added or any(len(row["at"]) > 1 for row in rows):
+        return []
+    odds = odds_of(notation)
+    weights = {
+        row["at"][0][0]: sum(weight for total, weight in odds.weights.items() if covers(row["on"][0], total))
+        for row in rows
+    }
+    if len(set(weights.values())) == 1:
+        return []
+    return ["Chance", *(percent(weights[at], odds) if at in weights else "" for at in range(1, len(table.grid.rows)))]
+
+
+def table_html(table: Table) -> Html:
+    """A whole table, where there is no Markdown library to draw it."""
+    extra = [[each] for each in chances(table)] or [[]] * len(table.grid.rows)
+    cells = [
+        [*(sentence_html(Cell(c).markdown) for c in row), *more]
+        for row, more in zip(table.grid.rows, extra, strict=True)
+    ]
+    head = h("thead", h("tr", (h("th", cell, scope="col") for cell in cells.pop(0)))) if table.grid.headed else None
+    body = h("tbody", (h("tr", (h("td", cell) for cell in row)) for row in cells))
+    label = table.mechanics[0].title if table.mechanics else "Table"
+    grid = h("div.r-scroll", h("table.r-table", head, body), tabindex=0, role="group", aria_label=label)
+    return join(h("div.r-rollable", rollers_html(table), grid) if table.mechanics else grid, problem_html(table))
+
+
+def drawn_html(drawn: Drawn, tabletop: Tabletop) -> Html:
+    named = len(drawn.parts) > 1
+    parts = (
+        h("p", (h("span.r-column", f"{name}: ") if name and named else None), spans_html(spans), " ")
+        for name, spans in drawn.parts
+    )
+    return join(h("div.r-drawn", parts), steps_html(tabletop.steps), notes_html(tabletop.notes))
+
+
+def _roller(table: RollableTable, address: str, *, titled: bool) -> Html:
+    identity = table.anchor
+    fields = [field(identity, name, spec, spec.default) for name, spec in table.inputs.items()]
+    label = "Roll" if table.names_its_die else f"Roll {table.written['dice'][0]}"
+    folded = h("div.r-fields", None if table.needs_added else fields, faces_field(identity))
+    return h(
+        "roller-widget.r-table-roller",
+        h(
+            "div.r-table-bar",
+            button(label, action="roll"),
+            fields if table.needs_added else None,
+            h("span.r-table-title", table.title) if titled else None,
+            h("details.r-fold", h("summary", "More" if fields and not table.needs_added else "Real dice"), folded),
+        ),
+        state_slot(),
+        result_slot(),
+        id=identity,
+        data_table=address,
+        data_rows=json.dumps(table.written | {"links": _links(table)}, separators=(",", ":"), ensure_ascii=False),
+        data_state="static",
+        role="group",
+        aria_label=f"Table: {table.title}",
+        data_search_exclude="true",
+    )
+
+
+def _links(table: RollableTable) -> dict[str, Sequence[str | bool]]:
+    """Each link's address, and whether a table is there. That table is fetched when a roll leads to it."""
+    cells = (cell for row in table.written["rows"] for cell in row["cells"] if "]" in cell or "<" in cell)
+    links: dict[str, Sequence[str | bool]] = {}
+    for span in (span for cell in cells for span in every_span(read_sentence(cell))):
+        dice = inline_dice(span.text) if span.kind == "code" else None
+        if (dice and dice.table) or span.kind in ("link", "wiki"):
+            link = Span("dice", dice.table) if dice else span
+            lead = table.follow(link)
+            links[link_key(link)] = lead.href, lead.table is not None
+    return links

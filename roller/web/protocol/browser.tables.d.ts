@@ -1,0 +1,28 @@
+// Made from roller.browser.tables by: python -m tools.protocol_types
+
+interface Operations {
+  "table": { request: TableRequest; reply: TableReply };
+}
+
+interface TableReply {
+  html?: string;
+  outcome?: string | null;
+  value?: number | null;
+  entry?: LogEntry;
+  waiting?: "dice" | "answer";
+  seed?: number | null;
+  marks?: Array<Array<number>>;
+  needs?: string;
+}
+
+interface TableRequest {
+  faces?: string;
+  seed?: number | null;
+  answers?: Array<number>;
+  table: string;
+  tables?: Record<string, string>;
+  inputs?: Record<string, string>;
+  inline?: boolean;
+  times?: string;
+  column?: string;
+}

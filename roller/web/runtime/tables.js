@@ -1,0 +1,63 @@
+/** Rolls a table. Each page carries only its own tables, so one that a result leads to is fetched from its page. */
+import { ask } from "./python.js";
+import { root } from "./site.js";
+
+/** @type {Map<string, Map<string, string>>} Other pages' tables by id, as JSON text. */
+const fetched = new Map();
+
+/**
+ * @param {Ask<"table">} request
+ * @returns {Promise<Reply<"table"> | null>}
+ */
+export async function rollTable(request) {
+  const tables = { ...request.tables };
+  // With one seed throughout, asking again throws the same dice up to the table that was missing.
+  const seed = request.seed ?? (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) + 1;
+  for (let address = request.table; ; ) {
+    try {
+      tables[address] ??= await tableAt(address);
+    } catch (error) {
+      const unreachable = "The page with that table could not be loaded. Check your connection, and roll again.";
+      return { errors: { "": error instanceof RangeError ? error.message : unreachable } };
+    }
+    const reply = await ask({ ...request, tables, seed });
+    if (!reply?.needs || reply.needs in tables) return reply;
+    address = reply.needs;
+  }
+}
+
+/**
+ * @param {string} address From the site's root, or only an anchor on this page. It may come from an imported log.
+ * @returns {URL | null} Null if it leads out of the site.
+ */
+export function siteUrl(address) {
+  const url = address.startsWith("#") ? new URL(address, location.href) : new URL(`.${address}`, root);
+  return url.href.startsWith(root.href) ? url : null;
+}
+
+/** @param {string} address */
+async function tableAt(address) {
+  const url = siteUrl(String(address));
+  const tables = url && (url.pathname === location.pathname ? tablesIn(document) : await tablesOf(url.pathname));
+  const table = url && tables?.get(decodeURIComponent(url.hash.slice(1)));
+  if (!table) throw new RangeError("That table has been moved or changed. Roll it from its own page.");
+  return table;
+}
+
+/** @param {string} path */
+async function tablesOf(path) {
+  if (!fetched.has(path)) {
+    const response = await fetch(path);
+    if (response.status === 404) return null;
+    if (!response.ok) throw new Error(response.statusText);
+    fetched.set(path, tablesIn(new DOMParser().parseFromString(await response.text(), "text/html")));
+  }
+  return fetched.get(path);
+}
+
+/** @param {Document} page */
+function tablesIn(page) {
+  return new Map(
+    [...page.querySelectorAll("[data-rows]")].map((each) => [each.id, each.getAttribute("data-rows") ?? ""]),
+  );
+}
