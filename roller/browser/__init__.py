@@ -16,6 +16,9 @@ def operation_tables() -> Iterator[Operations]:
     from roller.browser import calculators
 
     yield calculators.OPERATIONS
+    from roller.browser import tables
+
+    yield tables.OPERATIONS
     from roller.browser import dice_page
 
     yield dice_page.OPERATIONS

@@ -5,6 +5,7 @@ import { Dice } from "./elements/dice.js";
 import { Discord } from "./elements/discord.js";
 import { Log } from "./elements/log.js";
 import { Sheet } from "./elements/sheet.js";
+import { SiteLink } from "./elements/table.js";
 import { Inline, Widget } from "./elements/widget.js";
 import { Workbench } from "./elements/workbench.js";
 import { keepOffline, OfflineStatus } from "./runtime/offline.js";
@@ -14,6 +15,7 @@ import { guardSavedData } from "./storage/safekeeping.js";
 const elements = {
   widget: Widget,
   inline: Inline,
+  link: SiteLink,
   dice: Dice,
   sheet: Sheet,
   log: Log,
