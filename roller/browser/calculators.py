@@ -14,7 +14,7 @@ from roller.browser.requests import (
     read_fields,
 )
 from roller.declared.ranges import band_of
-from roller.declared.rule import HouseRule
+from roller.declared.rule import HouseRule, rule_from_json
 from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
@@ -34,7 +34,8 @@ _MOST_INLINE_DICE = 12
 class Subject(TypedDict, total=False):
     """One of a named `mechanic`, a host's `rule` and plain `dice`. A mistake in the dice is shown at `field`.
 
-    A rule travels as JSON text, because JavaScript would reorder its outcomes. Version 1's log holds it parsed.
+    A rule travels as JSON text, because JavaScript would reorder its outcomes. Version 1's log holds it parsed. Its
+    `mechanic`, if it has one, only says which game it is from, so the log can roll it again after a host renames it.
     """
 
     mechanic: str
@@ -114,7 +115,9 @@ def cost(request: Subject, site: Site) -> CalculatorReply:
 def _subject(request: Subject, site: Site) -> tuple[Mechanic, Values]:
     mechanic: Mechanic
     if "rule" in request:
-        mechanic = HouseRule(json.loads(rule) if isinstance(rule := request["rule"], str) else rule)
+        rule, game = request["rule"], request.get("mechanic", "").partition(".")[0]
+        text = rule if isinstance(rule, str) else json.dumps(rule)
+        mechanic = rule_from_json(text, game if game in site.games.slugs else "")
     elif "mechanic" in request:
         mechanic = site.games.mechanic(request["mechanic"])
     else:

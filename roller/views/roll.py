@@ -22,6 +22,10 @@ def tone(mechanic: Mechanic, outcome: str | None) -> str:
     )
 
 
+def is_sentence(label: str) -> bool:
+    return len(plain_text(label)) > _LONGEST_HEADLINE
+
+
 def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
     return join(
         h("p.r-caption", caption) if caption else None,
@@ -33,8 +37,7 @@ def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
 
 def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> Html:
     headline, detail = mechanic.verdict(outcome, value)
-    is_sentence = len(plain_text(headline)) > _LONGEST_HEADLINE
-    words = [h("span.r-sentence" if is_sentence else "strong", sentence_html(headline)), " ", h("span", detail)]
+    words = [h("span.r-sentence" if is_sentence(headline) else "strong", sentence_html(headline)), " ", h("span", detail)]
     if outcome is None:  # "Successes: 1" is right for any number, and "1 Successes" is not
         words = [h("span", f"{detail}:"), " ", h("strong", headline)]
     tags = ((" ", h("em.r-also", sentence_html(label))) for label in also)

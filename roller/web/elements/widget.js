@@ -73,9 +73,8 @@ export class Widget extends LiveElement {
    * @returns {{op: Name} & Subject}
    */
   #request(op, fields = INPUTS) {
-    const { rule } = this.dataset;
-    const subject = rule ? { rule } : { mechanic: this.getAttribute("mechanic") ?? "" };
-    return { op, ...subject, inputs: readValues(this, fields) };
+    const mechanic = this.getAttribute("mechanic") ?? undefined;
+    return { op, mechanic, rule: this.dataset.rule, inputs: readValues(this, fields) };
   }
 
   /** @param {HTMLElement} button Its dice go straight to Python, so that the next Roll is the reader's own. */
