@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
+from roller.declared.calculator import read_calculator
 from roller.declared.document import Entry, read_blocks
 from roller.declared.folders import GameFolder, index_of, title_of
 from roller.declared.front_matter import front_matter
@@ -58,8 +59,8 @@ class FolderReader:
     def game(self) -> Game:
         def rules() -> Iterator[tuple[str, object]]:
             for name, block in self.rules.items():
-                with self._mistakes_in(block.page):
-                    block.entry.mechanic()
+                with self._mistakes_in(block.page), block.entry.located():
+                    read_calculator(block.entry.written, built_in(), {})
                 yield name, block.settings
 
         return game_of(self.slug, self.title, rules(), self.pitch)
@@ -143,10 +144,8 @@ class FolderReader:
         try:
             yield
         except RollerError as error:
-            if re.match(
-                rf"{re.escape(self.root)}/.*?, line \d+: ", str(error)
-            ):  # in a rule that this page's sheet uses
-                raise
+            if re.match(rf"{re.escape(self.root)}/.*?, line \d+: ", str(error)):
+                raise  # it is in a rule that this page's sheet uses
             raise RollerError(f"{self.root}/{page}, line {error.line or 1}: {error}") from None
 
 

@@ -69,7 +69,8 @@ class Catalogue:
     def is_name(self, text: str) -> bool:
         """Whether this is meant as a mechanic's name, rightly spelled or not, rather than as dice."""
         text = text.strip()[:100]
-        in_a_game = "." in text and self.parts_of(text)[0] in self.listings
+        game = self.parts_of(text)[0] if "." in text else text.lower()
+        in_a_game = game in self.listings and ("." in text or "-" in text)  # a folder named d20 takes no die away
         return in_a_game or any(pattern.fullmatch(text) for pattern in (_DOTTED_NAME, _WORDS))
 
     def _listing(self, slug: str) -> Listing:

@@ -63,6 +63,8 @@ class ConfigFile:
             if strays := [name for name in written if name not in known]:
                 return self.refused(strays[0], complaint, known)
             return self.mistake(1, f"{key} is missing. Add a line that starts with {key}: and gives its value.")
+        if complaint.startswith("Required"):
+            return self.mistake(self.line_of(key), f"{key} is empty. Write its value after the colon.")
         first, culprit = self.line_of(key), re.search(r"""["'](\S+?)["']""", complaint)
         below = enumerate(self.text.split("\n")[first - 1 :], first)
         line = next((at for at, text in below if culprit and re.search(rf"\b{re.escape(culprit[1])}\b", text)), first)

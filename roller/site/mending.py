@@ -30,6 +30,7 @@ def _respellings(line: str) -> Iterator[tuple[str, str]]:
     def instead(mended: str, cause: str) -> tuple[str, str]:
         return mended, f"{cause} Write {mended.partition(' # ')[0].strip()}"
 
+    yield instead(re.sub(r":[^\S \t]", ": ", line), "What follows the colon is not an ordinary space. Type it again.")
     yield instead(re.sub(r"^([^:#]+):(?=\S)", r"\1: ", line), "A space is missing after the colon.")
     yield instead(re.sub(r"^(\s*)-(?=\w)", r"\1- ", line), "A space is missing after the dash.")
     if pair := re.fullmatch(r"(\s*[\w.-]+): +(\S.*?)\s*", line):

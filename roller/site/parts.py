@@ -39,6 +39,8 @@ def block_content(text: str, page: PageContext) -> Html | str:
     if _is_of_a_hidden_game(block, page):
         return ""
     calculator = read_calculator(block, page.settings.games, page.settings.rulings)
+    for note in calculator.mechanic.notes if isinstance(calculator.mechanic, HouseRule) else ():
+        page.warn(page.line_of(*text.splitlines()), note)
     identity = page.unique(calculator.mechanic.id or f"rule-{slug(calculator.mechanic.title)}")
     if page.game and not calculator.mechanic.id:
         calculator.mechanic.id = _id_in_game(calculator.mechanic, page.settings.games.game(page.game.slug))

@@ -4,6 +4,7 @@ import html
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -27,7 +28,6 @@ from roller.site.dead_links import DeadLinks
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
 from roller.site.notes import Notes, annotate, is_not_a_note
-from roller.site.page import PageContext
 from roller.site.publication import Publication
 from roller.site.runtime.archives import can_compile
 
@@ -149,19 +149,15 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
         if self.site.forgives(path := page.file.src_uri):
             page.render = render  # type: ignore[method-assign]
-        self.extension.page = PageContext(
-            self.settings._replace(games=self.site.games_for(path)),
-            self.site.name(path),
-            (self.site.source(path) or self.markdown[path]).split("\n"),
-            printed,
-            link,
-            PluginError,
-            path,
-            self.paths,
-            self.site.source,
-            lambda _, line, message: self.site.note(path, line, message),
-            self.site.folders,
-            lambda path: files.src_uris[path].url,
+        context = self.site.context(path)
+        self.extension.page = replace(
+            context,
+            source=context.source if self.site.source(path) else self.markdown[path].split("\n"),
+            printed=printed,
+            link=link,
+            failure=PluginError,
+            files=self.paths,
+            url=lambda path: files.src_uris[path].url,
         )
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
@@ -229,7 +225,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         return f"{before}<roller-offline></roller-offline>{end}{after}" if end and self.settings.offline else output
 
 
-def load_as_mkdocs_does(file: ConfigFile, path: Path) -> None:
+def load_as_mkdocs_does(file: ConfigFile, path: Path) -> Publication:
     """Refuses whatever would stop a build before its first page, with the line where MkDocs gives none."""
     config = MkDocsConfig(config_file_path=str(path.absolute()))
     try:
@@ -242,4 +238,4 @@ def load_as_mkdocs_does(file: ConfigFile, path: Path) -> None:
         raise file.refused(key, str(complaint), [name for name, _ in MkDocsConfig._schema])
     if not isinstance(plugin := config.plugins.get("roller"), RollerPlugin):
         raise file.mistake(file.line_of("plugins"), "roller is not among the plugins. Under plugins:, add - roller")
-    plugin.publication(config)
+    return plugin.publication(config)

@@ -16,6 +16,7 @@ from roller.site.config_file import ConfigFile
 from roller.site.glossary import abbreviations
 from roller.site.navigation import Nav
 from roller.site.notes import Notes
+from roller.site.page import PageContext
 from roller.site.settings import read_settings
 
 _MOST_PAGES_IN_FULL = 80
@@ -58,9 +59,18 @@ class Publication:
         """Whether each page should carry only its own part of the navigation, at the price of a tap to open another."""
         return self.project.is_rulebook and len(self.project.pages) > _MOST_PAGES_IN_FULL
 
-    def games_for(self, path: str) -> Catalogue:
+    def context(self, path: str) -> PageContext:
+        """The site builder still has to say where pages end up."""
         game = self.game_at(path)
-        return Catalogue(self.project.listings, game.slug if game else "")
+        return PageContext(
+            self.settings._replace(games=Catalogue(self.project.listings, game.slug if game else "")),
+            self.name(path),
+            self.source(path).split("\n"),
+            path=path,
+            read=self.source,
+            report=lambda _, line, message: self.note(path, line, message),
+            folders=self.folders,
+        )
 
     def _set_aside(self, slug: str) -> None:
         """Hiding a game is also the way to publish while it is still broken."""

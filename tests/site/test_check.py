@@ -40,6 +40,8 @@ def test_the_settings_that_come_with_the_rulebook_pass():
         ("The Rulebook", "Thursdays: the rules", 1, 'Write site_name: "Thursdays: the rules"'),
         ("The Rulebook", "Table #2", 1, 'Write site_name: "Table #2"'),
         ("The Rulebook", '"The Rulebook', 1, "never closed"),
+        ("The Rulebook", "", 1, "site_name is empty"),
+        ("facets: yes", "facets:\xa0no", 6, "not an ordinary space"),
         ("site_name", "sitename", 1, 'Did you mean "site_name"'),
         *(("      rulings:", " " * depth + "rulings:", 8, "Start it with 6 spaces") for depth in (0, 2, 4, 5, 8, 10)),
         ("theme:", "rulings:\n  facets.tie_bonus: 2\ntheme:", 12, "go under - roller:"),
@@ -55,6 +57,20 @@ def test_a_slip_is_named_with_its_line_and_its_fix(tmp_path, old, new, line, adv
     with pytest.raises(RollerError, match=rf"^mkdocs\.yml, line {line}: ") as refusal:
         check_project(tmp_path / "mkdocs.yml")
     assert advice in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("page", "block", "advice"),
+    [
+        ("moth/a.md", "roll: d6\noutcomes: {1-2: A, 4-6: B}", "gap"),
+        ("moth/a.md", "roll: d6\nexamples: [{faces: 3, expect: {value: 4}}]", "the rule gives 3"),
+        ("about.md", "title: Ours\nmechanic: dread.chek", "Did you mean"),
+    ],
+)
+def test_a_mistake_in_a_block_is_found_without_a_build(tmp_path, page, block, advice):
+    tiny(tmp_path, {page: f"---\ntitle: A\n---\n```roller\n{block}\n```\n"}, SETTINGS)
+    with pytest.raises(RollerError, match=rf"^docs/{page}, line 6: .*{advice}"):
+        check_project(tmp_path / "mkdocs.yml")
 
 
 def test_a_slip_shows_on_the_github_run(tmp_path, monkeypatch, capsys):
