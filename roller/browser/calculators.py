@@ -13,8 +13,7 @@ from roller.browser.requests import (
     phone_budget,
     read_fields,
 )
-from roller.declared.ranges import band_of
-from roller.declared.rule import HouseRule, rule_from_json
+from roller.declared.rule import rule_from_json
 from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
@@ -55,7 +54,6 @@ class CalculatorRollRequest(Subject, RollUnderWay, total=False):
 class CalculatorReply(RollReply, total=False):
     """With odds come their `detail` and a `hint` for real dice."""
 
-    row: int
     detail: str
     hint: str
 
@@ -81,8 +79,6 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
         if request.get("inline"):
             shown = dice_html(dice) if len(dice) <= _MOST_INLINE_DICE else None
             reply["html"] = join(shown, " ", h("strong", verdict, title="; ".join([*rolled.steps, *rolled.notes])))
-        if isinstance(mechanic, HouseRule) and (band := band_of(mechanic.bands, rolled.value or 0)):
-            reply["row"] = mechanic.bands.index(band)
         return reply
 
     return at_table(request, play, asking=not request.get("example"))

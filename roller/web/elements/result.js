@@ -2,12 +2,13 @@
 
 import { all, keepingInPlace, make, one, setAttribute } from "../page/dom.js";
 import { ask } from "../runtime/python.js";
+import { rollTable } from "../runtime/tables.js";
 import { change, undo } from "../storage/characters.js";
 import { addToLog } from "../storage/records.js";
 import { control, showErrors } from "./controls.js";
 
-/** @typedef {Ask<"roll" | "change">} Rolling */
-/** @typedef {Reply<"roll"> & Reply<"change">} Rolled */
+/** @typedef {Ask<"roll" | "table" | "change">} Rolling */
+/** @typedef {Reply<"roll"> & Reply<"table"> & Reply<"change">} Rolled */
 
 export class Result {
   /** @type {Rolling} */
@@ -27,7 +28,7 @@ export class Result {
   constructor(owner, { send, shown, fields } = {}) {
     this.owner = owner;
     this.element = one(owner, ".r-result");
-    this.send = send ?? ((request) => (request.op === "change" ? change(request) : ask(request)));
+    this.send = send ?? ((request) => (request.op === "change" ? change(request) : roll(request)));
     this.shown = shown;
     this.fields = fields ?? '[data-role]:not([id^="sheet:"]), [name="faces"]';
   }
@@ -83,7 +84,7 @@ export class Result {
     if (!this.waiting) return this.clear();
     const turn = ++this.#turn;
     this.#request = /** @type {Rolling} */ ({ ...this.#request, ...changes });
-    const reply = await /** @type {Promise<Rolled | null>} */ (ask(this.#request, this.element));
+    const reply = await /** @type {Promise<Rolled | null>} */ (roll(this.#request, this.element));
     if (!reply || turn !== this.#turn) return;
     if (!reply.waiting && !reply.errors) return this.clear();
     const typed = /** @type {HTMLInputElement | null} */ (this.element.querySelector(".r-next"))?.value;
@@ -131,4 +132,13 @@ export class Result {
     element.ariaBusy = this.owner.hasAttribute("data-tapped") ? "true" : null;
     this.shown?.(reply);
   }
+}
+
+/**
+ * @param {Rolling} request
+ * @param {Element} [key]
+ * @returns {Promise<Rolled | null>}
+ */
+function roll(request, key) {
+  return request.op === "table" ? rollTable(request) : ask(request, key);
 }

@@ -8,6 +8,7 @@ import { Folding } from "./folding.js";
 import { LiveElement } from "./live.js";
 import { OwnStats } from "./own-stats.js";
 import { Result } from "./result.js";
+import { markRolled, tableRequest } from "./table.js";
 
 const INPUTS = '[data-role]:not([name^="plan-"])';
 
@@ -45,7 +46,7 @@ export class Widget extends LiveElement {
   /** @param {Control} [field] */
   submitted(field) {
     if (!this.#usesDice || field?.closest("[data-tool]") || this.#result.insist()) return;
-    this.#result.run({ ...this.#request("roll"), faces: this.faces });
+    this.#result.run({ ...this.#request("roll"), ...tableRequest(this), faces: this.faces });
   }
 
   /** @param {Control} field */
@@ -92,6 +93,7 @@ export class Widget extends LiveElement {
 
   /** Brings the odds, or the answer of a rule without dice, up to date with the inputs. */
   async #refresh() {
+    if (this.dataset.table) return;
     const outputs = all(this, ".r-odds, .r-odds-detail");
     if (status.state !== "ready") {
       for (const output of outputs) output.dataset.stale = "";
@@ -127,13 +129,10 @@ export class Widget extends LiveElement {
     fill(one(tool, ".r-tool-output"), reply.html, homeless);
   }
 
-  /** @param {Reply<"roll">} reply */
-  #shown({ row: chosen }) {
+  /** @param {Reply<"table">} reply */
+  #shown({ marks }) {
     this.#folding.showMistakes();
-    const table = this.closest(".r-rollable");
-    for (const [index, row] of (table ? all(table, "tbody tr") : []).entries()) {
-      row.ariaCurrent = index === chosen ? "true" : null;
-    }
+    markRolled(this, marks);
   }
 }
 
@@ -151,6 +150,7 @@ function fill(output, html, messages) {
 
 export class Inline extends LiveElement {
   get actions() {
-    return { roll: () => new Result(this).run({ op: "roll", dice: this.getAttribute("dice") ?? "", inline: true }) };
+    const dice = this.getAttribute("dice") ?? "";
+    return { roll: () => new Result(this).run(tableRequest(this) ?? { op: "roll", dice, inline: true }) };
   }
 }

@@ -7,7 +7,6 @@ interface CalculatorReply {
   entry?: LogEntry;
   waiting?: "dice" | "answer";
   seed?: number | null;
-  row?: number;
   detail?: string;
   hint?: string;
 }
