@@ -1,28 +1,23 @@
-"""Code spans that the build fills in: `dice: …`, `chance: …`, `figure: …` and `ruling: …`."""
+"""Code spans that the build fills in: `chance: …`, `figure: …` and `ruling: …`."""
 
 import re
 
 from roller.errors import RollerError, unknown
 from roller.mechanics.inputs import Input
-from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.percent import chance, percent
 from roller.site.page import PageContext
-from roller.views.calculator import inline_html
 from roller.views.markup import Html, h, join
 
-_DICE = re.compile(r"dice\s*:(.+)", re.IGNORECASE | re.DOTALL)
-_CHANCE = re.compile(r"chance: (.+) of (.+?)((?:\s+\w+=\S+)*)", re.DOTALL)
+_CHANCE = re.compile(r"chance: ([^=]+)\sof\s+(\S+)(\s+\w+\s*=.*)?", re.DOTALL)
+_INPUT_NAME = re.compile(r",?\s+(\w+)\s*=\s*")
 _NAMED = re.compile(r"(figure|ruling): ([\w-]+)\.([\w-]+)(?:\s+\|(.+))?", re.DOTALL)
 
 
 def inline_content(code: str, page: PageContext) -> Html | None:
     """None for ordinary code."""
-    if match := _DICE.fullmatch(code):
-        notation = NotationMechanic(match[1].strip()).title
-        return join(notation) if page.printed else inline_html(notation)
     if match := _CHANCE.fullmatch(code):
-        return join(_chance(match[1], match[2], match[3], page))
+        return join(_chance(match[1], match[2], match[3] or "", page))
     if not (match := _NAMED.fullmatch(code)):
         return None
     kind, game, name = match[1], page.settings.games.game(match[2]), match[3]
@@ -40,7 +35,8 @@ def inline_content(code: str, page: PageContext) -> Html | None:
 def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
     """Of an outcome, by its name or its label, or of a label that may come beside one."""
     mechanic = page.settings.games.target(target)
-    odds = mechanic.odds(mechanic.read(dict(pair.split("=", 1) for pair in inputs.split()), page.settings.rulings))
+    _, *given = _INPUT_NAME.split(inputs)
+    odds = mechanic.odds(mechanic.read(dict(zip(given[::2], given[1::2], strict=True)), page.settings.rulings))
     if outcome in mechanic.outcomes:
         return chance(odds, [outcome])
     chances = {label: percent(weight, odds) for label, weight in odds.also_weights.items()}
