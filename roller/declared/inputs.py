@@ -60,7 +60,7 @@ def read_input(name: str, description: object) -> HouseInput:
     if "choices" in settings:
         if "min" in settings or "max" in settings:
             raise mistake(name, f"{name} has both choices and a min or max. Keep one kind.")
-        choices = map_of(settings["choices"], "choices", "{Easy: 2, Hard: -2}")
+        choices = own_numbers(settings["choices"]) or map_of(settings["choices"], "choices", "{Easy: 2, Hard: -2}")
         if not choices:
             raise mistake(name, f"{name} has no choices. List some, as in choices: {{Easy: 2, Hard: -2}}.")
         numbers = {str(choice): _whole(choice, number) for choice, number in choices.items()}
@@ -79,6 +79,13 @@ def read_input(name: str, description: object) -> HouseInput:
     spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""
     spec.challenge = Flag("gm").read("gm", settings.get("gm", "no"))
     return HouseInput(spec, numbers)
+
+
+def own_numbers(choices: object) -> dict[str, Any]:
+    """A list such as [4, 6, 8] or [d4, d6, d8] says by itself what each choice stands for. Any other gives nothing."""
+    if isinstance(choices, list) and all(re.fullmatch(r"[dD+-]?[0-9]+", str(each)) for each in choices):
+        return {each: each.lstrip("dD") for each in choices}
+    return {}
 
 
 def label_of(name: str) -> str:
