@@ -9,8 +9,8 @@ from roller.mechanics.percent import chance, percent
 from roller.site.page import PageContext
 from roller.views.markup import Html, h, join
 
-_CHANCE = re.compile(r"chance: ([^=]+)\sof\s+(\S+)(\s+\w+\s*=.*)?", re.DOTALL)
-_INPUT_NAME = re.compile(r",?\s+(\w+)\s*=\s*")
+_CHANCE = re.compile(r"chance: ([^=]+)\sof\s+(.+?)(\s+\w+=.*)?", re.DOTALL)
+_INPUT_NAME = re.compile(r",?\s+(\w+)=")
 _NAMED = re.compile(r"(figure|ruling): ([\w-]+)\.([\w-]+)(?:\s+\|(.+))?", re.DOTALL)
 
 
