@@ -81,8 +81,10 @@ class FolderReader:
         def page(name: str) -> str:
             return next((each for each in self.pages if each.lower() == f"{self.name.lower()}/{name}.md"), "")
 
-        shown = (block for block in self.blocks if block.says("show") in ("sheet", "play"))
-        play = self.sheet_block or next(shown, None)
+        def showing(*parts: str) -> str:
+            own = (block for block in self.blocks if block.says("of") in (None, self.slug))
+            return next((block.page for block in own if block.says("show") in parts), "")
+
         rule_pages = {name: block.page for name, block in self.rules.items()}
         return GameFolder(
             self.slug,
@@ -93,8 +95,9 @@ class FolderReader:
             emblem=self.front.text("emblem"),
             home=self.index,
             rules=page("rules") or next(iter(rule_pages.values()), ""),
-            play=play.page if play else "",
+            play=self.sheet_block.page if self.sheet_block else showing("sheet", "play"),
             reference=page("reference"),
+            screen=showing("screen"),
             rule_pages=rule_pages,
         )
 

@@ -35,7 +35,9 @@ def sheet_of(slug: str, written: Any, games: Catalogue) -> Sheet | None:
     """A sheet written in a built-in game's folder takes the place of that game's own."""
     if not written:
         return built_in().sheet(slug) if built_in().has_sheet(slug) else None
-    return None
+    from roller.declared.sheet import read_sheet  # a page with no sheet need not wait for this import
+
+    return read_sheet(written, games.game(slug), games)
 
 
 def games_from_json(text: str) -> Catalogue:

@@ -61,7 +61,7 @@ def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
     if len(entries) <= _LONGEST_LIST:
         return [entry for _, entry in entries]
     first = 1 + max(
-        (at for at, (name, _) in enumerate(entries[:4]) if name in ("index", "rules", "play", "gm")), default=0
+        (at for at, (name, _) in enumerate(entries[:4]) if name in ("index", "rules", "play", "gm-screen")), default=0
     )
     middle = [each for each in entries[first:] if f"{each[0]}.md" not in _AT_THE_BACK]
     size = ceil(sqrt(len(middle) * 2))

@@ -5,17 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from roller.declared.calculator import read_calculator
+from roller.declared.document import kind_of
 from roller.declared.located import Text, mistake, settings_of, text_of
-from roller.declared.names import slug
+from roller.declared.names import rule_anchor
 from roller.declared.project import HOUSE_RULES, on_the_shelf
 from roller.declared.rule import HouseRule
 from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
-from roller.play.board import Board
-from roller.play.changes import new_character
-from roller.site import shelf
+from roller.site import play_parts, shelf
 from roller.site.page import PageContext
 from roller.views.calculator import block_html, calculator_html
 from roller.views.discord import discord_html
@@ -23,7 +22,6 @@ from roller.views.explorer import explorer_html
 from roller.views.form import as_typed
 from roller.views.log import backup_html, log_html
 from roller.views.markup import Html, button, h, join, row, table
-from roller.views.sheet import play_html
 from roller.views.text import input_rows
 from roller.views.workbench import workbench_html
 
@@ -36,12 +34,14 @@ def block_content(text: str, page: PageContext) -> Html | str:
         if (name := text_of(settings["show"], "show")) not in _PARTS:
             raise unknown("part", name, _PARTS)
         return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
+    if kind_of(block) == "sheet":
+        return _own_sheet(page)
     if _is_of_a_hidden_game(block, page):
         return ""
     calculator = read_calculator(block, page.settings.games, page.settings.rulings)
     for note in calculator.mechanic.notes if isinstance(calculator.mechanic, HouseRule) else ():
         page.warn(page.line_of(*text.splitlines()), note)
-    identity = page.unique(calculator.mechanic.id or f"rule-{slug(calculator.mechanic.title)}")
+    identity = page.unique(calculator.mechanic.id or rule_anchor(calculator.mechanic.title))
     if page.game and not calculator.mechanic.id:
         calculator.mechanic.id = _id_in_game(calculator.mechanic, page.settings.games.game(page.game.slug))
     return block_html(identity, calculator, printed=page.printed)
@@ -76,12 +76,21 @@ def _table(page: PageContext, subject: Any) -> str:
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (heading, ["---"] * len(heading), *rows))
 
 
-def _sheet(page: PageContext, subject: Any) -> Html:
-    sheet = page.settings.games.sheet(text_of(subject, "of"))
-    character = new_character(sheet)
-    character.id = "sample"  # a built page must not change from one build to the next
-    board = Board(sheet, character, {}, page.settings.rulings)
-    return play_html(sheet, board, page.link(f"{sheet.game.slug}/rules.md"))
+def _own_sheet(page: PageContext) -> Html | str:
+    """Its folder has read it already."""
+    if not page.game:
+        raise RollerError("A sheet belongs to a game. Move this page into the game's folder, such as docs/my-game/.")
+    return "" if page.printed else play_parts.play(page, page.game.slug)
+
+
+def _of_a_game(part: Callable[[PageContext, str], Html]) -> Callable[[PageContext, Any], Html | str]:
+    """In a game's folder, `of` can be left out."""
+
+    def drawn(page: PageContext, subject: Any) -> Html | str:
+        game = text_of(subject, "of") if subject or not page.game else page.game.slug
+        return "" if page.printed or game in page.settings.hidden else part(page, game)
+
+    return drawn
 
 
 def _dice(_: PageContext, subject: Any) -> Html:
@@ -122,7 +131,9 @@ def _rulings(page: PageContext, _: Any) -> Html:
 
 _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "table": _table,
-    "sheet": _sheet,
+    "sheet": _of_a_game(play_parts.sheet_alone),
+    "play": _of_a_game(play_parts.play),
+    "screen": _of_a_game(play_parts.screen),
     "log": lambda page, _: log_html(),
     "backup": lambda page, _: backup_html(),
     "discord": lambda page, _: discord_html(),

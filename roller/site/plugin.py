@@ -28,6 +28,7 @@ from roller.site.dead_links import DeadLinks
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
 from roller.site.notes import Notes, annotate, is_not_a_note
+from roller.site.play_parts import under_the_screen
 from roller.site.publication import Publication
 from roller.site.runtime.archives import can_compile
 
@@ -127,7 +128,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         page.meta.setdefault("tags", ["House rule" if game.slug == HOUSE_RULES else game.title])
         hover = (
             "abbr" in config.markdown_extensions
-            and path not in self.site.books
+            and not page.meta.get("printed")
             and page.file.name.lower() != "glossary"
         )
         return f"{markdown}\n{self.site.glossaries[game.slug]}" if hover else markdown
@@ -170,7 +171,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def on_env(self, _: object, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page is converted by now. Until search has read one, it holds the text that is meant for the index."""
-        self._bind_books(config, files)
+        self._add_chapters(config, files)
         config.copyright = shelf.footer(config.copyright, on_the_shelf(self.site.folders))
         pages = [file.page for file in files.documentation_pages() if file.page]
         self.contents = {page.file.src_uri: search.shown(page.content or "") for page in pages}
@@ -183,19 +184,21 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_page_context(self, _: object, /, *, page: Page, **__: object) -> None:
         page.content = marks.marked(self.contents[page.file.src_uri], page.url, self.reasons)
 
-    def _bind_books(self, config: MkDocsConfig, files: Files) -> None:
-        def printed(chapter: str, address: str) -> str:
-            file = File(chapter, config.docs_dir, config.site_dir, config.use_directory_urls, dest_uri=address)
-            page = Page(None, file, config)
+    def _add_chapters(self, config: MkDocsConfig, files: Files) -> None:
+        def converted(chapter: str, whole: Page) -> str:
+            """From where it lies, but for the address of the page that it joins, so that its links hold."""
+            address = whole.file.dest_uri
+            page = Page(None, File(chapter, config.docs_dir, "", config.use_directory_urls, dest_uri=address), config)
             page.markdown = self.markdown[chapter]
-            self._convert_next(page, files, printed=True)
+            self._convert_next(page, files, printed=(printed := bool(whole.meta.get("printed"))))
             page.render(config, files)
-            return self.links.unlinked(page.content or "", chapter, page.url)
+            content = self.links.unlinked(page.content or "", chapter, page.url)
+            return content if printed else under_the_screen(content)
 
-        for path, chapters in self.site.books.items():
+        for path, chapters in self.site.chapters.items():
             if (whole := files.src_uris[path].page) and whole.content:
-                read = (chapter for chapter in chapters if chapter in self.markdown)
-                whole.content += book.bound(printed(chapter, whole.file.dest_uri) for chapter in read)
+                parts = [converted(chapter, whole) for chapter in chapters if chapter in self.markdown]
+                whole.content = book.bound([whole.content, *parts])
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         return self._finish(output, get_relative_url(".", page.url).rstrip("/") + "/")

@@ -17,6 +17,7 @@ from roller.site.glossary import abbreviations
 from roller.site.navigation import Nav
 from roller.site.notes import Notes
 from roller.site.page import PageContext
+from roller.site.play_parts import SCREEN_OPENING, SCREEN_PAGE
 from roller.site.settings import read_settings
 
 _MOST_PAGES_IN_FULL = 80
@@ -44,14 +45,14 @@ class Publication:
         self.folders: dict[str, GameFolder] = {}
         self.pages: dict[str, list[str]] = {}  # each game's, in order
         self.generated: dict[str, str] = {}
-        self.books: dict[str, list[str]] = {}  # the chapters of each printable one
+        self.chapters: dict[str, list[str]] = {}  # the pages whose content follows that of a book or a GM's screen
         self.glossaries: dict[str, str] = {}
         for slug in self.settings.hidden:
             self._set_aside(slug)
         for slug in self.settings.published:
             if slug in project.readers:
                 self._add(slug)
-        for path, message in host_files.pages_lost(path for path in project.paths if self.game_at(path)):
+        for path, message in host_files.pages_lost(filter(self._may_be_a_page, project.paths)):
             self.note(path, 1, message)
 
     @property
@@ -72,6 +73,9 @@ class Publication:
             folders=self.folders,
         )
 
+    def _may_be_a_page(self, path: str) -> bool:
+        return bool(self.game_at(path)) or (self.project.is_rulebook and "/" not in path and path in self.project.pages)
+
     def _set_aside(self, slug: str) -> None:
         """Hiding a game is also the way to publish while it is still broken."""
         try:
@@ -87,7 +91,12 @@ class Publication:
         pages = navigation.in_order(game, reader.pages)
         game = game._replace(home=game.home or pages[0])
         if self._generate(printable := f"{game.name}/{book.PRINT_PAGE}", book.OPENING):
-            self.books[printable] = [page for page in pages if book.is_chapter(page, self.source(page), game)]
+            self.chapters[printable] = [page for page in pages if book.is_chapter(page, self.source(page), game)]
+        is_played = game.play or (self.project.is_rulebook and slug != HOUSE_RULES)
+        if is_played and not game.screen and self._generate(screen := f"{game.name}/{SCREEN_PAGE}", SCREEN_OPENING):
+            game = game._replace(screen=screen)
+        if game.screen and game.reference not in ("", game.screen):
+            self.chapters[game.screen] = [game.reference]
         made = [page for page in self.generated if page.startswith(f"{game.name}/")]
         self.folders[slug], self.pages[slug] = game, navigation.in_order(game, [*pages, *made])
         glossary = next((page for page in pages if page.lower() == f"{game.name.lower()}/glossary.md"), None)
@@ -101,8 +110,13 @@ class Publication:
         return free
 
     def games_json(self) -> bytes:
-        """The published games' blocks, for the browser."""
-        written = {slug: self.project.readers[slug].written() for slug in self.folders}
+        """The published games' blocks, for the browser, and those of a hidden game whose rules their sheets use."""
+        readers = self.project.readers
+        written = {slug: readers[slug].written() for slug in self.folders}
+        sheets = json.dumps([game["sheet"] for game in written.values() if game], ensure_ascii=False).lower()
+        for slug in self.settings.hidden:
+            if slug in readers and any(f'"{name}.' in sheets for name in (slug, readers[slug].name.lower())):
+                written[slug] = readers[slug].written()
         return json.dumps({slug: game for slug, game in written.items() if game}, separators=(",", ":")).encode()
 
     def game_at(self, path: str) -> GameFolder | None:
