@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from roller.declared.folders import GameFolder
 from roller.site.look import look_of
 from roller.site.page import PageContext
-from roller.views.markup import Html
+from roller.views.markup import Html, h
 from roller.views.shelf import Cover, cards_html, comparison_html, listed
 
 _RESTATED = ("elder-days", "dread", "facets", "rule-of-three", "flesh-and-restraint")
@@ -25,6 +25,11 @@ def cards(page: PageContext) -> Html:
 
 def comparison(page: PageContext) -> Html:
     return comparison_html(_covers(page), page.settings.rulings)
+
+
+def in_its_colour(content: Html, slug: str, page: PageContext) -> Html:
+    """For something of a game's that stands on a page outside it."""
+    return h("div.r-look", content, style=look_of(page.folders[slug]).style) if slug in page.folders else content
 
 
 def credits_markdown(page: PageContext) -> str:
