@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal, NamedTuple
 
 from roller.declared.fences import roller_fences
+from roller.declared.layout import check_layout
 from roller.declared.names import slug
 from roller.declared.rule import HouseRule
 from roller.declared.tables import Notes, Table, read_tables
@@ -38,7 +39,11 @@ class Entry(NamedTuple):
             if table.problem and not table.mechanics:
                 raise table.problem
             return next((each for each in table.mechanics if each.name == name), table.mechanics[0])
+        return self.rule()
+
+    def rule(self) -> HouseRule:
         with self.located():
+            check_layout(self.written)
             return HouseRule({key: value for key, value in self.written.items() if key.lower() != "examples"})
 
 

@@ -43,9 +43,7 @@ def explained(error: yaml.MarkedYAMLError, text: str) -> RollerError:
     pair = _PAIR.fullmatch(lines[at])
     if pair and pair["value"]:
         culprit = pair["name"] if re.match(r"[^\w\"'+-]", pair["name"]) else pair["value"]
-        return _at(
-            at, f"Text with a colon in it or a symbol at its start needs quotes. Write {in_quotes(culprit)}."
-        )
+        return _at(at, f"Text with a colon in it or a symbol at its start needs quotes. Write {in_quotes(culprit)}.")
     return _at(at, 'This line cannot be read. Write name: value, with any text that starts with a symbol in "quotes".')
 
 

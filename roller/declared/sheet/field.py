@@ -1,0 +1,126 @@
+"""One field of a sheet, read from what the host wrote for it."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from roller.declared.formula import Formula
+from roller.declared.inputs import HouseInput, check_name, label_of, own_numbers, read_input
+from roller.declared.located import mistake, settings_of, text_of
+from roller.declared.ranges import read_range
+from roller.dice.syntax import is_condition
+from roller.errors import quoted, unknown
+from roller.mechanics.inputs import Choice, Input, Numeric, Words, read_number
+from roller.play.fields import Track, Worked
+
+LONGEST_TRACK = 999
+_LONGEST_TEXT = 500
+
+_INPUT_SETTINGS = ("min", "max", "choices", "default", "gm")
+_KINDS = {"track": ("default",), "is": (), "rows": (), "list": (), "text": ("default",)}  # with what else each takes
+_COMMON = ("label", "hint", "was")
+SETTINGS = (*_COMMON, *_INPUT_SETTINGS, *_KINDS)
+
+
+@dataclass(eq=False)
+class Field:
+    """`kind` is "input", "choices" for words that stand for no number, or one of the sheet's own.
+
+    `formula` is what it `is`, or the top of its track.
+    """
+
+    name: str
+    kind: str
+    input: HouseInput
+    settings: dict[str, Any]
+    formula: Formula | None = None
+    start: Formula | None = None  # a track's default, where that follows from other fields
+    parent: "Field | None" = None
+    columns: dict[str, "Field"] = field(default_factory=dict)  # the fields of each of its rows
+
+    @property
+    def spec(self) -> Input:
+        return self.input.spec
+
+    @property
+    def is_list(self) -> bool:
+        return self.kind in ("list", "rows")
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind in ("input", "track", "is")
+
+    @property
+    def is_badge(self) -> bool:
+        """A character's worked-out yes or no, such as `hp = 0`. It shows beside the name while it holds."""
+        return (
+            self.kind == "is" and not self.parent and bool(self.formula and is_condition(self.formula.expression.whole))
+        )
+
+
+def read_field(name: str, written: object) -> Field:
+    """Its formulas wait until every field has a name, since they may use those below it."""
+    if not re.fullmatch(r"[^\W\d]\w*", name):
+        raise mistake(name, f"{quoted(name)} cannot name a field. Use one word, and put any longer name in label.")
+    if isinstance(written, str):
+        if written.lower() not in ("text", "list"):
+            return _input(name, _checked_word(name, written), {})
+        written = {written: "yes"}
+    settings = settings_of(written, name, SETTINGS, "{min: 0, max: 3, default: 1}")
+    kind = next((kind for kind in _KINDS if kind in settings), "input")
+    if kind == "input" and isinstance(listed := settings.get("choices"), list) and not own_numbers(listed):
+        if not listed:
+            raise mistake(name, f"{name} has no choices. List some, as in choices: [Scout, Healer].")
+        kind = "choices"
+    if kind == "input":
+        return _input(name, {key: value for key, value in settings.items() if key != "was"}, settings)
+    for key in settings.keys() - {kind, *_KINDS.get(kind, ("default",)), *_COMMON}:
+        raise mistake(settings[key], f"{name} has both {kind} and {key}, which do not go together. Remove one.")
+    label = str(text_of(settings.get("label", label_of(name)), "label"))
+    spec: Input
+    if kind == "track":
+        spec = _track(name, label, settings)
+    elif kind == "is":
+        spec = Worked(label, lambda _: 0)
+    elif kind == "choices":
+        words = [str(text_of(each, "A choice")) for each in settings["choices"]]
+        spec = Choice(label, {each: each for each in words})
+        spec.default = spec.read(name, settings.get("default", words[0]))
+    else:
+        spec = Words(label, longest=_LONGEST_TEXT)
+        spec.default = str(spec.read(name, settings.get("default", "")))
+    spec.hint = str(text_of(settings["hint"], "hint")) if "hint" in settings else ""
+    found = Field(name, kind, HouseInput(spec), settings)
+    if found.is_number:
+        check_name(name, "field")
+    return found
+
+
+def _input(name: str, written: Any, settings: dict[str, Any]) -> Field:
+    check_name(name, "field")
+    found = read_input(name, written)
+    found.spec.challenge = False  # a character's own numbers never travel in the GM's link
+    return Field(name, "input", found, settings)
+
+
+def _checked_word(name: str, written: str) -> str:
+    """A word on its own is a kind of field, unless it is yes or no."""
+    if written.lower() == "track":
+        raise mistake(written, f"This track has no length. Write {name}: {{track: 5}}.")
+    if not written:
+        raise mistake(name, f"{name} is empty. Write text, list, or a range such as {{min: 0, max: 3}} after it.")
+    if written.isalpha() and written.lower() not in ("yes", "no", "true", "false", "on", "off"):
+        error = unknown("kind of field", written, ("text", "list"))
+        raise mistake(written, f"{error} For a number, write a range such as {{min: 0, max: 3}}.")
+    if not written.isalpha() and re.search(r"[^\W\d]", written) and not read_range(written):
+        raise mistake(written, f"{name} has a formula, but no kind. Write {name}: {{is: {written[:60]}}}.")
+    return written
+
+
+def _track(name: str, label: str, settings: dict[str, Any]) -> Track:
+    top, start = text_of(settings["track"], "track"), text_of(settings.get("default", "0"), "default")
+    high = LONGEST_TRACK if read_number(top) is None else Numeric("track", 1, LONGEST_TRACK).read("track", top)
+    spec = Track(label, 0, high, default=0)
+    if read_number(start) is not None:
+        spec.default = spec.read(name, start)
+    return spec
