@@ -44,6 +44,7 @@ nav:
       - guide/hosting.md
       - guide/settings.md
       - guide/add-a-game.md
+      - guide/book.md
       - guide/house-rules.md
       - guide/workbench.md
       - For programmers:
@@ -61,6 +62,7 @@ theme:
   features:
     - navigation.instant
     - navigation.footer
+    - content.code.copy
     - content.tooltips
   palette:
     - media: "(prefers-color-scheme: light)"

@@ -106,7 +106,8 @@ def _first_check(page: PageContext, _: Any) -> Html | str:
         if game.check:
             check = replace(game.check, title=f"{game.title} check")
             calculator = calculator_html(page.unique(check.id), check, check.read({}, page.settings.rulings))
-            return join(h("p", h("strong", "Try one."), " ", game.profile.resolution), calculator)
+            invitation = h("p", h("strong", "Try one."), " ", game.profile.resolution)
+            return join(invitation, shelf.in_its_colour(calculator, game.slug, page))
     return ""
 
 
