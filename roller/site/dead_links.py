@@ -17,6 +17,10 @@ _PICTURE = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif)$", re.IGNORECASE)
 _ANCHOR = re.compile(r'<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 
 
+def anchors_in(content: str) -> set[str]:
+    return {html.unescape(name) for name in re.findall(r"""\s(?:id|name)=["']?((?<=")[^"]+|[^\s"'>]+)""", content)}
+
+
 class DeadLinks(logging.Filter):
     def __init__(self, site: Publication) -> None:
         super().__init__()

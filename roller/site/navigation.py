@@ -14,7 +14,8 @@ from roller.declared.front_matter import front_matter
 Nav = list[Any]
 
 _LONGEST_LIST = 30
-_AT_THE_BACK = ("rulings.md", "glossary.md", "reference.md", "print.md")
+_AT_THE_BACK = ("gm-screen.md", "rulings.md", "glossary.md", "reference.md", "print.md")
+_IN_FRONT = ("index", "rules", "play", "gm-screen")
 _FOR_PROGRAMMERS = ("guide/python.md", "guide/performance.md", "guide/contributing.md")
 # A nav that lacks one of these was written knowing of it, so the host has taken it out.
 _FIRST_GUIDE = (
@@ -25,7 +26,7 @@ _FIRST_GUIDE = (
 
 def in_order(game: GameFolder, pages: Sequence[str]) -> list[str]:
     """What a new player needs first, then the rest by name with subfolders last, then what is for looking up."""
-    front = [game.home, f"{game.name}/rules.md", game.play, game.screen]
+    front = [game.home, f"{game.name}/rules.md", game.play, game.play and game.screen]
     back = [f"{game.name}/{name}" for name in _AT_THE_BACK]
     indexes = {index_of(folder, pages) for folder in {page.rpartition("/")[0] for page in pages}}
 
@@ -60,10 +61,9 @@ def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
     """Every page carries the list that it is in, so a very long one is split, as a dictionary is into volumes."""
     if len(entries) <= _LONGEST_LIST:
         return [entry for _, entry in entries]
-    first = 1 + max(
-        (at for at, (name, _) in enumerate(entries[:4]) if name in ("index", "rules", "play", "gm-screen")), default=0
-    )
+    first = 1 + max((at for at, (name, _) in enumerate(entries[:4]) if name in _IN_FRONT), default=0)
     middle = [each for each in entries[first:] if f"{each[0]}.md" not in _AT_THE_BACK]
+    back = [entry for name, entry in entries[first:] if f"{name}.md" in _AT_THE_BACK]
     size = ceil(sqrt(len(middle) * 2))
     runs = (middle[start : start + size] for start in range(0, len(middle), size))
     blank = front_matter("")
@@ -73,7 +73,7 @@ def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
             {as_title(" – ".join(title_of(run[end][0], blank) for end in (0, -1))): [entry for _, entry in run]}
             for run in runs
         ),
-        *(entry for _, entry in entries[first + len(middle) :]),
+        *back,
     ]
 
 

@@ -24,7 +24,7 @@ from roller.errors import RollerError
 from roller.site import book, host_files, look, marks, navigation, offline, search, shelf
 from roller.site.bundle import build_bundle
 from roller.site.config_file import ConfigFile
-from roller.site.dead_links import DeadLinks
+from roller.site.dead_links import DeadLinks, anchors_in
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
 from roller.site.notes import Notes, annotate, is_not_a_note
@@ -167,6 +167,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         if game and game.slug != HOUSE_RULES and self.site.project.is_rulebook and page.title != game.title:
             page.title = page.title  # the navigation keeps the short one
             page.meta["title"] = f"{navigation.as_title(game.title)}: {page.meta.get('title', page.title)}"
+        page.present_anchor_ids = anchors_in(html)  # MkDocs misses those that are added late, such as a calculator's
         return self.links.unlinked(html, page.file.src_uri, page.url)
 
     def on_env(self, _: object, /, *, config: MkDocsConfig, files: Files) -> None:

@@ -9,6 +9,7 @@ from roller.declared.games import games_from_json
 from roller.declared.project import read_games
 from roller.errors import RollerError
 from roller.site.glossary import abbreviations
+from roller.site.navigation import paths_in, section
 from tests.sites import assert_stops, build, tiny
 
 HOME = {"index.md": "# Home\n\n```roller\nshow: games\n```\n"}
@@ -57,8 +58,8 @@ def test_a_folder_is_a_section_with_its_subfolders(built):
     sea = "Salt & &lt;Rope&gt;"
     assert "line" not in built.log
     assert [word for word in menu(built.pages["about/index.html"]) if "Salt" not in word or word == sea] == [
-        *("Home", sea, "Rules", "Ports", "Near", "Far", "Glossary", "Print the book"),
-        *("Moth", "Notes", "Print the book", "House rules", "Twins", "Print the book", "About"),
+        *("Home", sea, "Rules", "Ports", "Near", "Far", "GM's screen", "Glossary", "Print the book"),
+        *("Moth", "Notes", "GM's screen", "Print the book", "House rules", "Twins", "Print the book", "About"),
     ]
 
 
@@ -119,7 +120,7 @@ def test_settings_order_and_hide_it_even_while_it_is_broken(tmp_path):
     pages = GAMES | {"about.md": "[Sea](13th%20Sea/rules.md)" + rule("mechanic: 13th-sea.check"), "zed/a.md": "# A"}
     pages["13th Sea/rules.md"] = rule("roll: 2d")
     built = build(tiny(tmp_path, pages, settings("{games: {zed: yes, 13th Sea: no}}")))
-    assert menu(built.pages["about/index.html"])[:4] == ["Home", "Zed", "A", "Print the book"]
+    assert menu(built.pages["about/index.html"])[:4] == ["Home", "Zed", "A", "GM's screen"]
     assert "13th" not in shipped(built) + "".join([*built.pages, *built.pages.values()])
 
 
@@ -128,8 +129,8 @@ def test_a_list_of_games_keeps_a_folder_that_the_nav_names_and_completes_its_sec
     guide = {f"guide/{name}.md": f"# {name}" for name in ("hosting", "python", "tables", "performance")}
     built = build(tiny(tmp_path, GAMES | guide | {"about.md": "# About"}, settings("{games: [dread]}", nav)))
     assert menu(built.pages["about/index.html"]) == [
-        *("Home", "House rules", "Twins", "Print the book", "About", "Mine", "Notes", "Print the book"),
-        *("Guide", "hosting", "tables", "python"),
+        *("Home", "House rules", "Twins", "Print the book", "About", "Mine", "Notes", "GM's screen"),
+        *("Print the book", "Guide", "hosting", "tables", "python"),
     ]
 
 
@@ -168,3 +169,8 @@ def test_a_page_of_a_large_book_carries_a_small_part_of_the_navigation(tmp_path)
 )
 def test_a_glossary_may_be_written_in_any_usual_way(glossary):
     assert abbreviations(f"# Glossary\n\n{glossary}\n") == "\n*[Grit]: What keeps you going."
+
+
+def test_splitting_a_long_list_loses_no_page():
+    pages = [f"moth/lore/{name}.md" for name in sorted([*(f"{a}{b}" for a in "az" for b in range(20)), "glossary"])]
+    assert sorted(paths_in(section("moth", pages, lambda _: ""))) == pages

@@ -30,6 +30,9 @@ def built(tmp_path_factory):
     pages = {f"moth/{name}": content for name, content, _, _ in SLIPS} | {
         "moth/index.md": OTHER_TOOLS,
         "moth/town/index.md": "Cost: 5 gold\n",
+        "moth/arms.md": "# Arms & armour\n\n[Up](#arms--armour), [on](#rule-d6)\n\n```roller\nroll: d6\n```\n",
+        "log.md": "# Log",
+        "log/index.md": "# Log",
         "moth/Thumbs.db": b"\0",
     }
     nav = "validation: {anchors: warn}\nnav: [index.md, house-rules/index.md]\n"
@@ -49,6 +52,11 @@ def test_the_words_are_published_all_the_same(built):
     assert "Big Brother" in built.pages["moth/index.html"]
     assert "<p>Cost: 5 gold</p>" in built.pages["moth/town/index.html"]
     assert "Thumbs" not in built.log
+    assert "arms.md" not in built.log
+
+
+def test_a_folder_that_takes_the_address_of_one_of_the_books_pages_is_reported(built):
+    assert "docs/log.md, line 1: This page has the same address as log/index.md" in built.log
 
 
 def test_the_house_rules_can_be_deleted(built):
