@@ -2,6 +2,7 @@
 
 import re
 
+from roller.declared.sentence import plain_text
 from roller.errors import RollerError, unknown
 from roller.mechanics.inputs import Input
 from roller.mechanics.numbers import show
@@ -39,12 +40,12 @@ def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
     odds = mechanic.odds(mechanic.read(dict(zip(given[::2], given[1::2], strict=True)), page.settings.rulings))
     if outcome in mechanic.outcomes:
         return chance(odds, [outcome])
-    chances = {label: percent(weight, odds) for label, weight in odds.also_weights.items()}
-    chances |= {word: chance(odds, [name]) for name, label in mechanic.outcomes.items() for word in (label, name)}
-    for word, figure in chances.items():
-        if _plain(word) == _plain(outcome):
-            return figure
-    raise unknown("outcome", outcome, [*mechanic.outcomes, *odds.also_weights])
+    weights = {label: odds.also_weights.get(label, 0) for label in mechanic.also}
+    weights |= {word: odds.weight_of([name]) for name, label in mechanic.outcomes.items() for word in (label, name)}
+    for word, weight in weights.items():
+        if _plain(plain_text(word)) == _plain(plain_text(outcome)):
+            return percent(weight, odds)
+    raise unknown("outcome", outcome, [*mechanic.outcomes, *mechanic.also])
 
 
 def _plain(value: object) -> str:

@@ -1,11 +1,14 @@
 """The site's games taken together: their cards, their comparison, and the credit that the restated ones are owed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from copy import copy
 
 from roller.declared.folders import GameFolder
+from roller.mechanics.game import Game
 from roller.site.look import look_of
 from roller.site.page import PageContext
-from roller.views.markup import Html, h
+from roller.views.calculator import calculator_html
+from roller.views.markup import Html, h, join
 from roller.views.shelf import Cover, cards_html, comparison_html, listed
 
 _RESTATED = ("elder-days", "dread", "facets", "rule-of-three", "flesh-and-restraint")
@@ -27,9 +30,20 @@ def comparison(page: PageContext) -> Html:
     return comparison_html(_covers(page), page.settings.rulings)
 
 
+def first_check(games: Iterable[Game], page: PageContext) -> Html | str:
+    """Names no game, so that the home page keeps a calculator whichever ones are hidden."""
+    for game in games:
+        if game.check:
+            check, folder = copy(game.check), page.folders.get(game.slug)
+            check.title = f"{game.title} check"
+            calculator = calculator_html(page.unique(check.id), check, check.read({}, page.settings.rulings))
+            lead = h("p", h("strong", "Try one."), " ", game.profile.resolution or "Set the numbers, and roll.")
+            return join(lead, h("div.r-look", calculator, style=look_of(folder).style) if folder else calculator)
+    return ""
+
+
 def in_its_colour(content: Html, slug: str, page: PageContext) -> Html:
-    """For something of a game's that stands on a page outside it."""
-    return h("div.r-look", content, style=look_of(page.folders[slug]).style) if slug in page.folders else content
+    return content
 
 
 def credits_markdown(page: PageContext) -> str:
