@@ -116,6 +116,14 @@ def test_choices_reach_a_rule_by_name_or_by_number_and_a_question_is_asked():
     assert (player["health"], player["mood"]) == (4, "Wary")
 
 
+def test_a_choice_between_fields_is_worth_the_chosen_one():
+    block = changed(
+        "rows: {harm:", "rows: {uses: {choices: [edge, iron]}, harm:", "{stat: harm}", "{stat: uses + harm}"
+    )
+    player = Player(block, {"weapons/1/name": "Bow", "weapons/2/name": "Axe", "weapons/2/uses": "iron"})
+    assert [player.tile(f"Attack: {name}").detail for name in ("Bow", "Axe")] == ["4", "3"]
+
+
 def test_a_move_may_roll_another_games_rule():
     rule, values = Player(with_move("Test: {rule: elder-days.check, inputs: {bonus: edge}}")).tile("Test").odds
     assert (rule.id, values["bonus"]) == ("elder-days.check", 3)

@@ -29,6 +29,7 @@ MISTAKES = [
     ("  Recover:\n  ", "", 23, '"Rest" has no heading'),
     ("{is: 10 + edge}", "{is: guard + 1}", 6, "guard is worked out from itself"),
     ("{is: 10 + edge}", "{is: ward}\n    ward: {is: guard}", 6, "guard is worked out from ward, which is worked out"),
+    ("{is: 10 + edge}", "{is: uses}\n    uses: {choices: [edge, guard]}", 7, "uses is worked out from guard"),
     ("{is: 10 + edge}", "{is: d6}", 6, "cannot throw dice"),
     ("{is: 10 + edge}", "{is: 10, max: 3}", 6, "both is and max"),
     ("{is: 10 + edge}", "10 + edge", 6, "{is: 10 + edge}"),

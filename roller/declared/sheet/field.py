@@ -24,7 +24,7 @@ SETTINGS = (*_COMMON, *_INPUT_SETTINGS, *_KINDS)
 
 @dataclass(eq=False)
 class Field:
-    """`kind` is "input", "choices" for words that stand for no number, or one of the sheet's own.
+    """`kind` is "input", "choices" for a list of words, or one of the sheet's own.
 
     `formula` is what it `is`, or the top of its track.
     """
@@ -37,6 +37,7 @@ class Field:
     start: Formula | None = None  # a track's default, where that follows from other fields
     parent: "Field | None" = None
     columns: dict[str, "Field"] = field(default_factory=dict)  # the fields of each of its rows
+    stands_for: dict[str, str] = field(default_factory=dict)  # the field that each choice names, if all of them do
 
     @property
     def spec(self) -> Input:
@@ -48,7 +49,7 @@ class Field:
 
     @property
     def is_number(self) -> bool:
-        return self.kind in ("input", "track", "is")
+        return self.kind in ("input", "track", "is") or bool(self.stands_for)
 
     @property
     def is_badge(self) -> bool:

@@ -8,7 +8,7 @@ from roller.declared.located import map_of, mistake, text_of
 from roller.declared.sheet.field import SETTINGS, Field, read_field
 from roller.declared.sheet.numbers import Holder, Numbers, Scope, read_formula, without_dice
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Flag, Input, Words, read_number
+from roller.mechanics.inputs import Choice, Flag, Input, Words, read_number
 from roller.play.character import Character, Group, Row
 from roller.play.fields import Track, Worked
 
@@ -26,6 +26,9 @@ class Fields:
         for field in self.all:
             if field.parent and (twin := _namesake(field.name, self.named)):
                 raise _used_twice(field.name, twin)
+            if field.kind == "choices":
+                self._link_choices(field)
+        for field in self.all:
             self._read_formulas(field)
         self._refuse_circles()
         self.was = dict(self._earlier_names())
@@ -79,6 +82,15 @@ class Fields:
                 list(self._read(map_of(field.settings["rows"], "rows", "{harm: {max: 3}}"), field.columns, field))
             yield field
 
+    def _link_choices(self, field: Field) -> None:
+        """A choice between fields, such as the stat that a skill uses, is worth whichever is chosen."""
+        assert isinstance(field.spec, Choice)
+        named = {word: _namesake(word, self.scope(field.parent)) for word in field.spec.options}
+        others = {word: each for word, each in named.items() if each and each.is_number and each.kind != "choices"}
+        if len(others) == len(named):
+            field.stands_for = {word: each.name for word, each in others.items()}
+            field.spec.options = {word: each.spec.label for word, each in others.items()}
+
     def _read_formulas(self, field: Field) -> None:
         scope = self.scope(field.parent)
 
@@ -100,11 +112,11 @@ class Fields:
                 field.start = read("default")
 
     def _refuse_circles(self) -> None:
-        needs = {
-            field: [self.scope(field.parent)[name] for name in sorted(field.formula.names)]
-            for field in self.all
-            if field.formula
-        }
+        def used_by(field: Field) -> list[Field]:
+            names = field.formula.names if field.formula else field.stands_for.values()
+            return [self.scope(field.parent)[name] for name in sorted(names)]
+
+        needs = {field: used_by(field) for field in self.all}
         try:
             TopologicalSorter(needs).prepare()
         except CycleError as error:

@@ -91,6 +91,8 @@ class Numbers:
 
     def _number(self, field: Field) -> int:
         holder = holder_of(field, self.holder)
+        if field.stands_for:
+            return self._number(self.scope[field.stands_for[holder[field.name]]])
         if not field.formula:
             return field.input.number(holder[field.name])
         number = self.value(field.formula)
