@@ -16,12 +16,12 @@ from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.site import play_parts, shelf
 from roller.site.page import PageContext
-from roller.views.calculator import block_html, calculator_html
+from roller.views.calculator import block_html
 from roller.views.discord import discord_html
 from roller.views.explorer import explorer_html
 from roller.views.form import as_typed
 from roller.views.log import backup_html, log_html
-from roller.views.markup import Html, button, h, join, row, table
+from roller.views.markup import Html, button, h, row, table
 from roller.views.text import input_rows
 from roller.views.workbench import workbench_html
 
@@ -100,17 +100,6 @@ def _dice(_: PageContext, subject: Any) -> Html:
         raise mistake(subject, str(error)) from None
 
 
-def _first_check(page: PageContext, _: Any) -> Html | str:
-    """Names no game, so that the home page keeps a calculator whichever ones are hidden."""
-    for game in _published(page):
-        if game.check:
-            check = replace(game.check, title=f"{game.title} check")
-            calculator = calculator_html(page.unique(check.id), check, check.read({}, page.settings.rulings))
-            invitation = h("p", h("strong", "Try one."), " ", game.profile.resolution)
-            return join(invitation, shelf.in_its_colour(calculator, game.slug, page))
-    return ""
-
-
 def _mechanics(page: PageContext, _: Any) -> Html:
     def inputs(mechanic: Mechanic) -> Html:
         rows = (row(h("code", f"{name}={default}"), about) for name, default, about in input_rows(mechanic))
@@ -139,7 +128,7 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "backup": lambda page, _: backup_html(),
     "discord": lambda page, _: discord_html(),
     "dice-charts": _dice,
-    "first-check": _first_check,
+    "first-check": lambda page, _: shelf.first_check(_published(page), page),
     "games": lambda page, _: shelf.cards(_shelved(page)),
     "comparison": lambda page, _: shelf.comparison(_shelved(page)),
     "credits": lambda page, _: shelf.credits_markdown(page),
