@@ -45,9 +45,14 @@ def _in_file(path: Path, name: str) -> Mechanic:
         raise RollerError(f"{path} is not UTF-8. Save it again with the encoding UTF-8.") from None
     whole = path.resolve()
     root = next((folder for folder in whole.parents if folder.name == "docs"), whole.parent)
-    notes = Notes.on_disk(root) if "[[" in text or "](" in text else None  # only links need the folder listed
+    notes = _notes_in(root) if "[[" in text or "](" in text else None  # only links need the folder listed
     try:
         return find_mechanic(text, name, whole.relative_to(root).as_posix(), notes)
     except RollerError as error:
         place = f"{path}, line {error.line}" if error.line else path
         raise RollerError(f"{place}: {error}", line=error.line) from None
+
+
+def _notes_in(root: Path) -> Notes:
+    paths = (path.relative_to(root).as_posix() for path in root.rglob("*.md"))
+    return Notes(paths, lambda path: (root / path).read_text("utf-8-sig", "replace").splitlines())
