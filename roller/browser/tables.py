@@ -7,13 +7,13 @@ from typing import NotRequired
 
 from roller.browser.requests import Operations, RollReply, RollUnderWay, Site, at_table, read_fields
 from roller.declared.sentence import InlineDice, Span, text_of_spans
-from roller.declared.tables.rollable import Lead, RollableTable, follow_dice, link_key, outcome_of
+from roller.declared.tables.rollable import Lead, RollableTable, follow_dice, link_key
 from roller.errors import RollerError
 from roller.mechanics.tabletop import Tabletop
 from roller.play.records import log_entry
 from roller.views.markup import h
 from roller.views.sentence import spans_html
-from roller.views.tables import drawn_html
+from roller.views.tables import APART, APART_FIELD, drawn_html
 
 _KEPT_IN_THE_LOG = ("op", "table", "inputs", "inline", "times", "column")
 
@@ -30,9 +30,9 @@ class TableRequest(RollUnderWay):
 
 
 class TableReply(RollReply, total=False):
-    """`marks` has the rows to mark, then perhaps columns. With `needs`, fetch that table and ask again."""
+    """Each of `marks` has rows to mark, then perhaps columns. With `needs`, fetch that table and ask again."""
 
-    marks: list[list[int]]
+    marks: list[list[list[int]]]
     needs: str
 
 
@@ -60,15 +60,17 @@ def _rolled(request: TableRequest, table: RollableTable, tabletop: Tabletop) -> 
         text = text_of_spans(spans)
         reply = {"html": h("span.r-drawn", spans_html(spans), title="; ".join(tabletop.steps)), "outcome": text}
     else:
-        drawn = table.draw(table.read(read_fields(table.inputs, request.get("inputs", {}))), tabletop)
+        values = dict(read_fields({**table.inputs, APART: APART_FIELD}, request.get("inputs", {})))
+        apart = values.pop(APART, False)
+        drawn = table.draw(table.read(values), tabletop, apart=apart)
         text, html = drawn.text, drawn_html(drawn, tabletop)
-        reply = {"html": html, "outcome": outcome_of(drawn.row), "value": drawn.total, "marks": drawn.row["at"]}
+        reply = {"html": html, "outcome": drawn.outcome, "value": drawn.total, "marks": drawn.marks}
     tabletop.faces.check_all_used()
     # A table on the workbench has no page to be fetched from, so its entry keeps it.
     kept = (*_KEPT_IN_THE_LOG, "tables") if request["table"].startswith("#") else _KEPT_IN_THE_LOG
     again = {key: value for key, value in request.items() if key in kept and value}
     thrown = [die for step in tabletop.steps for die in step.dice]
-    reply["entry"] = log_entry("", table.title, text, tabletop.steps, thrown, again=again)
+    reply["entry"] = log_entry("", table.title, text, tabletop.steps, thrown, typed=tabletop.faces.typed, again=again)
     return reply
 
 

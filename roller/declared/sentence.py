@@ -17,11 +17,18 @@ _MARKUP = re.compile(
     r"|(?<![\d*])\*\*(?P<nested>\S.*?)(?<![\s\\])\*\*(?!\*)"
     r"|(?<!\w)(?P<bars>_{1,3})(?P<barred>[^\s_].*?)(?<![\s_])(?P=bars)(?!\w)"
     r"|(?P<pair>~~|==)(?P<paired>[^\s=~].*?)(?<!\s)(?P=pair)"
-    r"|(?P<entity>&#\w{1,7};?|&\w{2,8};)"
+    r"|(?P<entity>&#\d{1,6};?|&#[xX][0-9a-fA-F]{1,5};|&\w{2,8};)"
     r"|(?P<break>\n)"
 )
 _DICE = re.compile(r"dice(?:-mod|[-+])?\s*:(.+)", re.IGNORECASE | re.DOTALL)
 _TABLE = re.compile(rf"(?P<times>[^\[]*){WIKI_LINK}(?P<options>.*)")
+_ENTITIES = dict(  # the whole list, in the html module, would be a large part of what the browser downloads
+    zip(
+        "amp lt gt quot apos nbsp ensp emsp shy ndash mdash minus times hellip lsquo rsquo ldquo rdquo vert".split(),
+        "&<>\"'\xa0\u2002\u2003\xad–—−×…‘’“”|",
+        strict=True,
+    )
+)
 _DISPLAY_OPTIONS = {"avg", "none", "nodice", "form", "noform", "render", "norender", "paren", "noparen", "signed"}
 
 
@@ -96,6 +103,14 @@ def wiki_words(target: str, alias: str | None) -> str:
     return (alias or "").strip() or " › ".join(filter(None, map(str.strip, re.split(r"[#^]", target))))
 
 
+def _character(entity: str) -> str:
+    name = entity.strip("&#;")
+    if entity[1] != "#":
+        return _ENTITIES.get(name, entity)
+    point = int(name[1:], 16) if name[0] in "xX" else int(name)
+    return entity if point < 32 or 0xD800 <= point <= 0xDFFF else chr(point)
+
+
 def _span(match: re.Match[str]) -> Span:
     if match["code"]:
         return Span("code", match["code"].strip())
@@ -114,7 +129,5 @@ def _span(match: re.Match[str]) -> Span:
     if match["pair"]:
         return Span("del" if match["pair"] == "~~" else "mark", "", read_sentence(match["paired"]))
     if match["entity"]:
-        from html import unescape  # its table of names is large, and few sentences need it
-
-        return Span("text", unescape(match["entity"]))
+        return Span("text", _character(match["entity"]))
     return Span("break") if match["break"] else Span("text", match["escaped"])

@@ -14,7 +14,7 @@ from roller.declared.tables import Notes, Table
 from roller.declared.tables.grid import Grid
 from roller.site.page import PageContext
 from roller.views.markup import h
-from roller.views.tables import chances, problem_html, rollers_html
+from roller.views.tables import chances, lot_html, problem_html, rollers_html
 
 _MARKER = re.compile("\x02table(\\d+)\x03")  # in a table's first cell, from the source until it is in the tree
 _BAR_OR_CODE = re.compile(r"(`+).+?\1|\[\[[^\[\]]*\]\]")
@@ -83,9 +83,9 @@ class RollableTables(Treeprocessor):
             outer.extend([self._raw(rollers), element])
         if table.block_id:
             outer.set("id", f"^{table.block_id.lower()}")
-        if not table.problem or self.page.printed:
+        if self.page.printed or not (extra := problem_html(table) or lot_html(table)):
             return [outer]
-        return [outer, self._raw(h("div", problem_html(table), data_search_exclude="true"))]
+        return [outer, self._raw(h("div", extra, data_search_exclude="true"))]
 
     def _raw(self, html: str) -> Element:
         holder = Element("div")

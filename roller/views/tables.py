@@ -8,6 +8,7 @@ from roller.declared.tables import RollableTable, Table
 from roller.declared.tables.cells import Cell
 from roller.declared.tables.fitting import odds_of
 from roller.declared.tables.rollable import Drawn, covers, link_key
+from roller.mechanics.inputs import Flag
 from roller.mechanics.percent import percent
 from roller.mechanics.tabletop import Tabletop
 from roller.views.calculator import result_slot, state_slot
@@ -16,10 +17,17 @@ from roller.views.markup import Content, Html, button, h, join
 from roller.views.roll import notes_html, steps_html
 from roller.views.sentence import sentence_html, spans_html
 
+APART, APART_FIELD = "each-column", Flag("Each column separately", default=False)
+
 
 def rollers_html(table: Table, address: Callable[[str], str] = lambda anchor: f"#{anchor}") -> Html:
     """One for each list of results. `address` says how the log finds a table again from its anchor."""
     return join(_roller(each, address(each.anchor), titled=len(table.mechanics) > 1) for each in table.mechanics)
+
+
+def lot_html(table: Table) -> Content:
+    """A plain table has no button, but `dice: [[#^id]]` may come for its rows."""
+    return table.lot and h("div", id=table.lot.anchor, data_rows=_as_json(table.lot), hidden=True)
 
 
 def problem_html(table: Table) -> Content:
@@ -56,7 +64,11 @@ def table_html(table: Table) -> Html:
     body = h("tbody", (h("tr", (h("td", cell) for cell in row)) for row in cells))
     label = table.mechanics[0].title if table.mechanics else "Table"
     grid = h("div.r-scroll", h("table.r-table", head, body), tabindex=0, role="group", aria_label=label)
-    return join(h("div.r-rollable", rollers_html(table), grid) if table.mechanics else grid, problem_html(table))
+    return join(
+        h("div.r-rollable", rollers_html(table), grid) if table.mechanics else grid,
+        lot_html(table),
+        problem_html(table),
+    )
 
 
 def drawn_html(drawn: Drawn, tabletop: Tabletop) -> Html:
@@ -70,28 +82,37 @@ def drawn_html(drawn: Drawn, tabletop: Tabletop) -> Html:
 
 def _roller(table: RollableTable, address: str, *, titled: bool) -> Html:
     identity = table.anchor
-    fields = [field(identity, name, spec, spec.default) for name, spec in table.inputs.items()]
-    label = "Roll" if table.names_its_die else f"Roll {table.written['dice'][0]}"
-    folded = h("div.r-fields", None if table.needs_added else fields, faces_field(identity))
+    shown: list[Html] = []
+    folded: list[Html] = []
+    for name, spec in table.inputs.items():
+        (shown if table.needs_added else folded).append(field(identity, name, spec, spec.default))
+    if "columns" in table.written:
+        (shown if table.invites_apart else folded).append(field(identity, APART, APART_FIELD, False))
+    label = "Roll" if table.die_is_plain else f"Roll {table.written['dice'][0]}"
+    summary = h("summary", "More" if folded else "Real dice")
     return h(
         "roller-widget.r-table-roller",
         h(
             "div.r-table-bar",
             button(label, action="roll"),
-            fields if table.needs_added else None,
+            shown,
             h("span.r-table-title", table.title) if titled else None,
-            h("details.r-fold", h("summary", "More" if fields and not table.needs_added else "Real dice"), folded),
+            h("details.r-fold", summary, h("div.r-fields", folded, faces_field(identity))),
         ),
         state_slot(),
         result_slot(),
         id=identity,
         data_table=address,
-        data_rows=json.dumps(table.written | {"links": _links(table)}, separators=(",", ":"), ensure_ascii=False),
+        data_rows=_as_json(table),
         data_state="static",
         role="group",
         aria_label=f"Table: {table.title}",
         data_search_exclude="true",
     )
+
+
+def _as_json(table: RollableTable) -> str:
+    return json.dumps({**table.written, "links": _links(table)}, separators=(",", ":"), ensure_ascii=False)
 
 
 def _links(table: RollableTable) -> dict[str, Sequence[str | bool]]:

@@ -21,9 +21,17 @@ _TAGS = {
 _DIE = r"\d*d(?:\d+|%|f\b)(?:!+|[kd][hl]?\d+|k[hl])?"
 _ROLL = re.compile(rf"(?<![^\W_]){_DIE}(?:\s*[-+]\s*(?:{_DIE}|\d+\b))*(?![^\W_])", re.IGNORECASE)
 _ADDED = re.compile(r"\s*([-+])\s*([^\W\d][\w .'’]*|(?=\)|$))")
-_FILLER = re.compile(r"\b(dice|die|roll(s|ed)?|on|a|an|result|total|score)\b|[():\[\],]", re.IGNORECASE)
+_FILLER = re.compile(r"\b(dice|die|roll(s|ed)?|on|a|an|result|total|score|once|twice)\b|[():\[\],🎲]", re.IGNORECASE)
 _UNNAMED = re.compile(r"((dice|die) )?(roll)?:?", re.IGNORECASE)
 _DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
+_PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
+_AROUND_NUMBERS = re.compile(r"(?<=\d),(?=000\b)|%|(?<=[\d+]) \([^\d()]*\)$|^[(\[]|[.)\]:*†]+$")
+_SIGNS = {
+    "up to|at most": "<=",
+    "under|below|(less|lower|fewer) than": "<",
+    "at least": ">=",
+    "over|above|(more|higher|greater) than": ">",
+}
 
 
 class Named(NamedTuple):
@@ -56,9 +64,11 @@ class Cell:
 
 def read_ranges(text: str) -> list[Range]:
     """Empty for anything but numbers. Noughts that end a range, or stand as 00, are the top of a percentile die."""
-    if len(text) > 60 or not re.search(r"\d", text):
+    if len(text) > 60 or not re.search(r"[\d⚀-⚅]", text):
         return []
-    text = re.sub(r"(?<=\d),(?=000\b)|%|[.):*†]+$", "", text.translate(_DASHES)).replace("--", "-")
+    text = _AROUND_NUMBERS.sub("", text.translate(_DASHES).translate(_PIPS)).replace("--", "-")
+    for words, sign in _SIGNS.items() if text[:1].isalpha() else ():
+        text = re.sub(f"^({words})", sign, text, flags=re.IGNORECASE)
     ranges = []
     for part in re.split(r"[,;/&]|\b(?:or|and)(?=\s*\d)", text):
         if noughts := re.fullmatch(r"\s*(?:(0*[1-9]\d*)\s*(?:-|to)\s*(0+)|(00+))\s*", part):

@@ -15,8 +15,9 @@ from roller.mechanics.odds import Odds
 
 USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 _ONE_DIE = re.compile(r"1?d(\d+|%)", re.IGNORECASE)
+_DIGITS_APART = re.compile(r"\d\D{1,3}\d")
 _CHANGES_THE_ROLL = re.compile(
-    r"\b(highest|lowest|higher|lower|best|worst|keep|drop|explod\w*|(dis)?advantage)\b", re.I
+    r"\b(highest|lowest|higher|lower|best|worst|keep|drop|explod\w*|(dis)?adv(antage)?)\b", re.IGNORECASE
 )
 
 
@@ -60,6 +61,8 @@ def unnamed_die(keys: Sequence[Cell], hints: Sequence[str]) -> Named | None:
 def fit(named: Named, heading: Cell, keys: Sequence[Cell]) -> Fit:
     if _CHANGES_THE_ROLL.search(named.words):
         raise MisfitError(heading, f"{quoted(heading.text)} is not dice notation. Write it as in 2d6kh1.")
+    if len(keys) > 10 and all(_DIGITS_APART.fullmatch(key.text) for key in keys):
+        keys = [Cell(key.text[0] + key.text[-1], key.row, key.column) for key in keys]  # too many to be ranges
     notation = _notation(named, heading, keys)
     try:
         totals = totals_of(notation)
@@ -86,9 +89,8 @@ def fit(named: Named, heading: Cell, keys: Sequence[Cell]) -> Fit:
     for low, high, key in [*holes, *ends]:
         if missed := [low] if added else [total for total in totals if low <= total <= high]:
             numbers = missed[0] if len(missed) == 1 else f"{missed[0]} to {missed[-1]}"
-            raise MisfitError(
-                key, f"The rows have a gap: none covers {numbers} on {notation}. Widen a range or add a row."
-            )
+            fix = "For tens and units, write d66." if _is_exact("d66", keys) else "Widen a range or add a row."
+            raise MisfitError(key, f"The rows have a gap: none covers {numbers} on {notation}. {fix}")
     if added or not beyond:
         return Fit(notation, ranges, added)
     if last[0] > totals[-1] and (other := unnamed_die(keys, ())):

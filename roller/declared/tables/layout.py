@@ -4,6 +4,7 @@ A column of numbers and the columns up to the next one make a strip, which a fur
 Strips whose numbers carry on are one list; a strip whose numbers start again is another.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -25,12 +26,13 @@ class Entry:
 
 @dataclass
 class Listing:
-    """`headings` has a cell for each die. `stray` is a cell that should have held numbers."""
+    """`headings` has a cell for each die. `stray` should have held numbers, and `subject` is a subheading."""
 
     headings: list[Cell]
     named: list[Named | None]
     entries: list[Entry] = field(default_factory=list)
     stray: Cell | None = None
+    subject: str = ""
 
     @property
     def start(self) -> float:
@@ -38,19 +40,40 @@ class Listing:
 
 
 def unfold(grid: Grid) -> list[Listing]:
-    rows = [[Cell(text, row, column) for column, text in enumerate(cells)] for row, cells in enumerate(grid.rows)]
+    rows = _cells(grid)
     across = [list(column) for column in zip(*rows, strict=True)]
     if not grid.headed and not named_dice(rows[0][0].text):
         if len(rows) > 1 and all(cell.ranges for cell in rows[0]) and not rows[1][0].ranges:
             rows = across
         return _listings([[Cell() for _ in rows[0]], *rows])
     corner, *top = rows[0]
+    if not top and _is_die_of(corner, len(rows) - 1):
+        return [numbered(grid)]
     if len(top) < 2 or not all(cell.ranges for cell in top if cell.text) or not top[0].ranges:
         return _listings(rows)
     if _mostly_numbers(across[0][1:]):
         return _crossed(rows) or (_listings(rows) if corner.text else [])
     # Under a blank corner, columns numbered one by one are levels or days more often than faces.
     return _listings(across) if corner.text or any(low < high for c in top for low, high in c.ranges) else []
+
+
+def numbered(grid: Grid) -> Listing:
+    """Every row as one face of a die."""
+    rows = _cells(grid)
+    head = rows.pop(0) if grid.headed else [Cell() for _ in rows[0]]
+    named = named_dice(head[0].text)
+    names = [named.words] if named and len(head) == 1 else [cell.text for cell in head]
+    entries = [Entry([Cell(str(face), row[0].row)], names, [row]) for face, row in enumerate(rows, 1)]
+    return Listing([head[0]], [Named((f"d{len(rows)}",))], entries)
+
+
+def _cells(grid: Grid) -> list[list[Cell]]:
+    return [[Cell(text, row, column) for column, text in enumerate(cells)] for row, cells in enumerate(grid.rows)]
+
+
+def _is_die_of(heading: Cell, faces: int) -> bool:
+    """The die has to come first: "Sickle (d6)" above six things is a list of gear."""
+    return bool(re.match(rf"(dice: ?|roll )?1?d{faces}\b(?!\s*[-+!]\s*\d)", heading.text, re.IGNORECASE))
 
 
 def _crossed(rows: Rows) -> list[Listing]:
@@ -73,7 +96,7 @@ def _listings(rows: Rows) -> list[Listing]:
     for strip in sorted(strips, key=lambda each: each.headings[0].row):
         if listings and _carries_on(listings[-1], strip):
             listings[-1].entries += strip.entries
-            listings[-1].stray = listings[-1].stray or strip.stray
+            listings[-1].stray, listings[-1].subject = listings[-1].stray or strip.stray, ""
         else:
             listings.append(strip)
     return listings
@@ -99,8 +122,8 @@ def _column_groups(rows: Rows) -> Iterator[tuple[list[int], list[int]]]:
     keys: list[int] = []
     for index, column in enumerate(columns):
         if not _mostly_numbers(column[1:]):
-            continue
-        if not keys:
+            is_key = index == 0 and _is_only_dice(column[0]) and any(cell.ranges for cell in column)
+        elif not keys:
             is_key = index == 0 or (bool(named_dice(column[0].text)) and _rises(column))
         else:
             is_key = index < len(columns) - 1 and _is_further_key(column, columns[keys[-1]], index - keys[-1] > 1)
@@ -126,11 +149,17 @@ def _column_groups(rows: Rows) -> Iterator[tuple[list[int], list[int]]]:
 def _is_further_key(column: Sequence[Cell], before: Sequence[Cell], apart: bool) -> bool:
     """Numbers may also be results, such as prices."""
     heading, first = column[0], next(cell.ranges[0][0] for cell in column[1:] if cell.ranges)
-    if named := next(filter(None, (named_dice(cell.text) for cell in column if not cell.ranges)), None):
+    if named := named_dice(heading.text):
         return not named.words or (_rises(column) and first <= 3) or heading.text == before[0].text
+    if any(_is_only_dice(cell) and not other.ranges for cell, other in zip(column, before, strict=True)):
+        return True  # under a further row of headings
     reached = max(high for cell in before[1:] for _, high in cell.ranges)
     follows = first == reached + 1 or (_rises(column) and first <= reached + 5)  # 21 follows 16 on a d66
     return follows and apart and (heading.invites_a_roll or heading.text == before[0].text)
+
+
+def _is_only_dice(cell: Cell) -> bool:
+    return bool((named := named_dice(cell.text)) and not named.words)
 
 
 def _rises(column: Sequence[Cell]) -> bool:
@@ -146,22 +175,28 @@ def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator
     strip, names = Listing([], []), [""]
     for index, row in enumerate(rows):
         leads, cells = [row[key] for key in keys], [row[column] for column in results]
-        if index == 0 or (not leads[-1].ranges and _is_heading(leads[0], strip, rows[index + 1 : index + 2], keys[0])):
+        following = [below[keys[0]] for below in rows[index + 1 : index + 2]]
+        if index == 0 or (not leads[-1].ranges and _is_heading(leads[0], cells, strip, following)):
             if strip.entries:
                 yield strip
             named = [named_dice(lead.text) for lead in leads]
             strip = Listing(leads, named if any(named) or not strip.named else strip.named)
-            names = [cell.text for cell in cells]
+            if index and not any(named) and not any(cell.text for cell in cells):
+                strip.subject = leads[0].text
+            else:
+                names = [cell.text for cell in cells]
         else:
             _add_row(strip, leads, names, cells)
     if strip.entries:
         yield strip
 
 
-def _is_heading(lead: Cell, strip: Listing, following: Rows, key: int) -> bool:
-    if lead.ranges or not following or not (next_ranges := following[0][key].ranges):
+def _is_heading(lead: Cell, results: Sequence[Cell], strip: Listing, following: Sequence[Cell]) -> bool:
+    if lead.ranges or not following or not (next_ranges := following[0].ranges):
         return False
-    return bool(named_dice(lead.text)) or (bool(strip.entries) and next_ranges[0][0] == strip.start)
+    if not strip.entries:
+        return bool(named_dice(lead.text)) or (lead.markdown.startswith("**") and not any(c.text for c in results))
+    return bool(named_dice(lead.text)) or next_ranges[0][0] == strip.start
 
 
 def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Cell]) -> None:

@@ -4,16 +4,13 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from roller.declared.prose import BLOCK_ID, Heading, github_anchor, headings, prose_only
 from roller.declared.sentence import Span
 from roller.declared.tables.reading import Table, tables_in
 from roller.declared.tables.rollable import Lead, RollableTable
-
-if TYPE_CHECKING:
-    from pathlib import Path
 
 ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.IGNORECASE)
 _LONGEST_INTRODUCTION = 2  # lines of text between a heading and the table that it stands for
@@ -40,7 +37,7 @@ class Notes:
             self._by_name.setdefault(_folded(posixpath.basename(path)), []).append(path)
 
     @classmethod
-    def on_disk(cls, root: "Path") -> "Notes":
+    def on_disk(cls, root: Any) -> "Notes":
         paths = (path.relative_to(root).as_posix() for path in root.rglob("*.md"))
         return cls(paths, lambda path: (root / path).read_text("utf-8-sig", "replace").splitlines())
 
@@ -50,7 +47,7 @@ class Notes:
             self._prose[path] = prose_only(lines)
         if path not in self._tables or lines is not None:
             self._tables[path] = tables_in(self.read(path) if lines is None else lines)
-            for mechanic in (each for table in self._tables[path] for each in table.mechanics):
+            for mechanic in (each for table in self._tables[path] for each in (*table.mechanics, table.lot) if each):
                 mechanic.follow = partial(self.lead, path)
         return self._tables[path]
 
@@ -102,7 +99,7 @@ class Notes:
             return None
         tables = self.tables(place.path)
         for table in tables:
-            for mechanic in table.mechanics:
+            for mechanic in [table.lot] if table.lot and insisting else table.mechanics:
                 if place.fragment.lower() in (f"^{table.block_id.lower()}", mechanic.anchor):
                     return mechanic
         if place.fragment.startswith("^") or not any(table.mechanics for table in tables):

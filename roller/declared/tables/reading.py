@@ -12,22 +12,47 @@ from roller.declared.sentence import plain_text
 from roller.declared.tables.cells import Cell, Named, Range, named_dice
 from roller.declared.tables.fitting import Fit, MisfitError, fit, totals_of, unnamed_die
 from roller.declared.tables.grid import Grid, find_grids
-from roller.declared.tables.layout import Entry, Listing, unfold
+from roller.declared.tables.layout import Entry, Listing, numbered, unfold
 from roller.declared.tables.rollable import RollableTable, Row, Written
 from roller.errors import RollerError, quoted
 
 MOST_CELLS = 20_000
-_COUNTER = re.compile(r"#|no\.?|n°|number|result", re.IGNORECASE)
+_COUNTER = re.compile(r"#|no\.?|n°|number|result|total", re.IGNORECASE)
+_ANY_DIE = re.compile(r"dice|die|🎲", re.IGNORECASE)
+_LOOKED_UP = re.compile(r"\b(look(s|ed)? up|based on|according to|depend(s|ing) on)\b", re.IGNORECASE)
+_ROLLED = re.compile(r"\b(roll\w*|random\w*|dice|die|\d*d\d+)\b", re.IGNORECASE)
+_ALTERS_THE_ROLL = re.compile(  # "Roll 2d6 and take the lowest" has the rows of a d6, and other chances
+    r"\b(roll\w*|dice|\d*d\d+)\b[^.?!]{0,80}\b((keep|tak|us|read|drop|pick|choos)\w* (the )?(single )?"
+    r"(best|worst|(high|low)(est|er))|with (dis)?advantage)\b",
+    re.IGNORECASE,
+)
+_EACH_COLUMN = re.compile(r"\b(each|every|per) column\b", re.IGNORECASE)
 _DICE_IN_TITLE = re.compile(r"\(?\b(roll )?\d*d(\d+|%)\)?(?=\W*$)", re.IGNORECASE)
 _DICE_IN_PROSE = re.compile(r"\b\d*d(?:\d+|%)(?:\s*\+\s*\w+)*", re.IGNORECASE)
 
 
 class Table(NamedTuple):
-    """A table that has nothing to do with dice has no `mechanics` and no `problem`."""
+    """A table that has nothing to do with dice has no `mechanics` and no `problem`. `section` is the heading above it.
+
+    If such a table has an id, `dice: [[#^id]]` draws one of its rows by `lot`, as in Obsidian.
+    """
 
     grid: Grid
+    section: str
     mechanics: list[RollableTable]
-    problem: RollerError | None
+    problem: RollerError | None = None
+    lot: RollableTable | None = None
+
+    @property
+    def names(self) -> dict[str, RollableTable | None]:
+        """What it answers to after a file's #: its id, a title with or without the dice, or its section."""
+        first = next(iter(self.mechanics), None)
+        own = [(name, each) for each in self.mechanics for name in (each.subject, each.title, each.anchor)]
+        found: dict[str, RollableTable | None] = {}
+        for name, mechanic in [(self.block_id, first), *own, (self.section, first), (_bare(self.section), first)]:
+            if name:
+                found.setdefault(slug(name), mechanic)
+        return found
 
     @property
     def line(self) -> int:
@@ -48,67 +73,78 @@ def tables_in(lines: Sequence[str]) -> list[Table]:
     for grid in find_grids(lines):
         section = next((title.text for title in reversed(titles) if title.place < grid.line), "")
         tables.append(table := _table(grid, section))
-        for index, mechanic in enumerate(table.mechanics):
+        for mechanic in filter(None, [*table.mechanics, table.lot]):
             anchors[mechanic.anchor] += 1
             if (count := anchors[mechanic.anchor]) > 1:
                 mechanic.anchor += f"-{count}"
-            mechanic.name = grid.block_id if grid.block_id and not index else slug(mechanic.title)
     return tables
 
 
 def _table(grid: Grid, section: str) -> Table:
-    mechanics, problems = [], []
+    if grid.marked_plain:
+        return Table(grid, section, [])
     if len(grid.rows) * len(grid.rows[0]) > MOST_CELLS:
-        if named_dice(plain_text(grid.rows[0][0])) and not grid.marked_plain:
-            problems.append(RollerError(f"It has over {MOST_CELLS:,} cells. Split it up.", line=grid.line))
-    elif not grid.marked_plain:
-        for listing in unfold(grid):
-            try:
-                if mechanic := _mechanic(listing, grid, section):
-                    mechanics.append(mechanic)
-            except MisfitError as error:
-                problems.append(RollerError(str(error), line=grid.lines[error.cell.row]))
-    return Table(grid, mechanics, problems[0] if problems else None)
+        too_large = RollerError(f"It has over {MOST_CELLS:,} cells. Split it up.", line=grid.line)
+        return Table(grid, section, [], too_large if named_dice(plain_text(grid.rows[0][0])) else None)
+    mechanics, problems = [], []
+    for listing in unfold(grid):
+        try:
+            if named := listing.named[0] or _implied_die(listing, grid, section):
+                mechanics.append(_mechanic(listing, named, grid, section))
+        except MisfitError as error:
+            problems.append(RollerError(str(error), line=grid.lines[error.cell.row]))
+    if mechanics or problems or not grid.block_id or len(grid.rows) <= grid.headed:
+        return Table(grid, section, mechanics, next(iter(problems), None))
+    rows = numbered(grid)
+    return Table(grid, section, [], lot=_mechanic(rows, Named((f"d{len(rows.entries)}",)), grid, section))
 
 
-def _mechanic(listing: Listing, grid: Grid, section: str) -> RollableTable | None:
-    heading, entries = listing.headings[0], listing.entries
-    named = listing.named[0] or _implied_die(listing, grid, section)
-    if not named:
-        return None
+def _mechanic(listing: Listing, named: Named, grid: Grid, section: str) -> RollableTable:
     if listing.stray:
         raise MisfitError(listing.stray, f"{quoted(listing.stray.text)} is not a range. Write 7, 7-9, 10+ or 6-.")
     fits, on = _fit_levels(listing, [named, *listing.named[1:]])
-    names = entries[0].names
-    subject = named.words or names[0]
-    die = " and ".join(fit.notation for fit in fits) if len(fits) > 1 else named.dice[0]
+    names, width = listing.entries[0].names, len(grid.rows[0])
+    rows = [_row(entry, ranges, names, width) for entry, ranges in zip(listing.entries, on, strict=True)]
+    die = named.dice[0] if len(fits) == len(named.dice) == 1 else " and ".join(fit.notation for fit in fits)
     shown = die + "".join(f" {sign} {label}" for sign, label in fits[0].added if not fits[0].optional)
-    section = _DICE_IN_TITLE.sub("", section).strip(" :-–")
-    title = (section if len(names) > 2 and not named.words else "") or subject or section
+    own = listing.subject or named.words
+    subject = own or (_bare(section) if len(names) > 2 else "") or names[0] or _bare(section)
     written: Written = {
-        "title": f"{title} ({shown})" if title else shown,
+        "title": f"{subject} ({shown})" if subject else shown,
         "dice": [fit.notation for fit in fits],
         "added": _added(fits[0]),
         "names": names,
-        "rows": [_row(entry, ranges, names, len(grid.rows[0])) for entry, ranges in zip(entries, on, strict=True)],
+        "rows": rows,
     }
+    if len(names) > 1 and len(fits) == 1 and all(len(row["at"]) == 1 and "names" not in row for row in rows):
+        written["columns"] = [cell.column for cell in listing.entries[0].lines[0]]
     mechanic = RollableTable(written)
-    mechanic.anchor = f"table-{slug(f'{subject} {die}')}"
-    mechanic.names_its_die = bool(named_dice(heading.text) or listing.named[0])
+    mechanic.anchor = f"table-{slug(f'{own or names[0]} {die}')}"
+    mechanic.die_is_plain = bool(listing.named[0]) and not _ALTERS_THE_ROLL.search(grid.above)
     mechanic.needs_added = bool(fits[0].added) and not fits[0].optional
+    mechanic.invites_apart = bool(_EACH_COLUMN.search(grid.above))
     return mechanic
 
 
 def _implied_die(listing: Listing, grid: Grid, section: str) -> Named | None:
+    """The numbers must be exactly a die's, and the text around them must not say otherwise."""
     heading, keys = listing.headings[0], [entry.keys[0] for entry in listing.entries]
-    in_names = _DICE_IN_PROSE.findall(" ".join(listing.entries[0].names))
-    nearby = [*in_names, *_DICE_IN_PROSE.findall(f"{grid.above} {section}")]
-    die = None if listing.stray else unnamed_die(keys, nearby)
-    if not heading.invites_a_roll:
-        return die if die and _COUNTER.fullmatch(heading.text) and die.dice[0] in in_names else None
-    if not die and (heading.text or (nearby and any(low < high for key in keys for low, high in key.ranges))):
+    if _LOOKED_UP.search(grid.above) and not _ROLLED.search(f"{grid.above} {heading.text}"):
+        return None
+    nearby = _DICE_IN_PROSE.findall(" ".join([*listing.entries[0].names, grid.above, section]))
+    altered = _ALTERS_THE_ROLL.search(grid.above)
+    die = None if listing.stray or altered else unnamed_die(keys, nearby)
+    if die and (heading.invites_a_roll or (_COUNTER.fullmatch(heading.text) and die.dice[0] in nearby)):
+        return die
+    has_spans = any(low < high for key in keys for low, high in key.ranges)
+    seems_meant = heading.invites_a_roll and (heading.text or altered or (nearby and has_spans))
+    if seems_meant or _ANY_DIE.fullmatch(heading.text):
         raise MisfitError(heading, "It names no die. Write one in its first heading, such as d6 or 2d6.")
-    return die
+    return None
+
+
+def _bare(section: str) -> str:
+    return _DICE_IN_TITLE.sub("", section).strip(" :-–")
 
 
 def _fit_levels(listing: Listing, dice: Sequence[Named | None]) -> tuple[list[Fit], list[list[list[Range]]]]:

@@ -31,13 +31,17 @@ class Row(TypedDict):
 
 
 class Written(TypedDict):
-    """`added` holds each asked number's name, label, sign and default. A row's `dice` after the first depend on it."""
+    """`added` holds each asked number's name, label, sign and default. A row's `dice` after the first depend on it.
+
+    `columns` places the results in the page's table, if each could be rolled for by itself.
+    """
 
     title: str
     dice: list[str]
     added: list[tuple[str, str, int, int]]
     names: list[str]
     rows: list[Row]
+    columns: NotRequired[list[int]]
 
 
 class Lead(NamedTuple):
@@ -48,11 +52,15 @@ class Lead(NamedTuple):
 
 
 class Drawn(NamedTuple):
-    """A result with all that it leads to. `parts` has each column's name and what it says."""
+    """A result with all that it leads to. `parts` has each column's name and what it says.
 
-    row: Row
-    total: int
+    `outcome` is its cells as they are written, and `marks` has their places, each like a row's `at`.
+    """
+
+    outcome: str
+    total: int | None
     parts: list[tuple[str, tuple[Span, ...]]]
+    marks: list[list[list[int]]]
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -66,12 +74,18 @@ class Drawn(NamedTuple):
 
 
 class RollableTable(Mechanic):
-    """Its outcomes are its rows in plain text. `follow` takes a link's span, whose kind is dice if it stood in `dice: …`."""
+    """Its outcomes are its rows in plain text. `follow` takes a link's span, of the kind dice if it was in `dice: …`.
+
+    The rest is for its place in a page: its `anchor`, whether the button can leave out the die, and which fields show.
+    """
+
+    anchor = name = ""
+    die_is_plain = True
+    needs_added = invites_apart = False
 
     def __init__(self, written: Written, follow: Callable[[Span], Lead] = lambda _: Lead()) -> None:
         self.written, self.follow = written, follow
-        self.name = self.anchor = ""
-        self.names_its_die, self.needs_added = True, False
+        self.subject = written["title"].rpartition(" (")[0]
         super().__init__(
             id="",
             title=written["title"],
@@ -80,18 +94,20 @@ class RollableTable(Mechanic):
                 name: Numeric(label, -_LARGEST_ADDED, _LARGEST_ADDED, default=default)
                 for name, label, _, default in written["added"]
             },
-            outcomes={text: text for text in map(outcome_of, written["rows"])},
+            outcomes={text: text for text in map(_outcome_of, written["rows"])},
             value="Total",
         )
 
     def play(self, values: Values, table: Tabletop) -> Result:
         drawn = self.draw(values, table)
-        if drawn.text != outcome_of(drawn.row):
+        if drawn.text != drawn.outcome:
             table.say(drawn.text)
-        return Result(outcome_of(drawn.row), drawn.total)
+        return Result(drawn.outcome, drawn.total)
 
-    def draw(self, values: Values, table: Tabletop) -> Drawn:
-        return _Drawing(table).draw(self, values, 0)
+    def draw(self, values: Values, table: Tabletop, *, apart: bool = False) -> Drawn:
+        """With `apart`, each column has a roll of its own."""
+        drawing = _Drawing(table)
+        return drawing.draw_apart(self, values) if apart and "columns" in self.written else drawing.draw(self, values)
 
     def pick(self, dice: Dice, values: Sequence[int], label: str = "") -> tuple[Row, int]:
         """The row that the dice lead to, and the first die's total."""
@@ -107,7 +123,7 @@ class RollableTable(Mechanic):
 
     def _rule(self, dice: Dice, *values: Any) -> Result:
         row, total = self.pick(dice, values)
-        return Result(outcome_of(row), total)
+        return Result(_outcome_of(row), total)
 
     def _add(self, dice: Dice, total: int, values: Sequence[int]) -> int:
         terms = [(label, sign, value) for (_, label, sign, _), value in zip(self.written["added"], values, strict=True)]
@@ -130,7 +146,7 @@ def follow_dice(dice: InlineDice, lead: Lead, tabletop: Tabletop) -> list[Span]:
     return _Drawing(tabletop).linked(dice, lead, -1)
 
 
-def outcome_of(row: Row) -> str:
+def _outcome_of(row: Row) -> str:
     return " · ".join(filter(None, map(plain_text, row["cells"])))
 
 
@@ -153,13 +169,24 @@ class _Drawing:
     tabletop: Tabletop
     rolled: list[RollableTable] = field(default_factory=list)
 
-    def draw(self, table: RollableTable, values: Values, depth: int, column: str = "") -> Drawn:
+    def draw(self, table: RollableTable, values: Values, depth: int = 0, column: str = "") -> Drawn:
         self.rolled.append(table)
-        label = table.title.rpartition(" (")[0] if depth else ""
+        label = table.subject if depth else ""
         row, total = table.pick(self.tabletop, [values[name] for name in table.inputs], label)
         cells = list(zip(row.get("names", table.written["names"]), row["cells"], strict=True))
         cells = [each for each in cells if column and each[0].casefold() == column.casefold()] or cells
-        return Drawn(row, total, [(n, self._filled(read_sentence(c), table, depth)) for n, c in cells if c])
+        parts = [(name, self._filled(read_sentence(cell), table, depth)) for name, cell in cells if cell]
+        return Drawn(_outcome_of(row), total, parts, [row["at"]])
+
+    def draw_apart(self, table: RollableTable, values: Values) -> Drawn:
+        cells, parts, marks = [], [], []
+        for index, (name, column) in enumerate(zip(table.written["names"], table.written["columns"], strict=True)):
+            row, _ = table.pick(self.tabletop, [values[each] for each in table.inputs], name)
+            marks.append([row["at"][0], [column]])
+            if cell := row["cells"][index]:
+                cells.append(plain_text(cell))
+                parts.append((name, self._filled(read_sentence(cell), table, 0)))
+        return Drawn(" · ".join(cells), None, parts, marks)
 
     def _filled(self, spans: Sequence[Span], table: RollableTable, depth: int) -> tuple[Span, ...]:
         return tuple(each for span in spans for each in self._fill(span, table, depth))

@@ -20,7 +20,8 @@ _DEEPEST = 30
 class GitHubBlocks(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
         shown = _COMMENT.sub(lambda match: match["code"] or "", "\n".join(lines)).split("\n")
-        return _respaced([line if line.strip() else "" for line in shown], 0)
+        text = "\n".join(_respaced([line if line.strip() else "" for line in shown], 0))
+        return [*text.rstrip("\n").split("\n"), "", ""]
 
 
 def _respaced(lines: Sequence[str], depth: int, *, in_item: bool = False) -> list[str]:

@@ -14,18 +14,20 @@ export function tableRequest({ dataset: { table, times, column }, localName }) {
 /**
  * Marks the rolled rows. Where a row holds several results, only the rolled cells are lit.
  * @param {HTMLElement} roller
- * @param {number[][]} [marks] The rows, then perhaps the columns.
+ * @param {number[][][]} [marks] Each has rows, then perhaps columns.
  */
-export function markRolled(roller, [rows = [], columns] = []) {
+export function markRolled(roller, marks = []) {
   const holder = roller.closest(".r-rollable");
   for (const [index, row] of (holder ? all(holder, "tr") : []).entries()) {
-    const rolled = rows.includes(index);
-    if (!rolled && !rows.length && row.dataset.by !== roller.id) continue; // another roller's mark stays
+    const here = marks.filter(([rows]) => rows?.includes(index));
+    const rolled = here.length > 0;
+    if (!marks.length && row.dataset.by !== roller.id) continue; // another roller's mark stays
     row.ariaCurrent = rolled ? "true" : null;
     if (rolled) row.dataset.by = roller.id;
     else delete row.dataset.by;
     for (const [at, cell] of [...row.children].entries()) {
-      cell.toggleAttribute("data-rolled", rolled && (columns?.includes(at) ?? true));
+      const lit = here.some(([, columns]) => columns?.includes(at) ?? true);
+      cell.toggleAttribute("data-rolled", lit);
     }
   }
 }

@@ -11,7 +11,7 @@ interface TableReply {
   entry?: LogEntry;
   waiting?: "dice" | "answer";
   seed?: number | null;
-  marks?: Array<Array<number>>;
+  marks?: Array<Array<Array<number>>>;
   needs?: string;
 }
 
