@@ -13,9 +13,10 @@
   const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
   const SYNONYMS_LEAD = "Also: "; // written by roller/site/search.py
   const WORD = /&#?\w+;|([\p{L}\p{M}\p{N}]+)/gu;
-  const FILLER = /^(an?|the|how|what|when|where|do|does|i|my|is|are|can|to|of|in|for|s|work|works)$/;
+  const FILLER = /^(an?|the|and|or|how|what|when|where|do|does|i|my|is|are|can|to|of|in|for|s|work|works)$/;
   const MOST_WORDS = 10;
   const MOST_HITS = 60;
+  const GAME_WORTH = 1;
   /** @type {[RegExp, string][]} British to American, and no accents. Both sides get it, so a wrong guess is harmless. */
   const SPELLINGS = [
     [/\p{M}/gu, ""],
@@ -115,7 +116,10 @@
     }
     const inText = lines.flatMap((line) => matches(line, terms));
     credit(inText, 1 + Math.log10(inText.length));
-    credit(matches(tags, terms), 0.5);
+    // Beside other words, a game's name says where to look, and favours none of its pages.
+    const ofGame = new Set(matches(tags, terms).flatMap(({ term }) => term.covers));
+    const narrowed = [...best.keys()].some((place) => !ofGame.has(place));
+    for (const place of ofGame) best.set(place, narrowed ? GAME_WORTH : (best.get(place) ?? GAME_WORTH));
     return best;
   }
 

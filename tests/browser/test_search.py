@@ -19,7 +19,7 @@ FIRST_HITS = {
     "how do I run away?": f"{FLESH}rules/#fight",
     "subattribute": "facets/rules/#attributes",
     "metacurr": "facets/rules/#tie",
-    "rule of three": "rule-of-three/",
+    "rule of three": "rule-of-three/rules/",
     "overkill": "dread/rules/#equipment",
     "success levels": "rule-of-three/rules/#result",
     "elder days attack": "elder-days/rules/#attack",

@@ -85,6 +85,48 @@ def test_a_hosts_page_gets_marks_synonyms_and_separate_cells(tmp_path):
     assert "kinder" not in texts["moves/#harm"]
 
 
+OWLS = """---
+description: Night mail.
+colour: teal
+emblem: owl
+---
+# Owls
+
+Odds: `chance: Setback of check stat=3`, `chance: twins of check`, `chance: Huge of check`,
+`chance: strong hit of owls.check mood=Very sour, stat=1`, `chance: success of 2d6 + 1 >= 9`, `chance: Setbak of check`.
+
+```roller
+name: check
+inputs:
+  stat: {min: 0, max: 3, default: 1}
+  mood: {choices: {Fine: 0, Very sour: -2}}
+steps:
+  dice: 2d6
+  total: dice + stat + mood
+outcomes: {10+: "**Strong** hit", otherwise: Setback}
+also: {matches(dice) = 2: Twins, total > 14: Huge}
+```
+"""
+
+
+@pytest.fixture(scope="module")
+def owls(tmp_path_factory):
+    files = {"index.md": (PROJECT / "docs/index.md").read_text("utf-8"), "owls/index.md": OWLS}
+    return build(tiny(tmp_path_factory.mktemp("owls"), files))
+
+
+def test_a_chance_names_a_hosts_rule_and_its_labels(owls):
+    assert "Odds: 41.7%, 16.7%, 0%,\n8.3%, 41.7%, <code>" in owls.pages["owls/index.html"]
+    assert 'owls/index.md, line 9: Unknown outcome "Setbak"' in owls.log
+
+
+def test_a_hosts_game_has_its_card_and_check_on_a_home_page_that_credits_nobody_else(owls):
+    home = owls.pages["index.html"]
+    assert '<p class="r-game-title">Owls</p><p>Night mail.</p>' in home
+    assert re.search(r'<div class="r-look" style="--r-by-day:[^>]*><roller-widget[^>]* mechanic="owls.check"', home)
+    assert "restate" not in home
+
+
 def dressed(colour="", emblem=""):
     return look.look_of(GameFolder("mine", "mine", "Mine", colour=colour, emblem=emblem))
 
