@@ -38,10 +38,14 @@ class Entry(NamedTuple):
         if isinstance(table := self.written, Table):
             if table.problem and not table.mechanics:
                 raise table.problem
+<<<<<<< Updated upstream
             return next((each for each in table.mechanics if each.name == name), table.mechanics[0])
         return self.rule()
 
     def rule(self) -> HouseRule:
+=======
+            return table.names.get(name) or table.mechanics[0]
+>>>>>>> Stashed changes
         with self.located():
             check_layout(self.written)
             return HouseRule({key: value for key, value in self.written.items() if key.lower() != "examples"})
@@ -65,14 +69,12 @@ def find_mechanic(text: str, name: str = "", path: str = "", notes: Notes | None
     entries = [entry for entry in read_document(text, path, notes) if entry.kind in ("rule", "table")]
     if not entries:
         raise RollerError("This file has no rule or table to roll. Add a roller block, or a table headed by its dice.")
-    named = [(known, entry) for entry in entries for known in _names(entry)]
-    for known, entry in named:
-        if not name or slug(name) == slug(known):
-            return entry.mechanic(known)
-    for entry in entries:
-        if not name or slug(name) == slug(entry.name):
-            return entry.mechanic()  # a table that cannot be read, which says why
-    raise unknown("rule or table", name, (known for known, _ in named))
+    if not name:
+        return next((each for each in entries if each.kind == "rule" or each.written.mechanics), entries[0]).mechanic()
+    for entry in sorted(entries, key=lambda each: each.kind == "table"):  # a table may share a rule's heading
+        if slug(name) in (entry.written.names if entry.kind == "table" else [slug(entry.name)]):
+            return entry.mechanic(slug(name))
+    raise unknown("rule or table", name, filter(None, (entry.name for entry in entries)))
 
 
 def lines_of(text: str) -> list[str]:
@@ -104,12 +106,8 @@ def block_entry(text: str, line: int) -> Entry:
 
 
 def _table_entry(table: Table) -> Entry:
-    name, title = (table.mechanics[0].name, table.mechanics[0].title) if table.mechanics else (table.block_id, "")
-    return Entry("table", name, table.line, table, title)
-
-
-def _names(entry: Entry) -> list[str]:
-    return [each.name for each in entry.written.mechanics] if entry.kind == "table" else [entry.name]
+    title = table.mechanics[0].title if table.mechanics else ""
+    return Entry("table", next(iter(table.names), ""), table.line, table, title)
 
 
 @contextmanager
