@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 # Pages that repeat a rule or talk about it rank below the page that states it.
-_WEIGHTS = {"rulings": 0.5, "glossary": 0.4, "reference": 0.3, "screen": 0.2, "play": 0.5, "index": 0.7}
+_WEIGHTS = {"rulings": 0.5, "glossary": 0.4, "reference": 0.3, "gm-screen": 0.2, "play": 0.5, "index": 0.7}
 _GUIDE_WEIGHT = 0.25
 _SYNONYMS_LEAD = "Also: "  # overrides/assets/search.js knows a list of synonyms by this
 

@@ -42,10 +42,6 @@ def first_check(games: Iterable[Game], page: PageContext) -> Html | str:
     return ""
 
 
-def in_its_colour(content: Html, slug: str, page: PageContext) -> Html:
-    return content
-
-
 def credits_markdown(page: PageContext) -> str:
     games = _restated(page.folders)
     return _CREDITS.format(games=games) if games else ""
