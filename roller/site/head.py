@@ -17,9 +17,9 @@ _KEEP_EARLY_CLICKS = (
 _START_PYTHON = """<script>try {
 const site = JSON.parse(document.querySelector('meta[name="roller-site"]').content), heard = [];
 const root = new URL(%s, location).href;
-const worker = new Worker(`${root}${site.static}workers/worker.js`, {type: "module"});
+const name = JSON.stringify({root, runtime: site.runtime});
+const worker = new Worker(`${root}${site.static}workers/worker.js`, {type: "module", name});
 worker.onmessage = worker.onerror = (event) => void heard.push(event);
-worker.postMessage({root, runtime: site.runtime});
 window.rollerEarlyWorker = {worker, heard};
 } catch {}</script>"""
 

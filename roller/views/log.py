@@ -56,6 +56,7 @@ def backup_html() -> Html:
         ),
         h("div", role="status"),
         h("p.r-note", "Characters and rolls are kept only in this browser. ", h("span", data_slot="exported")),
+        h("details.r-fold", h("summary", "Read your stored characters"), h("div", data_slot="stored")),
         h(
             "p.r-note",
             "On an iPhone or iPad, Safari clears a site's data after seven days without a visit. An app on the home "

@@ -21,8 +21,12 @@ from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_whole
 Sources = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[2]
-# "starter.py" and "blocks" are left behind in a rulebook that was updated by copying over it.
-_BUILD_ONLY = ("site", "rulebook", "cli.py", "starter", "starter.py", "blocks")
+# Modules and packages that the browser never imports.
+_BUILD_ONLY = (
+    *("site", "rulebook", "cli", "starter", "starter_game"),
+    *(f"declared/{name}" for name in ("targets", "project", "folders", "folder_reader", "front_matter")),
+    "blocks",  # left behind in a rulebook that was updated by copying over it
+)
 
 
 def can_compile() -> bool:
@@ -43,7 +47,10 @@ def library_sources(stock: bytes, modules: Iterable[str]) -> Sources:
 
 
 def roller_sources() -> Sources:
-    paths = (path for path in _PACKAGE.rglob("*.py") if path.relative_to(_PACKAGE).parts[0] not in _BUILD_ONLY)
+    def is_shipped(path: Path) -> bool:
+        return not any(path.with_suffix("").is_relative_to(_PACKAGE / name) for name in _BUILD_ONLY)
+
+    paths = filter(is_shipped, _PACKAGE.rglob("*.py"))
     return {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
 
 

@@ -1,9 +1,11 @@
-/** <roller-backup>: everything to a file, and back. It works with no Python. */
+/** <roller-backup>: everything to a file and back, and the characters to read. It works with no Python. */
 import { make, one } from "../page/dom.js";
 import { counted } from "../page/notices.js";
 import { onDevice } from "../storage/device.js";
+import { records } from "../storage/records.js";
 import { onChange, whyHeld } from "../storage/store.js";
 import { exportEverything, importFile } from "../storage/transfer.js";
+import { plainCharacter } from "./plain-character.js";
 
 export class Backup extends HTMLElement {
   #mounted = new AbortController();
@@ -19,7 +21,14 @@ export class Backup extends HTMLElement {
     };
     this.#mounted = new AbortController();
     onChange("exported", () => this.#showLastExport(), this.#mounted.signal);
+    onChange("character", () => this.#showStored(), this.#mounted.signal);
+    one(this, "details").ontoggle = () => this.#showStored();
     this.#showLastExport();
+  }
+
+  #showStored() {
+    const shown = one(this, "details").hasAttribute("open") ? records("character").map(plainCharacter) : [];
+    one(this, '[data-slot="stored"]').replaceChildren(...(shown.length ? shown : [make("p", {}, "None yet.")]));
   }
 
   disconnectedCallback() {

@@ -92,9 +92,8 @@ function boot(afresh) {
  */
 function newWorker(afresh) {
   const query = afresh ? `?retry=${Date.now()}` : ""; // the cache keeps a 404 too, and a script cannot ask it not to
-  const started = new Worker(new URL(`../workers/worker.js${query}`, import.meta.url), { type: "module" });
-  started.postMessage({ root: root.href, runtime: site.runtime, afresh });
-  return started;
+  const name = JSON.stringify({ root: root.href, runtime: site.runtime, afresh });
+  return new Worker(new URL(`../workers/worker.js${query}`, import.meta.url), { type: "module", name });
 }
 
 /** @param {{progress?: number, ready?: true, taken?: true, reply?: string, failure?: string}} message */

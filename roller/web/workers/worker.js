@@ -17,20 +17,19 @@ class Trouble extends Error {}
 /** @type {(op: string, json: string) => Promise<string>} */
 let answer;
 
-self.onmessage = async ({ data }) => {
-  try {
-    if (data.runtime) {
-      await boot(data);
-      postMessage({ ready: true });
-    } else {
-      postMessage({ taken: true });
-      postMessage({ reply: await answer(data.op, data.json) });
-    }
-  } catch (error) {
-    console.error(error);
-    postMessage({ failure: error instanceof Trouble ? error.message : "The calculator could not start." });
-  }
+self.onmessage = ({ data }) => {
+  postMessage({ taken: true });
+  answer(data.op, data.json).then((reply) => postMessage({ reply }), fail);
 };
+
+// Its name says where everything is. A message would have to wait until the page had been laid out.
+boot(JSON.parse(self.name)).then(() => postMessage({ ready: true }), fail);
+
+/** @param {unknown} error */
+function fail(error) {
+  console.warn(error);
+  postMessage({ failure: error instanceof Trouble ? error.message : "The calculator stopped unexpectedly." });
+}
 
 /** @param {{root: string, runtime: Runtime, afresh?: boolean}} setup */
 async function boot({ root, runtime, afresh = false }) {

@@ -69,24 +69,20 @@ def test_a_cold_cache_gives_the_same_archive(tmp_path, monkeypatch):
     assert archives.archive(archives.roller_sources()) == warm
 
 
+BUILT_IN = "abc collections.abc importlib.machinery importlib.util itertools math os posixpath sys time unicodedata"
+
+
+def imports_of(source):
+    nodes = list(ast.walk(ast.parse(source)))
+    plain = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
+    return plain | {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
+
+
 def test_every_module_that_the_browser_imports_is_shipped():
-    built_in = {
-        "abc",
-        "collections.abc",
-        "importlib.machinery",
-        "importlib.util",
-        "itertools",
-        "math",
-        "os",
-        "sys",
-        "time",
-        "unicodedata",
-    }
-    for path, source in archives.roller_sources().items():
-        nodes = list(ast.walk(ast.parse(source)))
-        imported = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
-        imported |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-        missing = {name for name in imported if not name.startswith("roller")} - built_in
-        assert missing - archives.listed_modules("library") <= (
-            {"yaml"} if path.endswith("/yaml_tree.py") else set()
-        ), path
+    sources = archives.roller_sources()
+    ours = {path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in sources}
+    shipped = ours | archives.listed_modules("library") | set(BUILT_IN.split())
+    missing = {(path, name) for path, source in sources.items() for name in imports_of(source) - shipped}
+    on_the_workbench = {(path, "yaml") for path in sources if "/yaml_" in path}
+    only_for_files = {("roller/__init__.py", "roller.declared.targets")}
+    assert missing - on_the_workbench == only_for_files
