@@ -33,22 +33,22 @@ class Entry(NamedTuple):
         """A context in which a mistake's line is turned from the block's into the file's."""
         return _counted_from(self.line)
 
-    def mechanic(self, name: str = "") -> Mechanic:
+    def mechanic(self, name: str = "", checked: bool = False) -> Mechanic:
         """A rule or a table, ready to roll. `name` picks one of several tables that share a grid."""
         if isinstance(table := self.written, Table):
             if table.problem and not table.mechanics:
                 raise table.problem
-<<<<<<< Updated upstream
-            return next((each for each in table.mechanics if each.name == name), table.mechanics[0])
-        return self.rule()
-
-    def rule(self) -> HouseRule:
-=======
             return table.names.get(name) or table.mechanics[0]
->>>>>>> Stashed changes
+        return self.rule(checked)
+
+    def rule(self, checked: bool = False) -> HouseRule:
+        """One that is `checked` is also tried across its inputs, as the build does. That takes longer than its odds."""
         with self.located():
             check_layout(self.written)
-            return HouseRule({key: value for key, value in self.written.items() if key.lower() != "examples"})
+            rule = HouseRule({key: value for key, value in self.written.items() if key.lower() != "examples"})
+            if checked:
+                rule.check_reach()
+        return rule
 
 
 def read_document(text: str, path: str = "", notes: Notes | None = None) -> list[Entry]:
@@ -64,16 +64,19 @@ def read_blocks(text: str) -> list[Entry]:
     return [block_entry(fence.text, fence.first + 1) for fence in roller_fences(lines_of(text))]
 
 
-def find_mechanic(text: str, name: str = "", path: str = "", notes: Notes | None = None) -> Mechanic:
+def find_mechanic(
+    text: str, name: str = "", path: str = "", notes: Notes | None = None, checked: bool = False
+) -> Mechanic:
     """The rule or table with this name. Without a name, the first that can be rolled."""
     entries = [entry for entry in read_document(text, path, notes) if entry.kind in ("rule", "table")]
     if not entries:
         raise RollerError("This file has no rule or table to roll. Add a roller block, or a table headed by its dice.")
     if not name:
-        return next((each for each in entries if each.kind == "rule" or each.written.mechanics), entries[0]).mechanic()
+        first = next((each for each in entries if each.kind == "rule" or each.written.mechanics), entries[0])
+        return first.mechanic(checked=checked)
     for entry in sorted(entries, key=lambda each: each.kind == "table"):  # a table may share a rule's heading
         if slug(name) in (entry.written.names if entry.kind == "table" else [slug(entry.name)]):
-            return entry.mechanic(slug(name))
+            return entry.mechanic(slug(name), checked)
     raise unknown("rule or table", name, filter(None, (entry.name for entry in entries)))
 
 
