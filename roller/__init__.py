@@ -1,6 +1,7 @@
 """Explained rolls and exact odds, for dice notation, five small role-playing games, and rules written in Markdown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 from roller.errors import RollerError
@@ -23,21 +24,28 @@ def roll(
 
     Faces are used in the order rolled. Too few, too many, or one that the die lacks, is a RollerError.
     """
-    mechanic = _mechanic(target)
-    return mechanic.roll(mechanic.read(inputs), Tabletop(Faces(faces, seed)))
+    with _found(target) as mechanic:
+        return mechanic.roll(mechanic.read(inputs), Tabletop(Faces(faces, seed)))
 
 
 def odds(target: str | PathLike[str], /, **inputs: object) -> Odds:
     """The exact odds of anything that `roll` takes. Past the work budget it is a RollerError, never a guess."""
-    mechanic = _mechanic(target)
-    return mechanic.odds(mechanic.read(inputs))
+    with _found(target) as mechanic:
+        return mechanic.odds(mechanic.read(inputs))
 
 
-def _mechanic(target: object) -> Mechanic:
+@contextmanager
+def _found(target: object) -> Iterator[Mechanic]:
     if isinstance(target, str):
         game, dot, name = target.partition(".")
         if not dot or (game in built_in().slugs and name in built_in().game(game).mechanics):
-            return built_in().target(target)
+            yield built_in().target(target)
+            return
     from roller.declared.targets import find_target  # only a host's rule pays for reading YAML and files
 
-    return find_target(target)
+    mechanic = find_target(target)
+    try:
+        yield mechanic
+    except RollerError:
+        find_target(target, checked=True)  # if the rule itself is at fault, this names the line
+        raise

@@ -133,7 +133,7 @@ def _odds(options: Namespace) -> str:
 def _target(words: list[str]) -> tuple[Mechanic, dict[str, str]]:
     if not is_named(words[0]):
         return find_target(" ".join(words)), {}  # dice need no quotes around their spaces
-    mechanic = find_target(words[0])
+    mechanic = find_target(words[0], checked=True)
     given: dict[str, str] = {}
     for word in words[1:]:
         name, equals, value = word.partition("=")

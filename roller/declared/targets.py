@@ -27,14 +27,14 @@ def is_named(target: str) -> bool:
     return bool(_FILE.fullmatch(target.strip())) or built_in().is_name(target)
 
 
-def find_target(target: object) -> Mechanic:
+def find_target(target: object, checked: bool = False) -> Mechanic:
     target = os.fspath(target) if isinstance(target, os.PathLike) else target
     if isinstance(target, str) and (file := _FILE.fullmatch(target.strip())):
-        return _in_file(Path(file[1]), file[2] or "")
+        return _in_file(Path(file[1]), file[2] or "", checked)
     return local_games().target(target)
 
 
-def _in_file(path: Path, name: str) -> Mechanic:
+def _in_file(path: Path, name: str, checked: bool) -> Mechanic:
     try:
         text = path.read_text("utf-8-sig")
     except OSError as error:
@@ -47,7 +47,7 @@ def _in_file(path: Path, name: str) -> Mechanic:
     root = next((folder for folder in whole.parents if folder.name == "docs"), whole.parent)
     notes = _notes_in(root) if "[[" in text or "](" in text else None  # only links need the folder listed
     try:
-        return find_mechanic(text, name, whole.relative_to(root).as_posix(), notes)
+        return find_mechanic(text, name, whole.relative_to(root).as_posix(), notes, checked)
     except RollerError as error:
         place = f"{path}, line {error.line}" if error.line else path
         raise RollerError(f"{place}: {error}", line=error.line) from None
