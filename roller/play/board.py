@@ -165,6 +165,11 @@ class Board:
         """A move that has no tile, and appears when another move offers it."""
         self.moves[key] = Tile(key, label, "", what, move, barred=self.barred)
 
+    @property
+    def settings(self) -> dict[str, tuple[Input, object]]:
+        """Those of every panel, each with what is typed in it."""
+        return {name: each for panel in self.panels for name, each in panel.settings.items()}
+
 
 @lru_cache(maxsize=1024, typed=True)
 def _call(mechanic: Mechanic, rulings: tuple[tuple[str, Any], ...], /, **inputs: object) -> Call:

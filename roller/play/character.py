@@ -39,6 +39,7 @@ class Group(NamedTuple):
 # Every sheet has these. No game's own field can start with a plus.
 GEAR = Group("+gear", "Gear", {"name": Words("Item")}, item="item")
 NOTES = Group("+notes", "Notes", {"+notes": Passage("Notes")})
+COPY_OF = "+copy-of"  # in a character that came from another game's sheet, the original's id
 
 
 def new_id() -> str:

@@ -20,8 +20,12 @@ def check_character(record: Any) -> None:
     """Asks nothing of the game or its sheet, which a host may have changed, and another site may not have."""
     check_record(record, {"game": str, "fields": dict})
     check_fields(record["fields"])
-    if len(record["fields"]) > MAX_ROWS:
-        rows = {path.rpartition("/")[0] for path in record["fields"] if "/" in path}
+    check_rows(record["fields"])
+
+
+def check_rows(fields: Values) -> None:
+    if len(fields) > MAX_ROWS:
+        rows = {path.rpartition("/")[0] for path in fields if "/" in path}
         for key, count in Counter(row.partition("/")[0] for row in rows).items():
             if count > MAX_ROWS:
                 raise RollerError(f"Its list {quoted(key)} is past the limit of {MAX_ROWS} rows. Remove some.")

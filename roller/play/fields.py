@@ -41,3 +41,10 @@ class Passage(Words):
     """Text of several lines."""
 
     longest: int = 5000
+
+
+@dataclass
+class Mention(Words):
+    """The text of another field, which it follows through a renaming. `of` lists them, as "field" or "list/field"."""
+
+    of: tuple[str, ...] = field(default=(), kw_only=True)

@@ -1,135 +1,136 @@
-"""A play page as HTML: who is playing, what they can tap, and the sheet behind it."""
+"""The body of a character sheet as HTML: its sections of tiles, tracks, fields and lists."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 
-from roller.dice.budget import Budget
-from roller.errors import RollerError
-from roller.mechanics.inputs import Choice
-from roller.mechanics.percent import chance
-from roller.play.board import Board, Call, Panel, Sheet, Tile
-from roller.play.character import NAME, Character, Group
-from roller.views.calculator import result_slot, state_slot
-from roller.views.form import faces_field, field
+from roller.mechanics.inputs import Input, Values
+from roller.play.arranging import Section, sections
+from roller.play.board import Board, Tile
+from roller.play.character import COPY_OF
+from roller.play.fields import Track
+from roller.play.opening import ANY_DICE
+from roller.views.form import NOT_PROSE, error_slot, field
 from roller.views.markup import Content, Html, button, h, join
+from roller.views.sheet_fields import control, fields_html, row_editor, row_summary
+from roller.views.tiles import tile_html
 
 
-def play_html(sheet: Sheet, board: Board, rules_url: str) -> Html:
-    """The page as it is built, showing the sample character."""
-    parts = sheet_parts(sheet, board, [board.character], rules_url)
+def body_html(board: Board, editing: Collection[str], rules: Mapping[str, str]) -> Html:
+    """`editing` has the keys of the sections that are open for it, and `rules` each rule's URL, or the page's at ""."""
+    arranged = sections(board)
+    drawn = [section_html(board, each, each.key in editing, rules) for each in arranged]
+    after_moves = max((index + 1 for index, each in enumerate(arranged) if each.panel), default=0)
+    return join(drawn[:after_moves], _any_dice(board), drawn[after_moves:], _kept(board))
+
+
+def section_html(board: Board, section: Section, editing: bool, rules: Mapping[str, str]) -> Html:
+    panel, group = section.panel, section.group
+    can_edit = _has_more_to_edit(board, section)
+    editing = editing and can_edit
+    toggle = button(
+        "Done" if editing else "Edit",
+        action="edit",
+        style="r-quiet",
+        data_section=section.key,
+        aria_label=f"{'Done' if editing else 'Edit'}: {section.title}",
+    )
+    url = panel and panel.rule and (rules.get(panel.rule) or (rules.get("") and f"{rules['']}#{panel.rule}"))
+    link = h("a.r-quiet", "Rule", href=url, aria_label=f"Rule: {section.title}") if url else None
+    moves: Content = None
+    if panel:
+        tiles = [_with_fields(board, tile) for tile in panel.tiles] if editing else map(tile_html, panel.tiles)
+        moves = (
+            settings_html(panel.settings, board.in_force, section.key),
+            h("div.r-remarks", (h("p.r-remark", remark, dir="auto") for remark in panel.remarks)),
+            h("div.r-tiles", tiles),
+        )
+    values = _values(board, section, editing)
     return h(
-        "roller-sheet",
-        h("div.r-offer.r-card", hidden=True, tabindex=-1),
-        h("div.r-picker", parts["picker"], data_part="picker"),
-        h("div.r-go", faces_field("play")),
-        state_slot(),
-        h("div.r-board", h("div", parts["board"], data_part="board"), result_slot()),
-        h("div.r-editor", parts["editor"], data_part="editor"),
-        id="play",
-        game=sheet.game.slug,
-        data_rules=rules_url,
-        data_state="static",
-        data_search_exclude="true",
+        "section.r-section",
+        h("div.r-section-head", h("h2.r-title", section.title, dir="auto"), toggle if can_edit else None, link),
+        (moves, values) if group and group.item else (values, moves),
+        data_key=section.key,
+        data_group=group and group.key,
+        data_editing=editing,
     )
 
 
-def sheet_parts(sheet: Sheet, board: Board, characters: Sequence[Character], rules_url: str) -> dict[str, Html]:
-    with Budget():
-        panels = [_panel(board, panel, index, rules_url) for index, panel in enumerate(board.panels)]
-    return {
-        "picker": _picker(board, characters),
-        "board": join(panels),
-        "editor": _editor(sheet, board.character),
-    }
+def settings_html(settings: Mapping[str, tuple[Input, object]], rulings: Values, scope: str) -> Html:
+    controls = (field(f"play:{scope}", name, spec, typed, rulings) for name, (spec, typed) in settings.items())
+    return h("div.r-fields.r-settings", controls)
 
 
-def offer_html(arriving: Character, namesake: Character | None) -> Html:
-    """The question that a character link opens with."""
-    if namesake:
-        question = f"This link carries {arriving.name}, and you already have this character as {namesake.name}."
-        choices = {"keep": "Keep both", "replace": "Replace mine"}
-    else:
-        question, choices = f"This link carries {arriving.name}.", {"keep": "Add to my characters"}
-    buttons = [
-        button(label, action=f"offer-{choice}") for choice, label in (choices | {"decline": "No thanks"}).items()
+def _has_more_to_edit(board: Board, section: Section) -> bool:
+    """Whether anything here is shown without its control."""
+    group = section.group
+    if section.panel and any(_edited_at(board, tile) for tile in section.panel.tiles):
+        return True
+    if group and group.item:
+        return len(group.fields) > 1 and bool(section.loose)
+    return any(isinstance(board.character.spec(path), Track) for path in section.loose)
+
+
+def _edited_at(board: Board, tile: Tile) -> list[str]:
+    character = board.character
+    return [
+        path
+        for path in tile.shows
+        if (path in character.singles and not isinstance(character.singles[path], Track))
+        or ("/" in path and path.partition("/")[0] in character.lists)
     ]
-    return join(h("p.r-question", question), h("div.r-options", buttons))
 
 
-def follow_ups_html(board: Board, keys: Sequence[str], *, undo: str | None) -> Html:
-    offers = [button(board.moves[key].label, action="move", data_move=key) for key in keys]
-    return h("div.r-options", offers, undo_button(undo) if undo else None)
+def _with_fields(board: Board, tile: Tile) -> Html:
+    """The controls go under the tile that shows their values. Of several that show one, the first has it."""
+    character = board.character
+    paths = [
+        path
+        for path in _edited_at(board, tile)
+        if tile is next(each for panel in board.panels for each in panel.tiles if path in each.shows)
+    ]
+    rows = [row_editor(character, character.lists[path.partition("/")[0]], path) for path in paths if "/" in path]
+    singles = [control(character, path) for path in paths if "/" not in path]
+    return h("div.r-cell", tile_html(tile), singles, rows, data_key=tile.key, data_wide=bool(rows) or tile.leads)
 
 
-def undo_button(entry: str) -> Html:
-    return button("Undo", action="undo", data_entry=entry)
+def _values(board: Board, section: Section, editing: bool) -> Content:
+    character, group = board.character, section.group
+    if not group:
+        return None
+    if not group.item:
+        return fields_html(character, section.loose, editing=editing)
+    draw = row_editor if editing or len(group.fields) == 1 else row_summary
+    add = button(f"Add {group.item}", action="add", style="r-quiet.r-add", data_group=group.key)
+    return h("div.r-rows", (draw(character, group, row) for row in section.loose)), add
 
 
-def _picker(board: Board, characters: Sequence[Character]) -> Html:
-    seen: Counter[str] = Counter()
-    names = {}
-    for each in characters:
-        seen[each.name] += 1
-        names[each.id] = each.name + (f" ({seen[each.name]})" if seen[each.name] > 1 else "")
-    return join(
-        field("play", "character", Choice("Character", names), board.character.id),
-        button("New", action="new", aria_label="New character"),
-        h("p.r-alerts", (h("strong", alert) for alert in board.alerts)),
+def _any_dice(board: Board) -> Html:
+    identity = f"play:{ANY_DICE}"
+    box = h(
+        "input",
+        type="text",
+        id=identity,
+        name=ANY_DICE,
+        value=board.typed.get(ANY_DICE, ""),
+        placeholder="e.g. 2d6 + 1",
+        autocomplete="off",
+        aria_label="Any dice",
+        aria_describedby=f"{identity}:error",
+        data_role="own",
+        **NOT_PROSE,
     )
-
-
-def _panel(board: Board, panel: Panel, index: int, rules_url: str) -> Html:
-    edit = button("Edit", action="edit", style="r-quiet", data_group=panel.edits, aria_label=f"Edit: {panel.title}")
-    link = h("a.r-quiet", "Rule", href=f"{rules_url}#{panel.rule}", aria_label=f"Rule: {panel.title}")
-    settings = [field("play", name, spec, typed, board.in_force) for name, (spec, typed) in panel.settings.items()]
-    empty = None if panel.tiles or panel.remarks else h("p.r-note", "Nothing here yet. Add some under Edit.")
+    roll = button("Roll", action="move", data_move=ANY_DICE)
     return h(
-        "section.r-panel",
-        h("div.r-head", h("h2.r-title", panel.title), edit if panel.edits else None, link),
-        h("div.r-fields", settings),
-        h("div", (h("p.r-remark", remark, dir="auto") for remark in panel.remarks), empty),
-        h("div.r-tiles", map(_tile, panel.tiles)),
-        style=f"order:{2 * index}",
+        "section.r-section",
+        h("div.r-section-head", h("h2.r-title", "Any dice")),
+        h("div.r-settings.r-any-dice", h("div.r-field", box, error_slot(identity)), roll),
+        data_key=ANY_DICE,
     )
 
 
-def _tile(tile: Tile) -> Html:
-    content = h("span", tile.label, dir="auto"), " ", h("b", tile.detail), " ", h("small", _chance(tile.odds))
-    return button(content, action="move", style="r-tile", data_move=tile.key, data_leads=tile.leads)
-
-
-def _chance(call: Call | None) -> str:
-    try:
-        return chance(call.mechanic.odds(call.values), call.mechanic.wins) if call else ""
-    except RollerError:  # past the work budget, and the tap still rolls
-        return "odds too costly"
-
-
-def _editor(sheet: Sheet, character: Character) -> Html:
-    return join(
-        h("h2", "The sheet"),
-        h("div.r-fields", field("sheet", "name", NAME, character["name"])),
-        (_group(group, character) for group in sheet.groups),
-        h(
-            "div.r-options",
-            button("Copy character link", action="share-character"),
-            button("Copy GM link", action="share-challenge"),
-            button("Delete character", action="delete"),
-        ),
-    )
-
-
-def _group(group: Group, character: Character) -> Html:
-    def fields(prefix: str, extra: Content = None) -> Html:
-        paths = {prefix + name: spec for name, spec in group.fields.items()}
-        controls = (field("sheet", path, spec, character[path]) for path, spec in paths.items())
-        return h("div.r-fields", controls, extra, data_key=prefix)
-
-    content: Content = fields("") if not group.item else None
-    if group.item:
-        rows = [
-            fields(row.path(""), button(f"Remove {group.item}", action="remove", style="r-quiet", data_row=row.key))
-            for row in character.rows(group.key)
-        ]
-        content = h("div.r-rows", rows), button(f"Add {group.item}", action="add", data_group=group.key)
-    return h("details.r-fold", h("summary", group.title), content, data_group=group.key)
+def _kept(board: Board) -> Content:
+    kept = {path: value for path, value in board.character.kept.items() if value not in ("", None) and path != COPY_OF}
+    if not kept:
+        return None
+    note = "The sheet has changed, and these no longer fit it. They are exported, and return if it changes back."
+    lines = (h("div", h("dt", " ".join(path.split("/")[::2])), h("dd", str(value))) for path, value in kept.items())
+    return h("details.r-fold", h("summary", "Kept from an earlier sheet"), h("p.r-note", note), h("dl.r-plain", lines))

@@ -21,6 +21,7 @@ _CHARM_AFTER = {
 
 
 def _lay_out(board: Board, character: Character) -> None:
+    board.alerts += [counted(character["marks"], "Mark")] if character["marks"] else []
     board.panel("Checks", rule="check", edits="attributes")
     names: dict[str, str] = {}
     places: dict[str, list[str]] = {}  # one skill may fill several places
@@ -58,9 +59,8 @@ def _lay_out_charm(board: Board, character: Character) -> None:
             character[field] = value
 
     board.panel("Charm and Marks", rule="charm", edits="charm")
-    board.remark(counted(character["marks"], "Mark"))
     if not character["charm"].strip():
-        board.remark("No charm item. Name one under Edit to use it.")
+        board.remark("No charm item. Name one above to use it.")
         return
     state = "lost" if not character["held"] else "used against this Horror" if character["used"] else "ready"
     board.remark(f"{character['charm']}: {state}")

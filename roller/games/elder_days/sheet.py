@@ -23,16 +23,14 @@ def _lay_out(board: Board, character: Character) -> None:
         call = board.call("attack", agility=agility, bonus=weapon["bonus"])
         board.tile(weapon.key, name, signed(weapon["bonus"]), f"Attack with {name}", odds=call)
     call = board.call("attack", agility=character["agility"])
-    board.tile(
-        "attacked", "I am attacked", f"AGILITY {character['agility']}", "Attacked by an average fighter", odds=call
-    )
+    board.tile("attacked", "I am attacked", "", "Attacked by an average fighter", odds=call)
 
     def earn(turn: Turn) -> None:
         character["points"] += 1
         turn.table.say(f"Now {counted(character['points'], 'play-acting point')}")
 
-    board.panel("Play-acting", rule="play-acting", edits="basics")
-    board.tile("point", "Earn a point", counted(character["points"], "point"), "Play-acting point", move=earn)
+    board.panel("Play-acting", rule="play-acting")
+    board.tile("point", "Earn a point", "", "Play-acting point", move=earn)
 
 
 SHEET = Sheet(

@@ -17,21 +17,20 @@ from roller.authoring import (
     show,
 )
 from roller.games.facets.rules import GAME, SUB_ATTRIBUTES, pair
+from roller.play.fields import Mention
 
 _KINDS = {"own": "The character's", "scene": "The scene's"}
+_FACETS = ("frame", "flaw", "facets/name")
 
 
 def _lay_out(board: Board, character: Character) -> None:
-    board.panel("Tie two Facets", rule="tie", edits="facets")
+    board.panel("Tie two Facets", rule="tie")
     names = [character["frame"], character["flaw"], *(facet["name"] for facet in character.rows("facets"))]
     options = {"": "None"} | {name: name for name in names if name.strip()}
     first = board.setting("first", Choice("First Facet", options, default=""))
     second = board.setting("second", Choice("Second Facet", options, default=""))
     pairs = [(row["first"], row["second"]) for row in character.rows("burned")]
     burned = any(pair(*each) == pair(first, second) for each in pairs)
-    board.remark(f"Metacurrency: {character['metacurrency']}")
-    if pairs:
-        board.remark("Burned: " + "; ".join(f"{one} + {other}" for one, other in pairs))
     tie = board.call("tie", first=first, second=second, burned=burned, metacurrency=character["metacurrency"])
     can_tie = False
     if first and second and len(pair(first, second)) == 2:
@@ -55,7 +54,7 @@ def _lay_out(board: Board, character: Character) -> None:
             character.add("burned", first=first, second=second)
         turn.run(tied)
 
-    board.panel("Checks", rule="check", edits="agility")
+    board.panel("Checks", rule="check")
     target = board.borrow("check", "target")
     for parent, children in SUB_ATTRIBUTES.items():
         attribute = character[parent.lower()]
@@ -99,7 +98,12 @@ SHEET = Sheet(
             {"name": Words("Facet"), "kind": Choice("Whose", _KINDS, default="scene")},
             item="Facet",
         ),
-        Group("burned", "Burned pairs", {"first": Words("First Facet"), "second": Words("Second Facet")}, item="pair"),
+        Group(
+            "burned",
+            "Burned pairs",
+            {name: Mention(f"{name.title()} Facet", of=_FACETS) for name in ("first", "second")},
+            item="pair",
+        ),
     ],
     sample={
         "name": "Juniper Vale",

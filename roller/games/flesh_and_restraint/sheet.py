@@ -5,15 +5,19 @@ from functools import partial
 from roller.authoring import (
     Board,
     Call,
+    Capped,
     Character,
+    Choice,
     Flag,
     Group,
     Input,
     Number,
+    Numeric,
     Option,
     RollerError,
     Row,
     Sheet,
+    Track,
     Turn,
     Words,
     counted,
@@ -27,45 +31,80 @@ _MOST_OFFERED = 5  # choices of how many FAVORs to spend
 
 def _lay_out(board: Board, character: Character) -> None:
     board.alerts += _conditions(character)
+    if character["dead"]:
+        board.barred = f"{character.name} is dead. Undo the last hit, or untick Dead under Condition."
     board.panel("Checks", rule="check", edits="stats")
     dc = board.borrow("check", "dc")
-    amount = board.borrow("damage", "amount", label="Damage on a failure")
     for name in STATS:
         stat = name.lower()
         call = board.call("check", stat=character[stat], dc=dc)
-        detail = f"{character[stat]}/{character[f'{stat}_max']}"
-        board.tile(stat, name, detail, f"{name} check", odds=call, move=partial(_check, stat, call))
-        hurt = partial(_hurt, board, stat, amount)
-        board.follow_up(f"damage/{stat}", f"Take {amount} {name} damage", f"{name} damage", hurt)
+        now, most = character[stat], character.limit(stat)
+        detail, shows = str(now) if now == most else f"{now}/{most}", () if stat in _HEALTH else (stat, f"{stat}_max")
+        board.tile(stat, name, detail, f"{name} check", odds=call, move=partial(_check, stat, call), shows=shows)
 
-    board.panel("Attack", rule="attack", edits="enemies")
-    for enemy in character.rows("enemies"):
-        name = enemy["name"] or "Enemy"
-        call = board.call(
-            "attack",
-            violence=character["violence"],
-            enemy_violence=enemy["violence"],
-            sides=character["sides"],
-            enemy_sides=enemy["sides"],
-            wounded=_wounded(character),
-            enemy_wounded=_wounded(enemy),
-        )
-        detail = f"FLESH {enemy['flesh']}/{enemy['flesh_max']}" + (", wounded" if _wounded(enemy) else "")
-        board.tile(enemy.key, name, detail, f"Attack on {name}", odds=call, move=partial(_attack, board, enemy, call))
+    _lay_out_attacks(board, character)
+    _lay_out_damage(board)
 
     board.panel("Spend FAVOR", rule="favor", edits="favors")
     for held in character.rows("favors"):
         name = f"FAVOR ({held['company'] or 'a Company'})"
         call = board.call("favor", connections=character["connections"], favors=min(held["count"], 1), dc=dc)
-        board.tile(held.key, name, f"{held['count']} held", name, odds=call, move=partial(_spend, board, held, dc))
+        board.tile(
+            held.key,
+            name,
+            f"{held['count']} held",
+            name,
+            odds=call,
+            move=partial(_spend, board, held, dc),
+            barred="" if held["count"] else "You hold no FAVOR with this Company. Tap CONNECTIONS for a plain check.",
+        )
 
+    board.barred = ""  # the players vote, whatever has become of their characters
     board.panel("Free actions", rule="vote")
     vote = board.call("vote", players=board.borrow("vote", "players"), votes=board.borrow("vote", "votes"))
     board.tile("vote", "Count the vote", "", "Vote on a free action", move=lambda turn: turn.run(vote))
 
 
+def _lay_out_attacks(board: Board, character: Character) -> None:
+    """A dead enemy keeps its place, so that no other slides under the finger."""
+    board.panel("Attack", rule="attack", edits="enemies")
+    yours = {"violence": character["violence"], "sides": character["sides"], "wounded": _wounded(character)}
+    dead = []
+    for enemy in character.rows("enemies"):
+        name, flesh, wounded = enemy["name"] or "Enemy", enemy["flesh"], _wounded(enemy)
+        call = board.call(
+            "attack", enemy_violence=enemy["violence"], enemy_sides=enemy["sides"], enemy_wounded=wounded, **yours
+        )
+        detail = f"FLESH {flesh}/{_maximum(enemy, 'flesh')}{', wounded' * wounded}" if flesh else "Dead"
+        barred = "" if flesh else f"{name} is dead. To bring it back, raise its FLESH under Edit."
+        move = partial(_attack, board, enemy, call)
+        board.tile(enemy.key, name, detail, f"Attack on {name}", odds=call, move=move, barred=barred)
+        dead += [] if flesh else [enemy]
+
+    def clear(turn: Turn) -> None:
+        for enemy in dead:
+            turn.table.say(f"Removed {enemy['name'] or 'an enemy'}")
+            enemy.remove()
+
+    if dead:
+        board.tile("clear", "Clear away the dead", "", "Cleared away the dead", move=clear)
+
+
+def _lay_out_damage(board: Board) -> None:
+    board.panel("Damage and healing", rule="damage")
+    amount = board.borrow("damage", "amount", label="Amount")
+    names = {name.lower(): name for name in STATS}
+    stat = board.setting("stat", Choice("Stat", names, default="flesh"))
+    detail = f"{amount} {names[stat]}"
+    board.tile("hurt", "Take damage", detail, f"{names[stat]} damage", move=partial(_hurt, board, stat, amount))
+    board.tile("heal", "Heal", detail, f"{names[stat]} healing", move=partial(_heal, board.character, stat, amount))
+    for each, name in names.items():
+        hurt = partial(_hurt, board, each, amount)
+        board.follow_up(f"damage/{each}", f"Take {amount} {name} damage", f"{name} damage", hurt)
+
+
 def _maximum(creature: Character | Row, stat: str) -> int:
-    """The two numbers are typed one after the other, so for a moment the current one may be the larger."""
+    """Version 1 could store a number above its maximum."""
     return max(creature[stat], creature[f"{stat}_max"])
 
 
@@ -103,24 +142,33 @@ def _damage(board: Board, creature: Character | Row, stat: str, amount: int, tur
 
 
 def _hurt(board: Board, stat: str, amount: int, turn: Turn) -> None:
-    condition = _damage(board, board.character, stat, amount, turn)
-    if condition in ("dead", "breakdown"):
-        board.character["dead" if condition == "dead" else "broken"] = True
+    character = board.character
+    condition = _damage(board, character, stat, amount, turn)
+    if condition == "dead":
+        character["dead"], turn.news = True, f"{character.name} is dead"
+    elif condition == "breakdown":
+        character["broken"], turn.news = True, f"{character.name} breaks down"
+    elif condition == "critical":
+        turn.news = f"{character.name} is critical"
+
+
+def _heal(character: Character, stat: str, amount: int, turn: Turn) -> None:
+    before = character[stat]
+    character.put(stat, before + amount)
+    if character[stat] == before:
+        raise RollerError(f"{stat.upper()} is already full." if amount else "The amount is 0. Raise it.")
+    turn.table.say(f"{stat.upper()} {before} heals {character[stat] - before}: now {character[stat]}")
 
 
 def _attack(board: Board, enemy: Row, call: Call, turn: Turn) -> None:
-    if board.character["dead"]:
-        raise RollerError(f"{board.character.name} is dead. Undo the last hit, or clear Dead under Edit.")
     outcome = turn.run(call).outcome
     if outcome == "lose":
         _hurt(board, "flesh", board.in_force["damage"], turn)
     elif outcome == "win" and _damage(board, enemy, "flesh", board.in_force["damage"], turn) == "dead":
-        enemy.remove()
+        turn.news = f"{enemy['name'] or 'The enemy'} is dead"
 
 
 def _spend(board: Board, held: Row, dc: Number, turn: Turn) -> None:
-    if not held["count"]:
-        raise RollerError("You hold no FAVOR with this Company. Tap CONNECTIONS for a plain check.")
     connections = board.character["connections"]
     calls = [
         board.call("favor", connections=connections, favors=favors, dc=dc)
@@ -135,25 +183,27 @@ def _spend(board: Board, held: Row, dc: Number, turn: Turn) -> None:
     _check("connections", call, turn)
 
 
-def _stat_fields(*names: str) -> dict[str, Input]:
-    return {
-        key: field_like(GAME, "damage", part, label=label)
-        for name in names
-        for key, part, label in ((name.lower(), "current", name), (f"{name.lower()}_max", "maximum", f"{name} max"))
-    }
+def _stat_fields(kind: type[Capped], *names: str) -> dict[str, Input]:
+    fields: dict[str, Input] = {}
+    for name in names:
+        key, most = name.lower(), field_like(GAME, "damage", "maximum", label=f"{name} max")
+        assert isinstance(most, Numeric)
+        fields |= {key: kind(name, most.low, most.high, default=most.default, limit=f"{key}_max"), f"{key}_max": most}
+    return fields
 
 
 SHEET = Sheet(
     GAME,
     groups=[
-        Group("stats", "Stats", _stat_fields(*STATS)),
+        Group("health", "Health", _stat_fields(Track, *(name for name in STATS if name.lower() in _HEALTH))),
+        Group("stats", "Stats", _stat_fields(Capped, *(name for name in STATS if name.lower() not in _HEALTH))),
         Group(
             "state",
-            "Combat dice and condition",
+            "Condition and combat dice",
             {
-                "sides": field_like(GAME, "attack", "sides", label="Combat dice"),
                 "dead": Flag("Dead", default=False),
                 "broken": Flag("Broken down", default=False),
+                "sides": field_like(GAME, "attack", "sides", label="Combat dice"),
             },
         ),
         Group(
@@ -161,11 +211,12 @@ SHEET = Sheet(
             "Enemies",
             {
                 "name": Words("Enemy"),
-                **_stat_fields("FLESH"),
+                **_stat_fields(Capped, "FLESH"),
                 "violence": field_like(GAME, "attack", "violence", label="VIOLENCE", presets={}),
                 "sides": field_like(GAME, "attack", "sides", label="Dice"),
             },
             item="enemy",
+            scene=True,
         ),
         Group(
             "favors",

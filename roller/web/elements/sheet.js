@@ -1,206 +1,196 @@
-/** <roller-sheet>: a play page. Python draws it from the stored characters, and works out every change. */
+/** <roller-sheet>: a play page. It adds to what it shares with the GM's screen one chosen character, and its moves. */
 
-import { all, one } from "../page/dom.js";
-import { copy, copyLink, linkedValues, pageUrl } from "../page/sharing.js";
-import { ask } from "../runtime/python.js";
-import { change } from "../storage/characters.js";
-import { prefer, preference, records } from "../storage/records.js";
-import { onChange, read, reportUnreadable } from "../storage/store.js";
-import { characterLink, linkedCharacter } from "./character-link.js";
-import { control, readValues, showErrors, valueIn, writeValues } from "./controls.js";
-import { LiveElement } from "./live.js";
+import { make, one } from "../page/dom.js";
+import { copy, pageUrl } from "../page/sharing.js";
+import { onChange } from "../storage/store.js";
+import { plainCharacter } from "./plain-character.js";
+import { control } from "./controls.js";
 import { morph } from "./morph.js";
-import { Result } from "./result.js";
+import { PlayElement } from "./play.js";
+import { fragment } from "./play-links.js";
 
-const BELOW_THE_PANELS = "999";
+const ANSWER_FIRST = "The dice are already thrown. Answer this first.";
 
-export class Sheet extends LiveElement {
-  #result = /** @type {Result} */ (/** @type {unknown} */ (null));
+export class Sheet extends PlayElement {
   /** The character on show. Empty while that is the sample, which is not stored until it is used. */
   #selected = "";
   /** @type {CharacterRecord | undefined} */
-  #onShow;
-  /** @type {Partial<CharacterRecord> | undefined} Python checks it before it is used. */
-  #arriving;
-  /** @type {Promise<unknown>} Changes run one at a time, each from what the last one stored. */
-  #changes = Promise.resolve();
-  #pending = 0;
-  /** What to focus once it has been drawn. */
-  #focusNext = "";
+  #sample;
+  /** The buttons of the moves that may follow the last one. */
+  #offers = "";
 
-  get #game() {
-    return this.getAttribute("game") ?? "";
+  get subject() {
+    return { id: this.#selected };
+  }
+
+  get view() {
+    const rules = JSON.parse(this.dataset.rules ?? "{}");
+    return { op: /** @type {const} */ ("sheet"), selected: this.#selected, offers: this.#openOffers, rules };
   }
 
   mount() {
-    this.#result = new Result(this, {
-      send: (request) => this.#change(/** @type {Ask<"change">} */ (request)),
-      shown: (reply) => this.#shown(reply),
-    });
-    this.#selected = preference("selected")[this.#game] ?? "";
-    this.toggleAttribute("data-waiting", this.#characters().length > 0); // the built page shows the sample
-    writeValues(one(this, ".r-board"), linkedValues(this));
-    onChange("character", () => this.#draw(), this.signal);
-    addEventListener("hashchange", () => this.#offerLinked(), { signal: this.signal });
-    this.#draw();
-    this.#offerLinked();
+    this.#selected = this.home.preference("selected")[this.game] ?? "";
+    super.mount({ send: (request) => this.#play(/** @type {Ask<"change">} */ (request)), shown: () => this.#shown() });
+    onChange("log", () => this.#dropUndone(), this.signal);
+    this.#resume();
   }
 
   /** @returns {import("./live.js").Actions} */
   get actions() {
     return {
-      ...this.#result.actions,
-      move: (button) => this.#move(button),
-      new: () => this.#act({ action: "new", id: null }, '[id="sheet:name"]'),
-      add: (button) => this.#act({ action: "add", group: button.dataset.group }),
-      remove: (button) => this.#removal({ action: "remove", path: button.dataset.row }),
-      delete: () => this.#removal({ action: "delete" }),
-      edit: (button) => this.#reveal(one(this, `details[data-group="${button.dataset.group}"] summary`)),
-      "share-character": () => this.#onShow && copy(characterLink(this.#onShow), "Character link"),
-      "share-challenge": () => copyLink(this, "challenge"),
-      "offer-keep": () => this.#answerOffer("keep"),
-      "offer-replace": () => this.#answerOffer("replace"),
-      "offer-decline": () => this.#answerOffer(),
+      ...this.result.actions,
+      ...super.actions,
+      move: (button) => this.#move(button.dataset.move, !button.closest(".r-offers")),
+      new: () => this.act({ action: "new", id: null }, '[id="sheet:name"]'),
+      sample: () => this.#switchTo(""),
+      delete: () => this.act({ action: "delete" }),
+      adopt: ({ dataset: { id } }) => this.act({ action: "keep", id, arriving: this.home.read(`character:${id}`) }),
+      "share-character": () => {
+        const record = this.home.read(`character:${this.#selected}`) ?? this.#sample;
+        return record && copy(pageUrl() + fragment("character", record), "Character link");
+      },
     };
   }
 
   /** @param {Control} field */
-  async edited(field) {
-    if (field.closest(".r-editor")) {
-      const reply = await this.#change({ op: "change", action: "edit", path: field.name, value: valueIn(field) });
-      const message = Object.values(reply?.errors ?? {})[0];
-      showErrors(this, message ? { [field.name]: message } : {}, `[id="${CSS.escape(field.id)}"]`);
-    } else if (field.name === "character") {
-      const { value } = field;
-      await this.#changes;
-      this.#select(value);
-      this.#result.show({});
-      this.#draw();
-    } else if (field.name !== "faces") {
-      this.#draw();
-    }
+  edited(field) {
+    if (field.name === "character") return void this.#switchTo(field.value);
+    // A question that comes before the dice shows odds, which any change may have made wrong.
+    if (field.name !== "faces" && this.result.waiting && !this.#unfinished?.reply.thrown) this.#finish();
+    super.edited(field);
   }
 
-  #characters() {
-    return records("character").filter((record) => record.game === this.#game);
+  /** @param {Control} field */
+  submitted(field) {
+    if (field.closest(".r-any-dice")) this.#move(field.name, true);
   }
 
-  #settings() {
-    return readValues(one(this, '[data-part="board"]'));
+  /** @param {CharacterRecord[]} characters */
+  drawPlainly(characters) {
+    const chosenFirst = [...characters].sort((a, b) => Number(b.id === this.#selected) - Number(a.id === this.#selected));
+    one(this, '[data-part="who"]').replaceChildren();
+    one(this, '[data-part="board"]').replaceChildren(...chosenFirst.map((each) => plainCharacter(each)));
+  }
+
+  /** @param {Reply<"sheet">} reply */
+  drew({ selected = "", sample, offers = "" }) {
+    this.#sample = sample;
+    this.#select(selected);
+    this.#offers = offers;
+    this.#showOffers();
+  }
+
+  /** @param {Reply<"change">} reply */
+  changed({ save, resets }) {
+    if (save) this.#select(save.id);
+    if (resets?.length) this.setSettings(Object.fromEntries(resets.map((name) => [name, ""])));
+  }
+
+  /** @param {Reply<"change"> | null} reply */
+  say(reply) {
+    if (!this.#resumeQuestion()) super.say(reply);
+  }
+
+  get #unfinished() {
+    return this.home.onDevice(`unfinished:${this.#selected}`);
+  }
+
+  /** They come back when the one that was taken is undone, and go when the roll that offered them is. */
+  get #openOffers() {
+    const { reply, taken } = this.#unfinished ?? {};
+    /** @param {string | undefined} id */
+    const isUndone = (id) => this.home.read(`log:${id}`)?.undone;
+    return isUndone(reply?.entry?.id) || (taken && !isUndone(taken)) ? [] : (reply?.offers ?? []);
   }
 
   /** @param {string} id */
   #select(id) {
     if (id === this.#selected) return;
-    if (this.#selected) showErrors(one(this, ".r-editor"), {});
+    if (this.#selected) this.forgetMistakes();
     this.#selected = id;
-    prefer("selected", { [this.#game]: id });
+    this.home.prefer("selected", { [this.game]: id });
   }
 
-  async #draw() {
-    if (this.#pending) return;
-    const request = { game: this.#game, characters: this.#characters(), selected: this.#selected };
-    const reply = await ask(
-      { op: "sheet", ...request, settings: this.#settings(), rules: this.dataset.rules ?? "" },
-      this,
-    );
-    if (!reply || this.#pending) return;
-    if (!reply.parts) return this.#result.show(reply);
-    if (reply.unreadable) reportUnreadable();
-    this.#onShow = reply.character;
-    this.#selected = (reply.stored && reply.character?.id) || "";
-    for (const part of all(this, "[data-part]")) morph(part, reply.parts[part.dataset.part ?? ""]);
-    showErrors(one(this, ".r-board"), reply.errors ?? {}, "[data-role]");
-    this.removeAttribute("data-waiting");
-    const next = this.#focusNext && one(this, this.#focusNext);
-    this.#focusNext = "";
-    if (next) this.#reveal(next);
+  /** @param {string} id */
+  async #switchTo(id) {
+    await this.settled();
+    this.#select(id);
+    this.result.show({});
+    this.#resume();
+    this.draw();
   }
 
   /**
-   * @param {Ask<"change">} request
-   * @returns {Promise<Reply<"change"> | null>}
+   * @param {string | undefined} move
+   * @param {boolean} withDice Whether the real dice that were typed are meant for it.
    */
-  #change(request) {
-    this.#pending += 1;
-    const done = this.#changes.then(async () => {
-      const reply = await change({ game: this.#game, id: this.#selected, ...request });
-      this.#pending -= 1;
-      if (reply?.save) this.#select(reply.save.id);
-      if (reply?.added) this.#focusNext = `[data-key="${reply.added}/"] input`;
-      for (const name of reply?.resets ?? []) writeValues(one(this, ".r-board"), { [name]: "" });
-      this.#draw();
-      return reply;
-    });
-    this.#changes = done;
-    return done;
-  }
-
-  /**
-   * @param {ChangeRequest} details
-   * @param {string} focusNext
-   */
-  async #act(details, focusNext = "") {
-    this.#focusNext = focusNext;
-    const reply = await this.#change({ op: "change", ...details });
-    if (reply?.errors || reply?.html || focusNext) this.#result.show(reply);
-  }
-
-  /** @param {ChangeRequest} details The result offers to undo it. */
-  async #removal(details) {
-    this.#result.element.style.order = BELOW_THE_PANELS;
-    await this.#result.run({ op: "change", ...details });
-    this.#result.element.querySelector("button")?.focus();
-  }
-
-  /** @param {HTMLElement} button The result appears straight under its panel. */
-  #move(button) {
-    const panel = /** @type {HTMLElement | null} */ (button.closest(".r-panel"));
-    if (panel) this.#result.element.style.order = String(Number(panel.style.order) + 1);
-    const details = { move: button.dataset.move, settings: this.#settings(), faces: panel ? this.faces : "" };
-    return this.#result.run({ op: "change", action: "move", ...details });
-  }
-
-  /** @param {Reply<"change">} reply */
-  #shown(reply) {
-    const faces = control(this, "faces");
-    if (reply.entry && faces) faces.value = ""; // the next tap is a different roll
-    if (reply.save && this.#selected !== reply.save.id) {
-      this.#select(reply.save.id); // a deletion was undone
-      this.#draw();
+  #move(move, withDice) {
+    if (this.#resumeQuestion()) {
+      this.result.element.append(make("p", { className: "r-error" }, ANSWER_FIRST));
+      return;
     }
-    if (reply.entry) this.#result.element.querySelector("button")?.focus({ preventScroll: true });
+    const details = { move, settings: this.settings, faces: withDice ? this.faces : "", version: 2 };
+    return this.result.run({ op: "change", action: "move", ...details });
   }
 
-  /** @param {HTMLElement} element */
-  #reveal(element) {
-    element.closest("details")?.setAttribute("open", "");
-    element.focus();
-    element.scrollIntoView({ block: "center" });
-    if (element instanceof HTMLInputElement) element.select();
+  /** @param {Ask<"change">} request Typed dice go with their roll, and return to their field only to be mended. */
+  async #play(request) {
+    const reply = await this.change(request);
+    if (!reply) return reply;
+    const faces = control(this, "faces");
+    if (faces && request.faces) faces.value = reply.errors ? request.faces : "";
+    const last = this.#unfinished;
+    const key = /** @type {const} */ (`unfinished:${this.#selected}`);
+    if (reply.waiting || reply.offers?.length) {
+      const { html, outcome, value, entry, waiting, seed, offers, thrown } = reply;
+      this.home.keepOnDevice(key, { request, reply: { html, outcome, value, entry, waiting, seed, offers, thrown } });
+    } else if (last && reply.entry && last.reply.offers?.includes(request.move ?? "")) {
+      this.home.keepOnDevice(key, { ...last, taken: reply.entry.id });
+    } else if (last && (reply.entry || last.reply.waiting)) {
+      this.home.keepOnDevice(key, null);
+    }
+    return reply;
   }
 
-  async #offerLinked() {
-    const linked = linkedCharacter();
-    if (!linked) return;
-    this.#arriving = /** @type {Partial<CharacterRecord>} */ (linked.character);
-    const offer = one(this, ".r-offer");
-    const mine = read(`character:${this.#arriving?.id}`);
-    const request = { game: this.#game, arriving: this.#arriving, character: mine };
-    /** @type {Reply<"offer"> | null} */
-    const reply = linked.problem ? { errors: { "": linked.problem } } : await ask({ op: "offer", ...request }, offer);
-    if (!reply) return;
-    if (reply.errors) offer.textContent = Object.values(reply.errors).join(" ");
-    else offer.innerHTML = reply.html ?? "";
-    offer.hidden = false;
-    this.#reveal(offer);
+  /** Shows the roll that was left unfinished, on this page or before a reload. */
+  #resume() {
+    const last = this.#unfinished;
+    if (last && (last.reply.waiting || this.#openOffers.length)) this.result.resume(last.request, last.reply);
   }
 
-  /** @param {"keep" | "replace"} [action] */
-  #answerOffer(action) {
-    one(this, ".r-offer").hidden = true;
-    history.replaceState(history.state, "", pageUrl());
-    this.#result.element.style.order = "-1";
-    if (action) this.#act({ action, id: this.#arriving?.id, arriving: this.#arriving }, '[name="character"]');
+  /** @returns {boolean} Whether thrown dice wait for an answer, so that a new roll would be a free reroll. */
+  #resumeQuestion() {
+    const { waiting, thrown } = this.#unfinished?.reply ?? {};
+    if (waiting !== "answer" || !thrown) return false;
+    const focused = document.activeElement;
+    this.#resume();
+    if (focused instanceof HTMLElement && focused.matches("input, textarea")) focused.focus({ preventScroll: true });
+    return true;
+  }
+
+  #finish() {
+    this.home.keepOnDevice(`unfinished:${this.#selected}`, null);
+    this.result.clear();
+  }
+
+  #shown() {
+    const drawn = this.result.element.querySelector(".r-offers");
+    if (drawn?.firstChild) this.#offers = drawn.innerHTML;
+    else this.#showOffers();
+  }
+
+  /** They stay under whatever the result has since become, such as an edit. */
+  #showOffers() {
+    const { element } = this.result;
+    const offers = this.#openOffers.length ? this.#offers : "";
+    const place = element.querySelector(".r-offers") ?? make("div", { className: "r-options r-offers" });
+    morph(place, offers);
+    if (offers && !place.isConnected) element.append(place);
+  }
+
+  /** The log has an Undo of its own, and a result that it took back must not stand. */
+  #dropUndone() {
+    const id = this.result.element.querySelector('[data-action="undo"]')?.getAttribute("data-entry");
+    if (id && this.home.read(`log:${id}`)?.undone) this.result.show({ html: '<p class="r-question">Undone.</p>' });
   }
 }

@@ -1,34 +1,25 @@
 // Made from roller.browser.play_page by: python -m tools.protocol_types
 
-interface ChangeReply {
-  html?: string;
-  outcome?: string | null;
-  value?: number | null;
-  entry?: LogEntry;
-  waiting?: "dice" | "answer";
-  seed?: number | null;
-  save?: CharacterRecord;
-  remove?: string;
-  added?: string;
-  resets?: Array<string>;
+interface DrawReply {
+  parts?: Record<string, string>;
+  offers?: string;
+  selected?: string;
+  sample?: CharacterRecord;
+  scene?: Record<string, unknown>;
+  moved?: Array<ChangeReply>;
+  unreadable?: number;
+  errors?: Record<string, string>;
 }
 
-interface ChangeRequest {
-  game?: string;
-  arriving?: unknown;
-  character?: CharacterRecord | null;
-  faces?: string;
-  seed?: number | null;
-  answers?: Array<number>;
-  action: "undo" | "new" | "keep" | "replace" | "move" | "delete" | "add" | "edit" | "remove";
-  id?: string | null;
-  taken?: boolean;
-  move?: string;
+interface DrawRequest {
+  game: string;
+  characters: Array<CharacterRecord>;
+  scene?: SceneRecord | null;
+  selected?: string;
   settings?: Record<string, string>;
-  group?: string;
-  path?: string;
-  value?: string;
-  undo?: Undo;
+  editing?: Array<string>;
+  offers?: Array<string>;
+  rules?: Record<string, string>;
 }
 
 interface OfferReply {
@@ -36,29 +27,13 @@ interface OfferReply {
 }
 
 interface OfferRequest {
-  game?: string;
-  arriving?: unknown;
-  character?: CharacterRecord | null;
+  game: string;
+  arriving: unknown;
+  character: CharacterRecord | null;
 }
 
 interface Operations {
-  "sheet": { request: SheetRequest; reply: SheetReply };
+  "sheet": { request: DrawRequest; reply: DrawReply };
+  "screen": { request: DrawRequest; reply: DrawReply };
   "offer": { request: OfferRequest; reply: OfferReply };
-  "change": { request: ChangeRequest; reply: ChangeReply };
-}
-
-interface SheetReply {
-  parts: Record<string, string>;
-  character: CharacterRecord;
-  stored: boolean;
-  unreadable: number;
-  errors: Record<string, string>;
-}
-
-interface SheetRequest {
-  game: string;
-  characters: Array<CharacterRecord>;
-  selected: string;
-  settings: Record<string, string>;
-  rules: string;
 }

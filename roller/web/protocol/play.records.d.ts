@@ -30,6 +30,12 @@ interface LoggedDie {
   kept: boolean;
 }
 
+interface SceneRecord {
+  version: number;
+  id: string;
+  fields: Record<string, unknown>;
+}
+
 interface Undo {
   character: string;
   game: string;

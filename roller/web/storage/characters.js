@@ -1,7 +1,5 @@
-/** Every change to a character goes through here: Python works it out from the stored record, and we store the reply. */
-import { ask } from "../runtime/python.js";
-import { addToLog } from "./records.js";
-import { read, textAt, write } from "./store.js";
+/** Every change to a character or a scene goes through here: Python works it out, and we store the reply. */
+import { device } from "../elements/play-home.js";
 
 let askedToPersist = false;
 
@@ -9,32 +7,46 @@ let askedToPersist = false;
  * @param {Ask<"change">} request With no `id`, the change starts from the game's sample.
  * @returns {Promise<Reply<"change"> | null>}
  */
-export async function change(request) {
-  const key = /** @type {const} */ (`character:${request.id}`);
-  const before = textAt(key);
-  if (request.id && before === null && !["undo", "keep", "replace"].includes(request.action)) {
+export async function change(request, home = device) {
+  const own = /** @type {const} */ (`character:${request.id}`);
+  const shared = /** @type {const} */ (`scene:${request.game}`);
+  const [character, scene] = [home.textAt(own), home.textAt(shared)];
+  if (request.id && character === null && !["undo", "keep", "replace"].includes(request.action)) {
     return { errors: { "": "That character has been deleted. Undo the deletion in the roll log first." } };
   }
-  const reply = await ask({ ...request, character: read(key), taken: before !== null });
-  if (textAt(key) !== before) return change(request); // another tab got there first, so start from what it saved
-  if (reply?.save) write(`character:${reply.save.id}`, reply.save);
-  if (reply?.remove) write(`character:${reply.remove}`, null);
-  if (reply?.entry) addToLog(reply.entry);
-  if (reply?.save && !askedToPersist) {
+  const stored = { character: home.read(own), scene: home.read(shared), taken: character !== null };
+  const reply = await home.ask({ ...request, ...stored });
+  // If another tab got there first, start again from what it saved.
+  if (home.textAt(own) !== character || home.textAt(shared) !== scene) return change(request, home);
+  if (reply) keep(reply, home);
+  return reply;
+}
+
+/**
+ * The scene goes first, and a deletion last, so that whatever leaves one record is already in another.
+ * @param {Reply<"change">} reply
+ */
+export function keep({ scene, save, entry, forget, remove }, home = device) {
+  if (scene) home.write(`scene:${scene.id}`, scene);
+  if (save) home.write(`character:${save.id}`, save);
+  if (entry) home.addToLog(entry);
+  if (forget) home.write(`log:${forget}`, null);
+  if (remove) home.write(`character:${remove}`, null);
+  if (save && home === device && !askedToPersist) {
     askedToPersist = true;
     navigator.storage?.persist?.().catch(() => false); // a refusal changes nothing: the page always advises exports
   }
-  return reply;
 }
 
 /**
  * @param {string} id A log entry's.
  * @returns {Promise<Reply<"change"> | null>}
  */
-export async function undo(id) {
-  const entry = read(`log:${id}`);
+export async function undo(id, home = device) {
+  const entry = home.read(`log:${id}`);
   if (!entry?.undo || entry.undone) return { errors: { "": "That is already undone, or has left the log." } };
-  const reply = await change({ op: "change", action: "undo", id: entry.undo.character, undo: entry.undo });
-  if (reply?.save) write(`log:${id}`, { ...entry, undone: true });
+  const { character, game } = entry.undo;
+  const reply = await change({ op: "change", action: "undo", id: character, game, undo: entry.undo }, home);
+  if (reply && !reply.errors) home.markUndone(id);
   return reply;
 }

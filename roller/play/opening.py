@@ -1,0 +1,30 @@
+"""Opens a character's board for a page: the sheet's own moves, and the box for any dice that every sheet has."""
+
+from roller.errors import RollerError
+from roller.mechanics.inputs import Rulings, Values, Words
+from roller.mechanics.mechanic import NotationMechanic
+from roller.play.board import Board, Call, Panel, Sheet, Tile, Turn
+from roller.play.character import Character
+
+ANY_DICE = "+dice"
+_DICE = Words("Any dice", longest=200, default="")
+
+
+def open_board(sheet: Sheet, character: Character, typed: Values, rulings: Rulings) -> Board:
+    """A character opens even if a rule refuses one of its values, so that the value can be mended."""
+    try:
+        board = Board(sheet, character, typed, rulings)
+    except RollerError as error:
+        board = Board(sheet._replace(lay_out=lambda *_: None), character, typed, rulings)
+        board.panels.append(Panel("Moves", remarks=[f"These cannot be worked out for this character. {error}"]))
+    text = str(typed.get(ANY_DICE, ""))
+
+    def roll(turn: Turn) -> None:
+        try:
+            mechanic = NotationMechanic(_DICE.parse(text))
+        except RollerError as error:
+            raise RollerError(str(error), field=ANY_DICE) from None
+        turn.run(Call(mechanic, {}))
+
+    board.moves[ANY_DICE] = Tile(ANY_DICE, "Roll", "", text.strip(), roll)
+    return board

@@ -1,0 +1,153 @@
+"""The frame of a play page: who is playing, the sheet, the latest result, and the log beside them."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from types import MappingProxyType
+from typing import NamedTuple
+
+from roller.dice.budget import Budget
+from roller.mechanics.inputs import Rulings
+from roller.play.arranging import tracks
+from roller.play.board import Board, Sheet
+from roller.play.character import Character
+from roller.play.opening import open_board
+from roller.views.calculator import result_slot, state_slot
+from roller.views.discord import discord_html
+from roller.views.form import error_slot, faces_field
+from roller.views.log import backup_html, log_html
+from roller.views.markup import Content, Html, button, h, join
+from roller.views.sheet import body_html
+from roller.views.sheet_fields import gauge, value_text
+
+
+class Links(NamedTuple):
+    """URLs from the page. `rules` has each rule's by name, or at "" the page whose anchors are those names."""
+
+    rules: Mapping[str, str] = MappingProxyType({})
+    pages: Mapping[str, str] = MappingProxyType({})  # by label
+    play: str = ""
+
+
+def play_html(sheet: Sheet, rulings: Rulings, links: Links) -> Html:
+    return beside_the_log(sheet_html(sheet, rulings, links), sheet.game.slug)
+
+
+def beside_the_log(main: Content, game: str) -> Html:
+    log = h(
+        "div.r-play-log",
+        h("h2.r-title", "Roll log", id="roll-log"),
+        log_html(game),
+        h("details.r-fold", h("summary", "Post rolls to Discord"), discord_html()),
+        h("details.r-fold", h("summary", "Your data: export and import"), backup_html(), id="your-data"),
+        data_search_exclude="true",
+    )
+    return h("div.r-play", h("div.r-play-main", main), log)
+
+
+def preview_html(sheet: Sheet, rulings: Rulings, source: str) -> Html:
+    """A sheet that stores nothing. Its requests go to the operation "preview", with this `source`."""
+    return sheet_html(sheet, rulings, Links(), data_preview=source)
+
+
+def sheet_html(sheet: Sheet, rulings: Rulings, links: Links, **attributes: object) -> Html:
+    """The sheet as it is built, showing the sample character."""
+    sample = sheet.character("sample", sheet.sample)
+    with Budget():
+        parts = sheet_parts(open_board(sheet, sample, {}, rulings), [], (), links.rules)
+    actions = {
+        "share-character": "Copy character link",
+        "share-challenge": "Copy GM link",
+        "delete": "Delete character",
+    }
+    return h(
+        "roller-sheet",
+        toolbar(links, button("New character", action="new", style="r-quiet")),
+        h("div.r-offer", hidden=True, tabindex=-1),
+        h("div", data_part="strays"),
+        h(
+            "div.r-paper",
+            h("div.r-who", parts["who"], data_part="who"),
+            h("div.r-board", parts["board"], data_part="board"),
+            h("div.r-options.r-sheet-foot", (button(label, action=action) for action, label in actions.items())),
+        ),
+        h("div.r-dock", state_slot(), result_slot(), faces_field("play", "Type them, then tap")),
+        id="play",
+        game=sheet.game.slug,
+        data_rules=json.dumps(dict(links.rules)),
+        data_scene=any(group.scene for group in sheet.groups),
+        data_state="static",
+        data_search_exclude="true",
+        **attributes,
+    )
+
+
+def toolbar(links: Links, *buttons: Content) -> Html:
+    return h("div.r-toolbar", buttons, (h("a.r-quiet", label, href=url) for label, url in links.pages.items()))
+
+
+def sheet_parts(
+    board: Board, stored: Sequence[tuple[str, str]], editing: Collection[str], rules: Mapping[str, str]
+) -> dict[str, str]:
+    """`stored` has the id and name of each character on the device. With none, the board is the sample's."""
+    return {"who": _who(board, stored), "board": body_html(board, editing, rules)}
+
+
+def nobody_parts() -> dict[str, str]:
+    choices = button("Make a character", action="new"), button("Try the sample", action="sample")
+    message = h("p.r-question", "You have no character for this game.")
+    return {"who": "", "board": h("div.r-nobody", message, h("div.r-options", choices))}
+
+
+def condition_html(board: Board, *more: Content) -> Html:
+    character = board.character
+    gauges = (
+        h("span", character.spec(path).label, " ", h("b", value_text(character, path)), gauge(character, path))
+        for path in tracks(character)
+    )
+    return h("p.r-alerts", (h("strong", alert) for alert in board.alerts), gauges, more)
+
+
+def strays_html(strays: Sequence[tuple[str, str, str]], *, folded: bool) -> Html:
+    """Offers characters of a game that the site lacks, such as one whose folder was renamed: an id, name and game."""
+    offers = join(
+        h(
+            "div.r-offer",
+            h("p", h("bdi", name), " was made for “", game, "”, which this site does not have, and fits this sheet."),
+            button(f"Open a copy of {name} here", action="adopt", data_id=identity),
+        )
+        for identity, name, game in strays
+    )
+    return h("details.r-fold", h("summary", "Characters from another game"), offers) if folded and strays else offers
+
+
+def offer_html(arriving: Character, namesake: Character | None, game: str) -> Html:
+    """The question that a character link opens with. `game` is the one that it was made for."""
+    question, choices = f"This link carries {arriving.name}.", {"keep": "Add to my characters"}
+    if game != arriving.game:
+        question += f" This site has no “{game}”, so the character would use this game's sheet."
+    elif namesake:
+        question = f"This link carries {arriving.name}, and you already have this character as {namesake.name}."
+        choices = {"keep": "Keep both", "replace": "Replace mine"}
+    buttons = [
+        button(label, action=f"offer-{choice}") for choice, label in (choices | {"decline": "No thanks"}).items()
+    ]
+    return join(h("p.r-question", question), h("div.r-options", buttons))
+
+
+def _who(board: Board, stored: Sequence[tuple[str, str]]) -> Html:
+    character = board.character
+    seen: Counter[str] = Counter()
+    options = []
+    for identity, name in stored or [("", character.name)]:
+        seen[name] += 1
+        label = name + (f" ({seen[name]})" if seen[name] > 1 else "")
+        options.append(h("option", label, value=identity, selected=identity in (character.id, "")))
+    typing = {"dir": "auto", "autocomplete": "off", "placeholder": "Name", "aria_describedby": "sheet:name:error"}
+    box = h("input", type="text", id="sheet:name", name="name", value=character["name"], aria_label="Name", **typing)
+    return join(
+        h("div.r-field.r-name", box, error_slot("sheet:name")),
+        None if stored else h("em.r-sample", "Sample"),
+        h("span.r-switch", h("select", options, name="character", aria_label="Character")),
+        condition_html(board),
+    )

@@ -1,0 +1,113 @@
+"""The GM's screen as HTML: the difficulty, a card for each character, the scene, and private notes."""
+
+from collections.abc import Collection, Sequence
+
+from roller.mechanics.game import Game
+from roller.mechanics.inputs import Input, Numeric, Rulings
+from roller.play.arranging import Section, sections, tracks
+from roller.play.board import Board, Sheet
+from roller.play.fields import Passage, Track, Worked
+from roller.play.opening import open_board
+from roller.views.calculator import result_slot, state_slot
+from roller.views.form import NOT_PROSE, error_slot
+from roller.views.markup import Content, Html, button, h, join
+from roller.views.play import Links, beside_the_log, condition_html, toolbar
+from roller.views.sheet import section_html, settings_html
+from roller.views.sheet_fields import passage, value_text
+from roller.views.tiles import tile_chance
+
+
+def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: Links) -> Html:
+    """A game with no sheet has no characters to show, and keeps the notes."""
+    notes = passage("screen:notes", "notes", Passage("Only on this device, and in no link"), "")
+    table: Content = None
+    if sheet:
+        parts = screen_parts(open_board(sheet, sheet.character("", {}), {}, rulings), [], ())
+        table = (
+            _section("Difficulty", h("div", parts["difficulty"], data_part="difficulty"), _share()),
+            _section("Characters", h("div.r-cards", parts["cards"], data_part="cards"), _paste_box()),
+            h("div.r-board", parts["scene"], data_part="scene"),
+        )
+    screen = h(
+        "roller-screen",
+        toolbar(links),
+        h("div.r-offer", hidden=True, tabindex=-1),
+        h("div.r-paper", table, _section("Private notes", notes)),
+        h("div.r-dock", state_slot(), result_slot()),
+        id="play",
+        game=game.slug,
+        data_play=links.play or None,
+        data_scene=bool(sheet and any(group.scene for group in sheet.groups)),
+        data_state="static",
+        data_search_exclude="true",
+    )
+    return beside_the_log(screen, game.slug)
+
+
+def screen_parts(blank: Board, boards: Sequence[Board], editing: Collection[str]) -> dict[str, str]:
+    """`blank` is the board of nobody in particular, which has the scene and the settings that all share."""
+    nobody = h("p.r-note", "No characters yet. Ask each player for their link, from Copy character link.")
+    return {
+        "difficulty": settings_html(gm_settings(blank), blank.in_force, "screen"),
+        "cards": join(map(_card, boards)) if boards else nobody,
+        "scene": join(section_html(blank, each, each.key in editing, {}) for each in _scene(blank)),
+    }
+
+
+def gm_settings(board: Board) -> dict[str, tuple[Input, object]]:
+    """Where a sheet does not say which settings are the GM's, any may be that offers a choice."""
+    settings = {name: each for name, each in board.settings.items() if len(getattr(each[0], "options", "..")) > 1}
+    return {name: each for name, each in settings.items() if each[0].challenge} or settings
+
+
+def _scene(board: Board) -> list[Section]:
+    character = board.character
+    return [
+        Section(group.key, group.title, None, group, tuple(row.key for row in character.rows(group.key)))
+        for group in character.groups
+        if group.scene
+    ]
+
+
+def _card(board: Board) -> Html:
+    character = board.character
+    in_gauges = {getattr(character.spec(path), "limit", None) for path in tracks(character)}
+    numbers = [
+        _line(spec.label, value_text(character, path), "")
+        for section in sections(board)
+        for path in section.loose
+        if isinstance(spec := character.singles.get(path), Numeric | Worked)
+        and not (isinstance(spec, Track) or path in in_gauges)
+    ]
+    panels = [
+        h("tbody", h("tr", h("th.r-card-part", panel.title, colspan=3, scope="rowgroup")), lines)
+        for panel in board.panels
+        if (lines := [_line(t.label, t.detail, tile_chance(t)) for t in panel.tiles if t.odds or t.detail])
+    ]
+    remove = button("×", action="delete", style="r-quiet", data_id=character.id, aria_label=f"Remove {character.name}")
+    return h(
+        "article.r-gm-card",
+        h("div.r-section-head", h("h3", character.name, dir="auto"), remove),
+        condition_html(board),
+        h("table.r-numbers", h("tbody", numbers) if numbers else None, panels),
+        data_key=character.id,
+    )
+
+
+def _line(label: str, value: str, odds: str) -> Html:
+    return h("tr", h("th", label, scope="row", dir="auto"), h("td", value), h("td", odds))
+
+
+def _section(title: str, *content: Content) -> Html:
+    return h("section.r-section", h("div.r-section-head", h("h2.r-title", title)), content)
+
+
+def _share() -> Html:
+    return h("div.r-options", button("Copy GM link", action="share-challenge"))
+
+
+def _paste_box() -> Html:
+    identity = "screen:link"
+    box = h("input", type="text", id=identity, name="link", aria_describedby=f"{identity}:error", **NOT_PROSE)
+    label = h("label", "Paste a character link, to add or update its card", for_=identity)
+    return h("div.r-field.r-paste", label, box, error_slot(identity))

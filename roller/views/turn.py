@@ -1,0 +1,50 @@
+"""What a tap on a sheet did, as HTML."""
+
+from collections.abc import Sequence
+
+from roller.play.board import Board, Turn
+from roller.play.records import LogEntry
+from roller.views.markup import Content, Html, button, h, join
+from roller.views.roll import dice_html, notes_html, steps_html, verdict_html
+
+_MOST_DICE_IN_BRIEF = 14
+
+
+def turn_html(board: Board, turn: Turn, entry: LogEntry) -> Html:
+    """The verdict and the dice, short enough to stay in view. The steps unfold from the dice."""
+    steps = turn.table.steps
+    verdict: Content = None
+    if turn.verdict:
+        mechanic, result = turn.verdict
+        verdict = verdict_html(mechanic, result.outcome, result.value, result.also)
+    hands = [step.dice for step in steps if step.dice]
+    explanation: Content = steps_html(steps)
+    if hands:
+        brief = map(dice_html, hands) if sum(map(len, hands)) <= _MOST_DICE_IN_BRIEF else None
+        summary = h("summary", h("span.r-hands", brief, aria_hidden="true"), h("span", "Steps"))
+        explanation = h("details.r-fold.r-how", summary, explanation)
+    return join(
+        _heading(entry, h("p.r-caption", h("bdi", entry["who"]), " · ", h("bdi", entry["what"])), copy=True),
+        h("p.r-news", turn.news) if turn.news else None,
+        verdict,
+        explanation,
+        notes_html(turn.table.notes),
+        h("div.r-options.r-offers", offers_html(board, turn.offers)),
+    )
+
+
+def change_html(entry: LogEntry) -> Html:
+    return _heading(entry, h("p.r-question", entry["what"], dir="auto"), copy=False)
+
+
+def offers_html(board: Board, keys: Sequence[str]) -> Html:
+    """The moves that may follow, as they would be played now."""
+    tiles = (board.moves[key] for key in keys if key in board.moves)
+    return join(button(tile.label, action="move", data_move=tile.key) for tile in tiles if not tile.barred)
+
+
+def _heading(entry: LogEntry, title: Html, *, copy: bool) -> Html:
+    actions = {"undo": "Undo"} if entry["undo"] else {}
+    actions |= {"copy": "Copy"} if copy else {}
+    buttons = (button(label, action=name, style="r-quiet", data_entry=entry["id"]) for name, label in actions.items())
+    return h("div.r-turn-head", title, buttons)
