@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from jinja2 import Environment
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
@@ -31,6 +32,7 @@ from roller.site.notes import Notes, annotate, is_not_a_note
 from roller.site.play_parts import under_the_screen
 from roller.site.publication import Publication
 from roller.site.runtime.archives import can_compile
+from roller.site.templates import Unindented
 
 log = get_plugin_logger(__name__)
 
@@ -170,8 +172,10 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         page.present_anchor_ids = anchors_in(html)  # MkDocs misses those that are added late, such as a calculator's
         return self.links.unlinked(html, page.file.src_uri, page.url)
 
-    def on_env(self, _: object, /, *, config: MkDocsConfig, files: Files) -> None:
+    def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page is converted by now. Until search has read one, it holds the text that is meant for the index."""
+        if self.site.project.is_rulebook:
+            env.add_extension(Unindented)
         self._add_chapters(config, files)
         config.copyright = shelf.footer(config.copyright, on_the_shelf(self.site.folders))
         pages = [file.page for file in files.documentation_pages() if file.page]
