@@ -1,8 +1,10 @@
 """Answers for the workbench."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
+from roller.browser import play_page
 from roller.browser.requests import Operations, Site, phone_budget
+from roller.declared.draft import draft_from
 
 
 class WorkbenchRequest(TypedDict):
@@ -11,16 +13,27 @@ class WorkbenchRequest(TypedDict):
 
 class WorkbenchReply(TypedDict):
     html: str
-    name: str
+    path: str
     file: str
 
 
+class PreviewRequest(TypedDict):
+    """A play page's `request`, made by the sheet that `source` describes."""
+
+    source: str
+    request: dict[str, Any]
+
+
 def workbench(request: WorkbenchRequest, site: Site) -> WorkbenchReply:
-    from roller.views.workbench import try_block  # it needs PyYAML, which the worker fetches for this operation alone
+    from roller.views.trial import try_text  # it needs PyYAML, which the worker fetches for this operation alone
 
-    with phone_budget():
-        html, name, file = try_block(request["text"], site.games, site.rulings)
-    return {"html": html, "name": name, "file": file}
+    html, path, file = try_text(request["text"], site.games, site.rulings, phone_budget)
+    return {"html": html, "path": path, "file": file}
 
 
-OPERATIONS: Operations = {"workbench": workbench}
+def preview(request: PreviewRequest, site: Site) -> dict[str, Any]:
+    operation: Any = play_page.OPERATIONS[request["request"]["op"]]
+    return operation(request["request"], site._replace(games=draft_from(request["source"], site.games)))
+
+
+OPERATIONS: Operations = {"workbench": workbench, "preview": preview}

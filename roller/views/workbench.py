@@ -1,55 +1,49 @@
-"""Tries out a block as it is typed, and makes the Markdown file that holds it."""
+"""The workbench's form: a menu of starting points, the text, and what that text makes."""
 
-import re
-from typing import NamedTuple
+from collections.abc import Mapping
+from types import MappingProxyType
 
-from roller.declared.calculator import read_calculator
-from roller.declared.fences import roller_fences
 from roller.declared.names import slug
-from roller.declared.yaml_tree import read_block
-from roller.errors import RollerError
 from roller.mechanics.inputs import Rulings
 from roller.play.catalogue import Catalogue
-from roller.views.calculator import block_html, state_slot
+from roller.views.calculator import state_slot
 from roller.views.form import NOT_PROSE, error_slot
 from roller.views.markup import Html, button, h
+from roller.views.trial import try_text
 
 
-class Trial(NamedTuple):
-    html: Html
-    name: str
-    file: str
-
-
-def try_block(text: str, games: Catalogue, rulings: Rulings) -> Trial:
-    """A pasted file is read for its first block."""
-    offset = 0
-    try:
-        if fence := next(roller_fences(text.splitlines()), None):
-            text, offset = fence.text, fence.first + 1
-        calculator = read_calculator(read_block(text), games, rulings)
-        html = block_html("trial", calculator)
-    except RollerError as error:
-        raise RollerError(f"Line {offset + (error.line or 1)}: {error}", field="block") from None
-    title = " ".join(calculator.mechanic.title.split())
-    heading = re.sub(r"[\\`*_{}\[\]#<>&]", lambda symbol: f"&#{ord(symbol[0])};", title)
-    fence_line = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
-    file = f"# {heading}\n\n{fence_line}roller\n{text.strip(chr(10)).rstrip()}\n{fence_line}\n"
-    return Trial(html, f"{slug(title)}.md", file)
-
-
-def workbench_html(starter: str, games: Catalogue, rulings: Rulings) -> Html:
-    trial = try_block(starter, games, rulings)
+def workbench_html(
+    starter: str, games: Catalogue, rulings: Rulings, starting_points: Mapping[str, str] = MappingProxyType({})
+) -> Html:
+    trial = try_text(starter, games, rulings)
     editor = h(
-        "textarea", starter, id="block", name="block", rows=12, wrap="off", aria_describedby="block:error", **NOT_PROSE
+        "textarea", starter, id="block", name="block", rows=16, wrap="off", aria_describedby="block:error", **NOT_PROSE
     )
     return h(
         "roller-workbench",
-        h("div.r-field.r-field--wide", h("label", "Your block", for_="block"), editor, error_slot("block")),
-        h("div.r-options", button("Copy the file", action="copy"), button("Download the file", action="download")),
-        h("p.r-note", "Save it as ", h("code", "docs/house-rules/", h("span", trial.name, data_slot="name"))),
+        _menu(starting_points) if starting_points else None,
+        h(
+            "div.r-field.r-field--wide",
+            h("label", "Your block, or a whole file", for_="block"),
+            editor,
+            error_slot("block"),
+        ),
+        h(
+            "div.r-options",
+            button("Go to the mistake", action="mistake", hidden=True),
+            button("Copy the file", action="copy"),
+            button("Download the file", action="download"),
+            button("Back to my draft", action="back", style="r-quiet", hidden=True),
+        ),
+        h("p.r-note", "Save it as ", h("code", trial.path, data_slot="path")),
         state_slot(),
         h("div.r-trial", trial.html),
         data_state="static",
         data_search_exclude="true",
     )
+
+
+def _menu(starting_points: Mapping[str, str]) -> Html:
+    options = (h("option", title, value=slug(title), data_text=text) for title, text in starting_points.items())
+    menu = h("select", h("option", "Choose one…", value=""), options, id="start", name="start", autocomplete="off")
+    return h("div.r-field.r-field--wide", h("label", "Starting point", for_="start"), menu)

@@ -2,11 +2,17 @@
 
 interface Operations {
   "workbench": { request: WorkbenchRequest; reply: WorkbenchReply };
+  "preview": { request: PreviewRequest; reply: Record<string, unknown> };
+}
+
+interface PreviewRequest {
+  source: string;
+  request: Record<string, unknown>;
 }
 
 interface WorkbenchReply {
   html: string;
-  name: string;
+  path: string;
   file: string;
 }
 

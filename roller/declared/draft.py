@@ -1,0 +1,56 @@
+"""A file on the workbench, as a game of its own that no stored character belongs to."""
+
+import json
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
+
+from roller.declared.names import slug
+from roller.declared.rule import HouseRule
+from roller.declared.sheet import read_sheet
+from roller.mechanics.game import Game
+from roller.mechanics.mechanic import Mechanic
+from roller.play.catalogue import Catalogue, Listing
+
+SLUG = "+draft"  # no folder's slug has a plus
+
+
+class Draft(Catalogue):
+    """The site's games, and one more with these `rules`. `users` are the blocks that name rules, its sheet among them.
+
+    A page that is pasted alone may have its rules on another, so the one game on the site that has them lends them.
+    """
+
+    def __init__(self, rules: Sequence[HouseRule], users: Sequence[Any], sheet: Any, site: Catalogue) -> None:
+        self.own = {rule.name: rule for rule in reversed(rules)}
+        self.source = json.dumps([[rule.written for rule in rules], sheet])
+        game = Game(SLUG, "Draft")
+        if missing := set().union(*map(_rules_named, users)) - self.own.keys():
+            homes = [each for each in site.games() if missing <= each.mechanics.keys()]
+            homes = [each for each in homes if isinstance(each.mechanics[min(missing)], HouseRule)] or homes
+            game.mechanics |= homes[0].mechanics if len(homes) == 1 else {}
+        game.mechanics |= self.own
+        listing = Listing(lambda: game, cache(lambda: sheet and read_sheet(sheet, game, self)))
+        super().__init__({**site.listings, SLUG: listing}, home=SLUG)
+
+    def mechanic(self, name: str) -> Mechanic:
+        """The draft's folder is not known, so any game that the site lacks is taken for it."""
+        game, short = self.parts_of(name)
+        is_ours = game not in self.listings or isinstance(self.game(game).mechanics.get(short), HouseRule)
+        return self.own[short] if is_ours and short in self.own else super().mechanic(name)
+
+
+@lru_cache(maxsize=1)
+def draft_from(source: str, site: Catalogue) -> Draft:
+    """`source` is a draft's own, which its sheet sends with each request."""
+    rules, sheet = json.loads(source)
+    return Draft([HouseRule(rule) for rule in rules], [sheet], sheet, site)
+
+
+def _rules_named(tree: object) -> set[str]:
+    """Those that have no game in their name."""
+    if not isinstance(tree, dict):
+        return set()
+    names = (value for key, value in tree.items() if key.lower() in ("rule", "mechanic") and isinstance(value, str))
+    named = {slug(name) if " " in name else name.lower() for name in names if "." not in name}
+    return named.union(*map(_rules_named, tree.values()))

@@ -1,0 +1,25 @@
+"""The workbench's menu. Each starting point is a section of a guide page, which also shows it live."""
+
+import re
+from importlib.resources import files
+
+from roller.site.page import PageContext
+
+GUIDE = "guide/starting-points.md"
+
+
+def starting_points(page: PageContext) -> dict[str, str]:
+    """Whole Markdown files, by title. A sheet cannot be live in the guide, so its section gets the starter game."""
+    found = {}
+    for section in re.split(r"^## ", page.read(GUIDE) if GUIDE in page.files else "", flags=re.MULTILINE)[1:]:
+        title = section.partition("\n")[0].strip()
+        text = "# " + re.sub(r"^.*\(workbench\.md.*", "", section, flags=re.MULTILINE).strip() + "\n"
+        found[title] = _starter_game() if "(add-a-game.md" in text else text
+    return found
+
+
+def _starter_game() -> str:
+    rules, play = (
+        files("roller").joinpath("starter_game", name).read_text("utf-8") for name in ("rules.md", "play.md")
+    )
+    return f"{rules}\n#{play}"

@@ -1,0 +1,98 @@
+import json
+import re
+from html import unescape
+
+import pytest
+
+from benchmarks.hosting import PROJECT
+from roller.browser import handle
+from roller.declared.names import slug
+from roller.declared.project import read_games
+from roller.site.page import PageContext
+from roller.site.settings import Settings
+from roller.site.starting_points import GUIDE, starting_points
+from roller.views.trial import try_text
+from tests.helpers import GAMES, refusal
+from tests.sites import tiny, try_build
+
+RULES, PLAY = ((PROJECT / "roller/starter_game" / name).read_text("utf-8") for name in ("rules.md", "play.md"))
+GAME = RULES + PLAY
+TOSS = "```roller\nname: toss\nroll: d2\n```\n"
+
+
+def tried(text, games=GAMES):
+    return try_text(text, games, {})
+
+
+def test_a_whole_file_shows_every_block_and_table_and_is_given_back_whole():
+    text = f"---\ntags: [house]\n---\n# Two things\n\n{TOSS}\nMore prose.\n\n{RULES}"
+    trial = tried(text)
+    assert (trial.html.count("<roller-widget"), trial.html.count("r-rollable")) == (3, 1)
+    assert (trial.path, trial.file) == ("docs/house-rules/two-things.md", text)
+
+
+def test_a_bare_block_gains_a_heading_and_fences():
+    assert tried("# a comment\ntitle: A <b>\nroll: d6\n").file.startswith("# A &#60;b&#62;\n\n```roller\n# a comment\n")
+
+
+def test_a_block_may_use_a_rule_from_the_same_file():
+    again = "```roller\nmechanic: toss\n```\n```roller\nmechanic: not-yet-published.toss\n```\n"
+    assert tried(TOSS + again).html.count("<roller-widget") == 3
+
+
+def test_a_play_page_alone_finds_its_rules_on_the_site(tmp_path):
+    assert 'Unknown rule "check"' in str(refusal(tried, PLAY))
+    games = read_games(tiny(tmp_path, {"post/rules.md": RULES}) / "docs")
+    assert "Refill the lantern" in tried(PLAY, games).html
+
+
+def test_a_previewed_sheet_plays_from_the_source_that_its_page_carries():
+    source = unescape(re.search(r'data-preview="([^"]*)"', tried(GAME).html)[1])
+    move = {"op": "change", "action": "move", "game": "+draft", "move": "Checks/Check/legs", "faces": "1 2"}
+    reply = json.loads(handle(json.dumps({"op": "preview", "source": source, "request": move | {"settings": {}}})))
+    assert (reply["outcome"], reply["value"], reply["save"]["fields"]["oil"]) == ("Setback", 5, 3)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "blamed"),
+    [
+        ("```roller\nsheet", "```roler\nsheet", "```roler"),
+        ("wins: [In style, You get by]\n```", "wins: [In style, You get by]", "```roller"),
+        ("title: Check", "title: Check #two", "title: Check #two"),
+        ("stat: {min", "stat: {label: Is it dark?, min", "Is it dark?"),
+        ("rule: check", "rule: chek", "rule: chek"),
+        ("Setback: {oil", "Set back: {oil", "Set back: {oil"),
+        ("{is: oil = 0}", "{is: gloom}", "gloom: {is"),
+    ],
+)
+def test_the_build_and_the_workbench_say_the_same_of_a_slip(tmp_path, old, new, blamed):
+    text = GAME.replace(old, new, 1)
+    line = text[: text.index(blamed)].count("\n") + 1
+    place, _, message = str(refusal(tried, text)).partition(": ")
+    built = try_build(tiny(tmp_path, {"post/play.md": text}))
+    assert (place, built.stopped) == (f"Line {line}", True)
+    assert f"post/play.md, line {line}: {message}" in built.log
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TOSS + TOSS, 'Line 6: The name "toss" is used twice'),
+        (GAME + PLAY, "A game has one sheet"),
+        ("```roller\nroll: d2\n```\n" * 51, "Line 151: The workbench tries up to 50 blocks"),
+        ("word " * 50_000, "the limit is 200,000"),
+    ],
+    ids=["name", "sheets", "blocks", "length"],
+)
+def test_what_is_wrong_with_a_file_as_a_whole(text, message):
+    assert message in str(refusal(tried, text))
+
+
+def test_every_starting_point_works_and_the_guide_links_to_it():
+    guide = (PROJECT / "docs" / GUIDE).read_text("utf-8")
+    points = starting_points(PageContext(Settings(GAMES, GAMES.slugs), files=[GUIDE], read=lambda _: guide))
+    assert [slug(title) for title in points] == re.findall(r"workbench\.md\?start=([\w-]+)", guide)
+    assert len(points) > 10
+    for text in points.values():
+        assert "<roller-" in tried(text).html
+        assert "workbench.md" not in text
