@@ -97,7 +97,7 @@ export function step(field, by) {
  * @param {Control} edited
  */
 export function followPresets(scope, edited) {
-  const target = edited.dataset.for && control(scope, edited.dataset.for);
+  const target = edited.dataset.for && control(edited.closest(".r-field") ?? scope, edited.dataset.for);
   if (target && edited.value) typeInto(target, edited.value);
   // A ruling may swap one ladder of presets for another, and a named level then keeps its name.
   const ladders = /** @type {HTMLSelectElement[]} */ (all(scope, `[data-ruling="${CSS.escape(edited.name)}"]`));
@@ -111,7 +111,7 @@ export function followPresets(scope, edited) {
 function matchPresets(scope) {
   for (const presets of /** @type {HTMLSelectElement[]} */ (all(scope, ".r-presets"))) {
     const { for: name = "", ruling = "", when } = presets.dataset;
-    presets.value = control(scope, name)?.value ?? "";
+    presets.value = control(presets.closest(".r-field") ?? scope, name)?.value ?? "";
     if (presets.selectedIndex < 0) presets.selectedIndex = 0;
     const decider = control(scope, ruling);
     if (decider) presets.hidden = decider.value !== when;

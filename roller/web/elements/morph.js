@@ -39,7 +39,7 @@ function keyOf(node) {
  * @param {Element} next
  */
 function morphElement(present, next) {
-  if (present.hasAttribute("data-keep")) return;
+  if (present.hasAttribute("data-keep") || (present instanceof HTMLButtonElement && present.isEqualNode(next))) return;
   const inUse = present.hasAttribute("aria-invalid") || (present === document.activeElement && document.hasFocus());
   const chosen = next instanceof HTMLSelectElement ? next.value : "";
   for (const name of present.getAttributeNames()) {
@@ -49,6 +49,7 @@ function morphElement(present, next) {
     if (present.getAttribute(name) !== value) present.setAttribute(name, value);
   morphChildren(present, next);
   if (present instanceof HTMLSelectElement) present.value = chosen;
+  if (present instanceof HTMLTextAreaElement && !inUse) present.value = present.defaultValue;
   if (present instanceof HTMLInputElement) {
     present.checked = present.defaultChecked;
     if (!inUse && present.type === "text") present.value = present.defaultValue;

@@ -68,6 +68,16 @@ export class Result {
     (wrong?.closest(".r-field") ?? this.element).scrollIntoView({ block: "nearest" });
   }
 
+  /**
+   * Takes up a roll that began earlier, perhaps before a reload.
+   * @param {Rolling} request
+   * @param {Rolled} reply
+   */
+  resume(request, reply) {
+    this.#request = { ...request, seed: reply.seed };
+    this.show(reply);
+  }
+
   /** Takes the result away, with any question and any reply that is on its way. */
   clear() {
     this.#turn += 1;
