@@ -18,7 +18,7 @@ from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
 from roller.mechanics.tabletop import Tabletop
-from roller.play.records import log_entry
+from roller.play.records import challenge_text, log_entry
 from roller.views.faces_hint import faces_hint
 from roller.views.markup import h, join
 from roller.views.odds import odds_detail_html, odds_html
@@ -67,11 +67,14 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
         verdict = verdict_text(mechanic, rolled.outcome, rolled.value, rolled.also)
         what = f"{site.games.game(mechanic.game).title}: {mechanic.title}" if mechanic.id else mechanic.title
         again = {"op": "roll"} | {key: value for key, value in request.items() if key in _SUBJECT}
+        game, typed, against = mechanic.game, table.faces.typed, challenge_text(mechanic.inputs, values)
         reply: CalculatorReply = {
-            "html": roll_html(mechanic, rolled, "Your dice" if table.faces.typed else ""),
+            "html": roll_html(mechanic, rolled, "Your dice" if typed else ""),
             "outcome": rolled.outcome,
             "value": rolled.value,
-            "entry": log_entry("", what, verdict, rolled.steps, dice, again=again),
+            "entry": log_entry(
+                "", what, verdict, rolled.steps, dice, game=game, typed=typed, again=again, against=against
+            ),
         }
         if request.get("example"):
             reply["html"] = roll_html(mechanic, rolled, "Example")
