@@ -33,7 +33,7 @@ def cards_html(covers: Sequence[Cover], invitation: str | None) -> Html:
     cards = [_card("a.r-game.r-look", each.title, each.pitch, each.url, each.style) for each in covers]
     if invitation:
         pitch = "Give it live rolls, exact odds and a character sheet. It takes a folder of text, and no code."
-        cards.append(_card("a.r-game.r-invitation", "Add your own game", pitch, invitation, None))
+        cards.append(_card("a.r-game.r-add-game", "Add your own game", pitch, invitation, None))
     return h("div.r-games", cards)
 
 
