@@ -15,6 +15,7 @@ from roller.errors import RollerError, unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.site import play_parts, shelf
+from roller.site.label_links import with_label_links
 from roller.site.page import PageContext
 from roller.views.calculator import block_html
 from roller.views.discord import discord_html
@@ -44,7 +45,7 @@ def block_content(text: str, page: PageContext) -> Html | str:
     identity = page.unique(calculator.mechanic.id or rule_anchor(calculator.mechanic.title))
     if page.game and not calculator.mechanic.id:
         calculator.mechanic.id = _id_in_game(calculator.mechanic, page.settings.games.game(page.game.slug))
-    return block_html(identity, calculator, printed=page.printed)
+    return with_label_links(block_html(identity, calculator, printed=page.printed), [calculator.mechanic], page)
 
 
 def _id_in_game(rule: Mechanic, game: Game) -> str:
