@@ -46,6 +46,7 @@ nav:
       - guide/add-a-game.md
       - guide/book.md
       - guide/house-rules.md
+      - guide/starting-points.md
       - guide/workbench.md
       - For programmers:
           - guide/python.md

@@ -17,6 +17,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.site import play_parts, shelf
 from roller.site.label_links import with_label_links
 from roller.site.page import PageContext
+from roller.site.starting_points import starting_points
 from roller.views.calculator import block_html
 from roller.views.discord import discord_html
 from roller.views.explorer import explorer_html
@@ -136,7 +137,7 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "mechanics": _mechanics,
     "rulings": _rulings,
     "workbench": lambda page, subject: workbench_html(
-        text_of(subject, "of"), page.settings.games, page.settings.rulings
+        text_of(subject, "of"), page.settings.games, page.settings.rulings, starting_points(page)
     ),
     "print-button": lambda page, _: h("p.r-print", button("Print", action="print")),
 }
