@@ -21,12 +21,13 @@ PROJECT = Path(__file__).parent.parent
 _CHUNK = 16_384
 _TYPES = {".mjs": "text/javascript", ".js": "text/javascript", ".wasm": "application/wasm"}
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_LOCAL_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # no test can reach a real service
 
 
 def chromium_options() -> dict[str, Any]:
     """A Chromium on PATH or named by CHROMIUM; failing that, Playwright's own."""
     names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
-    return {"executable_path": next(filter(None, map(shutil.which, names)), None), "args": _QUIET}
+    return {"executable_path": next(filter(None, map(shutil.which, names)), None), "args": [*_QUIET, _LOCAL_ONLY]}
 
 
 def build_site(project: Path, site: Path, url: str) -> subprocess.CompletedProcess[str]:

@@ -1,6 +1,7 @@
 """What a reader does with saved data."""
 
 import json
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -15,3 +16,30 @@ class Saving:
         backup.locator("input").set_input_files({"name": "a.json", "mimeType": "application/json", "buffer": content})
         expect(backup.get_by_role("status")).not_to_be_empty()
         return backup.get_by_role("status")
+
+    def run(self, module, script, argument=None):
+        """Calls `script` with one of the page's own modules, by its path under roller/web/."""
+        load = f"""await import(document.querySelector('link[href$="/{module}"]').href)"""
+        return self.page.evaluate(f"async (argument) => ({script})({load}, argument)", argument)
+
+    def store(self, records):
+        """Puts records, or any text, straight into the browser's storage, by keys such as "character:a"."""
+        texts = {key: each if isinstance(each, str) else json.dumps(each) for key, each in records.items()}
+        script = "([prefix, all]) => { for (const key in all) localStorage[prefix + key] = all[key]; }"
+        self.page.evaluate(script, [self._prefix, texts])
+
+    def stored(self, start=""):
+        """What is really in the browser's storage, as text."""
+        prefix, found = self._prefix, self.page.evaluate("({ ...localStorage })")
+        return {key.removeprefix(prefix): found[key] for key in sorted(found) if key.startswith(prefix + start)}
+
+    @property
+    def _prefix(self):
+        return f"roller:{urlsplit(self.site).path}:"
+
+    def notice(self, topic):
+        return self.page.locator(f'.r-notice[data-topic="{topic}"]')
+
+    @property
+    def entries(self):
+        return self.page.locator("roller-log .r-entry")

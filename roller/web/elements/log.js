@@ -1,7 +1,7 @@
 /** <roller-log>: the site's one log of rolls. It needs no Python to show, and nothing stored can become markup. */
 import { copyEntry, remarks } from "../discord/message.js";
 import { sendAgain, unsent } from "../discord/outbox.js";
-import { all, make, makeButton, one } from "../page/dom.js";
+import { all, keepingInPlace, make, makeButton, one } from "../page/dom.js";
 import { counted, dismiss, notify } from "../page/notices.js";
 import { logEntries, removeFromLog, restoresCharacter } from "../storage/records.js";
 import { onChange, read, write } from "../storage/store.js";
@@ -26,7 +26,7 @@ export class Log extends LiveElement {
 
   mount() {
     this.#result = new Result(this);
-    onChange("log", () => this.#draw(), this.signal);
+    onChange("log", () => keepingInPlace(this, () => this.#draw()), this.signal);
     onChange("post", () => this.#drawPosts(), this.signal);
     this.#draw();
   }
@@ -35,8 +35,13 @@ export class Log extends LiveElement {
   get actions() {
     return {
       ...this.#result.actions,
-      again: ({ dataset }) => {
-        const again = /** @type {unknown} */ (read(`log:${dataset.entry}`)?.again);
+      undo: (button) => {
+        this.#answerAt(button);
+        return this.#result.actions.undo(button);
+      },
+      again: (button) => {
+        this.#answerAt(button);
+        const again = /** @type {unknown} */ (read(`log:${button.dataset.entry}`)?.again);
         return again && this.#result.run(/** @type {import("./result.js").Rolling} */ (again));
       },
     };
@@ -51,11 +56,18 @@ export class Log extends LiveElement {
         this.#length += 5 * PAGE;
         this.#draw();
       },
-      "clear-log": () => {
-        this.#result.show({});
-        clear();
-      },
+      "clear-log": clear,
     };
+  }
+
+  /** @param {HTMLElement} button The answer, or the refusal, shows in its entry. */
+  #answerAt(button) {
+    const item = button.closest(".r-entry");
+    if (!item || item.contains(this.#result.element)) return;
+    keepingInPlace(this, () => {
+      this.#result.clear();
+      item.append(this.#result.element);
+    });
   }
 
   /** Entries that are already there stay put, so that a button keeps its focus. */
@@ -65,11 +77,17 @@ export class Log extends LiveElement {
     const isOther = (entry) => Boolean(game && entry.game !== game);
     const entries = logEntries().sort((first, second) => Number(isOther(first)) - Number(isOther(second)));
     const list = one(this, ".r-entries");
-    const shown = entries.slice(0, this.#length);
-    const present = new Map(all(list, ".r-entry").map((item) => [item.dataset.id, item]));
-    for (const [id, item] of present) if (!shown.some((entry) => entry.id === id)) item.remove();
+    const inUse = this.#result.element.parentElement?.dataset.id;
+    const shown = entries.filter((entry, index) => index < this.#length || entry.id === inUse);
+    const present = new Map(all(list, ".r-entry").map((item) => [item.dataset.drawn, item]));
+    const wanted = new Set(shown.map(drawn));
+    for (const [key, item] of present) if (!wanted.has(key ?? "")) item.remove();
+    if (!this.contains(this.#result.element)) {
+      this.#result.clear();
+      list.before(this.#result.element);
+    }
     for (const [index, entry] of shown.entries()) {
-      const item = present.get(entry.id) ?? list.insertBefore(this.#item(entry), list.children[index] ?? null);
+      const item = present.get(drawn(entry)) ?? list.insertBefore(this.#item(entry), list.children[index] ?? null);
       one(item, '[data-slot="others"]').hidden = entry !== shown.find(isOther);
       one(item, '[data-action="undo"]').hidden = !entry.undo || entry.undone;
       one(item, '[data-slot="remarks"]').textContent = remarks(entry);
@@ -100,7 +118,7 @@ export class Log extends LiveElement {
   #item(entry) {
     const template = /** @type {HTMLTemplateElement} */ (one(this, "template"));
     const item = one(document.importNode(template.content, true), ".r-entry");
-    item.dataset.id = entry.id;
+    Object.assign(item.dataset, { id: entry.id, drawn: drawn(entry) });
     one(item, '[data-slot="who"]').textContent = entry.who || "You";
     one(item, '[data-slot="what"]').textContent = entry.what;
     one(item, '[data-slot="verdict"]').textContent = entry.verdict;
@@ -112,6 +130,11 @@ export class Log extends LiveElement {
     one(item, '[data-slot="against"]').textContent = againstOf(entry);
     return item;
   }
+}
+
+/** @param {LogEntry} entry An edit that is typed further is amended under the same id, and has to be drawn again. */
+function drawn({ id, time, who, what }) {
+  return [id, time, who, what].join();
 }
 
 /** Entries that can bring back a deleted character go only when nothing else is left. */
@@ -142,9 +165,9 @@ function when(date) {
 
 /** @param {LoggedDie} thrown */
 function drawDie({ die, face, kept }) {
-  const drawn = make("span", { className: "r-die" }, String(face));
-  Object.assign(drawn.dataset, { die, face });
-  const holder = make("span", { className: "r-throw", ariaHidden: "true" }, drawn); // the steps say the same in words
+  const shape = make("span", { className: "r-die" }, String(face));
+  Object.assign(shape.dataset, { die, face });
+  const holder = make("span", { className: "r-throw", ariaHidden: "true" }, shape); // the steps say the same in words
   if (!kept) holder.dataset.marks = "dropped";
   return holder;
 }
