@@ -9,7 +9,7 @@ from roller.mechanics.numbers import Number, counted, plus, show, signed
 from roller.mechanics.tabletop import Option
 from roller.play.board import Board, Call, Sheet, Turn, field_like
 from roller.play.character import Character, Group, Row
-from roller.play.fields import Capped, Passage, Track, Worked
+from roller.play.fields import Capped, Mention, Passage, Track, Worked
 
 __all__ = [
     "PASS_OR_FAIL",
@@ -24,6 +24,7 @@ __all__ = [
     "Group",
     "Hand",
     "Input",
+    "Mention",
     "Notation",
     "Number",
     "Numeric",

@@ -4,6 +4,7 @@ import { Backup } from "./elements/backup.js";
 import { Dice } from "./elements/dice.js";
 import { Discord } from "./elements/discord.js";
 import { Log } from "./elements/log.js";
+import { Screen } from "./elements/screen.js";
 import { Sheet } from "./elements/sheet.js";
 import { SiteLink } from "./elements/table.js";
 import { Inline, Widget } from "./elements/widget.js";
@@ -18,6 +19,7 @@ const elements = {
   link: SiteLink,
   dice: Dice,
   sheet: Sheet,
+  screen: Screen,
   log: Log,
   backup: Backup,
   discord: Discord,

@@ -1,16 +1,39 @@
 """What a reader does on a play page."""
 
+from playwright.sync_api import expect
+
 from tests.browser.calculating import answered, fill
 
 
 class Playing:
+    def tile(self, move):
+        return self.page.locator(f'.r-paper [data-move="{move}"]')
+
     def tap(self, move, faces="", **settings):
         sheet = self.page.locator("roller-sheet")
-        fill(sheet.locator(".r-board"), **settings)
+        fill(sheet.locator(".r-settings"), **settings)
         fill(sheet, faces=faces)
-        sheet.locator(f'[data-move="{move}"]').click()
+        self.pause()
+        self.tile(move).click()
         return answered(sheet)
 
-    def edit(self, group, **fields):
-        self.page.locator(f'details[data-group="{group}"]').evaluate("(fold) => { fold.open = true; }")
-        fill(self.page.locator(".r-editor"), **fields)
+    def choose(self, label):
+        """Taps a button in the sheet's result."""
+        sheet = self.page.locator("roller-sheet")
+        self.pause()
+        sheet.get_by_role("status").get_by_role("button", name=label).click()
+        return answered(sheet)
+
+    def field(self, path):
+        return self.page.locator(f'[id="sheet:{path}"]')
+
+    def edit(self, group="", /, **fields):
+        """Opens the `group` for editing, if it has to be opened, and types into the character's fields."""
+        closed = self.page.locator(f'section[data-group="{group}"]:not([data-editing]) [data-action="edit"]')
+        if closed.count():
+            self.pause()
+            closed.click()
+            expect(closed).to_have_count(0)
+        for path, value in fields.items():
+            fill(self.page.locator(".r-field", has=self.field(path)), **{path: value})
+        self.page.locator("roller-sheet, roller-screen").evaluate("(page) => page.settled()")

@@ -1,38 +1,8 @@
-import json
-
 import pytest
 
-from roller.browser import handle
-from roller.play.changes import new_character
-from roller.play.character_records import character_record
-from tests.helpers import GAMES
+from tests.play.player import FLESH, Player
 
-FLESH = "flesh-and-restraint"
-
-
-class Player:
-    """Plays the sample character through the worker's entry point."""
-
-    def __init__(self, game, rulings=None, **fields):
-        self.game, self.rulings = game, {game: rulings or {}}
-        self.record = character_record(new_character(GAMES.sheet(game)))
-        self.record["fields"] |= fields
-
-    def __getitem__(self, path):
-        return self.record["fields"].get(path)
-
-    def do(self, action, **details):
-        request = {"op": "change", "action": action, "game": self.game, "character": self.record}
-        reply = json.loads(handle(json.dumps(request | {"rulings": self.rulings} | details)))
-        assert "fault" not in reply
-        self.record = None if "remove" in reply else reply.get("save", self.record)
-        return reply
-
-    def tap(self, move, faces="", answers=(), **settings):
-        return self.do("move", move=move, faces=faces, answers=answers, settings=settings)
-
-    def undo(self, reply):
-        return self.do("undo", undo=reply["entry"]["undo"])
+WIN, LOSE = "6 6 6 6 1 1 1", "1 1 1 1 6 6 6"
 
 
 def test_a_skill_level_is_worked_out_and_a_bonus_can_be_typed():
@@ -65,14 +35,92 @@ def test_a_charm_lost_and_found_is_still_spent():
 
 def test_lost_attacks_wound_then_kill_at_the_groups_damage():
     player = Player(FLESH, {"damage": 2})
-    player.tap("enemies/1", "1 1 1 1 6 6 6")
+    player.tap("enemies/1", LOSE)
     player.tap("enemies/1", "1 1 1 6 6 6")
     assert (player["flesh"], player["dead"]) == (0, False)
     last = player.tap("enemies/1", "1 1 1 6 6 6")
     assert player["dead"]
-    assert "is dead" in player.tap("enemies/1")["errors"][""]
+    assert last["entry"]["verdict"].startswith("Odile Marsh is dead")
+    assert last["html"].index("is dead") < last["html"].index("Lose")
     player.undo(last)
     assert not player["dead"]
+
+
+@pytest.mark.parametrize("move", ["talent", "enemies/1", "favors/1", "hurt", "heal", "damage/flesh"])
+def test_the_dead_make_no_move_and_spend_nothing(move):
+    assert Player(FLESH, dead=True).tap(move) == {
+        "errors": {"": "Odile Marsh is dead. Undo the last hit, or untick Dead under Condition."}
+    }
+
+
+def test_a_dead_characters_player_still_votes_and_rolls_dice():
+    player = Player(FLESH, dead=True)
+    assert player.tap("vote")["outcome"] == "done"
+    assert player.tap("+dice", "3 4", **{"+dice": "2d6 + 1"})["value"] == 8
+    assert player.tap("+dice", **{"+dice": "2d"})["errors"].keys() == {"+dice"}
+
+
+def test_an_enemy_at_0_keeps_its_place_but_does_not_fight():
+    killed, edited = Player(FLESH, {"damage": 2}), Player(FLESH)
+    assert killed.tap("enemies/1", WIN)["entry"]["verdict"].startswith("Alley thug is dead")
+    edited.edit("enemies/1/flesh", "0")
+    for player in (killed, edited):
+        assert 'data-move="enemies/1" data-barred' in player.sees()
+        assert "Alley thug is dead" in player.tap("enemies/1")["errors"][""]
+        player.tap("clear")
+        assert player.scene["fields"] == {}
+
+
+def test_damage_and_healing_need_no_failed_check_and_stop_at_the_ends():
+    player = Player(FLESH)
+    assert (player.tap("hurt", stat="charm", amount="5")["outcome"], player["charm"]) == ("crippled", 0)
+    assert player.tap("heal", stat="charm", amount="9")["entry"]["lines"] == ["CHARM 0 heals 2: now 2"]
+    assert player.tap("heal", stat="charm")["errors"] == {"": "CHARM is already full."}
+
+
+def test_an_offer_names_the_damage_that_it_would_do_now():
+    player = Player(FLESH)
+    offers = player.tap("talent", "1 1 1")["offers"]
+    drawn = player.ask("sheet", characters=[player.record], offers=offers, settings={"amount": "3"})
+    assert "Take 3 FLESH damage" in drawn["offers"]
+    assert player.tap(offers[0], amount="3")["value"] == 1
+
+
+@pytest.mark.parametrize(
+    ("game", "move", "settings", "against"),
+    [
+        (FLESH, "talent", {"dc": "16", "amount": "2"}, "DC 16"),
+        (FLESH, "favors/1", {"dc": "7"}, "DC 7"),
+        (FLESH, "enemies/1", {"dc": "7"}, ""),
+        ("rule-of-three", "skills/1", {"difficulty": "12"}, "Difficulty 12"),
+        ("elder-days", "attacked", {"agility": "5"}, ""),
+    ],
+)
+def test_roll_again_names_the_settings_that_it_keeps(game, move, settings, against):
+    entry = Player(game).tap(move, **settings)["entry"]
+    assert (entry["against"], entry["again"]["settings"], entry["game"]) == (against, settings, game)
+
+
+def test_what_stands_for_one_roll_is_used_up_by_it():
+    assert Player("rule-of-three").tap("willpower", bonus="-3")["resets"] == ["bonus"]
+    tied = Player("facets").tap("brawn", first="Small-Town Hero", second="Never Backs Down", target="6")
+    assert (tied["resets"], tied["entry"]["again"]["settings"]) == (["first", "second"], {"target": "6"})
+
+
+def test_a_question_says_whether_dice_are_already_thrown():
+    player = Player("dread")
+    assert player.tap("hope", skill="wildlife hunting")["thrown"]
+    assert not player.tap("hope", skill="car driving")["thrown"]
+
+
+@pytest.mark.parametrize(("path", "name"), [("frame", "Small-Town Hero"), ("facets/1/name", "Sleepy Factory Town")])
+@pytest.mark.parametrize("spells", [[["Renamed"]], [["", "N", "Never Backs Down", "Renamed"]], [[""], ["Renamed"]]])
+def test_a_renamed_facet_stays_burned(path, name, spells):
+    player = Player("facets")
+    player.tap("brawn", first=name, second="Never Backs Down")
+    for keystrokes in spells:
+        player.edit(path, *keystrokes)
+    assert "Burned" in player.tap("brawn", first="Renamed", second="Never Backs Down")["html"]
 
 
 def test_favor_is_spent_only_when_dice_are_rolled():
@@ -95,11 +143,11 @@ def test_undo_keeps_later_edits_and_refuses_to_overwrite_them():
 @pytest.mark.parametrize("details", [{"action": "delete"}, {"action": "remove", "path": "enemies/1"}])
 def test_a_deletion_is_undone_whole(details):
     player = Player(FLESH)
-    before = player.record
+    before = player.record, player.scene
     reply = player.do(**details)
-    assert player.record != before
+    assert (player.record, player.scene) != before
     player.undo(reply)
-    assert player.record == before
+    assert (player.record, player.scene) == before
 
 
 def test_a_refused_move_changes_nothing():

@@ -8,6 +8,7 @@ from roller.authoring import (
     Character,
     Choice,
     Group,
+    Mention,
     Option,
     RollerError,
     Sheet,
@@ -17,7 +18,6 @@ from roller.authoring import (
     show,
 )
 from roller.games.facets.rules import GAME, SUB_ATTRIBUTES, pair
-from roller.play.fields import Mention
 
 _KINDS = {"own": "The character's", "scene": "The scene's"}
 _FACETS = ("frame", "flaw", "facets/name")
