@@ -13,9 +13,15 @@ from roller.errors import RollerError, either, quoted
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 
+_TRUTHS = {"yes": 1, "true": 1, "no": 0, "false": 0}
+_NO_FACES = Faces(())
+
 
 class Formula:
-    """`what` names it in a mistake. `later` are the steps that come too late for it, and `under` where names go."""
+    """`what` names it in a mistake, and the other options help to find the fix for an unknown word.
+
+    `later` are the steps that come too late for it, `under` is where names go, and `choices` are those of the inputs.
+    """
 
     def __init__(
         self,
@@ -26,12 +32,21 @@ class Formula:
         *,
         later: Collection[str] = (),
         under: str = "",
+        choices: Mapping[str, int] | None = None,
     ) -> None:
         text = text_of(text, what)
         try:
             self.expression = parse(text, names, pools)
         except UnknownWordError as error:
-            cause = _unknown(error.word, text[(error.position or 1) - 1 + len(error.word) :], names, later, under)
+            word, start = error.word, (error.position or 1) - 1
+            numbers = {choice.lower(): number for choice, number in (choices or {}).items()}
+            numbers = _TRUTHS | (numbers if text[:start].rstrip().endswith(("=", "<", ">")) else {})
+            if text[start + len(word) :].lstrip().startswith("("):
+                cause = _unknown_function(word)
+            elif word.lower() in numbers:
+                cause = f"An expression has only numbers. In place of {quoted(word)}, write {numbers[word.lower()]}."
+            else:
+                cause = _unknown_name(word, names, later, under)
             raise mistake(text, f"{what} does not work. {cause}") from None
         except RollerError as error:
             raise mistake(text, f"{what} does not work. {error}") from None
@@ -56,23 +71,25 @@ class Formula:
         return value
 
 
-_NO_FACES = Faces(())
+def _meant(word: str, names: Collection[str]) -> str:
+    known = {name.lower(): name for name in names}
+    close = get_close_matches(word.lower(), known, n=1) or [name for name in known if name.startswith(word.lower())]
+    return f' Did you mean "{known[close[0]]}"?' if close else ""
 
 
-def _unknown(word: str, following: str, names: Collection[str], later: Collection[str], under: str) -> str:
+def _unknown_function(word: str) -> str:
+    return f"There is no function {quoted(word)}.{_meant(word, FUNCTIONS) or f' Use {either(FUNCTIONS)}.'}"
+
+
+def _unknown_name(word: str, names: Collection[str], later: Collection[str], under: str) -> str:
     steps = [name.lower() for name in later]
     if steps and word.lower() == steps[0]:
         return f"It uses its own name, {quoted(word)}. A step can use only the inputs and the steps above it."
     if word.lower() in steps:
         return f"It uses the step {quoted(word)} before it is defined. Move that step above this one."
-    is_call = following.lstrip().startswith("(")
-    known = {name.lower(): name for name in (FUNCTIONS if is_call else (*names, *later))}
-    close = get_close_matches(word.lower(), known, n=1)
-    guess = f' Did you mean "{known[close[0]]}"?' if close else ""
-    if is_call:
-        return f"There is no function {quoted(word)}.{guess or f' Use {either(FUNCTIONS)}.'}"
+    guess = _meant(word, [*names, *later])
     if under:
-        fix = f" {'If not, add' if close else 'Add'} it under {under}, as in {word[:40]}: {{min: 0, max: 5}}."
+        fix = f" {'If not, add' if guess else 'Add'} it under {under}, as in {word[:40]}: {{min: 0, max: 5}}."
     else:
-        fix = "" if close else f" Use {either([*names, 'a number'])}."
+        fix = "" if guess else f" Use {either([*names, 'a number'])}."
     return f"Nothing is named {quoted(word)}.{guess}{fix}"

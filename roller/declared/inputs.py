@@ -45,13 +45,15 @@ def check_name(name: str, kind: str) -> None:
         example = "_".join(re.findall(r"[^\W\d]\w*", name)).lower()[:40] or "bonus"
         fix = f"Use one word, such as {example}" + ("" if kind == "step" else ", and put any longer name in label")
         raise mistake(name, f"{quoted(name)} cannot name {'an' if kind == 'input' else 'a'} {kind}. {fix}.")
-    if (name.lower() == "faces" and kind != "step") or NOTATION_WORD.fullmatch(re.sub("[0-9]", "", name.lower())):
+    if (name.lower() == "faces" and kind != "step") or NOTATION_WORD.fullmatch(name.lower()):
         raise mistake(name, f"{quoted(name)} already has a meaning in a roll. Give this {kind} another name.")
 
 
 def read_input(name: str, description: object) -> HouseInput:
+    if description == "":
+        raise mistake(name, f"{name} is empty. Write {name}: 0-5, or indent its min, max and default further under it.")
     if isinstance(description, str):
-        description = _short_form(name, text_of(description, f"The default of {name}"))
+        description = _short_form(name, description)
     settings = settings_of(description, name, (*_COMMON, "min", "max", "choices"), "{min: 0, max: 3, default: 1}")
     label = text_of(settings.get("label", label_of(name)), "label")
     default = settings.get("default")

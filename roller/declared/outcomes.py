@@ -7,13 +7,11 @@ from math import inf
 from roller.declared.formula import Formula
 from roller.declared.located import map_of, mistake, text_of
 from roller.declared.ranges import Band, read_bands, read_range
-from roller.dice.syntax import Call, Expression, Node
+from roller.dice.syntax import Call, Expression, Name, Node
 from roller.errors import quoted, unknown
 
 ReadFormula = Callable[[object, str], Formula]
 """Reads what was written, which may throw no dice. The text names it in a mistake."""
-
-_KINDS = "Write a range such as 7-9, 10+ (or more) or 6- (or less), a condition such as roll >= 8, or otherwise."
 
 
 class Outcomes:
@@ -21,6 +19,14 @@ class Outcomes:
 
     def __init__(self, written: object, value: Node, formula: ReadFormula, names: Collection[str]) -> None:
         rows = _rows(written, "outcomes", "7-9: Weak hit")
+        known = {"otherwise", *map(str.lower, names)}
+        for key, label in rows:
+            if (
+                read_range(label)
+                and re.fullmatch(r"[^\d=<>(]+", key)
+                and known.isdisjoint(re.findall(r"\w+", key.lower()))
+            ):
+                raise mistake(key, f"The range goes first and its outcome second. Write {label}: {key}.")
         self.keys = [key for key, _ in rows]
         self.labels = [str(label) for _, label in rows]
         self.bands: list[Band] = []
@@ -72,11 +78,27 @@ def _rows(written: object, what: str, example: str) -> list[tuple[str, str]]:
 def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[str]) -> Node:
     if read_range(key):
         [band] = read_bands([(key, "")])
-        ends = ((">=", band.low), ("<=", band.high))
-        return Call("and", tuple(Call(test, (value, int(end))) for test, end in ends if abs(end) < inf))
+        return within(value, band.low, band.high)
+    name = value.name if isinstance(value, Name) else "total"
     if key.lower() == "otherwise":
-        raise mistake(key, "otherwise takes every roll that is left. Make it the last of the outcomes.")
+        raise mistake(key, "otherwise takes every roll that is left. It can only be the last of the outcomes.")
+    if key.lower() == "wins" and "wins" not in map(str.lower, names):
+        raise mistake(key, "wins is indented too far. Unindent it, so that it lines up with outcomes.")
+    if end := re.fullmatch(r"([<>=]+)\s*(\D.*)|(\D.*?)\s*([-+])", key):
+        test = f"{end[1]} {end[2]}" if end[1] else f"{'>=' if end[4] == '+' else '<='} {end[3]}"
+        raise mistake(key, f"A range has only numbers. Write a condition: {name} {test}.")
     is_word = key.isalpha() and key.lower() not in map(str.lower, names)
-    if is_word or not re.search(r"[^\W\d]", key):
-        raise mistake(key, f"{quoted(key)} is not a range, and names no input or step. {_KINDS}")
+    if is_word or not re.search(r"[^\W\d]", re.sub(r"\b(?:or|and)\b", "", key)):
+        raise mistake(
+            key,
+            f"{quoted(key)} is not a range, and names no input or step. Write one range such as 7-9, 10+ (or more) "
+            f"or 6- (or less), a condition such as {name} = 1 or {name} = 20, or otherwise.",
+        )
     return formula(key, f"The condition {quoted(key)}").expression.whole
+
+
+def within(value: Node, low: float, high: float) -> Node:
+    """The condition that a value lies in a range, either end of which may be open."""
+    return Call(
+        "and", tuple(Call(test, (value, int(end))) for test, end in ((">=", low), ("<=", high)) if abs(end) < inf)
+    )

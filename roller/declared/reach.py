@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import product
+from itertools import islice, product
 from math import inf, prod
-from random import Random
 from typing import TYPE_CHECKING, Any
 
 from roller.declared.located import mistake
+from roller.declared.outcomes import within
 from roller.declared.ranges import gaps
 from roller.dice.bounds import ENDLESS, Span, bounds
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.program import Program, planned, results_odds
+from roller.dice.program import Program, results_odds
 from roller.dice.syntax import Call, Die, Expression, Node
-from roller.errors import RollerError
+from roller.errors import RollerError, quoted
 from roller.mechanics.faces import MAX_THROWS, Faces
 from roller.mechanics.inputs import Numeric
 from roller.mechanics.tabletop import Tabletop, UnansweredError
@@ -22,53 +22,75 @@ if TYPE_CHECKING:
     from roller.declared.rule import HouseRule
 
 _MOST_TRIALS = 300
+_MOST_SAMPLES = 500
 _MOST_ATTEMPTS = 10_000
+_MOST_DICE_SHOWN = 60
 
 Gap = tuple[float, float]
 
 
-def check_reach(rule: "HouseRule") -> None:
-    """Every question is answered both ways. A gap that no roll can land in is fine: a d66 table has no row for 17."""
-    affordable = True
-    with Budget():
-        for values in _trials(rule):
-            names = rule.numbers(values)
-            suspects = _suspect_gaps(rule, names)
-            probe = rule.program._replace(results=_probes(rule, suspects))
-            when = f" with {rule.describe(values)}" if values else ""
-            found: set[int] = set()
-            try:
-                planned(rule.program, names, any_answer=True)
-                if affordable:
-                    found = {row[0] for row in results_odds(probe, names, any_answer=True).weights}
-            except OverBudgetError:
-                affordable = False
-            except RollerError as error:
-                raise RollerError(f"The roll does not work{when}. {error}", line=error.line) from None
-            if not affordable and rule.notation and suspects:  # too costly to rule out, so the gap has to be closed
-                raise _gap(rule, suspects[0], when)
-            if missed := found - {0}:
-                shown = _dice_that_show(probe, names, min(missed))
-                if suspects:
-                    raise _gap(rule, suspects[min(missed) - 1], when + shown)
-                fix = "Add a condition for them, or end with otherwise: Miss."
-                raise mistake(rule.table.keys[-1], f"No outcome covers some rolls{when}{shown}. {fix}")
+def check_reach(rule: "HouseRule") -> list[str]:
+    """Raises a mistake, or gives notes. Every question is answered both ways.
+
+    A gap that no roll can land in is fine: a d66 table has no row for 17. Where the odds cost too much, it only rolls.
+    """
+    unseen = set(range(len(rule.table.labels))) if rule.table.choice else set()
+    budget: Budget | None = Budget()
+    rolls_left = _MOST_SAMPLES
+    for values in _trials(rule):
+        names = rule.numbers(values)
+        suspects = _suspect_gaps(rule, names)
+        probe = rule.program._replace(results=_probes(rule, suspects, bool(unseen)))
+        when = f" with {rule.describe(values)}" if values else ""
+        try:
+            if (found := _exactly(probe, names, budget)) is None:
+                budget, unseen = None, set()
+                found = [results for results, _ in islice(_rolls(probe, names), max(rolls_left // 10, 1))]
+                rolls_left -= len(found)
+        except RollerError as error:
+            step = next((step for step in rule.program.steps if step.expression.line == error.line), None)
+            what = f"The step {step.name}" if step and step.name != "roll" else "The roll"
+            raise RollerError(f"{what} does not work{when}. {error}", line=error.line) from None
+        unseen -= {row[1] for row in found}
+        if missed := {row[0] for row in found} - {0}:
+            shown = _dice_that_show(probe, names, min(missed))
+            if suspects:
+                raise _gap(rule, suspects[min(missed) - 1], when + shown)
+            fix = "Add a condition for them, or end with otherwise: Miss."
+            raise mistake(rule.table.keys[-1], f"No outcome covers some rolls{when}{shown}. {fix}")
+        if not budget and rule.notation and suspects:  # too costly to rule out, so the gap has to be closed
+            raise _gap(rule, suspects[0], when)
+    if rule.table.has_otherwise and len(unseen) < len(rule.table.labels) - 1:  # it may be there just in case
+        unseen.discard(len(rule.table.labels) - 1)
+    return [
+        f"No roll that was tried comes out as {quoted(rule.table.keys[index])}. The first outcome that holds wins, "
+        "so check those above it, and put the rarest first."
+        for index in sorted(unseen - {0})
+    ]
 
 
-def _probes(rule: "HouseRule", suspects: Sequence[Gap]) -> tuple[Expression, ...]:
-    """The first is 0 for a roll that is covered, and else counts the gaps from 1. The rest only bring out mistakes."""
+def _exactly(probe: Program, names: dict[str, int], budget: Budget | None) -> list[tuple[int, ...]] | None:
+    """Every result that can come up, or None once the budget is spent."""
+    if budget:
+        with suppress(OverBudgetError), budget:
+            return list(results_odds(probe, names, any_answer=True).weights)
+    return None
+
+
+def _probes(rule: "HouseRule", suspects: Sequence[Gap], with_choice: bool) -> tuple[Expression, ...]:
+    """The first is 0 for a roll that is covered, and else counts the gaps from 1. The second may give the outcome.
+
+    The rest only bring out mistakes.
+    """
     value, choice, *_ = rule.program.results
     missed: Node = 0
     if rule.table.choice and not rule.table.has_otherwise:
         missed = Call("=", (choice.total, len(rule.table.labels)))
     elif suspects:
-        within = [
-            Call("and", tuple(Call(test, (value.total, int(end))) for test, end in ends if abs(end) < inf))
-            for ends in (((">=", low), ("<=", high)) for low, high in suspects)
-        ]
-        missed = Call("first", (Call("not", (Call("or", tuple(within)),)), *within))
+        in_gap = tuple(within(value.total, *gap) for gap in suspects)
+        missed = Call("first", (Call("not", (Call("or", in_gap),)), *in_gap))
     rest = (each._replace(total=Call("and", (each.total, 0))) for each in rule.program.results)
-    return Expression("", missed), *rest
+    return Expression("", missed), choice if with_choice else Expression("", 0), *rest
 
 
 def _suspect_gaps(rule: "HouseRule", names: dict[str, int]) -> list[Gap]:
@@ -93,14 +115,16 @@ def _gap(rule: "HouseRule", gap: Gap, when: str) -> RollerError:
 
 
 def _trials(rule: "HouseRule") -> Iterator[Sequence[Any]]:
-    """The defaults, then the extremes, then every other combination of inputs when there are few."""
+    """The defaults, then the extremes, then every other combination or, where those are many, each input alone."""
     options: list[Sequence[Any]] = [
         range(spec.low, spec.high + 1) if isinstance(spec, Numeric) else sorted(numbers, key=numbers.__getitem__)
         for spec, numbers in ((each.spec, each.numbers or {False: 0, True: 1}) for each in rule.house_inputs.values())
     ]
+    usual = tuple(spec.default for spec in rule.inputs.values())
     extremes = product(*((values[0], values[-1]) for values in options))
-    others = product(*options) if prod(map(len, options)) <= _MOST_TRIALS else ()
-    yield from dict.fromkeys([tuple(spec.default for spec in rule.inputs.values()), *extremes, *others])
+    alone = ((*usual[:at], value, *usual[at + 1 :]) for at, values in enumerate(options) for value in values)
+    others = product(*options) if prod(map(len, options)) <= _MOST_TRIALS else islice(alone, _MOST_TRIALS)
+    yield from dict.fromkeys([usual, *extremes, *others])
 
 
 class _Loaded(Faces):
@@ -112,14 +136,22 @@ class _Loaded(Faces):
         return super().draw(die, number, reason)
 
 
-def _dice_that_show(probe: Program, names: dict[str, int], wanted: int) -> str:
-    """The odds prove that such a roll exists, but keep no dice. Empty if a short search finds none."""
-    chance, thrown = Random(0), 0
+def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, ...], Tabletop]]:
+    """The same rolls at every build."""
+    thrown = 0
     for seed in range(_MOST_ATTEMPTS):
-        table = Tabletop(faces := _Loaded(seed=seed), [chance.getrandbits(1) for _ in range(20)])
-        with suppress(RollerError, UnansweredError):
-            if table.work_out(probe, tuple(names.items()))[0] == wanted:
-                return f", as with the dice {faces.used} ({'; '.join(table.steps)})" if faces.used else ""
+        faces = _Loaded(seed=seed)
+        table = Tabletop(faces, faces.random.choices((0, 1), k=20))
+        with suppress(UnansweredError):
+            yield table.work_out(probe, tuple(names.items())), table
         if (thrown := thrown + len(faces.used)) > MAX_THROWS:
             break
+
+
+def _dice_that_show(probe: Program, names: dict[str, int], wanted: int) -> str:
+    """The odds prove that such a roll exists, but keep no dice. Empty if a short search finds none."""
+    for results, table in _rolls(probe, names):
+        if results[0] == wanted:
+            dice = table.faces.used
+            return f", as with the dice {dice} ({'; '.join(table.steps)})" if 0 < len(dice) <= _MOST_DICE_SHOWN else ""
     return ""

@@ -87,10 +87,10 @@ class HouseRule(Mechanic):
         )
 
     def check_reach(self) -> None:
-        """Refuse a rule that some inputs would break, or that has a roll which no outcome covers."""
+        """Refuse a rule that some inputs would break, or that has a roll which no outcome covers. It may add notes."""
         from roller.declared.reach import check_reach  # only the build and the workbench pay for this import
 
-        check_reach(self)
+        self.notes += check_reach(self)
 
     def numbers(self, values: Sequence[Any]) -> dict[str, int]:
         pairs = zip(self.house_inputs.items(), values, strict=True)
@@ -149,20 +149,25 @@ class HouseRule(Mechanic):
         for index, (name, text) in enumerate(written.items()):
             is_roll = name == "roll" and "roll" in self.written
             what = "The roll" if is_roll else f"The step {name}"
-            formula = Formula(text, self._names, self.pool_names, what, later=[*written][index:], under="inputs")
+            formula = self._formula(text, what, "inputs", later=[*written][index:])
             notes = formula.expression.notes
             expression = formula.expression if is_roll else formula.as_number
-            self.notes += notes
             # A note speaks of notation, which the players of a rule in steps never see, unless it is surely a slip.
             expression = expression._replace(notes=notes if short or _SPACED_TRIGGER.search(text) else ())
             steps.append(Definition(str(name), expression, "" if short else label_of(name), spelled_out=short))
             self.step_names.append(str(name))
-            if is_pool(expression.total, self.pool_names) and not expression.comparison:
+            if is_pool(expression.total, self.pool_names):
                 self.pool_names.append(str(name))
         return steps
 
+    def _formula(self, text: object, what: str, under: str = "", later: Sequence[str] = ()) -> Formula:
+        choices = {word: number for each in self.house_inputs.values() for word, number in (each.numbers or {}).items()}
+        formula = Formula(text, self._names, self.pool_names, what, later=later, under=under, choices=choices)
+        self.notes += formula.expression.notes
+        return formula
+
     def _without_dice(self, text: object, what: str) -> Formula:
-        formula = Formula(text, self._names, self.pool_names, what, under="inputs")
+        formula = self._formula(text, what)
         if formula.has_dice:
             raise mistake(text, f"{what} has dice or a question. Move that to a step, and use the step's name here.")
         return formula

@@ -18,7 +18,6 @@ _MODIFIERS = (
     (rf"i?e(?:{_TRIGGER})?", "explode", r"!\1"),
     (r"x(?:\s*([<>=]+\s*\d+)|(?!\s*[\d(]))", "explode", r"!\1"),
     (r"t\s*(\d+)", "count the dice that reach a target", r"cs>=\1"),
-    (rf"cf{_TRIGGER}", "count those dice", r"cs\1"),
 )
 _ADVICE = (
     (r"(?:advantage|adv)\b", "For advantage, roll two and keep the higher, as in 2d20kh1."),
@@ -27,10 +26,14 @@ _ADVICE = (
     (r"(?<=!)p\b", "Penetrating dice are not supported. ! adds each extra die in full."),
     (r"(?<=\d)s[ad]?\b", "Dice are shown as they fell, and sorting changes no total. Remove this part."),
     (
-        r"(?<=[\d\s])f[<>=]*\d",
-        "To take failures from successes, use a rule in steps: count(pool >= 6) - count(pool = 1).",
+        r"(?<=[\d\s])[cd]?f[<>=]*\d",
+        "cs counts any faces, as in cs1. To take failures from successes, use a rule in steps: "
+        "count(pool >= 6) - count(pool = 1).",
     ),
     (r"(?<=[\d\s])x(?=\s*[\d(])", "Write * to multiply, or ! to explode."),
+    (r"(?<=\d)w\d", "Dice are written with d, as in 2d6."),
+    (r"p[<>=]", "Dice are dropped by rank, as in dl1. To leave out some faces, give them a worth of 0 with score."),
+    (r"@", "Nothing here knows a character's numbers. Put the number itself in its place."),
     (r"(?:floor|trunc)\s*\(", "Division already rounds down, so leave out this word."),
     (r"(?:ceil|round)\s*\(", "Division rounds down. To halve and round up, write (d6 + 1) / 2."),
     (r"abs\s*\(", "For the size of a difference, name it as a step and write max(gap, -gap)."),
@@ -64,10 +67,10 @@ def respelled(scanner: Scanner) -> str | None:
     return None
 
 
-def advice(scanner: Scanner) -> str | None:
-    """Advice on whatever else comes next, if it is a known habit."""
+def advice(scanner: Scanner, at: int | None = None) -> str | None:
+    """Advice on whatever else comes next, or stands `at` an earlier place, if it is a known habit."""
     for pattern, message in _ADVICE:
-        if re.compile(pattern, re.IGNORECASE).match(scanner.text, scanner.position):
+        if re.compile(pattern, re.IGNORECASE).match(scanner.text, scanner.position if at is None else at):
             return message
     return None
 

@@ -1,8 +1,9 @@
 """Parses a pool from its d onward: the die, then rerolls, explosions, limits, keeping and counting."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from roller.dice.dialects import respelled, sides_note
+from roller.dice.dialects import advice, respelled, sides_note
 from roller.dice.pools import PoolError, settle
 from roller.dice.scanner import Scanner
 from roller.dice.syntax import COMPARISONS, Die, Form, Modifier, Negation, Node, Pool, digit_die, numbered
@@ -34,6 +35,18 @@ def negative(node: Node) -> Node:
     return -node if isinstance(node, int) else Negation(node)
 
 
+class Doubt(NamedTuple):
+    """A pool that ends in an explosion's trigger, which may have been meant as the comparison `otherwise`."""
+
+    reading: str
+    otherwise: str
+
+    def note(self, counting: bool = False) -> str:
+        if counting:
+            return f"{self.reading}. To count the dice, write count({self.otherwise})."
+        return f"{self.reading}. To compare the total, write {self.otherwise}."
+
+
 class PoolReader:
     """`take_number` reads a number in any of its spellings, or gives None when none comes next."""
 
@@ -44,7 +57,7 @@ class PoolReader:
         self.numbers = [size]
         self.modifiers: list[Modifier] = []
         self.notes: list[str] = []
-        self.comparison_note = ""  # where it ends in a trigger that may have been meant to compare its total
+        self.doubt: Doubt | None = None
 
     def read(self) -> Pool | Form:
         """A `Form` while any of its numbers waits for a name's value."""
@@ -60,7 +73,9 @@ class PoolReader:
         try:
             pool = settle(form, *known)._replace(text=text)
         except PoolError as error:
-            raise scanner.error(f"{error.cause} {self.comparison_note}".strip(), error.start) from None
+            raise scanner.error(
+                f"{error.cause} {self.doubt.note() if self.doubt else ''}".strip(), error.start
+            ) from None
         if pool.size and not pool.explode and not pool.kept_ranks(pool.size):
             self.notes = [f"No die of {pool.text} is kept. If you meant to add other dice, put + before them."]
         if pool.counted and not pool.compound and len(scores := set(map(pool.score, pool.settled_faces()))) == 1:
@@ -99,7 +114,7 @@ class PoolReader:
             too_late_to_explode = any(rank > 0 for rank, _, _ in written)
             if (spaced and too_late_to_explode and scanner.sees("!=")) or not (word := scanner.take(*_RANKS)):
                 break
-            self.comparison_note = ""
+            self.doubt = None
             self._modifier(word, at, bare)
             written.append((_RANKS[word], at, scanner.since(at)))
             if word == "d" and spaced:
@@ -149,6 +164,8 @@ class PoolReader:
         scanner = self.scanner
         number = self.take_number()
         if number is None and word == "d":
+            if message := advice(scanner, at):
+                raise scanner.error(message, at)
             raise scanner.unreadable("Say how many dice, 0 or more, as in d1. To add other dice, put + before them.")
         if number is None and scanner.next in ("<", ">", "=") and not (scanner.after_space or len(word) == 2):
             self.notes.append(
@@ -164,11 +181,11 @@ class PoolReader:
         comparison = self._trigger()
         if comparison and compares:
             number = scanner.since(after).lstrip("<>= ")
-            unequal = comparison == "=" and not bare.endswith("!!")
-            self.comparison_note = (
-                f"{scanner.since(self.start)} explodes on {_FACES[comparison].format(number)}. "
-                f"To compare the total, write ({bare}) {scanner.since(after)}."
-                + (f" For is not, write ({before}) != {number}." if unequal else "")
+            otherwise = f"({bare}) {scanner.since(after)}"
+            if scanner.text.startswith("!=", at):
+                otherwise = f"({before}) != {number}"
+            self.doubt = Doubt(
+                f"{scanner.since(self.start)} explodes on {_FACES[comparison].format(number)}", otherwise
             )
         return comparison
 

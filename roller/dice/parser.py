@@ -15,7 +15,7 @@ from collections.abc import Callable, Collection
 from roller.dice.bounds import ENDLESS, bounds, bounds_after
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.dialects import advice
-from roller.dice.modifiers import PoolReader, negative, take_comparison
+from roller.dice.modifiers import Doubt, PoolReader, negative, take_comparison
 from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many
 from roller.dice.program import Program, results_odds
 from roller.dice.readings import check_score
@@ -44,7 +44,7 @@ _HINTS: dict[object, str] = {
     ")": "This bracket closes nothing. Remove it, or add a ( before it.",
     "(": "An operator is missing before this bracket. Write * to multiply.",
     ",": "A comma belongs between the brackets of a function. For the highest of several rolls, write max(d6, d8).",
-    **dict.fromkeys("<>=", "A condition has one comparison. Join two with and, as in 3 < d and d < 6."),
+    **dict.fromkeys("<>=", "A condition has one comparison. Join two with and, as in 3 < roll and roll < 6."),
 }
 # How many arguments each function takes, at least and at most, and how it is used.
 _USAGE = {
@@ -73,7 +73,7 @@ class _Parser:
         self.dice = 0
         self.depth = 0
         self.notes: list[str] = []
-        self.comparison_note = ""  # of the pool that was read last, while nothing has followed it
+        self.doubt: Doubt | None = None  # about the pool that was read last, while nothing has followed it
         self.bracketed: Node | None = None
 
     def expression(self) -> Expression:
@@ -84,8 +84,8 @@ class _Parser:
         comparison, target = None, None
         if isinstance(total, Call) and total.function in COMPARISONS and total is not self.bracketed:
             comparison, (total, target) = total.function, total.arguments
-        elif self.comparison_note:
-            notes.append(self.comparison_note)
+        elif self.doubt:
+            notes.append(self.doubt.note())
         if comparison and isinstance(total, Pool) and isinstance(target, int) and _could_count(total, target):
             notes.append(
                 f"This compares the total. To count the dice that qualify, write {total.text}cs{comparison}{target}."
@@ -97,6 +97,10 @@ class _Parser:
         scanner = self.scanner
         if message := advice(scanner):
             return scanner.error(message)
+        if isinstance(name := scanner.previous, Name) and name.name in self.pools and scanner.next in tuple("kcr!"):
+            otherwise = (
+                f"Modifiers go with the dice. Read a step as in highest({name.name}, 2) or count({name.name} >= 5)."
+            )
         return scanner.unreadable(_HINTS.get(scanner.next, otherwise))
 
     def _either(self) -> Node:
@@ -117,16 +121,16 @@ class _Parser:
         node = self._chain(("+", "-"), self._product)
         if comparison := take_comparison(self.scanner):
             node = Call(comparison, (node, self._chain(("+", "-"), self._product)))
-            self.comparison_note = ""
+            self.doubt = None
         if not denials:
             return node
         self._check_condition()
         return Call("not", (node if denials % 2 else Call("not", (node,)),))
 
-    def _check_condition(self) -> None:
+    def _check_condition(self, counting: bool = False) -> None:
         """Dice that only explode on a comparison would always hold."""
-        if self.comparison_note:
-            raise self.scanner.error(f"A condition is needed before this, but {self.comparison_note}")
+        if self.doubt:
+            raise self.scanner.error(f"A condition is needed before this, but {self.doubt.note(counting)}")
 
     def _product(self) -> Node:
         return self._chain(("*", "/"), self._term)
@@ -169,7 +173,7 @@ class _Parser:
             return scanner.error(f"{word} needs its brackets, as in {_USAGE[word][2]}.")
         if isinstance(scanner.next, Quote):
             return scanner.error(f"Text belongs only in a question, as in {_USAGE['ask'][2]}. Compare with a number.")
-        if message := advice(scanner):
+        if not scanner.at_bare_word and (message := advice(scanner)):
             return scanner.error(message)
         return scanner.unreadable("A number or dice must come here, such as 3 or 2d6.")
 
@@ -180,7 +184,7 @@ class _Parser:
         if self.dice > MAX_DICE:
             raise self.scanner.error(too_many(self.dice), start)
         self.notes += reader.notes
-        self.comparison_note = reader.comparison_note
+        self.doubt = reader.doubt
         return pool
 
     def _bracket(self) -> Node:
@@ -200,7 +204,7 @@ class _Parser:
         if not self.scanner.take(")"):
             raise self._unread(f"The bracket at character {start + 1} is still open. Add a ) here.")
         self.depth -= 1
-        self.comparison_note = ""
+        self.doubt = None
 
     def _call(self, function: str, start: int) -> Node:
         scanner = self.scanner
@@ -214,7 +218,7 @@ class _Parser:
         while scanner.take(",") if arguments or question else scanner.next != ")":
             arguments.append(self._either())
             if len(arguments) == 1 and function in ("if", "count"):
-                self._check_condition()
+                self._check_condition(counting=function == "count")
         self._close(opened)
         if not least <= len(arguments) <= (most or len(arguments)):
             raise misused
@@ -244,8 +248,14 @@ class _Parser:
                 + other.get(function, ""),
                 start,
             )
-        if function in ("highest", "lowest") and any(isinstance(number, Pool) for number in numbers):
+        if function in ("highest", "lowest") and numbers and is_pool(numbers[0], self.pools):
             pick = "max" if function == "highest" else "min"
+            if not is_random(numbers[0]):
+                self.notes.append(
+                    f"In {self.scanner.since(start)}, the second says how many dice to sum. "
+                    f"For the {function} of two rolls, write {pick} in place of {function}."
+                )
+                return
             raise error(
                 f"{function} reads one pool. For the {function} of different dice, write {pick}(d6, d8).", start
             )

@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar, cast
 
 from roller.dice.bounds import ENDLESS, bounds
+from roller.dice.budget import spend
 from roller.dice.distributions import compared, distribution
 from roller.dice.pools import MAX_TOTAL, TOO_LARGE, divide, multiply, settle
 from roller.dice.readings import TOTAL, Kept, Reading, check_score
@@ -125,6 +126,7 @@ class Planner:
     def _lazy(self, node: Node) -> Value | _Plain:
         if isinstance(node, int):
             return node
+        spend(6)
         if isinstance(node, Name):
             return self._read(self.pools[node.name], TOTAL) if node.name in self.pools else self.names[node.name]
         if isinstance(node, Pool | Form):
@@ -213,6 +215,7 @@ class Planner:
 
     def _read(self, held: Held, reading: Reading, *numbers: Value) -> Value:
         if isinstance(held, _Either):
+            spend(30)
             both = self._branches(held.condition, lambda each: self._read(each, reading, *numbers), held.yes, held.no)
             return self._work(_choose, held.condition, *both)
         if reading.kind == "score":

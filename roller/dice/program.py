@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from roller.dice.budget import spend
 from roller.dice.joint import Joint
 from roller.dice.planning import Event, Planner, Value
 from roller.dice.pools import at_line
@@ -45,25 +44,24 @@ def results_odds(
 ) -> Joint:
     """The exact odds of its results, given how the roll has gone so far. Call it inside a `Budget`."""
     planner, results = planned(program, names, past, any_answer=any_answer)
-    plan = planner.plan(results)
-    spend(20 * (len(plan) + len(program.steps)))
-    return follow(plan, results)
+    return follow(planner.plan(results), results)
 
 
 def planned(
     program: Program, names: Mapping[str, int], past: Sequence[Event] = (), *, any_answer: bool = False
 ) -> tuple[Planner, list[Value]]:
+    """Its planner, and what stands for each result. Call it inside a `Budget`."""
     planner = Planner(names, past, any_answer)
     for name, expression, *_ in program.steps:
         planner.line = expression.line
         with at_line(expression.line):
-            if not expression.comparison and is_pool(expression.total, planner.pools):
+            if is_pool(expression.total, planner.pools):
                 planner.pools[name] = planner.pool(expression.total)
-                continue
-            total = planner.value(expression.total)
+            else:
+                planner.names[name] = planner.value(expression.total)
             if expression.comparison:
+                total = planner.value(Name(name))
                 planner.names[PASSED] = planner.compare(total, expression.comparison, expression.target)
-            planner.names[name] = total
     results = []
     for expression in program.results:
         planner.line = expression.line

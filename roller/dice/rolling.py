@@ -57,6 +57,11 @@ class Fall:
                 part.limited = not scored and worth != _value(parts)
                 part.worth = (worth if part is parts[-1] else 0) if scored or part.limited else None
 
+    @property
+    def dropped(self) -> bool:
+        """Whether its dice lost to other dice."""
+        return bool(self.kept.dice) and not any(die.kept for die in self.thrown)
+
     def drop(self) -> None:
         _keep(self._dice, range(0))
 

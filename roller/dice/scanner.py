@@ -12,7 +12,7 @@ MAX_CHARACTERS = 500
 MAX_NUMBER = 10**9
 
 DASHES = "−–—‐‑‒"
-NOTATION_WORD = re.compile(r"(?:d[fhl]?|k[hl]?|r[or]?|min|max|cs)+")
+NOTATION_WORD = re.compile(r"(?:(?:d(?:[fhl]|(?![a-z]))|k[hl]?|r[or]?|min|max|cs)[0-9]*)++")
 
 _LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}
 _COMMAND = re.compile(r"\s*(?:[/!.](?:roll|gmroll|gr|r)(?![^\W\dd])\s*)?", re.IGNORECASE)
@@ -85,12 +85,22 @@ class Scanner:
         return self.tokens[self.index].value
 
     @property
+    def previous(self) -> str | int | Name | Quote:
+        return self.tokens[self.index - 1].value
+
+    @property
     def position(self) -> int:
         return self.tokens[self.index].start
 
     @property
     def after_space(self) -> bool:
         return self.text[self.position - 1 : self.position].isspace()
+
+    @property
+    def at_bare_word(self) -> bool:
+        """Whether a word comes next that has no bracket after it, as a function would."""
+        word = _WORD.match(self.text, self.position)
+        return word is not None and not self.text[word.end() :].lstrip().startswith("(")
 
     def since(self, start: int) -> str:
         return self.text[start : self.tokens[self.index - 1].end]
@@ -157,4 +167,4 @@ class Scanner:
         words = (*self.names, *FUNCTIONS, *CONNECTIVES)
         if word in words or re.split(r"d(?:\d|$)", word)[0] in self.names:
             return True
-        return NOTATION_WORD.fullmatch(re.sub("[0-9]", "", word)) is not None
+        return NOTATION_WORD.fullmatch(word) is not None

@@ -72,6 +72,7 @@ def follow(plan: Sequence[Column], results: Sequence[Any]) -> Joint:
     """Each column of `plan` comes after those that it needs."""
     table, pending = _Table(), list(plan)
     while True:
+        spend(20 + len(pending))
         pending = [column for column in pending if not table.work_out(column)]
         if not pending:
             return Joint(table.merged([table.cells(result) for result in results]), table.ways)

@@ -41,9 +41,8 @@ def pool_lines(label: str, falls: Sequence[Fall]) -> list[Step]:
     lines = []
     for fall in falls:
         name, adds_up = fall.kept.pool.text, _sum(fall.thrown) == fall.value
-        dropped = bool(fall.kept.dice) and not any(die.kept for die in fall.thrown)
-        total = None if dropped or (adds_up and len(fall.thrown) == 1) else fall.value
-        ending = "" if adds_up or dropped else f"→ {show(fall.value)}"
+        total = None if fall.dropped or (adds_up and len(fall.thrown) == 1) else fall.value
+        ending = "" if adds_up or fall.dropped else f"→ {show(fall.value)}"
         lines.append(Step(f"{label}, {name}" if label else name, fall.thrown, total, ending))
     return lines
 
@@ -54,9 +53,7 @@ def named_line(step: Definition, falls: Sequence[Fall], worked: Worked) -> Step:
     dice = [die for fall in falls for die in fall.thrown]
     truth = is_condition(step.expression.total)
     result = ("yes" if value else "no") if truth else show(value)
-    terms = arithmetic.replace(" + (−", " − (").replace(" − (−", " + (").split()
-    is_sum = 1 < len(terms) < 12 and not {"×", "÷"} & {*terms} and all(t.count("(") == t.count(")") for t in terms)
-    terms = [term.strip("()") for term in terms] if is_sum else []
+    terms = _sum_terms(arithmetic)
     if not dice:
         if isinstance(value, Rolled) and not value.kept.dice:
             return Step(f"{label}: no dice")
@@ -73,6 +70,18 @@ def named_line(step: Definition, falls: Sequence[Fall], worked: Worked) -> Step:
 def comparison_line(total: int, comparison: str, target: int, passed: bool) -> Step:
     holds = passed != (comparison == "!=")
     return Step(f"{show(total)} is {'' if holds else 'not '}{_RELATIONS[comparison.lstrip('!')]} {show(target)}")
+
+
+def _sum_terms(arithmetic: str) -> list[str]:
+    """The numbers and signs of a short sum, without its zeros. Nothing for any other arithmetic."""
+    first, *rest = arithmetic.replace(" + (−", " − (").replace(" − (−", " + (").split()
+    if {"×", "÷"} & {*rest} or any(word.count("(") != word.count(")") for word in (first, *rest)):
+        return []
+    terms = [first.strip("()")]
+    for sign, number in zip(rest[::2], rest[1::2], strict=True):
+        terms += [] if number == "0" else [sign, number.strip("()")]
+    terms = terms[2:] if terms[:2] == ["0", "+"] else terms
+    return terms if 1 < len(terms) < 12 else []
 
 
 def _sum(dice: Sequence[Thrown]) -> float:

@@ -1,14 +1,15 @@
 """`Tabletop`, the dice source that makes one roll and explains it."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.pools import at_line
 from roller.dice.program import PASSED, Definition, Program, planned
 from roller.dice.rolling import Thrown
-from roller.dice.syntax import COMPARISONS, Ask, Node, numbered
+from roller.dice.syntax import COMPARISONS, Ask, Node, is_random, numbered
 from roller.dice.working import Working
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.faces import Faces
@@ -155,9 +156,10 @@ class Tabletop(Dice):
 
     def _choose(self, question: str, program: Program, names: Names, pasts: Sequence[UnderWay]) -> bool:
         if self.faces.unused and not self.answers:  # they have rolled on, which may leave only one answer
-            yes, no = (planned(program, dict(names), past.events, any_answer=True)[0].throws for past in pasts)
-            if yes != no:
-                return yes
+            with suppress(OverBudgetError), Budget():
+                yes, no = (planned(program, dict(names), past.events, any_answer=True)[0].throws for past in pasts)
+                if yes != no:
+                    return yes
         if self.answers and self.answers[0] in (0, 1):
             return self.answers.pop(0) == 0
         labelled = zip(("Yes", "No"), pasts, strict=True)
@@ -180,9 +182,12 @@ class Tabletop(Dice):
             self.steps.append(named_line(step, working.falls, worked))
             working.falls = []
             return total
+        read_from_dice = [fall.value for fall in working.falls if not fall.dropped] == [total]
         self._show_falls(step, working)
         if arithmetic != show(total) or not self.steps:
             self.steps.append(Step(f"{step.label}: {arithmetic}" if step.label else arithmetic, total=total))
+        elif is_random(node) and not read_from_dice:
+            self.say(f"{step.label or 'Result'}: {arithmetic}")
         return total
 
     def _show_falls(self, step: Definition, working: Working) -> None:
