@@ -11,6 +11,7 @@ from itertools import accumulate
 from roller.dice.budget import product_cost, remembered, reserve, spend
 from roller.dice.exploding import NEGLIGIBLE, exploded_and_kept, exploded_total
 from roller.dice.keeping import kept_total
+from roller.dice.ranking import Run, ranked
 from roller.dice.syntax import ARITHMETIC, COMPARISONS, Call, Chain, Negation, Node, Pool, walk
 from roller.dice.weights import Distribution, Weights, combine, convolve, negated, power, reduced, tally
 
@@ -97,9 +98,12 @@ def summed(pool: Pool, score: Callable[[int], int]) -> Distribution:
             return exploded_and_kept(die, pool.size, pool.explode, score, pool.kept_ranks)
         return exploded_total(die, pool.size, pool.explode, score)
     faces = tuple(zip(map(score, die), die.values(), strict=True))
-    if pool.selections:
-        negligible = ways**pool.size // NEGLIGIBLE if pool.explode else 0
-        weights = kept_total(faces, pool.size, pool.kept_ranks(pool.size), negligible)
+    ranks = pool.kept_ranks(pool.size)
+    if pool.explode and 0 < len(ranks) < pool.size:  # most of its many faces are rare, which `ranked` can make use of
+        runs = [Run([worth], weight, 0) for worth, weight in faces]
+        weights = ranked(runs, pool.size, 0, [ranks], negligible=ways**pool.size // NEGLIGIBLE)
+    elif pool.selections:
+        weights = kept_total(faces, pool.size, ranks)
     else:
         weights = power(tally(faces), pool.size)
     return Distribution(weights, ways**pool.size)

@@ -61,7 +61,8 @@ def joint(pool: Pool, readings: tuple[Reading, ...]) -> Joint:
     for explosions, scale in enumerate(scales):
         kept = pool.kept_ranks(pool.size + explosions)
         windows = [kept[ranks.start : ranks.stop] for ranks in (reading.ranks(len(kept)) for reading in readings)]
-        found = ranked(runs, pool.size, explosions, windows, kept if matches_place else range(0), matches_place)
+        alike = kept if matches_place else range(0)
+        found = ranked(runs, pool.size, explosions, windows, alike, matches_place, ways // NEGLIGIBLE * pool.compound)
         add_into(weights, found, scale=scale)
     return _unpacked(weights, ways, digits)
 

@@ -9,35 +9,28 @@ Faces = tuple[tuple[int, int], ...]
 """A die as (score, weight) pairs in the order that ranks its faces."""
 
 
-def kept_total(faces: Faces, dice: int, ranks: range, negligible: int = 0) -> Weights:
-    """Weights out of (the die's weight)ⁿ, for the scores of the dice at `ranks`, counted from the lowest.
-
-    Rolls in which many dice are high may be left out, up to about a weight of `negligible`.
-    """
+def kept_total(faces: Faces, dice: int, ranks: range) -> Weights:
+    """Weights out of (the die's weight)ⁿ, for the scores of the dice at `ranks`, counted from the lowest."""
     spend(4 + len(faces) * 0.3)
     if not ranks:
         return {0: sum(weight for _, weight in faces) ** dice}
     if len(ranks) == dice:
         return power(tally(faces), dice)
     if ranks.start == 0:
-        return remembered(_by_lowest_kept, faces[::-1], dice, dice - ranks.stop, 0, negligible)
-    return remembered(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop, negligible)
+        return remembered(_by_lowest_kept, faces[::-1], dice, dice - ranks.stop, 0)
+    return remembered(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop)
 
 
-def _by_lowest_kept(faces: Faces, dice: int, drop_low: int, drop_high: int, negligible: int) -> Weights:
+def _by_lowest_kept(faces: Faces, dice: int, drop_low: int, drop_high: int) -> Weights:
     """Split by the face of the lowest kept die. Dice below it only matter by their number."""
     top = dice - drop_low
     bits = dice * sum(weight for _, weight in faces).bit_length()
     spend(len(faces) * (top + 3) * (1.5 + product_cost(bits, bits) / 4))
     result: Weights = {}
-    below, sides = 0, sum(weight for _, weight in faces)
+    below = 0
     for index, (score, weight) in enumerate(faces):
-        if negligible and _at_least(top, dice, sides - below, sides) < negligible:
-            break
+        ways = _ways_by_dice_above(dice, drop_low, below, weight)
         below += weight
-        if negligible and _at_least(drop_low + 1, dice, below, sides) < negligible:
-            continue
-        ways = _ways_by_dice_above(dice, drop_low, below - weight, weight)
         higher = faces[index + 1 :] if top > 1 else ()
         if not higher:
             add_into(result, {score * (top - drop_high): ways[0]})
@@ -54,11 +47,6 @@ def _by_lowest_kept(faces: Faces, dice: int, drop_low: int, drop_high: int, negl
                 gains[0] = gains.get(0, 0) + scale
             add_into(result, gains, shift=score * top)
     return result
-
-
-def _at_least(some: int, dice: int, weight: int, sides: int) -> int:
-    """A bound on the ways that `some` or more of the dice show faces which have this `weight`."""
-    return comb(dice, some) * int(weight**some * sides ** (dice - some))
 
 
 def _ways_by_dice_above(dice: int, drop_low: int, below: int, equal: int) -> list[int]:

@@ -21,11 +21,18 @@ class Run(NamedTuple):
 
 
 def ranked(
-    runs: Sequence[Run], dice: int, explosions: int, windows: Sequence[range], matches: range, place: int
+    runs: Sequence[Run],
+    dice: int,
+    explosions: int,
+    windows: Sequence[range],
+    matches: range = range(0),
+    place: int = 0,
+    negligible: int = 0,
 ) -> Weights:
     """Weights of the sum of each worth over its window of ranks, plus `place` times the widest set within `matches`.
 
     `runs` go from the lowest up. Of all the dice, `dice` show a face that stops and `explosions` one that explodes.
+    Without explosions, rare rolls may be left out, up to a weight of `negligible`.
     """
     size = dice + explosions
     looked_at = [window for window in (*windows, matches) if window] or [range(0)]
@@ -51,14 +58,15 @@ def ranked(
         for (stops_left, bursts_left), weights in under_way.items():
             before = size - stops_left - bursts_left
             for bursts_after, burst_ways in _choices(bursts_left, run.bursts, bursts):
-                choices = list(_choices(stops_left, run.stops, stops))
+                needed = end - (size - stops_left - bursts_after)
+                choices = list(_stopping(stops_left, run.stops, stops, needed))
                 spend(len(choices) * (1 + 4 * cost + len(weights) * cost))
                 for stops_after, ways in choices:
-                    after = size - stops_after - bursts_after
                     ways *= burst_ways
-                    if after >= end:
-                        target, ways = done, ways * stops**stops_after * bursts**bursts_after
+                    if stops_after is None:
+                        after, target, ways = end, done, ways * bursts**bursts_after
                     else:
+                        after = size - stops_after - bursts_after
                         target = following.setdefault((stops_after, bursts_after), {})
                     shift, width = worth[after] - worth[before], alike[after] - alike[before]
                     for key, weight in weights.items():
@@ -66,8 +74,30 @@ def ranked(
                             key += width - widest
                         key += shift
                         target[key] = target.get(key, 0) + weight * ways
-        under_way = following
+        under_way = _likely(following, stops, negligible // len(runs)) if negligible else following
     return tally((key // base + key % base * place, weight) for key, weight in done.items())
+
+
+def _likely(under_way: dict[tuple[int, int], Weights], later: int, negligible: int) -> dict[tuple[int, int], Weights]:
+    """Without the rarest states, which come to at most `negligible` ways. `later` weighs the faces to come."""
+    share = negligible // max(sum(map(len, under_way.values())), 1)
+    kept = {}
+    for left, weights in under_way.items():
+        least = share // later ** left[0]
+        if likely := {key: weight for key, weight in weights.items() if weight > least}:
+            kept[left] = likely
+    return kept
+
+
+def _stopping(dice: int, here: int, later: int, enough: int) -> Iterator[tuple[int | None, int]]:
+    """Like `_choices`, but once `enough` dice show this face the others do not matter: None stands for all of that."""
+    rest = (here + later) ** dice
+    for left in range(dice, max(dice - enough, -1), -1):
+        if (later or not left) and (ways := comb(dice, left) * here ** (dice - left)):
+            rest -= ways * later**left
+            yield left, ways
+    if rest:
+        yield None, rest
 
 
 def _choices(dice: int, here: int, later: int) -> Iterator[tuple[int, int]]:
