@@ -20,8 +20,12 @@ def cases(name):
     return json.loads((PROJECT / "tests/cases" / f"{name}.json").read_text("utf-8"))
 
 
+def calculator(block):
+    return read_calculator(read_block(block), GAMES, {})
+
+
 def rule(block):
-    return read_calculator(read_block(block), GAMES, {}).mechanic
+    return calculator(block).mechanic
 
 
 def refusal(function, *arguments, **options):
@@ -48,13 +52,13 @@ class _Scripted(Faces):
 
 
 def brute_force(mechanic, values, least=Fraction(1, 10**7)):
-    """Rolls every sequence of faces. Gives each result's chance, and the chance of the sequences too rare to follow."""
+    """Rolls every sequence of faces. Gives the chance of each result and label, and of what is too rare to follow."""
     chances, left, pending = Counter(), Fraction(0), [((), Fraction(1))]
     while pending:
         faces, chance = pending.pop()
         try:
             roll = mechanic.roll(values, Tabletop(_Scripted(faces)))
-            chances[roll.outcome, roll.value] += chance
+            chances.update(dict.fromkeys([(roll.outcome, roll.value), *roll.also], chance))
         except _OutOfFacesError as need:
             die, number = need.args
             if chance < least:
@@ -70,6 +74,7 @@ def assert_matches_brute_force(mechanic, inputs=None, **limits):
     values = mechanic.read(inputs or {})
     odds = mechanic.odds(values)
     exact = {(name, v): Fraction(w, odds.ways) for name, weights in odds.table.items() for v, w in weights.items()}
+    exact |= odds.also
     counted, left = brute_force(mechanic, values, **limits)
     assert left < Fraction(1, 20)
     for result in {*exact, *counted}:

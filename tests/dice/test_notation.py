@@ -34,6 +34,21 @@ SPELLINGS = [
     ("2dFrr-1", "2d{0,1}"),
     ("(" * 50 + "d6" + ")" * 50, "d6"),
     ("+".join("1" * 250), "250"),
+    ("d66", "10*d6+d6"),
+    ("D888", "100*d8+10*d8+d8"),
+    ("d(66)", "6*d11-d6+1"),
+    ("/roll 2d6 + 1", "2d6+1"),
+    ("!r d20", "d20"),
+    ("max(d20, d20)", "2d20kh1"),
+    ("min(d6 + 1, 5)", "d{2,3,4,5,5,5}"),
+    ("highest(4d6, 3)", "4d6dl1"),
+    ("lowest(0d6) + matches(0d6) + count(0d6 < 9)", "0"),
+    ("count(10d6 >= 5)", "10d6cs>=5"),
+    ("score(3d6, 0, 0, 0, 1, 1, 2)", "3d{0,0,0,1,1,2}"),
+    ("if(d2 = 1, d2, 5)", "d{1,2,5,5}"),
+    ("not 1 + 1 = 3 and 2 or 0 and 0", "1"),
+    ("d2 = 1 or d2 = 1", "d{0,1,1,1}"),
+    ("d6!=5", "d6!5"),
 ]
 
 
@@ -75,6 +90,22 @@ REFUSALS = [
     ("(" * 51 + "1" + ")" * 51, 51, "50"),
     ("9" * 20, 1, "1,000,000,000"),
     ("999999999*999999999", 11, "total"),
+    ("8d6mi2", 4, "8d6min2"),
+    ("4d6pl1 + 2", 4, "4d6dl1 + 2"),
+    ("4d6-L", 4, "4d6dl"),
+    ("4d6e6", 4, "4d6!6"),
+    ("4d6b3", 4, "4d6kh3"),
+    ("6d10t8", 5, "6d10cs>=8"),
+    ("5d10cs>=8df=1", 10, "count(pool = 1)"),
+    ("{1d6!,1d8!}kh", 1, "max(d6!, d8!)"),
+    ("d20 adv", 5, "2d20kh1"),
+    ("d20 + dex", 7, '"dex" means nothing'),
+    ("1+" + "r" * 99 + "x", 3, "means nothing"),
+    ("max(3d6)", 1, "highest(3d6)"),
+    ("highest(d6, d8)", 1, "max(d6, d8)"),
+    ("count(9d10! >= 8)", 17, "count((9d10!) >= 8)"),
+    ("if(d6 != 1, 1, 2)", 11, "(d6) != 1"),
+    ("score(3d6, 0, 1)", 1, "Add 4 more"),
 ]
 
 
@@ -88,7 +119,19 @@ def test_refusals_point_and_advise(text, position, advice):
     assert advice in str(error)
 
 
-@pytest.mark.parametrize(("text", "advice"), [("10d6>=5", "10d6cs>=5"), ("d6! >= 4", "(d6!) >= 4"), ("2d6 d8", "+")])
+NOTES = [
+    ("10d6>=5", "10d6cs>=5"),
+    ("d6! >= 4", "(d6!) >= 4"),
+    ("d6 != 4", "(d6) != 4"),
+    ("2d6 d8", "+"),
+    ("8d6 d4", "8d6 + d4"),
+    ("2d6ro<2", "ro<=2"),
+    ("4d6k>2", "cs"),
+    ("d68", "d6 * 10 + d8"),
+]
+
+
+@pytest.mark.parametrize(("text", "advice"), NOTES)
 def test_forms_that_tools_read_differently_carry_a_note(text, advice):
     assert advice in roller.odds(text).notes[0]
     assert roller.roll(text).notes == roller.odds(text).notes
@@ -110,6 +153,31 @@ def test_dice_are_marked_by_what_happened():
     assert roll.steps[0] == "3d6ro1!kh2: [1 rerolled, 2 dropped, 6 exploded, 4, 3 dropped] = 10"
     assert roller.roll("2d6!kh1", faces=[6, 5, 2]).value == 6
     assert roller.roll("2d6!!kh1", faces=[6, 5, 2]).value == 8
+
+
+def test_an_explanation_reaches_its_result():
+    assert roller.roll("2d6min2", faces=[1, 4]).steps == ("2d6min2: [1 counts as 2, 4] = 6",)
+    assert roller.roll("max(d6, d8)", faces=[2, 3]).steps == ("d6: [2 dropped]", "d8: [3]")
+    assert roller.roll("min(d6 + 3, 7)", faces=[6]).steps == ("d6: [6]", "Result: 7")
+
+
+def test_a_d66_is_typed_as_its_number_or_as_two_dice():
+    assert roller.roll("d66", faces=[35]).value == roller.roll("d66", faces=[3, 5]).value == 35
+    assert "cannot show" in str(refusal(roller.roll, "d66", faces=[17]))
+
+
+def test_the_higher_of_two_exploding_dice():
+    assert float(roller.odds("max(d8!!, d6!!) >= 4").outcomes["success"]) == pytest.approx(1 - 3 / 8 * 3 / 6, abs=1e-9)
+
+
+@pytest.mark.parametrize(("dice", "sides"), [(10, 10), (15, 10), (12, 6)])
+def test_dropping_one_of_many_compounding_dice(dice, sides):
+    """The lowest die is at least some number when all of them are."""
+    at_least = ((sides - n % sides) / sides ** (n // sides + 1) for n in range(50))
+    mean = dice * (sides + 1) / 2 * sides / (sides - 1) - sum(chance**dice for chance in at_least)
+    odds = roller.odds(f"{dice}d{sides}!!dl1")
+    assert float(odds.mean) == pytest.approx(mean, abs=1e-8)
+    assert odds.unresolved < Fraction(1, 10**9)
 
 
 @pytest.mark.parametrize("text", ["1000d10000", "d10000*d10000", "1000d6!", "d10000*d400", "500d100kh250"])

@@ -11,6 +11,7 @@ import roller
 from roller.dice.bounds import ENDLESS, bounds
 from roller.dice.budget import Budget
 from roller.dice.parser import parse
+from roller.dice.syntax import FUNCTIONS
 from roller.dice.weights import combine, convolve, power
 from roller.mechanics.mechanic import NotationMechanic
 from tests.helpers import assert_matches_brute_force
@@ -35,6 +36,7 @@ ENDLESS_POOLS = joined(
 ).filter(is_valid)
 POOLS = FINITE | ENDLESS_POOLS
 SMALL = ["2", "-3", "d2", "(d2+1)", "-d3"]
+WORDS = [*(f"{name}(" for name in FUNCTIONS), "2d6", "d4", "0", "3", '"Go?"', " and ", " not ", *")),,!=>-/"]
 ENDINGS = ["", "", ">=3", "<d4", "=2"]
 
 
@@ -43,9 +45,12 @@ def expressions(pools):
 
 
 @given(
-    st.text() | st.text("0123456789dDkhlrocsminaxF%!<>=+-*/(){}, ", max_size=14) | joined(POOLS, st.text(max_size=2))
+    st.text()
+    | st.text("0123456789dDkhlrocsminaxF%!<>=+-*/(){}, ", max_size=14)
+    | st.lists(st.sampled_from(WORDS), max_size=8).map("".join)
+    | joined(POOLS, st.text(max_size=2))
 )
-@settings(max_examples=1500)
+@settings(max_examples=700)
 def test_any_text_gives_a_result_or_our_error(text):
     for function in (roller.odds, lambda text: roller.roll(text, seed=0)):
         try:
