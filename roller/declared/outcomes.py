@@ -9,6 +9,7 @@ from roller.declared.located import map_of, mistake, text_of
 from roller.declared.ranges import Band, read_bands, read_range
 from roller.dice.syntax import Call, Expression, Name, Node
 from roller.errors import quoted, unknown
+from roller.mechanics.labels import short_names
 
 ReadFormula = Callable[[object, str], Formula]
 """Reads what was written, which may throw no dice. The text names it in a mistake."""
@@ -54,7 +55,8 @@ def read_also(
 
 def labels_among(written: object, what: str, labels: Collection[str]) -> list[str]:
     """One label or a list of them, in any letter case and with or without their bold and italics."""
-    known = {_bare(label): label for label in labels}
+    known = {_bare(short): label for label, short in short_names(labels).items()}
+    known |= {_bare(label): label for label in labels}
     found = []
     for each in written if isinstance(written, list) else [written] if written else []:
         label = text_of(each, what)

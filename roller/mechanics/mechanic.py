@@ -13,6 +13,7 @@ from roller.errors import RollerError, unknown
 from roller.mechanics.dice_source import Result
 from roller.mechanics.faces import Faces
 from roller.mechanics.inputs import Input, Rulings, Values
+from roller.mechanics.labels import short_names
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance, percent
@@ -95,11 +96,11 @@ class Mechanic:
             odds = self.odds(values, past)
         except OverBudgetError:
             return ""
-        if self.wins:
-            chances = [f"{chance(odds, self.wins)} to succeed"]
-        else:
-            chances = [f"{self.outcomes[name]} {chance(odds, [name])}" for name in odds.outcomes]
-        chances += [f"{label} {percent(weight, odds)}" for label, weight in odds.also_weights.items()]
+        names = short_names([*self.outcomes.values(), *self.also])
+        chances = [f"{chance(odds, self.wins)} to succeed"] if self.wins else []
+        if not self.wins or len(self.outcomes) > 2:  # an answer may only make a success better
+            chances += [f"{names[self.outcomes[name]]} {chance(odds, [name])}" for name in odds.outcomes]
+        chances += [f"{names[label]} {percent(weight, odds)}" for label, weight in odds.also_weights.items()]
         average = [f"average {self.value.lower()} {odds.average:.1f}"] if odds.weights else []
         return ", ".join(chances + average)
 
