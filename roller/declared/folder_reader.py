@@ -86,6 +86,8 @@ class FolderReader:
             return next((block.page for block in own if block.says("show") in parts), "")
 
         rule_pages = {name: block.page for name, block in self.rules.items()}
+        rules = page("rules") or next(iter(rule_pages.values()), "")
+        play = self.sheet_block.page if self.sheet_block else showing("sheet", "play")
         return GameFolder(
             self.slug,
             self.name,
@@ -94,9 +96,9 @@ class FolderReader:
             colour=self.front.text("colour", "color"),
             emblem=self.front.text("emblem"),
             home=self.index,
-            rules=page("rules") or next(iter(rule_pages.values()), ""),
-            play=self.sheet_block.page if self.sheet_block else showing("sheet", "play"),
-            reference=page("reference"),
+            rules=rules,
+            play=play,
+            reference=page("reference") or (rules if rules != play else ""),
             screen=showing("screen"),
             rule_pages=rule_pages,
         )

@@ -25,7 +25,7 @@ class GameFolder(NamedTuple):
     home: str = ""
     rules: str = ""
     play: str = ""
-    reference: str = ""
+    reference: str = ""  # what the GM's screen ends with
     screen: str = ""  # the GM's
     rule_pages: Mapping[str, str] = MappingProxyType({})
 
@@ -44,5 +44,5 @@ def index_of(folder: str, pages: Sequence[str]) -> str:
 def title_of(folder: str, index: FrontMatter) -> str:
     heading = _HEADING.search(index.body)
     words = re.sub(r"!\[.*?\]\(.*?\)|\]\(.*?\)|[*`\[]|\b_|_\b", "", heading[1] or heading[2] or "") if heading else ""
-    name = re.sub("[-_]+", " ", folder.rpartition("/")[2])
+    name = re.sub("[-_]+", " ", folder.rpartition("/")[2]).strip()
     return words.strip() or index.text("title") or (name.capitalize() if name.islower() else name)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
+from unicodedata import normalize
 
 from roller.declared.folder_reader import FolderReader
 from roller.declared.folders import GameFolder
@@ -51,7 +52,7 @@ class Project:
         for page in self.pages:
             if "/" in page:
                 folders.setdefault(page.partition("/")[0], []).append(page)
-        for name in sorted(folders, key=lambda name: (slug(name), slug(name) != name, name)):
+        for name in sorted(folders, key=lambda name: (normalize("NFD", slug(name)), slug(name) != name, name)):
             expected = self.is_rulebook or name == HOUSE_RULES or name in built_in().slugs
             if name not in _NOT_GAMES and (expected or any(_BLOCK.search(self.read(page)) for page in folders[name])):
                 yield name, folders[name]

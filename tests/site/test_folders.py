@@ -41,6 +41,7 @@ GAMES = HOME | {
     "13th Sea/index.md": "---\ndescription: Pirates: wet ones\ncolour: #1d5c8a\n---\n# Salt & <Rope>\n",
     "13th Sea/rules.md": "# Rules\n\nSpend Grit." + rule("name: check\ntitle: Haul\nroll: d20 >= 16"),
     "13th Sea/glossary.md": "# Glossary\n\n**Grit**: What keeps you *going*.\n",
+    "13th Sea/reference.md": "---\none_page: true\n---\n# Glance\n\n[Near](<ports/2 Near.md>)\n",
     "13th Sea/ports/10 Far.md": "# Far\n\n## Docks\n\n[Down](#docks) ![Map](map.png) [Rules](../rules.md)\n",
     "13th Sea/ports/2 Near.md": "# Near\n\n## Docks\n",
     "13th Sea/ports/map.png": b"\x89PNG",
@@ -58,7 +59,7 @@ def test_a_folder_is_a_section_with_its_subfolders(built):
     sea = "Salt & &lt;Rope&gt;"
     assert "line" not in built.log
     assert [word for word in menu(built.pages["about/index.html"]) if "Salt" not in word or word == sea] == [
-        *("Home", sea, "Rules", "Ports", "Near", "Far", "GM's screen", "Glossary", "Print the book"),
+        *("Home", sea, "Rules", "Ports", "Near", "Far", "GM's screen", "Glossary", "Glance", "Print the book"),
         *("Moth", "Notes", "GM's screen", "Print the book", "House rules", "Twins", "Print the book", "About"),
     ]
 
@@ -85,6 +86,24 @@ def test_its_book_keeps_each_chapters_links_and_pictures(built):
     for expected in ('src="../ports/map.png"', 'href="../rules/"', 'id="docks"', 'id="docks_1"', 'href="#docks_1"'):
         assert expected in book
     assert "<roller-widget" not in book
+
+
+def test_its_gms_screen_ends_with_its_reference_or_else_its_rules(built):
+    sea, moth = (
+        built.pages[f"{name}/gm-screen/index.html"].partition("</roller-screen>") for name in ("13th Sea", "moth")
+    )
+    assert 'game="13th-sea"' in sea[0]
+    assert re.search(r'<h2 id="glance".*href="../ports/2%20Near/"', sea[2], re.DOTALL)
+    assert 'mechanic="moth.check"' in moth[2]
+    assert "house-rules/gm-screen/index.html" not in built.pages
+
+
+def test_a_sheet_needs_a_games_folder_and_may_use_a_hidden_games_rule(tmp_path):
+    sheet = rule("sheet: Moth\nmoves: {Act: {Haul: {rule: 13th-sea.check}}}")
+    pages = GAMES | {"moth/sheet.md": sheet}
+    games = games_from_json(shipped(build(tiny(tmp_path, pages, settings("{games: {13th-sea: no}}")))))
+    assert games.has_sheet("moth")
+    assert_stops(tiny(tmp_path, {"about.md": sheet}, settings()), "docs/about.md, line 2: ", "the game's folder")
 
 
 def test_its_rules_are_named_after_it_on_every_page(built):
