@@ -17,6 +17,7 @@
   const MOST_WORDS = 10;
   const MOST_HITS = 60;
   const GAME_WORTH = 1;
+  const OPEN_GAME_BOOST = 1.3; // enough to settle a close call, and too little to lift a ruling over a rule
   /** @type {[RegExp, string][]} British to American, and no accents. Both sides get it, so a wrong guess is harmless. */
   const SPELLINGS = [
     [/\p{M}/gu, ""],
@@ -40,6 +41,12 @@
 
   /** @type {Section[]} */
   let sections = [];
+  /** The folder of the page that the reader is searching from, as in "dread/". theme.js sends that page's address. */
+  let openFolder = "";
+  new BroadcastChannel("searching-from").onmessage = ({ data }) => {
+    const root = new URL("..", location.href).href;
+    if (data.startsWith(root)) openFolder = /^[^/#?]+\//.exec(data.slice(root.length))?.[0] ?? "";
+  };
 
   /** @param {string} word */
   const spell = (word) => SPELLINGS.reduce((now, rule) => now.replace(...rule), word.toLowerCase().normalize("NFKD"));
@@ -149,7 +156,8 @@
     const terms = termsOf(words);
     const scored = sections.map((each) => {
       const found = worths(each, terms);
-      return { each, found, score: [...found.values()].reduce((a, b) => a + b, 0) * (each.entry.boost ?? 1) };
+      const boost = (each.entry.boost ?? 1) * (each.entry.location.startsWith(openFolder) ? OPEN_GAME_BOOST : 1);
+      return { each, found, score: [...found.values()].reduce((a, b) => a + b, 0) * boost };
     });
     const most = scored.reduce((size, { found }) => Math.max(size, found.size), 1);
     const hits = scored.filter(({ found }) => found.size === most).sort((a, b) => b.score - a.score);

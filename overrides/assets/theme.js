@@ -2,10 +2,16 @@
 
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
 
+const searchBox = document.querySelector(".md-search__input");
+
 // Material searches only when a key comes up, which misses pasting, dictation and a phone's suggested words.
-document.querySelector(".md-search__input")?.addEventListener("input", (event) => {
-  event.target?.dispatchEvent(new Event("keyup"));
-});
+searchBox?.addEventListener("input", () => searchBox.dispatchEvent(new Event("keyup")));
+
+// search.js favours the game that is open. Material keeps the worker to itself, so this is the only way to tell it.
+const searchingFrom = new BroadcastChannel("searching-from");
+for (const type of ["focus", "beforeinput"]) {
+  searchBox?.addEventListener(type, () => searchingFrom.postMessage(location.href));
+}
 
 // On a phone, Material pins the page while search is open, and puts it back where it was after following a hit.
 document.querySelector(".md-search-result")?.addEventListener("click", (event) => {

@@ -11,7 +11,7 @@ SPLIT_WORDS = """[...document.querySelectorAll("article :not(pre) > code")].flat
 
 
 def test_no_key_in_the_guide_breaks_in_the_middle_on_a_phone(reader, host):
-    page, split = reader.open("dread/").page, {}
+    page, split = reader.open("guide/hosting/", wait=False).page, {}
     for path in re.findall(r"<loc>.*?/repo/(guide/.*?)</loc>", (host.folder / "repo/sitemap.xml").read_text()):
         reader.follow(path)
         page.evaluate("for (const fold of document.querySelectorAll('article details')) fold.open = true")

@@ -48,7 +48,7 @@ def best_hit(page, typed):
 def test_search_leads_with_the_rule_whatever_players_call_it(page):
     found = {typed: best_hit(page, typed).get_attribute("href").partition("/repo/")[2] for typed in FIRST_HITS}
     assert found == FIRST_HITS
-    expect(best_hit(page, "armour")).to_contain_text("There is no")
+    expect(best_hit(page, "armour")).to_contain_text("There is none, and weapons")  # of the game that is open
     expect(best_hit(page, "co-ordination reflex").locator(".md-tag")).to_have_text("Facets")
     expect(best_hit(page, "favours").locator("mark").first).to_have_text("FAVOR")
     expect(best_hit(page, "<img src=x> cellar")).not_to_contain_text("<img")
