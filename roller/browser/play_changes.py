@@ -275,7 +275,8 @@ def _move(it: _Change) -> ChangeReply:
 
     reply = at_table(request, play)
     if "waiting" in reply:
-        reply["thrown"] = any(step.dice for step in turns[-1].table.steps)
+        it.become(it.before)  # the sample is stored now, so that the question belongs to a character
+        reply |= it.stored() | {"thrown": any(step.dice for step in turns[-1].table.steps)}
     return reply
 
 

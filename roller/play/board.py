@@ -48,6 +48,7 @@ class Turn:
         self.offers: list[str] = []  # the keys of moves that may follow
         self.resets: list[str] = []  # the settings that this move used up
         self.news = ""  # what matters more than the verdict, such as a death
+        self.effects: list[str] = []  # the steps that changed the sheet, which stay in view when the rest are folded
 
     def run(self, call: Call) -> Result:
         result = self.consult(call)

@@ -1,10 +1,14 @@
 """A game's play page and its GM's screen, with their links to the game's other pages."""
 
 import re
+from collections.abc import Callable
 
 from roller.declared.folders import GameFolder
 from roller.declared.names import rule_anchor
 from roller.declared.project import HOUSE_RULES
+from roller.mechanics.inputs import Rulings
+from roller.play.board import Sheet
+from roller.site.label_links import with_label_links
 from roller.site.page import PageContext
 from roller.views.markup import Html, h, join
 from roller.views.play import Links, play_html, sheet_html
@@ -28,11 +32,11 @@ show: screen
 
 def play(page: PageContext, slug: str) -> Html:
     """The sheet with its log and backup."""
-    return play_html(page.settings.games.sheet(slug), page.settings.rulings, _links(page, slug))
+    return _drawn(play_html, page, slug)
 
 
 def sheet_alone(page: PageContext, slug: str) -> Html:
-    return sheet_html(page.settings.games.sheet(slug), page.settings.rulings, _links(page, slug))
+    return _drawn(sheet_html, page, slug)
 
 
 def screen(page: PageContext, slug: str) -> Html:
@@ -46,6 +50,14 @@ def screen(page: PageContext, slug: str) -> Html:
     return join(drawn, h("h2", "Reference", id="reference"), h("ul", rules))
 
 
+def _drawn(draw: Callable[[Sheet, Rulings, Links], Html], page: PageContext, slug: str) -> Html:
+    sheet = page.settings.games.sheet(slug)
+    drawn = draw(sheet, page.settings.rulings, _links(page, slug))
+    if any(line.strip("#= \r\n").lower() == "play" for line in page.source):  # that heading has the anchor already
+        drawn = Html(drawn.replace(' id="play"', "", 1))
+    return with_label_links(drawn, sheet.game.mechanics.values(), page)
+
+
 def _links(page: PageContext, slug: str) -> Links:
     game = page.folders.get(slug) or GameFolder(slug, slug, slug)
     mechanics = page.settings.games.game(slug).mechanics
@@ -54,6 +66,7 @@ def _links(page: PageContext, slug: str) -> Links:
         rules[""] = page.link(game.rules)
     house = page.folders.get(HOUSE_RULES)
     pages = {"Play": game.play, "Rules": game.rules, "House rules": house and house.home, "GM's screen": game.screen}
+    pages["Dice"] = "dice.md" if page.path == game.screen and "dice.md" in page.files else ""
     others = {label: page.link(path) for label, path in pages.items() if path and path != page.path}
     return Links(rules, others, play=page.link(game.play) if game.play else "")
 

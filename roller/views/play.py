@@ -30,19 +30,16 @@ class Links(NamedTuple):
 
 
 def play_html(sheet: Sheet, rulings: Rulings, links: Links) -> Html:
-    return beside_the_log(sheet_html(sheet, rulings, links), sheet.game.slug)
+    log = h("h2.r-title", "Roll log", id="roll-log"), log_html(sheet.game.slug)
+    side = h("div.r-play-log", log, device_folds(), data_search_exclude="true")
+    return h("div.r-play", sheet_html(sheet, rulings, links), side)
 
 
-def beside_the_log(main: Content, game: str) -> Html:
-    log = h(
-        "div.r-play-log",
-        h("h2.r-title", "Roll log", id="roll-log"),
-        log_html(game),
+def device_folds() -> Html:
+    return join(
         h("details.r-fold", h("summary", "Post rolls to Discord"), discord_html()),
         h("details.r-fold", h("summary", "Your data: export and import"), backup_html(), id="your-data"),
-        data_search_exclude="true",
     )
-    return h("div.r-play", h("div.r-play-main", main), log)
 
 
 def preview_html(sheet: Sheet, rulings: Rulings, source: str) -> Html:

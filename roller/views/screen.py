@@ -10,8 +10,9 @@ from roller.play.fields import Passage, Track, Worked
 from roller.play.opening import open_board
 from roller.views.calculator import result_slot, state_slot
 from roller.views.form import NOT_PROSE, error_slot
+from roller.views.log import log_html
 from roller.views.markup import Content, Html, button, h, join
-from roller.views.play import Links, beside_the_log, condition_html, toolbar
+from roller.views.play import Links, condition_html, device_folds, toolbar
 from roller.views.sheet import section_html, settings_html
 from roller.views.sheet_fields import passage, value_text
 from roller.views.tiles import tile_chance
@@ -34,14 +35,14 @@ def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: Links)
         h("div.r-offer", hidden=True, tabindex=-1),
         h("div.r-paper", table, _section("Private notes", notes)),
         h("div.r-dock", state_slot(), result_slot()),
-        id="play",
         game=game.slug,
         data_play=links.play or None,
         data_scene=bool(sheet and any(group.scene for group in sheet.groups)),
         data_state="static",
         data_search_exclude="true",
     )
-    return beside_the_log(screen, game.slug)
+    log = h("details.r-fold", h("summary", "Roll log"), log_html(game.slug))
+    return join(screen, h("div.r-play-log", log, device_folds(), data_search_exclude="true"))
 
 
 def screen_parts(blank: Board, boards: Sequence[Board], editing: Collection[str]) -> dict[str, str]:
@@ -86,7 +87,7 @@ def _card(board: Board) -> Html:
     ]
     remove = button("×", action="delete", style="r-quiet", data_id=character.id, aria_label=f"Remove {character.name}")
     return h(
-        "article.r-gm-card",
+        "div.r-gm-card",
         h("div.r-section-head", h("h3", character.name, dir="auto"), remove),
         condition_html(board),
         h("table.r-numbers", h("tbody", numbers) if numbers else None, panels),

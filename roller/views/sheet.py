@@ -6,7 +6,7 @@ from roller.mechanics.inputs import Input, Values
 from roller.play.arranging import Section, sections
 from roller.play.board import Board, Tile
 from roller.play.character import COPY_OF
-from roller.play.fields import Track
+from roller.play.fields import Track, Worked
 from roller.play.opening import ANY_DICE
 from roller.views.form import NOT_PROSE, error_slot, field
 from roller.views.markup import Content, Html, button, h, join
@@ -74,7 +74,7 @@ def _edited_at(board: Board, tile: Tile) -> list[str]:
     return [
         path
         for path in tile.shows
-        if (path in character.singles and not isinstance(character.singles[path], Track))
+        if (path in character.singles and not isinstance(character.singles[path], Track | Worked))
         or ("/" in path and path.partition("/")[0] in character.lists)
     ]
 

@@ -22,7 +22,8 @@ def turn_html(board: Board, turn: Turn, entry: LogEntry) -> Html:
     if hands:
         brief = map(dice_html, hands) if sum(map(len, hands)) <= _MOST_DICE_IN_BRIEF else None
         summary = h("summary", h("span.r-hands", brief, aria_hidden="true"), h("span", "Steps"))
-        explanation = h("details.r-fold.r-how", summary, explanation)
+        effects = h("p.r-note", " · ".join(turn.effects), dir="auto") if turn.effects else None
+        explanation = effects, h("details.r-fold.r-how", summary, explanation)
     return join(
         _heading(entry, h("p.r-caption", h("bdi", entry["who"]), " · ", h("bdi", entry["what"])), copy=True),
         h("p.r-news", turn.news) if turn.news else None,

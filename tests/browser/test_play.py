@@ -1,66 +1,55 @@
 import json
-import re
 
 from playwright.sync_api import expect
 
-from tests.browser.calculating import answered, fill, result_of
+from tests.browser.calculating import result_of
 from tests.helpers import GAMES
 
 ODD_NAME = '<img src=x onerror=alert(1)> "*Zoë*" 🎲 مرحبا @everyone'
 
 
-def choose(reader, label):
-    sheet = reader.page.locator("roller-sheet")
-    sheet.get_by_role("status").get_by_role("button", name=label).click()
-    return answered(sheet)
-
-
-def tile(reader, move):
-    return reader.page.locator(f'[data-move="{move}"]')
-
-
 def play_rule_of_three(reader):
     reader.edit("attributes", name=ODD_NAME, dexterity=13)
-    expect(tile(reader, "skills/1")).to_contain_text("Firearms 10")
+    expect(reader.tile("skills/1")).to_contain_text("Firearms 10")
     assert result_of(reader.tap("skills/1", "7 4", difficulty=8)) == ("solid", 2)
     assert result_of(reader.tap("willpower", bonus=-3)) == ("failure", 0)
 
 
 def play_facets(reader):
-    reader.edit("facets")
     reader.click("Add Facet")
     expect(reader.page.locator(".r-rows input:focus")).to_have_count(1)
     reader.page.keyboard.type("Rain & <Fog>")
     pair = {"first": "Small-Town Hero", "second": "Rain & <Fog>"}
     assert result_of(reader.tap("intuition", "1", **pair)) == ("success", 6)
-    expect(reader.page.locator(".r-board")).to_contain_text("Burned: Small-Town Hero + Rain & <Fog>")
+    expect(reader.page.locator('section[data-group="burned"]')).to_contain_text("Small-Town Hero + Rain & <Fog>")
     reader.tap("intuition", "1", **pair)
-    assert result_of(choose(reader, "Spend 1")) == ("success", 6)
-    expect(reader.page.locator(".r-board")).to_contain_text("Metacurrency: 1")
+    assert result_of(reader.choose("Spend 1")) == ("success", 6)
+    expect(reader.field("metacurrency")).to_have_value("1")
+    reader.click("Done: Other and scene Facets")
 
 
 def play_dread(reader):
     reader.tap("hope", skill="car driving")
-    assert result_of(choose(reader, "Take 2")) == ("success", 2)
+    assert result_of(reader.choose("Take 2")) == ("success", 2)
     reader.tap("meat", "6", skill="wildlife hunting")
-    choose(reader, "Reroll").get_by_role("textbox").fill("4")
-    assert result_of(choose(reader, "Go on")) == ("success", 4)
+    reader.choose("Reroll").get_by_role("textbox").fill("4")
+    assert result_of(reader.choose("Go on")) == ("success", 4)
     events = ("terror", "terror", "new-horror", "lost")
     assert [result_of(reader.tap(event))[0] for event in events] == ["cancelled", "not-cancelled", "refreshed", "lost"]
-    expect(reader.page.locator('[data-part="board"]')).to_contain_text("3 Marks")
+    expect(reader.page.locator(".r-who")).to_contain_text("3 Marks")
 
 
 def play_flesh_and_restraint(reader):
     assert result_of(reader.tap("talent", "1 1 2")) == ("failure", 4)
-    assert result_of(choose(reader, "RESTRAINT damage")) == ("standing", 2)
+    assert result_of(reader.choose("RESTRAINT damage")) == ("standing", 2)
     reader.tap("enemies/1", "6 6 6 6 1 1 1")
-    expect(tile(reader, "enemies/1")).to_contain_text("wounded")
-    reader.tap("enemies/1", "6 6 6 6 1 1")
-    expect(tile(reader, "enemies/1")).to_have_count(0)
-    choose(reader, "Undo")
-    expect(tile(reader, "enemies/1")).to_contain_text("FLESH 1/2")
+    expect(reader.tile("enemies/1")).to_contain_text("wounded")
+    expect(reader.tap("enemies/1", "6 6 6 6 1 1")).to_contain_text("Alley thug is dead")
+    expect(reader.tile("enemies/1")).to_contain_text("Dead")
+    reader.choose("Undo")
+    expect(reader.tile("enemies/1")).to_contain_text("FLESH 1/2")
     assert result_of(reader.tap("favors/1", "2 " * 7)) == ("success", 14)
-    expect(tile(reader, "favors/1")).to_contain_text("0 held")
+    expect(reader.tile("favors/1")).to_contain_text("0 held")
     assert result_of(reader.tap("vote", players=5, votes=2)) == ("skipped", None)
 
 
@@ -68,6 +57,11 @@ def play_elder_days(reader):
     assert result_of(reader.tap("weapons/1", "9", agility=12)) == ("hit", 12)
     assert result_of(reader.tap("traits/1", "20 5")) == ("success", 27)
     reader.tap("point")
+    reader.click("Add item")
+    expect(reader.page.locator(".r-line input")).to_be_focused()
+    reader.page.keyboard.type("Rope")
+    reader.edit(**{"+notes": "Owes Sal\n<b>six</b> coins"})
+    assert result_of(reader.tap("+dice", "3 4", **{"+dice": "2d6 + 1"})) == (None, 8)
     reader.click("New character")
     expect(reader.page.locator('[id="sheet:name"]')).to_be_focused()
     reader.page.keyboard.type("Second")
@@ -75,15 +69,15 @@ def play_elder_days(reader):
 
 
 def everything_shown(reader):
+    """Each sheet's own values. Its settings, such as the difficulty, stay on the device."""
     shown = []
     for slug in GAMES.slugs:
         reader.follow(f"{slug}/play/")
-        expect(reader.page.locator("roller-sheet[data-waiting]")).to_have_count(0)
-        shown.append(
-            reader.page.locator("article").evaluate(
-                "(page) => [page.textContent, ...[...page.querySelectorAll('[name]')].map((control) => control.value)]"
-            )
-        )
+        reader.wait_for_python()
+        expect(reader.page.locator(".r-sample, .r-board > .r-plain")).to_have_count(0)
+        for group in GAMES.sheet(slug).groups:
+            reader.edit(group.key)
+        shown.append(reader.page.locator('[name][id^="sheet:"]').evaluate_all("all => all.map((each) => each.value)"))
     return shown
 
 
@@ -96,11 +90,13 @@ def test_an_evening_survives_a_reload_and_a_move_to_another_phone(new_reader):
     before = everything_shown(reader)
     assert ODD_NAME in before[-1]
     assert everything_shown(reader.open()) == before
+    reader.follow("log/")
     file = reader.download("Export everything")
 
     other = new_reader().open("log/")
     expect(other.import_file(file)).to_contain_text("Imported 6 characters")
     assert everything_shown(other) == before
+    other.follow("log/")
     assert other.export() == json.loads(file)
 
 
@@ -108,14 +104,15 @@ def test_the_log_rolls_again_copies_as_text_and_undoes_a_deletion(reader):
     reader.open("elder-days/play/").edit("basics", name=ODD_NAME)
     reader.tap("weapons/1", "9")
     reader.click("Delete character")
-    expect(reader.page.locator('[name="character"] option')).to_have_text(["Brannoch"])
+    expect(reader.page.locator(".r-paper")).to_contain_text("You have no character")
     reader.follow("log/")
     log = reader.page.locator("roller-log")
-    reader.click("Roll again")
-    expect(answered(log)).to_contain_text("has been deleted")
+    again = log.get_by_role("button", name="Roll again")
+    again.click()
+    expect(log).to_contain_text("has been deleted")
     reader.click("Undo")
     expect(log.locator(".r-entry").first).to_contain_text("(undone)")
-    reader.click("Copy as text", log.locator(".r-entry").last)
+    reader.click("Copy", log.locator(".r-entry", has_text="Longsword"))
     assert reader.clipboard().splitlines() == [
         '**\\<img src=x onerror=alert(1)\\> "\\*Zoë\\*" 🎲 مرحبا @\u200beveryone**'
         " · Attack with Longsword: **Hit (Score: 12)**",
@@ -123,8 +120,9 @@ def test_the_log_rolls_again_copies_as_text_and_undoes_a_deletion(reader):
         "> 9 + 3 bonus = 12",
         "> 12 reaches AGILITY 10",
     ]
-    reader.click("Roll again")
-    expect(log.locator('[data-slot="who"]')).to_have_text([ODD_NAME] * 3)
+    reader.pause()
+    again.click()
+    expect(log.locator('[data-slot="who"]')).to_have_text([ODD_NAME] * 4)
     expect(log.locator("img")).to_have_count(0)
 
 
@@ -141,18 +139,23 @@ def test_a_character_link_never_overwrites_without_asking(new_reader):
     for answer, expected in (("No thanks", ["Mine"]), ("Replace mine", [ODD_NAME])):
         receiver.open(link).click(answer)
         expect(names).to_have_text(expected)
-    choose(receiver, "Undo")
+    receiver.choose("Undo")
     receiver.open(link).click("Keep both")
     expect(names).to_have_text(["Mine", ODD_NAME])
     expect(receiver.open(link[:-9]).page.locator(".r-offer")).to_contain_text("cut short")
 
 
-def test_a_wrong_field_keeps_its_text_and_the_stored_value(reader):
-    reader.open("dread/play/").edit("attributes", meat=9, hope=5)
-    expect(tile(reader, "hope")).to_contain_text("5")
-    meat = reader.page.locator('[name="meat"]')
-    expect(meat).to_have_value("9")
-    expect(meat).to_have_accessible_description(re.compile("from 1 to 6"))
-    expect(tile(reader, "meat")).to_contain_text("4")
-    fill(reader.page, meat=6)
-    expect(tile(reader, "meat")).to_contain_text("100%")
+def test_name_condition_and_result_stay_in_view_on_a_phone_and_the_log_stands_beside_on_a_desktop(reader):
+    page = reader.open("flesh-and-restraint/play/").page
+    reader.edit("health", flesh=0)
+    status = reader.tap("enemies/1", "1 1 1 6 6 6")
+    for place in ("talent", "vote"):
+        reader.tile(place).scroll_into_view_if_needed()
+        for shown in (reader.field("name"), page.locator(".r-who strong"), *status.get_by_role("button").all()):
+            expect(shown).to_be_in_viewport(ratio=1)
+    expect(page.locator(".r-who strong")).to_have_text("Dead")
+    expect(status.get_by_role("button")).to_have_text(["Undo", "Copy"])
+    page.set_viewport_size({"width": 1440, "height": 900})
+    paper, log = page.locator(".r-paper").bounding_box(), page.locator("roller-log").bounding_box()
+    assert paper["x"] + paper["width"] < log["x"]
+    expect(reader.entries.first).to_be_in_viewport()

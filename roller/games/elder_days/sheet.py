@@ -9,11 +9,11 @@ _KINDS = {"attribute": "Attribute", "skill": "Skill", "power": "Power"}
 def _lay_out(board: Board, character: Character) -> None:
     board.panel("Checks", rule="check", edits="traits")
     task = {name: board.borrow("check", name) for name in ("difficulty", "adjustment")}
-    board.tile("check", "No bonus", "", "Check", odds=board.call("check", **task))
+    board.tile("check", "No bonus", signed(0), "Check", odds=board.call("check", **task))
     for trait in character.rows("traits"):
         name = trait["name"] or _KINDS[trait["kind"]]
         call = board.call("check", bonus=trait["bonus"], **task)
-        board.tile(trait.key, name, f"{trait['rating']} ({signed(trait['bonus'])})", f"{name} check", odds=call)
+        board.tile(trait.key, f"{name} {trait['rating']}", signed(trait["bonus"]), f"{name} check", odds=call)
 
     board.panel("Attacks", rule="attack", edits="weapons")
     agility = board.borrow("attack", "agility")

@@ -19,7 +19,7 @@ from roller.authoring import (
 )
 from roller.games.facets.rules import GAME, SUB_ATTRIBUTES, pair
 
-_KINDS = {"own": "The character's", "scene": "The scene's"}
+_KINDS = {"own": "The character", "scene": "The scene"}
 _FACETS = ("frame", "flaw", "facets/name")
 
 
@@ -95,7 +95,7 @@ SHEET = Sheet(
         Group(
             "facets",
             "Other and scene Facets",
-            {"name": Words("Facet"), "kind": Choice("Whose", _KINDS, default="scene")},
+            {"name": Words("Facet"), "kind": Choice("Belongs to", _KINDS, default="scene")},
             item="Facet",
         ),
         Group(

@@ -59,8 +59,12 @@ export class PlayElement extends LiveElement {
   /** @param {Reply<"sheet">} _reply */
   drew(_reply) {}
 
-  /** @param {Reply<"change">} _reply */
-  changed(_reply) {}
+  /**
+   * Called once a change is stored, and before it is drawn.
+   * @param {Reply<"change">} _reply
+   * @param {ChangeRequest} [_request] An undo and an edit have none.
+   */
+  changed(_reply, _request) {}
 
   /** @param {Reply<"change"> | null} reply What a change has to tell the player. */
   say(reply) {
@@ -150,7 +154,7 @@ export class PlayElement extends LiveElement {
   /** @param {ChangeRequest} details */
   change(details) {
     this.#spell = {};
-    return this.#inTurn(() => this.#send(details));
+    return this.#inTurn(() => this.#send(details), details);
   }
 
   /** @param {ChangeRequest} details */
@@ -166,14 +170,17 @@ export class PlayElement extends LiveElement {
     return change({ op: "change", game: this.game, ...this.subject, ...details }, this.home);
   }
 
-  /** @param {() => Promise<Reply<"change"> | null>} work */
-  #inTurn(work) {
+  /**
+   * @param {() => Promise<Reply<"change"> | null>} work
+   * @param {ChangeRequest} [request]
+   */
+  #inTurn(work, request) {
     this.#pending += 1;
     const done = this.#changes.then(async () => {
       const reply = await work();
       this.#pending -= 1;
       if (reply?.added) this.#openRow(reply.added);
-      if (reply) this.changed(reply);
+      if (reply) this.changed(reply, request);
       this.draw();
       return reply;
     });
@@ -279,7 +286,7 @@ export class PlayElement extends LiveElement {
 
   /** What a link carries leaves the address once it is taken, so that a reload cannot undo a later change. */
   async #followLink() {
-    const settings = linkedValues(this);
+    const settings = linkedValues(/** @type {HTMLElement} */ ({ id: "play" }));
     if (Object.keys(settings).length) {
       history.replaceState(history.state, "", pageUrl() + location.hash);
       this.setSettings(settings);

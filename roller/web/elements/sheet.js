@@ -30,7 +30,7 @@ export class Sheet extends PlayElement {
 
   mount() {
     this.#selected = this.home.preference("selected")[this.game] ?? "";
-    super.mount({ send: (request) => this.#play(/** @type {Ask<"change">} */ (request)), shown: () => this.#shown() });
+    super.mount({ send: (request) => this.change(/** @type {ChangeRequest} */ (request)), shown: () => this.#shown() });
     onChange("log", () => this.#dropUndone(), this.signal);
     this.#resume();
   }
@@ -80,10 +80,14 @@ export class Sheet extends PlayElement {
     this.#showOffers();
   }
 
-  /** @param {Reply<"change">} reply */
-  changed({ save, resets }) {
-    if (save) this.#select(save.id);
-    if (resets?.length) this.setSettings(Object.fromEntries(resets.map((name) => [name, ""])));
+  /**
+   * @param {Reply<"change">} reply
+   * @param {ChangeRequest} [request]
+   */
+  changed(reply, request) {
+    if (reply.save) this.#select(reply.save.id);
+    if (request?.action === "move") this.#played({ op: "change", ...request }, reply);
+    if (reply.resets?.length) this.setSettings(Object.fromEntries(reply.resets.map((name) => [name, ""])));
   }
 
   /** @param {Reply<"change"> | null} reply */
@@ -133,23 +137,23 @@ export class Sheet extends PlayElement {
     return this.result.run({ op: "change", action: "move", ...details });
   }
 
-  /** @param {Ask<"change">} request Typed dice go with their roll, and return to their field only to be mended. */
-  async #play(request) {
-    const reply = await this.change(request);
-    if (!reply) return reply;
+  /**
+   * Typed dice go with their roll, and return to their field only to be mended.
+   * @param {Ask<"change">} request
+   * @param {Reply<"change">} reply
+   */
+  #played(request, reply) {
     const faces = control(this, "faces");
     if (faces && request.faces) faces.value = reply.errors ? request.faces : "";
     const last = this.#unfinished;
     const key = /** @type {const} */ (`unfinished:${this.#selected}`);
     if (reply.waiting || reply.offers?.length) {
-      const { html, outcome, value, entry, waiting, seed, offers, thrown } = reply;
-      this.home.keepOnDevice(key, { request, reply: { html, outcome, value, entry, waiting, seed, offers, thrown } });
+      this.home.keepOnDevice(key, { request, reply: { ...reply, save: undefined, scene: undefined } });
     } else if (last && reply.entry && last.reply.offers?.includes(request.move ?? "")) {
       this.home.keepOnDevice(key, { ...last, taken: reply.entry.id });
     } else if (last && (reply.entry || last.reply.waiting)) {
       this.home.keepOnDevice(key, null);
     }
-    return reply;
   }
 
   /** Shows the roll that was left unfinished, on this page or before a reload. */
