@@ -28,6 +28,7 @@ also:
   matches(challenge) = 2: Match
 wins: [Strong hit, Weak hit]
 """,
+    "dash": "inputs: {strain: no, downhill: no}\nroll: d6 + strain + downhill",
     "swing": """
 inputs:
   die: {choices: [d4, d6, d8]}
@@ -95,7 +96,7 @@ class Player:
 
     def tap(self, label, faces=(), answers=(), **settings):
         """Gives the lines of the explanation."""
-        turn = Turn(Tabletop(Faces(list(faces)), answers))
+        self.turn = turn = Turn(Tabletop(Faces(list(faces)), answers))
         self.tile(label, **settings).move(turn)
         turn.table.faces.check_all_used()
         return turn.table.steps

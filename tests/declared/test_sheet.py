@@ -83,8 +83,14 @@ def test_each_row_has_a_tile_and_may_be_changed_by_it():
 
 def test_a_move_for_a_heading_has_a_tile_for_each_number():
     player = Player(with_move("Train: {for: Stats, rule: action, inputs: {stat: each}}"))
-    assert [player.tile(f"Train: {name}").detail for name in ("Edge", "Iron", "Guard")] == ["3", "2", "5"]
-    assert "Stat comes to 13, and the nearest that this rule takes is 5" in player.tap("Train: Guard", [1, 1, 1])
+    assert [player.tile(f"Train: {name}").detail for name in ("Edge", "Iron", "Guard 13")] == ["3", "2", "5"]
+    assert "Stat comes to 13, and the nearest that this rule takes is 5" in player.tap("Train: Guard 13", [1, 1, 1])
+
+
+def test_a_yes_or_no_that_costs_something_is_used_up_by_the_move():
+    player = Player(with_move("Dash: {rule: dash, set: {health: health - strain}}"))
+    player.tap("Dash", [3], strain="yes", downhill="yes")
+    assert (player.turn.resets, player.turn.effects) == (["strain"], ["Health 5 → 4"])
 
 
 def test_a_move_is_barred_until_it_has_what_it_needs():

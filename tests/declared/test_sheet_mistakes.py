@@ -35,6 +35,7 @@ MISTAKES = [
     ("{is: 10 + edge}", "10 + edge", 6, "{is: 10 + edge}"),
     ("calling: text", "Edge: text", 11, 'two fields named "Edge"'),
     ("calling: text", "harm: text", 13, 'two fields named "harm"'),
+    ("calling: text", "character: text", 11, "Give this field another name"),
     ("calling: text", "calling: txt", 11, 'Did you mean "text"?'),
     ("calling: text", "calling: number", 11, "write a range"),
     ("calling: text", "calling: track", 11, "calling: {track: 5}"),

@@ -47,8 +47,12 @@ class Change:
         for twin in {step.lower() for step in steps} & {used.lower() for used in self.formula.names} & taken:
             raise mistake(written, f"{twin} names both a field and a step of this move's rule. Rename the step.")
 
-    def make(self, holder: Holder, table: Tabletop, rolled: Mapping[str, int]) -> None:
-        """`rolled` holds the rule's steps and inputs."""
+    def uses(self, name: str) -> bool:
+        """Whether it reads this step or input of the rule."""
+        return self.fixed is None and name in self.formula.names & self.of_rule
+
+    def make(self, holder: Holder, table: Tabletop, rolled: Mapping[str, int]) -> str:
+        """`rolled` holds the rule's steps and inputs. Gives what happened, or nothing if nothing was asked for."""
         name, spec, owner = self.field.name, self.field.spec, holder_of(self.field, holder)
         before, wanted = owner[name], self.fixed
         if wanted is None:
@@ -58,9 +62,10 @@ class Change:
             wanted = number if isinstance(spec, Numeric) else nearest_value(number, self.field.input)
         owner.put(name, wanted)
         if (after := owner[name]) != before:
-            table.say(f"{spec.label} {spec.show(before)} → {spec.show(after)}")
-        elif wanted != before:
-            table.say(f"{spec.label} can go no {'higher' if wanted > before else 'lower'} than {spec.show(before)}")
+            return f"{spec.label} {spec.show(before)} → {spec.show(after)}"
+        if wanted != before:
+            return f"{spec.label} can go no {'higher' if wanted > before else 'lower'} than {spec.show(before)}"
+        return ""
 
 
 def _reads_as_a_step(written: str, spec: Input) -> bool:

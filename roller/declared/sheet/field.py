@@ -13,6 +13,7 @@ from roller.errors import quoted, unknown
 from roller.mechanics.inputs import Choice, Input, Numeric, Words, read_number
 from roller.play.fields import Track, Worked
 
+PAGE_NAMES = ("name", "character", "faces")  # the controls that every play page has
 LONGEST_TRACK = 999
 _LONGEST_TEXT = 500
 
@@ -63,6 +64,8 @@ def read_field(name: str, written: object) -> Field:
     """Its formulas wait until every field has a name, since they may use those below it."""
     if not re.fullmatch(r"[^\W\d]\w*", name):
         raise mistake(name, f"{quoted(name)} cannot name a field. Use one word, and put any longer name in label.")
+    if name in PAGE_NAMES[1:]:
+        raise mistake(name, f"The play page has its own {name}. Give this field another name, and a label.")
     if isinstance(written, str):
         if written.lower() not in ("text", "list"):
             return _input(name, _checked_word(name, written), {})

@@ -1,5 +1,6 @@
 """All of a sheet's fields under their headings, with the formulas that tie them together."""
 
+import re
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
@@ -146,7 +147,8 @@ def _groups(number: int, heading: str, fields: list[Field]) -> Iterator[Group]:
             columns: dict[str, Input] = {"name": Words("Name")}
             columns |= {name: column.spec for name, column in field.columns.items()}
             title = heading if len(fields) == 1 and "label" not in field.settings else field.spec.label
-            yield Group(str(field.name), str(title), columns, item="row" if field.columns else "item")
+            plural = re.fullmatch(r"(.*[^aeiosu])s", field.spec.label.lower())  # only the plurals that are sure
+            yield Group(str(field.name), str(title), columns, item=plural[1] if plural else "item")
 
 
 def _conditions(fields: list[Field]) -> list[Field]:

@@ -1,7 +1,7 @@
 """One move of a sheet: the rule that it rolls, the inputs that the character supplies, and what it then changes."""
 
 from collections.abc import Callable, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from roller.declared.inputs import HouseInput
@@ -22,7 +22,7 @@ from roller.declared.sheet.numbers import (
     without_dice,
 )
 from roller.errors import quoted, unknown
-from roller.mechanics.inputs import Choice, Numeric, read_number
+from roller.mechanics.inputs import Choice, Flag, Numeric, read_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
 from roller.play.board import Call, Turn
@@ -107,19 +107,23 @@ class Move:
         states = " and ".join(f"{field.spec.label} is {numbers.shown(field)}" for field in fields)
         return f"You cannot do this while {states}." if states else "You cannot do this now."
 
-    def play(self, turn: Turn, holder: Holder, call: Call | None, remarks: Sequence[str]) -> None:
+    def charges_for(self, name: str) -> bool:
+        """Whether this input is a yes or no that the move changes a field for. It must not stay ticked by accident."""
+        changes = chain(self.always, *self.after.values())
+        is_flag = self.rule is not None and isinstance(self.rule.inputs[name], Flag)
+        return is_flag and any(change.uses(name) for change in changes)
+
+    def play(self, turn: Turn, holder: Holder, call: Call | None) -> None:
         table, changes, rolled = turn.table, list(self.always), {}
-        for remark in remarks:
-            table.say(remark)
         if call:
             result = turn.run(call)
-            rolled = dict(table.named)
-            changes += [
-                each for key, some in self.after.items() if key in (result.outcome, *result.also) for each in some
-            ]
+            rolled, labels = dict(table.named), (result.outcome, *result.also)
+            changes += [each for label, some in self.after.items() if label in labels for each in some]
             table.prospects = lambda _: ""  # a question from here on is no part of the rule
         for change in changes:
-            change.make(holder, table, rolled)
+            if effect := change.make(holder, table, rolled):
+                table.say(effect)
+                turn.effects.append(effect)
         if not table.steps:
             table.say("Nothing changes")
 

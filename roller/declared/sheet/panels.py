@@ -1,23 +1,22 @@
 """A sheet's moves under their headings, laid out as tiles for one character."""
 
 from contextlib import suppress
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from roller.declared.located import map_of, mistake
 from roller.declared.names import slug
-from roller.declared.sheet.field import Field
+from roller.declared.sheet.field import PAGE_NAMES, Field
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.move import SETTINGS, Move, read_moves
 from roller.declared.sheet.numbers import Holder, Numbers
+from roller.declared.sheet.tile import tile_for
 from roller.errors import RollerError, quoted, unknown
 from roller.mechanics.game import Game
-from roller.mechanics.inputs import Flag, Input, Numeric
+from roller.mechanics.inputs import Input
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import signed
-from roller.play.board import Board, Call
+from roller.play.board import Board
 from roller.play.catalogue import Catalogue
-from roller.play.character import Character, Row
+from roller.play.character import Character
 
 MAX_MOVES = 150
 
@@ -52,15 +51,29 @@ class Panels:
             rule = next((name for move in moves for name, own in self.game.mechanics.items() if own is move.rule), "")
             board.panel(title, rule=rule, edits=next((str(move.rows.name) for move in moves if move.rows), ""))
             for move in moves:
-                chosen = {
-                    name: board.setting(self._control_name(name, spec, controls), spec)
-                    for name, spec in (move.rule.inputs.items() if move.rule else ())
+                left_open = move.rule.inputs.items() if move.rule else ()
+                names = {
+                    name: self._control_name(name, spec, controls)
+                    for name, spec in left_open
                     if name not in move.fillings and not spec.ruling
                 }
+                chosen = {name: board.setting(control, controls[control]) for name, control in names.items()}
+                spent = [control for name, control in names.items() if move.charges_for(name)]
                 for holder, suffix, name in _tiles_of(move, character):
+                    tile = tile_for(move, holder, chosen, spent, board.rulings)
                     what = f"{move.label}: {name}" if name else move.label
-                    label = name if name and is_plain else what
-                    _tile(board, move, holder, chosen, f"{title}/{move.label}{suffix}", label, what)
+                    label = (name if name and is_plain else what) + tile.score
+                    key = f"{title}/{move.label}{suffix}"
+                    board.tile(
+                        key,
+                        label,
+                        tile.detail,
+                        what,
+                        odds=tile.call,
+                        move=tile.play,
+                        shows=tile.shows,
+                        barred=tile.barred,
+                    )
 
     def _holds(self, condition: Field, character: Character) -> bool:
         with suppress(RollerError):  # such as a division by 0, which the tiles that use it report
@@ -69,7 +82,7 @@ class Panels:
 
     def _control_name(self, name: str, spec: Input, controls: dict[str, Input]) -> str:
         """Inputs that are alike share a control. Any other gets a name that nothing else on the page has."""
-        while name in self.fields.named or name in ("name", "character") or controls.setdefault(name, spec) != spec:
+        while name in self.fields.named or name in PAGE_NAMES or controls.setdefault(name, spec) != spec:
             name += "-"
         return name
 
@@ -93,41 +106,3 @@ def _tiles_of(move: Move, character: Character) -> list[tuple[Holder, str, str]]
     if move.rows:
         return [(row, f"/{row.key}", row["name"].strip() or "Unnamed") for row in character.rows(move.rows.name)]
     return [(character, f"/{move.each.name}", move.each.spec.label) if move.each else (character, "", "")]
-
-
-def _tile(board: Board, move: Move, holder: Holder, chosen: dict[str, Any], key: str, label: str, what: str) -> None:
-    call, filled, barred = None, {}, ""
-    try:
-        numbers = Numbers(move.scope, holder)
-        barred = move.obstacle(numbers)
-        filled = {name: filling.value(numbers) for name, filling in move.fillings.items()}
-        if move.rule:
-            call = Call(
-                move.rule, move.rule.read(chosen | {name: each[0] for name, each in filled.items()}, board.rulings)
-            )
-    except RollerError as error:  # such as a division by a field that is now 0; the other tiles still work
-        barred = str(error)
-    remarks = [remark for _, remark in filled.values() if remark]
-    play = partial(move.play, holder=holder, call=call, remarks=remarks)
-    shows = [holder.key] if isinstance(holder, Row) else _namesakes(move)
-    board.tile(key, label, _detail(move, call), what, odds=call, move=play, shows=shows, barred=barred)
-
-
-def _detail(move: Move, call: Call | None) -> str:
-    """A tile's big number: the first input that comes from the character."""
-    for name, filling in move.fillings.items():
-        spec = filling.target.spec
-        if call and filling.fixed is None and not isinstance(spec, Flag):
-            return (signed if isinstance(spec, Numeric) and spec.low < 0 else spec.show)(call.values[name])
-    return ""
-
-
-def _namesakes(move: Move) -> list[str]:
-    """A tile that rolls a stat and is called by its name stands for that stat, which is then edited at the tile."""
-    if move.each:
-        return [] if move.each.kind == "track" else [str(move.each.name)]
-    used = (move.scope[name] for each in move.fillings.values() if each.formula for name in each.formula.names)
-    label = move.label.casefold()
-    return [str(f.name) for f in used if f.kind == "input" and label in (f.name.casefold(), f.spec.label.casefold())][
-        :1
-    ]

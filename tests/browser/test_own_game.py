@@ -1,0 +1,34 @@
+"""The guide's three files, built as a host's game and played."""
+
+from playwright.sync_api import expect
+
+from tests.browser.calculating import result_of
+from tests.site.test_own_game import folder
+from tests.sites import build, tiny
+
+
+def test_the_starter_game_is_read_and_played(new_reader, host, tmp_path):
+    site = f"{host.url}starter/"
+    build(tiny(tmp_path, folder("my-game")), host.folder / "starter", site)
+    reader = new_reader(site).open("my-game/play/")
+    sheet = reader.page.locator("roller-sheet")
+    condition, legs = sheet.locator(".r-alerts"), reader.tile("Checks/Check/legs")
+
+    expect(legs).to_contain_text("72.2%")
+    expect(reader.tap("Rest/Refill the lantern")).to_contain_text("while Oil is 4")
+    assert result_of(reader.tap("Checks/Check/legs", "6 3")) == ("In style", 11)
+    reader.click("Oil 1")
+    result = reader.tap("Checks/Check/nerve", "2 2")
+    expect(result.get_by_text("You meet someone")).to_be_visible()
+    expect(result.get_by_text("Oil 1 → 0").first).to_be_visible()
+    expect(condition).to_contain_text("Gloom")
+    expect(legs).to_contain_text("58.3%")
+    reader.choose("Undo")
+    expect(condition).to_have_text("Oil 1/4")
+    reader.tap("Rest/Refill the lantern", "2")
+    expect(condition).to_have_text("Oil 3/4")
+
+    reader.open("my-game/rules/")
+    assert result_of(reader.roll(reader.calculator("my-game.check"), faces="4 3")) == ("You get by", 8)
+    reader.page.go_back()
+    expect(condition).to_have_text("Oil 3/4")
