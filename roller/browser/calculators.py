@@ -14,6 +14,7 @@ from roller.browser.requests import (
     read_fields,
 )
 from roller.declared.rule import rule_from_json
+from roller.dice.budget import Budget
 from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
@@ -28,6 +29,7 @@ from roller.views.text import verdict_text
 
 _SUBJECT = ("mechanic", "rule", "dice", "inputs")
 _MOST_INLINE_DICE = 12
+_REHEARSAL = 0.2  # seconds
 
 
 class Subject(TypedDict, total=False):
@@ -52,10 +54,11 @@ class CalculatorRollRequest(Subject, RollUnderWay, total=False):
 
 
 class CalculatorReply(RollReply, total=False):
-    """With odds come their `detail` and a `hint` for real dice."""
+    """With odds come their `detail` and, for real dice, a `hint` and their `order`."""
 
     detail: str
     hint: str
+    order: str
 
 
 def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
@@ -95,8 +98,16 @@ def odds(request: Subject, site: Site) -> CalculatorReply:
         return {"html": roll_html(mechanic, answer), "outcome": answer.outcome, "value": answer.value}
     with phone_budget():
         found = mechanic.odds(values)
-    hint = faces_hint(mechanic, values)
-    return {"html": odds_html(mechanic, found), "detail": odds_detail_html(mechanic, found), "hint": hint}
+    hint, order = faces_hint(mechanic, values)
+    detail = odds_detail_html(mechanic, found)
+    return {"html": odds_html(mechanic, found), "detail": detail, "hint": hint, "order": order}
+
+
+def rehearse(request: Subject, site: Site) -> CalculatorReply:
+    """A rule's first odds pay for its imports and parsing, so the page asks before the reader does, and not for long."""
+    with Budget(seconds=_REHEARSAL):
+        odds(request, site)
+    return {}
 
 
 def sweep(request: Subject, site: Site) -> CalculatorReply:
@@ -127,4 +138,4 @@ def _subject(request: Subject, site: Site) -> tuple[Mechanic, Values]:
     return mechanic, mechanic.read(read_fields(mechanic.inputs, request.get("inputs", {})), site.rulings)
 
 
-OPERATIONS: Operations = {"roll": roll, "odds": odds, "sweep": sweep, "cost": cost}
+OPERATIONS: Operations = {"roll": roll, "odds": odds, "rehearse": rehearse, "sweep": sweep, "cost": cost}

@@ -30,7 +30,7 @@ def explore(request: DiceRequest, _: Site) -> ExploreReply:
     """One expression's mistake does not take the others off the chart."""
     charted, errors = _charted(request)
     view = request["inputs"].get("view") or "exactly"  # a link's unknown view leaves the menu empty
-    hint = next((faces_hint(NotationMechanic(text), {}) for text, _ in charted.values()), "Faces, in order")
+    hint = next((faces_hint(NotationMechanic(text), {}).example for text, _ in charted.values()), "Faces, in order")
     return {"html": overlay_html(charted, VIEW.parse(view)), "hint": hint, "errors": errors}
 
 

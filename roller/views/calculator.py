@@ -37,7 +37,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
     if mechanic.uses_dice:
         odds, detail = _odds(mechanic, values)
         tell = join(h("div.r-odds", odds), h("div.r-throwing", _roll_button(), result_slot()))
-        others.insert(0, faces_field(identity, faces_hint(mechanic, values)))
+        others.insert(0, faces_field(identity, *faces_hint(mechanic, values)))
     else:
         answer = mechanic.roll(values)
         tell = result_slot(roll_html(mechanic, answer), data_outcome=answer.outcome, data_value=answer.value)
@@ -101,14 +101,6 @@ def state_slot() -> Html:
 
 def result_slot(content: Content = None, **attributes: object) -> Html:
     return h("div.r-result", content, role="status", **attributes)
-
-
-def inline_html(notation: str) -> Html:
-    """A button in a sentence, with room beside it for the result."""
-    go = button(h("span", notation), action="roll", style="r-inline", aria_label=f"Roll {notation}")
-    return h(
-        "roller-inline", go, h("span.r-result", role="status"), h("span.r-state"), dice=notation, data_state="static"
-    )
 
 
 def _roll_button() -> Html:

@@ -37,7 +37,7 @@ def explorer_html(text: str) -> Html:
     return h(
         "roller-dice.r-card",
         h("div.r-expressions", fields),
-        roll_bar("dice", faces_hint(NotationMechanic(text), {})),
+        roll_bar("dice", faces_hint(NotationMechanic(text), {}).example),
         result_slot(),
         h("div.r-head.r-view", field("dice", "view", VIEW, "exactly"), tools),
         h("div.r-odds", overlay_html({"a": (text, NotationMechanic(text).odds({}))}, "exactly")),

@@ -57,8 +57,8 @@ def error_slot(identity: str) -> Html:
     return h("small.r-error", id=f"{identity}:error", aria_live="polite", data_keep=True)
 
 
-def faces_field(scope: str, hint: str = "") -> Html:
-    """Where real dice are typed. `faces_hint` gives a hint that fits a rule."""
+def faces_field(scope: str, hint: str = "", order: str = "") -> Html:
+    """Where real dice are typed. `faces_hint` gives a hint and an order that fit a rule."""
     identity = f"{scope}:faces"
     control = h(
         "input",
@@ -73,7 +73,8 @@ def faces_field(scope: str, hint: str = "") -> Html:
     )
     clear = button("×", action="clear-faces", style="r-clear", aria_label="Clear the faces")
     label = h("label", "I rolled real dice", for_=identity)
-    return h("div.r-field.r-field--faces", label, h("div.r-clearable", control, clear), error_slot(identity))
+    under = h("div.r-under", h("small.r-hint", order), error_slot(identity))
+    return h("div.r-field.r-field--faces", label, h("div.r-clearable", control, clear), under)
 
 
 def _stepper(spec: Numeric, value: object, common: Mapping[str, object]) -> Html:

@@ -4,6 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from roller.declared.sentence import plain_text
+from roller.mechanics.labels import short_names
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import percent
@@ -12,20 +13,23 @@ from roller.views.markup import Html, h, join, row, table
 from roller.views.roll import notes_html, tone
 from roller.views.text import decimal, odds_notes
 
-_MOST_NAMED = 6  # chances under the bar; a rule with more has them all in the table by its chart
-_LONGEST_NAME = 24  # characters that surely fit under the bar
+_MOST_NAMED = 7  # chances under the bar; a rule with more has them all in the table by its chart
+_LONGEST_NAME = 16  # characters that surely fit under the bar
+_THREE_NAMES = 21  # characters that three names can share on one line
 
 
 class _Chance(NamedTuple):
     label: str
     weight: int
     outcome: str | None  # if it is one part of the bar
+    also: bool = False
 
 
 def goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
     """What has a chance worth showing, each with its label and the outcomes that it covers."""
     any_success = {"": ("Any success", list(mechanic.wins))} if len(mechanic.wins) > 1 else {}
-    return any_success | {name: (plain_text(label), [name]) for name, label in mechanic.outcomes.items()}
+    short = short_names(mechanic.outcomes.values())
+    return any_success | {name: (plain_text(short[label]), [name]) for name, label in mechanic.outcomes.items()}
 
 
 def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
@@ -44,14 +48,16 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
             h("span", each.label),
             h("b", percent(each.weight, odds)),
             data_tone=each.outcome and tone(mechanic, each.outcome),
+            data_also=each.also,
             style=each.outcome and shades[each.outcome],
         )
         for each in chances
         if each in likeliest
     ]
+    columns = len(named) > 3 or (len(named) == 3 and sum(len(each.label) for each in likeliest) > _THREE_NAMES)
     return join(
         h("div.r-bar", parts) if mechanic.outcomes else (_chart(mechanic, odds), _average(mechanic, odds)),
-        h("ul.r-chances", named, aria_label="Exact odds") if named else None,
+        h("ul.r-chances", named, aria_label="Exact odds", data_columns=columns) if named else None,
     )
 
 
@@ -73,7 +79,9 @@ def meter(odds: Odds, outcomes: list[str], shade: str) -> Html:
 
 def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:
     outcomes = (_Chance(label, odds.weight_of(names), key or None) for key, (label, names) in goals(mechanic).items())
-    return [*outcomes, *(_Chance(plain_text(label), odds.also_weights.get(label, 0), None) for label in mechanic.also)]
+    extras = short_names(mechanic.also).items()
+    also = (_Chance(plain_text(short), odds.also_weights.get(label, 0), None, also=True) for label, short in extras)
+    return [*outcomes, *also]
 
 
 def _chart(mechanic: Mechanic, odds: Odds) -> Html | None:

@@ -12,6 +12,7 @@ from roller.views.markup import Content, Html, button, h, join
 from roller.views.sentence import sentence_html
 
 _LONGEST_HEADLINE = 28  # characters; a longer label is set as running text
+_LONGEST_NAME = 16
 _STEPS_UNFOLDED = 12
 _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as text
 
@@ -37,10 +38,14 @@ def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
 
 def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> Html:
     headline, detail = mechanic.verdict(outcome, value)
-    words = [h("span.r-sentence" if is_sentence(headline) else "strong", sentence_html(headline)), " ", h("span", detail)]
+    words = [
+        h("span.r-sentence" if is_sentence(headline) else "strong", sentence_html(headline)),
+        " ",
+        h("span", detail),
+    ]
     if outcome is None:  # "Successes: 1" is right for any number, and "1 Successes" is not
         words = [h("span", f"{detail}:"), " ", h("strong", headline)]
-    tags = ((" ", h("em.r-also", sentence_html(label))) for label in also)
+    tags = ((" ", h("span.r-also", sentence_html(each), data_long=is_sentence(each))) for each in also)
     return h("p.r-verdict", words, tags, data_tone=tone(mechanic, outcome))
 
 
@@ -50,7 +55,7 @@ def notes_html(notes: Sequence[str]) -> Content:
 
 def steps_html(steps: Sequence[Step]) -> Html:
     drawn = sum(len(step.dice) for step in steps) <= _MOST_DRAWN
-    items = [_step(step) if drawn and step.dice else h("li", str(step)) for step in steps]
+    items = [_step(step) if drawn and step.dice else _line(step) for step in steps]
     if len(items) <= _STEPS_UNFOLDED:
         return h("ol.r-steps", items)
     last = _STEPS_UNFOLDED // 2
@@ -60,7 +65,14 @@ def steps_html(steps: Sequence[Step]) -> Html:
 
 def question_html(steps: Sequence[Step], question: UnansweredError) -> Html:
     options = (
-        button(h("strong", label), " ", h("small", detail), action="answer", style="r-option", data_answer=index)
+        button(
+            h("strong", label),
+            " ",
+            h("small", plain_text(detail)),
+            action="answer",
+            style="r-option",
+            data_answer=index,
+        )
         for index, (label, detail) in enumerate(question.options)
     )
     return join(steps_html(steps), h("p.r-question", question.question), h("div.r-options", options))
@@ -73,6 +85,14 @@ def request_html(steps: Sequence[Step], request: str) -> Html:
 
 def dice_html(dice: Sequence[Thrown]) -> Html:
     return h("span.r-dice", map(_die, dice))
+
+
+def _line(step: Step) -> Html:
+    """A step with no dice is set like the others if it is a name and its value."""
+    name, colon, value = step.partition(": ")
+    if not colon or len(name) > _LONGEST_NAME:
+        return h("li", str(step))
+    return h("li.r-step-dice", h("span", name, h("span.r-unseen", colon)), value)
 
 
 def _step(step: Step) -> Html:
@@ -90,4 +110,5 @@ def _die(die: Thrown) -> Html:
         role="img",
         aria_label=f"{die.die}: {describe_die(die)}",
         data_marks=" ".join(die.marks) or None,
+        data_idle=die.worth == 0,
     )

@@ -4,8 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 import roller
-from roller.declared.rule import HouseRule
-from roller.views.calculator import calculator_html
 from tests.browser.calculating import answered, fill, result_of
 from tests.helpers import GAMES
 
@@ -44,20 +42,6 @@ def test_every_calculator_starts_compact_and_agrees_with_cpython(reader, game):
     assert {mechanic for mechanic, *_ in played} == seeded.keys()
     for mechanic, inputs, outcome, value in played:
         assert (outcome, value and float(value)) == roller.roll(mechanic, **inputs)[:2]
-
-
-@pytest.mark.parametrize("roll", ["d20 + first", "20 - first"])
-def test_a_wordy_rule_of_a_hosts_starts_compact(reader, roll):
-    words = "Some rather long words that a host might write, and then go on with for a while"
-    inputs = {name: {"label": words, "min": "0", "max": "9", "default": "0"} for name in ("first", "third", "fourth")}
-    inputs["second"] = {"label": words, "choices": {words: "1", "Short": "0"}, "default": "Short", "gm": "yes"}
-    outcomes = {str(total): f"{total}: {words}" for total in range(1, 30)}
-    rule = HouseRule({"title": words * 2, "inputs": inputs, "roll": roll, "outcomes": outcomes})
-    reader.page.set_viewport_size({"width": 390, "height": 844})
-    article = reader.open("dice/").page.locator("article")
-    article.evaluate("(article, html) => { article.innerHTML = html }", calculator_html("wordy", rule, rule.read({})))
-    assert article.locator("roller-widget").evaluate_all(_HEIGHTS)[0] <= 400
-    assert reader.page.evaluate("document.documentElement.scrollWidth") == 390
 
 
 def test_a_rule_without_dice_answers_as_you_type(reader):

@@ -33,11 +33,11 @@ def test_the_inputs_in_view(name, preset, shown):
 @pytest.mark.parametrize("target", [*(m.id for m in ROLLED), "d2", "d4!", "4dF", "d%", "2d6ro1", "d{2,4,8}", "d66"])
 def test_the_hint_for_real_dice_is_accepted(target):
     mechanic = GAMES.mechanic(target) if "." in target else NotationMechanic(target)
-    faces = faces_hint(mechanic, mechanic.read({})).removeprefix("e.g. ")
+    faces = faces_hint(mechanic, mechanic.read({})).example.removeprefix("e.g. ")
     try:
         assert roller.roll(target, faces=faces).faces
     except NeedsDiceError:  # the page asks for the rest of a long roll
-        assert faces.count(",") == 5
+        assert faces.count(",") == 19
 
 
 def test_an_example_follows_the_policy_and_has_no_log_entry():

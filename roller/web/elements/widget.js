@@ -2,7 +2,7 @@
 
 import { all, keepingInPlace, make, one } from "../page/dom.js";
 import { copyLink, linkedValues, updateLink } from "../page/sharing.js";
-import { ask, status } from "../runtime/python.js";
+import { ask, status, watch } from "../runtime/python.js";
 import { control, isEdited, readValues, showErrors, writeValues } from "./controls.js";
 import { Folding } from "./folding.js";
 import { LiveElement } from "./live.js";
@@ -24,6 +24,7 @@ export class Widget extends LiveElement {
     for (const tool of all(this, "[data-tool]")) {
       tool.addEventListener("toggle", () => this.#plan(tool), { signal: this.signal });
     }
+    if (this.querySelector(".r-main [name]")) this.#rehearseOnSight();
     const typedEarly = isEdited(this);
     if (writeValues(this, { ...(typedEarly ? {} : this.#stats.recall()), ...linkedValues(this) }) || typedEarly) {
       this.#folding.arrange();
@@ -64,12 +65,25 @@ export class Widget extends LiveElement {
     }
   }
 
+  /** Python is several times slower the first time through a rule, so that time is not left to the first edit. */
+  #rehearseOnSight() {
+    const done = new AbortController();
+    const sight = new IntersectionObserver((entries) => {
+      if (!entries.some((entry) => entry.isIntersecting)) return;
+      done.abort();
+      ask(this.#request("rehearse"), one(this, ".r-main"));
+    });
+    done.signal.addEventListener("abort", () => sight.disconnect());
+    this.signal.addEventListener("abort", () => done.abort());
+    watch(() => status.state === "ready" && sight.observe(this), done.signal);
+  }
+
   get #usesDice() {
     return Boolean(control(this, "faces"));
   }
 
   /**
-   * @template {"roll" | "odds" | "sweep" | "cost"} Name
+   * @template {"roll" | "odds" | "rehearse" | "sweep" | "cost"} Name
    * @param {Name} op
    * @returns {{op: Name} & Subject}
    */
@@ -113,6 +127,7 @@ export class Widget extends LiveElement {
     if (!this.#usesDice) return this.#result.show(reply);
     if (reply.hint) control(this, "faces")?.setAttribute("placeholder", reply.hint);
     keepingInPlace(this, () => {
+      if (reply.hint) one(this, ".r-field--faces .r-hint").textContent = reply.order ?? "";
       const homeless = showErrors(this, reply.errors ?? {}, INPUTS);
       if (outputs[0]) fill(outputs[0], reply.html, homeless);
       if (outputs[1]) fill(outputs[1], homeless.length ? "" : reply.detail, []);
@@ -149,6 +164,11 @@ function fill(output, html, messages) {
 }
 
 export class Inline extends LiveElement {
+  /** Dice in an outcome's own sentence are announced by the result around them. */
+  mount() {
+    if (this.closest('[role="status"]')) one(this, ".r-result").role = null;
+  }
+
   get actions() {
     const dice = this.getAttribute("dice") ?? "";
     return { roll: () => new Result(this).run(tableRequest(this) ?? { op: "roll", dice, inline: true }) };

@@ -9,6 +9,7 @@ interface CalculatorReply {
   seed?: number | null;
   detail?: string;
   hint?: string;
+  order?: string;
 }
 
 interface CalculatorRollRequest {
@@ -27,6 +28,7 @@ interface CalculatorRollRequest {
 interface Operations {
   "roll": { request: CalculatorRollRequest; reply: CalculatorReply };
   "odds": { request: Subject; reply: CalculatorReply };
+  "rehearse": { request: Subject; reply: CalculatorReply };
   "sweep": { request: Subject; reply: CalculatorReply };
   "cost": { request: Subject; reply: CalculatorReply };
 }
