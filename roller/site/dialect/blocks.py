@@ -13,15 +13,25 @@ _STASHED = re.compile(r" {0,3}\x02wzxhzdk:\d+\x03 *$")  # a fenced block that ha
 _HOLDS_BLOCKS = re.compile(r"(!!!|\?\?\?\+?|===\+?|:) |\[\^[^\]]+\]:")  # an admonition, tab, definition or footnote
 _VERBATIM = re.compile(r" {0,3}<(?:(pre|script|style|textarea)\b|!--)", re.IGNORECASE)
 _WRAPPER = re.compile(r"<(details|div|center|section|aside|blockquote)\b(?![^<>]*\bmarkdown\b)(?=[^<>]*>)")
-_COMMENT = re.compile(r"(?P<code>`[^`\n]+`)|%%.*?%%", re.DOTALL)
+_ASIDE = re.compile(  # Obsidian's comments, and its footnotes that are written in place
+    r"(?P<code>`[^`\n]+`)|%%.*?%%|(?<![\\\[])\^\[(?P<footnote>(?:[^\[\]\n]|\[\[?[^\[\]\n]*\]\]?)+)\](?![(\[])", re.DOTALL
+)
 _DEEPEST = 30
 
 
 class GitHubBlocks(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
-        shown = _COMMENT.sub(lambda match: match["code"] or "", "\n".join(lines)).split("\n")
-        text = "\n".join(_respaced([line if line.strip() else "" for line in shown], 0))
-        return [*text.rstrip("\n").split("\n"), "", ""]
+        footnotes: list[str] = []
+
+        def taken_out(aside: re.Match[str]) -> str:
+            if not aside["footnote"]:
+                return aside["code"] or ""
+            mark = f"[^inline-{len(footnotes) + 1}]"
+            footnotes.append(f"{mark}: {aside['footnote']}")
+            return mark
+
+        shown = [*_ASIDE.sub(taken_out, "\n".join(lines)).split("\n"), "", *footnotes]
+        return [*_respaced([line if line.strip() else "" for line in shown], 0), "", ""]
 
 
 def _respaced(lines: Sequence[str], depth: int, *, in_item: bool = False) -> list[str]:
@@ -29,18 +39,19 @@ def _respaced(lines: Sequence[str], depth: int, *, in_item: bool = False) -> lis
     if depth > _DEEPEST:
         return list(lines)
     done: list[str] = []
-    index, after_item, loose = 0, False, False
+    index, loose = 0, False
+    in_list = ""  # the kind of list that the last block was an item of
 
     def separate() -> None:
         done.extend([""] if done and done[-1] else [])
 
     while index < len(lines):
         line, end = lines[index], index + 1
-        item = _item(line, interrupts=bool(done and done[-1]) and not after_item)
+        item = _item(line, interrupts=bool(done and done[-1]) and not in_list)
         if item:
             end, inner = _item_lines(lines, index, item)
             # A blank line before a list that starts in an item's first paragraph would space the items out.
-            if loose if after_item else not in_item or "" in done:
+            if (loose or in_list != _kind(item)) if in_list else (not in_item or "" in done):
                 separate()
             first, *rest = _respaced(inner, depth + 1, in_item=True) or [""]
             done += [f"{item['marker'].replace(')', '.')} {first}", *_indented(rest, "    ")]
@@ -55,17 +66,22 @@ def _respaced(lines: Sequence[str], depth: int, *, in_item: bool = False) -> lis
             while end < len(lines) and (not lines[end] or lines[end].startswith("    ")):
                 end += 1
             done += [line, *_indented(_respaced([each[4:] for each in lines[index + 1 : end]], depth + 1), "    ")]
+            done += [""] * (not lines[end - 1])
         elif verbatim := _VERBATIM.match(line):
             closing = f"</{verbatim[1].lower()}" if verbatim[1] else "-->"
             end = next((at for at in range(index, len(lines)) if closing in lines[at].lower()), index) + 1
             done += lines[index:end]
-        elif _STASHED.match(line) or _HEADING.match(line):
+        elif _STASHED.match(line) or _HEADING.match(line) or (_RULE.match(line) and "-" not in line):
             separate()
             done += [line.strip(), ""]
         elif line or (done and done[-1]) or not done:
             done.append(_opened(lines, index))
-        index, after_item = end, bool(item)
-    return done[:-1] if depth and done and not done[-1] and lines[-1] else done
+        index, in_list = end, _kind(item) if item else ""
+    return done[:-1] if done and not done[-1] else done
+
+
+def _kind(item: re.Match[str]) -> str:
+    return "ol" if item["marker"][0].isdigit() else "ul"
 
 
 def _item(line: str, *, interrupts: bool) -> re.Match[str] | None:
