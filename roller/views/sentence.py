@@ -7,7 +7,6 @@ from roller.declared.sentence import Span, inline_dice, read_sentence
 from roller.views.markup import Content, Html, button, h, join
 
 _ELSEWHERE = re.compile(r"https?://|mailto:|#", re.IGNORECASE)
-_ON_THIS_SITE = re.compile(r"/(?![/\\])[^\s\\]*")
 
 
 def sentence_html(markdown: str) -> Html:
@@ -33,7 +32,7 @@ def _span(span: Span) -> Content:
         return dice.words if dice.table else inline_button(dice.notation, dice.notation, dice=dice.notation)
     if span.kind == "link" and _ELSEWHERE.match(span.text):
         return h("a", inner, href=span.text)
-    if span.kind == "link" and _ON_THIS_SITE.fullmatch(span.text):  # only the page knows where the site's root is
+    if span.kind in ("link", "wiki"):  # only the page knows where the site's root and its files are
         return h("roller-link", h("a", inner), to=span.text)
     if span.kind in ("strong", "em", "del", "mark"):
         return h(span.kind, inner)

@@ -4,7 +4,7 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from unicodedata import normalize
 
 from roller.declared.prose import BLOCK_ID, Heading, github_anchor, headings, prose_only
@@ -35,11 +35,6 @@ class Notes:
         self._tables: dict[str, list[Table]] = {}
         for path in sorted(self.paths):
             self._by_name.setdefault(_folded(posixpath.basename(path)), []).append(path)
-
-    @classmethod
-    def on_disk(cls, root: Any) -> "Notes":
-        paths = (path.relative_to(root).as_posix() for path in root.rglob("*.md"))
-        return cls(paths, lambda path: (root / path).read_text("utf-8-sig", "replace").splitlines())
 
     def tables(self, path: str, lines: Sequence[str] | None = None) -> list[Table]:
         """A page's tables, able to follow their links. `lines` stand in for its file."""

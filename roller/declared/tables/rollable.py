@@ -79,7 +79,7 @@ class RollableTable(Mechanic):
     The rest is for its place in a page: its `anchor`, whether the button can leave out the die, and which fields show.
     """
 
-    anchor = name = ""
+    anchor = ""
     die_is_plain = True
     needs_added = invites_apart = False
 

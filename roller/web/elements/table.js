@@ -32,10 +32,12 @@ export function markRolled(roller, marks = []) {
   }
 }
 
-/** Python writes addresses from the site's root, and only the page knows where that is. */
+/** `to` is an address from the site's root, or a file's name that the `data-links` around it turns into one. */
 export class SiteLink extends HTMLElement {
   connectedCallback() {
-    const url = siteUrl(this.getAttribute("to") ?? "");
+    const to = this.getAttribute("to") ?? "";
+    const address = String(JSON.parse(this.closest("[data-links]")?.getAttribute("data-links") ?? "{}")[to] ?? to);
+    const url = address.startsWith("/") && siteUrl(address);
     if (url) this.querySelector("a")?.setAttribute("href", url.href);
   }
 }
