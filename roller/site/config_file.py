@@ -54,6 +54,10 @@ class ConfigFile:
         places = {(*above, key.value): _line(key) for above, key, _, _ in self.pairs}
         return next((places[keys[:end]] for end in range(len(keys), 0, -1) if keys[:end] in places), 1)
 
+    def line_with(self, text: str) -> int:
+        lines = enumerate(self.text.split("\n"), 1)
+        return next((at for at, line in lines if text in line and not line.lstrip().startswith("#")), 1)
+
     def refused(self, key: str, complaint: str, known: Sequence[str]) -> RollerError:
         """MkDocs' complaint about a setting, at that setting's line."""
         if key not in known:

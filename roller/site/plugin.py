@@ -20,6 +20,7 @@ from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, get_relative_url
 
+from roller.declared.folders import GameFolder
 from roller.declared.project import HOUSE_RULES, on_the_shelf
 from roller.errors import RollerError
 from roller.site import book, host_files, look, marks, navigation, offline, search, shelf
@@ -35,6 +36,8 @@ from roller.site.runtime.archives import can_compile
 from roller.site.templates import Unindented
 
 log = get_plugin_logger(__name__)
+
+_WRITTEN_RAW = ("title", "description")  # by the theme, into the page
 
 
 @contextmanager
@@ -164,13 +167,17 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         )
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        """Every game has a "Rules". Material shows this title in the header, and the page's tags on its search hits."""
-        game = page.meta.get("game") if self.site.game_at(page.file.src_uri) else None
-        if game and game.slug != HOUSE_RULES and self.site.project.is_rulebook and page.title != game.title:
-            page.title = page.title  # the navigation keeps the short one
-            page.meta["title"] = f"{navigation.as_title(game.title)}: {page.meta.get('title', page.title)}"
+        if game := self.site.game_at(page.file.src_uri):
+            self._entitle(page, game)
         page.present_anchor_ids = anchors_in(html)  # MkDocs misses those that are added late, such as a calculator's
         return self.links.unlinked(html, page.file.src_uri, page.url)
+
+    def _entitle(self, page: Page, game: GameFolder) -> None:
+        """Every game has a "Rules". Material shows this title in the header, and the page's tags on its search hits."""
+        page.title = navigation.as_title(page.title or "")  # the navigation keeps the short one
+        page.meta |= {key: navigation.as_title(str(page.meta[key])) for key in _WRITTEN_RAW if page.meta.get(key)}
+        if game.slug != HOUSE_RULES and self.site.project.is_rulebook and page.title != game.title:
+            page.meta["title"] = f"{navigation.as_title(game.title)}: {page.meta.get('title', page.title)}"
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page is converted by now. Until search has read one, it holds the text that is meant for the index."""

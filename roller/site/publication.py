@@ -164,8 +164,10 @@ class Publication:
     def _is_gone(self, path: str, existing: Collection[str]) -> bool:
         if path.partition("/")[0] in self.hidden_folders:
             return True
-        is_page = path.endswith(PAGE_ENDINGS) and "//" not in path and not path.startswith("/")
-        if gone := is_page and self.project.is_rulebook and path.removeprefix("./") not in existing:
-            line = next((at for at, text in enumerate(self.file.text.split("\n"), 1) if path in text), 1)
-            self.notes.add(self.file.path.name, line, f"nav lists {path}, which is not there. Remove this line.")
+        elsewhere = ":" in path or path.startswith(("/", "../"))
+        found = path.removeprefix("./") in existing or (path in self.project.paths and not path.endswith(PAGE_ENDINGS))
+        if gone := self.project.is_rulebook and not elsewhere and not found:
+            fix = "Each folder is added by itself, so remove" if path.endswith("/") else "Add it, or remove"
+            note = f"nav lists {path}, which is no page here. {fix} this line."
+            self.notes.add(self.file.path.name, self.file.line_with(path), note)
         return gone

@@ -31,11 +31,12 @@ def built(tmp_path_factory):
         "moth/index.md": OTHER_TOOLS,
         "moth/town/index.md": "Cost: 5 gold\n",
         "moth/arms.md": "# Arms & armour\n\n[Up](#arms--armour), [on](#rule-d6)\n\n```roller\nroll: d6\n```\n",
+        "moth/marked.md": "---\ntitle: A <i>b\ndescription: Say \"hi\"\n---\n",
         "log.md": "# Log",
         "log/index.md": "# Log",
         "moth/Thumbs.db": b"\0",
     }
-    nav = "validation: {anchors: warn}\nnav: [index.md, house-rules/index.md]\n"
+    nav = "validation: {anchors: warn}\nnav: [index.md, house-rules/index.md, moth/]\n"
     return build(tiny(tmp_path_factory.mktemp("prose"), HOME | pages, SETTINGS + nav))
 
 
@@ -57,6 +58,16 @@ def test_the_words_are_published_all_the_same(built):
 
 def test_a_folder_that_takes_the_address_of_one_of_the_books_pages_is_reported(built):
     assert "docs/log.md, line 1: This page has the same address as log/index.md" in built.log
+
+
+def test_front_matter_stays_text(built):
+    page = built.pages["moth/marked/index.html"]
+    assert "<i>" not in page
+    assert 'content="Say &quot;hi&quot;"' in page
+
+
+def test_a_folder_in_the_nav_is_explained(built):
+    assert "mkdocs.yml, line 5: nav lists moth/, which is no page here. Each folder is added by itself" in built.log
 
 
 def test_the_house_rules_can_be_deleted(built):
