@@ -1,8 +1,11 @@
-"""`roller.odds(...).mean` beside icepool's equivalent. Run: python -m benchmarks.odds
+"""Exact odds of dice, built-in mechanics and rules in steps, each beside icepool's equivalent.
+
+Run: python -m benchmarks.odds
 
 Every timing is the first call in a new process, after its imports, so neither side has anything cached.
 """
 
+import json
 import platform
 import sys
 from collections.abc import Callable
@@ -15,10 +18,18 @@ from typing import Any
 import icepool
 
 import roller
+from benchmarks.hosting import PROJECT
+from benchmarks.icepool_games import PROGRAMS
+from roller.declared.rule import HouseRule
+from roller.declared.yaml_tree import read_block
 from roller.games import built_in
 from roller.games.flesh_and_restraint.rules import SUCCESSES
+from roller.mechanics.inputs import Choice, Numeric
 
 REPEATS = 7
+SLOW_ENOUGH = 15  # ms of icepool's; below that, nobody waits for either
+
+BLOCKS = {game["like"]: game["block"] for game in json.loads((PROJECT / "tests/cases/rules.json").read_text("utf-8"))}
 
 
 def _half_successes() -> Any:
@@ -52,6 +63,7 @@ CASES: dict[str, tuple[str, dict[str, int], Callable[[], Fraction]]] = {
     "100d20kh10": ("100d20kh10", {}, lambda: icepool.d20.highest(100, 10).mean()),
     # Depth 12 is the least that leaves under 1e-9 of ten dice unresolved.
     "10d6!": ("10d6!", {}, lambda: (10 @ icepool.d6.explode(depth=12)).mean()),
+    "10d10!!dl1": ("10d10!!dl1", {}, lambda: icepool.d10.explode(depth=10).highest(10, 9).mean()),
     "attack, 50 v 50": ("flesh-and-restraint.attack", {"violence": 50, "enemy_violence": 50}, _icepool_attack),
     "fight, 10 FLESH each": ("flesh-and-restraint.fight", {"flesh": 10, "enemy_flesh": 10}, _icepool_fight),
 }
@@ -70,25 +82,71 @@ def _time_icepool(case: str) -> tuple[float, Fraction]:
     return perf_counter() - start, mean
 
 
-def main() -> None:
-    print(f"Python {platform.python_version()}, icepool {icepool.__version__}, median of {REPEATS}\n")
-    print(f"{'case':22}{'roller ms':>11}{'icepool ms':>12}{'ratio':>8}")
-    ratios, peers = [], {}
+def _largest_inputs(game: str) -> dict[str, Any]:
+    inputs = HouseRule(read_block(BLOCKS[game])).inputs.items()
+    numbers = {name: spec.high for name, spec in inputs if isinstance(spec, Numeric)}
+    return numbers | {name: [*spec.options][-1] for name, spec in inputs if isinstance(spec, Choice)}
+
+
+def _time_rule(game: str, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
+    """From the block's text: reading it and parsing its steps are part of the time."""
+    start = perf_counter()
+    rule = HouseRule(read_block(BLOCKS[game]))
+    odds = rule.odds(rule.read(inputs))
+    answers = {**odds.outcomes, **odds.also, "mean": odds.mean}
+    return perf_counter() - start, answers
+
+
+def _time_program(game: str, inputs: dict[str, Any], labels: list[str]) -> tuple[float, dict[str, Any]]:
+    start = perf_counter()
+    parts = PROGRAMS[game](**inputs).marginals
+    answers = {**dict(zip(parts[0], parts[0].probabilities(), strict=True)), "mean": parts[1].mean()}
+    answers |= {label: parts[at].probability(True) for at, label in enumerate(labels, 2)}
+    return perf_counter() - start, answers
+
+
+def _timed(function: Callable[..., Any], *arguments: object) -> tuple[float, Any]:
     with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as fresh:
+        runs = [fresh.submit(function, *arguments).result() for _ in range(REPEATS)]
+    return 1000 * median(seconds for seconds, _ in runs), runs[0][1]
 
-        def timed(function: Callable[..., Any], *arguments: object) -> tuple[float, Fraction]:
-            runs = [fresh.submit(function, *arguments).result() for _ in range(REPEATS)]
-            return 1000 * median(seconds for seconds, _ in runs), runs[0][1]
 
-        for case, (target, inputs, _) in CASES.items():
-            (ours, mean), (peers[case], expected) = timed(_time_roller, target, inputs), timed(_time_icepool, case)
-            if abs(mean - expected) > (1e-7 if "!" in target else 0):
-                sys.exit(f"{case}: roller's mean is {float(mean)} but icepool's is {float(expected)}")
-            ratios.append(peers[case] / ours)
-            print(f"{case:22}{ours:11.2f}{peers[case]:12.2f}{ratios[-1]:8.1f}")
-        thousand, _ = timed(_time_roller, "1000d6", {})
+def _row(case: str, ours: float, peer: float) -> float:
+    print(f"{case:28}{ours:11.2f}{peer:12.2f}{peer / ours:8.1f}")
+    return peer / ours
+
+
+def compare_dice() -> None:
+    ratios, peers = [], {}
+    for case, (target, inputs, _) in CASES.items():
+        (ours, mean), (peers[case], expected) = _timed(_time_roller, target, inputs), _timed(_time_icepool, case)
+        if abs(mean - expected) > (1e-7 if "!" in target else 0):
+            sys.exit(f"{case}: roller's mean is {float(mean)} but icepool's is {float(expected)}")
+        ratios.append(_row(case, ours, peers[case]))
+    thousand, _ = _timed(_time_roller, "1000d6", {})
     print(f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f} (aim 20), least {min(ratios):.1f} (aim 3).")
     print(f"1000d6 takes {thousand:.2f} ms: {thousand / peers['100d6']:.2f} of icepool's 100d6 (aim 1).")
+
+
+def compare_rules() -> None:
+    ratios = []
+    for game, block in BLOCKS.items():
+        inputs, labels = _largest_inputs(game), HouseRule(read_block(block)).also
+        (ours, found), (peer, expected) = _timed(_time_rule, game, inputs), _timed(_time_program, game, inputs, labels)
+        if any(abs(found.get(name, 0) - expected.get(name, 0)) > 1e-7 for name in {*found, *expected}):
+            sys.exit(f"{game}: roller gives {found} but icepool gives {expected}")
+        ratio = _row(game, ours, peer)
+        ratios += [ratio] if peer > SLOW_ENOUGH else []
+    print(f"\nAnswers agree. {len(ratios)} rules take icepool more than {SLOW_ENOUGH} ms.")
+    if ratios:
+        print(f"Among them, geometric mean {geometric_mean(ratios):.1f} (aim 3), least {min(ratios):.1f} (aim 1).")
+
+
+def main() -> None:
+    print(f"Python {platform.python_version()}, icepool {icepool.__version__}, median of {REPEATS}")
+    for heading, compare in (("Dice and mechanics", compare_dice), ("Rules, at largest inputs", compare_rules)):
+        print(f"\n{heading:28}{'roller ms':>11}{'icepool ms':>12}{'ratio':>8}")
+        compare()
 
 
 if __name__ == "__main__":

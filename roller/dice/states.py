@@ -4,6 +4,7 @@ Whatever can be worked out is worked out before more dice fall. Then columns tha
 rows that have become alike are merged. That is what keeps the table small.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, repeat
 from math import gcd, lcm
@@ -15,6 +16,8 @@ from roller.dice.pools import at_line
 from roller.dice.readings import Reading
 from roller.dice.syntax import Pool
 from roller.dice.weights import Distribution
+
+_MANY_ROWS = 300
 
 
 class Column:
@@ -71,21 +74,32 @@ class _Fork(NamedTuple):
 def follow(plan: Sequence[Column], results: Sequence[Any]) -> Joint:
     """Each column of `plan` comes after those that it needs."""
     table, pending = _Table(), list(plan)
+    uses = Counter(need for column in plan for need in column.needs)
+    uses.update(result for result in results if isinstance(result, Column))
+    uses.update(column.seen for column in plan if isinstance(column, Looked))
     while True:
         spend(20 + len(pending))
-        pending = [column for column in pending if not table.work_out(column)]
-        if not pending:
+        waiting = []
+        for column in pending:
+            if not table.work_out(column):
+                waiting.append(column)
+                continue
+            uses.subtract(column.needs)
+            if len(table.weights) > _MANY_ROWS and any(type(c) is not Worked and not uses[c] for c in column.needs):
+                table.keep(uses)  # dice have the most values, so merging pays best as soon as they are done with
+        if not (pending := waiting):
             return Joint(table.merged([table.cells(result) for result in results]), table.ways)
-        needed = {need for column in pending for need in column.needs} | {c for c in results if isinstance(c, Column)}
-        table.keep(needed | {column.seen for column in pending if isinstance(column, Looked)})
+        table.keep(uses)
         first = pending[0]
         if isinstance(first, Looked):
             alike = [column for column in pending if isinstance(column, Looked) and column.seen is first.seen]
             ready = [column for column in alike if column.needs <= table.columns.keys()]
             table.look(ready, again=len(ready) < len(alike))
+            uses[first.seen] -= len(ready)
         else:
             assert isinstance(first, Drawn)
             table.draw(first)
+        uses.subtract(need for column in pending if column in table.columns for need in column.needs)
         pending = [column for column in pending if column not in table.columns]
 
 
@@ -116,8 +130,8 @@ class _Table:
             rows[row] = rows[row] + weight if row in rows else weight
         return rows
 
-    def keep(self, needed: set[Column]) -> None:
-        kept = [column for column in self.columns if column in needed]
+    def keep(self, uses: Counter[Column]) -> None:
+        kept = [column for column in self.columns if uses[column]]
         if len(kept) < len(self.columns):
             rows = self.merged([self.columns[column] for column in kept])
             self.columns = dict(zip(kept, zip(*rows, strict=True), strict=True))
