@@ -70,8 +70,7 @@ def _rolled(request: TableRequest, table: RollableTable, tabletop: Tabletop) -> 
     kept = (*_KEPT_IN_THE_LOG, "tables") if request["table"].startswith("#") else _KEPT_IN_THE_LOG
     again = {key: value for key, value in request.items() if key in kept and value}
     thrown = [die for step in tabletop.steps for die in step.dice]
-    game = request["table"].partition("#")[0].strip("/").partition("/")[0]  # a game is a folder
-    typed = tabletop.faces.typed
+    game, typed = table.written.get("game", ""), tabletop.faces.typed
     reply["entry"] = log_entry("", table.title, text, tabletop.steps, thrown, game=game, typed=typed, again=again)
     return reply
 

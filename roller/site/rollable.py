@@ -14,7 +14,7 @@ from roller.declared.tables import Notes, Table
 from roller.declared.tables.grid import Grid
 from roller.site.page import PageContext
 from roller.views.markup import h
-from roller.views.tables import chances, lot_html, problem_html, rollers_html
+from roller.views.tables import chances, is_range, lot_html, problem_html, rollers_html
 
 _MARKER = re.compile("\x02table(\\d+)\x03")  # in a table's first cell, from the source until it is in the tree
 _BAR_OR_CODE = re.compile(r"(`+).+?\1|\[\[[^\[\]]*\]\]")
@@ -72,12 +72,17 @@ class RollableTables(Treeprocessor):
                 parent[at : at + 1] = self._dressed(element, self.source.tables[int(marker[1])])
 
     def _dressed(self, element: Element, table: Table) -> list[Element]:
+        for mechanic in filter(None, [*table.mechanics, table.lot]):
+            mechanic.written["game"] = self.page.game.slug if self.page.game else ""
         if not table.grid.headed:
             del element[0]
         for row, chance in zip(element.iter("tr"), chances(table), strict=False):
             SubElement(row, row[0].tag).text = chance
         outer = element
         if table.mechanics and not self.page.printed:
+            for cell in element.iter("td"):
+                if is_range("".join(cell.itertext())):
+                    cell.set("class", "r-range")
             outer = Element("div", {"class": "r-rollable"})
             rollers = rollers_html(table, partial(self.source.notes.address, self.page.path))
             outer.extend([self._raw(rollers), element])

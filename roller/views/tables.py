@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from roller.declared.sentence import Span, every_span, inline_dice, read_sentence
 from roller.declared.tables import RollableTable, Table
-from roller.declared.tables.cells import Cell
+from roller.declared.tables.cells import Cell, read_ranges
 from roller.declared.tables.fitting import odds_of
 from roller.declared.tables.rollable import Drawn, covers, link_key
 from roller.mechanics.inputs import Flag
@@ -53,6 +53,11 @@ def chances(table: Table) -> list[str]:
     return ["Chance", *(percent(weights[at], odds) if at in weights else "" for at in range(1, len(table.grid.rows)))]
 
 
+def is_range(text: str) -> bool:
+    """Such a cell is kept on one line."""
+    return len(text) < 12 and not text.strip("*").isdigit() and bool(read_ranges(text.strip("*")))
+
+
 def table_html(table: Table) -> Html:
     """A whole table, where there is no Markdown library to draw it."""
     extra = [[each] for each in chances(table)] or [[]] * len(table.grid.rows)
@@ -61,7 +66,7 @@ def table_html(table: Table) -> Html:
         for row, more in zip(table.grid.rows, extra, strict=True)
     ]
     head = h("thead", h("tr", (h("th", cell, scope="col") for cell in cells.pop(0)))) if table.grid.headed else None
-    body = h("tbody", (h("tr", (h("td", cell) for cell in row)) for row in cells))
+    body = h("tbody", (h("tr", (h("td.r-range" if is_range(cell) else "td", cell) for cell in row)) for row in cells))
     label = table.mechanics[0].title if table.mechanics else "Table"
     grid = h("div.r-scroll", h("table.r-table", head, body), tabindex=0, role="group", aria_label=label)
     return join(

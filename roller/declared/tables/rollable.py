@@ -33,7 +33,7 @@ class Row(TypedDict):
 class Written(TypedDict):
     """`added` holds each asked number's name, label, sign and default. A row's `dice` after the first depend on it.
 
-    `columns` places the results in the page's table, if each could be rolled for by itself.
+    `columns` places the results in the page's table, if each could be rolled for by itself. `game` is for the log.
     """
 
     title: str
@@ -42,6 +42,7 @@ class Written(TypedDict):
     names: list[str]
     rows: list[Row]
     columns: NotRequired[list[int]]
+    game: NotRequired[str]
 
 
 class Lead(NamedTuple):

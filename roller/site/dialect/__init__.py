@@ -4,6 +4,7 @@ from markdown import Markdown
 
 from roller.declared.tables import Notes
 from roller.site.dialect.anchors import BlockIds, HeadingAliases
+from roller.site.dialect.asides import Asides
 from roller.site.dialect.blocks import GitHubBlocks
 from roller.site.dialect.callouts import CalloutKinds
 from roller.site.dialect.links import Links, WikiLinks
@@ -33,7 +34,8 @@ def add_dialect(md: Markdown, page: PageContext, notes: Notes) -> None:
     present = {type(part).__module__ for part in parts}
     missing = {name: settings for name, (settings, rival) in _EXTENSIONS.items() if not {name, rival} & present}
     md.registerExtensions(list(missing), missing)
-    md.preprocessors.register(GitHubBlocks(md), "roller_github_blocks", 22)  # after fences, before HTML
+    md.preprocessors.register(Asides(md), "roller_asides", 23)  # after fences
+    md.preprocessors.register(GitHubBlocks(md), "roller_github_blocks", 22)  # before HTML
     md.inlinePatterns.register(WikiLinks(md, page, notes), "roller_wiki_links", 185)  # after code, before escapes
     md.treeprocessors.register(BlockIds(md), "roller_block_ids", 26)
     md.treeprocessors.register(CalloutKinds(md), "roller_callouts", 19)

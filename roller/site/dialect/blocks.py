@@ -13,25 +13,12 @@ _STASHED = re.compile(r" {0,3}\x02wzxhzdk:\d+\x03 *$")  # a fenced block that ha
 _HOLDS_BLOCKS = re.compile(r"(!!!|\?\?\?\+?|===\+?|:) |\[\^[^\]]+\]:")  # an admonition, tab, definition or footnote
 _VERBATIM = re.compile(r" {0,3}<(?:(pre|script|style|textarea)\b|!--)", re.IGNORECASE)
 _WRAPPER = re.compile(r"<(details|div|center|section|aside|blockquote)\b(?![^<>]*\bmarkdown\b)(?=[^<>]*>)")
-_ASIDE = re.compile(  # Obsidian's comments, and its footnotes that are written in place
-    r"(?P<code>`[^`\n]+`)|%%.*?%%|(?<![\\\[])\^\[(?P<footnote>(?:[^\[\]\n]|\[\[?[^\[\]\n]*\]\]?)+)\](?![(\[])", re.DOTALL
-)
 _DEEPEST = 30
 
 
 class GitHubBlocks(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
-        footnotes: list[str] = []
-
-        def taken_out(aside: re.Match[str]) -> str:
-            if not aside["footnote"]:
-                return aside["code"] or ""
-            mark = f"[^inline-{len(footnotes) + 1}]"
-            footnotes.append(f"{mark}: {aside['footnote']}")
-            return mark
-
-        shown = [*_ASIDE.sub(taken_out, "\n".join(lines)).split("\n"), "", *footnotes]
-        return [*_respaced([line if line.strip() else "" for line in shown], 0), "", ""]
+        return [*_respaced([line if line.strip() else "" for line in lines], 0), "", ""]
 
 
 def _respaced(lines: Sequence[str], depth: int, *, in_item: bool = False) -> list[str]:
