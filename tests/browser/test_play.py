@@ -115,7 +115,7 @@ def test_the_log_rolls_again_copies_as_text_and_undoes_a_deletion(reader):
     reader.click("Copy", log.locator(".r-entry", has_text="Longsword"))
     assert reader.clipboard().splitlines() == [
         '**\\<img src=x onerror=alert(1)\\> "\\*Zoë\\*" 🎲 مرحبا @\u200beveryone**'
-        " · Attack with Longsword: **Hit (Score: 12)**",
+        " · Attack with Longsword: **Hit (Score: 12)** (typed dice)",
         "> First die: [9]",
         "> 9 + 3 bonus = 12",
         "> 12 reaches AGILITY 10",

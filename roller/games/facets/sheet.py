@@ -52,6 +52,7 @@ def _lay_out(board: Board, character: Character) -> None:
         character["metacurrency"] = turn.consult(tie).value
         if not burned:
             character.add("burned", first=first, second=second)
+        turn.effects.append("1 metacurrency spent" if burned else f"Burned: {first} + {second}")
         turn.run(tied)
 
     board.panel("Checks", rule="check")

@@ -138,6 +138,7 @@ def _damage(board: Board, creature: Character | Row, stat: str, amount: int, tur
         amount=amount,
     )
     condition, creature[stat] = turn.run(call)
+    turn.effects.append(f"{creature['name'] or 'Unnamed'}: {stat.upper()} {call.values['current']} → {creature[stat]}")
     return condition
 
 
@@ -180,6 +181,7 @@ def _spend(board: Board, held: Row, dc: Number, turn: Turn) -> None:
             options = [Option(f"Spend {counted(each.values['favors'], 'FAVOR')}", each.prospects) for each in calls]
             call = calls[turn.ask("How many do you spend?", *options)]
         held["count"] -= call.values["favors"]
+        turn.effects.append(f"{counted(call.values['favors'], 'FAVOR')} spent")
     _check("connections", call, turn)
 
 
