@@ -6,16 +6,39 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 
+def character(identity, game="dread", **fields):
+    return {"version": 2, "id": identity, "game": game, "fields": {"name": identity.title()} | fields}
+
+
+def entry(identity, time, **others):
+    texts = {"game": "", "who": "", "what": identity, "verdict": "", "against": ""}
+    rest = {"lines": [], "dice": [], "typed": False, "again": None, "undo": None, "undone": False}
+    return {"version": 2, "id": identity, "time": time} | texts | rest | others
+
+
+def export_of(**sections):
+    empty = {"characters": [], "scenes": [], "notes": [], "log": [], "preferences": [], "unreadable": {}}
+    return {"format": "roller-rulebook", "version": 2} | empty | sections
+
+
 class Saving:
     def export(self):
+        self.open_backup()
         return json.loads(self.download("Export everything"))
 
     def import_file(self, content):
-        backup = self.page.locator("roller-backup")
+        """`content` is bytes, or what to write as JSON."""
+        content = content if isinstance(content, bytes) else json.dumps(content).encode()
+        backup = self.open_backup()
         backup.get_by_role("status").evaluate("(status) => status.replaceChildren()")
         backup.locator("input").set_input_files({"name": "a.json", "mimeType": "application/json", "buffer": content})
         expect(backup.get_by_role("status")).not_to_be_empty()
         return backup.get_by_role("status")
+
+    def open_backup(self):
+        backup = self.page.locator("roller-backup")
+        backup.evaluate("(backup) => backup.closest('details')?.setAttribute('open', '')")
+        return backup
 
     def run(self, module, script, argument=None):
         """Calls `script` with one of the page's own modules, by its path under roller/web/."""

@@ -38,7 +38,7 @@ def roll(reader, *faces):
 
 
 def totals(posts):
-    return [int(re.search(r"d20\D+(\d+)", post)[1]) for post in posts]
+    return [int(re.search(r"Score: (\d+)", post)[1]) for post in posts]
 
 
 def test_the_gm_gets_a_link_that_asks_each_player_first(reader, channel):
@@ -92,8 +92,9 @@ def test_a_post_says_who_what_the_dice_and_the_verdict(reader, channel):
     reader.roll(check, bonus=3, faces=9)
     reader.roll(check, faces="")
     typed, thrown = channel.shows(2)
-    assert re.fullmatch(r"\*\*Sam\*\* · Elder Days: .*\*\*Success.*12\*\* \(typed dice\)", typed.splitlines()[0])
-    assert totals([typed]) == [9]
+    heading, dice, *_ = typed.splitlines()
+    assert heading == "**Sam** · Elder Days: Check: **Success (Score: 12)** (typed dice)"
+    assert re.match(r"> .*\b9\b", dice)
     assert "typed" not in thrown
     _, request = channel.asked[0]
     assert request.url == WEBHOOK.replace("/api/", "/api/v10/") + "?thread_id=77&wait=true"
@@ -129,13 +130,13 @@ def test_examples_and_private_rolls_are_not_posted(reader, channel):
 
 
 def test_a_sheet_posts_its_moves_and_their_undoing_but_no_edit_and_no_link_has_the_secret(reader, channel):
-    join(reader, "dread/play/").rename("Ash")
-    status = reader.tap("hope", "1")
+    join(reader, "dread/play/").edit(name="Ash")
+    status = reader.tap("lost")
     reader.click("Undo", status)
     move, undone = channel.shows(2)
-    assert move.startswith("**Ash** · ")
+    assert move.startswith("**Ash** · Lose the charm")
     assert undone == f"{move.splitlines()[0]} (undone)"
-    reader.copy_from_menu("Copy character link")
+    reader.click("Copy character link")
     assert TOKEN not in reader.clipboard() + json.dumps(reader.export()) + reader.page.content() + reader.page.url
 
 

@@ -95,8 +95,9 @@ def test_a_failed_download_is_explained_and_can_be_retried(new_reader, host, end
 @pytest.mark.parametrize(
     ("sabotage", "message"),
     [
+        ("WebAssembly.compileStreaming = () => Promise.reject(new RangeError());", "could not run"),
         ("delete self.WebAssembly;", "WebAssembly turned off"),
-        ("WebAssembly.instantiateStreaming = () => Promise.reject(new RangeError());", "could not run"),
+        ("WebAssembly.instantiate = () => Promise.reject(new RangeError());", "could not run"),
     ],
 )
 def test_a_browser_without_webassembly_is_told_so(new_reader, host, sabotage, message):

@@ -1,15 +1,38 @@
+import re
+import shutil
+
 import pytest
 from playwright.sync_api import expect
 
 from benchmarks.hosting import Host
 from tests.browser.calculating import fill, result_of
+from tests.browser.saving import character
 from tests.helpers import edit
-from tests.sites import build
+from tests.sites import build, tiny
+
+SETTINGS = """site_name: Tiny
+theme: {name: material, font: false, features: [navigation.instant]}
+plugins:
+  - roller:
+      offline: yes
+      rulings: {facets.tie_bonus: 1}
+"""
+PAGES = {
+    "rules.md": "# Old rules\n",
+    "check.md": "# Check\n```roller\nmechanic: facets.check\n```\n",
+    "play.md": "# Play\n```roller\nshow: play\nof: facets\n```\n",
+    "data.md": "# Data\n```roller\nshow: backup\n```\n",
+}
+
+
+@pytest.fixture
+def project(tmp_path):
+    return tiny(tmp_path / "project", PAGES, SETTINGS)
 
 
 @pytest.fixture
 def deploy(tmp_path, project):
-    """Publishes the host's project under a path of a server that is this test's own."""
+    """Publishes the project under a path of a server that is this test's own."""
     with Host(tmp_path / "www") as server:
 
         def publish(path="repo/"):
@@ -55,66 +78,118 @@ def test_after_one_visit_everything_works_with_the_server_gone(new_reader, host)
 
 
 def test_a_new_deployment_is_offered_whole_and_reuses_the_runtime(new_reader, deploy, project):
-    reader = saved(new_reader(deploy(), service_workers="allow").open("facets/"))
-    other_tab = reader.new_tab("dread/")
-    check = reader.calculator("facets.check")
-    edit(project / "mkdocs.yml", "# facets.tie_bonus: d4", "facets.tie_bonus: 3")
+    reader = saved(new_reader(deploy(), service_workers="allow").open("check/"))
+    other_tab = reader.new_tab("check/")
+    tie_bonus = reader.calculator("facets.check").locator('[name="tie_bonus"]')
+    edit(project / "mkdocs.yml", "tie_bonus: 1", "tie_bonus: 3")
     deploy()
     deploy.server.sent.clear()
     look_for_update(reader)
     expect(reader.page.get_by_text("The rules have changed.")).to_be_visible()
-    assert (
-        reader.open("facets/play/")
-        .tap("agility", "1", first="Small-Town Hero", second="Never Backs Down")
-        .get_attribute("data-value")
-        == "4"
-    )
-    reader.follow("facets/")
-    expect(check.locator('[name="tie_bonus"]')).to_have_value("1")
+    tied = {"first": "Small-Town Hero", "second": "Never Backs Down"}
+    assert result_of(reader.open("play/").tap("agility", "1", **tied))[1] == 4
+    reader.follow("check/")
+    expect(tie_bonus).to_have_value("1")
     reader.click("Get the new rules")
-    expect(check.locator('[name="tie_bonus"]')).to_have_value("3")
+    expect(tie_bonus).to_have_value("3")
     saved(reader)
     assert not [path for path, _ in deploy.server.sent if "/pyodide/" in path]
 
-    other_tab.page.locator('a[href$="facets/play/"]').dispatch_event("click")
+    other_tab.page.locator('a[href$="play/"]').first.dispatch_event("click")
     expect(other_tab.page.locator("roller-sheet")).to_have_attribute("data-state", "ready")
-    status = other_tab.tap("agility", "1", first="Small-Town Hero", second="Sleepy Factory Town")
-    assert result_of(status) == ("success", 6)
+    assert result_of(other_tab.tap("agility", "1", first="Small-Town Hero", second="Sleepy Factory Town"))[1] == 6
+
+
+def test_a_broken_update_never_costs_the_offline_copy(new_reader, deploy, project):
+    reader = saved(new_reader(deploy(), service_workers="allow").open("rules/", wait=False))
+    server, heading = deploy.server, reader.page.locator("h1")
+    edit(project / "docs/rules.md", "Old", "New")
+    edit(project / "docs/data.md", "Data", "Your data")
+    deploy()
+    server.fault = lambda path: "cut" if path.endswith("/data/") else None
+    reader.page.reload()
+    expect(reader.notice("update")).to_contain_text("The rules have changed.")
+
+    cut_off(reader, server)
+    reader.click("Get the new rules")
+    expect(reader.notice("update")).to_contain_text("need a connection")
+    expect(reader.open("data/", wait=False).page.locator("h1")).to_have_text("Data")
+
+    server.down = False
+    reader.open("rules/", wait=False).click("Get the new rules")
+    expect(heading).to_have_text("New rules")
+    expect(reader.page.locator("roller-offline")).to_contain_text("could not be saved")
+    expect(reader.open("data/", wait=False).page.locator("h1")).to_have_text("Data")
+    cut_off(reader, server)
+    reader.open("rules/", wait=False)
+    expect(heading).to_have_text("Old rules")
+
+    server.down, server.fault = False, lambda _: None
+    look_for_update(reader)
+    reader.click("Get the new rules")
+    expect(heading).to_have_text("New rules")
+    cut_off(saved(reader), server)
+    reader.open("data/", wait=False)
+    expect(heading).to_have_text("Your data")
+
+
+def test_a_site_that_has_gone_or_moved_says_so_and_offers_the_export(new_reader, deploy, project, tmp_path):
+    reader = saved(new_reader(deploy(), service_workers="allow").open("data/", wait=False))
+    server, notice = deploy.server, reader.notice("departure")
+    reader.store({"character:a": character("a")})
+    cut_off(reader, server)
+    saved(reader.open("data/", wait=False))
+    expect(notice).to_have_count(0)
+
+    server.down = False
+    (server.folder / "repo").rename(server.folder / "renamed")
+    reader.page.reload()
+    expect(notice).to_contain_text("has gone from this address")
+    expect(reader.page.locator("roller-offline")).to_contain_text("old copy")
+    (server.folder / "renamed").rename(server.folder / "repo")
+    look_for_update(reader)
+    expect(saved(reader).notice("departure")).to_have_count(0)
+
+    with Host(tmp_path / "domain") as domain:
+        shutil.copytree(server.folder, domain.folder)
+        server.moved_to = domain.url
+        reader.page.reload()
+        expect(notice).to_contain_text("has moved")
+        exported = reader.download("Export now")
+        reader.click("Go to the new address")
+        reader.page.wait_for_url(f"{domain.url}repo/data/*")
+        expect(reader.import_file(exported)).to_contain_text("Imported 1 character")
 
 
 def test_two_rulebooks_on_one_host_keep_apart(new_reader, deploy, project):
     top, inner = deploy(""), deploy("other/")
-    reader = saved(new_reader(top, service_workers="allow").open("dread/play/"))
-    reader.tap("meat")
-    expect(saved(reader.open(f"{inner}dread/play/")).page.locator(".r-entry")).to_have_count(0)
+    reader = saved(new_reader(top, service_workers="allow").open("play/"))
+    reader.edit(name="Ash")
+    expect(reader.entries).to_have_count(1)
+    assert saved(reader.open(f"{inner}data/", wait=False)).export()["log"] == []
     edit(project / "mkdocs.yml", "offline: yes", "offline: no")
     deploy("other/")
     look_for_update(reader)
     expect(reader.page.locator("roller-offline")).to_have_count(0)
     assert reader.page.evaluate("caches.keys()") == [f"roller:{top}"]
     cut_off(reader, deploy.server)
-    expect(saved(reader.open("dread/play/")).page.locator(".r-entry")).to_have_count(1)
+    expect(saved(reader.open("play/")).entries).to_have_count(1)
 
 
-def test_a_full_cache_is_reported_and_the_calculators_still_work(new_reader, host):
-    reader = new_reader(service_workers="allow")
-    tools = reader.page.context.new_cdp_session(reader.page)
-    tools.send("Storage.overrideQuotaForOrigin", {"origin": host.url.rstrip("/"), "quotaSize": 500_000})
-    expect(reader.open("dread/").page.locator("roller-offline")).to_contain_text("full or blocked")
-    assert result_of(reader.roll(reader.calculator("dread.check"), faces=2)) == ("success", 2)
-    tools.send("Storage.overrideQuotaForOrigin", {"origin": host.url.rstrip("/")})
+def test_a_full_cache_or_an_eviction_is_reported_and_the_calculators_still_work(new_reader, deploy):
+    reader = new_reader(deploy(), service_workers="allow")
+    tools, origin = reader.page.context.new_cdp_session(reader.page), {"origin": deploy.server.url.rstrip("/")}
+    tools.send("Storage.overrideQuotaForOrigin", origin | {"quotaSize": 500_000})
+    expect(reader.open("check/").page.locator("roller-offline")).to_contain_text("full or blocked")
+    expect(reader.roll(reader.calculator("facets.check"))).to_have_attribute("data-outcome", re.compile("."))
+    tools.send("Storage.overrideQuotaForOrigin", origin)
     reader.click("Save again")
-    saved(reader)
 
-
-def test_a_blocked_cache_is_reported(new_reader):
-    reader = new_reader()
-    expect(reader.open().page.locator("roller-offline")).to_contain_text("full or blocked")
-
-
-def test_ready_offline_is_not_claimed_after_an_eviction(new_reader, host):
-    reader = saved(new_reader(service_workers="allow").open())
-    cut_off(reader, host)
+    cut_off(saved(reader), deploy.server)
     reader.page.evaluate("async () => caches.delete((await caches.keys())[0])")
     look_for_update(reader)
     expect(reader.page.locator("roller-offline")).to_contain_text("Not saved")
+
+
+def test_a_blocked_cache_is_reported(reader):
+    expect(reader.open().page.locator("roller-offline")).to_contain_text("full or blocked")

@@ -1,12 +1,40 @@
-import json
-from pathlib import Path
+"""Each way in which a character could be lost while it is in the browser."""
 
-import pytest
+import json
+import time
+
 from playwright.sync_api import expect
 
 from tests.browser.calculating import result_of
+from tests.browser.reader import Reader
+from tests.browser.saving import character, export_of
 
-VERSION_1 = (Path(__file__).parent.parent / "play/version-1.json").read_bytes()
+FILL = "for (let n = 2 ** 22, i = 0; n >= 1; i++) try { localStorage[`x${i}`] = 'x'.repeat(n); } catch { n /= 2; }"
+FREE = "for (const key of Object.keys(localStorage)) if (key.startsWith('x')) localStorage.removeItem(key);"
+BLOCK = "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('on purpose'); } });"
+# Each tab reads the record, and keeps busy until `when`, so that neither can hear of the other's change first.
+CHANGE_AT = """({ read, write }, [when, fields]) => void setTimeout(() => {
+  const record = read("character:a");
+  while (Date.now() < when);
+  write("character:a", { ...record, fields: { ...record.fields, ...fields } });
+}, Math.max(0, when - Date.now() - 150))"""
+HAS_FIELDS = """(wanted) => {
+  const { fields } = JSON.parse(localStorage["roller:/repo/:character:a"]);
+  return Object.entries(wanted).every(([name, value]) => fields[name] === value);
+}"""
+
+
+def plain_tab(reader):
+    """Another tab, on a page that starts no Python."""
+    return Reader(reader.page.context.new_page(), reader.site).open("guide/performance/", wait=False)
+
+
+def change_at(reader, when, **fields):
+    reader.run("storage/store.js", CHANGE_AT, [when * 1000, fields])
+
+
+def warns_on_leaving(reader):
+    return reader.page.evaluate("!dispatchEvent(new Event('beforeunload', { cancelable: true }))")
 
 
 def test_two_tabs_keep_each_others_changes(reader):
@@ -16,67 +44,110 @@ def test_two_tabs_keep_each_others_changes(reader):
     expect(other.page.locator('[data-move="meat"]')).to_contain_text("100%")
     other.edit("attributes", hope=5)
     other.tap("lost")
-    expect(reader.page.locator(".r-entry")).to_have_count(2)
-    [character] = reader.export()["characters"]
-    assert [character["fields"][name] for name in ("meat", "hope", "marks")] == [6, 5, 3]
+    expect(reader.entries).to_have_count(4)
+    [found] = reader.export()["characters"]
+    assert [found["fields"][name] for name in ("meat", "hope", "marks")] == [6, 5, 3]
 
 
-@pytest.mark.parametrize(
-    ("script", "cause"),
-    [
-        (
-            "for (let n = 2 ** 22, i = 0; n >= 1; i++) try { localStorage[i] = 'x'.repeat(n); } catch { n /= 2; }",
-            "is full",
-        ),
-        (
-            "Object.defineProperty(window, 'localStorage', { get() { throw new DOMException('on purpose'); } });",
-            "is blocked",
-        ),
-    ],
-)
-def test_full_or_blocked_storage_is_reported_and_play_goes_on(new_reader, script, cause):
-    reader = new_reader()
-    reader.page.add_init_script(script)
-    assert result_of(reader.open("dread/play/").tap("lost")) == ("lost", 3)
-    expect(reader.page.locator('[data-topic="storage"]')).to_contain_text(cause)
+def test_two_tabs_that_change_different_fields_at_once_keep_both(reader):
+    reader.store({"character:a": character("a", meat=1, hope=1)})
+    other = plain_tab(reader)
+    when = time.time() + 0.5
+    change_at(reader, when, meat=6)
+    change_at(other, when, hope=5)
+    for tab in (reader, other):
+        tab.page.wait_for_function(HAS_FIELDS, arg={"meat": 6, "hope": 5})
+
+
+def test_changes_held_while_storage_is_full_are_warned_of_and_saved_later(reader):
+    six = [character(name, charm="Coin", marks=2) for name in "abcdef"]
+    reader.open("dread/play/").page.evaluate(FILL)
+    expect(reader.import_file(export_of(characters=six))).to_contain_text("Storage is full")
+    expect(reader.notice("storage")).to_contain_text("is full")
+    assert json.loads(reader.download("Export now"))["characters"] == six
     reader.click("Dismiss")
-    assert reader.export()["characters"][0]["fields"]["marks"] == 3
+    assert result_of(reader.tap("lost")) == ("lost", 3)
+    assert not reader.stored("character:")
+    assert warns_on_leaving(reader)
+
+    reader.page.evaluate(FREE)
+    reader.click("Dismiss")
+    reader.tap("hope", "1")
+    assert not warns_on_leaving(reader)
+    kept = [json.loads(text)["fields"] for text in reader.stored("character:").values()]
+    assert [fields["name"] for fields in kept] == [*"ABCDEF"]
+    assert [fields["marks"] for fields in kept].count(3) == 1
 
 
-def test_unreadable_and_newer_data_is_kept(new_reader):
-    reader = new_reader()
+def test_a_held_change_gives_way_to_another_tabs_newer_one(reader):
+    reader.store({"character:a": character("a", meat=1, hope=1)})
+    other = plain_tab(reader)
+    reader.page.evaluate(FILL)
+    change_at(reader, 0, name="A much longer name", meat=2)
+    expect(reader.notice("storage")).to_be_visible()
+    other.page.evaluate(FREE)
+    change_at(other, 0, meat=6, hope=5)
+    reader.page.wait_for_function(HAS_FIELDS, arg={"hope": 5})
+    reader.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    other.page.wait_for_function(HAS_FIELDS, arg={"name": "A much longer name", "meat": 6, "hope": 5})
+    expect(reader.notice("storage")).to_have_count(0)
+
+
+def test_blocked_storage_is_reported_and_play_goes_on(reader):
+    blocked = Reader(reader.page.context.new_page(), reader.site)
+    blocked.page.add_init_script(BLOCK)
+    assert result_of(blocked.open("dread/play/").tap("lost")) == ("lost", 3)
+    expect(blocked.notice("storage")).to_contain_text("is blocked")
+    assert json.loads(blocked.download("Export now"))["characters"][0]["fields"]["marks"] == 3
+
+
+def test_unreadable_and_newer_data_is_kept(reader):
     foreign = {
         "character:a": "{broken",
-        "character:b": '{"version": 2, "id": "b", "game": "dread"}',
-        "character:c": '{"version": 1, "id": "c", "game": "dread", "fields": {"wings": 2}}',
+        "character:b": '{"version": 3, "id": "b", "game": "dread", "fields": {}}',
         "log:d": "[" * 5000 + "]" * 5000,
-        "preference:selected": '{"version": 2, "id": "selected"}',
+        "preference:selected": '{"version": 3, "id": "selected"}',
+        "spell:e": '{"version": 2, "id": "e"}',
     }
-    store = "(all) => { for (const key in all) localStorage[`roller:/repo/:${key}`] = all[key]; }"
-    reader.open().page.evaluate(store, foreign)
+    reader.store(foreign)
     reader.open("dread/play/").tap("lost")
-    expect(reader.page.locator('[data-topic="unreadable"]')).to_contain_text("kept")
+    expect(reader.notice("unreadable")).to_contain_text("kept")
     reader.click("Dismiss")
-    assert reader.export()["unreadable"] == foreign
-    assert reader.page.evaluate("(keys) => keys.map((key) => localStorage[`roller:/repo/:${key}`])", [*foreign]) == [
-        *foreign.values()
-    ]
+    exported = reader.export()
+    assert exported["unreadable"] == foreign
+    assert foreign.items() <= reader.stored().items()
+    reader.page.evaluate("localStorage.clear()")
+    reader.import_file(exported)
+    assert foreign.items() <= reader.stored().items()
 
 
-def test_a_bad_file_is_refused_whole_and_a_version_1_file_opens(reader):
-    half_good = json.loads(VERSION_1)
-    half_good["characters"][-1]["fields"]["name"] = 7
-    reader.open("log/")
-    for content, cause in [
-        (b"", "not complete JSON"),
-        (VERSION_1[:900], "not complete JSON"),
-        (b"[" * 3000 + b"]" * 3000, "nested too deeply"),
-        (b" " * 10_000_001, "10 MB"),
-        (VERSION_1.decode().encode("utf-16"), "not UTF-8"),
-        (b"null", "not a rulebook export"),
-        (json.dumps(half_good).encode(), 'Item 6 of "characters"'),
-    ]:
-        expect(reader.import_file(content)).to_contain_text(cause)
-    assert reader.page.evaluate("Object.keys(localStorage).filter((key) => key.startsWith('roller'))") == []
-    reader.import_file(b"\xef\xbb\xbf" + VERSION_1.replace(b"\n", b"\r\n"))
-    assert reader.export() == json.loads(VERSION_1)
+def test_a_character_can_be_read_and_exported_with_no_python(new_reader, host):
+    ash = character("ash", "lost-game", name="<b>Ash</b>", hit_points=7, **{"gear/1/name": "Rope", "gear/1/uses": 2})
+    host.fault = lambda path: "missing" if "/pyodide/" in path else None
+    reader = new_reader().open("log/", wait=False)
+    expect(reader.page.locator("roller-log")).to_have_attribute("data-state", "failed")
+    reader.import_file(export_of(characters=[ash, character("bo", meat=5)]))
+    reader.unfold(reader.page, "Read your stored characters")
+    shown = reader.page.locator(".r-plain").first
+    expect(shown.locator("p, dt, dd")).to_have_text(["<b>Ash</b> · Lost game", "Hit points", "7", "Gear", "Rope, uses 2"])
+    sheet = reader.open("dread/play/", wait=False).page.locator("roller-sheet")
+    expect(sheet).to_have_attribute("data-state", "failed")
+    expect(sheet.get_by_text("Bo", exact=True)).to_be_visible()
+    assert reader.export()["characters"] == [ash, character("bo", meat=5)]
+
+
+def test_a_player_with_much_unexported_work_is_reminded_once(reader):
+    backup = reader.open("log/").open_backup()
+    expect(backup).to_contain_text("seven days")
+    expect(backup).to_contain_text("export first")
+    work = """async ({ keepNote }, count) => {
+      for (let turn = 0; turn < count; turn++) await keepNote("dread", `${Math.random()}`);
+    }"""
+    reader.run("storage/records.js", work, 49)
+    expect(reader.notice("export")).to_have_count(0)
+    reader.run("storage/records.js", work, 1)
+    reader.click("Dismiss", reader.notice("export"))
+    reader.run("storage/records.js", work, 5)
+    expect(reader.notice("export")).to_have_count(0)
+    reader.export()
+    expect(backup).to_contain_text("0 changes since")

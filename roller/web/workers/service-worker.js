@@ -15,6 +15,8 @@
 
   /** @type {Map<string, string>} The build fills in each path and its SHA-256. */
   const files = new Map(JSON.parse("FILES"));
+  /** @type {Promise<boolean> | undefined} */
+  let outdated;
 
   /** @param {string} path */
   const urlOf = (path) =>
@@ -45,6 +47,7 @@
   }
 
   async function takeOver() {
+    outdated = Promise.resolve(false); // the mark in the cache was about the last deployment
     await worker.clients.claim();
     const cache = await caches.open(CACHE);
     const wanted = new Set([...files.keys()].map(keyOf));
@@ -56,9 +59,6 @@
    * @returns {Promise<Response | undefined>}
    */
   const saved = (path) => caches.match(keyOf(path), { cacheName: CACHE, ignoreVary: true }).catch(() => undefined);
-
-  /** @type {Promise<boolean> | undefined} */
-  let outdated;
 
   function isOutdated() {
     outdated ??= caches.match(OUTDATED, { cacheName: CACHE }).then(Boolean, () => false);
