@@ -135,7 +135,11 @@
     const tells = (/** @type {number} */ at) => !FILLER.test(words[at]) || words.every((word) => FILLER.test(word));
     return words
       .flatMap((_, at) => (at ? [[at], [at - 1, at]] : [[at]]))
-      .map((run) => ({ spelled: spell(run.map((at) => words[at]).join("")), covers: run.filter(tells), fits: new Map() }))
+      .map((run) => ({
+        spelled: spell(run.map((at) => words[at]).join("")),
+        covers: run.filter(tells),
+        fits: new Map(),
+      }))
       .filter((term) => term.covers.length);
   }
 

@@ -35,7 +35,10 @@ def ranking(path: str, declared: object) -> dict[str, Any]:
 def searchable(content: str, front_matter: Mapping[str, Any]) -> str:
     """The page as the index should read it. It is never shown."""
     declared = front_matter.get("synonyms")
-    names = [*(declared if isinstance(declared, list) else [declared]), "<roller-sheet" in content and "character sheet"]
+    names = [
+        *(declared if isinstance(declared, list) else [declared]),
+        "<roller-sheet" in content and "character sheet",
+    ]
     of_page = html.escape(", ".join(str(name) for name in names if name))
 
     def with_synonyms(heading: re.Match[str]) -> str:
