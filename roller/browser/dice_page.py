@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from roller.browser.requests import FieldsError, Operations, Site, phone_budget
+from roller.browser.requests import FieldsError, Operations, Site, phone_budget, read_fields
 from roller.dice.budget import spend
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
@@ -29,9 +29,9 @@ class CsvReply(TypedDict):
 def explore(request: DiceRequest, _: Site) -> ExploreReply:
     """One expression's mistake does not take the others off the chart."""
     charted, errors = _charted(request)
-    view = request["inputs"].get("view") or "exactly"  # a link's unknown view leaves the menu empty
+    view = read_fields({"view": VIEW}, request["inputs"]).get("view", "exactly")
     hint = next((faces_hint(NotationMechanic(text), {}).example for text, _ in charted.values()), "Faces, in order")
-    return {"html": overlay_html(charted, VIEW.parse(view)), "hint": hint, "errors": errors}
+    return {"html": overlay_html(charted, view), "hint": hint, "errors": errors}
 
 
 def csv(request: DiceRequest, _: Site) -> CsvReply:

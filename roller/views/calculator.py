@@ -49,12 +49,13 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
         planning_folds(identity, mechanic),
         _links(mechanic),
     )
+    preset = " ".join(_preset(mechanic, values))
     tries = [_example(mechanic, each) for each in examples]
     return widget(
         identity,
         mechanic,
         h("p.r-title", mechanic.title),
-        h("div.r-body", h("div.r-fields.r-main", main), h("div.r-tell", tell)),
+        h("div.r-body", h("div.r-fields.r-main", main), h("div.r-tell", tell), data_preset=preset or None),
         state_slot(),
         h(
             "div.r-drawers",
@@ -70,9 +71,14 @@ def main_inputs(mechanic: Mechanic, values: Values) -> list[str]:
     marked = [name for name, spec in inputs.items() if spec.main]
     own = [name for name, spec in inputs.items() if not spec.challenge]
     usual = [*(marked or own[:1]), *(name for name, spec in inputs.items() if spec.challenge)]
-    preset = [name for name, spec in inputs.items() if values[name] != spec.default_for(values)]
-    chosen = list(dict.fromkeys([*usual[:1], *preset, *usual, *inputs]))[:_IN_VIEW]
+    chosen = list(dict.fromkeys([*usual[:1], *_preset(mechanic, values), *usual, *inputs]))[:_IN_VIEW]
     return [name for name in inputs if name in chosen]
+
+
+def _preset(mechanic: Mechanic, values: Values) -> list[str]:
+    """The inputs that the page sets for this one calculator."""
+    inputs = mechanic.inputs.items()
+    return [name for name, spec in inputs if not spec.ruling and values[name] != spec.default_for(values)]
 
 
 def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:

@@ -1,6 +1,6 @@
 """Charts of distributions, as SVG that stretches to any width with its labels in HTML."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import ceil, floor, gcd, log10
 from typing import NamedTuple
 
@@ -58,8 +58,8 @@ def bins_for(odds: Odds, most: int) -> Bins:
     return Bins(halves[0], step, per_bin, ceil(slots / per_bin))
 
 
-def bar_chart(odds: Odds, label: str, tone: Callable[[str | None], str] = lambda _: "plain") -> Html:
-    """Bars are stacked and coloured by the tone of each outcome."""
+def bar_chart(odds: Odds, label: str, colours: Mapping[str, Mapping[str, str]] | None = None) -> Html:
+    """Bars are stacked by outcome. `colours` has the attributes that colour each."""
     bins = bins_for(odds, most=64)
     peak = max(bins.fill(odds.weights))
     floors = [100.0] * bins.size
@@ -71,7 +71,7 @@ def bar_chart(odds: Odds, label: str, tone: Callable[[str | None], str] = lambda
                 height = max(100 * (weight / peak), 1)
                 bars.append(f"M{index + 0.08:.2f} {floors[index]:.1f}h.84v-{height:.1f}h-.84z")
                 floors[index] -= height
-        paths.append(h("path", d="".join(bars), data_tone=tone(outcome)))
+        paths.append(h("path", d="".join(bars), **(colours or {}).get(outcome or "", {"data_tone": "plain"})))
     if bins.size <= 13:
         ticks = [(bins.start(index), (index + 0.5) / bins.size) for index in range(bins.size)]
     else:

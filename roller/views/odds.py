@@ -1,6 +1,5 @@
 """A mechanic's odds as HTML: one bar to glance at, and the chart behind it."""
 
-from functools import partial
 from typing import NamedTuple
 
 from roller.declared.sentence import plain_text
@@ -34,9 +33,9 @@ def goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
 
 def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
     """A rule that gives only a number has its chart in place of the bar."""
-    shades = _shades(mechanic)
+    colours = _colours(mechanic)
     parts = (
-        h("i", data_tone=tone(mechanic, name), style=f"flex-grow:{weight / odds.ways:.4f};{shades[name]}")
+        h("i", data_tone=tone(mechanic, name), style=f"flex-grow:{weight / odds.ways:.4f};{colours[name]['style']}")
         for name in mechanic.outcomes
         if (weight := odds.weight_of([name]))
     )
@@ -47,9 +46,8 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
             "li",
             h("span", each.label),
             h("b", percent(each.weight, odds)),
-            data_tone=each.outcome and tone(mechanic, each.outcome),
             data_also=each.also,
-            style=each.outcome and shades[each.outcome],
+            **colours.get(each.outcome or "", {}),
         )
         for each in chances
         if each in likeliest
@@ -85,7 +83,7 @@ def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:
 
 
 def _chart(mechanic: Mechanic, odds: Odds) -> Html | None:
-    return bar_chart(odds, mechanic.value, partial(tone, mechanic)) if len(odds.weights) > 1 else None
+    return bar_chart(odds, mechanic.value, _colours(mechanic)) if len(odds.weights) > 1 else None
 
 
 def _average(mechanic: Mechanic, odds: Odds) -> Html | None:
@@ -94,13 +92,13 @@ def _average(mechanic: Mechanic, odds: Odds) -> Html | None:
     )
 
 
-def _shades(mechanic: Mechanic) -> dict[str, str]:
+def _colours(mechanic: Mechanic) -> dict[str, dict[str, str]]:
     """Outcomes of one tone go from strong to pale, so that neighbours in the bar can be told apart."""
     kin: dict[str, list[str]] = {}
     for name in mechanic.outcomes:
         kin.setdefault(tone(mechanic, name), []).append(name)
     return {
-        name: f"--r-shade:{1 - 0.85 * place / len(names):.0%}"
-        for names in kin.values()
+        name: {"data_tone": shared, "style": f"--r-shade:{1 - 0.85 * place / len(names):.0%}"}
+        for shared, names in kin.items()
         for place, name in enumerate(names)
     }

@@ -53,12 +53,16 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
     label, outcomes = goals(mechanic)[goal]
     spec = mechanic.inputs[across]
     rows, closest = sweep(mechanic, values, across, outcomes, wanted / 100)
+    chances = {value: chance(odds, outcomes) for value, odds in rows.items()}
+    if len({odds.weight_of(outcomes) / odds.ways for odds in rows.values()}) == 1 < len(rows):
+        stays = f"{label} stays at {chances[closest]}, whatever {spec.label} is set to here."
+        return h("p.r-answer", f"{stays} Pick another outcome, or something else to change.", aria_live="polite")
     names = {n: name for name, n in spec.presets_under(values).items()} if isinstance(spec, Numeric) else {}
-    worth_a_row = {closest, values[across], *names, *_moving({v: chance(odds, outcomes) for v, odds in rows.items()})}
+    worth_a_row = {closest, values[across], *names, *_moving(chances)}
     body = (
         row(
             (spec.show(value), " ", h("small", names.get(value), " (now)" if value == values[across] else None)),
-            chance(odds, outcomes),
+            chances[value],
             meter(odds, outcomes, "good"),
             data_chosen=value == closest,
         )
@@ -71,7 +75,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
             "p.r-answer",
             f"Closest to {show(wanted)}%: ",
             answer,
-            f", at {chance(rows[closest], outcomes)}.",
+            f", at {chances[closest]}.",
             aria_live="polite",
         ),
         table([spec.label, label, h("span.r-unseen", "Bar")], body, f"{label} by {spec.label}"),

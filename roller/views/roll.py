@@ -12,7 +12,6 @@ from roller.views.markup import Content, Html, button, h, join
 from roller.views.sentence import sentence_html
 
 _LONGEST_HEADLINE = 28  # characters; a longer label is set as running text
-_LONGEST_NAME = 16
 _STEPS_UNFOLDED = 12
 _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as text
 
@@ -90,7 +89,7 @@ def dice_html(dice: Sequence[Thrown]) -> Html:
 def _line(step: Step) -> Html:
     """A step with no dice is set like the others if it is a name and its value."""
     name, colon, value = step.partition(": ")
-    if not colon or len(name) > _LONGEST_NAME:
+    if not colon or len(name.split()) > 2:
         return h("li", str(step))
     return h("li.r-step-dice", h("span", name, h("span.r-unseen", colon)), value)
 

@@ -4,10 +4,24 @@ from playwright.sync_api import expect
 
 _UNFOLD = "(control) => { for (let at = control; (at = at.parentElement.closest('details')); ) at.open = true; }"
 
+_REMEMBER = """async ([key, values]) => {
+  const records = new URL("storage/records.js", document.querySelector("script[src$='main.js']").src);
+  (await import(records)).prefer(key, values);
+}"""
+
 
 class Calculating:
     def calculator(self, mechanic):
         return self.page.locator(f'roller-widget[mechanic="{mechanic}"]')
+
+    def show(self, html):
+        """Puts calculators into a page where Python is running already, which is much quicker than building a site."""
+        self.page.set_viewport_size({"width": 390, "height": 844})
+        self.open("dice/").page.locator("article").evaluate("(article, html) => { article.innerHTML = html }", html)
+        return self.page.locator("roller-widget").all()
+
+    def remember(self, mechanic, **values):
+        self.page.evaluate(_REMEMBER, [mechanic, values])
 
     def roll(self, scope, **inputs):
         fill(scope, **inputs)

@@ -14,14 +14,15 @@ from tests.helpers import cases, rule
 
 GAMES = {case["like"]: case for case in cases("rules")}
 WORDS = "Some rather long words that a host might write and then go on with for a while"
+_ENTER = """(calculator, values) => {
+  for (const name in values) calculator.querySelector(`[name="${name}"]`).value = values[name];
+  calculator.querySelector(".r-primary").click();
+}"""
 
 
 def show(reader, *mechanics, **around):
-    """Puts calculators into a page where Python is running already, which is much quicker than building a site."""
-    reader.page.set_viewport_size({"width": 390, "height": 844})
-    html = h("div", (calculator_html(f"own-{n}", each, each.read({})) for n, each in enumerate(mechanics)), **around)
-    reader.open("dice/").page.locator("article").evaluate("(article, html) => { article.innerHTML = html }", html)
-    return reader.page.locator("roller-widget").all()
+    calculators = (calculator_html(f"own-{n}", each, each.read({})) for n, each in enumerate(mechanics))
+    return reader.show(h("div", calculators, **around))
 
 
 def test_ten_games_start_compact_and_judge_real_dice(reader):
@@ -29,7 +30,8 @@ def test_ten_games_start_compact_and_judge_real_dice(reader):
     for calculator, case in zip(calculators, GAMES.values(), strict=True):
         assert calculator.bounding_box()["height"] <= 400
         roll = case["rolls"][0]
-        status = reader.roll(calculator, **roll["inputs"], faces=" ".join(map(str, roll["faces"])))
+        calculator.evaluate(_ENTER, roll["inputs"] | {"faces": " ".join(map(str, roll["faces"]))})
+        status = answered(calculator)
         assert result_of(status) == (roll["outcome"], roll["value"])
         assert status.locator(".r-die").evaluate_all("(dice) => dice.map((die) => +die.dataset.face)") == roll["faces"]
         expect(status.locator(".r-also")).to_have_text(roll["also"])

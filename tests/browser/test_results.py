@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from roller.views.calculator import calculator_html
 from tests.browser.calculating import answered, fill, result_of
+from tests.helpers import GAMES
 
 _LOGGED = "Object.values(localStorage).filter((record) => record.includes('\"verdict\"')).length"
 
@@ -74,16 +76,26 @@ def test_only_a_value_that_fits_is_remembered(reader, check):
         expect(bonus).to_have_value("4")
 
 
-def test_a_remembered_value_that_does_not_fit_gives_way(reader, check):
-    reader.page.evaluate(
-        """async () => {
-          const records = new URL("storage/records.js", document.querySelector("script[src$='main.js']").src);
-          (await import(records)).prefer("elder-days.check", { bonus: "" });
-        }"""
-    )
-    come_back(reader)
-    expect(check.locator('[name="bonus"]')).to_have_value("0")
-    expect(check.locator(".r-chances")).to_be_visible()
+@pytest.mark.parametrize(
+    ("mechanic", "name", "kept", "usual"),
+    [("elder-days.check", "bonus", "", "0"), ("flesh-and-restraint.pool", "sides", "renamed", "6")],
+)
+def test_a_remembered_value_that_does_not_fit_gives_way(reader, mechanic, name, kept, usual):
+    reader.remember(mechanic, **{name: kept})
+    calculator = reader.open(f"{mechanic.partition('.')[0]}/rules/").calculator(mechanic)
+    expect(calculator.locator(f'[name="{name}"]')).to_have_value(usual)
+    expect(calculator.locator(".r-odds > *").first).to_be_visible()
+
+
+def test_a_number_that_the_page_sets_is_not_the_players(reader):
+    reader.remember("dread.check", attribute="5", hobby="yes")
+    mechanic = GAMES.mechanic("dread.check")
+    [monster] = reader.show(calculator_html("monster", mechanic, mechanic.read({"attribute": 1})))
+    expect(monster.locator('[name="hobby"]')).to_be_checked()
+    expect(monster.locator('[name="attribute"]')).to_have_value("1")
+    reader.roll(monster, attribute=2)
+    reader.follow("dread/rules/")
+    expect(reader.calculator("dread.check").locator('[name="attribute"]')).to_have_value("5")
 
 
 def test_the_control_in_use_stays_put_when_the_result_above_it_goes(reader, check):

@@ -53,6 +53,11 @@ def test_the_difficulty_for_a_wanted_chance():
     assert words(reply["html"]).startswith("Closest to 65%: Armour 13 , at 65.0%.")
 
 
+def test_an_input_that_cannot_give_the_wanted_chance_says_so():
+    plan = {"plan-wanted": "65", "plan-across": "armour", "plan-of": "Critical hit"}
+    assert words(ask("sweep", GAMES["D&D 5e"]["block"], **plan)["html"]).startswith("Critical hit stays at 5.0%")
+
+
 def test_a_sentence_goes_by_its_opening_words_unless_another_has_them():
     labels = [
         "**Weak hit.** You pay a price",

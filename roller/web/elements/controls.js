@@ -65,12 +65,23 @@ export function writeValues(scope, values) {
   for (const [name, value] of Object.entries(values)) {
     const field = control(scope, name);
     if (!field || valueIn(field) === value) continue;
+    if (field instanceof HTMLSelectElement) offer(field, value);
     if (isCheckbox(field)) field.checked = ["yes", "true", "on", "1"].includes(value);
     else field.value = value;
     changed = true;
   }
   matchPresets(scope);
   return changed;
+}
+
+/**
+ * An old link may carry a choice that a host has since renamed. The menu holds it, so that Python can name the mistake.
+ * @param {HTMLSelectElement} menu
+ * @param {string} value
+ */
+function offer(menu, value) {
+  if ([...menu.options].some((option) => option.value === value)) return;
+  menu.add(Object.assign(new Option(value, value), { hidden: true }));
 }
 
 /**

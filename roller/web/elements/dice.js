@@ -15,6 +15,7 @@ export class Dice extends LiveElement {
   mount() {
     this.#result = new Result(this, { fields: '[name="faces"]', shown: (reply) => this.#markRefused(reply) });
     const linked = Object.fromEntries(new URLSearchParams(location.search));
+    if (!this.querySelector(`option[value="${CSS.escape(linked.view)}"]`)) delete linked.view;
     const blanks = Object.fromEntries(this.#expressions.map(({ name }) => [name, ""]));
     const carriesDice = Object.keys(blanks).some((name) => name in linked);
     writeValues(this, carriesDice ? { ...blanks, ...linked } : linked);

@@ -17,6 +17,8 @@ export class OwnStats {
     this.calculator = calculator;
     this.place = `${location.pathname.slice(root.pathname.length)}#${calculator.id}`;
     this.key = calculator.closest("roller-workbench") ? "" : (calculator.getAttribute("mechanic") ?? this.place);
+    /** What the page sets, such as a monster's stat, is not the player's. */
+    this.preset = calculator.querySelector("[data-preset]")?.getAttribute("data-preset")?.split(" ") ?? [];
     calculator.addEventListener("focusin", () => {
       this.#before = readValues(calculator, '[data-role="own"]:not([aria-invalid])');
     });
@@ -25,12 +27,13 @@ export class OwnStats {
   /** @returns {Values} A rule that has gained a name still finds what was kept under its place on the page. */
   recall() {
     if (this.key) this.#unchecked = { ...preference(this.place), ...preference(this.key) };
+    for (const name of this.preset) delete this.#unchecked[name];
     return this.#unchecked;
   }
 
   /** @param {Control} field */
   edited(field) {
-    if (field.dataset.role !== "own") return;
+    if (field.dataset.role !== "own" || this.preset.includes(field.name)) return;
     this.#edited.add(field.name);
     delete this.#unchecked[field.name];
   }
