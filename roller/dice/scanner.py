@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Collection
-from functools import lru_cache
 from typing import NamedTuple
 
 from roller.dice.syntax import CONNECTIVES, FUNCTIONS, READINGS, Name
@@ -17,7 +16,9 @@ NOTATION_WORD = re.compile(r"(?:(?:d(?:[fhl]|(?![a-z]))|k[hl]?|r[or]?|min|max|cs
 _LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}
 _COMMAND = re.compile(r"\s*(?:[/!.](?:roll|gmroll|gr|r)(?![^\W\dd])\s*)?", re.IGNORECASE)
 _WORD = re.compile(r"(?<!\w)(?!d\d)[^\W\d]\w*", re.IGNORECASE)
-_KEYWORDS = "|".join(("if", "ask", *READINGS, *CONNECTIVES))
+_PIECE = re.compile(r"""(?<![^\W\d])([^\W\d]\w*)|([0-9]+)|("[^"]*"|“[^”]*”|'.*?'(?=\s*[,)])|‘.*?’(?=\s*[,)]))|\S""")
+_DIE = re.compile("[dD][0-9%({]")
+_KEYWORDS = ("if", "ask", *READINGS, *CONNECTIVES)
 
 
 class Quote(NamedTuple):
@@ -36,17 +37,6 @@ class UnknownWordError(RollerError):
     word = ""
 
 
-@lru_cache(maxsize=64)
-def _pattern(names: frozenset[str]) -> re.Pattern[str]:
-    """A name ends with its word, or where a die starts, as in "poold6". It wins over a keyword spelled alike."""
-    words = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-    return re.compile(
-        rf"(?<![^\W\d])(?:({words})(?:(?!\w)|(?=d[0-9%({{]))|({_KEYWORDS})(?!\w))"
-        r"""|([0-9]+)|("[^"]*"|“[^”]*”|'.*?'(?=\s*[,)])|‘.*?’(?=\s*[,)]))|\S""",
-        re.IGNORECASE,
-    )
-
-
 class Scanner:
     """`names` are words that stand for numbers: a rule's inputs and steps. A chat command in front is passed over."""
 
@@ -61,23 +51,30 @@ class Scanner:
         self.tokens: list[Token] = []
         self.index = 0
         self.start = command.end() if (command := _COMMAND.match(text)) else 0
-        # Only the names that occur go into the pattern, so that plain notation and most steps share a few patterns.
-        lowered = text.lower()
-        pattern = _pattern(frozenset(name for key, name in self.names.items() if key in lowered))
-        for match in pattern.finditer(text, self.start):
-            start, end = match.span()
-            name, keyword, digits, quote = match.groups()
-            if name and name.lower() in self.names:
-                self.tokens.append(Token(Name(self.names[name.lower()]), start, end))
-            elif keyword or quote:
-                self.tokens.append(Token(keyword.lower() if keyword else Quote(quote[1:-1].strip()), start, end))
-            elif digits:
-                if int(digits) > MAX_NUMBER:
-                    raise self.error(f"The limit for a number is {MAX_NUMBER:,}. Use a smaller one.", start)
-                self.tokens.append(Token(int(digits), start, end))
-            else:
-                self.tokens += [Token(c, start, end) for c in _LOOKALIKES.get(match[0]) or match[0].lower()]
+        at = self.start
+        while match := _PIECE.search(text, at):
+            self.tokens += self._read(match)
+            at = self.tokens[-1].end
         self.tokens.append(Token("", len(text), len(text)))
+
+    def _read(self, match: re.Match[str]) -> list[Token]:
+        """A name ends with its word, or where a die starts, as in "poold6". It wins over a keyword spelled alike."""
+        (start, end), (word, digits, quote) = match.span(), match.groups()
+        if quote:
+            return [Token(Quote(quote[1:-1].strip()), start, end)]
+        if digits:
+            if int(digits) > MAX_NUMBER:
+                raise self.error(f"The limit for a number is {MAX_NUMBER:,}. Use a smaller one.", start)
+            return [Token(int(digits), start, end)]
+        if word:
+            dice = [die.start() for die in _DIE.finditer(self.text, start, end + 1)] if self.names else []
+            for stop in (end, *reversed(dice)):
+                if name := self.names.get(self.text[start:stop].lower()):
+                    return [Token(Name(name), start, stop)]
+            if word.lower() in _KEYWORDS:
+                return [Token(word.lower(), start, end)]
+        character = self.text[start]
+        return [Token(each, start, start + 1) for each in _LOOKALIKES.get(character) or character.lower()]
 
     @property
     def next(self) -> str | int | Name | Quote:
