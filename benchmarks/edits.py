@@ -1,4 +1,4 @@
-"""How long an edit takes to give new odds, for ten games' rules in steps. Run: python -m benchmarks.edits"""
+"""How long an edit takes to give new odds, for built-in rules and ten in steps. Run: python -m benchmarks.edits"""
 
 import json
 import sys
@@ -11,10 +11,19 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.hosting import PROJECT, Host, build_site, chromium_options
 
-REPEATS = 5
+REPEATS = 3
 TARGET = 50  # milliseconds
-YARDSTICK = "Built-in d20 check"
+YARDSTICK = "elder-days.check"
 
+_BUILT_IN = (
+    YARDSTICK,
+    "dread.check",
+    "facets.check",
+    "rule-of-three.check",
+    "flesh-and-restraint.check",
+    "flesh-and-restraint.attack",
+    "flesh-and-restraint.fight",
+)
 _SETTINGS = "site_name: Edits\ntheme: {name: material, font: false}\nplugins: [roller]\n"
 # Each number goes one step from its default and back, and then one step the other way.
 _EDIT = """async (widget) => {
@@ -43,7 +52,7 @@ _EDIT = """async (widget) => {
 
 def _blocks() -> dict[str, str]:
     cases = json.loads((PROJECT / "tests" / "cases" / "rules.json").read_text("utf-8"))
-    return {YARDSTICK: "mechanic: elder-days.check\n"} | {case["like"]: case["block"] for case in cases}
+    return {name: f"mechanic: {name}\n" for name in _BUILT_IN} | {case["like"]: case["block"] for case in cases}
 
 
 def _write_project(project: Path, blocks: dict[str, str]) -> None:
