@@ -34,6 +34,7 @@ lint: $(VENV)/.dev node_modules
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.get_browser
+	$(BIN)/python -m benchmarks.edits
 	$(BIN)/python -m benchmarks.odds
 	$(BIN)/python -m benchmarks.rebuild
 	$(BIN)/python -m benchmarks.startup
