@@ -1,3 +1,4 @@
+import html
 import re
 import subprocess
 import sys
@@ -6,8 +7,10 @@ import tomllib
 import pytest
 
 from benchmarks.hosting import PROJECT
+from roller.games import built_in
 from roller.starter import RULEBOOK_PATHS, write_rulebook
 from tests.helpers import refusal
+from tests.sites import build
 
 
 @pytest.mark.parametrize("obstacle", ["mkdocs.yml", "docs"])
@@ -37,3 +40,14 @@ def test_the_guides_examples_build_and_a_sixth_game_is_a_folder_of_python_and_on
     for page in ("index.html", "compare/index.html"):
         assert re.search(r'coin-toss/">(<strong>)?Coin Toss', (tmp_path / "site" / page).read_text("utf-8"))
     assert (tmp_path / "site/house-rules/mine/index.html").read_text("utf-8").count("<roller-widget") == 2
+
+
+def test_a_blank_rulebook_has_one_game_and_no_word_of_other_peoples(tmp_path):
+    write_rulebook(tmp_path, blank=True)
+    pages = build(tmp_path).pages
+    assert "<roller-sheet" in pages["my-game/play/index.html"]
+    assert 'href="my-game/"' in pages["index.html"]
+    for game in built_in().games():
+        assert f"{game.slug}/index.html" not in pages
+        assert html.escape(game.title) not in pages["index.html"]
+    assert not [path for path, page in pages.items() if "unfinished" in page]
