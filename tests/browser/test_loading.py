@@ -13,13 +13,18 @@ HURRY_THE_WATCHDOG = """() => {
     return new Real(...options);
   };
 }"""
+NO_MEMORY_FOR_PYTHON = """const { instantiate, Module } = WebAssembly;
+WebAssembly.instantiate = (module, imports) =>
+  module instanceof Module && Module.imports(module).length > 100
+    ? Promise.reject(new RangeError("on purpose"))
+    : instantiate(module, imports);"""
 
 
 def test_a_page_is_complete_without_javascript(new_reader):
     check = new_reader(java_script_enabled=False).open("elder-days/rules/", wait=False).calculator(CHECK)
     expect(check).to_have_attribute("data-state", "static")
     expect(check.get_by_label("Bonus")).to_have_value("0")
-    expect(check.get_by_role("status")).to_contain_text("difficulty 10")
+    expect(check.get_by_role("textbox", name="Difficulty")).to_have_value("10")
     expect(check.locator(".r-chances")).to_contain_text("55.0%")
 
 
@@ -97,8 +102,9 @@ def test_a_failed_download_is_explained_and_can_be_retried(new_reader, host, end
     [
         ("WebAssembly.compileStreaming = () => Promise.reject(new RangeError());", "could not run"),
         ("delete self.WebAssembly;", "WebAssembly turned off"),
-        ("WebAssembly.instantiate = () => Promise.reject(new RangeError());", "could not run"),
+        (NO_MEMORY_FOR_PYTHON, "could not run"),
     ],
+    ids=["will not compile", "turned off", "out of memory"],
 )
 def test_a_browser_without_webassembly_is_told_so(new_reader, host, sabotage, message):
     reader = new_reader()

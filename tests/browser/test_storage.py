@@ -60,7 +60,7 @@ def test_two_tabs_that_change_different_fields_at_once_keep_both(reader):
 
 
 def test_changes_held_while_storage_is_full_are_warned_of_and_saved_later(reader):
-    six = [character(name, charm="Coin", marks=2) for name in "abcdef"]
+    six = [character(name, charm="Coin") for name in "abcdef"]
     reader.open("dread/play/").page.evaluate(FILL)
     expect(reader.import_file(export_of(characters=six))).to_contain_text("Storage is full")
     expect(reader.notice("storage")).to_contain_text("is full")
@@ -76,7 +76,7 @@ def test_changes_held_while_storage_is_full_are_warned_of_and_saved_later(reader
     assert not warns_on_leaving(reader)
     kept = [json.loads(text)["fields"] for text in reader.stored("character:").values()]
     assert [fields["name"] for fields in kept] == [*"ABCDEF"]
-    assert [fields["marks"] for fields in kept].count(3) == 1
+    assert [fields.get("marks") for fields in kept].count(3) == 1
 
 
 def test_a_held_change_gives_way_to_another_tabs_newer_one(reader):

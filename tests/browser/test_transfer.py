@@ -66,7 +66,7 @@ def test_an_import_replaces_nothing(reader):
 
 def test_a_game_or_a_field_that_this_site_lacks_loses_nothing(reader):
     stranger = character("b", "our-own-game", edge=3, **{"gear/1/name": "Rope"})
-    winged = character("a", charm="Coin", marks=2, wings=2, hope=99, **{"spells/1/name": "Fly"})
+    winged = character("a", charm="Coin", wings=2, hope=99, **{"spells/1/name": "Fly"})
     reader.open("dread/play/").import_file(export_of(characters=[winged, stranger]))
     expect(reader.page.locator('roller-sheet [name="name"]')).to_have_value("A")
     reader.tap("lost")

@@ -57,16 +57,14 @@ function ask(address) {
     dialog.close();
     confirmBriefly("Your rolls will be posted. Tick Private, at the top, to keep one to yourself.");
   });
-  accept.classList.add("r-primary");
-  const decline = Object.assign(
-    makeButton("No thanks", () => dialog.close()),
-    { autofocus: true },
-  );
+  accept.className = "r-primary";
+  const decline = makeButton("No thanks", () => dialog.close());
+  decline.autofocus = true;
   const dialog = make(
     "dialog",
     { className: "r-invitation md-typeset", ariaLabel: "Post your rolls to Discord?" },
     make("p", { className: "r-title" }, "Post your rolls to Discord?"),
-    make("p", {}, "Whoever sent this link has a channel. It would get each roll's name, dice and result, and no more."),
+    make("p", {}, "The channel in this link would see who rolled, the dice and the result, and nothing else."),
     current && current.address !== address ? make("p", {}, "It takes the place of the channel that you have now.") : "",
     make("div", { className: "r-field" }, label, name),
     make("div", { className: "r-options" }, accept, decline),

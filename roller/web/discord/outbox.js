@@ -23,6 +23,7 @@ const TOO_OLD_TO_RESUME = 10 * 60_000;
 const inHand = new Set();
 /** @type {Promise<unknown>} */
 let queue = Promise.resolve();
+let lastFailure = "";
 
 /** @param {LogEntry} entry An edit, which has neither dice nor a verdict, is nobody else's business. */
 export function post(entry) {
@@ -56,6 +57,7 @@ export async function unsent() {
 export function sendAgain(id) {
   if (channel()?.dead) return notify("discord", DEAD);
   dismiss("discord");
+  lastFailure = "";
   for (const each of posts()) if (id ? each.id.startsWith(id) : each.state !== "private") send(each.id);
 }
 
@@ -142,7 +144,10 @@ async function deliver(id, address) {
   const late = Date.now() - found.time > LATE ? `\nRolled at <t:${Math.floor(found.time / 1000)}:t>` : "";
   const response = await sendTo(address, found.content + late).catch(() => null);
   if (!response) return reportFailure("Discord did not answer. Check your connection, and any ad blocker.");
-  if (response.ok) return mark("sent");
+  if (response.ok) {
+    lastFailure = "";
+    return mark("sent");
+  }
   if (response.status === 429) {
     mark("waiting");
     const told = (await response.json().catch(() => null))?.retry_after ?? response.headers.get("Retry-After");
@@ -155,8 +160,10 @@ async function deliver(id, address) {
   notify("discord", DEAD);
 }
 
-/** @param {string} cause */
+/** @param {string} cause It is said once, and not at every roll of an evening with no signal. */
 function reportFailure(cause) {
+  if (cause === lastFailure) return;
+  lastFailure = cause;
   const again = makeButton("Try posting again", () => sendAgain());
   notify("discord", `A roll was not posted. ${cause}`, again);
 }

@@ -40,9 +40,12 @@ export class Log extends LiveElement {
         return this.#result.actions.undo(button);
       },
       again: (button) => {
-        this.#answerAt(button);
         const again = /** @type {unknown} */ (read(`log:${button.dataset.entry}`)?.again);
-        return again && this.#result.run(/** @type {import("./result.js").Rolling} */ (again));
+        // A sheet takes over its own character's moves, since it knows whether a question is still open.
+        const isOurs = dispatchEvent(new CustomEvent("roller-again", { detail: again, cancelable: true }));
+        if (!again || !isOurs) return;
+        this.#answerAt(button);
+        return this.#result.run(/** @type {import("./result.js").Rolling} */ (again));
       },
     };
   }

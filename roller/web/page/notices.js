@@ -1,4 +1,4 @@
-/** Short messages at the foot of the screen. */
+/** Short messages over the page. */
 import { make, makeButton } from "./dom.js";
 
 const BRIEF = 2500;
