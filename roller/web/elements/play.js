@@ -28,6 +28,8 @@ export class PlayElement extends LiveElement {
   /** @type {Promise<unknown>} Changes run one at a time, each from what the last one stored. */
   #changes = Promise.resolve();
   #pending = 0;
+  /** @type {Promise<unknown>} */
+  #drawing = Promise.resolve();
   /** The last request for a drawing, and the records on show. Neither is drawn twice. */
   #drawn = { request: "", records: "" };
   /** @type {{path?: string, entry?: LogEntry}} One spell of typing in a field is one edit, with one Undo. */
@@ -188,9 +190,10 @@ export class PlayElement extends LiveElement {
     return done;
   }
 
-  /** Waits for the changes that have been asked for. */
-  settled() {
-    return this.#changes;
+  /** Waits until the changes that have been asked for are stored and drawn. */
+  async settled() {
+    await this.#changes;
+    await this.#drawing;
   }
 
   /** @param {string} row */
@@ -221,20 +224,28 @@ export class PlayElement extends LiveElement {
     if (type !== "beforeinput" || (value && selectionStart === 0 && selectionEnd === value.length)) this.#spell = {};
   }
 
-  async draw() {
+  draw() {
     if (this.#pending) return;
     const characters = this.home.characters();
     const scene = this.home.read(`scene:${this.game}`);
     const own = characters.filter(({ game }) => game === this.game);
-    const records = () => JSON.stringify([own, scene, this.view.selected]);
-    if (records() !== this.#drawn.records && (status.state !== "ready" || !this.#drawn.records)) {
-      this.#drawEarly(own, (this.#drawn.records = records()));
-    }
-    const request = { game: this.game, characters, scene, settings: this.#settings, editing: [...this.#editing] };
-    const asked = JSON.stringify([request, this.view.selected]);
+    const { view } = this;
+    const records = JSON.stringify([own, scene]);
+    if (status.state !== "ready" || !this.#drawn.records) this.#drawEarly(own, records + (view.selected ?? ""));
+    const editing = [...this.#editing];
+    const asked = records + JSON.stringify([characters.length, view.selected, this.#settings, editing]);
     if (asked === this.#drawn.request) return;
     this.#drawn.request = asked;
-    const reply = await this.home.ask({ ...this.view, ...request }, this);
+    const request = { ...view, game: this.game, characters, scene, settings: this.#settings, editing };
+    this.#drawing = this.#drawFrom(request, own.length ? records : "");
+  }
+
+  /**
+   * @param {Ask<"sheet" | "screen">} request
+   * @param {string} records With none, the drawing is not worth keeping.
+   */
+  async #drawFrom(request, records) {
+    const reply = await this.home.ask(request, this);
     if (!reply) return;
     if (this.#pending || !reply.parts) this.#drawn.request = "";
     if (this.#pending) return;
@@ -244,8 +255,9 @@ export class PlayElement extends LiveElement {
     this.#show(reply.parts);
     showErrors(this, reply.errors ?? {}, `${SETTINGS}:not([name="+dice"])`);
     this.drew(reply);
-    const drawing = { of: (this.#drawn.records = records()), parts: reply.parts, editing: request.editing };
-    const isWorthKeeping = own.length && Object.values(reply.parts).join().length < LARGEST_DRAWING_KEPT;
+    this.#drawn.records = records + (reply.selected ?? "");
+    const drawing = { of: this.#drawn.records, parts: reply.parts, editing: request.editing ?? [] };
+    const isWorthKeeping = records && Object.values(reply.parts).join().length < LARGEST_DRAWING_KEPT;
     this.home.keepOnDevice(`drawn:${request.game}:${this.view.op}`, isWorthKeeping ? drawing : null);
     for (const move of reply.moved ?? []) keep(move, this.home);
     const next = this.#focusNext && this.querySelector(this.#focusNext);
@@ -259,6 +271,8 @@ export class PlayElement extends LiveElement {
    * @param {string} records
    */
   #drawEarly(characters, records) {
+    if (records === this.#drawn.records) return;
+    this.#drawn.records = records;
     const drawing = this.home.onDevice(`drawn:${this.game}:${this.view.op}`);
     if (drawing?.of === records) {
       this.#editing = new Set(drawing.editing);
