@@ -32,6 +32,7 @@ export class Sheet extends PlayElement {
     this.#selected = this.home.preference("selected")[this.game] ?? "";
     super.mount({ send: (request) => this.change(/** @type {ChangeRequest} */ (request)), shown: () => this.#shown() });
     onChange("log", () => this.#dropUndone(), this.signal);
+    addEventListener("roller-again", (event) => this.#repeat(event), { signal: this.signal });
     this.#resume();
   }
 
@@ -129,12 +130,23 @@ export class Sheet extends PlayElement {
    * @param {boolean} withDice Whether the real dice that were typed are meant for it.
    */
   #move(move, withDice) {
-    if (this.#resumeQuestion()) {
-      this.result.element.append(make("p", { className: "r-error" }, ANSWER_FIRST));
-      return;
-    }
     const details = { move, settings: this.settings, faces: withDice ? this.faces : "", version: 2 };
-    return this.result.run({ op: "change", action: "move", ...details });
+    return this.#roll({ op: "change", action: "move", ...details });
+  }
+
+  /** @param {Event} event The log's "Roll again", which this sheet takes over for the character on show. */
+  #repeat(event) {
+    const request = /** @type {CustomEvent<Ask<"change"> | null>} */ (event).detail;
+    if (request?.op !== "change" || request.id !== this.#selected) return;
+    event.preventDefault();
+    this.#roll(request);
+    this.result.element.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {Ask<"change">} request */
+  #roll(request) {
+    if (!this.#resumeQuestion()) return this.result.run(request);
+    this.result.element.append(make("p", { className: "r-error" }, ANSWER_FIRST));
   }
 
   /**
