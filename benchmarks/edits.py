@@ -67,6 +67,7 @@ def _visit(page: Page, url: str) -> list[list[float]]:
     """Each calculator's times, in a Python that has just started."""
     page.goto(url)
     page.wait_for_selector('roller-widget[data-state="ready"]')
+    page.wait_for_timeout(2000)  # the browser goes on compiling Python, which would count against the first row
     return [widget.evaluate(_EDIT) for widget in page.locator("roller-widget").all()]
 
 

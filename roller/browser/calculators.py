@@ -104,7 +104,7 @@ def odds(request: Subject, site: Site) -> CalculatorReply:
 
 
 def rehearse(request: Subject, site: Site) -> CalculatorReply:
-    """A rule's first odds pay for its imports and parsing, so the page asks before the reader does, and not for long."""
+    """A rule's first odds pay for its imports and parsing, so the page asks briefly before the reader does."""
     with Budget(seconds=_REHEARSAL):
         odds(request, site)
     return {}
