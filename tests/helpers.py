@@ -51,13 +51,13 @@ class _Scripted(Faces):
         return super().draw(die, number, reason)
 
 
-def brute_force(mechanic, values, least=Fraction(1, 10**7)):
+def brute_force(mechanic, values, least=Fraction(1, 10**7), start=(), table=Tabletop):
     """Rolls every sequence of faces. Gives the chance of each result and label, and of what is too rare to follow."""
-    chances, left, pending = Counter(), Fraction(0), [((), Fraction(1))]
+    chances, left, pending = Counter(), Fraction(0), [(start, Fraction(1))]
     while pending:
         faces, chance = pending.pop()
         try:
-            roll = mechanic.roll(values, Tabletop(_Scripted(faces)))
+            roll = mechanic.roll(values, table(_Scripted(faces)))
             chances.update(dict.fromkeys([(roll.outcome, roll.value), *roll.also], chance))
         except _OutOfFacesError as need:
             die, number = need.args
@@ -69,12 +69,16 @@ def brute_force(mechanic, values, least=Fraction(1, 10**7)):
     return chances, left
 
 
+def chances_of(odds):
+    """By outcome and value, and by label."""
+    return {(name, v): Fraction(w, odds.ways) for name, row in odds.table.items() for v, w in row.items()} | odds.also
+
+
 def assert_matches_brute_force(mechanic, inputs=None, **limits):
     """Exactly, unless the rule can go on for ever. Then each chance lies within what was not followed."""
     values = mechanic.read(inputs or {})
     odds = mechanic.odds(values)
-    exact = {(name, v): Fraction(w, odds.ways) for name, weights in odds.table.items() for v, w in weights.items()}
-    exact |= odds.also
+    exact = chances_of(odds)
     counted, left = brute_force(mechanic, values, **limits)
     assert left < Fraction(1, 20)
     for result in {*exact, *counted}:

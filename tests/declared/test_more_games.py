@@ -11,6 +11,7 @@ import pytest
 from roller.declared.document import read_blocks
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
+from tests.helpers import chances_of
 
 BLOCKS = {entry.name: entry for entry in read_blocks(Path(__file__).with_name("more_games.md").read_text("utf-8"))}
 
@@ -170,16 +171,13 @@ def test_odds_and_rolls_equal_plain_python(game):
     mechanic.check_reach()
     assert not mechanic.notes
     values = mechanic.read(GAMES[game])
-    results, labels = Counter(), Counter()
+    chances = Counter()
     for index, (result, faces, chance) in enumerate(every_fall(game)):
-        results[result[:2]] += chance
-        labels.update(dict.fromkeys(result[2], chance))
+        chances.update(dict.fromkeys([result[:2], *result[2]], chance))
         if index % 37 == 0:
             roll = mechanic.roll(values, Tabletop(Faces(faces)))
             assert (roll.outcome, roll.value, roll.also) == result
-    odds = mechanic.odds(values)
-    assert {(name, v): Fraction(w, odds.ways) for name, row in odds.table.items() for v, w in row.items()} == results
-    assert odds.also == labels
+    assert chances_of(mechanic.odds(values)) == chances
 
 
 def test_roll_and_keep_agrees_with_icepool():

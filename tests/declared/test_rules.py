@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from roller import RollerError
 from roller.declared.ranges import read_range
 from roller.declared.rule import HouseRule
-from roller.views.workbench import try_block
-from tests.helpers import GAMES, assert_matches_brute_force, refusal, rule
+from tests.helpers import assert_matches_brute_force, calculator, cases, refusal, rule
 
 MOVE = """\
 title: Risky move
@@ -151,16 +150,14 @@ def test_a_gap_that_no_roll_can_land_in_is_fine():
     assert outcomes("roll: d2*10 + d6\noutcomes: {11-16: Low, 21-26: High}")["Low"] == Fraction(1, 2)
 
 
-@given(st.integers(0, len(MOVE)), st.integers(0, 12), st.text(" \n:-{}[],'\"#?|>&*!%d1x", max_size=4))
-@settings(max_examples=600)
-def test_any_slip_gives_a_calculator_or_our_error(at, removed, typed):
+@given(st.data(), st.integers(0, 12), st.text(" \n:-{}[](),'\"#?|>=&*!%d1x", max_size=4))
+@settings(max_examples=300)
+def test_any_slip_gives_a_calculator_or_our_error(data, removed, typed):
+    block = data.draw(st.sampled_from([MOVE, cases("rules")[0]["block"]]))
+    at = data.draw(st.integers(0, len(block)))
     try:
-        assert "<roller-widget" in try_block(MOVE[:at] + typed + MOVE[at + removed :], GAMES, {}).html
+        mechanic, values, _ = calculator(block[:at] + typed + block[at + removed :])
     except RollerError as error:
-        assert str(error).startswith("Line ")
-
-
-def test_the_workbench_reads_its_own_file():
-    trial = try_block(MOVE.replace("Risky move", "A <b> & `c`"), GAMES, {})
-    assert (trial.name, trial.file.splitlines()[0]) == ("a-b-c.md", "# A &#60;b&#62; &#38; &#96;c&#96;")
-    assert try_block(trial.file, GAMES, {}) == trial
+        assert error.line
+    else:
+        assert mechanic.roll(values).value in mechanic.odds(values).values

@@ -10,7 +10,7 @@ from roller.declared.rule import MAX_STEPS, HouseRule, rule_from_json
 from roller.declared.yaml_tree import read_block
 from roller.mechanics.faces import Faces, NeedsDiceError
 from roller.mechanics.tabletop import Tabletop, UnansweredError
-from tests.helpers import assert_matches_brute_force, calculator, refusal, rule
+from tests.helpers import assert_matches_brute_force, brute_force, calculator, chances_of, refusal, rule
 
 PUSH = """\
 inputs: {pool: {min: 1, max: 9, default: 2}}
@@ -78,6 +78,30 @@ SHAPES = [
 @settings(max_examples=120)
 def test_odds_equal_rolling_every_fall(written, n):
     assert_matches_brute_force(HouseRule(written), {"n": n}, least=0)
+
+
+@given(rules(), st.integers(0, 9))
+@settings(max_examples=60)
+def test_the_odds_of_each_answer_equal_rolling_on_from_there(written, seed):
+    steps = [*written["steps"].items()]
+    steps.insert(1 + seed % 2, ("asked", 'step_0 + if(ask("Go?"), d2, 0)'))
+    mechanic, values, pasts = (
+        HouseRule(written | {"steps": dict(steps), "value": f"asked + {steps[-1][0]}"}),
+        {"n": 1},
+        [],
+    )
+    mechanic.prospects = lambda _, past: pasts.append(past)
+    with pytest.raises(UnansweredError):
+        mechanic.roll(values, Tabletop(faces := Faces(seed=seed), answers=[]))
+    for said, past in zip((True, False), pasts, strict=True):
+
+        class Answered(Tabletop):
+            def _choose(self, *_, said=said):
+                self.answers = None
+                return said
+
+        counted, _ = brute_force(mechanic, values, 0, tuple(faces.used), lambda faces: Answered(faces, []))
+        assert chances_of(mechanic.odds(values, past)) == counted
 
 
 def test_players_see_names_and_dice_but_no_formula():
