@@ -37,8 +37,6 @@ from roller.site.templates import Unindented
 
 log = get_plugin_logger(__name__)
 
-_WRITTEN_RAW = ("title", "description")  # by the theme, into the page
-
 
 @contextmanager
 def _without_traceback() -> Iterator[None]:
@@ -124,18 +122,14 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         return host_files.publishable(self.site.source(path), in_theme, partial(self.site.note, path))
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        self.markdown[path := page.file.src_uri] = markdown
+        self.markdown[page.file.src_uri] = markdown
         self._convert_next(page, files, printed=bool(page.meta.get("printed")))
         page.meta["look"] = look.page_style(self.extension.page)
         if not (game := self.extension.page.game):
             return markdown
         page.meta["game"] = game
         page.meta.setdefault("tags", ["House rule" if game.slug == HOUSE_RULES else game.title])
-        hover = (
-            "abbr" in config.markdown_extensions
-            and not page.meta.get("printed")
-            and page.file.name.lower() != "glossary"
-        )
+        hover = "abbr" in config.markdown_extensions and page.file.name.lower() != "glossary"
         return f"{markdown}\n{self.site.glossaries[game.slug]}" if hover else markdown
 
     def _convert_next(self, page: Page, files: Files, *, printed: bool) -> None:
@@ -175,7 +169,8 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def _entitle(self, page: Page, game: GameFolder) -> None:
         """Every game has a "Rules". Material shows this title in the header, and the page's tags on its search hits."""
         page.title = navigation.as_title(page.title or "")  # the navigation keeps the short one
-        page.meta |= {key: navigation.as_title(str(page.meta[key])) for key in _WRITTEN_RAW if page.meta.get(key)}
+        for key in filter(page.meta.get, ("title", "description")):
+            page.meta[key] = navigation.as_title(str(page.meta[key]))
         if game.slug != HOUSE_RULES and self.site.project.is_rulebook and page.title != game.title:
             page.meta["title"] = f"{navigation.as_title(game.title)}: {page.meta.get('title', page.title)}"
 

@@ -31,7 +31,7 @@ def built(tmp_path_factory):
         "moth/index.md": OTHER_TOOLS,
         "moth/town/index.md": "Cost: 5 gold\n",
         "moth/arms.md": "# Arms & armour\n\n[Up](#arms--armour), [on](#rule-d6)\n\n```roller\nroll: d6\n```\n",
-        "moth/marked.md": "---\ntitle: A <i>b\ndescription: Say \"hi\"\n---\n",
+        "moth/marked.md": '---\ntitle: A <i>b\ndescription: Say "hi"\n---\n',
         "log.md": "# Log",
         "log/index.md": "# Log",
         "moth/Thumbs.db": b"\0",
