@@ -24,31 +24,6 @@ document.documentElement.dataset.state = "ready";
 _CLOCK = """window.live = new Promise((resolve) => new MutationObserver((changes) => {
   if (changes.some(({ target }) => target.dataset.state === "ready")) resolve(performance.now());
 }).observe(document, { subtree: true, attributeFilter: ["data-state"] }));"""
-_KEYSTROKES = """async ([mechanic, name]) => {
-  const widget = document.querySelector(`[mechanic="${mechanic}"]`);
-  const [field, odds] = [`[name="${name}"]`, ".r-odds"].map((selector) => widget.querySelector(selector));
-  const times = [];
-  for (let turn = 0; turn < 30; turn++) {
-    await new Promise((resolve) => setTimeout(resolve, 60));
-    const drawn = new Promise((resolve) => new MutationObserver(resolve).observe(odds, { childList: true }));
-    const start = performance.now();
-    field.value = 2 + (turn % 5);
-    field.dispatchEvent(new Event("input", { bubbles: true }));
-    await drawn;
-    odds.offsetHeight; // count the layout too
-    times.push(performance.now() - start);
-  }
-  return times;
-}"""
-_EDITS = {
-    "elder-days.check": "difficulty",
-    "dread.check": "attribute",
-    "facets.check": "target",
-    "rule-of-three.check": "rating",
-    "flesh-and-restraint.check": "stat",
-    "flesh-and-restraint.attack": "violence",
-    "flesh-and-restraint.fight": "flesh",
-}
 
 
 class Visit(NamedTuple):
@@ -106,17 +81,6 @@ def main() -> None:
         host.bits_per_second = 10e6
         ours, stock = _compare(playwright.chromium, host)
         _row("Cold at 10 Mbit/s, s", ours.cold / 1000, stock.cold / 1000)
-        host.bits_per_second = None
-
-        print(f"\n{'Input to new odds, ms':28}{'median':>10}{'slowest':>10}")
-        with playwright.chromium.launch(**chromium_options()) as browser:
-            page = browser.new_page()
-            for mechanic, name in _EDITS.items():
-                page.goto(f"{host.url}book/{mechanic.partition('.')[0]}/rules/")
-                page.get_by_text("Ready offline").wait_for()
-                page.wait_for_selector('[data-state="ready"]')
-                times = page.evaluate(_KEYSTROKES, [mechanic, name])
-                print(f"{mechanic:28}{median(times):10.1f}{max(times):10.1f}")
 
 
 if __name__ == "__main__":

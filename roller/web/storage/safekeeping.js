@@ -10,6 +10,8 @@ const MUCH_WORK = 50; // changes to sheets and notes
 const REMIND_EVERY = 24 * 3600_000;
 
 let retrying = 0;
+/** @type {Element | null} All the keystrokes in one field count as one change. */
+let lastField = null;
 
 export function guardSavedData() {
   onChange("held", followHeld);
@@ -48,6 +50,9 @@ function askBeforeLeaving(event) {
 }
 
 function countChange() {
+  const field = document.querySelector(":is(input, textarea):focus");
+  if (field && field === lastField) return;
+  lastField = field;
   if (whyHeld()) warnOfHeld();
   const { time = 0, changes = 0, reminded = 0 } = onDevice("exported") ?? {};
   const due = changes + 1 >= MUCH_WORK && Date.now() - reminded > REMIND_EVERY;
