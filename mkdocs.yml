@@ -40,14 +40,15 @@ nav:
   - Compare the games: compare.md
   - Roll log: log.md
   - Guide:
+      - guide/playing-together.md
       - guide/saved-data.md
       - guide/hosting.md
       - guide/settings.md
       - guide/add-a-game.md
-      - guide/book.md
       - guide/house-rules.md
       - guide/starting-points.md
       - guide/workbench.md
+      - guide/book.md
       - For programmers:
           - guide/python.md
           - guide/performance.md
