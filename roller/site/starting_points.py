@@ -22,4 +22,4 @@ def _starter_game() -> str:
     rules, play = (
         files("roller").joinpath("starter_game", name).read_text("utf-8") for name in ("rules.md", "play.md")
     )
-    return f"{rules}\n#{play}"
+    return f"{play}\n{rules}"

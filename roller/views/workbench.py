@@ -19,8 +19,8 @@ def workbench_html(
     editor = h(
         "textarea", starter, id="block", name="block", rows=16, wrap="off", aria_describedby="block:error", **NOT_PROSE
     )
-    return h(
-        "roller-workbench",
+    text = h(
+        "div.r-bench-text",
         _menu(starting_points) if starting_points else None,
         h(
             "div.r-field.r-field--wide",
@@ -37,10 +37,9 @@ def workbench_html(
         ),
         h("p.r-note", "Save it as ", h("code", trial.path, data_slot="path")),
         state_slot(),
-        h("div.r-trial", trial.html),
-        data_state="static",
-        data_search_exclude="true",
     )
+    bench = h("div.r-bench", text, h("div.r-trial", trial.html))
+    return h("roller-workbench", bench, data_state="static", data_search_exclude="true")
 
 
 def _menu(starting_points: Mapping[str, str]) -> Html:

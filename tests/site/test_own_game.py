@@ -22,6 +22,13 @@ def test_the_guide_shows_the_starter_game_as_it_is():
     assert re.findall(r"(?s)````markdown\n(.*?)````\n", guide) == list(FILES.values())
 
 
+def test_the_site_publishes_after_each_of_the_guides_commits(tmp_path):
+    pages = {"index.md": "# Home\n\n```roller\nshow: games\n```\n"}
+    for page, text in folder("my-game").items():
+        pages[page] = text
+        assert "Lantern Post" in build(tiny(tmp_path, pages)).pages["index.html"]
+
+
 def test_two_games_each_roll_their_own_rule_of_one_name(tmp_path):
     pages = build(tiny(tmp_path, folder("post") | folder("other", "dice: 2d6", "dice: 2d4"))).pages
     legs = r'data-move="Checks/Check/legs".*?<small>([\d.]+%)'

@@ -78,7 +78,7 @@ export class Workbench extends LiveElement {
   }
 
   /**
-   * A host's own draft is put by, never written over.
+   * A host's own draft is put by, so that one tap brings it back.
    * @param {string} text
    * @param {string} otherwise What to put by if the editor holds nothing of theirs.
    */
