@@ -38,7 +38,8 @@ def _respellings(line: str) -> Iterator[tuple[str, str]]:
         if re.fullmatch(r'"[^"]*|\'[^\']*', pair[2]):
             yield instead(f"{pair[1]}: {pair[2]}{pair[2][0]}", "These quotes are never closed.")
         elif re.search(r":( |$)|^[^\w\[{]", pair[2]):
-            yield instead(f"{pair[1]}: {in_quotes(pair[2])}", cause)
+            words = re.sub(r'^"(.*)"$', r"\1", pair[2])  # the file comes with quotes round its title
+            yield instead(f"{pair[1]}: {in_quotes(words)}", cause)
     elif bare := re.fullmatch(r"(\s*(?:- )?[\w.-]+)[ ;=]*([^:]*)", line):
         yield instead(f"{bare[1]}: {bare[2]}", "The colon is missing.")
 

@@ -14,6 +14,7 @@ from roller.play.catalogue import Catalogue
 from roller.site.config_file import ROLLER, ConfigFile
 
 _OURS = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
+_HINT = "or, say,"  # in the comment after that word, which becomes part of the value when its # is deleted
 
 
 class Settings(NamedTuple):
@@ -90,6 +91,9 @@ class _Reader:
             game, _, name = full.partition(".")
             if name in rulings.get(game, {}):
                 raise RollerError(f'"{full}" is here twice. Keep just one of them.')
+            if _HINT in str(value):
+                example = str(value).partition(_HINT)[2].strip()
+                raise RollerError(f"Only the value goes after the colon. Write, for example, {full}: {example}")
             if str(value).lower() != _OURS:
                 rulings.setdefault(game, {})[name] = known[full].read(name, value)
         return rulings

@@ -47,6 +47,8 @@ def test_the_settings_that_come_with_the_rulebook_pass():
         ("theme:", "rulings:\n  facets.tie_bonus: 2\ntheme:", 12, "go under - roller:"),
         ("- roller:", "- roler:", 3, "not installed"),
         ("# dread.overkill_rescues", "dread.overkill_rescue", 9, 'Did you mean "dread.overkill_rescues"'),
+        ("default", "default or, say, d4", 10, "Write, for example, facets.tie_bonus: d4"),
+        ("The Rulebook", '"The "best" rules"', 1, "Write site_name: 'The \"best\" rules'"),
         ("default", "d0", 10, "at least 1 side"),
         ("facets: yes", "facet: no", 6, 'Did you mean "facets"'),
         ("offline", "ofline", 11, 'Did you mean "offline"'),
