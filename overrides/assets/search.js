@@ -160,7 +160,8 @@
     const terms = termsOf(words);
     const scored = sections.map((each) => {
       const found = worths(each, terms);
-      const boost = (each.entry.boost ?? 1) * (each.entry.location.startsWith(openFolder) ? OPEN_GAME_BOOST : 1);
+      const boost =
+        (Number(each.entry.boost) || 1) * (each.entry.location.startsWith(openFolder) ? OPEN_GAME_BOOST : 1);
       return { each, found, score: [...found.values()].reduce((a, b) => a + b, 0) * boost };
     });
     const most = scored.reduce((size, { found }) => Math.max(size, found.size), 1);

@@ -14,7 +14,7 @@ from roller.views.markup import Html, h, join
 
 _KINDS = {"ruling": ("ours", "Our ruling, not in the original"), "erratum": ("erratum", "A slip in the original")}
 _HEADING = re.compile(r"<h([2-6]) ([^>]*)>(.*?)</h\1>((?:\s*<p>.*?</p>)*)", re.DOTALL)
-_LINK = re.compile(r'<a href="([^"]*#[^"]+)">(.*?)</a>([.,;:]?)', re.DOTALL)
+_LINK = re.compile(r'<a href="([^"]*#[^"]+)"[^>]*>(.*?)</a>([.,;:]?)', re.DOTALL)
 _PERMALINK = re.compile(r'<a class="headerlink".*?</a>')
 
 

@@ -66,7 +66,7 @@ def test_a_rulings_words_follow_the_setting():
 def test_a_hosts_page_gets_marks_synonyms_and_separate_cells(tmp_path):
     rules = (
         '---\nsynonyms: [manual, <b>]\n---\n# Moves\n\n## Harm {synonyms="dying, hit points"}\n\n'
-        "[Roll twice](why.md#luck), or [see more](why.md#more).\n\n"
+        "[Roll twice](why.md#luck 'Why?'), or [see more](why.md#more).\n\n"
         "| Result | Total |\n|--|--|\n| Strong hit | 7-9 |\n| Weak<br>hit | 6 |\n"
     )
     why = "# Why\n\n## Luck {.ruling}\n\nIt is [kinder](moves.md).\n\n## More\n\nUnrelated.\n"
