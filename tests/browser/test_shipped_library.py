@@ -1,12 +1,14 @@
 """Runs everything in the Python that really ships, so that a trimmed module cannot go missing unseen."""
 
+import html
 import json
 import re
 from pathlib import Path
 
 import pytest
 
-from roller.browser import handle
+from benchmarks.hosting import PROJECT
+from roller.browser import handle, operation_tables
 from roller.play.board import Board
 from roller.play.character_records import read_character
 from tests.declared.test_rules import MISTAKES, MOVE
@@ -14,9 +16,16 @@ from tests.dice.test_notation import REFUSALS, SPELLINGS
 from tests.helpers import GAMES, cases
 
 SAVED = json.loads((Path(__file__).parent.parent / "play/version-1.json").read_text("utf-8"))
+TABLE = (
+    "| d6 | Café |\n|---|---|\n| 1\u20133 | **Wolves**: `dice: d4` &amp; [more](a%20b.md) |\n| 4+ | Rain&nbsp;<br>|\n"
+)
 
 
-def requests():
+def answer(request):
+    return json.loads(handle(json.dumps(request | {"rulings": {}})))
+
+
+def calculator_requests():
     notation = [case["text"] for case in cases("notation")] + [text for text, *_ in (*REFUSALS, *SPELLINGS)]
     for text in (*notation, "4d6!3dh1dl1", "3d6!!kh2", "10d6>=5", "d6! >= 4", "40d6-40d6", "1000d10000", "d6 é\ud800"):
         yield {"op": "roll", "dice": text, "seed": 5, "inline": True}
@@ -34,11 +43,32 @@ def requests():
             plan = {"plan-across": next(iter(mechanic.inputs)), "plan-of": mechanic.wins[0], "plan-wanted": "65"}
             yield from (request | {"op": op, "inputs": plan} for op in ("sweep", "cost"))
     yield {"op": "roll", "mechanic": "dread.chek"}
-    for text in (MOVE, 'title: "\\u00e9\\x41"\nroll: d6', *(MOVE.replace(old, new, 1) for old, new, *_ in MISTAKES)):
-        yield {"op": "workbench", "text": text}
+
+
+def host_requests():
+    """Hosts' blocks and files on the workbench, and then whatever they make."""
+    starter = "\n".join(path.read_text("utf-8") for path in sorted(PROJECT.glob("roller/starter_game/*.md")))
+    mistakes = [MOVE.replace(old, new, 1) for old, new, *_ in MISTAKES]
+    blocks = [MOVE, 'title: "\\u00e9\\x41"\nroll: d6', *(game["block"] for game in cases("rules"))]
+    for text in (starter, TABLE, *blocks, *mistakes):
+        yield (request := {"op": "workbench", "text": text})
+        for kind, quoted in re.findall(r'data-(rule|rows|preview)="([^"]+)"', answer(request).get("html", "")):
+            source = html.unescape(quoted)
+            if kind == "rule":
+                yield from ({"op": op, "rule": source, "inputs": {}, "seed": 5} for op in ("roll", "odds", "rehearse"))
+            elif kind == "rows":
+                yield {"op": "table", "table": "#a", "tables": {"#a": source}, "seed": 5}
+            else:
+                preview, game = {"op": "preview", "source": source}, {"game": "+draft", "settings": {}}
+                yield (drawing := preview | {"request": game | {"op": "sheet", "characters": []}})
+                for move in re.findall(r'data-move="([^"]+)"', answer(drawing)["parts"]["board"]):
+                    yield preview | {"request": game | {"op": "change", "action": "move", "move": move, "seed": 5}}
+
+
+def play_requests():
     for record in SAVED["characters"]:
         game = {"game": record["game"], "character": record, "settings": {}}
-        yield game | {"op": "sheet", "characters": [record], "selected": "", "rules": ""}
+        yield from (game | {"op": op, "characters": [record]} for op in ("sheet", "screen"))
         yield game | {"op": "offer", "arriving": record}
         yield game | {"op": "change", "action": "delete"}
         for move in Board(GAMES.sheet(record["game"]), read_character(GAMES, record), {}, {}).moves:
@@ -51,7 +81,8 @@ def comparable(reply):
 
 @pytest.mark.both_builds
 def test_pyodide_and_cpython_give_the_same_replies(reader):
-    asked = list(requests())
+    asked = [*calculator_requests(), *host_requests(), *play_requests()]
+    assert {request["op"] for request in asked} == {name for table in operation_tables() for name in table}
     replies = reader.open().page.evaluate(
         """async (text) => {
           const { ask } = await import(document.querySelector('link[href$="/python.js"]').href);
@@ -61,4 +92,4 @@ def test_pyodide_and_cpython_give_the_same_replies(reader):
     )
     for request, reply in zip(asked, json.loads(replies), strict=True):
         assert "fault" not in reply, request
-        assert comparable(reply) == comparable(json.loads(handle(json.dumps(request | {"rulings": {}})))), request
+        assert comparable(reply) == comparable(answer(request)), request
