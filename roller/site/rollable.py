@@ -11,10 +11,9 @@ from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
 from roller.declared.tables import Notes, Table
-from roller.declared.tables.grid import Grid
 from roller.site.page import PageContext
 from roller.views.markup import h
-from roller.views.tables import chances, is_range, lot_html, problem_html, rollers_html
+from roller.views.tables import chances, is_range, lot_html, problem_html, rollers_html, shown_rows
 
 _MARKER = re.compile("\x02table(\\d+)\x03")  # in a table's first cell, from the source until it is in the tree
 _BAR_OR_CODE = re.compile(r"(`+).+?\1|\[\[[^\[\]]*\]\]")
@@ -40,14 +39,15 @@ class TidyTables(Preprocessor):
                 self.page.warn(table.problem.line or table.line, f"This table does not roll. {table.problem} {advice}")
             margin = table.grid.margin
             tidied += [*lines[done : table.line - 1], margin.rstrip()]
-            tidied += [*(margin + row for row in _rows(table.grid, f"\x02table{number}\x03")), margin.rstrip()]
+            tidied += [*(margin + row for row in _rows(table, f"\x02table{number}\x03")), margin.rstrip()]
             done = table.last
         return tidied + lines[done:]
 
 
-def _rows(grid: Grid, marker: str) -> Iterator[str]:
+def _rows(table: Table, marker: str) -> Iterator[str]:
     """In code, GitHub reads an escaped bar as a bar. Python-Markdown would show the backslash."""
-    rows = [[_BAR_OR_CODE.sub(_with_bars, cell) for cell in row] for row in grid.rows]
+    grid = table.grid
+    rows = [[_BAR_OR_CODE.sub(_with_bars, cell) for cell in row] for row in shown_rows(table)]
     head = rows.pop(0) if grid.headed else [""] * len(grid.alignments)
     for row in ([marker + head[0], *head[1:]], [each or "-" for each in grid.alignments], *rows):
         yield f"| {' | '.join(row)} |"

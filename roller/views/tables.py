@@ -35,6 +35,14 @@ def problem_html(table: Table) -> Content:
     return h("p.r-note.r-table-problem", f"{start} {table.problem}") if table.problem else None
 
 
+def shown_rows(table: Table) -> list[list[str]]:
+    """Each cell's Markdown. The dice in a heading need no button of their own."""
+    head, *body = table.grid.rows
+    if table.mechanics and table.grid.headed:
+        head = [dice.words if (dice := inline_dice(cell.strip("`*"))) and not dice.table else cell for cell in head]
+    return [head, *body]
+
+
 def chances(table: Table) -> list[str]:
     """A cell for each row of the grid, or none unless the rows differ and each is one result of one roll."""
     if len(table.mechanics) != 1 or table.problem or not table.grid.headed:
@@ -63,7 +71,7 @@ def table_html(table: Table) -> Html:
     extra = [[each] for each in chances(table)] or [[]] * len(table.grid.rows)
     cells = [
         [*(sentence_html(Cell(c).markdown) for c in row), *more]
-        for row, more in zip(table.grid.rows, extra, strict=True)
+        for row, more in zip(shown_rows(table), extra, strict=True)
     ]
     head = h("thead", h("tr", (h("th", cell, scope="col") for cell in cells.pop(0)))) if table.grid.headed else None
     body = h("tbody", (h("tr", (h("td.r-range" if is_range(cell) else "td", cell) for cell in row)) for row in cells))

@@ -1,6 +1,25 @@
 from playwright.sync_api import expect
 
-from tests.browser.calculating import result_of
+from tests.browser.calculating import answered, fill, result_of
+from tests.sites import build, tiny
+
+ROAD = """# Road
+
+| d20 | Meet | Mood |
+|--|--|--|
+| 1-10 | `dice: 2d6` **wolves** | calm |
+| 11-19 | `dice: [[Beasts#^wild]]` | sly |
+| 20 | A [friend](Deep%20Wood/Beasts.md#friends) | glad |
+
+| 2d6+STR | Blow | 2d6+STR | Blow |
+|--|--|--|--|
+| 6- | Miss | 10+ | Hit |
+| 7-9 | Graze |
+
+Or roll on [[Beasts#Wild]].
+
+"""
+BEASTS = "# Beasts\n## Friends\n## Wild\n| d2 | Beast |\n|--|--|\n| 1 | Boar |\n| 2 | Wyrm |\n^wild\n"
 
 
 def test_house_rules_and_tables_roll_and_are_logged(reader):
@@ -11,4 +30,36 @@ def test_house_rules_and_tables_roll_and_are_logged(reader):
     expect(reader.page.locator("tr[aria-current]")).to_contain_text("A traveller with news")
     reader.follow("log/")
     reader.click("Roll again")
-    expect(reader.page.locator('[data-slot="what"]')).to_have_text(["The day brings (2d6)"] * 2 + ["Risky move"])
+    expect(reader.page.locator('[data-slot="what"]')).to_have_text(
+        ["The day brings (2d6)"] * 2 + ["House rules: Risky move"]
+    )
+
+
+def test_a_table_marks_its_row_and_rolls_what_it_leads_to(new_reader, host, tmp_path):
+    site = f"{host.url}vault/"
+    build(tiny(tmp_path, {"v/Road.md": ROAD, "v/Deep Wood/Beasts.md": BEASTS}), host.folder / "vault", site)
+    reader = new_reader(site).open("v/Road/")
+    meet, blow = reader.page.locator(".r-rollable").all()
+    table, marked = meet.locator("roller-widget"), meet.locator("tr[aria-current] td:first-child")
+
+    expect(reader.roll(table, faces="3 5 6")).to_contain_text("Meet: 11 wolves Mood: calm")
+    expect(reader.roll(table, faces="13 2")).to_contain_text("Wyrm")
+    expect(marked).to_have_text("11-19")
+
+    reader.roll(table, faces="13")  # a real die is asked for when the second table needs it
+    table.locator(".r-next").fill("1")
+    reader.click("Go on")
+    expect(table.get_by_role("status")).to_contain_text("Boar")
+
+    friend = reader.roll(table, faces="20").get_by_role("link", name="friend")
+    expect(friend).to_have_attribute("href", f"{site}v/Deep%20Wood/Beasts/#friends")
+    fill(table, **{"each-column": True})
+    expect(marked).to_have_count(0)
+    reader.roll(table, faces="1 1 1 20")
+    expect(meet.locator("[data-rolled]")).to_contain_text(["wolves", "glad"])
+
+    assert result_of(reader.roll(blow.locator("roller-widget"), str=3, faces="3 4")) == ("Hit", 10)
+    expect(blow.locator("[data-rolled]")).to_have_text(["10+", "Hit"])
+
+    reader.click("Roll Beast (d2)", sentence := reader.page.locator("p > roller-inline"))
+    assert answered(sentence).inner_text() in ("Boar", "Wyrm")

@@ -20,3 +20,16 @@ def test_tables_with_negative_and_open_ranges_gain_their_chances():
     table = convert("| 4dF | Mood |\n|--|--|\n| −2 or less | **Grim** |\n| -1–1 | Calm |\n| 2+ | Glad & *merry* |")
     assert re.findall(r"<td>([\d.]+%)", table) == ["18.5%", "63.0%", "18.5%"]
     assert "<roller-widget" not in convert("| d6 | d8 |\n|--|--|\n| dagger | sword |")
+
+
+def test_a_table_stays_a_table_with_one_button():
+    even = convert("| `dice: 1d2` | Find |\n|--|--|\n| 1 | Rope |\n| 2 | Coin |\n^finds")
+    assert re.findall(r'<button[^>]*data-action="roll"[^>]*>(.*?)<', even) == ["Roll"]
+    assert re.findall(r"<th>(.*?)</th>", even) == ["1d2", "Find"]
+    assert re.search(r'<div class="r-rollable" id="\^finds">.*id="table-find-1d2"', even, re.DOTALL)
+    assert ">Roll d4<" in convert("| | |\n|--|--|\n| 1 | Rope |\n| 2-4 | Coin |")
+
+
+def test_tables_with_one_title_keep_their_numbered_anchors():
+    twice = convert("| 2d6 | The day brings |\n|--|--|\n| 2+ | Rain |\n\n" * 2)
+    assert re.findall(r'id="(table[^":]*)"', twice) == ["table-the-day-brings-2d6", "table-the-day-brings-2d6-2"]

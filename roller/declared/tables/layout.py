@@ -139,11 +139,16 @@ def _column_groups(rows: Rows) -> Iterator[tuple[list[int], list[int]]]:
         wanted = [*(range(run[0]) if run is runs[0] else ()), *range(run[-1] + 1, end)]
         if not (results := [index for index in wanted if any(cell.markdown for cell in columns[index][1:])]):
             continue
-        starts = [cell.ranges[0] for cell in columns[run[-1]][1:] if cell.ranges]
-        if len(set(starts)) < len(starts):  # the last die's numbers come round again, so the first picks among them
+        if _picks_among(columns[run[0]][1:], columns[run[-1]][1:]):
             yield run, results
         else:
             yield from (([key], results) for key in run)
+
+
+def _picks_among(first: Sequence[Cell], last: Sequence[Cell]) -> bool:
+    """Whether the first die chooses a group of the last one's rows. If not, they are two ways to the same results."""
+    starts = [cell.ranges[0] for cell in last if cell.ranges]
+    return len(set(starts)) < len(starts) or (all(c.text for c in last) and not all(c.text for c in first))
 
 
 def _is_further_key(column: Sequence[Cell], before: Sequence[Cell], apart: bool) -> bool:
@@ -185,10 +190,15 @@ def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator
                 strip.subject = leads[0].text
             else:
                 names = [cell.text for cell in cells]
-        else:
+        elif leads[0].text or not _is_for_another_die(row, keys, results):
             _add_row(strip, leads, names, cells)
     if strip.entries:
         yield strip
+
+
+def _is_for_another_die(row: Sequence[Cell], keys: Sequence[int], results: Sequence[int]) -> bool:
+    beside = [at for at in (keys[0] - 1, keys[-1] + 1) if 0 <= at < len(row) and at not in results]
+    return not row[keys[-1]].text and any(row[at].ranges for at in beside)
 
 
 def _is_heading(lead: Cell, results: Sequence[Cell], strip: Listing, following: Sequence[Cell]) -> bool:

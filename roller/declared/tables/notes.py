@@ -89,7 +89,10 @@ class Notes:
         return title and (title.own_id or github_anchor(title.text))
 
     def table_at(self, place: Place, *, insisting: bool = False) -> RollableTable | None:
-        """A heading or a page stands for a table if it holds little else. With `insisting`, its first table will do."""
+        """A heading stands for a table close under it, and a page for one that is nearly all it holds.
+
+        With `insisting`, the first table there will do.
+        """
         if not self._is_page(place.path):
             return None
         tables = self.tables(place.path)
@@ -104,7 +107,7 @@ class Notes:
         inside = [table for table in tables if start < table.line <= end and table.mechanics]
         if not inside or insisting:
             return inside[0].mechanics[0] if inside else None
-        around = [*prose[start : inside[0].line - 1], *prose[inside[0].last : end]]
+        around = [*prose[start : inside[0].line - 1], *([] if place.fragment else prose[inside[0].last : end])]
         alone = len(inside) == len(inside[0].mechanics) == 1
         brief = sum(bool(line.strip()) and not line.startswith("#") for line in around) <= _LONGEST_INTRODUCTION
         return inside[0].mechanics[0] if alone and brief else None

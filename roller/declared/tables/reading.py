@@ -96,12 +96,17 @@ def _table(grid: Grid, section: str) -> Table:
     if mechanics or problems or not grid.block_id or len(grid.rows) <= grid.headed:
         return Table(grid, section, mechanics, next(iter(problems), None))
     rows = numbered(grid)
-    return Table(grid, section, [], lot=_mechanic(rows, Named((f"d{len(rows.entries)}",)), grid, section))
+    return Table(
+        grid, section, [], lot=_mechanic(rows, Named((f"d{len(rows.entries)}",)), grid._replace(above=""), section)
+    )
 
 
 def _mechanic(listing: Listing, named: Named, grid: Grid, section: str) -> RollableTable:
     if listing.stray:
         raise MisfitError(listing.stray, f"{quoted(listing.stray.text)} is not a range. Write 7, 7-9, 10+ or 6-.")
+    if _is_contradicted(named, grid.above):
+        advice = "Write the whole roll in the heading, such as 2d6kl1 for the lower of 2d6, or 2d6kh1 for the higher."
+        raise MisfitError(listing.headings[0], f"The line above it asks for other dice than {named.dice[0]}. {advice}")
     fits, on = _fit_levels(listing, [named, *listing.named[1:]])
     names, width = listing.entries[0].names, len(grid.rows[0])
     rows = [_row(entry, ranges, names, width) for entry, ranges in zip(listing.entries, on, strict=True)]
@@ -141,6 +146,13 @@ def _implied_die(listing: Listing, grid: Grid, section: str) -> Named | None:
     if seems_meant or _ANY_DIE.fullmatch(heading.text):
         raise MisfitError(heading, "It names no die. Write one in its first heading, such as d6 or 2d6.")
     return None
+
+
+def _is_contradicted(named: Named, above: str) -> bool:
+    """Whether a heading has one die where the text picks among several."""
+    die = named.dice[0].lower().removeprefix("1")
+    in_text = {each.lower().removeprefix("1") for each in _DICE_IN_PROSE.findall(above)}
+    return bool(die[1:].isdigit() and _ALTERS_THE_ROLL.search(above) and in_text and die not in in_text)
 
 
 def _bare(section: str) -> str:

@@ -23,7 +23,7 @@ _EXTENSIONS: dict[str, tuple[dict[str, object], str]] = {
     "pymdownx.mark": ({}, ""),
     "pymdownx.quotes": ({"callouts": True}, ""),
     "pymdownx.saneheaders": ({}, ""),
-    "pymdownx.tasklist": ({"custom_checkbox": True}, ""),
+    "pymdownx.tasklist": ({}, ""),
     "pymdownx.tilde": ({"subscript": False}, ""),
 }
 

@@ -1,0 +1,224 @@
+from fractions import Fraction
+
+import pytest
+
+import roller
+from roller.declared.tables import read_tables
+from roller.declared.tables.rollable import DEEPEST, MOST_TABLES
+from tests.helpers import cases
+
+
+def written(rows, above=""):
+    """A table from its rows, with a slash between them."""
+    head, *body = rows.split(" / ")
+    return "\n".join([above, "", f"|{head}|", "|-" * (head.count("|") + 1) + "|", *(f"|{row}|" for row in body), ""])
+
+
+def read(text):
+    [table] = read_tables(text.split("\n"))
+    return table
+
+
+def chances(table):
+    """Each list's title, and then the chances of its results, in the table's order."""
+    odds = ((each.title, each.odds(each.read({})).outcomes) for each in table.mechanics)
+    return "; ".join(f"{title}: " + " ".join(f"{k}={v}" for k, v in found.items()) for title, found in odds)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(text, name="page.md"):
+        (path := tmp_path / "docs" / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+        return str(path)
+
+    return save
+
+
+def told(target, *faces, **inputs):
+    roll = roller.roll(target, faces=faces, **inputs)
+    return "\n".join([roll.outcome, *roll.steps, *roll.notes])
+
+
+@pytest.mark.parametrize("case", cases("tables"), ids=lambda case: case["kind"])
+def test_known_answers(case, saved):
+    path = saved(case["markdown"])
+    if case.get("plain"):
+        table = read(case["markdown"])
+        assert (table.mechanics, bool(table.problem)) == ([], "reason" in case["kind"])
+    if "chances" in case:
+        assert roller.odds(path).outcomes == {name: Fraction(each) for name, each in case["chances"].items()}
+    if "faces" in case:
+        result = told(path, *case["faces"])
+        assert all(words in result for words in case["says"])
+        assert not any(words in result for words in case.get("never", ()))
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        # The die
+        ("Roll (d20)|X / 1-10|a / 11-19|b / 20|c", "X (d20): a=1/2 b=9/20 c=1/20"),
+        ("d20 Roll|X / 1-5|a / 6-20|b", "X (d20): a=1/4 b=3/4"),
+        ("`dice: d6\\|nodice`|X / 1|a / 2-6|b", "X (d6): a=1/6 b=5/6"),
+        ("d6 - Weather|X / 1|a / 2-6|b", "X (d6): a=1/6 b=5/6"),
+        ("d12 + d8|X / 2-10|a / 11-20|b", "X (d12 + d8): a=11/24 b=13/24"),
+        ("2d6kh1|X / 1-3|a / 4-6|b", "X (2d6kh1): a=1/4 b=3/4"),
+        ("4dF|X / −4 to −1|a / 0|b / +1 to +4|c", "X (4dF): a=31/81 b=19/81 c=31/81"),
+        ("d66|X / 1-11|a / 12-66|b", "X (d66): a=1/6 b=5/6"),
+        ("d6,d6|X / 11-16|a / 21-66|b", "X (d66): a=1/6 b=5/6"),
+        ("d36|X / 11-26|a / 31-36|b", "X (d36): a=2/3 b=1/3"),
+        ("d666|X / 111-166|a / 211-666|b", "X (d666): a=1/6 b=5/6"),
+        ("Roll|X / 1-25|a / 26-00|b", "X (d100): a=1/4 b=3/4"),
+        ("Kind|d10 / a|1-2 / b|3-10", "Kind (d10): a=1/5 b=4/5"),
+        # The ranges
+        ("d2|X / 1.|a / 2.|b", "X (d2): a=1/2 b=1/2"),
+        ("d1000|X / 001-250|a / 251-000|b", "X (d1000): a=1/4 b=3/4"),
+        ("d%|X / 00|a / 01–49|b / 50‑99|c", "X (d%): a=1/100 b=49/100 c=1/2"),
+        ("d10|X / 0-1|a / 2-9|b", "X (d10): a=1/5 b=4/5"),
+        ("d20|X / Less than 10|a / 10 to 15|b / Over 15|c", "X (d20): a=9/20 b=3/10 c=1/4"),
+        ("d20|X / 1 (fumble)|a / **2-19**|b / 20+|c", "X (d20): a=1/20 b=9/10 c=1/20"),
+        ("d6|X / ⚅|a / 4/5|b / 1, 2 or 3|c", "X (d6): a=1/6 b=1/3 c=1/2"),
+        (
+            "d44|X / " + " / ".join(f"{t}-{u}|{'ab'[t > 1]}" for t in range(1, 5) for u in range(1, 5)),
+            "X (d44): a=1/4 b=3/4",
+        ),
+        # The layout
+        ("d4|X / 1|a / |more / 2-4|b", "X (d4): a; more=1/4 b=3/4"),
+        ("d2|A / 1|a / 2|b / d6|B / 1-2|c / 3-6|d", "A (d2): a=1/2 b=1/2; B (d6): c=1/3 d=2/3"),
+        ("d2|X / **Wood**| / 1|a / 2|b / **Bog**| / 1|c / 2|d", "Wood (d2): a=1/2 b=1/2; Bog (d2): c=1/2 d=1/2"),
+        ("d2|A|d2|B / 1|a|1|c / 2|b|2|d", "A (d2): a=1/2 b=1/2; B (d2): c=1/2 d=1/2"),
+        ("d2|A|d3|B / 1|a|1|c / 2|b|2|d / ||3|e", "A (d2): a=1/2 b=1/2; B (d3): c=1/3 d=1/3 e=1/3"),
+        ("d8|X||X / 1|a|3-4|c / 2|b|5-8|d", "X (d8): a=1/8 b=1/8 c=1/4 d=1/2"),
+        ("d2|d4|X / 1|-|a / 2|1|b / |2-4|c", "X (d2 and d4): a=1/2 b=1/8 c=3/8"),
+        ("d4/d2|1|2 / 1|a|b / 2-4|c|d", "d4 and d2: a=1/8 b=1/8 c=3/8 d=3/8"),
+        ("d4 (low)|d4 (high)|X / 1-3|—|a / 4|1|b / —|2-4|c", "low (d4): a=3/4 b=1/4; high (d4): b=1/4 c=3/4"),
+        ("d2|d4|X / 1||a / 2|1|b / |2-4|c", "X (d2): a=1/2 b=1/2; X (d4): b=1/4 c=3/4"),
+        ("d3 Rumours / a / b / c", "Rumours (d3): a=1/3 b=1/3 c=1/3"),
+        ("d3|Number|X / 1|1|a / 2|1d4|b / 3|2|c", "Number (d3): 1 · a=1/3 1d4 · b=1/3 2 · c=1/3"),
+        ("d2|Price / 1|10 / 2|20 / *Prices vary*|", "Price (d2): 10=1/2 20=1/2"),
+    ],
+)
+def test_published_shapes_roll_with_the_right_chances(rows, expected):
+    table = read(written(rows))
+    assert (chances(table), table.problem) == (expected, None)
+
+
+@pytest.mark.parametrize(
+    ("above", "rows", "expected"),
+    [
+        ("Roll 2d6:", "Roll|X / 2-6|a / 7-12|b", "X (2d6): a=5/12 b=7/12"),
+        ("## Rumours (d3)", "#|X / 1|a / 2-3|b", "X (d3): a=1/3 b=2/3"),
+        (
+            "## What is the worst you keep? Roll 1d4",
+            "| / 1|a / 2-4|b",
+            "What is the worst you keep? (1d4): a=1/4 b=3/4",
+        ),
+        ("Roll d4, with advantage by day.", "d4|X / 1|a / 2-4|b", "X (d4): a=1/4 b=3/4"),
+        ("Roll 2d2 and keep the lower.", "2d2kl1|X / 1|a / 2|b", "X (2d2kl1): a=3/4 b=1/4"),
+    ],
+)
+def test_the_line_above_may_name_the_die(above, rows, expected):
+    assert chances(read(written(rows, above))) == expected
+
+
+@pytest.mark.parametrize(
+    ("above", "rows", "line", "reason"),
+    [
+        ("", "d100|X / 1-50|a / 50-100|b", 6, "overlap at 50"),
+        ("", "d8|X / 1-6|a / 7|b", 6, "none covers 8 on d8"),
+        ("", "d6|X / 3-1|a / 4-6|b", 5, "runs backwards"),
+        ("", "d20|X / Natural 1|a / 2-19|b / Natural 20|c", 5, '"Natural 1" is not a range'),
+        ("", "2d6|X / 11-36|a / 41-66|b", 5, "write d66"),
+        ("", "2d10|X / 01-50|a / 51-00|b", 3, "Write d100"),
+        ("", "d6 or d8|X / 1-6|a / 7-8|b", 3, "more than one roll"),
+        ("", "Highest d6|X / 1-3|a / 4-6|b", 3, "2d6kh1"),
+        ("", "Roll|X / 2-6|a / 7-12|b", 3, "names no die"),
+        ("", "Dice|X / 1-3|a / 4-6|b", 3, "names no die"),
+        ("Roll 2d6.", "Roll|X / 1-6|a / 7-12|b", 3, "names no die"),
+        ("Roll your dice and read the highest.", "|X / 1-3|a / 4-6|b", 3, "names no die"),
+        ("Roll 2d6 and use the lowest.", "d6|X / 1-3|a / 4-6|b", 3, "2d6kl1"),
+        ("", "d4|X / " + " / ".join(["1|a"] * 10_001), 3, "20,000 cells"),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_nothing_is_rolled_on_a_guess(above, rows, line, reason):
+    table = read(written(rows, above))
+    assert (table.mechanics, table.problem.line) == ([], line)
+    assert reason in str(table.problem)
+
+
+@pytest.mark.parametrize(
+    ("above", "rows"),
+    [
+        ("", "Level|Bonus / 1-4|2 / 5-10|3 / 11-20|4"),
+        ("", "#|Step / 1|a / 2|b / 3|c / 4|d"),
+        ("", "|X / 1|a / 2|b / 3|c"),
+        ("", "Hit Die|Class / d6|a / d8|b"),
+        ("", "d6|d8 / dagger|sword"),
+        ("", "Sickle (d4) / a / b / c / d"),
+        ("Look up your wound, based on the damage.", "|X / 1|a / 2|b / 3|c / 4|d"),
+        ("<!-- plain -->", "d4|X / 1|a / 2-4|b"),
+        ("<!-- plain -->", "d4|X / 1|a / 4|b"),
+    ],
+)
+def test_other_tables_are_left_alone(above, rows):
+    table = read(written(rows, above))
+    assert (table.mechanics, table.problem) == ([], None)
+
+
+def test_a_table_in_code_or_a_comment_is_none():
+    table = written("d2|X / 1|a / 2|b")
+    for text in (f"```\n{table}```", f"<!--\n{table}-->", f"%%\n{table}%%", table.replace("\n", "\n    ")):
+        assert read_tables(text.split("\n")) == []
+
+
+def test_a_mistake_has_its_own_line_whatever_the_separator():
+    assert read("a\n\n| d6 | X |\n|:-:|:-|\n| 1 | a |\n| | |\n| 2 | b |\n| 4-6 | c |").problem.line == 8
+    assert chances(read("d2 | X | Y\n--|--\n1 | a | b\n2 | c | d")) == "X (d2): a · b=1/2 c · d=1/2"
+
+
+def test_what_a_heading_adds_is_an_input(saved):
+    path = saved(written("2d6+STR|X / 2-6|Miss / 7-9|Weak / 10-12|Hit"))
+    assert roller.odds(path, str=1).outcomes["Hit"] == Fraction(10, 36)
+    assert "7 + STR 3 = 10" in told(path, 3, 4, str=3)
+    assert told(path, 6, 6, str=5).startswith("Hit")
+    assert "nearest row" in told(path, 1, 1, str=-1)
+
+
+def test_a_table_answers_to_its_heading_title_or_id(saved):
+    first, second = written("d2|Sky / 1|a / 2|b", "## Spring Weather (d2)"), written("d4|Find / 1|c / 2-4|d", "## Loot")
+    path = saved(f"{first}\n{second}^My-Finds\n\n{written('d6|X / 1|e', '## Broken')}")
+    for names, outcome in [
+        (["", "#spring-weather", "#spring-weather-d2", "#sky"], "a"),
+        (["#loot", "#^my-finds"], "c"),
+    ]:
+        assert {roller.roll(path + name, faces=[1]).outcome for name in names} == {outcome}
+    with pytest.raises(roller.RollerError, match=r"page\.md, line 20: .*gap"):
+        roller.odds(f"{path}#broken")
+
+
+@pytest.mark.parametrize(
+    ("cell", "faces", "result"),
+    [
+        ("`dice: [[Beasts#^wild]]`", [2], "Beast: Wyrm · Mood: sly"),
+        ("`dice: [[wood/beasts^wild]]\\|Mood`!", [1], "calm!"),
+        ("`dice: 2[[Beasts]]\\|Beast`", [1, 2], "Boar, Wyrm"),
+        ("`dice: [[Beasts#^gear]]`", [3], "Lamp"),
+        ("see [this](wood/Beasts.md#wild-things)", [1], "see this (Beast: Boar · Mood: calm)"),
+        ("see [[Beasts#Wild things\\|this]]", [1], "see this (Beast: Boar · Mood: calm)"),
+        ("`dice: d4` of [[Beasts#Habits\\|them]]", [3], "3 of them"),
+    ],
+)
+def test_a_result_includes_what_it_leads_to(saved, cell, faces, result):
+    beasts = written("d2|Beast|Mood / 1|Boar|calm / 2|Wyrm|sly", "## Wild things")
+    saved(f"{beasts}^wild\n## Habits\n{written('Gear / Rope / Hook / Lamp')}^gear", "wood/Beasts.md")
+    assert told(saved(written(f"d2|X / 1|{cell} / 2|none")), 1, *faces).split("\n")[-1] == result
+
+
+def test_links_are_followed_only_so_far(saved):
+    again = "`dice: [[#^self]]` "
+    chain = roller.roll(saved(written(f"d2|X / 1-2|more {again}") + "^self"), seed=1)
+    assert len(chain.faces) == DEEPEST + 1
+    assert f"{DEEPEST} tables deep" in chain.notes[0]
+    assert len(roller.roll(saved(written(f"d2|X / 1-2|{again * 9}") + "^self"), seed=1).faces) == MOST_TABLES
