@@ -129,7 +129,9 @@ def test_a_character_can_be_read_and_exported_with_no_python(new_reader, host):
     reader.import_file(export_of(characters=[ash, character("bo", meat=5)]))
     reader.unfold(reader.page, "Read your stored characters")
     shown = reader.page.locator(".r-plain").first
-    expect(shown.locator("p, dt, dd")).to_have_text(["<b>Ash</b> · Lost game", "Hit points", "7", "Gear", "Rope, uses 2"])
+    expect(shown.locator("p, dt, dd")).to_have_text(
+        ["<b>Ash</b> · Lost game", "Hit points", "7", "Gear", "Rope, uses 2"]
+    )
     sheet = reader.open("dread/play/", wait=False).page.locator("roller-sheet")
     expect(sheet).to_have_attribute("data-state", "failed")
     expect(sheet.get_by_text("Bo", exact=True)).to_be_visible()

@@ -19,7 +19,7 @@ def holds(now, before):
 
 def test_a_bad_file_is_refused_whole(reader):
     half_good = json.loads(VERSION_1)
-    half_good["characters"][-1]["fields"] = 7
+    half_good["characters"][-1]["fields"]["name"] = ["Ash"]
     reader.open("log/")
     for content, cause in [
         (b"", "not complete JSON"),
@@ -27,6 +27,7 @@ def test_a_bad_file_is_refused_whole(reader):
         (b"[" * 3000 + b"]" * 3000, "nested too deeply"),
         (b" " * 10_000_001, "10 MB"),
         (VERSION_1.decode().encode("utf-16"), "not UTF-8"),
+        (VERSION_1.replace(b'"version": 1,', b'"version": 1,,', 1), "JSON at line 3"),
         (b"null", "not a rulebook export"),
         (half_good, 'Item 6 of "characters"'),
         (export_of(version=3), "newer rulebook"),

@@ -20,6 +20,8 @@ const isFlag = (value) => typeof value === "boolean";
 const isDate = (value) => typeof value === "number" && value >= 0 && value < 1e14;
 /** @param {unknown} value */
 export const isTextMap = (value) => isObject(value) && Object.values(value).every(isText);
+/** @param {unknown} value */
+const isFlat = (value) => isObject(value) && isShallow(value, 1);
 /** @param {unknown} die */
 const isDie = (die) => isObject(die) && isText(die.die) && Number.isFinite(die.face) && isFlag(die.kept);
 /** @param {unknown} undo */
@@ -27,8 +29,8 @@ const isUndo = (undo) => isObject(undo) && isObject(undo.changes) && Object.valu
 
 /** @type {Record<keyof StoredKinds, Shape>} A record may have more than this, and keeps it. */
 const SHAPES = {
-  character: { id: (id) => isText(id) && /^[a-z0-9]{1,32}$/.test(id), game: isText, fields: isObject },
-  scene: { fields: isObject },
+  character: { id: (id) => isText(id) && /^[a-z0-9]{1,32}$/.test(id), game: isText, fields: isFlat },
+  scene: { fields: isFlat },
   note: { text: isText },
   log: {
     time: isDate,

@@ -21,8 +21,9 @@ export function parseShallow(text, levels) {
   let value;
   try {
     value = JSON.parse(text);
-  } catch {
-    throw new Error("it is not complete JSON, so it may have been cut short or edited");
+  } catch (error) {
+    const [place] = /line \d+/.exec(String(error)) ?? [];
+    throw new Error(`it is not complete JSON${place ? ` at ${place}` : ""}, so it may have been cut short or edited`);
   }
   if (!isShallow(value, levels)) throw new Error("it is nested too deeply");
   return value;
