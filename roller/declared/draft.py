@@ -16,41 +16,44 @@ SLUG = "+draft"  # no folder's slug has a plus
 
 
 class Draft(Catalogue):
-    """The site's games, and one more with these `rules`. `users` are the blocks that name rules, its sheet among them.
+    """The site's games, and one more with these `rules` and this `sheet`, which may be None.
 
-    A page that is pasted alone may have its rules on another, so the one game on the site that has them lends them.
+    A play page that is pasted alone has its rules on another, so the one game on the site that has them lends them.
     """
 
-    def __init__(self, rules: Sequence[HouseRule], users: Sequence[Any], sheet: Any, site: Catalogue) -> None:
+    def __init__(self, rules: Sequence[HouseRule], sheet: Any, site: Catalogue) -> None:
+        self.site = site
         self.own = {rule.name: rule for rule in reversed(rules)}
         self.source = json.dumps([[rule.written for rule in rules], sheet])
         game = Game(SLUG, "Draft")
-        if missing := set().union(*map(_rules_named, users)) - self.own.keys():
+        if missing := _rules_named(sheet) - self.own.keys():
             homes = [each for each in site.games() if missing <= each.mechanics.keys()]
             homes = [each for each in homes if isinstance(each.mechanics[min(missing)], HouseRule)] or homes
             game.mechanics |= homes[0].mechanics if len(homes) == 1 else {}
         game.mechanics |= self.own
         listing = Listing(lambda: game, cache(lambda: sheet and read_sheet(sheet, game, self)))
-        super().__init__({**site.listings, SLUG: listing}, home=SLUG)
+        super().__init__({**site.listings, SLUG: listing})
 
     def mechanic(self, name: str) -> Mechanic:
-        """The draft's folder is not known, so any game that the site lacks is taken for it."""
+        """The draft's folder is not known, so `folder.name` finds its rule unless that names a built-in one."""
         game, short = self.parts_of(name)
-        is_ours = game not in self.listings or isinstance(self.game(game).mechanics.get(short), HouseRule)
-        return self.own[short] if is_ours and short in self.own else super().mechanic(name)
+        published = self.site.game(game).mechanics.get(short) if game in self.site.slugs else None
+        if "." in name and short in self.own and isinstance(published, HouseRule | None):
+            return self.own[short]
+        return self.site.mechanic(name)
 
 
 @lru_cache(maxsize=1)
 def draft_from(source: str, site: Catalogue) -> Draft:
     """`source` is a draft's own, which its sheet sends with each request."""
     rules, sheet = json.loads(source)
-    return Draft([HouseRule(rule) for rule in rules], [sheet], sheet, site)
+    return Draft([HouseRule(rule) for rule in rules], sheet, site)
 
 
 def _rules_named(tree: object) -> set[str]:
     """Those that have no game in their name."""
     if not isinstance(tree, dict):
         return set()
-    names = (value for key, value in tree.items() if key.lower() in ("rule", "mechanic") and isinstance(value, str))
+    names = (value for key, value in tree.items() if key.lower() == "rule" and isinstance(value, str))
     named = {slug(name) if " " in name else name.lower() for name in names if "." not in name}
     return named.union(*map(_rules_named, tree.values()))

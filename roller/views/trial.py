@@ -96,8 +96,7 @@ def _draft(blocks: list[Entry], games: Catalogue) -> Draft:
             message = f'The name "{rule.name}" is used twice in this game. Give one another name.'
             raise RollerError(message, line=entry.line + getattr(rule.written.get("name"), "line", 1))
         rules.append(rule)
-    users = [entry.written for entry in blocks if entry.kind != "rule"]
-    return Draft(rules, users, sheets[0].written if sheets else None, games)
+    return Draft(rules, sheets[0].written if sheets else None, games)
 
 
 def _as_file(title: str, block: str) -> str:

@@ -43,6 +43,7 @@ MISTAKES = [
     ("calling: text", "calling: {choices: []}", 11, "calling has no choices"),
     ("{track: 5, default: 5}", "{track: 5, default: 6}", 8, "from 0 to 5"),
     ("{track: 5, default: 5}", "{track: 0}", 8, "from 1 to"),
+    ("calling: text", "calling: {was: might, max: 3}", 11, "Both iron and calling have was: might"),
     ("was: might", "was: edge", 5, "edge is still a field"),
     ("  Stats:\n    edge", "  edge: 0-4\n  Stats:\n    edgy", 3, '"edge" has no heading'),
     ("{harm: {min: 1, max: 3, default: 1}}", "{marks: list}", 13, "A row cannot hold a list"),

@@ -36,7 +36,7 @@ def test_a_bare_block_gains_a_heading_and_fences():
 
 
 def test_a_block_may_use_a_rule_from_the_same_file():
-    again = "```roller\nmechanic: toss\n```\n```roller\nmechanic: not-yet-published.toss\n```\n"
+    again = "```roller\nmechanic: dread.toss\n```\n```roller\nmechanic: not-yet-published.toss\n```\n"
     assert tried(TOSS + again).html.count("<roller-widget") == 3
 
 
@@ -60,6 +60,7 @@ def test_a_previewed_sheet_plays_from_the_source_that_its_page_carries():
         ("wins: [In style, You get by]\n```", "wins: [In style, You get by]", "```roller"),
         ("title: Check", "title: Check #two", "title: Check #two"),
         ("stat: {min", "stat: {label: Is it dark?, min", "Is it dark?"),
+        ("## On the road", "```roller\nmechanic: dread.chek\n```", "dread.chek"),
         ("rule: check", "rule: chek", "rule: chek"),
         ("Setback: {oil", "Set back: {oil", "Set back: {oil"),
         ("{is: oil = 0}", "{is: gloom}", "gloom: {is"),

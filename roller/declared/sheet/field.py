@@ -55,9 +55,8 @@ class Field:
     @property
     def is_badge(self) -> bool:
         """A character's worked-out yes or no, such as `hp = 0`. It shows beside the name while it holds."""
-        return (
-            self.kind == "is" and not self.parent and bool(self.formula and is_condition(self.formula.expression.whole))
-        )
+        formula = self.formula if self.kind == "is" and not self.parent else None
+        return formula is not None and is_condition(formula.expression.whole)
 
 
 def read_field(name: str, written: object) -> Field:

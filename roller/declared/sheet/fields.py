@@ -33,14 +33,13 @@ class Fields:
             self._read_formulas(field)
         self._refuse_circles()
         self.was = dict(self._earlier_names())
-        self.groups = [group for each in enumerate(self.headings.items()) for group in _groups(each[0], *each[1])]
+        self.groups = list(_groups(self.headings))
         self.conditions = [field for fields in self.headings.values() for field in _conditions(fields)]
         blank = Character("", "", self.groups, {f"{name}/1/name": "" for name in self.lists})
         for field in self.all:
             if field.start:
-                field.spec.default = self.start_of(
-                    field, Row(blank, f"{field.parent.name}/1") if field.parent else blank
-                )
+                holder = Row(blank, f"{field.parent.name}/1") if field.parent else blank
+                field.spec.default = self.start_of(field, holder)
 
     @property
     def lists(self) -> dict[str, Field]:
@@ -128,22 +127,23 @@ class Fields:
             ) from None
 
     def _earlier_names(self) -> Iterator[tuple[str, str]]:
-        for field in self.all:
-            if "was" in field.settings:
-                earlier = text_of(field.settings["was"], "was")
-                twin = (field.parent.columns if field.parent else self.named).get(earlier)
-                if twin and twin.kind != "is":
-                    raise mistake(
-                        earlier, f"{earlier} is still a field, so {field.name} cannot take its value. Rename it."
-                    )
-                yield f"{field.parent.name}/{field.name}" if field.parent else str(field.name), str(earlier)
+        heirs: dict[tuple[Field | None, str], Field] = {}
+        for field in (field for field in self.all if "was" in field.settings):
+            earlier = text_of(field.settings["was"], "was")
+            twin = (field.parent.columns if field.parent else self.named).get(earlier)
+            if twin and twin.kind != "is":
+                raise mistake(earlier, f"{earlier} is still a field, so {field.name} cannot take its value. Rename it.")
+            if (heir := heirs.setdefault((field.parent, earlier), field)) is not field:
+                raise mistake(earlier, f"Both {heir.name} and {field.name} have was: {earlier}. Remove it from one.")
+            yield f"{field.parent.name}/{field.name}" if field.parent else str(field.name), str(earlier)
 
 
-def _groups(number: int, heading: str, fields: list[Field]) -> Iterator[Group]:
-    if singles := {str(field.name): field.spec for field in fields if not (field.is_list or field.is_badge)}:
-        yield Group(f"heading-{number}", str(heading), singles)
-    for field in fields:
-        if field.is_list:
+def _groups(headings: dict[str, list[Field]]) -> Iterator[Group]:
+    """Each list is a group of its own, after the other fields of its heading."""
+    for number, (heading, fields) in enumerate(headings.items()):
+        if singles := {str(field.name): field.spec for field in fields if not (field.is_list or field.is_badge)}:
+            yield Group(f"heading-{number}", str(heading), singles)
+        for field in (field for field in fields if field.is_list):
             columns: dict[str, Input] = {"name": Words("Name")}
             columns |= {name: column.spec for name, column in field.columns.items()}
             title = heading if len(fields) == 1 and "label" not in field.settings else field.spec.label

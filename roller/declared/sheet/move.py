@@ -140,7 +140,7 @@ class Move:
     def _read_after(self, rule: Mechanic, written: object) -> None:
         labels = {**{label: name for name, label in rule.outcomes.items()}, **{label: label for label in rule.also}}
         # A label may be a sentence with Markdown in it, and then its words are enough.
-        spellings = {_words(label): name for label, name in labels.items()}
+        spellings = {_words(word): name for label, name in labels.items() for word in (name, label)}
         for given, changes in map_of(written, "after", "Miss: {health: health - 1}").items():
             if not labels:
                 raise mistake(given, f"The rule {quoted(rule.title)} has no outcomes. Use set, which always applies.")

@@ -96,7 +96,10 @@ export class Workbench extends LiveElement {
     const above = lines.slice(0, Math.max(0, this.#mistake - 1));
     const start = above.reduce((length, line) => length + line.length + 1, 0);
     editor.focus();
-    editor.setSelectionRange(start + (lines[above.length] ?? "").search(/\S|$/), start + (lines[above.length]?.length ?? 0));
+    editor.setSelectionRange(
+      start + (lines[above.length] ?? "").search(/\S|$/),
+      start + (lines[above.length]?.length ?? 0),
+    );
     editor.scrollTop = (editor.scrollHeight * above.length) / lines.length - editor.clientHeight / 2;
   }
 
