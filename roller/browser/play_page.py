@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple, Required, TypedDict
 
-from roller.browser.play_changes import ChangeReply, change, read_arriving, read_scene, scene_record
+from roller.browser.play_changes import change
+from roller.browser.play_requests import ChangeReply, read_arriving, read_scene, scene_record
 from roller.browser.requests import Operations, Site, phone_budget
 from roller.errors import RollerError
 from roller.play.board import Sheet

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Input, Numeric, Rulings
-from roller.play.arranging import Section, sections, tracks
+from roller.play.arranging import Section, sections
 from roller.play.board import Board, Sheet
 from roller.play.fields import Passage, Track, Worked
 from roller.play.opening import open_board
@@ -14,7 +14,7 @@ from roller.views.log import log_html
 from roller.views.markup import Content, Html, button, h, join
 from roller.views.play import Links, condition_html, device_folds, toolbar
 from roller.views.sheet import section_html, settings_html
-from roller.views.sheet_fields import passage, value_text
+from roller.views.sheet_fields import maxima_of, passage, value_text
 from roller.views.tiles import tile_chance
 
 
@@ -72,31 +72,33 @@ def _scene(board: Board) -> list[Section]:
 
 def _card(board: Board) -> Html:
     character = board.character
-    in_gauges = {getattr(character.spec(path), "limit", None) for path in tracks(character)}
+    maxima = maxima_of(character.singles.values())
     numbers = [
-        _line(spec.label, value_text(character, path), "")
+        _line(spec.label, value_text(character, path))
         for section in sections(board)
         for path in section.loose
         if isinstance(spec := character.singles.get(path), Numeric | Worked)
-        and not (isinstance(spec, Track) or path in in_gauges)
+        and not (isinstance(spec, Track) or path in maxima)
     ]
-    panels = [
-        h("tbody", h("tr", h("th.r-card-part", panel.title, colspan=3, scope="rowgroup")), lines)
+    scene = tuple(f"{group.key}/" for group in character.groups if group.scene)  # it has a section of its own
+    rolls = [
+        (h("p.r-card-part", panel.title), lines)
         for panel in board.panels
-        if (lines := [_line(t.label, t.detail, tile_chance(t)) for t in panel.tiles if t.odds or t.detail])
+        if (
+            lines := [
+                _line(tile.label, "" if tile.key.startswith(scene) else tile.detail, tile_chance(tile))
+                for tile in panel.tiles
+                if tile.odds
+            ]
+        )
     ]
     remove = button("×", action="delete", style="r-quiet", data_id=character.id, aria_label=f"Remove {character.name}")
-    return h(
-        "div.r-gm-card",
-        h("div.r-section-head", h("h3", character.name, dir="auto"), remove),
-        condition_html(board),
-        h("table.r-numbers", h("tbody", numbers) if numbers else None, panels),
-        data_key=character.id,
-    )
+    head = h("div.r-section-head", h("h3", character.name, dir="auto"), remove)
+    return h("div.r-gm-card", head, condition_html(board), numbers, rolls, data_key=character.id)
 
 
-def _line(label: str, value: str, odds: str) -> Html:
-    return h("tr", h("th", label, scope="row", dir="auto"), h("td", value), h("td", odds))
+def _line(label: str, value: str, odds: str = "") -> Html:
+    return h("div.r-card-line", h("bdi", label), " ", h("b", value), " ", h("span", odds))
 
 
 def _section(title: str, *content: Content) -> Html:

@@ -48,9 +48,14 @@ def fields_html(character: Character, paths: Iterable[str], *, editing: bool) ->
     """A track stands for its maximum too, until the section is being edited."""
     specs = {path: character.spec(path) for path in paths}
     boxed = {} if editing else {path: spec for path, spec in specs.items() if isinstance(spec, Track)}
-    maxima = {spec.limit for spec in boxed.values() if isinstance(spec.limit, str)}
+    maxima = maxima_of(boxed.values())
     others = (control(character, path) for path in specs if path not in boxed and path not in maxima)
     return h("div.r-values", (track(character, path) for path in boxed), h("div.r-fields", others))
+
+
+def maxima_of(specs: Iterable[Input]) -> set[str]:
+    """The fields that these show as their limits."""
+    return {spec.limit for spec in specs if isinstance(spec, Capped) and isinstance(spec.limit, str)}
 
 
 def track(character: Character, path: str) -> Html:
@@ -99,13 +104,14 @@ def row_editor(character: Character, group: Group, row: str) -> Html:
 def row_summary(character: Character, group: Group, row: str) -> Html:
     """Its texts lead, and its other fields follow under their labels. Its tracks can be tapped."""
     texts, details, boxes = [], [], []
+    maxima = maxima_of(group.fields.values())
     for name, spec in group.fields.items():
         text = value_text(character, f"{row}/{name}")
         if isinstance(spec, Track):
             boxes.append(track(character, f"{row}/{name}"))
         elif isinstance(spec, Words):
             texts.append(text)
-        else:
+        elif name not in maxima:
             details.append(h("span", f"{spec.label} ", h("b", text), " "))
     title = " + ".join(filter(None, texts)) or f"Unnamed {group.item}"
     return h("div.r-summary-row", h("bdi", title), " ", details, boxes, data_key=row)

@@ -45,7 +45,6 @@ def offers_html(board: Board, keys: Sequence[str]) -> Html:
 
 
 def _heading(entry: LogEntry, title: Html, *, copy: bool) -> Html:
-    actions = {"undo": "Undo"} if entry["undo"] else {}
-    actions |= {"copy": "Copy"} if copy else {}
+    actions = {"undo": "Undo"} | ({"copy": "Copy"} if copy else {})
     buttons = (button(label, action=name, style="r-quiet", data_entry=entry["id"]) for name, label in actions.items())
     return h("div.r-turn-head", title, buttons)

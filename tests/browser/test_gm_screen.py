@@ -27,7 +27,7 @@ def test_links_make_and_update_cards_that_follow_the_difficulty(reader):
         fill(page, link=link)
         expect(cards).to_have_count(count)
     fill(page, link=link_to("a", name="Wren", charm=2, flesh=1), dc=12)
-    expect(cards).to_have_text([re.compile("Wren.*Wounded.*CHARM2/32.8%"), re.compile("<i>Ivo")])
+    expect(cards).to_have_text([re.compile("Wren.*Wounded.*CHARM 2/3 2.8%"), re.compile("<i>Ivo")])
     fill(page, link="hello", notes="Ivo is the mole")
     expect(page.locator('[name="link"]')).to_have_accessible_description(re.compile("not a character link"))
     reader.click("Remove Wren")

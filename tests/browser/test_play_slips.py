@@ -122,3 +122,18 @@ def test_a_returning_player_sees_their_own_sheet_and_one_early_tap_counts_withou
     page.reload()
     expect(page.locator("roller-sheet")).to_have_attribute("data-state", "failed")
     expect(page.locator(".r-paper")).to_contain_text(re.compile("Wren.*Ivo.*Chess"))
+
+
+def test_the_log_page_gives_no_free_reroll_either(reader):
+    reader.open("dread/play/").tap("meat", skill="wildlife hunting")
+    reader.choose("Keep")
+    reader.tap("hope")
+    reader.follow("log/")
+    reader.page.get_by_role("button", name="Roll again").click()
+    expect(reader.entries).to_contain_text(["Answer the question on its sheet first"])
+
+
+def test_a_slip_of_the_finger_is_struck_out_with_its_offers(reader):
+    reader.open(FLESH).tap("talent", "1 1 1")
+    expect(reader.choose("Undo")).to_have_text("Undone.")
+    expect(reader.entries).to_contain_text(["(undone)"])

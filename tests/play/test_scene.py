@@ -76,10 +76,10 @@ def test_the_screen_has_a_card_for_each_character_of_its_game(game):
     page = player.sees("screen", characters=[player.record, Player(game).record, other.record])
     assert page.count("r-gm-card") == 2
     assert "&lt;Zoë&gt;" in page
-    assert "%</td>" in page
+    assert "%</span>" in page
 
 
 def test_a_card_shows_the_condition_and_the_chance_at_the_gms_difficulty():
     page = Player(FLESH, flesh=2).sees("screen", settings={"dc": "12"})
     assert "<strong>Wounded</strong>" in page
-    assert "CHARM</th><td>2</td><td>2.8%" in page
+    assert "CHARM</bdi> <b>2</b> <span>2.8%" in page

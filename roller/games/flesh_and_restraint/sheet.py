@@ -92,7 +92,7 @@ def _lay_out_attacks(board: Board, character: Character) -> None:
 
 def _lay_out_damage(board: Board) -> None:
     board.panel("Damage and healing", rule="damage")
-    amount = board.borrow("damage", "amount", label="Amount")
+    amount = board.borrow("damage", "amount", label="Damage or healing")
     names = {name.lower(): name for name in STATS}
     stat = board.setting("stat", Choice("Stat", names, default="flesh"))
     detail = f"{amount} {names[stat]}"
@@ -138,7 +138,8 @@ def _damage(board: Board, creature: Character | Row, stat: str, amount: int, tur
         amount=amount,
     )
     condition, creature[stat] = turn.run(call)
-    turn.effects.append(f"{creature['name'] or 'Unnamed'}: {stat.upper()} {call.values['current']} → {creature[stat]}")
+    if (before := call.values["current"]) != creature[stat]:
+        turn.effects.append(f"{creature['name'] or 'Unnamed'}: {stat.upper()} {before} → {creature[stat]}")
     return condition
 
 
@@ -213,7 +214,7 @@ SHEET = Sheet(
             "Enemies",
             {
                 "name": Words("Enemy"),
-                **_stat_fields(Capped, "FLESH"),
+                **_stat_fields(Track, "FLESH"),
                 "violence": field_like(GAME, "attack", "violence", label="VIOLENCE", presets={}),
                 "sides": field_like(GAME, "attack", "sides", label="Dice"),
             },

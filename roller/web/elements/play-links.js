@@ -1,16 +1,38 @@
-/** A character or a scene as a link. It rides in the fragment, which is never sent to the server. */
+/** Character links and GM links. A character or a scene rides in the fragment, which is never sent to the server. */
 
+import { one } from "../page/dom.js";
+import { linkedValues, pageUrl } from "../page/sharing.js";
 import { parseShallow } from "../storage/json.js";
+import { reveal } from "./play-drawing.js";
 
 const LONGEST = 200_000;
+/** What a setting's name starts with in an address. */
+const SETTING = "play";
 
 /** @typedef {"character" | "scene"} Kind */
+
+/** @param {CharacterRecord} character */
+export function characterLink(character) {
+  return pageUrl() + fragment("character", character);
+}
+
+/**
+ * It carries nothing of any character.
+ * @param {string} playPage Its address from here.
+ * @param {Values} settings
+ * @param {Record<string, unknown> | null} scene
+ */
+export function gmLink(playPage, settings, scene) {
+  const url = new URL(playPage, pageUrl());
+  for (const [name, value] of Object.entries(settings)) url.searchParams.set(`${SETTING}.${name}`, value);
+  return url.href + (scene ? fragment("scene", { fields: scene }) : "#play");
+}
 
 /**
  * @param {Kind} kind
  * @param {object} record
  */
-export function fragment(kind, record) {
+function fragment(kind, record) {
   const bytes = new TextEncoder().encode(JSON.stringify(record));
   const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
   return `#${kind}=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
@@ -33,5 +55,54 @@ export function carriedBy(kind, link) {
     return { record: /** @type {Partial<CharacterRecord>} */ (parseShallow(text) ?? {}) };
   } catch {
     return { problem: `This ${kind} link is damaged or cut short. Ask for the whole link again.` };
+  }
+}
+
+/** What a link carries leaves the address once it is taken, so that a reload cannot undo a later change. */
+export class Arrivals {
+  /** @type {Partial<CharacterRecord> | undefined} */
+  #character;
+
+  /** @param {import("./play.js").PlayElement} page */
+  constructor(page) {
+    this.page = page;
+    this.offer = one(page, ".r-offer[tabindex]");
+  }
+
+  async follow() {
+    const { page } = this;
+    const settings = linkedValues(/** @type {HTMLElement} */ ({ id: SETTING }));
+    const [scene, character] = [carriedBy("scene", location.hash), carriedBy("character", location.hash)];
+    if (Object.keys(settings).length) {
+      history.replaceState(history.state, "", pageUrl() + location.hash);
+      page.setSettings(settings);
+    }
+    if (character) this.#ask(character);
+    if (!scene) return;
+    if (scene.problem) page.say({ errors: { "": scene.problem } });
+    else await page.act({ action: "scene", id: null, for_scene: true, arriving: scene.record });
+    if (page.isConnected) history.replaceState(history.state, "", pageUrl());
+  }
+
+  /** @param {"keep" | "replace"} [action] */
+  answer(action) {
+    this.offer.hidden = true;
+    history.replaceState(history.state, "", pageUrl());
+    if (action) this.page.act({ action, id: this.#character?.id, arriving: this.#character }, '[name="character"]');
+  }
+
+  /** @param {NonNullable<ReturnType<typeof carriedBy>>} linked */
+  async #ask({ record, problem }) {
+    const { offer } = this;
+    const { game, home } = this.page;
+    this.#character = record;
+    const request = { game, arriving: record, character: home.read(`character:${record?.id}`) };
+    /** @type {Reply<"offer"> | null} */
+    const reply = problem ? { errors: { "": problem } } : await home.ask({ op: "offer", ...request }, offer);
+    if (!reply) return;
+    if (reply.errors) offer.textContent = Object.values(reply.errors).join(" ");
+    else offer.innerHTML = reply.html ?? "";
+    offer.hidden = false;
+    reveal(offer);
   }
 }

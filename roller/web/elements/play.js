@@ -1,45 +1,36 @@
 /** What a play page and a GM's screen share. Python draws both from the stored records, and works out every change. */
 
 import { copyEntry } from "../discord/message.js";
-import { all, keepingInPlace, one } from "../page/dom.js";
-import { copy, linkedValues, pageUrl } from "../page/sharing.js";
-import { status } from "../runtime/python.js";
-import { change, keep, undo } from "../storage/characters.js";
-import { device, scratch } from "./play-home.js";
-import { onChange, reportUnreadable } from "../storage/store.js";
+import { all } from "../page/dom.js";
+import { copy } from "../page/sharing.js";
+import { change, undo } from "../storage/characters.js";
+import { device, scratch } from "../storage/homes.js";
+import { onChange } from "../storage/store.js";
 import { builtValue, readValues, showErrors, valueIn, writeValues } from "./controls.js";
 import { LiveElement } from "./live.js";
-import { morph } from "./morph.js";
-import { carriedBy, fragment } from "./play-links.js";
+import { Drawing } from "./play-drawing.js";
+import { Arrivals, gmLink } from "./play-links.js";
 import { Result } from "./result.js";
 
-export const SETTINGS = ".r-settings [data-role]";
-export const FIELDS = '[name][id^="sheet:"]';
-
-const LARGEST_DRAWING_KEPT = 150_000;
+const SETTINGS = ".r-settings [data-role]";
+const FIELDS = '[name][id^="sheet:"]';
 
 export class PlayElement extends LiveElement {
   home = device;
   result = /** @type {Result} */ (/** @type {unknown} */ (null));
+  #arrivals = /** @type {Arrivals} */ (/** @type {unknown} */ (null));
+  #drawing = new Drawing(this);
   /** @type {Values} Those that have been changed, which outlast the page. */
   #settings = {};
-  /** @type {Set<string>} The sections that are open for editing. */
-  #editing = new Set();
   /** @type {Promise<unknown>} Changes run one at a time, each from what the last one stored. */
   #changes = Promise.resolve();
   #pending = 0;
-  /** @type {Promise<unknown>} */
-  #drawing = Promise.resolve();
-  /** The last request for a drawing, and the records on show. Neither is drawn twice. */
-  #drawn = { request: "", records: "" };
   /** @type {{path?: string, entry?: LogEntry}} One spell of typing in a field is one edit, with one Undo. */
   #spell = {};
-  /** What to focus once it has been drawn. */
-  #focusNext = "";
-  /** @type {Record<string, unknown>} */
-  #scene = {};
-  /** @type {Partial<CharacterRecord> | undefined} */
-  #arriving;
+
+  get isChanging() {
+    return this.#pending > 0;
+  }
 
   get game() {
     return this.getAttribute("game") ?? "";
@@ -58,8 +49,10 @@ export class PlayElement extends LiveElement {
   /** @param {CharacterRecord[]} _characters Shows them with no help from Python. */
   drawPlainly(_characters) {}
 
-  /** @param {Reply<"sheet">} _reply */
-  drew(_reply) {}
+  /** @param {Reply<"sheet">} reply */
+  drew(reply) {
+    showErrors(this, reply.errors ?? {}, ".r-settings.r-fields [data-role]");
+  }
 
   /**
    * Called once a change is stored, and before it is drawn.
@@ -90,11 +83,11 @@ export class PlayElement extends LiveElement {
     for (const type of ["focusin", "change", "beforeinput"]) {
       this.addEventListener(type, (event) => this.#endSpell(event), { signal });
     }
-    if (this.home === device) {
-      addEventListener("hashchange", () => this.#followLink(), { signal });
-      this.#followLink();
-    }
     this.draw();
+    if (this.home !== device) return;
+    this.#arrivals = new Arrivals(this);
+    addEventListener("hashchange", () => this.#arrivals.follow(), { signal });
+    this.#arrivals.follow();
   }
 
   /** @returns {import("./live.js").Actions} */
@@ -108,13 +101,14 @@ export class PlayElement extends LiveElement {
       remove: ({ dataset }) => this.act({ action: "remove", path: dataset.row }),
       set: ({ dataset }) => this.act({ action: "edit", path: dataset.path, value: dataset.to }),
       edit: ({ dataset: { section = "" } }) => {
-        if (!this.#editing.delete(section)) this.#editing.add(section);
+        const { editing } = this.#drawing;
+        if (!editing.delete(section)) editing.add(section);
         this.draw();
       },
       "share-challenge": () => copy(this.#gmLink(), "GM link"),
-      "offer-keep": () => this.#answerOffer("keep"),
-      "offer-replace": () => this.#answerOffer("replace"),
-      "offer-decline": () => this.#answerOffer(),
+      "offer-keep": () => this.#arrivals.answer("keep"),
+      "offer-replace": () => this.#arrivals.answer("replace"),
+      "offer-decline": () => this.#arrivals.answer(),
     };
   }
 
@@ -138,19 +132,19 @@ export class PlayElement extends LiveElement {
   setSettings(values) {
     Object.assign(this.#settings, values);
     this.home.keepOnDevice(`settings:${this.game}`, { ...this.home.onDevice(`settings:${this.game}`), ...values });
-    this.#writeSettings(values);
+    this.showSettings(values);
     this.draw();
   }
 
   /** @param {Values} values */
-  #writeSettings(values) {
+  showSettings(values) {
     for (const panel of all(this, ".r-settings")) writeValues(panel, values);
   }
 
   /** The fields that were refused go back to their stored values. */
   forgetMistakes() {
     showErrors(this, {}, FIELDS);
-    this.#drawn.request = "";
+    this.#drawing.invalidate();
   }
 
   /** @param {ChangeRequest} details */
@@ -161,10 +155,11 @@ export class PlayElement extends LiveElement {
 
   /** @param {ChangeRequest} details */
   async act(details, focusNext = "") {
-    this.#focusNext = focusNext;
-    const section = this.contains(document.activeElement) && document.activeElement?.closest("section");
+    this.#drawing.focusNext = focusNext;
     this.say(await this.change(details));
-    if (details.action === "remove" && section) this.result.element.querySelector("button")?.focus();
+    // The button that was tapped has gone, so its Undo takes the focus.
+    if (details.action === "remove" || details.action === "delete")
+      this.result.element.querySelector("button")?.focus();
   }
 
   /** @param {ChangeRequest} details */
@@ -193,14 +188,14 @@ export class PlayElement extends LiveElement {
   /** Waits until the changes that have been asked for are stored and drawn. */
   async settled() {
     await this.#changes;
-    await this.#drawing;
+    await this.#drawing.finished;
   }
 
   /** @param {string} row */
   #openRow(row) {
     const section = this.querySelector(`section[data-group="${CSS.escape(row.split("/")[0])}"]`);
-    this.#editing.add(section?.getAttribute("data-key") ?? "");
-    this.#focusNext = `[id^="${CSS.escape(`sheet:${row}/`)}"]`;
+    this.#drawing.editing.add(section?.getAttribute("data-key") ?? "");
+    this.#drawing.focusNext = `[id^="${CSS.escape(`sheet:${row}/`)}"]`;
   }
 
   /** @param {Control} field */
@@ -225,122 +220,12 @@ export class PlayElement extends LiveElement {
   }
 
   draw() {
-    if (this.#pending) return;
-    const characters = this.home.characters();
-    const scene = this.home.read(`scene:${this.game}`);
-    const own = characters.filter(({ game }) => game === this.game);
-    const { view } = this;
-    const records = JSON.stringify([own, scene]);
-    if (status.state !== "ready" || !this.#drawn.records) this.#drawEarly(own, records + (view.selected ?? ""));
-    const editing = [...this.#editing];
-    const asked = records + JSON.stringify([characters.length, view.selected, this.#settings, editing]);
-    if (asked === this.#drawn.request) return;
-    this.#drawn.request = asked;
-    const request = { ...view, game: this.game, characters, scene, settings: this.#settings, editing };
-    this.#drawing = this.#drawFrom(request, own.length ? records : "");
+    if (!this.isChanging) this.#drawing.update(this.#settings);
   }
 
-  /**
-   * @param {Ask<"sheet" | "screen">} request
-   * @param {string} records With none, the drawing is not worth keeping.
-   */
-  async #drawFrom(request, records) {
-    const reply = await this.home.ask(request, this);
-    if (!reply) return;
-    if (this.#pending || !reply.parts) this.#drawn.request = "";
-    if (this.#pending) return;
-    if (!reply.parts) return this.say(reply);
-    if (reply.unreadable) reportUnreadable();
-    this.#scene = reply.scene ?? {};
-    this.#show(reply.parts);
-    showErrors(this, reply.errors ?? {}, `${SETTINGS}:not([name="+dice"])`);
-    this.drew(reply);
-    this.#drawn.records = records + (reply.selected ?? "");
-    const drawing = { of: this.#drawn.records, parts: reply.parts, editing: request.editing ?? [] };
-    const isWorthKeeping = records && Object.values(reply.parts).join().length < LARGEST_DRAWING_KEPT;
-    this.home.keepOnDevice(`drawn:${request.game}:${this.view.op}`, isWorthKeeping ? drawing : null);
-    for (const move of reply.moved ?? []) keep(move, this.home);
-    const next = this.#focusNext && this.querySelector(this.#focusNext);
-    this.#focusNext = "";
-    if (next instanceof HTMLElement) reveal(next);
-  }
-
-  /**
-   * Until Python answers, the page shows its last drawing of these very records, or else lists them.
-   * @param {CharacterRecord[]} characters
-   * @param {string} records
-   */
-  #drawEarly(characters, records) {
-    if (records === this.#drawn.records) return;
-    this.#drawn.records = records;
-    const drawing = this.home.onDevice(`drawn:${this.game}:${this.view.op}`);
-    if (drawing?.of === records) {
-      this.#editing = new Set(drawing.editing);
-      this.#show(drawing.parts);
-    } else if (characters.length) {
-      this.drawPlainly(characters);
-    }
-    this.#writeSettings(this.#settings);
-  }
-
-  /** @param {Values} parts */
-  #show(parts) {
-    keepingInPlace(this, () => {
-      for (const part of all(this, "[data-part]")) morph(part, parts[part.dataset.part ?? ""] ?? "");
-    });
-  }
-
-  /** It carries what the GM sets and the scene, and nothing of any character. */
+  /** The GM's screen shows no settings but the GM's. */
   #gmLink() {
-    const url = new URL(this.dataset.play ?? "", pageUrl());
-    const chosen = this.view.op === "screen" ? SETTINGS : '.r-settings [data-role="challenge"]';
-    for (const [name, value] of Object.entries(readValues(this, chosen))) url.searchParams.set(`play.${name}`, value);
-    return url.href + ("scene" in this.dataset ? fragment("scene", { fields: this.#scene }) : "#play");
+    const settings = readValues(this, this.view.op === "screen" ? SETTINGS : '.r-settings [data-role="challenge"]');
+    return gmLink(this.dataset.play ?? "", settings, "scene" in this.dataset ? this.#drawing.scene : null);
   }
-
-  /** What a link carries leaves the address once it is taken, so that a reload cannot undo a later change. */
-  async #followLink() {
-    const settings = linkedValues(/** @type {HTMLElement} */ ({ id: "play" }));
-    if (Object.keys(settings).length) {
-      history.replaceState(history.state, "", pageUrl() + location.hash);
-      this.setSettings(settings);
-    }
-    const scene = carriedBy("scene", location.hash);
-    const character = carriedBy("character", location.hash);
-    if (scene) {
-      this.draw();
-      if (scene.problem) this.say({ errors: { "": scene.problem } });
-      else await this.act({ action: "scene", id: null, for_scene: true, arriving: scene.record });
-      if (this.isConnected) history.replaceState(history.state, "", pageUrl());
-    }
-    if (character) this.#offer(character);
-  }
-
-  /** @param {NonNullable<ReturnType<typeof carriedBy>>} linked */
-  async #offer({ record, problem }) {
-    this.#arriving = record;
-    const offer = one(this, ".r-offer[tabindex]");
-    const request = { game: this.game, arriving: record, character: this.home.read(`character:${record?.id}`) };
-    /** @type {Reply<"offer"> | null} */
-    const reply = problem ? { errors: { "": problem } } : await this.home.ask({ op: "offer", ...request }, offer);
-    if (!reply) return;
-    if (reply.errors) offer.textContent = Object.values(reply.errors).join(" ");
-    else offer.innerHTML = reply.html ?? "";
-    offer.hidden = false;
-    reveal(offer);
-  }
-
-  /** @param {"keep" | "replace"} [action] */
-  #answerOffer(action) {
-    one(this, ".r-offer[tabindex]").hidden = true;
-    history.replaceState(history.state, "", pageUrl());
-    if (action) this.act({ action, id: this.#arriving?.id, arriving: this.#arriving }, '[name="character"]');
-  }
-}
-
-/** @param {HTMLElement} element */
-function reveal(element) {
-  element.focus({ preventScroll: true });
-  if (!element.closest(".r-who")) element.scrollIntoView({ block: "center" });
-  if (element instanceof HTMLInputElement) element.select();
 }

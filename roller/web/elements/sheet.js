@@ -1,13 +1,14 @@
 /** <roller-sheet>: a play page. It adds to what it shares with the GM's screen one chosen character, and its moves. */
 
 import { make, one } from "../page/dom.js";
-import { copy, pageUrl } from "../page/sharing.js";
-import { onChange } from "../storage/store.js";
-import { plainCharacter } from "./plain-character.js";
-import { control } from "./controls.js";
+import { copy } from "../page/sharing.js";
+import { onChange, VERSION } from "../storage/store.js";
+import { mustAnswer, openOffers, unfinished } from "../storage/unfinished.js";
+import { writeValues } from "./controls.js";
 import { morph } from "./morph.js";
+import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play.js";
-import { fragment } from "./play-links.js";
+import { characterLink } from "./play-links.js";
 
 const ANSWER_FIRST = "The dice are already thrown. Answer this first.";
 
@@ -44,11 +45,14 @@ export class Sheet extends PlayElement {
       move: (button) => this.#move(button.dataset.move, !button.closest(".r-offers")),
       new: () => this.act({ action: "new", id: null }, '[id="sheet:name"]'),
       sample: () => this.#switchTo(""),
-      delete: () => this.act({ action: "delete" }),
+      delete: () => {
+        this.result.clear();
+        return this.act({ action: "delete" });
+      },
       adopt: ({ dataset: { id } }) => this.act({ action: "keep", id, arriving: this.home.read(`character:${id}`) }),
       "share-character": () => {
         const record = this.home.read(`character:${this.#selected}`) ?? this.#sample;
-        return record && copy(pageUrl() + fragment("character", record), "Character link");
+        return record && copy(characterLink(record), "Character link");
       },
     };
   }
@@ -57,7 +61,10 @@ export class Sheet extends PlayElement {
   edited(field) {
     if (field.name === "character") return void this.#switchTo(field.value);
     // A question that comes before the dice shows odds, which any change may have made wrong.
-    if (field.name !== "faces" && this.result.waiting && !this.#unfinished?.reply.thrown) this.#finish();
+    if (field.name !== "faces" && this.result.waiting && !unfinished(this.home, this.#selected)?.reply.thrown) {
+      this.home.keepOnDevice(`unfinished:${this.#selected}`, null);
+      this.result.clear();
+    }
     super.edited(field);
   }
 
@@ -68,16 +75,19 @@ export class Sheet extends PlayElement {
 
   /** @param {CharacterRecord[]} characters */
   drawPlainly(characters) {
-    const chosenFirst = [...characters].sort((a, b) => Number(b.id === this.#selected) - Number(a.id === this.#selected));
+    const chosenFirst = [...characters].sort(
+      (a, b) => Number(b.id === this.#selected) - Number(a.id === this.#selected),
+    );
     one(this, '[data-part="who"]').replaceChildren();
     one(this, '[data-part="board"]').replaceChildren(...chosenFirst.map((each) => plainCharacter(each)));
   }
 
   /** @param {Reply<"sheet">} reply */
-  drew({ selected = "", sample, offers = "" }) {
-    this.#sample = sample;
-    this.#select(selected);
-    this.#offers = offers;
+  drew(reply) {
+    super.drew(reply);
+    this.#sample = reply.sample;
+    this.#select(reply.selected ?? "");
+    this.#offers = reply.offers ?? "";
     this.#showOffers();
   }
 
@@ -87,25 +97,14 @@ export class Sheet extends PlayElement {
    */
   changed(reply, request) {
     if (reply.save) this.#select(reply.save.id);
-    if (request?.action === "move") this.#played({ op: "change", ...request }, reply);
+    // Typed dice go with their roll, and return to their field only to be mended.
+    if (request?.faces) writeValues(one(this, ".r-dock"), { faces: reply.errors ? request.faces : "" });
     if (reply.resets?.length) this.setSettings(Object.fromEntries(reply.resets.map((name) => [name, ""])));
   }
 
   /** @param {Reply<"change"> | null} reply */
   say(reply) {
-    if (!this.#resumeQuestion()) super.say(reply);
-  }
-
-  get #unfinished() {
-    return this.home.onDevice(`unfinished:${this.#selected}`);
-  }
-
-  /** They come back when the one that was taken is undone, and go when the roll that offered them is. */
-  get #openOffers() {
-    const { reply, taken } = this.#unfinished ?? {};
-    /** @param {string | undefined} id */
-    const isUndone = (id) => this.home.read(`log:${id}`)?.undone;
-    return isUndone(reply?.entry?.id) || (taken && !isUndone(taken)) ? [] : (reply?.offers ?? []);
+    if (!this.result.waiting || !mustAnswer(this.home, this.#selected)) super.say(reply);
   }
 
   /** @param {string} id */
@@ -113,6 +112,7 @@ export class Sheet extends PlayElement {
     if (id === this.#selected) return;
     if (this.#selected) this.forgetMistakes();
     this.#selected = id;
+    this.result.waiting = undefined; // any question is the last character's, and waits for them
     this.home.prefer("selected", { [this.game]: id });
   }
 
@@ -130,7 +130,7 @@ export class Sheet extends PlayElement {
    * @param {boolean} withDice Whether the real dice that were typed are meant for it.
    */
   #move(move, withDice) {
-    const details = { move, settings: this.settings, faces: withDice ? this.faces : "", version: 2 };
+    const details = { move, settings: this.settings, faces: withDice ? this.faces : "", version: VERSION };
     return this.#roll({ op: "change", action: "move", ...details });
   }
 
@@ -145,48 +145,19 @@ export class Sheet extends PlayElement {
 
   /** @param {Ask<"change">} request */
   #roll(request) {
-    if (!this.#resumeQuestion()) return this.result.run(request);
+    if (!mustAnswer(this.home, this.#selected)) return this.result.run(request);
+    this.#resume();
     this.result.element.append(make("p", { className: "r-error" }, ANSWER_FIRST));
-  }
-
-  /**
-   * Typed dice go with their roll, and return to their field only to be mended.
-   * @param {Ask<"change">} request
-   * @param {Reply<"change">} reply
-   */
-  #played(request, reply) {
-    const faces = control(this, "faces");
-    if (faces && request.faces) faces.value = reply.errors ? request.faces : "";
-    const last = this.#unfinished;
-    const key = /** @type {const} */ (`unfinished:${this.#selected}`);
-    if (reply.waiting || reply.offers?.length) {
-      this.home.keepOnDevice(key, { request, reply: { ...reply, save: undefined, scene: undefined } });
-    } else if (last && reply.entry && last.reply.offers?.includes(request.move ?? "")) {
-      this.home.keepOnDevice(key, { ...last, taken: reply.entry.id });
-    } else if (last && (reply.entry || last.reply.waiting)) {
-      this.home.keepOnDevice(key, null);
-    }
   }
 
   /** Shows the roll that was left unfinished, on this page or before a reload. */
   #resume() {
-    const last = this.#unfinished;
+    const last = unfinished(this.home, this.#selected);
     if (last && (last.reply.waiting || this.#openOffers.length)) this.result.resume(last.request, last.reply);
   }
 
-  /** @returns {boolean} Whether thrown dice wait for an answer, so that a new roll would be a free reroll. */
-  #resumeQuestion() {
-    const { waiting, thrown } = this.#unfinished?.reply ?? {};
-    if (waiting !== "answer" || !thrown) return false;
-    const focused = document.activeElement;
-    this.#resume();
-    if (focused instanceof HTMLElement && focused.matches("input, textarea")) focused.focus({ preventScroll: true });
-    return true;
-  }
-
-  #finish() {
-    this.home.keepOnDevice(`unfinished:${this.#selected}`, null);
-    this.result.clear();
+  get #openOffers() {
+    return openOffers(this.home, this.#selected);
   }
 
   #shown() {

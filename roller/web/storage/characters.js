@@ -1,5 +1,6 @@
 /** Every change to a character or a scene goes through here: Python works it out, and we store the reply. */
-import { device } from "../elements/play-home.js";
+import { device } from "./homes.js";
+import { noteMove, objectionTo } from "./unfinished.js";
 
 let askedToPersist = false;
 
@@ -14,10 +15,13 @@ export async function change(request, home = device) {
   if (request.id && character === null && !["undo", "keep", "replace"].includes(request.action)) {
     return { errors: { "": "That character has been deleted. Undo the deletion in the roll log first." } };
   }
+  const objection = request.action === "move" && objectionTo(home, request);
+  if (objection) return { errors: { "": objection } };
   const stored = { character: home.read(own), scene: home.read(shared), taken: character !== null };
   const reply = await home.ask({ ...request, ...stored });
   // If another tab got there first, start again from what it saved.
   if (home.textAt(own) !== character || home.textAt(shared) !== scene) return change(request, home);
+  if (reply && request.action === "move") noteMove(home, request, reply);
   if (reply) keep(reply, home);
   return reply;
 }

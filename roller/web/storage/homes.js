@@ -1,8 +1,8 @@
 /** Where a play page keeps things: on the device, or for the workbench's preview, nowhere but in memory. */
 import { ask } from "../runtime/python.js";
-import { keepOnDevice, onDevice } from "../storage/device.js";
-import { addToLog, markUndone, prefer, preference, records } from "../storage/records.js";
-import { read, textAt, write } from "../storage/store.js";
+import { keepOnDevice, onDevice } from "./device.js";
+import { addToLog, markUndone, prefer, preference, records } from "./records.js";
+import { read, textAt, write } from "./store.js";
 
 export const device = {
   ask,

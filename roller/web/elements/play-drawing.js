@@ -1,0 +1,109 @@
+/** Keeps a play page or a GM's screen drawn from the stored records, even before Python has started. */
+
+import { all, keepingInPlace } from "../page/dom.js";
+import { status } from "../runtime/python.js";
+import { keep } from "../storage/characters.js";
+import { reportUnreadable } from "../storage/store.js";
+import { morph } from "./morph.js";
+
+const LARGEST_KEPT = 150_000;
+
+export class Drawing {
+  /** @type {Set<string>} The sections that are open for editing. */
+  editing = new Set();
+  /** What to focus once it has been drawn. */
+  focusNext = "";
+  /** @type {Record<string, unknown>} The scene on show, which may be the sample's. */
+  scene = {};
+  /** @type {Promise<unknown>} */
+  finished = Promise.resolve();
+  /** The last request, and the records on show. Neither is drawn twice. */
+  #asked = "";
+  #onShow = "";
+
+  /** @param {import("./play.js").PlayElement} page */
+  constructor(page) {
+    this.page = page;
+  }
+
+  /** The next `update` draws even if nothing has changed. */
+  invalidate() {
+    this.#asked = "";
+  }
+
+  /** @param {Values} settings */
+  update(settings) {
+    const { home, game, view } = this.page;
+    const characters = home.characters();
+    const scene = home.read(`scene:${game}`);
+    const own = characters.filter((each) => each.game === game);
+    const records = JSON.stringify([own, scene]);
+    if (status.state !== "ready" || !this.#onShow) this.#drawEarly(own, records + (view.selected ?? ""), settings);
+    const editing = [...this.editing];
+    const asked = records + JSON.stringify([characters.length, view.selected, settings, editing]);
+    if (asked === this.#asked) return;
+    this.#asked = asked;
+    this.finished = this.#draw({ ...view, game, characters, scene, settings, editing }, own.length ? records : "");
+  }
+
+  get #key() {
+    return /** @type {const} */ (`drawn:${this.page.game}:${this.page.view.op}`);
+  }
+
+  /**
+   * @param {Ask<"sheet" | "screen">} request
+   * @param {string} records With none, the drawing is not worth keeping.
+   */
+  async #draw(request, records) {
+    const { page } = this;
+    const reply = await page.home.ask(request, page);
+    if (!reply) return;
+    if (page.isChanging) return this.invalidate();
+    const { parts } = reply;
+    if (!parts) return page.say(reply);
+    if (reply.unreadable) reportUnreadable();
+    this.scene = reply.scene ?? {};
+    this.#show(parts);
+    page.drew(reply);
+    this.#onShow = records + (reply.selected ?? "");
+    const isWorthKeeping = records && Object.values(parts).join().length < LARGEST_KEPT;
+    page.home.keepOnDevice(this.#key, isWorthKeeping ? { of: this.#onShow, parts, editing: [...this.editing] } : null);
+    for (const move of reply.moved ?? []) keep(move, page.home);
+    const next = this.focusNext && page.querySelector(this.focusNext);
+    this.focusNext = "";
+    if (next instanceof HTMLElement) reveal(next);
+  }
+
+  /**
+   * Until Python answers, the page shows its last drawing of these very records, or else lists them.
+   * @param {CharacterRecord[]} characters
+   * @param {string} records
+   * @param {Values} settings
+   */
+  #drawEarly(characters, records, settings) {
+    if (records === this.#onShow) return;
+    this.#onShow = records;
+    const kept = this.page.home.onDevice(this.#key);
+    if (kept?.of === records) {
+      this.editing = new Set(kept.editing);
+      this.#show(kept.parts);
+    } else if (characters.length) {
+      this.page.drawPlainly(characters);
+    }
+    this.page.showSettings(settings);
+  }
+
+  /** @param {Values} parts */
+  #show(parts) {
+    keepingInPlace(this.page, () => {
+      for (const part of all(this.page, "[data-part]")) morph(part, parts[part.dataset.part ?? ""] ?? "");
+    });
+  }
+}
+
+/** @param {HTMLElement} element One in the bar that names the sheet is always in view. */
+export function reveal(element) {
+  element.focus({ preventScroll: true });
+  if (!element.closest(".r-who")) element.scrollIntoView({ block: "center" });
+  if (element instanceof HTMLInputElement) element.select();
+}
