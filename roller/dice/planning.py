@@ -6,6 +6,7 @@ The plan has no branches. A branch's dice and checks carry a guard, and do nothi
 import operator
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial, reduce
 from typing import Any, NamedTuple, TypeVar, cast
 
 from roller.dice.bounds import ENDLESS, bounds
@@ -134,6 +135,8 @@ class Planner:
             return _Plain(pool) if isinstance(pool, Pool) and not self.past else self._read(self._throw(pool), TOTAL)
         if isinstance(node, Negation):
             return self._operate(0, "-", self._lazy(node.operand))
+        if isinstance(node, Chain) and node.rest[0][0] in "+-":
+            return self._sum([(sign, self._lazy(term)) for sign, term in (("+", node.first), *node.rest)])
         if isinstance(node, Chain):
             result = self._lazy(node.first)
             for symbol, operand in node.rest:
@@ -143,6 +146,31 @@ class Planner:
             held = self.pool(node.pool)
             return self._read(held, Reading(node.kind, node.comparison), *map(self.value, node.numbers))
         return self._answer(node) if isinstance(node, Ask) else self._call(*node)
+
+    def _sum(self, terms: Sequence[tuple[str, Value | _Plain]]) -> Value | _Plain:
+        """Terms join a running total in the order that they become known, so that each can then be forgotten."""
+
+        def added(terms: Sequence[tuple[str, Value | _Plain]]) -> Value | _Plain:
+            total: Value | _Plain = 0
+            for sign, term in terms:
+                total = term if total == 0 and sign == "+" else self._operate(total, sign, term)
+            return total
+
+        columns = [(sign, term) for sign, term in terms if isinstance(term, Column)]
+        others = added([term for term in terms if term not in columns])
+        total = added(sorted(columns, key=lambda term: term[1].turn))
+        return total if others == 0 else added([("+", total), ("+", others)])
+
+    def _extreme(self, function: str, options: Sequence[Value | _Plain]) -> Value | _Plain:
+        """Like a sum, the least or greatest is taken two at a time."""
+        pick = partial(self._work, min if function == "min" else max)
+        columns: list[Value] = [*sorted((each for each in options if isinstance(each, Column)), key=lambda c: c.turn)]
+        others = [each for each in options if not isinstance(each, Column)]
+        if _can_wait(*others):
+            others = [_Plain(Call(function, tuple(map(_node, others))))]
+            if not columns:
+                return others[0]
+        return reduce(pick, [*columns, *map(self._drawn, others)])
 
     def _operate(self, left: Value | _Plain, symbol: str, right: Value | _Plain) -> Value | _Plain:
         if symbol == "/":
@@ -161,10 +189,7 @@ class Planner:
         if function in COMPARISONS:
             return self.compare(self.value(arguments[0]), function, arguments[1])
         if function in ("min", "max"):
-            options = [self._lazy(argument) for argument in arguments]
-            if _can_wait(*options):
-                return _Plain(Call(function, tuple(map(_node, options))))
-            return self._work(min if function == "min" else max, *map(self._drawn, options))
+            return self._extreme(function, [self._lazy(argument) for argument in arguments])
         if function in ("and", "or", "first"):
             return self._until_known(function, arguments)
         condition = self.value(arguments[0])
@@ -224,7 +249,9 @@ class Planner:
             return self._work(_reading_of, held, reading, *numbers)
         key = (held.seen, reading, numbers)
         if key not in self._columns:
-            self._columns[key] = Looked(held.seen, reading.kind, reading.comparison, (held.pool, *numbers))
+            self._columns[key] = column = Looked(held.seen, reading.kind, reading.comparison, (held.pool, *numbers))
+            held.seen.turn = held.seen.turn or len(self._columns)
+            column.turn = max(column.turn, held.seen.turn)
         return self._columns[key]
 
     def _drawn(self, value: Value | _Plain) -> Value:
@@ -233,6 +260,7 @@ class Planner:
     def _draw(self, function: Callable[..., Distribution], *arguments: Any) -> Column:
         column = Drawn(_guarded, (function, _NOTHING, self._guard, *arguments), self.line)
         self._columns[column] = column
+        column.turn = len(self._columns)
         return column
 
     def _work(self, function: Callable[..., Any], *arguments: Any) -> Value:

@@ -21,12 +21,16 @@ _MANY_ROWS = 300
 
 
 class Column:
-    """A value that differs from row to row. Any other argument is the same in all of them."""
+    """A value that differs from row to row. Any other argument is the same in all of them.
+
+    `turn` is the place in the plan of the last throw that it waits for.
+    """
 
     def __init__(self, arguments: Sequence[Any] = (), line: int | None = None) -> None:
         self.arguments = arguments
         self.needs = {each for each in arguments if isinstance(each, Column)}
         self.line = line
+        self.turn: int = max((each.turn for each in self.needs), default=0)
 
 
 class Worked(Column):

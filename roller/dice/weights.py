@@ -5,7 +5,7 @@ A table is a polynomial, so adding independent totals multiplies their tables.
 
 from collections.abc import Callable, Iterable
 from itertools import accumulate, pairwise, repeat
-from math import gcd
+from math import comb, gcd
 from operator import add, sub
 from typing import NamedTuple, TypeVar
 
@@ -92,17 +92,30 @@ def power(die: Weights, count: int) -> Weights:
     low = min(die)
     stride = gcd(*(face - low for face in die)) or 1
     degree = (max(die) - low) // stride
-    if degree <= len(die) * count:  # otherwise most totals in the span never come up
-        dense = [die.get(low + stride * index, 0) for index in range(degree + 1)]
-        terms = _recurrence(dense, count)
-        if len(terms) <= 8 * count:
-            bits = sum(dense).bit_length() * count
-            reserve(degree * count, bits)
-            spend(degree * count * len(terms) * _pair_cost(bits, _bits(die)))
-            return _sparse(_expand(dense, count, terms), low * count, stride)
+    if degree > len(die) * count:  # most totals in the span never come up
+        return _binomial(die, count)
+    dense = [die.get(low + stride * index, 0) for index in range(degree + 1)]
+    terms = _recurrence(dense, count)
+    if len(terms) <= 8 * count:
+        bits = sum(dense).bit_length() * count
+        reserve(degree * count, bits)
+        spend(degree * count * len(terms) * _pair_cost(bits, _bits(die)))
+        return _sparse(_expand(dense, count, terms), low * count, stride)
     half = power(die, count // 2)
     doubled = convolve(half, half)
     return convolve(doubled, die) if count % 2 else doubled
+
+
+def _binomial(die: Weights, count: int) -> Weights:
+    """Split by how many dice show the lowest face. Powers of the other faces have far fewer totals."""
+    (low, weight), *others = sorted(die.items())
+    result: Weights = {}
+    rest = {0: 1}
+    for number in range(count + 1):
+        rest = convolve(rest, dict(others)) if number else rest
+        reserve(len(rest) // 4, _bits(rest))
+        add_into(result, rest, shift=low * (count - number), scale=comb(count, number) * weight ** (count - number))
+    return result
 
 
 def _recurrence(die: list[int], count: int) -> list[tuple[int, int, int]]:

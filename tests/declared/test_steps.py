@@ -247,3 +247,10 @@ def test_what_is_allowed_but_likely_a_slip_gets_a_note(block, advice):
 def test_an_input_may_be_just_its_range():
     stat = rule("inputs: {stat: 0-5}\nroll: d6 + stat").inputs["stat"]
     assert (stat.low, stat.high, stat.default) == (0, 5, 0)
+
+
+def test_steps_are_forgotten_as_they_join_a_sum_or_an_extreme():
+    """Listing six such steps together would take 16 million states."""
+    steps = dict.fromkeys("abcefg", "4d6kh3 + 0") | {"total": "g + f + e + c + b + a"}
+    odds = HouseRule({"steps": steps, "also": {"max(g, a, f, b, e, c) = 18": "Perfect"}}).odds({})
+    assert (odds.mean, odds.also) == (6 * Fraction(15869, 1296), {"Perfect": 1 - Fraction(1275, 1296) ** 6})
