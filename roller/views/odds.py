@@ -1,5 +1,6 @@
 """A mechanic's odds as HTML: one bar to glance at, and the chart behind it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from roller.declared.sentence import plain_text
@@ -13,8 +14,9 @@ from roller.views.roll import notes_html, tone
 from roller.views.text import decimal, odds_notes
 
 _MOST_NAMED = 7  # chances under the bar; a rule with more has them all in the table by its chart
-_LONGEST_NAME = 16  # characters that surely fit under the bar
-_THREE_NAMES = 21  # characters that three names can share on one line
+_LONGEST_NAME = 16  # characters that surely fit in one of two columns
+_MOST_LINES = 4
+_ONE_LINE, _A_CHANCE = 54, 11  # characters in a line, and those that a name's dot and chance take of it
 
 
 class _Chance(NamedTuple):
@@ -52,10 +54,9 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
         for each in chances
         if each in likeliest
     ]
-    columns = len(named) > 3 or (len(named) == 3 and sum(len(each.label) for each in likeliest) > _THREE_NAMES)
     return join(
         h("div.r-bar", parts) if mechanic.outcomes else (_chart(mechanic, odds), _average(mechanic, odds)),
-        h("ul.r-chances", named, aria_label="Exact odds", data_columns=columns) if named else None,
+        h("ul.r-chances", named, aria_label="Exact odds", data_columns=_columns(likeliest)) if named else None,
     )
 
 
@@ -73,6 +74,14 @@ def odds_detail_html(mechanic: Mechanic, odds: Odds) -> Html:
 
 def meter(odds: Odds, outcomes: list[str], shade: str) -> Html:
     return h("i.r-meter", style=f"--share:{odds.weight_of(outcomes) / odds.ways:.1%}", data_tone=shade)
+
+
+def _columns(named: Sequence[_Chance]) -> int | None:
+    """None where the chances share one line."""
+    lengths = [len(each.label) for each in named]
+    if len(named) <= 3 and sum(lengths) <= _ONE_LINE - len(named) * _A_CHANCE:
+        return None
+    return 1 if len(named) <= _MOST_LINES and max(lengths) > _LONGEST_NAME else 2
 
 
 def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:

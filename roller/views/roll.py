@@ -101,7 +101,9 @@ def _step(step: Step) -> Html:
 
 def _die(die: Thrown) -> Html:
     face = h("span.r-die", show(die.face), data_die=die.die, data_face=die.face)
-    captions = [*die.marks, *([] if die.worth is None else [f"counts {'as ' * die.limited}{show(die.worth)}"])]
+    captions = list(die.marks)
+    if die.worth is not None:
+        captions.append(f"counts as {show(die.worth)}" if die.limited else "+" * (die.worth > 0) + show(die.worth))
     return h(
         "span.r-throw",
         face,
