@@ -43,10 +43,11 @@ nav:
       - guide/playing-together.md
       - guide/saved-data.md
       - guide/hosting.md
-      - guide/settings.md
       - guide/add-a-game.md
+      - guide/settings.md
       - guide/house-rules.md
       - guide/starting-points.md
+      - guide/tables.md
       - guide/workbench.md
       - guide/book.md
       - For programmers:

@@ -128,6 +128,8 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         if not (game := self.extension.page.game):
             return markdown
         page.meta["game"] = game
+        if (path := page.file.src_uri) in (game.play, game.screen) and path not in game.rule_pages.values():
+            page.meta.setdefault("hide", ["toc"])  # the sheet and the log need that column
         page.meta.setdefault("tags", ["House rule" if game.slug == HOUSE_RULES else game.title])
         hover = "abbr" in config.markdown_extensions and page.file.name.lower() != "glossary"
         return f"{markdown}\n{self.site.glossaries[game.slug]}" if hover else markdown

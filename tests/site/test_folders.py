@@ -101,8 +101,9 @@ def test_its_gms_screen_ends_with_its_reference_or_else_its_rules(built):
 def test_a_sheet_needs_a_games_folder_and_may_use_a_hidden_games_rule(tmp_path):
     sheet = rule("sheet: Moth\nmoves: {Act: {Haul: {rule: 13th-sea.check}}}")
     pages = GAMES | {"moth/sheet.md": sheet}
-    games = games_from_json(shipped(build(tiny(tmp_path, pages, settings("{games: {13th-sea: no}}")))))
-    assert games.has_sheet("moth")
+    built = build(tiny(tmp_path, pages, settings("{games: {13th-sea: no}}")))
+    assert games_from_json(shipped(built)).has_sheet("moth")
+    assert 'data-md-type="toc" hidden' in built.pages["moth/sheet/index.html"]
     assert_stops(tiny(tmp_path, {"about.md": sheet}, settings()), "docs/about.md, line 2: ", "the game's folder")
 
 
