@@ -1,4 +1,4 @@
-"""A stand-in for a Discord webhook, which answers as Discord's API documentation says. No request leaves the browser."""
+"""A stand-in for a Discord webhook, which answers as Discord's API documentation says. Nothing leaves the browser."""
 
 import time
 from urllib.parse import quote, urlsplit

@@ -9,7 +9,7 @@ HURRY_THE_WATCHDOG = """() => {
   const [wait, Real] = [setTimeout, Worker];
   window.setTimeout = (run, delay) => wait(run, delay > 1000 ? delay / 10 : delay);
   window.Worker = function (...options) {
-    window.setTimeout = wait;
+    Object.assign(window, { setTimeout: wait, Worker: Real });
     return new Real(...options);
   };
 }"""
@@ -72,27 +72,27 @@ def test_only_the_newest_input_is_answered(reader):
     assert "Success5.0%" in drawn
 
 
-@pytest.mark.parametrize(
-    ("ending", "fault", "message"),
-    [
-        (".wasm", "missing", "missing"),
-        (".wasm", "cut", "cut off"),
-        ("python_stdlib.zip", "cut", "cut off"),
-        ("roller.zip", "missing", "missing"),
-        ("pyodide.asm.mjs", "missing", "could not be downloaded"),
-        ("/worker.js", "missing", "could not start"),
-    ],
-)
-def test_a_failed_download_is_explained_and_can_be_retried(new_reader, host, ending, fault, message):
-    reader = new_reader()
-    host.fault = lambda path: fault if path.endswith(ending) else None
+def test_each_failed_download_is_explained_and_can_be_retried(new_reader, host):
+    reader, failing = new_reader(), {"/worker.js": "missing"}
+    host.fault = lambda path: next((fault for ending, fault in failing.items() if path.endswith(ending)), None)
     check = reader.open("elder-days/", wait=False).calculator(CHECK)
     expect(check).to_have_attribute("data-state", "failed")
-    expect(check.get_by_role("alert")).to_contain_text(message)
+    expect(check.get_by_role("alert")).to_contain_text("could not start")
     expect(check.locator(".r-chances")).to_contain_text("55.0%")
     fill(check, bonus=3, faces=9)
     reader.click("Roll", check)
-    host.fault = lambda _: None
+    for ending, fault, message in [
+        (".wasm", "missing", "missing"),
+        (".wasm", "cut", "cut off"),
+        ("roller.zip", "missing", "missing"),
+        ("python_stdlib.zip", "cut", "cut off"),
+        ("games.json", "missing", "missing"),
+        ("pyodide.asm.mjs", "missing", "could not be downloaded"),
+    ]:
+        failing = {ending: fault}
+        reader.click("Try again", check)
+        expect(check.get_by_role("alert")).to_contain_text(message)
+    failing = {}
     reader.click("Try again", check)
     assert result_of(answered(check)) == ("success", 12)
 
@@ -114,20 +114,20 @@ def test_a_browser_without_webassembly_is_told_so(new_reader, host, sabotage, me
     expect(check.get_by_role("button", name="Try again")).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    "sabotage",
-    [
-        "setTimeout(() => self.close())",
-        "setTimeout(() => { throw new Error('on purpose'); })",
-        "self.onmessage = () => { postMessage({ taken: true }); for (;;); }",
-    ],
-    ids=["dies silently", "crashes", "hangs"],
-)
-def test_a_dead_worker_is_replaced_and_inputs_stay(new_reader, sabotage):
-    reader = new_reader()
+def test_a_worker_that_dies_crashes_or_hangs_is_replaced_and_inputs_stay(reader):
     check = reader.open("elder-days/").calculator(CHECK)
-    [worker] = [each for each in reader.page.workers if each.url.endswith("/worker.js")]
-    worker.evaluate(f"() => {{ {sabotage}; }}")
-    reader.page.evaluate(HURRY_THE_WATCHDOG)
-    assert result_of(reader.roll(check, bonus=3, faces=9)) == ("success", 12)
-    expect(check).to_have_attribute("data-state", "ready")
+    fill(check, bonus=3)
+    for face, sabotage in enumerate(
+        [
+            "setTimeout(() => self.close())",
+            "setTimeout(() => { throw new Error('on purpose'); })",
+            "self.onmessage = () => { postMessage({ taken: true }); for (;;); }",
+        ],
+        start=7,
+    ):
+        *_, worker = (each for each in reader.page.workers if each.url.endswith("/worker.js"))
+        reader.page.evaluate(HURRY_THE_WATCHDOG)
+        with reader.page.expect_worker():
+            worker.evaluate(f"() => {{ {sabotage}; }}")
+            assert result_of(reader.roll(check, faces=face)) == ("success", face + 3)
+        expect(check).to_have_attribute("data-state", "ready")

@@ -157,7 +157,7 @@ def test_a_site_that_has_gone_or_moved_says_so_and_offers_the_export(new_reader,
         expect(notice).to_contain_text("has moved")
         exported = reader.download("Export now")
         reader.click("Go to the new address")
-        reader.page.wait_for_url(f"{domain.url}repo/data/*")
+        reader.page.wait_for_url(f"{domain.url}repo/data/")
         expect(reader.import_file(exported)).to_contain_text("Imported 1 character")
 
 

@@ -11,6 +11,11 @@ export function copyEntry(id) {
   return entry && copy(message(entry), "Roll");
 }
 
+/** @param {LogEntry} entry Any other is an edit, or a move that only keeps the books. */
+export function isRoll({ dice, verdict }) {
+  return Boolean(dice.length || verdict);
+}
+
 /** @param {LogEntry} entry */
 export function message(entry) {
   const lines = [heading(entry), ...entry.lines.map((line) => `> ${plain(line, 300)}`)];

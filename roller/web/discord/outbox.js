@@ -10,7 +10,7 @@ import { root } from "../runtime/site.js";
 import { deviceKeys, keepOnDevice, onDevice } from "../storage/device.js";
 import { announce, read } from "../storage/store.js";
 import { changeChannel, channel, sendTo } from "./channel.js";
-import { heading, message } from "./message.js";
+import { heading, isRoll, message } from "./message.js";
 
 export const DEAD = "Discord no longer knows this webhook, so posting has stopped. Ask your GM for a new link.";
 
@@ -25,10 +25,10 @@ const inHand = new Set();
 let queue = Promise.resolve();
 let lastFailure = "";
 
-/** @param {LogEntry} entry An edit, which has neither dice nor a verdict, is nobody else's business. */
+/** @param {LogEntry} entry An edit is nobody else's business. */
 export function post(entry) {
   const settings = channel();
-  if (!settings || !(entry.dice.length || entry.verdict)) return;
+  if (!settings || !isRoll(entry)) return;
   add(entry.id, message(signed(entry)), settings.private ? "private" : "waiting");
 }
 

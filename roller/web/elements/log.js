@@ -1,5 +1,5 @@
 /** <roller-log>: the site's one log of rolls. It needs no Python to show, and nothing stored can become markup. */
-import { copyEntry, remarks } from "../discord/message.js";
+import { copyEntry, isRoll, remarks } from "../discord/message.js";
 import { sendAgain, unsent } from "../discord/outbox.js";
 import { all, keepingInPlace, make, makeButton, one } from "../page/dom.js";
 import { counted, dismiss, notify } from "../page/notices.js";
@@ -122,10 +122,11 @@ export class Log extends LiveElement {
     const template = /** @type {HTMLTemplateElement} */ (one(this, "template"));
     const item = one(document.importNode(template.content, true), ".r-entry");
     Object.assign(item.dataset, { id: entry.id, drawn: drawn(entry) });
-    one(item, '[data-slot="who"]').textContent = entry.who || "You";
+    one(item, '[data-slot="who"]').textContent = entry.who || (isRoll(entry) ? "You" : "");
     one(item, '[data-slot="what"]').textContent = entry.what;
     one(item, '[data-slot="verdict"]').textContent = entry.verdict;
     one(item, "time").textContent = when(new Date(entry.time));
+    one(item, '[data-action="copy"]').hidden = !isRoll(entry);
     one(item, ".r-dice").append(...entry.dice.map(drawDie));
     one(item, ".r-steps").append(...entry.lines.map((line) => make("li", {}, line)));
     for (const button of all(item, "button")) button.dataset.entry = entry.id;

@@ -4,6 +4,10 @@ import { dismiss, notify } from "../page/notices.js";
 import { exportButton } from "../storage/safekeeping.js";
 import { root } from "./site.js";
 
+/** The service worker leaves an address with this query to the network. It must not stay, or be bookmarked. */
+const PAST_THE_COPY = "?new-address";
+if (location.search === PAST_THE_COPY) history.replaceState(history.state, "", location.pathname);
+
 /**
  * GitHub Pages answers 301 after a move to a custom domain, and 404 after a rename.
  * @returns {Promise<"here" | "moved" | "gone" | "unknown">}
@@ -31,8 +35,7 @@ export function offerUpdate(take, text = "The rules have changed.") {
 export function reportDeparture(departure) {
   const advice = "Your characters do not follow by themselves: export them here, and import them there.";
   if (departure === "moved") {
-    // The service worker leaves an address with this query to the network, which sends it on.
-    const go = makeButton("Go to the new address", () => location.assign(`${location.pathname}?new-address`));
+    const go = makeButton("Go to the new address", () => location.assign(location.pathname + PAST_THE_COPY));
     notify("departure", `This rulebook has moved to a new address. ${advice}`, exportButton(), go);
   } else if (departure === "gone") {
     const news =
