@@ -92,6 +92,7 @@ async function loadEngine(root, runtime, compiled, library) {
   });
   const [[{ loadPyodide }, engine], module, zip] = await Promise.all([imported, compiled, library]);
   self.fetch = async (url) => new Response(String(url).endsWith(".wasm") ? null : zip);
+  const { instantiateStreaming } = WebAssembly;
   return new Promise((resolve, reject) => {
     WebAssembly.instantiateStreaming = async (_, imports) => {
       const instance = WebAssembly.instantiate(module, imports);
@@ -100,6 +101,9 @@ async function loadEngine(root, runtime, compiled, library) {
     };
     const options = { indexURL, createPyodideModule: engine.default, lockFileContents: runtime.lock };
     loadPyodide(options).then(resolve, reject);
+  }).finally(() => {
+    self.fetch = network;
+    WebAssembly.instantiateStreaming = instantiateStreaming;
   });
 }
 
