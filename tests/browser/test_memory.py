@@ -1,7 +1,7 @@
-KEEP_MEMORY = """const instantiate = WebAssembly.instantiateStreaming;
-WebAssembly.instantiateStreaming = async (source, imports) => {
-  const made = await instantiate(source, imports);
-  self.memory = imports.env.memory ?? made.instance.exports.memory;
+KEEP_MEMORY = """const { instantiate } = WebAssembly;
+WebAssembly.instantiate = async (module, imports) => {
+  const made = await instantiate(module, imports);
+  self.memory ??= imports?.env?.memory ?? made.exports?.memory;
   return made;
 };"""
 ROLL = """async (times) => {
@@ -20,7 +20,7 @@ def test_many_rolls_over_many_pages_share_one_worker_and_do_not_pile_up(new_read
     page = reader.open("elder-days/").page
     tools = page.context.new_cdp_session(page)
     [worker] = [each for each in page.workers if each.url.endswith("/worker.js")]
-    assert worker.evaluate("/native code/.test(fetch) && `${WebAssembly.instantiateStreaming}`.includes('self.memory')")
+    assert worker.evaluate("[fetch, WebAssembly.instantiateStreaming].every((each) => /native code/.test(each))")
 
     def play(laps, rolls):
         for path in PAGES * laps:
