@@ -1,6 +1,7 @@
 """Which lines of a Markdown file are prose, and the headings and block ids that a link can name there."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -46,5 +47,41 @@ def headings(prose: Sequence[str]) -> Iterator[Heading]:
             yield Heading(index, plain_text(_OWN_ID.sub("", match[1]).rstrip("# \t")), own[1] if own else "")
 
 
+class Section(NamedTuple):
+    """`anchor` is its id in the page. It takes the indexes from its heading up to the next one."""
+
+    anchor: str
+    start: int
+    end: int
+
+
+class Outline:
+    """The places in one page that a link can name."""
+
+    def __init__(self, lines: Sequence[str]) -> None:
+        self.prose = prose_only(lines)
+        self.block_ids = {named[1].lower() for line in self.prose if (named := BLOCK_ID.search(line.rstrip("| ")))}
+        self._sections: dict[str, Section] = {}
+        titles, seen = list(headings(self.prose)), Counter[str]()
+        for title, end in zip(titles, [*(each.place for each in titles[1:]), len(lines)], strict=False):
+            plain = github_anchor(title.text)
+            anchor = f"{plain}-{seen[plain]}" if seen[plain] else plain
+            seen[plain] += 1
+            for name in (title.own_id, anchor):
+                self._sections.setdefault(_letters(name), Section(title.own_id or anchor, title.place, end))
+
+    def section(self, fragment: str) -> Section | None:
+        """Without a fragment, the whole page after its front matter."""
+        if fragment:
+            return self._sections.get(_letters(fragment)) if _letters(fragment) else None
+        has_front = self.prose[:1] == ["---"] and "---" in self.prose[1:]
+        return Section("", self.prose.index("---", 1) + 1 if has_front else 0, len(self.prose))
+
+
 def github_anchor(heading: str) -> str:
     return re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
+
+
+def _letters(text: str) -> str:
+    """Each program drops other punctuation from a heading to make its anchor, so only the letters are compared."""
+    return re.sub(r"[\W_]", "", text).casefold()

@@ -1,13 +1,15 @@
 """What a table gains when it rolls: a small bar above it, perhaps a column of chances, and its results."""
 
 import json
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from roller.declared.sentence import Span, every_span, inline_dice, read_sentence
 from roller.declared.tables import RollableTable, Table
 from roller.declared.tables.cells import Cell, read_ranges
 from roller.declared.tables.fitting import odds_of
-from roller.declared.tables.rollable import Drawn, covers, link_key
+from roller.declared.tables.rollable import Drawn, link_key
 from roller.mechanics.inputs import Flag
 from roller.mechanics.percent import percent
 from roller.mechanics.tabletop import Tabletop
@@ -52,10 +54,14 @@ def chances(table: Table) -> list[str]:
     if others or mechanic.needs_added or any(len(row["at"]) > 1 for row in rows):
         return []
     odds = odds_of(notation)
-    weights = {
-        row["at"][0][0]: sum(weight for total, weight in odds.weights.items() if covers(row["on"][0], total))
-        for row in rows
-    }
+    totals = sorted(odds.weights)
+    below = [0, *accumulate(odds.weights[total] for total in totals)]
+
+    def weight(low: int | None, high: int | None) -> int:
+        up_to = below[-1 if high is None else bisect_right(totals, high)]
+        return up_to - below[0 if low is None else bisect_left(totals, low)]
+
+    weights = {row["at"][0][0]: sum(weight(*ends) for ends in row["on"][0]) for row in rows}
     if len(set(weights.values())) == 1:
         return []
     return ["Chance", *(percent(weights[at], odds) if at in weights else "" for at in range(1, len(table.grid.rows)))]

@@ -155,6 +155,7 @@ def test_nothing_is_rolled_on_a_guess(above, rows, line, reason):
         ("", "#|Step / 1|a / 2|b / 3|c / 4|d"),
         ("", "|X / 1|a / 2|b / 3|c"),
         ("", "Hit Die|Class / d6|a / d8|b"),
+        ("", "d0"),
         ("", "d6|d8 / dagger|sword"),
         ("", "Sickle (d4) / a / b / c / d"),
         ("Look up your wound, based on the damage.", "|X / 1|a / 2|b / 3|c / 4|d"),
@@ -207,12 +208,14 @@ def test_a_table_answers_to_its_heading_title_or_id(saved):
         ("`dice: [[Beasts#^gear]]`", [3], "Lamp"),
         ("see [this](wood/Beasts.md#wild-things)", [1], "see this (Beast: Boar · Mood: calm)"),
         ("see [[Beasts#Wild things\\|this]]", [1], "see this (Beast: Boar · Mood: calm)"),
+        ("see [this](wood/Beasts.md#wild-things-1)", [2], "see this (Owl)"),
         ("`dice: d4` of [[Beasts#Habits\\|them]]", [3], "3 of them"),
     ],
 )
 def test_a_result_includes_what_it_leads_to(saved, cell, faces, result):
     beasts = written("d2|Beast|Mood / 1|Boar|calm / 2|Wyrm|sly", "## Wild things")
-    saved(f"{beasts}^wild\n## Habits\n{written('Gear / Rope / Hook / Lamp')}^gear", "wood/Beasts.md")
+    gear, birds = written("Gear / Rope / Hook / Lamp", "## Habits"), written("d2|X / 1|Crow / 2|Owl", "## Wild things")
+    saved(f"{beasts}^wild\n{gear}^gear\n{birds}", "wood/Beasts.md")
     assert told(saved(written(f"d2|X / 1|{cell} / 2|none")), 1, *faces).split("\n")[-1] == result
 
 

@@ -47,7 +47,7 @@ def unfold(grid: Grid) -> list[Listing]:
             rows = across
         return _listings([[Cell() for _ in rows[0]], *rows])
     corner, *top = rows[0]
-    if not top and _is_die_of(corner, len(rows) - 1):
+    if not top and len(rows) > 1 and _is_die_of(corner, len(rows) - 1):
         return [numbered(grid)]
     if len(top) < 2 or not all(cell.ranges for cell in top if cell.text) or not top[0].ranges:
         return _listings(rows)

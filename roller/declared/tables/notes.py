@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 from unicodedata import normalize
 
-from roller.declared.prose import BLOCK_ID, Heading, github_anchor, headings, prose_only
+from roller.declared.prose import Outline
 from roller.declared.sentence import Span
 from roller.declared.tables.reading import Table, tables_in
 from roller.declared.tables.rollable import Lead, RollableTable
@@ -31,7 +31,7 @@ class Notes:
     ) -> None:
         self.paths, self.read, self.url = set(paths), read, url
         self._by_name: dict[str, list[str]] = {}
-        self._prose: dict[str, list[str]] = {}
+        self._outlines: dict[str, Outline] = {}
         self._tables: dict[str, list[Table]] = {}
         for path in sorted(self.paths):
             self._by_name.setdefault(_folded(posixpath.basename(path)), []).append(path)
@@ -39,7 +39,7 @@ class Notes:
     def tables(self, path: str, lines: Sequence[str] | None = None) -> list[Table]:
         """A page's tables, able to follow their links. `lines` stand in for its file."""
         if lines is not None:
-            self._prose[path] = prose_only(lines)
+            self._outlines[path] = Outline(lines)
         if path not in self._tables or lines is not None:
             self._tables[path] = tables_in(self.read(path) if lines is None else lines)
             for mechanic in (each for table in self._tables[path] for each in (*table.mechanics, table.lot) if each):
@@ -71,22 +71,20 @@ class Notes:
                 return Place(nearest, fragment)
         return None
 
-    def prose(self, path: str) -> list[str]:
-        if path not in self._prose:
-            self._prose[path] = prose_only(self.read(path))
-        return self._prose[path]
+    def outline(self, path: str) -> Outline:
+        if path not in self._outlines:
+            self._outlines[path] = Outline(self.read(path))
+        return self._outlines[path]
 
     def anchor(self, place: Place) -> str | None:
         """The id that a place has in its page, where every heading also answers to GitHub's. None if none is there."""
         fragment = place.fragment
         if not fragment or not self._is_page(place.path):
             return fragment
-        prose = self.prose(place.path)
         if fragment.startswith("^"):
-            named = any(fragment.lower() in line.lower() for line in prose if BLOCK_ID.search(line.rstrip("| ")))
-            return fragment.lower() if named else None
-        title = _heading(prose, fragment)
-        return title and (title.own_id or github_anchor(title.text))
+            return fragment.lower() if fragment[1:].lower() in self.outline(place.path).block_ids else None
+        section = self.outline(place.path).section(fragment)
+        return section and section.anchor
 
     def table_at(self, place: Place, *, insisting: bool = False) -> RollableTable | None:
         """A heading stands for a table close under it, and a page for one that is nearly all it holds.
@@ -102,8 +100,8 @@ class Notes:
                     return mechanic
         if place.fragment.startswith("^") or not any(table.mechanics for table in tables):
             return None
-        prose = self.prose(place.path)
-        start, end = _section(prose, place.fragment)
+        prose = (outline := self.outline(place.path)).prose
+        _, start, end = outline.section(place.fragment) or ("", 0, 0)
         inside = [table for table in tables if start < table.line <= end and table.mechanics]
         if not inside or insisting:
             return inside[0].mechanics[0] if inside else None
@@ -125,25 +123,6 @@ class Notes:
         if table := self.table_at(place, insisting=link.kind == "dice"):
             return Lead(self.address(place.path, table.anchor), lambda: table)
         return Lead(self.address(place.path, self.anchor(place) or ""))
-
-
-def _section(prose: Sequence[str], fragment: str) -> tuple[int, int]:
-    """The indexes of the lines under a heading, or of the whole page after its front matter."""
-    if not fragment:
-        return (prose.index("---", 1) + 1 if prose[:1] == ["---"] and "---" in prose[1:] else 0), len(prose)
-    if not (title := _heading(prose, fragment)):
-        return 0, 0
-    return title.place, next((each.place for each in headings(prose) if each.place > title.place), len(prose))
-
-
-def _heading(prose: Sequence[str], fragment: str) -> Heading | None:
-    """Each program drops other punctuation from a heading to make its anchor, so only the letters are compared."""
-    letters = _letters(fragment)
-    return next((each for each in headings(prose) if fragment == each.own_id or letters == _letters(each.text)), None)
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", text).casefold()
 
 
 def _folded(name: str) -> str:

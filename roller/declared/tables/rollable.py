@@ -155,12 +155,12 @@ def link_key(link: Span) -> str:
     return f"{link.kind} {link.text}"
 
 
-def covers(ranges: Sequence[Sequence[int | None]], total: float) -> bool:
+def _covers(ranges: Sequence[Sequence[int | None]], total: float) -> bool:
     return any((low is None or low <= total) and (high is None or total <= high) for low, high in ranges)
 
 
 def _covering(rows: Sequence[Row], level: int, total: int) -> list[Row]:
-    return [row for row in rows if covers(row["on"][level], total)]
+    return [row for row in rows if _covers(row["on"][level], total)]
 
 
 @dataclass

@@ -88,13 +88,12 @@ class Links(Treeprocessor):
     def _respell(self, link: Element, place: Place) -> None:
         anchor = place.fragment
         if not _ALREADY_AN_ID.fullmatch(anchor) and not self._is_own_id(place):
-            found = self.notes.anchor(place)
-            anchor = found if found and not anchor.startswith(f"{found}-") else anchor
+            anchor = self.notes.anchor(place) or anchor
         link.set("href", _href(Place(place.path, anchor), self.page.path))
 
     def _is_own_id(self, place: Place) -> bool:
         return place.path.endswith(".md") and any(
-            f'"{place.fragment}"' in line for line in self.notes.prose(place.path)
+            f'"{place.fragment}"' in line for line in self.notes.outline(place.path).prose
         )
 
     def _add_button(self, link: Element, place: Place) -> None:
