@@ -22,13 +22,10 @@ _MARKUP = re.compile(
 )
 _DICE = re.compile(r"dice(?:-mod|[-+])?\s*:(.+)", re.IGNORECASE | re.DOTALL)
 _TABLE = re.compile(rf"(?P<times>[^\[]*){WIKI_LINK}(?P<options>.*)")
-_ENTITIES = dict(  # the whole list, in the html module, would be a large part of what the browser downloads
-    zip(
-        "amp lt gt quot apos nbsp ensp emsp shy ndash mdash minus times hellip lsquo rsquo ldquo rdquo vert".split(),
-        "&<>\"'\xa0\u2002\u2003\xad–—−×…‘’“”|",
-        strict=True,
-    )
-)
+# The whole list, in the html module, would be a large part of what the browser downloads.
+_ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "vert": "|", "nbsp": "\xa0", "emsp": "\u2003"}
+_ENTITIES |= {"ndash": "–", "mdash": "—", "minus": "−", "times": "×", "frac12": "½", "hellip": "…", "rarr": "→"}
+_ENTITIES |= {"lsquo": "‘", "rsquo": "’", "ldquo": "“", "rdquo": "”", "deg": "°", "bull": "•", "shy": "\xad"}
 _DISPLAY_OPTIONS = {"avg", "none", "nodice", "form", "noform", "render", "norender", "paren", "noparen", "signed"}
 
 

@@ -29,7 +29,7 @@ def rollers_html(table: Table, address: Callable[[str], str] = lambda anchor: f"
 
 def lot_html(table: Table) -> Content:
     """A plain table has no button, but `dice: [[#^id]]` may come for its rows."""
-    return table.lot and h("div", id=table.lot.anchor, data_rows=_as_json(table.lot), hidden=True)
+    return h("div", id=table.lot.anchor, data_rows=_as_json(table.lot), hidden=True) if table.lot else None
 
 
 def problem_html(table: Table) -> Content:

@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 
 class Notes:
-    """`paths` are under one root, and `read` gives a page's lines. `url` gives a file's address from the site's root."""
+    """`paths` are under one root. `read` gives a page's lines, and `url` a file's address from the site's root."""
 
     def __init__(
         self, paths: Iterable[str], read: Callable[[str], Sequence[str]], url: Callable[[str], str] | None = None

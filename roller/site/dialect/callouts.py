@@ -22,6 +22,6 @@ class CalloutKinds(Treeprocessor):
     def run(self, root: Element) -> None:
         for element in root.iter():
             classes = element.get("class", "").split()
-            if element.tag == "details" or "admonition" in classes:
-                if kinds := [_KIND_OF[name] for name in classes if name in _KIND_OF]:
-                    element.set("class", " ".join([*classes, *kinds]))
+            kinds = [_KIND_OF[name] for name in classes if name in _KIND_OF]
+            if kinds and (element.tag == "details" or "admonition" in classes):
+                element.set("class", " ".join([*classes, *kinds]))
