@@ -8,6 +8,7 @@ from typing import Any
 from roller.declared.names import slug
 from roller.declared.rule import HouseRule
 from roller.declared.sheet import read_sheet
+from roller.errors import unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.play.catalogue import Catalogue, Listing
@@ -35,11 +36,17 @@ class Draft(Catalogue):
         super().__init__({**site.listings, SLUG: listing})
 
     def mechanic(self, name: str) -> Mechanic:
-        """The draft's folder is not known, so `folder.name` finds its rule unless that names a built-in one."""
+        """Its folder is not known, so its rules answer to any folder's name or none, where no built-in one does."""
         game, short = self.parts_of(name)
         published = self.site.game(game).mechanics.get(short) if game in self.site.slugs else None
-        if "." in name and short in self.own and isinstance(published, HouseRule | None):
+        if short in self.own and isinstance(published, HouseRule | None):
             return self.own[short]
+        if "." not in name:
+            for each in self.site.games():  # the rule may be on another page of the same folder
+                if isinstance(rule := each.mechanics.get(short), HouseRule):
+                    return rule
+            if self.own:
+                raise unknown("mechanic", name, self.own)
         return self.site.mechanic(name)
 
 

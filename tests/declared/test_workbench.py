@@ -36,14 +36,16 @@ def test_a_bare_block_gains_a_heading_and_fences():
 
 
 def test_a_block_may_use_a_rule_from_the_same_file():
-    again = "```roller\nmechanic: dread.toss\n```\n```roller\nmechanic: not-yet-published.toss\n```\n"
+    again = "```roller\nmechanic: toss\n```\n```roller\nmechanic: not-yet-published.toss\n```\n"
     assert tried(TOSS + again).html.count("<roller-widget") == 3
+    assert 'Did you mean "toss"?' in str(refusal(tried, TOSS + again.replace(": toss", ": tos")))
 
 
 def test_a_play_page_alone_finds_its_rules_on_the_site(tmp_path):
     assert 'Unknown rule "check"' in str(refusal(tried, PLAY))
     games = read_games(tiny(tmp_path, {"post/rules.md": RULES}) / "docs")
     assert "Refill the lantern" in tried(PLAY, games).html
+    assert 'mechanic="post.check"' in tried("mechanic: check", games).html
 
 
 def test_a_previewed_sheet_plays_from_the_source_that_its_page_carries():
