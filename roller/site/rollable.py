@@ -13,7 +13,7 @@ from markdown.treeprocessors import Treeprocessor
 from roller.declared.tables import Notes, Table
 from roller.site.page import PageContext
 from roller.views.markup import h
-from roller.views.tables import chances, is_range, lot_html, problem_html, rollers_html, shown_rows
+from roller.views.tables import chances, is_range, lot_html, problem_html, problem_text, rollers_html, shown_rows
 
 _MARKER = re.compile("\x02table(\\d+)\x03")  # in a table's first cell, from the source until it is in the tree
 _BAR_OR_CODE = re.compile(r"(`+).+?\1|\[\[[^\[\]]*\]\]")
@@ -36,7 +36,7 @@ class TidyTables(Preprocessor):
         for number, table in enumerate(self.tables):
             if table.problem:
                 advice = "If it is not meant to roll, put <!-- plain --> on the line above it."
-                self.page.warn(table.problem.line or table.line, f"This table does not roll. {table.problem} {advice}")
+                self.page.warn(table.problem.line or table.line, f"{problem_text(table)} {advice}")
             margin = table.grid.margin
             tidied += [*lines[done : table.line - 1], margin.rstrip()]
             tidied += [*(margin + row for row in _rows(table, f"\x02table{number}\x03")), margin.rstrip()]

@@ -32,9 +32,12 @@ def lot_html(table: Table) -> Content:
     return h("div", id=table.lot.anchor, data_rows=_as_json(table.lot), hidden=True) if table.lot else None
 
 
+def problem_text(table: Table) -> str:
+    return f"{'Part of this' if table.mechanics else 'This'} table does not roll. {table.problem}"
+
+
 def problem_html(table: Table) -> Content:
-    start = "Part of this table does not roll." if table.mechanics else "This table does not roll."
-    return h("p.r-note.r-table-problem", f"{start} {table.problem}") if table.problem else None
+    return h("p.r-note.r-table-problem", problem_text(table)) if table.problem else None
 
 
 def shown_rows(table: Table) -> list[list[str]]:
@@ -47,7 +50,7 @@ def shown_rows(table: Table) -> list[list[str]]:
 
 def chances(table: Table) -> list[str]:
     """A cell for each row of the grid, or none unless the rows differ and each is one result of one roll."""
-    if len(table.mechanics) != 1 or table.problem or not table.grid.headed:
+    if len(table.mechanics) != 1 or not table.grid.headed:
         return []
     mechanic = table.mechanics[0]
     rows, [notation, *others] = mechanic.written["rows"], mechanic.written["dice"]

@@ -63,6 +63,8 @@ def test_known_answers(case, saved):
         ("`dice: d6\\|nodice`|X / 1|a / 2-6|b", "X (d6): a=1/6 b=5/6"),
         ("d6 - Weather|X / 1|a / 2-6|b", "X (d6): a=1/6 b=5/6"),
         ("d12 + d8|X / 2-10|a / 11-20|b", "X (d12 + d8): a=11/24 b=13/24"),
+        ("d{1,1,2}|X / 1|a / 2|b", "X (d{1,1,2}): a=2/3 b=1/3"),
+        ("2 d2|X / 2|a / 3+|b", "X (2 d2): a=1/4 b=3/4"),
         ("2d6kh1|X / 1-3|a / 4-6|b", "X (2d6kh1): a=1/4 b=3/4"),
         ("4dF|X / −4 to −1|a / 0|b / +1 to +4|c", "X (4dF): a=31/81 b=19/81 c=31/81"),
         ("d66|X / 1-11|a / 12-66|b", "X (d66): a=1/6 b=5/6"),
@@ -131,6 +133,8 @@ def test_the_line_above_may_name_the_die(above, rows, expected):
         ("", "d20|X / Natural 1|a / 2-19|b / Natural 20|c", 5, '"Natural 1" is not a range'),
         ("", "2d6|X / 11-36|a / 41-66|b", 5, "write d66"),
         ("", "2d10|X / 01-50|a / 51-00|b", 3, "Write d100"),
+        ("", "d6zz|X / 1-3|a / 4-6|b", 3, "zz"),
+        ("", "d6|X / Odd|a / Even|b", 5, '"Odd" is not a range'),
         ("", "d6 or d8|X / 1-6|a / 7-8|b", 3, "more than one roll"),
         ("", "Highest d6|X / 1-3|a / 4-6|b", 3, "2d6kh1"),
         ("", "Roll|X / 2-6|a / 7-12|b", 3, "names no die"),
@@ -166,6 +170,13 @@ def test_nothing_is_rolled_on_a_guess(above, rows, line, reason):
 def test_other_tables_are_left_alone(above, rows):
     table = read(written(rows, above))
     assert (table.mechanics, table.problem) == ([], None)
+
+
+def test_rows_just_out_of_reach_are_reported_and_the_rest_roll():
+    table = read(written("d6|X / 1-2|a / 3-6|b / 7-8|c"))
+    assert chances(table) == "X (d6): a=1/3 b=2/3"
+    assert "Write d8 in the heading, or d6 + modifier" in str(table.problem)
+    assert table.mechanics[0].odds({"modifier": 2}).outcomes["c"] == Fraction(1, 3)
 
 
 def test_a_table_in_code_or_a_comment_is_none():

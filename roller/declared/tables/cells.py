@@ -84,14 +84,14 @@ def read_ranges(text: str) -> list[Range]:
 def named_dice(heading: str) -> Named | None:
     text = re.sub(r"^dice\s*:\s*", "", heading, flags=re.IGNORECASE)
     text = re.sub(r"\b(1?d00|percentile( dice)?)\b", "d100", text, flags=re.IGNORECASE)
-    if not re.search(r"d[\d%f(]", text, re.IGNORECASE) or len(text) > 120:
+    if not re.search(r"d[\d%f({]", text, re.IGNORECASE) or len(text) > 120:
         return None
     plain = text.translate(_DASHES)
     rolls = list(_ROLL.finditer(plain))
     if not (len(rolls) == 1 and rolls[0][0] == plain) and _is_notation(text):
         return Named((text,))
-    if not rolls:
-        return None
+    if not rolls:  # what only looks like dice counts too, so that its mistake is reported
+        return Named((text,)) if re.fullmatch(r"\d*d[\d%]\S*", text, re.IGNORECASE) else None
     added, end = [], rolls[-1].end()
     while term := _ADDED.match(plain, end):
         added.append((term[1], _FILLER.sub("", term[2]).strip(" .") or "Modifier"))
@@ -106,4 +106,4 @@ def _is_notation(text: str) -> bool:
         mechanic = NotationMechanic(text)
     except RollerError:
         return False
-    return mechanic.uses_dice and not mechanic.outcomes and not re.search(r"\w\s+\w|[/x×]\s*\d*d", text)
+    return mechanic.uses_dice and not mechanic.outcomes and not re.search(r"d\w+\s+\w|[/x×]\s*\d*d", text)

@@ -28,12 +28,16 @@ class MisfitError(RollerError):
 
 
 class Fit(NamedTuple):
-    """`ranges` are each key's totals. `added` is asked for; with `optional`, only some rows need it."""
+    """`ranges` are each key's totals. `added` is asked for; with `optional`, only some rows need it.
+
+    `doubt` is for the host to settle, while the table rolls as it is written.
+    """
 
     notation: str
     ranges: list[list[Range]]
     added: tuple[tuple[str, str], ...] = ()
     optional: bool = False
+    doubt: str = ""
 
 
 @lru_cache(maxsize=64)
@@ -93,13 +97,15 @@ def fit(named: Named, heading: Cell, keys: Sequence[Cell]) -> Fit:
             raise MisfitError(key, f"The rows have a gap: none covers {numbers} on {notation}. {fix}")
     if added or not beyond:
         return Fit(notation, ranges, added)
+    doubt = ""
     if last[0] > totals[-1] and (other := unnamed_die(keys, ())):
-        raise MisfitError(
-            heading,
+        doubt = (
             f"The rows go up to {last[1]}, which {notation} cannot reach. "
-            f"Write {other.dice[0]} in the heading, or {notation} + modifier.",
+            f"Write {other.dice[0]} in the heading, or {notation} + modifier."
         )
-    return Fit(notation, ranges) if holes else Fit(notation, ranges, (("+", "Modifier"),), optional=True)
+        if last[1] >= 2 * totals[-1]:  # too far for any modifier
+            raise MisfitError(heading, doubt)
+    return Fit(notation, ranges, () if holes else (("+", "Modifier"),), not holes, doubt)
 
 
 def _spaced(heading: Cell) -> bool:

@@ -50,7 +50,7 @@ def unfold(grid: Grid) -> list[Listing]:
     if not top and len(rows) > 1 and _is_die_of(corner, len(rows) - 1):
         return [numbered(grid)]
     if len(top) < 2 or not all(cell.ranges for cell in top if cell.text) or not top[0].ranges:
-        return _listings(rows)
+        return _listings(rows) or _without_numbers(rows)
     if _mostly_numbers(across[0][1:]):
         return _crossed(rows) or (_listings(rows) if corner.text else [])
     # Under a blank corner, columns numbered one by one are levels or days more often than faces.
@@ -74,6 +74,16 @@ def _cells(grid: Grid) -> list[list[Cell]]:
 def _is_die_of(heading: Cell, faces: int) -> bool:
     """The die has to come first: "Sickle (d6)" above six things is a list of gear."""
     return bool(re.match(rf"(dice: ?|roll )?1?d{faces}\b(?!\s*[-+!]\s*\d)", heading.text, re.IGNORECASE))
+
+
+def _without_numbers(rows: Rows) -> list[Listing]:
+    """One die at the head of words such as "Odd" was still meant to be rolled."""
+    corner, *top = rows[0]
+    if len(rows) < 3 or not top or not _is_only_dice(corner) or any(named_dice(cell.text) for cell in top):
+        return []
+    if any(named_dice(row[0].text) for row in rows[1:]):
+        return []
+    return [Listing([corner], [named_dice(corner.text)], stray=rows[1][0])] if not rows[1][0].ranges else []
 
 
 def _crossed(rows: Rows) -> list[Listing]:

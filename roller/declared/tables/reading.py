@@ -90,7 +90,9 @@ def _table(grid: Grid, section: str) -> Table:
     for listing in unfold(grid):
         try:
             if named := listing.named[0] or _implied_die(listing, grid, section):
-                mechanics.append(_mechanic(listing, named, grid, section))
+                mechanics.append(mechanic := _mechanic(listing, named, grid, section))
+                if mechanic.doubt:
+                    problems.append(RollerError(mechanic.doubt, line=grid.line))
         except MisfitError as error:
             problems.append(RollerError(str(error), line=grid.lines[error.cell.row]))
     if mechanics or problems or not grid.block_id or len(grid.rows) <= grid.headed:
@@ -126,6 +128,7 @@ def _mechanic(listing: Listing, named: Named, grid: Grid, section: str) -> Rolla
     mechanic = RollableTable(written)
     mechanic.anchor = f"table-{slug(f'{own or names[0]} {die}')}"
     mechanic.die_is_plain = bool(listing.named[0]) and not _ALTERS_THE_ROLL.search(grid.above)
+    mechanic.doubt = fits[0].doubt
     mechanic.needs_added = bool(fits[0].added) and not fits[0].optional
     mechanic.invites_apart = bool(_EACH_COLUMN.search(grid.above))
     return mechanic

@@ -77,10 +77,10 @@ class Drawn(NamedTuple):
 class RollableTable(Mechanic):
     """Its outcomes are its rows in plain text. `follow` takes a link's span, of the kind dice if it was in `dice: …`.
 
-    The rest is for its place in a page: its `anchor`, whether the button can leave out the die, and which fields show.
+    The rest is for its place in a page: an `anchor`, any `doubt` to report, and what its button and fields show.
     """
 
-    anchor = ""
+    anchor = doubt = ""
     die_is_plain = True
     needs_added = invites_apart = False
 
