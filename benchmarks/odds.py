@@ -2,7 +2,7 @@
 
 Run: python -m benchmarks.odds
 
-Every timing is the first call in a new process, after its imports, so neither side has anything cached.
+Every timing is the CPU time of the first call in a new process, after its imports, so nothing is cached.
 """
 
 import json
@@ -12,7 +12,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 from statistics import geometric_mean, median
-from time import perf_counter
+from time import process_time
 from typing import Any
 
 import icepool
@@ -71,15 +71,15 @@ CASES: dict[str, tuple[str, dict[str, int], Callable[[], Fraction]]] = {
 
 def _time_roller(target: str, inputs: dict[str, int]) -> tuple[float, Fraction | None]:
     built_in().games()
-    start = perf_counter()
+    start = process_time()
     mean = roller.odds(target, **inputs).mean
-    return perf_counter() - start, mean
+    return process_time() - start, mean
 
 
 def _time_icepool(case: str) -> tuple[float, Fraction]:
-    start = perf_counter()
+    start = process_time()
     mean = CASES[case][2]()
-    return perf_counter() - start, mean
+    return process_time() - start, mean
 
 
 def _largest_inputs(game: str) -> dict[str, Any]:
@@ -90,19 +90,19 @@ def _largest_inputs(game: str) -> dict[str, Any]:
 
 def _time_rule(game: str, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
     """From the block's text: reading it and parsing its steps are part of the time."""
-    start = perf_counter()
+    start = process_time()
     rule = HouseRule(read_block(BLOCKS[game]))
     odds = rule.odds(rule.read(inputs))
     answers = {**odds.outcomes, **odds.also, "mean": odds.mean}
-    return perf_counter() - start, answers
+    return process_time() - start, answers
 
 
 def _time_program(game: str, inputs: dict[str, Any], labels: list[str]) -> tuple[float, dict[str, Any]]:
-    start = perf_counter()
+    start = process_time()
     parts = PROGRAMS[game](**inputs).marginals
     answers = {**dict(zip(parts[0], parts[0].probabilities(), strict=True)), "mean": parts[1].mean()}
     answers |= {label: parts[at].probability(True) for at, label in enumerate(labels, 2)}
-    return perf_counter() - start, answers
+    return process_time() - start, answers
 
 
 def _timed(function: Callable[..., Any], *arguments: object) -> tuple[float, Any]:
