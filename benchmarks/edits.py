@@ -13,10 +13,9 @@ from benchmarks.hosting import PROJECT, Host, build_site, chromium_options
 
 REPEATS = 3
 TARGET = 50  # milliseconds
-YARDSTICK = "elder-days.check"
 
 _BUILT_IN = (
-    YARDSTICK,
+    "elder-days.check",
     "dread.check",
     "facets.check",
     "rule-of-three.check",
@@ -67,7 +66,7 @@ def _visit(page: Page, url: str) -> list[list[float]]:
     """Each calculator's times, in a Python that has just started."""
     page.goto(url)
     page.wait_for_selector('roller-widget[data-state="ready"]')
-    page.wait_for_timeout(2000)  # the browser goes on compiling Python, which would count against the first row
+    page.wait_for_timeout(2000)  # the browser goes on compiling Python for a while
     return [widget.evaluate(_EDIT) for widget in page.locator("roller-widget").all()]
 
 
@@ -85,10 +84,11 @@ def main() -> None:
                     visits[name].append(times)
     # Taking each edit's median over the visits keeps a slow edit, and drops a busy moment of the machine's.
     edits = {name: [median(same) for same in zip(*times, strict=True)] for name, times in visits.items()}
-    print(f"Input to new odds in ms, median of {REPEATS} visits. The ratio is of the median to the first row's.\n")
+    yardstick = median(median(edits[name]) for name in _BUILT_IN)  # the first row also pays for a cold browser
+    print(f"Input to new odds in ms, median of {REPEATS} visits. The ratio is to the middle built-in rule.\n")
     print(f"{'':28}{'first':>8}{'median':>8}{'slowest':>8}{'ratio':>8}")
     for name, times in edits.items():
-        ratio = median(times) / median(edits[YARDSTICK])
+        ratio = median(times) / yardstick
         print(f"{name:28}{times[0]:8.1f}{median(times):8.1f}{max(times):8.1f}{ratio:8.2f}")
     print(f"\nThe slowest edit took {max(map(max, edits.values())):.1f} ms. The target is {TARGET} ms.")
 
