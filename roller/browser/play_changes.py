@@ -15,13 +15,14 @@ from roller.browser.play_requests import (
 )
 from roller.browser.requests import Site
 from roller.errors import RollerError, unknown
-from roller.mechanics.inputs import Words
 from roller.play.changes import edit, in_scene, undo_for, undone
 from roller.play.character import COPY_OF, Row, new_id
 from roller.play.character_records import check_rows
+from roller.play.fields import Passage
 from roller.play.scene import split
 from roller.views.markup import h
 from roller.views.sheet_fields import value_text
+from roller.views.turn import edit_text
 
 
 def change(request: ChangeRequest, site: Site) -> ChangeReply:
@@ -70,23 +71,20 @@ def _remove(it: Change) -> ChangeReply:
 
 def _edit(it: Change) -> ChangeReply:
     """Each keystroke starts again from how things stood before the first, so a refused 150 leaves no 15 behind."""
-    amended = it.request.pop("amends", None)
+    amended = it.request.get("amends")
     if amended and amended["undo"]:
         with suppress(RollerError):  # something else has changed it since, so this is a new edit
             it.become(undone(it.sheet, it.before, {}, amended["undo"]))
-            it.before, it.request["amends"] = it.character.stored, amended
-    dropped: ChangeReply = {"forget": amended["id"]} if amended and "amends" in it.request else {}
+            it.before, it.entry_id = it.character.stored, amended["id"]
+    dropped: ChangeReply = {"forget": it.entry_id} if it.entry_id else {}
     character, path = it.character, it.existing(it.request["path"])
-    spec, was = character.spec(path), value_text(character, path)
+    was = value_text(character, path)
     try:
         edit(character, path, it.request["value"])
     except RollerError as error:
-        return (it.stored() | dropped if dropped else {}) | {"errors": {path: str(error)}}
-    owner = it.before.get(f"{path.rpartition('/')[0]}/name") if "/" in path else None
-    label = f"{owner}, {spec.label}" if owner and not isinstance(spec, Words) else spec.label
-    now = value_text(character, path)
-    what = f"{label}: {now[:40] or 'cleared'}" if isinstance(spec, Words) else f"{label}: {was} → {now}"
-    reply = it.done(f"{label} edited" if len(now) > 40 or "\n" in now else what)
+        goes_back = dropped and not isinstance(character.spec(path), Passage)  # notes keep as much as fitted
+        return (it.stored() | dropped if goes_back else {}) | {"errors": {path: str(error)}}
+    reply = it.done(edit_text(character, path, was))
     return reply if "entry" in reply else reply | dropped
 
 

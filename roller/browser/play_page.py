@@ -116,7 +116,7 @@ def _read_device(design: Sheet, request: DrawRequest) -> _Device:
     records = list(filter(_is_readable, mine))
     scene = read_scene(request.get("scene"))
     moved: list[ChangeReply] = []
-    for record in records if any(group.scene for group in design.groups) else ():
+    for record in records if design.has_scene else ():
         own, brought = handed_over(design, record["id"], record["fields"])
         if brought:
             scene = brought | scene

@@ -76,6 +76,7 @@ class Change:
             own, props = split(self.sheet, self.sheet.sample)
             self.character = self.sheet.character(new_id(), own | (self.scene if request.get("scene") else props))
         self.before = self.character.stored
+        self.entry_id = ""  # of the log entry that this change takes the place of
 
     def become(self, fields: Values, identity: str = "") -> None:
         self.character = self.sheet.character(identity or self.character.id, fields)
@@ -95,8 +96,7 @@ class Change:
         if not undo:
             return {}
         entry = log_entry(self.character.name if undo["character"] else "", what, undo=undo, game=undo["game"])
-        if amended := self.request.get("amends"):
-            entry["id"] = amended["id"]
+        entry["id"] = self.entry_id or entry["id"]
         return {"entry": entry, "html": change_html(entry)}
 
     def done(self, what: str) -> ChangeReply:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from roller.errors import RollerError
 from roller.mechanics.dice_source import Result
 from roller.mechanics.game import Game
-from roller.mechanics.inputs import Input, Numeric, Rulings, Values
+from roller.mechanics.inputs import Choice, Input, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Option, Tabletop
 from roller.play.character import Character, Group
@@ -23,6 +23,10 @@ class Sheet(NamedTuple):
     sample: Values
     lay_out: Callable[["Board", Character], None]
     was: Mapping[str, str] = MappingProxyType({})
+
+    @property
+    def has_scene(self) -> bool:
+        return any(group.scene for group in self.groups)
 
     def character(self, identity: str, fields: Values) -> Character:
         return Character(identity, self.game.slug, self.groups, fields, self.was)
@@ -129,10 +133,10 @@ class Board:
         try:
             value = spec.parse(typed)
         except RollerError as error:
-            if isinstance(spec, Numeric):
-                self.errors[name] = str(error)
-            else:  # the option has left the sheet
+            if isinstance(spec, Choice):  # the option has left the sheet
                 typed = value
+            else:
+                self.errors[name] = str(error)
         self.panels[-1].settings[name] = spec, typed
         return value
 

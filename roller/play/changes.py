@@ -1,7 +1,6 @@
 """A character and its scene while something is done to them, and how any change is taken back."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from roller.errors import RollerError
@@ -47,9 +46,7 @@ def undone(sheet: Sheet, current: Values, old_paths: Mapping[str, str], undo: Un
 
 def edit(character: Character, path: str, typed: str) -> None:
     """Set a field as a player does, and keep the fields that depend on it true."""
-    spec, before = character.spec(path), character[path]
-    if isinstance(spec, Capped) and callable(spec.limit):
-        spec = replace(spec, high=int(character.limit(path)))
+    spec, before = character.spec_now(path), character[path]
     character[path] = spec.parse(typed)
     if isinstance(spec, Numeric):
         _keep_within_maximum(character, path)

@@ -7,7 +7,7 @@ import os
 import re
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from roller.errors import RollerError, quoted
@@ -64,14 +64,10 @@ class Character:
         self.singles |= {name: spec for group in self.groups if not group.item for name, spec in group.fields.items()}
         self.fields: dict[str, Any] = _defaults(self.singles)
         self.kept: dict[str, Any] = {}
+        self._formulas = {name for group in groups for name, spec in group.fields.items() if _has_formula(spec)}
+        self._rows: dict[str, set[str]] = {key: set() for key in self.lists}
         fields, self.old_paths = carried_over(fields, was or {}, self.find)
-        for path, value in fields.items():
-            self._load(path, value)
-        for key, group in self.lists.items():
-            defaults = _defaults(group.fields)
-            for row in self.rows(key):
-                for name, default in defaults.items():
-                    self.fields.setdefault(f"{row.key}/{name}", default)
+        self._load(fields)
 
     @property
     def name(self) -> str:
@@ -95,11 +91,17 @@ class Character:
             return spec
         raise RollerError(f"This game's sheet has no field {quoted(path)}. Remove it.")
 
+    def spec_now(self, path: str) -> Input:
+        """With the limit that its formula gives at present."""
+        spec = self.spec(path)
+        if isinstance(spec, Capped) and callable(spec.limit):
+            return replace(spec, high=int(self.limit(path)))
+        return spec
+
     def __getitem__(self, path: str) -> Any:
-        spec = self.find(path)
-        if type(spec) is Worked:
-            return spec.formula(self._holder(path))
-        if callable(getattr(spec, "limit", None)):
+        if self._formulas and path.rpartition("/")[2] in self._formulas and _has_formula(spec := self.spec(path)):
+            if isinstance(spec, Worked):
+                return spec.formula(self._holder(path))
             return min(self.fields[path], self.limit(path))
         return self.fields[path]
 
@@ -108,6 +110,8 @@ class Character:
         if self.fields.get(path) != value:
             self.kept.pop(path, None)
         self.fields[path] = value
+        if row := path.rpartition("/")[0]:
+            self._rows[path.partition("/")[0]].add(row)
 
     def put(self, path: str, value: Any) -> None:
         """Set a field to a number that was worked out, or as near to it as the field goes."""
@@ -130,9 +134,13 @@ class Character:
         return max(spec.low, min(int(spec.limit(self._holder(path))), spec.high))
 
     def rows(self, key: str) -> list["Row"]:
-        start = f"{key}/"
-        keys = {path.rpartition("/")[0] for path in self.fields if path.startswith(start)}
-        return [Row(self, row) for row in sorted(keys, key=lambda row: (len(row), row))]
+        return [Row(self, row) for row in sorted(sorted(self._rows.get(key, ())), key=len)]
+
+    def remove(self, row: str) -> None:
+        for values in (self.fields, self.kept):
+            for path in [path for path in values if path.startswith(f"{row}/")]:
+                del values[path]
+        self._rows[row.partition("/")[0]].discard(row)
 
     def add(self, key: str, /, **values: object) -> "Row":
         group = self.lists[key]
@@ -147,14 +155,23 @@ class Character:
     def _holder(self, path: str) -> "Character | Row":
         return Row(self, path.rpartition("/")[0]) if "/" in path else self
 
-    def _load(self, path: str, value: object) -> None:
-        spec = self.find(path)
-        if spec and type(spec) is not Worked:
-            with suppress(RollerError):
+    def _load(self, stored: Values) -> None:
+        """This runs for every tap, over every row, so it is kept tight."""
+        for path, value in stored.items():
+            spec = self.find(path)
+            if spec is None or type(spec) is Worked:
+                self.kept[path] = value
+                continue
+            try:
                 self.fields[path] = spec.parse(value)
-                return
-            self.fields[path] = _nearest(spec, value)
-        self.kept[path] = value
+            except RollerError:
+                self.fields[path], self.kept[path] = _nearest(spec, value), value
+        for row in {path.rpartition("/")[0] for path in self.fields} - {""}:
+            self._rows[row.partition("/")[0]].add(row)
+        for key, group in self.lists.items():
+            for name, default in _defaults(group.fields).items():
+                for row in self._rows[key]:
+                    self.fields.setdefault(f"{row}/{name}", default)
 
 
 class Row:
@@ -177,18 +194,18 @@ class Row:
         self.character.put(self.path(name), value)
 
     def remove(self) -> None:
-        start = self.path("")
-        for values in (self.character.fields, self.character.kept):
-            for path in [path for path in values if path.startswith(start)]:
-                del values[path]
+        self.character.remove(self.key)
 
 
 def changes_between(before: Values, after: Values) -> Changes:
     if before == after:
         return {}
-    return {
-        path: [before.get(path), after.get(path)] for path in {**before, **after} if before.get(path) != after.get(path)
-    }
+    differing = sorted({path for path, _ in before.items() ^ after.items()})
+    return {path: [before.get(path), after.get(path)] for path in differing if before.get(path) != after.get(path)}
+
+
+def _has_formula(spec: Input) -> bool:
+    return isinstance(spec, Worked) or (isinstance(spec, Capped) and callable(spec.limit))
 
 
 def _defaults(specs: Mapping[str, Input]) -> dict[str, Any]:

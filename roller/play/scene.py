@@ -15,7 +15,7 @@ def split(sheet: Sheet, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[st
     """The character's share, and the scene's."""
     starts = tuple(f"{group.key}/" for group in sheet.groups if group.scene)
     scene = {path: value for path, value in by_path.items() if path.startswith(starts)} if starts else {}
-    return {path: value for path, value in by_path.items() if path not in scene}, scene
+    return {path: value for path, value in by_path.items() if path not in scene} if scene else dict(by_path), scene
 
 
 def handed_over(sheet: Sheet, character: str, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[str, T]]:

@@ -65,8 +65,8 @@ def _links(page: PageContext, slug: str) -> Links:
     if game.rules:
         rules[""] = page.link(game.rules)
     house = page.folders.get(HOUSE_RULES)
-    pages = {"Play": game.play, "Rules": game.rules, "House rules": house and house.home, "GM's screen": game.screen}
-    pages["Dice"] = "dice.md" if page.path == game.screen and "dice.md" in page.files else ""
+    dice = "dice.md" if page.path == game.screen and "dice.md" in page.files else ""  # a sheet has a box for them
+    pages = {"House rules": house and house.home, "Dice": dice}
     others = {label: page.link(path) for label, path in pages.items() if path and path != page.path}
     return Links(rules, others, play=page.link(game.play) if game.play else "")
 

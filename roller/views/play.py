@@ -51,12 +51,14 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: Links, **attributes: objec
     """The sheet as it is built, showing the sample character."""
     sample = sheet.character("sample", sheet.sample)
     with Budget():
-        parts = sheet_parts(open_board(sheet, sample, {}, rulings), [], (), links.rules)
-    actions = {
-        "share-character": "Copy character link",
-        "share-challenge": "Copy GM link",
-        "delete": "Delete character",
-    }
+        board = open_board(sheet, sample, {}, rulings)
+        parts = sheet_parts(board, [], (), links.rules)
+    has_gm_link = sheet.has_scene or any(spec.challenge for spec, _ in board.settings.values())
+    actions = (
+        button("Copy character link", action="share-character"),
+        button("Copy GM link", action="share-challenge") if has_gm_link else None,
+        button("Delete character", action="delete"),
+    )
     return h(
         "roller-sheet",
         toolbar(links, button("New character", action="new", style="r-quiet")),
@@ -66,13 +68,13 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: Links, **attributes: objec
             "div.r-paper",
             h("div.r-who", parts["who"], data_part="who"),
             h("div.r-board", parts["board"], data_part="board"),
-            h("div.r-options.r-sheet-foot", (button(label, action=action) for action, label in actions.items())),
+            h("div.r-options.r-sheet-foot", actions),
         ),
         h("div.r-dock", state_slot(), result_slot(), faces_field("play", "Type them, then tap")),
         id="play",
         game=sheet.game.slug,
         data_rules=json.dumps(dict(links.rules)),
-        data_scene=any(group.scene for group in sheet.groups),
+        data_scene=sheet.has_scene,
         data_state="static",
         data_search_exclude="true",
         **attributes,

@@ -23,9 +23,11 @@ def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: Links)
     notes = passage("screen:notes", "notes", Passage("Only on this device, and in no link"), "")
     table: Content = None
     if sheet:
-        parts = screen_parts(open_board(sheet, sheet.character("", {}), {}, rulings), [], ())
+        blank = open_board(sheet, sheet.character("", {}), {}, rulings)
+        parts = screen_parts(blank, [], ())
+        difficulty = h("div", parts["difficulty"], data_part="difficulty")
         table = (
-            _section("Difficulty", h("div", parts["difficulty"], data_part="difficulty"), _share()),
+            _section("Difficulty", difficulty, _share()) if gm_settings(blank) or sheet.has_scene else None,
             _section("Characters", h("div.r-cards", parts["cards"], data_part="cards"), _paste_box()),
             h("div.r-board", parts["scene"], data_part="scene"),
         )
@@ -37,7 +39,7 @@ def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: Links)
         h("div.r-dock", state_slot(), result_slot()),
         game=game.slug,
         data_play=links.play or None,
-        data_scene=bool(sheet and any(group.scene for group in sheet.groups)),
+        data_scene=bool(sheet and sheet.has_scene),
         data_state="static",
         data_search_exclude="true",
     )

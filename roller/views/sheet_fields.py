@@ -32,15 +32,15 @@ def control(character: Character, path: str) -> Html:
     if isinstance(spec, Passage):
         return passage(f"sheet:{path}", path, spec, character[path])
     try:
-        value = character[path]
+        return field("sheet", path, character.spec_now(path), character[path])
     except RollerError:  # its limit cannot be worked out
-        value = character.fields[path]
-    return field("sheet", path, spec, value)
+        return field("sheet", path, spec, character.fields[path])
 
 
 def passage(identity: str, name: str, spec: Input, text: str) -> Html:
     # HTML drops a line break that comes first in a textarea, so one is put there to be dropped.
-    box = h("textarea", f"\n{text}", id=identity, name=name, rows=4, dir="auto", aria_describedby=f"{identity}:error")
+    typing = {"rows": 4, "dir": "auto", "autocomplete": "off", "aria_describedby": f"{identity}:error"}
+    box = h("textarea", f"\n{text}", id=identity, name=name, **typing)
     return h("div.r-field.r-field--passage", h("label", spec.label, for_=identity), box, error_slot(identity))
 
 

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 
+from roller.mechanics.inputs import Words
 from roller.play.board import Board, Turn
+from roller.play.character import Character
 from roller.play.records import LogEntry
 from roller.views.markup import Content, Html, button, h, join
 from roller.views.roll import dice_html, notes_html, steps_html, verdict_html
+from roller.views.sheet_fields import value_text
 
 _MOST_DICE_IN_BRIEF = 14
+_LONGEST_QUOTED = 40
 
 
 def turn_html(board: Board, turn: Turn, entry: LogEntry) -> Html:
@@ -36,6 +40,17 @@ def turn_html(board: Board, turn: Turn, entry: LogEntry) -> Html:
 
 def change_html(entry: LogEntry) -> Html:
     return _heading(entry, h("p.r-question", entry["what"], dir="auto"), copy=False)
+
+
+def edit_text(character: Character, path: str, was: str) -> str:
+    """Such as "Thug, FLESH: 3/3 → 2/3". `was` is how the value read before."""
+    spec, now = character.spec(path), value_text(character, path)
+    row, _, name = path.rpartition("/")
+    label = character.lists[path.partition("/")[0]].item.capitalize() if row and name == "name" else spec.label
+    if isinstance(spec, Words):
+        return f"{label} edited" if len(now) > _LONGEST_QUOTED or "\n" in now else f"{label}: {now or 'cleared'}"
+    owner = character.fields.get(f"{row}/name")
+    return f"{f'{owner}, ' if owner else ''}{label}: {was} → {now}"
 
 
 def offers_html(board: Board, keys: Sequence[str]) -> Html:

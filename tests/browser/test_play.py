@@ -81,8 +81,8 @@ def everything_shown(reader):
     return shown
 
 
-def test_an_evening_survives_a_reload_and_a_move_to_another_phone(new_reader):
-    reader = new_reader(has_touch=True).open()
+def test_an_evening_survives_a_reload_and_a_move_to_another_phone(new_reader, reader):
+    other, reader = reader, new_reader(has_touch=True).open()
     for scene in (play_rule_of_three, play_facets, play_dread, play_flesh_and_restraint, play_elder_days):
         reader.follow(f"{scene.__name__.removeprefix('play_').replace('_', '-')}/play/")
         scene(reader)
@@ -93,7 +93,7 @@ def test_an_evening_survives_a_reload_and_a_move_to_another_phone(new_reader):
     reader.follow("log/")
     file = reader.download("Export everything")
 
-    other = new_reader().open("log/")
+    other.open("log/")
     expect(other.import_file(file)).to_contain_text("Imported 6 characters")
     assert everything_shown(other) == before
     other.follow("log/")
@@ -126,23 +126,22 @@ def test_the_log_rolls_again_copies_as_text_and_undoes_a_deletion(reader):
     expect(log.locator("img")).to_have_count(0)
 
 
-def test_a_character_link_never_overwrites_without_asking(new_reader):
-    sender, receiver = new_reader().open("dread/play/"), new_reader()
-    sender.edit("attributes", name=ODD_NAME)
-    expect(sender.page.locator('[name="character"]')).to_have_text(ODD_NAME)
-    sender.click("Copy character link")
-    link = sender.clipboard()
-    names = receiver.page.locator('[name="character"] option')
-    receiver.open(link).click("Add to my characters")
+def test_a_character_link_never_overwrites_without_asking(reader):
+    reader.open("dread/play/").edit(name=ODD_NAME)
+    reader.click("Copy character link")
+    link = reader.clipboard()
+    reader.start_over()
+    names = reader.page.locator('[name="character"] option')
+    reader.open(link).click("Add to my characters")
     expect(names).to_have_text([ODD_NAME])
-    receiver.edit("attributes", name="Mine")
+    reader.edit("attributes", name="Mine")
     for answer, expected in (("No thanks", ["Mine"]), ("Replace mine", [ODD_NAME])):
-        receiver.open(link).click(answer)
+        reader.open(link).click(answer)
         expect(names).to_have_text(expected)
-    receiver.choose("Undo")
-    receiver.open(link).click("Keep both")
+    reader.choose("Undo")
+    reader.open(link).click("Keep both")
     expect(names).to_have_text(["Mine", ODD_NAME])
-    expect(receiver.open(link[:-9]).page.locator(".r-offer")).to_contain_text("cut short")
+    expect(reader.open(link[:-9]).page.locator(".r-offer")).to_contain_text("cut short")
 
 
 def test_name_condition_and_result_stay_in_view_on_a_phone_and_the_log_stands_beside_on_a_desktop(reader):

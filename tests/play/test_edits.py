@@ -56,3 +56,22 @@ def test_a_row_or_a_list_that_is_not_there_is_refused():
     player = Player("elder-days")
     assert "has been removed" in player.edit("traits/9/name", "Lore")["errors"][""]
     assert 'Did you mean "traits"' in player.do("add", group="trait")["errors"][""]
+
+
+def test_notes_typed_past_their_limit_keep_what_fitted():
+    player = Player("dread")
+    assert "the limit is 5000" in player.edit("+notes", "a", "a" * 5000, "a" * 5001)["errors"]["+notes"]
+    assert player["+notes"] == "a" * 5000
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "said"),
+    [
+        ("traits/1/name", "Might", "Trait: Might"),
+        ("traits/1/bonus", "3", "Strength, Bonus: 2 → 3"),
+        ("name", "", "Name: cleared"),
+        ("+notes", "One\nTwo", "Notes edited"),
+    ],
+)
+def test_an_edit_is_logged_in_words(path, value, said):
+    assert Player("elder-days").edit(path, value)["entry"]["what"] == said

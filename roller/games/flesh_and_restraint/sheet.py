@@ -71,11 +71,12 @@ def _lay_out_attacks(board: Board, character: Character) -> None:
     yours = {"violence": character["violence"], "sides": character["sides"], "wounded": _wounded(character)}
     dead = []
     for enemy in character.rows("enemies"):
-        name, flesh, wounded = enemy["name"] or "Enemy", enemy["flesh"], _wounded(enemy)
+        name, flesh, most = enemy["name"] or "Enemy", enemy["flesh"], _maximum(enemy, "flesh")
+        wounded = is_wounded(flesh, most)
         call = board.call(
             "attack", enemy_violence=enemy["violence"], enemy_sides=enemy["sides"], enemy_wounded=wounded, **yours
         )
-        detail = f"FLESH {flesh}/{_maximum(enemy, 'flesh')}{', wounded' * wounded}" if flesh else "Dead"
+        detail = f"FLESH {flesh}/{most}{', wounded' * wounded}" if flesh else "Dead"
         barred = "" if flesh else f"{name} is dead. To bring it back, raise its FLESH under Edit."
         move = partial(_attack, board, enemy, call)
         board.tile(enemy.key, name, detail, f"Attack on {name}", odds=call, move=move, barred=barred)

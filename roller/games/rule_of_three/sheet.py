@@ -1,5 +1,7 @@
 """The Rule of Three sheet: six attributes, and skills whose levels follow from them."""
 
+from functools import cache
+
 from roller.authoring import Board, Character, Choice, Group, Sheet, Words, field_like
 from roller.games.rule_of_three.rules import ATTRIBUTES, GAME
 
@@ -22,8 +24,13 @@ def _lay_out(board: Board, character: Character) -> None:
         check(key, label, character[key])
     board.panel("Skill checks", rule="skill", edits="skills")
     for skill in character.rows("skills"):
-        mechanic, values = board.call("skill", attribute=character[skill["attribute"]], plusses=skill["plusses"])
-        check(skill.key, skill["name"] or "Skill", mechanic.roll(values).value)
+        check(skill.key, skill["name"] or "Skill", _level(character[skill["attribute"]], skill["plusses"]))
+
+
+@cache
+def _level(attribute: int, plusses: int) -> object:
+    rule = GAME.mechanics["skill"]
+    return rule.roll(rule.read({"attribute": attribute, "plusses": plusses}, {})).value
 
 
 SHEET = Sheet(

@@ -43,7 +43,10 @@ export class Drawing {
     const asked = records + JSON.stringify([characters.length, view.selected, settings, editing]);
     if (asked === this.#asked) return;
     this.#asked = asked;
-    this.finished = this.#draw({ ...view, game, characters, scene, settings, editing }, own.length ? records : "");
+    this.finished = this.#draw(
+      { ...view, game, characters, scene, settings, editing },
+      own.length || view.selected ? records : "",
+    );
   }
 
   get #key() {
