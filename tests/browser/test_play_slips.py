@@ -52,6 +52,15 @@ def test_a_refused_number_keeps_its_text_and_stores_nothing_of_it(reader):
     assert stored_fields(reader)["charm"] == 5
 
 
+def test_typing_goes_on_while_the_sample_becomes_a_character(reader):
+    name = reader.open("dread/play/").field("name")
+    name.select_text()
+    reader.page.keyboard.type("W")
+    expect(reader.page.locator(".r-sample")).to_have_count(0)
+    reader.page.keyboard.type("ren")
+    expect(reader.entries).to_contain_text(["Name: Wren"])
+
+
 def test_the_difficulty_and_pending_damage_outlast_the_page_and_a_gm_link_applies_once(reader):
     page = reader.open(f"{FLESH}?play.dc=16#play").page
     dc, status = page.locator('roller-sheet [name="dc"]'), page.locator("roller-sheet").get_by_role("status")

@@ -43,10 +43,7 @@ export class Drawing {
     const asked = records + JSON.stringify([characters.length, view.selected, settings, editing]);
     if (asked === this.#asked) return;
     this.#asked = asked;
-    this.finished = this.#draw(
-      { ...view, game, characters, scene, settings, editing },
-      own.length || view.selected ? records : "",
-    );
+    this.finished = this.#draw({ ...view, game, characters, scene, settings, editing }, records);
   }
 
   get #key() {
@@ -55,7 +52,7 @@ export class Drawing {
 
   /**
    * @param {Ask<"sheet" | "screen">} request
-   * @param {string} records With none, the drawing is not worth keeping.
+   * @param {string} records
    */
   async #draw(request, records) {
     const { page } = this;
@@ -69,7 +66,7 @@ export class Drawing {
     this.#show(parts);
     page.drew(reply);
     this.#onShow = records + (reply.selected ?? "");
-    const isWorthKeeping = records && Object.values(parts).join().length < LARGEST_KEPT;
+    const isWorthKeeping = !reply.sample && Object.values(parts).join().length < LARGEST_KEPT;
     page.home.keepOnDevice(this.#key, isWorthKeeping ? { of: this.#onShow, parts, editing: [...this.editing] } : null);
     for (const move of reply.moved ?? []) keep(move, page.home);
     const next = this.focusNext && page.querySelector(this.focusNext);
