@@ -33,6 +33,10 @@ document.querySelector(".md-search-result")?.addEventListener("click", (event) =
 function mend() {
   const here = /** @type {HTMLElement | null} */ (document.querySelector(".game-pages [aria-current]"));
   here?.parentElement?.scrollTo({ left: here.offsetLeft + here.offsetWidth / 2 - innerWidth / 2 });
+  // A line may break at any hyphen, even that of --strict, and CSS cannot tell a short key from a long path.
+  for (const code of document.querySelectorAll("article :not(pre) > code")) {
+    if (/^\S{1,22}$/.test(code.textContent ?? "")) code.classList.add("unbroken");
+  }
   // The keyboard must reach whatever scrolls sideways.
   for (const box of document.querySelectorAll(".md-typeset__scrollwrap, .md-typeset pre > code")) {
     if (box.scrollWidth > box.clientWidth) box.setAttribute("tabindex", "0");
