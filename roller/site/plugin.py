@@ -130,7 +130,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         page.meta["game"] = game
         if (path := page.file.src_uri) in (game.play, game.screen) and path not in game.rule_pages.values():
             page.meta.setdefault("hide", ["toc"])  # the sheet and the log need that column
-        page.meta.setdefault("tags", ["House rule" if game.slug == HOUSE_RULES else game.title])
+        page.meta.setdefault("tags", ["House rule" if game.slug == HOUSE_RULES else navigation.as_title(game.title)])
         hover = "abbr" in config.markdown_extensions and page.file.name.lower() != "glossary"
         return f"{markdown}\n{self.site.glossaries[game.slug]}" if hover else markdown
 

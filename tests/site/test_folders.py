@@ -74,6 +74,7 @@ def test_it_has_a_card_and_house_rules_have_none(built):
 def test_it_has_search_tags_hover_text_and_an_offline_copy(built):
     hits = json.loads((built.site / "search/search_index.json").read_text())["docs"]
     assert {tuple(hit["tags"]) for hit in hits if hit["location"].startswith("moth/")} == {("Moth",)}
+    assert ["Salt & &lt;Rope&gt;"] in [hit.get("tags") for hit in hits]  # the theme shows a tag as HTML
     assert '<abbr title="What keeps you going.">Grit</abbr>' in built.pages["13th Sea/rules/index.html"]
     saved = (built.site / "roller-sw.js").read_text()
     assert "13th Sea/ports/map.png" in saved
