@@ -51,5 +51,5 @@ def test_two_folders_each_play_their_own_check_with_no_signal(new_reader, host, 
     page.locator('roller-sheet [name="faces"]').fill("17")
     page.locator("roller-sheet").get_by_role("button", name="Haul").click()
     expect(page.locator('roller-sheet [role="status"]').first).to_have_attribute("data-value", "19")
-    page.locator("roller-sheet").get_by_role("link", name="GM's screen").click()
+    page.locator(".game-pages").get_by_role("link", name="GM's screen").click()
     expect(page.locator("roller-screen")).to_have_attribute("data-state", "ready")
