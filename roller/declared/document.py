@@ -56,7 +56,8 @@ def read_document(text: str, path: str = "", notes: Notes | None = None) -> list
 
     Only a mistake in a block is refused, with its line in the file.
     """
-    tables = (table for table in read_tables(lines_of(text), path, notes) if table.mechanics or table.problem)
+    every = read_tables(lines_of(text), path, notes)
+    tables = (table for table in every if table.mechanics or table.problem or table.lot)
     return sorted([*read_blocks(text), *map(_table_entry, tables)], key=lambda entry: entry.line)
 
 
@@ -68,7 +69,8 @@ def find_mechanic(
     text: str, name: str = "", path: str = "", notes: Notes | None = None, checked: bool = False
 ) -> Mechanic:
     """The rule or table with this name. Without a name, the first that can be rolled."""
-    entries = [entry for entry in read_document(text, path, notes) if entry.kind in ("rule", "table")]
+    every = read_document(text, path, notes)
+    entries = [entry for entry in every if entry.kind == "rule" or (entry.kind == "table" and not entry.written.lot)]
     if not entries:
         raise RollerError("This file has no rule or table to roll. Add a roller block, or a table headed by its dice.")
     if not name:
