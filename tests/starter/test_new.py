@@ -39,7 +39,8 @@ def test_the_guides_examples_build_and_a_sixth_game_is_a_folder_of_python_and_on
     subprocess.run([sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=tmp_path, check=True)
     for page in ("index.html", "compare/index.html"):
         assert re.search(r'coin-toss/"[^>]*>(<[^>]+>)*Coin Toss', (tmp_path / "site" / page).read_text("utf-8"))
-    assert (tmp_path / "site/house-rules/mine/index.html").read_text("utf-8").count("<roller-widget") == len(samples) > 0
+    mine = (tmp_path / "site/house-rules/mine/index.html").read_text("utf-8")
+    assert mine.count("<roller-widget") == len(samples) > 0
 
 
 def test_a_blank_rulebook_has_one_game_and_no_word_of_other_peoples(tmp_path):
