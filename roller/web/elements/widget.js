@@ -47,7 +47,9 @@ export class Widget extends LiveElement {
   /** @param {Control} [field] */
   submitted(field) {
     if (!this.#usesDice || field?.closest("[data-tool]") || this.#result.insist()) return;
-    this.#result.run({ ...this.#request("roll"), ...tableRequest(this), faces: this.faces });
+    const request = { ...this.#request("roll"), faces: this.faces };
+    const table = tableRequest(this);
+    this.#result.run(table ? { ...table, inputs: request.inputs, faces: request.faces } : request);
   }
 
   /** @param {Control} field */
