@@ -66,6 +66,10 @@ def play_elder_days(reader):
     expect(reader.page.locator('[id="sheet:name"]')).to_be_focused()
     reader.page.keyboard.type("Second")
     expect(reader.page.locator('[name="character"] option')).to_have_text(["Brannoch", "Second"])
+    reader.page.locator('[name="character"]').select_option(label="Brannoch")
+    expect(reader.field("name")).to_have_value("Brannoch")
+    reader.page.locator('[name="character"]').select_option(label="Second")
+    expect(reader.field("name")).to_have_value("Second")
 
 
 def everything_shown(reader):

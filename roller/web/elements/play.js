@@ -83,6 +83,7 @@ export class PlayElement extends LiveElement {
     for (const type of ["focusin", "change", "beforeinput"]) {
       this.addEventListener(type, (event) => this.#endSpell(event), { signal });
     }
+    addEventListener("click", (event) => this.#leaveField(event), { signal, capture: true });
     this.draw();
     if (this.home !== device) return;
     this.#arrivals = new Arrivals(this);
@@ -141,8 +142,18 @@ export class PlayElement extends LiveElement {
     for (const panel of all(this, ".r-settings")) writeValues(panel, values);
   }
 
-  /** The fields that were refused go back to their stored values. */
+  /**
+   * A field keeps its text while it has the focus, and Safari leaves it there when a button is tapped.
+   * @param {Event} [event]
+   */
+  #leaveField(event) {
+    const isOtherAction = !event || (event.target instanceof Element && event.target.closest("button:not(.r-step)"));
+    if (isOtherAction) /** @type {HTMLElement | null} */ (this.querySelector(`${FIELDS}:focus`))?.blur();
+  }
+
+  /** The fields that were refused, or are being typed in, go back to their stored values. */
   forgetMistakes() {
+    this.#leaveField();
     showErrors(this, {}, FIELDS);
     this.#drawing.invalidate();
   }

@@ -3,8 +3,8 @@
 import { one } from "../page/dom.js";
 import { keepNote, note } from "../storage/records.js";
 import { onChange } from "../storage/store.js";
-import { plainCharacter } from "./plain-character.js";
 import { showErrors } from "./controls.js";
+import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play.js";
 import { carriedBy } from "./play-links.js";
 

@@ -2,8 +2,8 @@
 
 import { make, one } from "../page/dom.js";
 import { copy } from "../page/sharing.js";
+import { mustAnswer, openOffers, unfinished } from "../storage/pending-roll.js";
 import { onChange, VERSION } from "../storage/store.js";
-import { mustAnswer, openOffers, unfinished } from "../storage/unfinished.js";
 import { writeValues } from "./controls.js";
 import { morph } from "./morph.js";
 import { plainCharacter } from "./plain-character.js";
@@ -71,6 +71,7 @@ export class Sheet extends PlayElement {
   /** @param {Control} field */
   submitted(field) {
     if (field.closest(".r-any-dice")) this.#move(field.name, true);
+    else if (field.name === "faces") field.blur(); // a phone's keyboard hides the tile that is to be tapped next
   }
 
   /** @param {CharacterRecord[]} characters */

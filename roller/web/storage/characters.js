@@ -1,6 +1,6 @@
 /** Every change to a character or a scene goes through here: Python works it out, and we store the reply. */
 import { device } from "./homes.js";
-import { noteMove, objectionTo } from "./unfinished.js";
+import { noteMove, objectionTo } from "./pending-roll.js";
 
 let askedToPersist = false;
 
