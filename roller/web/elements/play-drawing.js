@@ -60,7 +60,7 @@ export class Drawing {
     if (!reply) return;
     if (page.isChanging) return this.invalidate();
     const { parts } = reply;
-    if (!parts) return page.say(reply);
+    if (!parts) return page.say({ errors: reply.errors });
     if (reply.unreadable) reportUnreadable();
     this.scene = reply.scene ?? {};
     this.#show(parts);
