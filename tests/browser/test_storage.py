@@ -53,14 +53,14 @@ def test_two_tabs_that_change_different_fields_at_once_keep_both(reader):
     reader.store({"character:a": character("a", meat=1, hope=1)})
     other = plain_tab(reader)
     when = time.time() + 0.5
-    change_at(reader, when, meat=6)
+    change_at(reader, when, meat=4)
     change_at(other, when, hope=5)
     for tab in (reader, other):
-        tab.page.wait_for_function(HAS_FIELDS, arg={"meat": 6, "hope": 5})
+        tab.page.wait_for_function(HAS_FIELDS, arg={"meat": 4, "hope": 5})
 
 
 def test_changes_held_while_storage_is_full_are_warned_of_and_saved_later(reader):
-    six = [character(name, charm="Coin") for name in "abcdef"]
+    six = [character(name, charm="Coin") for name in "uvwxyz"]
     reader.open("dread/play/").page.evaluate(FILL)
     expect(reader.import_file(export_of(characters=six))).to_contain_text("Storage is full")
     expect(reader.notice("storage")).to_contain_text("is full")
@@ -75,7 +75,7 @@ def test_changes_held_while_storage_is_full_are_warned_of_and_saved_later(reader
     reader.tap("hope", "1")
     assert not warns_on_leaving(reader)
     kept = [json.loads(text)["fields"] for text in reader.stored("character:").values()]
-    assert [fields["name"] for fields in kept] == [*"ABCDEF"]
+    assert [fields["name"] for fields in kept] == [*"UVWXYZ"]
     assert [fields.get("marks") for fields in kept].count(3) == 1
 
 
@@ -90,6 +90,17 @@ def test_a_held_change_gives_way_to_another_tabs_newer_one(reader):
     reader.page.wait_for_function(HAS_FIELDS, arg={"hope": 5})
     reader.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     other.page.wait_for_function(HAS_FIELDS, arg={"name": "A much longer name", "meat": 6, "hope": 5})
+    expect(reader.notice("storage")).to_have_count(0)
+
+
+def test_the_warning_goes_when_the_next_change_saves_the_held_one(reader):
+    reader.store({"character:a": character("a")})
+    reader.page.evaluate(FILL)
+    change_at(reader, 0, name="A much longer name")
+    expect(reader.notice("storage")).to_be_visible()
+    reader.page.evaluate(FREE)
+    change_at(reader, 0, meat=2)
+    reader.page.wait_for_function(HAS_FIELDS, arg={"name": "A much longer name", "meat": 2})
     expect(reader.notice("storage")).to_have_count(0)
 
 

@@ -61,7 +61,7 @@ export function write(key, content) {
   if (typeof before === "string") return reportUnreadable();
   if (same(before, content)) return;
   if (save(key, content)) saveHeld();
-  else announce("held");
+  announce("held");
   announce(key);
   announce(`written-${key}`);
 }
