@@ -80,14 +80,14 @@ def test_changes_held_while_storage_is_full_are_warned_of_and_saved_later(reader
 
 
 def test_a_held_change_gives_way_to_another_tabs_newer_one(reader):
-    reader.store({"character:a": character("a", meat=1, hope=1)})
+    reader.store({"character:a": character("a", meat=1, hope=1) | {"revision": 5}})
     other = plain_tab(reader)
     reader.page.evaluate(FILL)
     change_at(reader, 0, name="A much longer name", meat=2)
     expect(reader.notice("storage")).to_be_visible()
-    other.page.evaluate(FREE)
-    change_at(other, 0, meat=6, hope=5)
+    change_at(other, 0, meat=6, hope=5)  # the record does not grow, so this fits
     reader.page.wait_for_function(HAS_FIELDS, arg={"hope": 5})
+    reader.page.evaluate(FREE)
     reader.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     other.page.wait_for_function(HAS_FIELDS, arg={"name": "A much longer name", "meat": 6, "hope": 5})
     expect(reader.notice("storage")).to_have_count(0)
