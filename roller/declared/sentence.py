@@ -21,12 +21,12 @@ _MARKUP = re.compile(
     r"|(?P<break>\n)"
 )
 _DICE = re.compile(r"dice(?:-mod|[-+])?\s*:(.+)", re.IGNORECASE | re.DOTALL)
-_TABLE = re.compile(rf"(?P<times>[^\[]*){WIKI_LINK}(?P<options>.*)")
+_TABLE = re.compile(rf"(?P<times>[^\[]*)(?:{WIKI_LINK}|\[[^\[\]]*\]\((?P<file>[^|]+)\))(?P<options>.*)")
 # The whole list, in the html module, would be a large part of what the browser downloads.
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "vert": "|", "nbsp": "\xa0", "emsp": "\u2003"}
 _ENTITIES |= {"ndash": "–", "mdash": "—", "minus": "−", "times": "×", "frac12": "½", "hellip": "…", "rarr": "→"}
 _ENTITIES |= {"lsquo": "‘", "rsquo": "’", "ldquo": "“", "rdquo": "”", "deg": "°", "bull": "•", "shy": "\xad"}
-_DISPLAY_OPTIONS = {"avg", "none", "nodice", "form", "noform", "render", "norender", "paren", "noparen", "signed"}
+_DISPLAY_OPTION = re.compile(r"avg|none|nodice|signed|(no)?(form|render|parens?)|text\(.*\)")
 
 
 class Span(NamedTuple):
@@ -59,8 +59,9 @@ def inline_dice(code: str) -> InlineDice | None:
         return None
     written = match[1].replace("\\|", "|").strip()
     if table := _TABLE.fullmatch(written):
-        columns = [each for each in map(str.strip, table["options"].split("|")) if each not in _DISPLAY_OPTIONS]
-        return InlineDice(table["times"].strip().removesuffix("d"), table["page"].strip(), "".join(columns))
+        columns = [each for each in map(str.strip, table["options"].split("|")) if not _DISPLAY_OPTION.fullmatch(each)]
+        target = table["page"] or table["file"]
+        return InlineDice(table["times"].strip().removesuffix("d"), target.strip("<> "), "".join(columns))
     notation, *options = map(str.strip, written.split("|"))
     return InlineDice(notation, average="avg" in options)
 

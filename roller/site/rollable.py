@@ -38,7 +38,8 @@ class TidyTables(Preprocessor):
                 advice = "If it is not meant to roll, put <!-- plain --> on the line above it."
                 self.page.warn(table.problem.line or table.line, f"{problem_text(table)} {advice}")
             margin = table.grid.margin
-            tidied += [*lines[done : table.line - 1], margin.rstrip()]
+            marker = lines[table.line - 1][: len(margin)].rstrip()  # of the quote or the list item that it starts
+            tidied += [*lines[done : table.line - 1], marker, margin.rstrip()]
             tidied += [*(margin + row for row in _rows(table, f"\x02table{number}\x03")), margin.rstrip()]
             done = table.last
         return tidied + lines[done:]

@@ -18,14 +18,17 @@ _TAGS = {
     r"</?(i|em)>": "*",
     r"</?(a|span|u|p|div|ul|ol|li|sup|sub|small|big|center|font|img|nobr)\b[^<>]*>|<!--.*?-->|%%.*?%%|\[\^\w+\]": "",
 }
+_RAISED = re.compile(r"<sup>\s*([\d, ]+)</sup>", re.IGNORECASE)
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_UNREAD = re.compile("[⁰¹²³⁴-⁹†‡\u200b\u2060\ufeff]")  # the marks of footnotes, and spaces of no width
 _DIE = r"\d*d(?:\d+|%|f\b)(?:!+|[kd][hl]?\d+|k[hl])?"
 _ROLL = re.compile(rf"(?<![^\W_]){_DIE}(?:\s*[-+]\s*(?:{_DIE}|\d+\b))*(?![^\W_])", re.IGNORECASE)
-_ADDED = re.compile(r"\s*([-+])\s*([^\W\d][\w .'’]*|(?=\)|$))")
+_ADDED = re.compile(r"\s*([-+]|\(\+)\s*([^\W\d][\w .'’]*|(?=\)|$))")
 _FILLER = re.compile(r"\b(dice|die|roll(s|ed)?|on|a|an|result|total|score|once|twice)\b|[():\[\],🎲]", re.IGNORECASE)
-_UNNAMED = re.compile(r"((dice|die) )?(roll)?:?", re.IGNORECASE)
-_DASHES = str.maketrans(dict.fromkeys(DASHES, "-"))
+_UNNAMED = re.compile(r"((dice |die )?roll|(dice|die|roll) (result|score|total))?:?", re.IGNORECASE)
+_DASHES = str.maketrans(dict.fromkeys(f"{DASHES}~", "-"))
 _PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
-_AROUND_NUMBERS = re.compile(r"(?<=\d),(?=000\b)|%|(?<=[\d+]) \([^\d()]*\)$|^[(\[]|[.)\]:*†]+$")
+_AROUND_NUMBERS = re.compile(r"(?<=\d),(?=000\b)|%|(?<=[\d+]) \([^\d()]*\)$|^[(\[]|[.)\]:*]+$")
 _SIGNS = {
     "up to|at most": "<=",
     "under|below|(less|lower|fewer) than": "<",
@@ -46,10 +49,8 @@ class Cell:
     """`markdown` is free of HTML, and `row` and `column` place it in its grid."""
 
     def __init__(self, written: str = "", row: int = 0, column: int = 0) -> None:
-        for tag, replacement in _TAGS.items() if re.search(r"[<%^]", written) else ():
-            written = re.sub(tag, replacement, written, flags=re.IGNORECASE)
-        self.markdown, self.row, self.column = written.strip(), row, column
-        self.text = " ".join(plain_text(self.markdown).split())
+        self.markdown, self.row, self.column = _without_html(written).strip(), row, column
+        self.text = " ".join(_UNREAD.sub("", plain_text(self.markdown)).split())
         self.ranges = read_ranges(self.text)
 
     @property
@@ -62,11 +63,28 @@ class Cell:
         return bool(_UNNAMED.fullmatch(self.text))
 
 
+def _without_html(written: str) -> str:
+    if re.search(r"[<%^]", written):
+        written = _RAISED.sub(lambda raised: raised[1].translate(_SUPERSCRIPTS), written)  # or 20¹ would be 201
+        for tag, replacement in _TAGS.items():
+            written = re.sub(tag, replacement, written, flags=re.IGNORECASE)
+    return re.sub(r"&\w+;", _letter, written)
+
+
+def _letter(entity: re.Match[str]) -> str:
+    """Done as a table is read, so that rolling it needs no list of entities. Punctuation must not become Markdown."""
+    from html.entities import html5
+
+    letter = html5.get(entity[0][1:], entity[0])
+    return f"&#{ord(letter)};" if len(letter) == 1 and letter.isascii() else letter
+
+
 def read_ranges(text: str) -> list[Range]:
     """Empty for anything but numbers. Noughts that end a range, or stand as 00, are the top of a percentile die."""
     if len(text) > 60 or not re.search(r"[\d⚀-⚅]", text):
         return []
     text = _AROUND_NUMBERS.sub("", text.translate(_DASHES).translate(_PIPS)).replace("--", "-")
+    text = re.sub(r"or greater$", "or more", text, flags=re.IGNORECASE)
     for words, sign in _SIGNS.items() if text[:1].isalpha() else ():
         text = re.sub(f"^({words})", sign, text, flags=re.IGNORECASE)
     ranges = []
@@ -84,7 +102,7 @@ def read_ranges(text: str) -> list[Range]:
 def named_dice(heading: str) -> Named | None:
     text = re.sub(r"^dice\s*:\s*", "", heading, flags=re.IGNORECASE)
     text = re.sub(r"\b(1?d00|percentile( dice)?)\b", "d100", text, flags=re.IGNORECASE)
-    if not re.search(r"d[\d%f({]", text, re.IGNORECASE) or len(text) > 120:
+    if not re.search(r"d ?[\d%f({]", text, re.IGNORECASE) or len(text) > 120:
         return None
     plain = text.translate(_DASHES)
     rolls = list(_ROLL.finditer(plain))
@@ -94,10 +112,11 @@ def named_dice(heading: str) -> Named | None:
         return Named((text,)) if re.fullmatch(r"\d*d[\d%]\S*", text, re.IGNORECASE) else None
     added, end = [], rolls[-1].end()
     while term := _ADDED.match(plain, end):
-        added.append((term[1], _FILLER.sub("", term[2]).strip(" .") or "Modifier"))
+        added.append((term[1][-1], _FILLER.sub("", term[2]).strip(" .") or "Modifier"))
         end = term.end()
     words = _FILLER.sub(" ", _ROLL.sub(" ", plain[: rolls[-1].end()] + " " + plain[end:]))
-    return Named(tuple(roll[0] for roll in rolls), tuple(added), " ".join(words.split()).strip("-/\\ "))
+    words = " ".join(words.split()).strip("-/\\;* ") if re.search(r"\w", words) else ""
+    return Named(tuple(roll[0] for roll in rolls), tuple(added), words)
 
 
 def _is_notation(text: str) -> bool:

@@ -17,7 +17,9 @@ USUAL_SIDES = (4, 6, 8, 10, 12, 20, 100)
 _ONE_DIE = re.compile(r"1?d(\d+|%)", re.IGNORECASE)
 _DIGITS_APART = re.compile(r"\d\D{1,3}\d")
 _CHANGES_THE_ROLL = re.compile(
-    r"\b(highest|lowest|higher|lower|best|worst|keep|drop|explod\w*|(dis)?adv(antage)?)\b", re.IGNORECASE
+    r"\b(highest|lowest|higher|lower|best|worst|keep|drop|explod\w*|(dis)?adv(antage)?)\b"
+    r"|^(×|[x÷] ?\d|per (level|rank|point))",
+    re.IGNORECASE,
 )
 
 
@@ -62,9 +64,15 @@ def unnamed_die(keys: Sequence[Cell], hints: Sequence[str]) -> Named | None:
     return Named((usual,))
 
 
+def fits_too(die: str, keys: Sequence[Cell]) -> bool:
+    """Whether a die reaches every row and none beyond, as 2d6 does with the faces of a d12 in 1-6, 7-9 and 10-12."""
+    totals, tops = _totals_or_none(die), [high for key in keys for _, high in key.ranges]
+    return bool(totals) and totals[0] <= min(tops) and totals[-1] == max(tops)
+
+
 def fit(named: Named, heading: Cell, keys: Sequence[Cell]) -> Fit:
     if _CHANGES_THE_ROLL.search(named.words):
-        raise MisfitError(heading, f"{quoted(heading.text)} is not dice notation. Write it as in 2d6kh1.")
+        raise MisfitError(heading, f"{quoted(heading.text)} is not dice notation. Write it as in 2d6kh1 or d4*10.")
     if len(keys) > 10 and all(_DIGITS_APART.fullmatch(key.text) for key in keys):
         keys = [Cell(key.text[0] + key.text[-1], key.row, key.column) for key in keys]  # too many to be ranges
     notation = _notation(named, heading, keys)

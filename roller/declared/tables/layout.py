@@ -90,7 +90,10 @@ def _crossed(rows: Rows) -> list[Listing]:
     """One die picks the row and another the column."""
     corner, *top = rows[0]
     dice = named.dice if (named := named_dice(corner.text)) else ()
-    if len(dice) == 1 and len(sides := dice[0].lower().rpartition("d")[2]) == 2 and min(sides) > "1":
+    if len(dice) == 1 and (pair := re.fullmatch(r"2(d(\d+))", dice[0], re.IGNORECASE)):
+        ends = (row[0].ranges[-1][1] for row in (rows[-1], top[-1:]) if row[0].ranges)
+        dice = (pair[1], pair[1]) if list(ends) == [int(pair[2])] * 2 else ()  # the rows stop where one die does
+    elif len(dice) == 1 and len(sides := dice[0].lower().rpartition("d")[2]) == 2 and min(sides) > "1":
         dice = tuple(f"d{each}" for each in sides) if top[0].ranges[0][0] == 1 else ()
     if len(dice) != 2:
         return []
@@ -149,10 +152,18 @@ def _column_groups(rows: Rows) -> Iterator[tuple[list[int], list[int]]]:
         wanted = [*(range(run[0]) if run is runs[0] else ()), *range(run[-1] + 1, end)]
         if not (results := [index for index in wanted if any(cell.markdown for cell in columns[index][1:])]):
             continue
-        if _picks_among(columns[run[0]][1:], columns[run[-1]][1:]):
+        if len(results) > 1 and columns[run[0]][0].invites_a_roll and _name_different_dice(rows[0], results):
+            yield from ((run, [result]) for result in results)
+        elif _picks_among(columns[run[0]][1:], columns[run[-1]][1:]):
             yield run, results
         else:
             yield from (([key], results) for key in run)
+
+
+def _name_different_dice(head: Sequence[Cell], results: Sequence[int]) -> bool:
+    """As in Roll, Name (d6), Trade (d4): each column is a list of its own, which ends where its cells do."""
+    named = [named_dice(head[result].text) for result in results]
+    return all(named) and len({each.dice for each in named if each}) > 1
 
 
 def _picks_among(first: Sequence[Cell], last: Sequence[Cell]) -> bool:
@@ -200,6 +211,8 @@ def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator
                 strip.subject = leads[0].text
             else:
                 names = [cell.text for cell in cells]
+        elif len(results) == 1 and not cells[0].markdown and named_dice(names[0]) and not any(strip.named):
+            continue  # the numbers go on for another column's die
         elif leads[0].text or not _is_for_another_die(row, keys, results):
             _add_row(strip, leads, names, cells)
     if strip.entries:

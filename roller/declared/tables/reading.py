@@ -10,7 +10,7 @@ from roller.declared.names import slug
 from roller.declared.prose import headings, prose_only
 from roller.declared.sentence import plain_text
 from roller.declared.tables.cells import Cell, Named, Range, named_dice
-from roller.declared.tables.fitting import Fit, MisfitError, fit, totals_of, unnamed_die
+from roller.declared.tables.fitting import Fit, MisfitError, fit, fits_too, totals_of, unnamed_die
 from roller.declared.tables.grid import Grid, find_grids
 from roller.declared.tables.layout import Entry, Listing, numbered, unfold
 from roller.declared.tables.rollable import RollableTable, Row, Written
@@ -18,7 +18,7 @@ from roller.errors import RollerError, quoted
 
 MOST_CELLS = 20_000
 _COUNTER = re.compile(r"#|no\.?|n°|number|result|total", re.IGNORECASE)
-_ANY_DIE = re.compile(r"dice|die|🎲", re.IGNORECASE)
+_ANY_DIE = re.compile(r"dice|die|🎲|\dd|\d*w\d+", re.IGNORECASE)
 _LOOKED_UP = re.compile(r"\b(look(s|ed)? up|based on|according to|depend(s|ing) on)\b", re.IGNORECASE)
 _ROLLED = re.compile(r"\b(roll\w*|random\w*|dice|die|\d*d\d+)\b", re.IGNORECASE)
 _ALTERS_THE_ROLL = re.compile(  # "Roll 2d6 and take the lowest" has the rows of a d6, and other chances
@@ -115,7 +115,8 @@ def _mechanic(listing: Listing, named: Named, grid: Grid, section: str) -> Rolla
     die = named.dice[0] if len(fits) == len(named.dice) == 1 else " and ".join(fit.notation for fit in fits)
     shown = die + "".join(f" {sign} {label}" for sign, label in fits[0].added if not fits[0].optional)
     own = listing.subject or named.words
-    subject = own or (_bare(section) if len(names) > 2 else "") or names[0] or _bare(section)
+    column = _bare(names[0]) if len(names) < 3 and re.search(r"[^\W\d]", names[0]) else ""
+    subject = own or column or _bare(section) or names[0]
     written: Written = {
         "title": f"{subject} ({shown})" if subject else shown,
         "dice": [fit.notation for fit in fits],
@@ -142,6 +143,10 @@ def _implied_die(listing: Listing, grid: Grid, section: str) -> Named | None:
     nearby = _DICE_IN_PROSE.findall(" ".join([*listing.entries[0].names, grid.above, section]))
     altered = _ALTERS_THE_ROLL.search(grid.above)
     die = None if listing.stray or altered else unnamed_die(keys, nearby)
+    if die and die.dice[0] not in nearby:
+        earlier = {_spelt(each) for each in _DICE_IN_PROSE.findall(grid.introduction)} - {die.dice[0]}
+        if rivals := [each for each in earlier if fits_too(each, keys)]:
+            die, nearby = None, rivals
     if die and (heading.invites_a_roll or (_COUNTER.fullmatch(heading.text) and die.dice[0] in nearby)):
         return die
     has_spans = any(low < high for key in keys for low, high in key.ranges)
@@ -153,9 +158,12 @@ def _implied_die(listing: Listing, grid: Grid, section: str) -> Named | None:
 
 def _is_contradicted(named: Named, above: str) -> bool:
     """Whether a heading has one die where the text picks among several."""
-    die = named.dice[0].lower().removeprefix("1")
-    in_text = {each.lower().removeprefix("1") for each in _DICE_IN_PROSE.findall(above)}
+    die, in_text = _spelt(named.dice[0]), set(map(_spelt, _DICE_IN_PROSE.findall(above)))
     return bool(die[1:].isdigit() and _ALTERS_THE_ROLL.search(above) and in_text and die not in in_text)
+
+
+def _spelt(dice: str) -> str:
+    return re.sub("^1d", "d", dice.lower())
 
 
 def _bare(section: str) -> str:
