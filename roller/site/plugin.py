@@ -33,7 +33,7 @@ from roller.site.notes import Notes, annotate, is_not_a_note
 from roller.site.play_parts import under_the_screen
 from roller.site.publication import Publication
 from roller.site.runtime.archives import can_compile
-from roller.site.templates import Unindented
+from roller.site.templates import lighten
 
 log = get_plugin_logger(__name__)
 
@@ -179,7 +179,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page is converted by now. Until search has read one, it holds the text that is meant for the index."""
         if self.site.project.is_rulebook:
-            env.add_extension(Unindented)
+            lighten(env)
         self._add_chapters(config, files)
         config.copyright = shelf.footer(config.copyright, on_the_shelf(self.site.folders))
         pages = [file.page for file in files.documentation_pages() if file.page]

@@ -1,12 +1,31 @@
-"""The theme's own indentation is a quarter of a built page, and every reader's offline copy would hold it."""
+"""Makes the theme's templates lighter: in what they write into each page, and in what a rebuild spends on them."""
 
 import re
 
+from jinja2 import Environment
+from jinja2.bccache import Bucket, BytecodeCache
 from jinja2.ext import Extension
 
+_COMPILED: dict[str, bytes] = {}
 
-class Unindented(Extension):
-    """Works on the templates, so a page's own text, where spaces can matter, is untouched."""
+
+def lighten(env: Environment) -> None:
+    env.add_extension(_Unindented)
+    env.bytecode_cache = _KeptInMemory()
+
+
+class _Unindented(Extension):
+    """The theme's indentation is a quarter of a built page. A page's own text, where spaces matter, is untouched."""
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         return re.sub(r"(?m)^[ \t]+", "", source) if name and name.endswith(".html") else source
+
+
+class _KeptInMemory(BytecodeCache):
+    """`mkdocs serve` would compile every template after each edit. Jinja still notices one that has changed."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(_COMPILED.get(bucket.key, b""))
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        _COMPILED[bucket.key] = bucket.bytecode_to_string()
