@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from math import ceil, sqrt
 from typing import Any
+from urllib.parse import quote
 
 from roller.declared.folders import GameFolder, index_of, title_of
 from roller.declared.front_matter import front_matter
@@ -18,7 +19,8 @@ _AT_THE_BACK = ("gm-screen.md", "rulings.md", "glossary.md", "reference.md", "pr
 _IN_FRONT = ("index", "rules", "play", "gm-screen")
 _FOR_PROGRAMMERS = ("guide/python.md", "guide/performance.md", "guide/contributing.md")
 # A nav that lacks one of these was written knowing of it, so the host has taken it out.
-_FIRST_GUIDE = (
+_FIRST_PAGES = (
+    *(f"{name}.md" for name in ("index", "dice", "compare", "log")),
     *_FOR_PROGRAMMERS,
     *(f"guide/{name}.md" for name in ("hosting", "settings", "house-rules", "workbench", "saved-data")),
 )
@@ -115,7 +117,32 @@ def section_for(nav: Nav, folder: str) -> Nav | None:
 def add_to_guide(guide: Nav, missing: Sequence[str]) -> None:
     """An older mkdocs.yml gains the guide's newer pages, ahead of those for programmers."""
     at = next((at for at, entry in enumerate(guide) if set(paths_in(entry)) & set(_FOR_PROGRAMMERS)), len(guide))
-    guide[at:at] = [page for page in missing if page not in _FIRST_GUIDE]
+    guide[at:at] = [page for page in missing if page not in _FIRST_PAGES]
+
+
+def loose(missing: Sequence[str]) -> list[str]:
+    """Of the pages that no entry lists, the host's own that lie in no folder."""
+    return sorted((page for page in missing if "/" not in page and page not in _FIRST_PAGES), key=_natural)
+
+
+def contents_page(game: GameFolder, pages: Sequence[str], read: Callable[[str], str]) -> str:
+    """A front page for a folder that has none: its title, and its part of the navigation as a list."""
+
+    def items(entries: Nav, indent: str) -> Iterator[str]:
+        for entry in entries:
+            if isinstance(entry, str):
+                title = title_of(entry.rpartition(".")[0], front_matter(read(entry)))
+                yield f"{indent}- [{_as_markdown(title)}]({quote(entry.partition('/')[2])})"
+            else:
+                [(title, inside)] = entry.items()
+                yield from (f"{indent}- {_as_markdown(title)}", *items(inside, f"{indent}    "))
+
+    listed = items(section(game.name, pages, read), "")
+    return "\n".join(["---", "search: {exclude: true}", "---", f"# {_as_markdown(game.title)}", "", *listed, ""])
+
+
+def _as_markdown(title: str) -> str:
+    return re.sub(r"[\\`*_\[\]{}~=^%|#]", lambda mark: f"&#{ord(mark[0])};", as_title(title))
 
 
 def _natural(name: str) -> list[object]:

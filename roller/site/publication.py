@@ -89,7 +89,7 @@ class Publication:
         self.project.games.has_sheet(slug)
         game = reader.folder()
         pages = navigation.in_order(game, reader.pages)
-        game = game._replace(home=game.home or pages[0])
+        game = game._replace(home=game.home or self._add_front_page(game, pages))
         if self._generate(printable := f"{game.name}/{book.PRINT_PAGE}", book.OPENING):
             self.chapters[printable] = [page for page in pages if book.is_chapter(page, self.source(page), game)]
         is_played = game.play or (self.project.is_rulebook and slug != HOUSE_RULES)
@@ -97,10 +97,17 @@ class Publication:
             game = game._replace(screen=screen)
         if game.screen and game.reference not in ("", game.screen):
             self.chapters[game.screen] = [game.reference]
-        made = [page for page in self.generated if page.startswith(f"{game.name}/")]
+        made = [page for page in self.generated if page in (printable, game.screen, game.home)]
         self.folders[slug], self.pages[slug] = game, navigation.in_order(game, [*pages, *made])
         glossary = next((page for page in pages if page.lower() == f"{game.name.lower()}/glossary.md"), None)
         self.glossaries[slug] = abbreviations(self.source(glossary)) if glossary else ""
+
+    def _add_front_page(self, game: GameFolder, pages: list[str]) -> str:
+        """Gives the page that the game's card opens: its only one, or else the list of them all."""
+        if not self.project.is_rulebook or f"{game.name}.md" in self.project.pages:
+            return pages[0]
+        self._generate(front := f"{game.name}/index.md", navigation.contents_page(game, pages, self.source))
+        return front if len(pages) > 1 else pages[0]
 
     def _generate(self, page: str, content: str) -> bool:
         """A host's own page at that address is left in its place."""
@@ -137,7 +144,7 @@ class Publication:
             self.notes.add(self.name(path), line, message)
 
     def completed(self, nav: Nav | None, existing: Collection[str], unlisted: Collection[str]) -> Nav | None:
-        """Games that the host's `nav` leaves out go after its first entry. `unlisted` pages are to stay out of it."""
+        """Games and loose pages that the host's `nav` leaves out go after its first entry. `unlisted` ones stay out."""
         rulebook = self.project.is_rulebook
         if nav is None and not rulebook:
             return None
@@ -159,7 +166,8 @@ class Publication:
                     sections.append({navigation.as_title(game.title): entries})
         if rulebook and (guide := navigation.section_for(nav, GUIDE)):
             navigation.add_to_guide(guide, sorted(p for p in existing if p.startswith(f"{GUIDE}/") and p not in listed))
-        return [*nav[:1], *sections, *nav[1:]]
+        loose = navigation.loose([page for page in existing if page not in listed]) if rulebook else []
+        return [*nav[:1], *sections, *loose, *nav[1:]]
 
     def _is_gone(self, path: str, existing: Collection[str]) -> bool:
         if path.partition("/")[0] in self.hidden_folders:

@@ -46,6 +46,9 @@ GAMES = HOME | {
     "13th Sea/ports/2 Near.md": "# Near\n\n## Docks\n",
     "13th Sea/ports/map.png": b"\x89PNG",
     "moth/notes.md": "# Notes" + rule("title: Check\nroll: d6 >= 4") + rule("mechanic: check"),
+    "wisp_lights/a_[b].md": "Text",
+    "wisp_lights/far/c.md": "# C *d* 2*3",
+    "session 1.md": "# First night",
     "house-rules/twins.md": "# Twins" + rule("title: Luck\nroll: d4") + rule("title: Luck\nroll: d8"),
 }
 
@@ -60,8 +63,17 @@ def test_a_folder_is_a_section_with_its_subfolders(built):
     assert "line" not in built.log
     assert [word for word in menu(built.pages["about/index.html"]) if "Salt" not in word or word == sea] == [
         *("Home", sea, "Rules", "Ports", "Near", "Far", "GM's screen", "Glossary", "Glance", "Print the book"),
-        *("Moth", "Notes", "GM's screen", "Print the book", "House rules", "Twins", "Print the book", "About"),
+        *("Moth", "Notes", "GM's screen", "Print the book"),
+        *("Wisp lights", "Wisp lights", "A [b]", "Far", "C d 2*3", "GM's screen", "Print the book"),
+        *("House rules", "Twins", "Print the book", "First night", "About"),
     ]
+
+
+def test_a_folder_with_no_index_lists_its_pages_at_its_address(built):
+    assert '<a href="a_%5Bb%5D/">A &#91;b&#93;</a>' in built.pages["wisp_lights/index.html"]
+    assert '<a href="far/c/">' in built.pages["wisp_lights/index.html"]
+    assert '<a href="notes/">Notes</a>' in built.pages["moth/index.html"]
+    assert 'href="wisp_lights/"' in built.pages["index.html"].partition("<article")[2]
 
 
 def test_it_has_a_card_and_house_rules_have_none(built):
@@ -150,7 +162,7 @@ def test_a_list_of_games_keeps_a_folder_that_the_nav_names_and_completes_its_sec
     guide = {f"guide/{name}.md": f"# {name}" for name in ("hosting", "python", "tables", "performance")}
     built = build(tiny(tmp_path, GAMES | guide | {"about.md": "# About"}, settings("{games: [dread]}", nav)))
     assert menu(built.pages["about/index.html"]) == [
-        *("Home", "House rules", "Twins", "Print the book", "About", "Mine", "Notes", "GM's screen"),
+        *("Home", "House rules", "Twins", "Print the book", "First night", "About", "Mine", "Notes", "GM's screen"),
         *("Print the book", "Guide", "hosting", "tables", "python"),
     ]
 
@@ -173,7 +185,7 @@ def test_a_page_of_a_large_book_carries_a_small_part_of_the_navigation(tmp_path)
     pages = {f"moth/page {number}.md": "Text" for number in range(90)}
     built = build(tiny(tmp_path, HOME | pages, settings(nav="[index.md]")))
     words = menu(built.pages["moth/page 20/index.html"])
-    assert words[:5] == ["Home", "Moth", "Page 0", "Page 1 – Page 14", "Page 15 – Page 28"]
+    assert words[:5] == ["Home", "Moth", "Moth", "Page 0 – Page 13", "Page 14 – Page 27"]
     assert len(words) < 30
 
 
