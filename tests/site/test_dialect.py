@@ -3,6 +3,7 @@ import re
 import markdown
 import pytest
 
+from roller.declared.tables import Notes
 from tests.sites import build, tiny
 
 
@@ -23,6 +24,10 @@ def convert(text):
         ("- a\n1) b\n   - c", "<ul><li>a</li></ul><ol><li>b<ul><li>c</li></ul></li></ol>"),
         ("In\n1984. So", "<p>In1984. So</p>"),
         ("~~a~~ ==b== ~c~ %%d%% `%%e%%`", "<p><del>a</del> <mark>b</mark> ~c~  <code>%%e%%</code></p>"),
+        (
+            "|a|\n|-|\n|b {C} **d**{E f}|",
+            "<table><tr><th>a</th></tr><tr><td>b {C} <strong>d</strong>{E f}</td></tr></table>",
+        ),
         ("#tag", "<p>#tag</p>"),
         ("a ^b-1", '<p id="^b-1">a</p>'),
         ("- a\n\n^B", '<ul id="^b"><li>a</li></ul>'),
@@ -36,6 +41,7 @@ def test_blocks_read_as_they_do_at_home(text, html):
 @pytest.mark.parametrize(
     ("text", "part"),
     [
+        ("1. |d2|a|\n   |-|-|\n   |1|b|\n   |2|c|\n2. d", '<li><div class="r-rollable">'),
         ("- [x] a", '<input type="checkbox" disabled checked/>'),
         ("a[^1]\n\n[^1]: b", '<li id="fn:1"><p>b'),
         ("a^[b *c*]", '<li id="fn:inline-1"><p>b <em>c</em>'),
@@ -90,3 +96,25 @@ def test_a_vault_publishes_with_its_links_and_its_slips_are_reported(tmp_path):
     assert sorted(int(line) for line, _ in notes) == [9, 9, 9, 9, 14]
     for cause in ('"Nowhere"', '"Nothing"', "No table that rolls", "none covers 3"):
         assert any(cause in message for _, message in notes)
+
+
+@pytest.mark.parametrize(
+    ("link", "page"),
+    [
+        ("/gear/arms/#bows", "v/gear/arms.md"),
+        ("/gear/", "v/gear/index.md"),
+        ("gear/arms.html", "v/gear/arms.md"),
+        ("{{ site.baseurl }}/rules/", "v/rules.md"),
+        ("{{ '/gear/arms' | relative_url }}", "v/gear/arms.md"),
+        ("{% link gear/arms.md %}", "v/gear/arms.md"),
+        ("Vault/Books/gear/arms.md", "v/gear/arms.md"),
+        ("map.html", "v/map.html"),
+        ("../gone/rules.md", None),
+        ("../gear/", None),
+        ("/", None),
+    ],
+)
+def test_a_link_written_for_another_site_finds_its_page(link, page):
+    paths = ["index.md", "v/rules.md", "w/rules.md", "v/gear/arms.md", "v/gear/index.md", "v/map.html", "v/map.md"]
+    place = Notes(paths, lambda _: []).find(link, "v/start.md")
+    assert (place and place.path) == page

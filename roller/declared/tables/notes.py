@@ -13,6 +13,7 @@ from roller.declared.tables.reading import Table, tables_in
 from roller.declared.tables.rollable import Lead, RollableTable
 
 ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.IGNORECASE)
+_LIQUID = re.compile(r"""\{\{\s*(?:site\.\w+|["'](.*?)["'][\w |]*)\s*\}\}|\{%\s*link\s+(.*?)\s*%\}""")
 _LONGEST_INTRODUCTION = 2  # lines of text between a heading and the table that it stands for
 
 
@@ -49,23 +50,26 @@ class Notes:
     def find(self, target: str, here: str, *, wiki: bool = False) -> Place | None:
         """As in Obsidian, letter case and .md are optional, and a name alone will do if one file has it.
 
-        Of several, a wiki link means the nearest.
+        Of several, a link means the one in its own game, and a wiki link the nearest.
         """
         if not wiki and ELSEWHERE.match(target):
             return None
         name, _, fragment = re.sub(r"#?\^", "#^", _unquoted(target), count=1).partition("#")
         fragment = fragment.rpartition("#")[2].strip()
-        if not (name := name.strip()):
+        if not (name := _as_file(name.strip())):
             return Place(here, fragment)
         beside = posixpath.normpath(posixpath.join(posixpath.dirname(here), name)).lstrip("/")
         if beside in self.paths:
             return Place(beside, fragment)
-        for ending in (".md", ""):
-            found = self._by_name.get(_folded(posixpath.basename(name) + ending), [])
+        name, beside = name.removesuffix(".html"), beside.removesuffix(".html")
+        for ending in (".md", "", "/index.md") if name.startswith("/") else (".md", ""):
+            found = self._by_name.get(_folded(posixpath.basename(name + ending)), [])
             exact = [path for path in found if _folded(path) == _folded(beside + ending)]
             tail = _folded("/" + name.lstrip("./") + ending)
             matching = exact or [path for path in found if _folded(f"/{path}").endswith(tail)]
-            matching = matching or (found if wiki and len(found) == 1 else [])  # a vault's top may be left out
+            # The folders at a vault's top may have been left behind.
+            matching = matching or [path for path in found if len(found) == 1 and (wiki or _ends_alike(path, tail))]
+            matching = [path for path in matching if _shared_folders(path, here)] or matching
             if len(matching) == 1 or (matching and wiki):
                 nearest = min(matching, key=lambda path: (-_shared_folders(path, here), path.count("/")))
                 return Place(nearest, fragment)
@@ -123,6 +127,17 @@ class Notes:
         if table := self.table_at(place, insisting=link.kind == "dice"):
             return Lead(self.address(place.path, table.anchor), lambda: table)
         return Lead(self.address(place.path, self.anchor(place) or ""))
+
+
+def _as_file(name: str) -> str:
+    """A Jekyll site links to a page by its address, as in {{ site.baseurl }}/rules/ or rules.html."""
+    name = _LIQUID.sub(lambda tag: f"/{(tag[1] or tag[2]).lstrip('/')}" if tag[1] or tag[2] else "", name)
+    return name.rstrip("/") or name if name.startswith("/") else name
+
+
+def _ends_alike(path: str, other: str) -> bool:
+    """Whether two paths name the same file in the same subfolder."""
+    return path.count("/") > 1 and _folded(path).split("/")[-2:] == other.split("/")[-2:]
 
 
 def _folded(name: str) -> str:

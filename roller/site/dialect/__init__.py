@@ -6,6 +6,7 @@ from roller.declared.tables import Notes
 from roller.site.dialect.anchors import BlockIds, HeadingAliases
 from roller.site.dialect.asides import Asides
 from roller.site.dialect.blocks import GitHubBlocks
+from roller.site.dialect.braces import WordsInBraces
 from roller.site.dialect.callouts import CalloutKinds
 from roller.site.dialect.links import Links, WikiLinks
 from roller.site.page import PageContext
@@ -39,5 +40,6 @@ def add_dialect(md: Markdown, page: PageContext, notes: Notes) -> None:
     md.inlinePatterns.register(WikiLinks(md, page, notes), "roller_wiki_links", 185)  # after code, before escapes
     md.treeprocessors.register(BlockIds(md), "roller_block_ids", 26)
     md.treeprocessors.register(CalloutKinds(md), "roller_callouts", 19)
+    md.treeprocessors.register(WordsInBraces(md), "roller_braces", 9)  # before attr_list
     md.treeprocessors.register(HeadingAliases(md), "roller_heading_aliases", 4)  # after the headings have their ids
     md.treeprocessors.register(Links(md, page, notes), "roller_links", 3)  # before MkDocs checks them
