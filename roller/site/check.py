@@ -5,11 +5,11 @@ from pathlib import Path
 from roller.declared.document import lines_of
 from roller.declared.fences import Fence, roller_fences
 from roller.errors import RollerError
-from roller.site.config_file import ConfigFile
-from roller.site.notes import annotate
 from roller.site.page import PageContext
 from roller.site.parts import block_content
 from roller.site.plugin import load_as_mkdocs_does
+from roller.site.slips.config_file import ConfigFile
+from roller.site.slips.reporting import annotate
 
 
 def check_project(path: Path) -> None:

@@ -1,4 +1,7 @@
-"""The MkDocs plugin. It connects the publication, the extension and the bundle to MkDocs' events."""
+"""The MkDocs plugin. It connects the publication, the extension and the bundle to MkDocs' events.
+
+The events stand in the order in which a build calls them. Those named on_page_… come once for each page.
+"""
 
 import html
 import logging
@@ -23,16 +26,17 @@ from mkdocs.utils import CountHandler, get_relative_url
 from roller.declared.folders import GameFolder
 from roller.declared.project import HOUSE_RULES, on_the_shelf
 from roller.errors import RollerError
-from roller.site import book, host_files, look, marks, navigation, offline, search, shelf
+from roller.site import book, look, marks, navigation, offline, search, shelf
 from roller.site.bundle import build_bundle
-from roller.site.config_file import ConfigFile
-from roller.site.dead_links import DeadLinks, anchors_in
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
-from roller.site.notes import Notes, annotate, is_not_a_note
 from roller.site.play_parts import under_the_screen
 from roller.site.publication import Publication
 from roller.site.runtime.archives import can_compile
+from roller.site.slips import host_files
+from roller.site.slips.config_file import ConfigFile
+from roller.site.slips.dead_links import DeadLinks, anchors_in
+from roller.site.slips.reporting import Reporter, annotate, is_not_a_note
 from roller.site.templates import lighten
 
 log = get_plugin_logger(__name__)
@@ -67,7 +71,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             docs,
             config.nav,
             lambda path: any(spec.match_file(path) for spec in left_out),
-            Notes(self.root, partial(logging.getLogger(log.logger.name).warning, "%s", extra={"is_note": True})),
+            Reporter(self.root, partial(logging.getLogger(log.logger.name).warning, "%s", extra={"is_note": True})),
         )
 
     @_without_traceback()
@@ -94,6 +98,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             config.theme["features"] = [*(config.theme.get("features") or ()), "navigation.prune"]
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        """Leaves out hidden games, adds our own pages and the bundle, and completes the navigation."""
         self.markdown: dict[str, str] = {}
         for file in files:
             if file.src_uri.partition("/")[0] in self.site.hidden_folders:
@@ -135,6 +140,8 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         return f"{markdown}\n{self.site.glossaries[game.slug]}" if hover else markdown
 
     def _convert_next(self, page: Page, files: Files, *, printed: bool) -> None:
+        """Tells the extension which page comes next. One of a host's that Markdown fails on is shown as text."""
+
         def link(path: str) -> str:
             if not (target := files.get_file_from_path(path)):
                 raise RollerError(f"This block links to {path}, which is missing. Add it, or hide that game.")
@@ -194,6 +201,8 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         page.content = marks.marked(self.contents[page.file.src_uri], page.url, self.reasons)
 
     def _add_chapters(self, config: MkDocsConfig, files: Files) -> None:
+        """Fills each printable book and GM's screen with the pages that it repeats."""
+
         def converted(chapter: str, whole: Page) -> str:
             """From where it lies, but for the address of the page that it joins, so that its links hold."""
             address = whole.file.dest_uri

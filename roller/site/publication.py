@@ -11,14 +11,15 @@ from roller.errors import RollerError
 from roller.games import built_in
 from roller.mechanics.game import Game
 from roller.play.catalogue import Catalogue, Listing
-from roller.site import book, host_files, navigation
-from roller.site.config_file import ConfigFile
+from roller.site import book, navigation
 from roller.site.glossary import abbreviations
 from roller.site.navigation import Nav
-from roller.site.notes import Notes
 from roller.site.page import PageContext
 from roller.site.play_parts import SCREEN_OPENING, SCREEN_PAGE
 from roller.site.settings import read_settings
+from roller.site.slips import host_files
+from roller.site.slips.config_file import ConfigFile
+from roller.site.slips.reporting import Reporter
 
 _MOST_PAGES_IN_FULL = 80
 
@@ -33,10 +34,10 @@ class Publication:
         docs: Path,
         nav: Nav | None,
         excluded: Callable[[str], bool],
-        notes: Notes,
+        reporter: Reporter,
     ) -> None:
         file.check(whole=False)
-        self.file, self.notes = file, notes
+        self.file, self.reporter = file, reporter
         self.project = project = Project(docs, excluded, rulebook=options.get("games") is not None)
         listed = {path.partition("/")[0] for path in navigation.paths_in(nav)} | {HOUSE_RULES}
         kept = [slug for slug, each in project.readers.items() if each.name in listed and not each.ours]
@@ -141,7 +142,7 @@ class Publication:
 
     def note(self, path: str, line: int, message: str) -> None:
         if path not in self.generated:  # which only repeat pages that have had their say
-            self.notes.add(self.name(path), line, message)
+            self.reporter.add(self.name(path), line, message)
 
     def completed(self, nav: Nav | None, existing: Collection[str], unlisted: Collection[str]) -> Nav | None:
         """Games and loose pages that the host's `nav` leaves out go after its first entry. `unlisted` ones stay out."""
@@ -177,5 +178,5 @@ class Publication:
         if gone := self.project.is_rulebook and not elsewhere and not found:
             fix = "Each folder is added by itself, so remove" if path.endswith("/") else "Add it, or remove"
             note = f"nav lists {path}, which is no page here. {fix} this line."
-            self.notes.add(self.file.path.name, self.file.line_with(path), note)
+            self.reporter.add(self.file.path.name, self.file.line_with(path), note)
         return gone

@@ -9,8 +9,8 @@ from pathlib import Path
 _PLACED = re.compile(r"(.+?), line (\d+): (.*)", re.DOTALL)
 
 
-class Notes:
-    """`root` is the folder from which files are named."""
+class Reporter:
+    """Says each note once. `root` is the folder from which files are named."""
 
     def __init__(self, root: Path, say: Callable[[str], None]) -> None:
         self.root = root

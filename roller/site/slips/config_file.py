@@ -9,7 +9,7 @@ import yaml
 
 from roller.declared.yaml_slips import explained
 from roller.errors import RollerError, unknown
-from roller.site.mending import explained_by_mending
+from roller.site.slips.mending import explained_by_mending
 
 ROLLER = ("plugins", "roller")
 SETTINGS = ("games", "rulings", "offline", "pyodide_dir")
