@@ -25,8 +25,8 @@ _LOCAL_ONLY = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"  # no t
 
 
 def chromium_options() -> dict[str, Any]:
-    """A Chromium on PATH or named by CHROMIUM; failing that, Playwright's own."""
-    names = (os.environ.get("CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    """A Chromium on PATH or named by CHROMIUM; failing that, Playwright's own. The headless shell is the lightest."""
+    names = (os.environ.get("CHROMIUM", ""), "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     return {"executable_path": next(filter(None, map(shutil.which, names)), None), "args": [*_QUIET, _LOCAL_ONLY]}
 
 

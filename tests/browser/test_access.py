@@ -13,12 +13,34 @@ SMALL_TARGETS = """[...document.querySelectorAll(
   const { width, height } = target.getBoundingClientRect();
   return target.checkVisibility() && width > 0 && Math.min(width, height) < 43.9;
 }).map((target) => target.outerHTML)"""
+# Contrast is by far the slowest rule, so it is judged on the first few texts in each colour and size on each backdrop.
 # Only colours differ in the dark, so only their rules are run again.
 VIOLATIONS = """async (scope) => {
-  const options = { resultTypes: ["violations"] };
-  const light = await axe.run(scope, options);
+  const options = { resultTypes: ["violations"], preload: false };
+  const seen = (window.looksSeen ??= {});
+  const backdrop = (element) => {
+    if (!element) return "";
+    const { backgroundColor, backgroundImage, opacity } = getComputedStyle(element);
+    const layer = `${backgroundColor} ${backgroundImage} ${opacity};`;
+    return backdrop(element.parentElement) + (layer === "rgba(0, 0, 0, 0) none 1;" ? "" : layer);
+  };
+  const isNewLook = (element) => {
+    const hasText = [...element.childNodes].some((node) => node.nodeType === Node.TEXT_NODE && node.data.trim());
+    if (!(hasText || element.matches("input, select, textarea")) || element.closest(":disabled")) return false;
+    if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
+    const { color, fontSize, fontWeight } = getComputedStyle(element);
+    const look = [color, fontSize, fontWeight, backdrop(element)].join();
+    seen[look] = (seen[look] ?? 0) + 1;
+    return seen[look] <= 3;
+  };
+  const run = (more) => {
+    for (const each of document.querySelectorAll(`${scope} *`)) each.toggleAttribute("data-judged", isNewLook(each));
+    return axe.run(scope, { ...options, ...more });
+  };
+  axe.configure({ rules: [{ id: "color-contrast", selector: "[data-judged]" }] });
+  const light = await run();
   Object.assign(document.body.dataset, { mdColorSwitching: "", mdColorScheme: "slate" });
-  const dark = await axe.run(scope, { ...options, runOnly: ["color-contrast", "link-in-text-block"] });
+  const dark = await run({ runOnly: ["color-contrast", "link-in-text-block"] });
   document.body.dataset.mdColorScheme = "default";
   return Object.entries({ light, dark }).flatMap(([scheme, { violations }]) => violations
     .filter(({ impact }) => ["serious", "critical"].includes(impact))
@@ -52,6 +74,14 @@ def test_every_page_at_phone_width_with_a_roll_made_and_every_fold_open(reader, 
         # What surrounds the article differs only from game to game.
         found[path] = problems(page, "html" if path.count("/") < 2 else "article")
     assert not {path: each for path, each in found.items() if each}
+
+
+def test_faint_text_is_caught_in_either_scheme(reader):
+    page = reader.open("dread/glossary/", wait=False).page
+    page.locator("article").evaluate("""(article) => article.insertAdjacentHTML(
+      "afterbegin", '<p style="color: #ddd">Faint by day</p><p style="color: #333">Faint by night</p>')""")
+    found = [(scheme, rule) for scheme, rule, *_ in problems(page, "article")]
+    assert found == [("light", "color-contrast"), ("dark", "color-contrast")]
 
 
 def test_desktop_width_with_search_open(new_reader):
