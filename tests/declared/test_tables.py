@@ -252,3 +252,7 @@ def test_links_are_followed_only_so_far(saved):
     assert len(chain.faces) == DEEPEST + 1
     assert f"{DEEPEST} tables deep" in chain.notes[0]
     assert len(roller.roll(saved(written(f"d2|X / 1-2|{again * 9}") + "^self"), seed=1).faces) == MOST_TABLES
+
+
+def test_an_empty_row_is_not_put_down_to_a_column(saved):
+    assert "Trap" not in told(saved(written("d2|Trap|Lair / 1|X|X / 2||")), 2)

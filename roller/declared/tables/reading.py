@@ -219,4 +219,6 @@ def _row(entry: Entry, on: Sequence[Sequence[Range]], names: Sequence[str], widt
     }
     if entry.names != names and (any(entry.names) or len(entry.names) != len(names)):
         row["names"] = entry.names
+    if not any(cells) and len(cells) > 1:  # its result is then its number, which belongs to no column
+        row["names"] = [""] * len(cells)
     return row
