@@ -11,7 +11,7 @@ from roller.play.board import Sheet
 
 # Dice notation has no dot before a letter, and starts with two letters at most, but for Fudge dice with a modifier.
 _DOTTED_NAME = re.compile(r"\w[\w -]*\.[^\W\d][\w.-]*")
-_WORDS = re.compile(r"(?!df(?:[kdrc]|min|max))(?!m(?:in|ax)\b)[^\W\d]{3}[\w .-]*", re.IGNORECASE)
+_WORDS = re.compile(r"(?!df(?:[kdrc]|min|max))(?!(?:min|max|not|roll)\b(?!-))[^\W\d]{3}[\w .-]*", re.IGNORECASE)
 
 
 class Listing(NamedTuple):
