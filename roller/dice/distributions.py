@@ -34,8 +34,7 @@ def distribution(node: Node) -> Distribution:
             result = operate(result, symbol, distribution(operand))
         return result
     if isinstance(node, Call):
-        each = map(distribution, node.arguments)
-        return reduce(_greater, each) if node.function == "max" else _negated(reduce(_greater, map(_negated, each)))
+        return reduce(greater if node.function == "max" else lesser, map(distribution, node.arguments))
     assert isinstance(node, int)
     return Distribution({node: 1}, 1)
 
@@ -68,7 +67,11 @@ def _negated(total: Distribution) -> Distribution:
     return Distribution(negated(total.weights), total.ways)
 
 
-def _greater(left: Distribution, right: Distribution) -> Distribution:
+def lesser(left: Distribution, right: Distribution) -> Distribution:
+    return _negated(greater(_negated(left), _negated(right)))
+
+
+def greater(left: Distribution, right: Distribution) -> Distribution:
     """The greater is at most some total when both are."""
     bits = left.ways.bit_length(), right.ways.bit_length()
     spend((len(left.weights) + len(right.weights)) * (1 + product_cost(*bits)))

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from roller.dice.bounds import ENDLESS, bounds
 from roller.dice.budget import spend
+from roller.dice.columns import Column, Drawn, Looked, Worked
 from roller.dice.distributions import compared, distribution
 from roller.dice.pools import MAX_TOTAL, TOO_LARGE, divide, multiply, settle
 from roller.dice.readings import TOTAL, Kept, Reading, check_score
-from roller.dice.states import Column, Drawn, Looked, Worked
 from roller.dice.syntax import COMPARISONS, Ask, Call, Chain, Form, Name, Negation, Node, Pool, Read
 from roller.dice.weights import Distribution
 from roller.errors import RollerError

@@ -6,52 +6,22 @@ rows that have become alike are merged. That is what keeps the table small.
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, repeat
+from itertools import chain, product, repeat
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
 from roller.dice.budget import product_cost, remembered, reserve, spend
+from roller.dice.columns import Column, Drawn, Looked, Worked
+from roller.dice.distributions import greater, lesser
 from roller.dice.joint import Joint, joint
 from roller.dice.pools import at_line
 from roller.dice.readings import Reading
 from roller.dice.syntax import Pool
 from roller.dice.weights import Distribution
 
+_FEW_ROWS = 20
 _MANY_ROWS = 300
-
-
-class Column:
-    """A value that differs from row to row. Any other argument is the same in all of them.
-
-    `turn` is the place in the plan of the last throw that it waits for.
-    """
-
-    def __init__(self, arguments: Sequence[Any] = (), line: int | None = None) -> None:
-        self.arguments = arguments
-        self.needs = {each for each in arguments if isinstance(each, Column)}
-        self.line = line
-        self.turn: int = max((each.turn for each in self.needs), default=0)
-
-
-class Worked(Column):
-    def __init__(self, function: Callable[..., Any], arguments: Sequence[Any], line: int | None) -> None:
-        super().__init__(arguments, line)
-        self.function = function
-
-
-class Drawn(Worked):
-    """Its function gives a `Distribution`, of dice that nothing else depends on."""
-
-
-class Looked(Column):
-    """A reading of a throw. Its arguments are the pool, or None where it is not thrown, and the reading's numbers.
-
-    `seen` is the column that all readings of that throw share, for what they have found.
-    """
-
-    def __init__(self, seen: Column, kind: str, comparison: str, arguments: Sequence[Any]) -> None:
-        super().__init__(arguments)
-        self.seen, self.kind, self.comparison = seen, kind, comparison
+_PICKS: dict[object, Callable[[Distribution, Distribution], Distribution]] = {max: greater, min: lesser}
 
 
 class _Seen:
@@ -77,38 +47,28 @@ class _Fork(NamedTuple):
 
 def follow(plan: Sequence[Column], results: Sequence[Any]) -> Joint:
     """Each column of `plan` comes after those that it needs."""
-    table, pending = _Table(), list(plan)
     uses = Counter(need for column in plan for need in column.needs)
     uses.update(result for result in results if isinstance(result, Column))
     uses.update(column.seen for column in plan if isinstance(column, Looked))
-    while True:
-        spend(20 + len(pending))
-        waiting = []
-        for column in pending:
-            if not table.work_out(column):
-                waiting.append(column)
-                continue
-            uses.subtract(column.needs)
-            if len(table.weights) > _MANY_ROWS and any(type(c) is not Worked and not uses[c] for c in column.needs):
-                table.keep(uses)  # dice have the most values, so merging pays best as soon as they are done with
-        if not (pending := waiting):
-            return Joint(table.merged([table.cells(result) for result in results]), table.ways)
-        table.keep(uses)
-        first = pending[0]
-        if isinstance(first, Looked):
-            alike = [column for column in pending if isinstance(column, Looked) and column.seen is first.seen]
-            ready = [column for column in alike if column.needs <= table.columns.keys()]
-            table.look(ready, again=len(ready) < len(alike))
-            uses[first.seen] -= len(ready)
-        else:
-            assert isinstance(first, Drawn)
-            table.draw(first)
-        uses.subtract(need for column in pending if column in table.columns for need in column.needs)
-        pending = [column for column in pending if column not in table.columns]
+    table = _Table(pending := dict.fromkeys(plan), uses)
+    table.catch_up()
+    while pending:
+        table.tidy()
+        first = next(iter(pending))
+        if len(table.weights) < _FEW_ROWS or any(column.needs for column in table.thrown_with(first)):
+            table.throw(first)
+        else:  # dice that owe nothing to the others are boiled down alone, before each row meets each
+            apart = _Table(pending, uses)
+            apart.throw(first)
+            table.join(apart)
+    return Joint(table.merged([table.cells(result) for result in results]), table.ways)
 
 
 class _Table:
-    def __init__(self) -> None:
+    """`pending` are the columns still to be added, in order, and `uses` counts what still needs each column."""
+
+    def __init__(self, pending: dict[Column, None], uses: Counter[Column]) -> None:
+        self.pending, self.uses = pending, uses
         self.columns: dict[Column, Sequence[Any]] = {}
         self.weights = [1]
         self.ways = 1
@@ -116,14 +76,48 @@ class _Table:
     def cells(self, argument: Any) -> Iterable[Any]:
         return self.columns[argument] if isinstance(argument, Column) else repeat(argument, len(self.weights))
 
-    def work_out(self, column: Column) -> bool:
-        """Whether it needs no more dice, and so has been added."""
-        if type(column) is not Worked or not column.needs <= self.columns.keys():
-            return False
-        spend(3 + len(self.weights) * 0.12)
-        with at_line(column.line):
-            self.columns[column] = list(map(column.function, *map(self.cells, column.arguments)))
-        return True
+    def thrown_with(self, first: Column) -> list[Column]:
+        """It and the other readings of the same throw that are still to be taken."""
+        if not isinstance(first, Looked):
+            return [first]
+        return [column for column in self.pending if isinstance(column, Looked) and column.seen is first.seen]
+
+    def throw(self, first: Column) -> None:
+        if isinstance(first, Looked):
+            alike = self.thrown_with(first)
+            ready = [column for column in alike if isinstance(column, Looked) and column.needs <= self.columns.keys()]
+            self._look(ready, again=len(ready) < len(alike))
+            self.uses[first.seen] -= len(ready)
+            self._added(ready)
+        else:
+            assert isinstance(first, Drawn)
+            self._draw(first)
+            self._added([first])
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Work out all that needs no more dice, starting with what reads the newest."""
+        spend(20 + len(self.pending))
+        worked = [column for column in self.pending if type(column) is Worked]
+        self._work_out([column for column in worked if column.needs <= self.columns.keys()])
+        for column in worked:
+            if column in self.pending and column.needs <= self.columns.keys():
+                self._work_out([column])
+
+    def _work_out(self, columns: Sequence[Worked]) -> None:
+        for column in columns:
+            spend(3 + len(self.weights) * 0.12)
+            with at_line(column.line):
+                self.columns[column] = list(map(column.function, *map(self.cells, column.arguments)))
+        self._added(columns)
+        dice = (need for column in columns for need in column.needs if type(need) is not Worked)
+        if len(self.weights) > _MANY_ROWS and not all(map(self.uses.__getitem__, dice)):
+            self.tidy()  # dice have the most values, so merging pays best as soon as they are done with
+
+    def _added(self, columns: Sequence[Column]) -> None:
+        for column in columns:
+            del self.pending[column]
+            self.uses.subtract(column.needs)
 
     def merged(self, columns: Sequence[Iterable[Any]]) -> dict[tuple[Any, ...], int]:
         if not columns:
@@ -134,21 +128,59 @@ class _Table:
             rows[row] = rows[row] + weight if row in rows else weight
         return rows
 
-    def keep(self, uses: Counter[Column]) -> None:
-        kept = [column for column in self.columns if uses[column]]
+    def tidy(self) -> None:
+        """Drop the columns that nothing needs, and merge the rows that are then alike."""
+        kept = [column for column in self.columns if self.uses[column]]
         if len(kept) < len(self.columns):
-            rows = self.merged([self.columns[column] for column in kept])
-            self.columns = dict(zip(kept, zip(*rows, strict=True), strict=True))
-            self.weights = list(rows.values())
+            self._fill(kept, self.merged([self.columns[column] for column in kept]))
 
-    def draw(self, column: Drawn) -> None:
+    def _fill(self, columns: Sequence[Column], rows: dict[tuple[Any, ...], int]) -> None:
+        self.columns = dict(zip(columns, zip(*rows, strict=True), strict=True))
+        self.weights = list(rows.values())
+
+    def join(self, other: "_Table") -> None:
+        """Pair each row with each of a table that is independent of this one."""
+        other.tidy()
+        if not any(self._pick_across(other, column) for column in self.pending):
+            self._fork([*other.columns], [], lambda: _Fork([*other.columns.values()], other.weights, other.ways))
+        self.catch_up()
+
+    def _pick_across(self, other: "_Table", column: Column) -> bool:
+        """The greater or lesser of a number from each table needs no row for each pair, if neither is used again."""
+        if not (isinstance(column, Worked) and column.function in _PICKS):
+            return False
+        ours, theirs = (column.needs & table.columns.keys() for table in (self, other))
+        if not (ours and theirs) or any(self.uses[need] > 1 for need in column.needs):
+            return False
+        left, right = self._by_the_rest(*ours), other._by_the_rest(*theirs)
+        if len(left) * len(right) * _FEW_ROWS > len(self.weights) * len(other.weights):
+            return False
+        rows = {
+            (*one, *two, number): weight
+            for (one, first), (two, second) in product(left.items(), right.items())
+            for number, weight in _PICKS[column.function](first, second).weights.items()
+        }
+        self._fill([*(each for each in (*self.columns, *other.columns) if each not in column.needs), column], rows)
+        self.ways *= other.ways
+        self._added([column])
+        return True
+
+    def _by_the_rest(self, column: Column) -> dict[tuple[Any, ...], Distribution]:
+        """One column's weights, for each state of the others."""
+        others = [cells for each, cells in self.columns.items() if each is not column]
+        groups: dict[tuple[Any, ...], Distribution] = {}
+        for row, weight in self.merged([self.columns[column], *others]).items():
+            groups.setdefault(row[1:], Distribution({}, self.ways)).weights[row[0]] = weight
+        return groups
+
+    def _draw(self, column: Drawn) -> None:
         def fork(*arguments: Any) -> _Fork:
             found: Distribution = column.function(*arguments)
             return _Fork([list(found.weights)], list(found.weights.values()), found.ways)
 
         self._fork([column], column.arguments, fork)
 
-    def look(self, columns: Sequence[Looked], again: bool) -> None:
+    def _look(self, columns: Sequence[Looked], again: bool) -> None:
         """Readings that must wait for a later step are taken `again`, on the condition of what was seen before."""
         seen = columns[0].seen
 
@@ -156,13 +188,14 @@ class _Table:
             if pool is None:
                 return _Fork([[0]] * len(columns) + [[before]] * again, [1], 1)
             rest = iter(numbers)
-            readings = before.readings + tuple(
+            wanted = [
                 Reading(column.kind, column.comparison, tuple(next(rest) for _ in column.arguments[1:]))
                 for column in columns
-            )
+            ]
+            readings = tuple(dict.fromkeys([*before.readings, *wanted]))
             rows, ways = remembered(_given, pool, readings, len(before.values))
             found = rows.get(before.values, {})
-            values: list[Sequence[Any]] = [[row[at] for row in found] for at in range(-len(columns), 0)]
+            values: list[Sequence[Any]] = [[row[at] for row in found] for at in map(readings.index, wanted)]
             if again:
                 values.append([_Seen(readings, row, weight, ways) for row, weight in found.items()])
             return _Fork(values, list(found.values()), ways, before)
@@ -204,7 +237,7 @@ def _given(
     pool: Pool, readings: tuple[Reading, ...], known: int
 ) -> tuple[dict[tuple[int, ...], dict[tuple[int, ...], int]], int]:
     """The joint odds, grouped by the values of the readings that are known already."""
-    weights, ways = joint(pool, readings)
+    weights, ways = remembered(joint, pool, readings)
     if not known:
         return {(): weights}, ways
     groups: dict[tuple[int, ...], dict[tuple[int, ...], int]] = {}
