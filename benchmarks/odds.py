@@ -11,7 +11,10 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
+from importlib import import_module
+from pathlib import Path
 from statistics import geometric_mean, median
+from tempfile import TemporaryDirectory
 from time import process_time
 from typing import Any
 
@@ -88,11 +91,11 @@ def _largest_inputs(game: str) -> dict[str, Any]:
     return numbers | {name: [*spec.options][-1] for name, spec in inputs if isinstance(spec, Choice)}
 
 
-def _time_rule(game: str, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
-    """From the block's text: reading it and parsing its steps are part of the time."""
+def _time_rule(file: Path, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
+    """Reading the file and parsing its steps are part of the time."""
+    import_module("roller.declared.targets")
     start = process_time()
-    rule = HouseRule(read_block(BLOCKS[game]))
-    odds = rule.odds(rule.read(inputs))
+    odds = roller.odds(file, **inputs)
     answers = {**odds.outcomes, **odds.also, "mean": odds.mean}
     return process_time() - start, answers
 
@@ -132,7 +135,10 @@ def compare_rules() -> None:
     ratios = []
     for game, block in BLOCKS.items():
         inputs, labels = _largest_inputs(game), HouseRule(read_block(block)).also
-        (ours, found), (peer, expected) = _timed(_time_rule, game, inputs), _timed(_time_program, game, inputs, labels)
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "rules.md")).write_text(f"# {game}\n\n```roller\n{block}```\n", "utf-8")
+            ours, found = _timed(_time_rule, file, inputs)
+        peer, expected = _timed(_time_program, game, inputs, labels)
         if any(abs(found.get(name, 0) - expected.get(name, 0)) > 1e-7 for name in {*found, *expected}):
             sys.exit(f"{game}: roller gives {found} but icepool gives {expected}")
         ratio = _row(game, ours, peer)

@@ -1,20 +1,24 @@
 """One whole Markdown file, read into its rules, sheets and tables. It needs no Markdown library, so a browser can."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from roller.declared.fences import roller_fences
 from roller.declared.layout import check_layout
 from roller.declared.names import slug
 from roller.declared.rule import HouseRule
-from roller.declared.tables import Notes, Table, read_tables
 from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, unknown
 from roller.mechanics.mechanic import Mechanic
 
+if TYPE_CHECKING:
+    from roller.declared.tables import Notes, Table
+
 Kind = Literal["rule", "sheet", "table", "calculator", "part"]
+
+PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 
 _KINDS: dict[str, Kind] = {"show": "part", "sheet": "sheet", "mechanic": "calculator"}
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)")
@@ -33,14 +37,6 @@ class Entry(NamedTuple):
         """A context in which a mistake's line is turned from the block's into the file's."""
         return _counted_from(self.line)
 
-    def mechanic(self, name: str = "", checked: bool = False) -> Mechanic:
-        """A rule or a table, ready to roll. `name` picks one of several tables that share a grid."""
-        if isinstance(table := self.written, Table):
-            if table.problem and not table.mechanics:
-                raise table.problem
-            return table.names.get(name) or table.mechanics[0]
-        return self.rule(checked)
-
     def rule(self, checked: bool = False) -> HouseRule:
         """One that is `checked` is also tried across its inputs, as the build does. That takes longer than its odds."""
         with self.located():
@@ -51,11 +47,13 @@ class Entry(NamedTuple):
         return rule
 
 
-def read_document(text: str, path: str = "", notes: Notes | None = None) -> list[Entry]:
+def read_document(text: str, path: str = "", notes: "Notes | None" = None) -> list[Entry]:
     """Its blocks and its tables for dice, in the order written. With its `path` among `notes`, tables follow links.
 
     Only a mistake in a block is refused, with its line in the file.
     """
+    from roller.declared.tables import read_tables  # whoever wants only a rule does not pay for this import
+
     every = read_tables(lines_of(text), path, notes)
     tables = (table for table in every if table.mechanics or table.problem or table.lot)
     return sorted([*read_blocks(text), *map(_table_entry, tables)], key=lambda entry: entry.line)
@@ -66,20 +64,32 @@ def read_blocks(text: str) -> list[Entry]:
 
 
 def find_mechanic(
-    text: str, name: str = "", path: str = "", notes: Notes | None = None, checked: bool = False
+    text: str, name: str = "", path: str = "", notes: "Callable[[], Notes] | None" = None, checked: bool = False
 ) -> Mechanic:
-    """The rule or table with this name. Without a name, the first that can be rolled."""
-    every = read_document(text, path, notes)
+    """The rule with this name, or else the table. Without a name, the first that can be rolled.
+
+    Tables are read only if one may be meant. `notes` then gives the files that their links lead to.
+    """
+    rules = [entry for entry in read_blocks(text) if entry.kind == "rule"]
+    rule = next((entry for entry in rules if not name or slug(entry.name) == slug(name)), None)
+    if rule and (name or not any("|" in line for line in lines_of(text)[: rule.line])):
+        return rule.rule(checked)
+    every = read_document(text, path, notes() if notes and ("[[" in text or "](" in text) else None)
     entries = [entry for entry in every if entry.kind == "rule" or (entry.kind == "table" and not entry.written.lot)]
     if not entries:
         raise RollerError("This file has no rule or table to roll. Add a roller block, or a table headed by its dice.")
-    if not name:
-        first = next((each for each in entries if each.kind == "rule" or each.written.mechanics), entries[0])
-        return first.mechanic(checked=checked)
-    for entry in sorted(entries, key=lambda each: each.kind == "table"):  # a table may share a rule's heading
-        if slug(name) in (entry.written.names if entry.kind == "table" else [slug(entry.name)]):
-            return entry.mechanic(slug(name), checked)
-    raise unknown("rule or table", name, filter(None, (entry.name for entry in entries)))
+    if name:
+        found = next((each for each in entries if each.kind == "table" and slug(name) in each.written.names), None)
+    else:
+        found = next((each for each in entries if each.kind == "rule" or each.written.mechanics), entries[0])
+    if not found:
+        raise unknown("rule or table", name, filter(None, (entry.name for entry in entries)))
+    if found.kind == "rule":
+        return found.rule(checked)
+    table: Table = found.written
+    if table.problem and not table.mechanics:
+        raise table.problem
+    return (table.names.get(slug(name)) if name else None) or table.mechanics[0]
 
 
 def lines_of(text: str) -> list[str]:
@@ -110,7 +120,7 @@ def block_entry(text: str, line: int) -> Entry:
     return Entry(kind_of(block), texts.get("name", "").lower() or slug(title), line, block, title)
 
 
-def _table_entry(table: Table) -> Entry:
+def _table_entry(table: "Table") -> Entry:
     title = table.mechanics[0].title if table.mechanics else ""
     return Entry("table", next(iter(table.names), ""), table.line, table, title)
 

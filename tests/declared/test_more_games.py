@@ -167,7 +167,7 @@ def every_fall(game):
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.__name__)
 def test_odds_and_rolls_equal_plain_python(game):
-    mechanic = BLOCKS[game.__name__.replace("_", "-")].mechanic()
+    mechanic = BLOCKS[game.__name__.replace("_", "-")].rule()
     mechanic.check_reach()
     assert not mechanic.notes
     values = mechanic.read(GAMES[game])
@@ -181,6 +181,6 @@ def test_odds_and_rolls_equal_plain_python(game):
 
 
 def test_roll_and_keep_agrees_with_icepool():
-    mechanic = BLOCKS["roll-and-keep"].mechanic()
+    mechanic = BLOCKS["roll-and-keep"].rule()
     expected = icepool.d10.explode(depth=10).highest(5, 3).probability(">=", 20)
     assert float(mechanic.odds(mechanic.read({})).outcomes["success"]) == pytest.approx(float(expected), abs=1e-9)
