@@ -22,12 +22,9 @@ class Outcomes:
         rows = _rows(written, "outcomes", "7-9: Weak hit")
         known = {"otherwise", *map(str.lower, names)}
         for key, label in rows:
-            if (
-                read_range(label)
-                and re.fullmatch(r"[^\d=<>(]+", key)
-                and known.isdisjoint(re.findall(r"\w+", key.lower()))
-            ):
-                raise mistake(key, f"The range goes first and its outcome second. Write {label}: {key}.")
+            kind = "range" if read_range(label) else "condition" if re.search("[<>=]", label) else ""
+            if kind and re.fullmatch(r"[^\d=<>(]+", key) and known.isdisjoint(re.findall(r"\w+", key.lower())):
+                raise mistake(key, f"The {kind} goes first and its outcome second. Write {label}: {key}.")
         self.keys = [key for key, _ in rows]
         self.labels = [str(label) for _, label in rows]
         self.bands: list[Band] = []
@@ -84,6 +81,8 @@ def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[st
     name = value.name if isinstance(value, Name) else "total"
     if key.lower() == "otherwise":
         raise mistake(key, "otherwise takes every roll that is left. It can only be the last of the outcomes.")
+    if key.lower().startswith("if ") and "if" not in map(str.lower, names):
+        raise mistake(key, f"A condition needs no if in front. Write {key[3:].strip()}.")
     if key.lower() == "wins" and "wins" not in map(str.lower, names):
         raise mistake(key, "wins is indented too far. Unindent it, so that it lines up with outcomes.")
     if end := re.fullmatch(r"([<>=]+)\s*(\D.*)|(\D.*?)\s*([-+])", key):

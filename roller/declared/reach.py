@@ -1,5 +1,6 @@
 """Tries a rule across its inputs, for mistakes that only some numbers or some dice bring out."""
 
+import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
@@ -25,14 +26,27 @@ _MOST_TRIALS = 300
 _MOST_SAMPLES = 500
 _MOST_ATTEMPTS = 10_000
 _MOST_DICE_SHOWN = 60
+_MOST_REMEMBERED = 500
+_RAREST_FIRST = "The first outcome that holds wins, so check those above it, and put the rarest first."
 
 Gap = tuple[float, float]
 
+_passed: dict[str, list[str]] = {}  # the notes on each rule that has passed, by what was written
+
 
 def check_reach(rule: "HouseRule") -> list[str]:
-    """Raises a mistake, or gives notes. Every question is answered both ways.
+    """Raises a mistake, or gives notes. `mkdocs serve` and the workbench meet the same rules again after each edit."""
+    if (key := json.dumps(rule.written)) not in _passed:
+        if len(_passed) == _MOST_REMEMBERED:
+            _passed.clear()
+        _passed[key] = _try_out(rule)
+    return _passed[key]
 
-    A gap that no roll can land in is fine: a d66 table has no row for 17. Where the odds cost too much, it only rolls.
+
+def _try_out(rule: "HouseRule") -> list[str]:
+    """Every question is answered both ways. Where the odds cost too much, it only rolls.
+
+    A gap that no roll can land in is fine: a d66 table has no row for 17.
     """
     unseen = set(range(len(rule.table.labels))) if rule.table.choice else set()
     budget: Budget | None = Budget()
@@ -63,9 +77,9 @@ def check_reach(rule: "HouseRule") -> list[str]:
     if rule.table.has_otherwise and len(unseen) < len(rule.table.labels) - 1:  # it may be there just in case
         unseen.discard(len(rule.table.labels) - 1)
     return [
-        f"No roll that was tried comes out as {quoted(rule.table.keys[index])}. The first outcome that holds wins, "
-        "so check those above it, and put the rarest first."
-        for index in sorted(unseen - {0})
+        f"No roll that was tried comes out as {quoted(rule.table.keys[index])}. "
+        + (_RAREST_FIRST if index else "Check its numbers.")
+        for index in sorted(unseen)
     ]
 
 

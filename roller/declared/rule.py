@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -13,7 +13,7 @@ from roller.declared.names import slug
 from roller.declared.outcomes import Outcomes, labels_among, read_also
 from roller.declared.ranges import band_of
 from roller.dice.program import PASSED, Definition, Program
-from roller.dice.syntax import Call, Expression, Name, Node, Read, is_pool, is_random, parts
+from roller.dice.syntax import Call, Expression, Form, Name, Node, Read, is_pool, is_random, names_in, parts, walk
 from roller.errors import RollerError, quoted
 from roller.mechanics.dice_source import Dice, Labelled, Names, Result
 from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
@@ -65,6 +65,7 @@ class HouseRule(Mechanic):
         results = (value, choice, *(condition for _, condition in self._also))
         summed = {name for each in (*results, *(step.expression for step in steps)) for name in _summed(each.whole)}
         self.program = Program(tuple(step._replace(summed=step.name in summed) for step in steps), results)
+        self.notes += self._unrolled_dice()
         self._prepared = lru_cache(maxsize=1)(self._prepare)  # odds run the rule again for every result
 
         named = str(text_of(settings["name"], "name")) if "name" in settings else ""
@@ -159,6 +160,14 @@ class HouseRule(Mechanic):
             if is_pool(expression.total, self.pool_names):
                 self.pool_names.append(str(name))
         return steps
+
+    def _unrolled_dice(self) -> Iterator[str]:
+        """A choice among d6, d8 and so on is only a number of sides, until some d is put before it."""
+        nodes = (node for step in self.program.steps for node in walk(step.expression.whole))
+        if not any(isinstance(node, Form) and not node.die and names_in(node.numbers[1]) for node in nodes):
+            for name, each in self.house_inputs.items():
+                if each.numbers and all(choice.lower() == f"d{sides}" for choice, sides in each.numbers.items()):
+                    yield f"{name} stands for a number of sides, and is never rolled. To roll it, write d({name})."
 
     def _formula(self, text: object, what: str, under: str = "", later: Sequence[str] = ()) -> Formula:
         choices = {word: number for each in self.house_inputs.values() for word, number in (each.numbers or {}).items()}

@@ -10,6 +10,7 @@ term       = atom | [atom] "d" die {modifier}
 atom       = number | name | "(" either ")" | function "(" arguments ")"
 """
 
+import re
 from collections.abc import Callable, Collection
 
 from roller.dice.bounds import ENDLESS, bounds, bounds_after
@@ -58,6 +59,7 @@ _USAGE = {
     "score": (2, None, "score(3d6, 0, 0, 0, 1, 1, 2), with a worth for each face"),
     "ask": (0, 1, 'ask("Push the roll?"), with the question in quotes'),
 }
+_PICKS = {"highest": "max", "lowest": "min"}
 
 
 def parse(text: str, names: Collection[str] = (), pools: Collection[str] = ()) -> Expression:
@@ -110,8 +112,13 @@ class _Parser:
             self._check_condition()
             if word == "or":
                 options.append([])
-            options[-1].append(self._denial())
+            options[-1].append(condition := self._denial())
             self._check_condition()
+            if isinstance(condition, int):
+                self.notes.append(
+                    f"The {condition} after {word} is not compared with anything. "
+                    "Write each comparison in full, as in roll = 19 or roll = 20."
+                )
         return _joined("or", [_joined("and", conditions) for conditions in options])
 
     def _denial(self) -> Node:
@@ -120,7 +127,12 @@ class _Parser:
             denials += bool(self.scanner.take_keyword("not"))
         node = self._chain(("+", "-"), self._product)
         if comparison := take_comparison(self.scanner):
+            start = self.scanner.position
             node = Call(comparison, (node, self._chain(("+", "-"), self._product)))
+            if comparison in ("=", "!=") and (span := re.fullmatch(r"(\d+)[-–](\d+)", self.scanner.since(start))):
+                self.notes.append(
+                    f"{span[0]} is a subtraction here. For a range, write roll >= {span[1]} and roll <= {span[2]}."
+                )
             self.doubt = None
         if not denials:
             return node
@@ -220,6 +232,12 @@ class _Parser:
             if len(arguments) == 1 and function in ("if", "count"):
                 self._check_condition(counting=function == "count")
         self._close(opened)
+        if function in _PICKS and self._are_several_rolls(arguments):
+            raise scanner.error(
+                f"{function} reads one pool. For the {function} of different dice, write {_PICKS[function]}(d6, d8). "
+                "For the best two of three steps, write a + b + c - min(a, b, c).",
+                start,
+            )
         if not least <= len(arguments) <= (most or len(arguments)):
             raise misused
         if function in ("min", "max", "if"):
@@ -237,6 +255,11 @@ class _Parser:
         self._check_reading(function, pool, numbers, start)
         return Read(function, pool, comparison, tuple(numbers or [1] * (function != "matches")))
 
+    def _are_several_rolls(self, arguments: list[Node]) -> bool:
+        """Rather than a pool and how many of its dice to sum, which an earlier step may say."""
+        pools = [each for each in arguments[1:] if is_pool(each, self.pools)]
+        return bool(pools) and (len(arguments) > 2 or is_random(pools[0]))
+
     def _check_reading(self, function: str, pool: Node, numbers: list[Node], start: int) -> None:
         error = self.scanner.error
         if not is_pool(pool, self.pools):
@@ -248,16 +271,10 @@ class _Parser:
                 + other.get(function, ""),
                 start,
             )
-        if function in ("highest", "lowest") and numbers and is_pool(numbers[0], self.pools):
-            pick = "max" if function == "highest" else "min"
-            if not is_random(numbers[0]):
-                self.notes.append(
-                    f"In {self.scanner.since(start)}, the second says how many dice to sum. "
-                    f"For the {function} of two rolls, write {pick} in place of {function}."
-                )
-                return
-            raise error(
-                f"{function} reads one pool. For the {function} of different dice, write {pick}(d6, d8).", start
+        if function in _PICKS and numbers and is_pool(numbers[0], self.pools):
+            self.notes.append(
+                f"In {self.scanner.since(start)}, the second says how many dice to sum. "
+                f"For the {function} of two rolls, write {_PICKS[function]} in place of {function}."
             )
         if function == "score" and isinstance(pool, Pool):
             try:

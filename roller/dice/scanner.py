@@ -15,6 +15,7 @@ NOTATION_WORD = re.compile(r"(?:(?:d(?:[fhl]|(?![a-z]))|k[hl]?|r[or]?|min|max|cs
 
 _LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}
 _COMMAND = re.compile(r"\s*(?:[/!.](?:roll|gmroll|gr|r)(?![^\W\dd])\s*)?", re.IGNORECASE)
+_BARE_COMMAND = re.compile(r"\s*roll\s+(?=\d*d[\d%f])", re.IGNORECASE)
 _WORD = re.compile(r"(?<!\w)(?!d\d)[^\W\d]\w*", re.IGNORECASE)
 _PIECE = re.compile(r"""(?<![^\W\d])([^\W\d]\w*)|([0-9]+)|("[^"]*"|“[^”]*”|'.*?'(?=\s*[,)])|‘.*?’(?=\s*[,)]))|\S""")
 _DIE = re.compile("[dD][0-9%({]")
@@ -50,7 +51,8 @@ class Scanner:
         self.names = {name.lower(): str(name) for name in names}
         self.tokens: list[Token] = []
         self.index = 0
-        self.start = command.end() if (command := _COMMAND.match(text)) else 0
+        command = (not names and _BARE_COMMAND.match(text)) or _COMMAND.match(text)  # in a rule, roll may be a name
+        self.start = command.end() if command else 0
         at = self.start
         while match := _PIECE.search(text, at):
             self.tokens += self._read(match)

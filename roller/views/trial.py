@@ -67,7 +67,7 @@ def _heading(lines: list[str]) -> str:
 
 
 def _shown(entries: list[Entry], games: Catalogue, rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
-    draft = _draft([entry for entry in entries if entry.kind != "table"], games)
+    draft = _draft([entry for entry in entries if entry.kind != "table"], games, allowance)
     for number, entry in enumerate(entries, 1):
         with allowance(), entry.located():
             if entry.kind == "table":
@@ -82,7 +82,7 @@ def _shown(entries: list[Entry], games: Catalogue, rulings: Rulings, allowance: 
                 yield join(h("p.r-note", note) for note in getattr(calculator.mechanic, "notes", ()))
 
 
-def _draft(blocks: list[Entry], games: Catalogue) -> Draft:
+def _draft(blocks: list[Entry], games: Catalogue, allowance: Allowance) -> Draft:
     if len(blocks) > MAX_BLOCKS:
         message = f"The workbench tries up to {MAX_BLOCKS} blocks at once. Try the rest apart."
         raise RollerError(message, line=blocks[MAX_BLOCKS].line)
@@ -91,7 +91,8 @@ def _draft(blocks: list[Entry], games: Catalogue) -> Draft:
         raise RollerError("A game has one sheet. Join this one to the first, or try it apart.", line=sheets[1].line)
     rules: list[HouseRule] = []
     for entry in (entry for entry in blocks if entry.kind == "rule"):
-        rule = entry.rule()
+        with allowance():  # its own, so that a long check does not leave the odds with none
+            rule = entry.rule(checked=True)
         if any(rule.name == other.name and "name" in rule.written | other.written for other in rules):
             message = f'The name "{rule.name}" is used twice in this game. Give one another name.'
             raise RollerError(message, line=entry.line + getattr(rule.written.get("name"), "line", 1))

@@ -209,6 +209,8 @@ MISTAKES = [
     ("roll: d6|outcomes:|  d6 > 3: Hit|  otherwise: Miss", 3, "Move that to a step"),
     ("roll: d6|outcomes:|  1 or 6: Hit|  otherwise: Miss", 3, "roll = 1 or roll = 20"),
     ("roll: d6|outcomes:|  Hit: 4+|  Miss: 3-", 3, "Write 4+: Hit"),
+    ("roll: d6|outcomes:|  Hit: roll > 3|  Miss: otherwise", 3, "Write roll > 3: Hit"),
+    ("roll: d6|outcomes:|  if roll > 3: Hit|  otherwise: Miss", 3, "Write roll > 3."),
     ("inputs: {dc: 3}|roll: d6|outcomes:|  dc+: Hit|  otherwise: Miss", 4, "roll >= dc"),
     ("roll: d6|outcomes: {4+: Hit, 3-: Miss}|wins: [Hot]", 3, 'Did you mean "Hit"'),
     ("inputs: {edge: {choices: {Poor: 0, Good: 2}}}|roll: if(edge = Good, d8, d6)", 2, '"Good", write 2'),
@@ -235,13 +237,33 @@ def test_mistakes_give_their_line_cause_and_fix(block, line, advice):
     ("block", "advice"),
     [
         ("roll: d20|outcomes: {10+: Hit, 20: Critical, otherwise: Miss}", 'comes out as "20"'),
-        ("roll: d20|outcomes: {roll = 1 or 20: Rare, otherwise: Usual}", 'comes out as "otherwise"'),
+        ("roll: d20|outcomes: {roll > 0: Rare, otherwise: Usual}", 'comes out as "otherwise"'),
+        ("roll: d20|outcomes: {roll > 20: Rare, otherwise: Usual}", 'comes out as "roll > 20"'),
+        ("roll: d20|also: {roll = 1 or 20: Rare}", "in full"),
+        ("inputs: {die: {choices: [d6, d8]}}|roll: die + d4", "write d(die)"),
         ("steps:|  a: d6|  b: d8|  c: highest(a, b)", "write max"),
     ],
 )
 def test_what_is_allowed_but_likely_a_slip_gets_a_note(block, advice):
     [note] = rule(block.replace("|", "\n")).notes
     assert advice in note
+
+
+def test_an_unchanged_rule_is_checked_once_and_keeps_its_notes(monkeypatch):
+    block = "roll: d7\noutcomes: {roll > 7: Rare, otherwise: Usual}"
+    notes = rule(block).notes
+    monkeypatch.delattr("roller.declared.reach._try_out")
+    assert rule(block).notes == notes != []
+
+
+@pytest.mark.parametrize("pick", ["min", "max"])
+def test_a_pick_between_two_dice_that_are_also_tested_needs_no_row_for_each_pair(pick):
+    def written(sides):
+        steps = {"own": f"d{sides}", "wild": f"d{sides + 1}", "total": f"{pick}(own, wild) + 1"}
+        return HouseRule({"steps": steps, "outcomes": {"own = 1 and wild < 3": "Fumble", "otherwise": "Usual"}})
+
+    assert_matches_brute_force(written(30), {})
+    assert written(5000).odds({}).outcomes["Fumble"] == Fraction(2, 5000 * 5001)
 
 
 def test_an_input_may_be_just_its_range():

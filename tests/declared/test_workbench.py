@@ -8,6 +8,7 @@ from benchmarks.hosting import PROJECT
 from roller.browser import handle
 from roller.declared.names import slug
 from roller.declared.project import read_games
+from roller.dice.budget import Budget
 from roller.site.page import PageContext
 from roller.site.settings import Settings
 from roller.site.starting_points import GUIDE, starting_points
@@ -99,3 +100,9 @@ def test_every_starting_point_works_and_the_guide_links_to_it():
     for text in points.values():
         assert "<roller-" in tried(text).html
         assert "workbench.md" not in text
+
+
+def test_a_costly_check_leaves_the_odds_their_own_allowance(monkeypatch):
+    monkeypatch.setattr("roller.dice.budget.LIMIT", 20_000)
+    block = "inputs: {n: 2-40}\nroll: matches(n d10)\noutcomes: {roll > 1: A set, roll < 2: No set}"
+    assert "90.0%" in try_text(block, GAMES, {}, Budget).html
