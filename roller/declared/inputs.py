@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from roller.declared.located import map_of, mistake, settings_of, text_of
 from roller.declared.ranges import read_range
 from roller.dice.scanner import NOTATION_WORD
-from roller.errors import quoted
+from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Choice, Flag, Input, Numeric, read_number
 
 MAX_INPUTS = 12
@@ -62,7 +62,10 @@ def read_input(name: str, description: object) -> HouseInput:
     if "choices" in settings:
         if "min" in settings or "max" in settings:
             raise mistake(name, f"{name} has both choices and a min or max. Keep one kind.")
-        choices = own_numbers(settings["choices"]) or map_of(settings["choices"], "choices", "{Easy: 2, Hard: -2}")
+        choices = own_numbers(listed := settings["choices"])
+        if isinstance(listed, list) and listed and not choices:
+            raise mistake(listed, "Each choice needs the number that it stands for. Write {Easy: 2, Hard: -2}.")
+        choices = choices or map_of(listed, "choices", "{Easy: 2, Hard: -2}")
         if not choices:
             raise mistake(name, f"{name} has no choices. List some, as in choices: {{Easy: 2, Hard: -2}}.")
         numbers = {str(choice): _whole(choice, number) for choice, number in choices.items()}
@@ -76,6 +79,11 @@ def read_input(name: str, description: object) -> HouseInput:
         spec = Numeric(label, low, high, default=min(max(0, low), high))
     else:
         spec = Flag(label)
+        try:
+            spec.parse(default)
+        except RollerError:
+            fix = "Write a range such as 0-5, yes or no, or choices such as {choices: [d6, d8]}"
+            raise mistake(default, f"{name} is neither a number nor a yes or no. {fix}.") from None
     if default is not None:
         spec.default = spec.read(name, default)
     spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from roller.mechanics.tabletop import UnansweredError
-from tests.declared.sheets import WANDERER, Player
+from tests.declared.sheets import RULES, WANDERER, Player
 
 
 def changed(*pairs):
@@ -150,3 +150,12 @@ def test_an_earlier_name_carries_its_value_over():
 def test_a_long_chain_of_worked_fields_is_worked_out_once():
     links = (f"link_{number}: {{is: (link_{number - 1} + link_{number - 1}) / 2 + 1}}" for number in range(1, 100))
     assert Player(with_fields("link_0: 1", *links))["link_99"] == 100
+
+
+def test_after_names_outcomes_as_wins_does(monkeypatch):
+    monkeypatch.setitem(RULES, "toss", "roll: d3\noutcomes: {1: Miss. The foe strikes back, 2: Graze, 3: Hit}")
+    block = with_move('Toss: {rule: toss, after: {"miss, Graze": {health: health - 1}, Miss: {shaken: yes}}}')
+    for face, expected in ((1, [4, True]), (2, [4, False]), (3, [5, False])):
+        player = Player(block)
+        player.tap("Toss", [face])
+        assert [player["health"], player["shaken"]] == expected

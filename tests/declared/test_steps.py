@@ -220,6 +220,8 @@ MISTAKES = [
     ("roll: d6|outcomes:|  1+: Hit|  wins: Hit", 4, "Unindent it"),
     ("inputs:|  stat: 0-5|  roll: 2d6 + stat", 3, "Unindent it"),
     ("inputs:|  stat:|  min: 0|roll: 2d6 + stat", 2, "indent its min"),
+    ("inputs: {edge: {choices: [Poor, Good]}}|roll: d6", 1, "needs the number"),
+    ("inputs: {trait: d8}|roll: d(trait)", 1, "{choices: [d6, d8]}"),
     ("steps:|  wild die: d6", 2, "wild_die"),
     ("inputs: {a: 1}|steps:|  A: d6", 3, "another name"),
     (chained("d6", "$ + 1", MAX_STEPS + 1), MAX_STEPS + 2, f"The limit is {MAX_STEPS} steps"),

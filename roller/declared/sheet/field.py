@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from math import inf
 from typing import Any
 
 from roller.declared.formula import Formula
@@ -69,6 +70,11 @@ def read_field(name: str, written: object) -> Field:
         if written.lower() not in ("text", "list"):
             return _input(name, _checked_word(name, written), {})
         written = {written: "yes"}
+    if isinstance(written, list):
+        raise mistake(written, f"{name} has a list, but no kind. Write {name}: {{choices: […]}}, or {name}: list.")
+    for key, inner in written.items() if isinstance(written, dict) else ():
+        if key.lower() not in SETTINGS and isinstance(inner, dict):
+            raise mistake(key, f"{key} stands inside {name}. Unindent it, or write {name}: {{rows: {{{key}: …}}}}.")
     settings = settings_of(written, name, SETTINGS, "{min: 0, max: 3, default: 1}")
     kind = next((kind for kind in _KINDS if kind in settings), "input")
     if kind == "input" and isinstance(listed := settings.get("choices"), list) and not own_numbers(listed):
@@ -108,13 +114,13 @@ def _input(name: str, written: Any, settings: dict[str, Any]) -> Field:
 
 def _checked_word(name: str, written: str) -> str:
     """A word on its own is a kind of field, unless it is yes or no."""
-    if written.lower() == "track":
-        raise mistake(written, f"This track has no length. Write {name}: {{track: 5}}.")
+    if track := re.fullmatch(r"track\s*(\d*)", written.lower()):
+        raise mistake(written, f"A track goes in brackets with its length. Write {name}: {{track: {track[1] or 5}}}.")
     if not written:
         raise mistake(name, f"{name} is empty. Write text, list, or a range such as {{min: 0, max: 3}} after it.")
     if written.isalpha() and written.lower() not in ("yes", "no", "true", "false", "on", "off"):
         error = unknown("kind of field", written, ("text", "list"))
-        raise mistake(written, f"{error} For a number, write a range such as {{min: 0, max: 3}}.")
+        raise mistake(written, f"{error} For a number, write a range such as 0-3, and for a box to tick, no.")
     if not written.isalpha() and re.search(r"[^\W\d]", written) and not read_range(written):
         raise mistake(written, f"{name} has a formula, but no kind. Write {name}: {{is: {written[:60]}}}.")
     return written
@@ -122,6 +128,8 @@ def _checked_word(name: str, written: str) -> str:
 
 def _track(name: str, label: str, settings: dict[str, Any]) -> Track:
     top, start = text_of(settings["track"], "track"), text_of(settings.get("default", "0"), "default")
+    if read_number(top) is None and (ends := read_range(top)) and ends[1] < inf:  # as a formula, 0-5 is -5
+        raise mistake(top, f"A track starts at 0 and needs only its length. Write track: {ends[1]}.")
     high = LONGEST_TRACK if read_number(top) is None else Numeric("track", 1, LONGEST_TRACK).read("track", top)
     spec = Track(label, 0, high, default=0)
     if read_number(start) is not None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from roller.declared.inputs import HouseInput
 from roller.declared.located import map_of, mistake, settings_of, text_of
+from roller.declared.outcomes import labels_among
 from roller.declared.rule import HouseRule
 from roller.declared.sheet.changes import Change, read_changes
 from roller.declared.sheet.field import Field
@@ -74,7 +75,7 @@ class Filling:
 class Move:
     """`subject` is the list that it has a tile for each row of, or else the field that it calls `each`.
 
-    `after` holds the changes for an outcome or a label.
+    `after` pairs outcomes or labels with the changes that they bring.
     """
 
     def __init__(
@@ -90,7 +91,7 @@ class Move:
         self.rule = find_rule(text_of(settings["rule"], "rule")) if "rule" in settings else None
         self.always = read_changes(settings.get("set", ""), "set", self.scope, self.rule)
         self.fillings: dict[str, Filling] = {}
-        self.after: dict[str, list[Change]] = {}
+        self.after: list[tuple[set[str], list[Change]]] = []
         if self.rule:
             self._read_inputs(self.rule, settings.get("inputs", ""))
             self._read_after(self.rule, settings.get("after", ""))
@@ -109,7 +110,7 @@ class Move:
 
     def charges_for(self, name: str) -> bool:
         """Whether this input is a yes or no that the move changes a field for. It must not stay ticked by accident."""
-        changes = chain(self.always, *self.after.values())
+        changes = chain(self.always, *(some for _, some in self.after))
         is_flag = self.rule is not None and isinstance(self.rule.inputs[name], Flag)
         return is_flag and any(change.uses(name) for change in changes)
 
@@ -118,7 +119,7 @@ class Move:
         if call:
             result = turn.run(call)
             rolled, labels = dict(table.named), (result.outcome, *result.also)
-            changes += [each for label, some in self.after.items() if label in labels for each in some]
+            changes += [each for names, some in self.after if names.intersection(labels) for each in some]
             table.prospects = lambda _: ""  # a question from here on is no part of the rule
         for change in changes:
             if effect := change.make(holder, table, rolled):
@@ -138,32 +139,37 @@ class Move:
             self.fillings[name] = Filling(name, formula, target, self.scope)
 
     def _read_after(self, rule: Mechanic, written: object) -> None:
-        labels = {**{label: name for name, label in rule.outcomes.items()}, **{label: label for label in rule.also}}
-        # A label may be a sentence with Markdown in it, and then its words are enough.
-        spellings = {_words(word): name for label, name in labels.items() for word in (name, label)}
+        known = {label: name for name, label in rule.outcomes.items()} | {label: label for label in rule.also}
         for given, changes in map_of(written, "after", "Miss: {health: health - 1}").items():
-            if not labels:
+            if not known:
                 raise mistake(given, f"The rule {quoted(rule.title)} has no outcomes. Use set, which always applies.")
-            if not (name := labels.get(given) or spellings.get(_words(given))):
-                raise unknown("outcome", given, labels)
-            if name in self.after:
-                raise mistake(given, f"{quoted(given)} is written twice here. Join the two.")
-            self.after[name] = read_changes(changes, given, self.scope, rule)
+            names = [given] if given in rule.outcomes else map(known.__getitem__, labels_among(given, "after", known))
+            self.after.append(({*names}, read_changes(changes, given, self.scope, rule)))
 
 
 def read_moves(label: str, written: object, fields: Fields, find_rule: FindRule) -> list[Move]:
     """One, unless it is for the fields under a heading."""
     if isinstance(written, str) and written:
         written = {"rule": written}
-    if isinstance(written, dict) and "roll" in written:
-        raise mistake(written["roll"], "A move rolls a rule. Put these dice in a block, and name it here with rule.")
     if isinstance(written, dict):
-        for (above, under), (key, _) in pairwise(written.items()):
-            if under == "" and key.lower() not in SETTINGS:
-                raise mistake(key, f"{quoted(key)} belongs under {above}. Indent it by two more spaces.")
+        _check_layout(written, fields, find_rule)
     settings = settings_of(written, label, SETTINGS, "{rule: action}")
     subjects = _subjects(text_of(settings["for"], "for"), fields) if "for" in settings else [None]
     return [Move(label, settings, fields, find_rule, subject) for subject in subjects]
+
+
+def _check_layout(move: dict[str, Any], fields: Fields, find_rule: FindRule) -> None:
+    """Slips that would otherwise be reported as an unknown setting."""
+    if "roll" in move:
+        raise mistake(move["roll"], "A move rolls a rule. Put these dice in a block, and name it here with rule.")
+    for (above, under), (key, _) in pairwise([("", None), *move.items()]):
+        if key.lower() in SETTINGS:
+            continue
+        if under == "":
+            raise mistake(key, f"{quoted(key)} belongs under {above}. Indent it by two more spaces.")
+        is_input = isinstance(rule := move.get("rule"), str) and key in find_rule(rule).inputs
+        if home := "inputs" if is_input else "set" if key in fields.named else "":
+            raise mistake(key, f"{quoted(key)} belongs under {home}. Write {home}: {{{key}: …}}.")
 
 
 def _subjects(name: str, fields: Fields) -> Sequence[Field]:
@@ -187,7 +193,3 @@ def _subjects(name: str, fields: Fields) -> Sequence[Field]:
 
 def _is_word(written: object) -> bool:
     return isinstance(written, str) and written.isidentifier()
-
-
-def _words(label: str) -> str:
-    return " ".join(label.translate(dict.fromkeys(map(ord, "*_`"))).casefold().split())
