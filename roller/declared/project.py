@@ -7,13 +7,13 @@ from functools import cache, partial
 from pathlib import Path
 from unicodedata import normalize
 
+from roller.declared.document import PAGE_ENDINGS
 from roller.declared.folder_reader import FolderReader
 from roller.declared.folders import GameFolder
 from roller.declared.names import slug
 from roller.games import built_in
 from roller.play.catalogue import Catalogue, Listing
 
-PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 HOUSE_RULES = "house-rules"
 GUIDE = "guide"
 

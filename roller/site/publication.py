@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
 
+from roller.declared.document import PAGE_ENDINGS
 from roller.declared.folders import GameFolder
-from roller.declared.project import GUIDE, HOUSE_RULES, PAGE_ENDINGS, Project
+from roller.declared.project import GUIDE, HOUSE_RULES, Project
 from roller.errors import RollerError
 from roller.games import built_in
 from roller.mechanics.game import Game

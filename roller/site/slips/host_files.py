@@ -8,8 +8,8 @@ from urllib.parse import quote, urlsplit
 
 import yaml
 
+from roller.declared.document import PAGE_ENDINGS
 from roller.declared.front_matter import front_matter
-from roller.declared.project import PAGE_ENDINGS
 from roller.errors import quoted
 
 _MEANT_AS_A_PAGE = re.compile(r"[^.]+|.*\.(md|markdown|txt|text|docx?|odt|rtf|pages)\s*\.?|.*\.md\.\w+", re.IGNORECASE)
