@@ -63,7 +63,7 @@ def _try_out(rule: "HouseRule") -> list[str]:
                 rolls_left -= len(found)
         except RollerError as error:
             step = next((step for step in rule.program.steps if step.expression.line == error.line), None)
-            what = f"The step {step.name}" if step and step.name != "roll" else "The roll"
+            what = f"The step {step.name}" if step and step.name not in ("roll", "the roll") else "The roll"
             raise RollerError(f"{what} does not work{when}. {error}", line=error.line) from None
         unseen -= {row[1] for row in found}
         if missed := {row[0] for row in found} - {0}:

@@ -74,7 +74,7 @@ class HouseRule(Mechanic):
         )
         self.name = named.lower() if re.fullmatch(r"[\w-]+", named) else slug(named or title)
         outcomes = PASS_OR_FAIL if compares else {label: label for label in self.table.labels}
-        is_step = isinstance(value.total, Name) and value.total.name != "roll"
+        is_step = isinstance(value.total, Name) and value.total.name not in ("roll", "the roll")
         super().__init__(
             id=f"{game}.{self.name}" if game else "",
             title=title,
@@ -142,13 +142,14 @@ class HouseRule(Mechanic):
                 raise mistake(name, f"The limit is {MAX_STEPS} steps. Split this into two rules.")
             taken.add(name.lower())
         short = not written
+        roll = "the roll" if "roll" in taken else "roll"  # an input may have that name
         if "roll" in self.written:
-            written["roll"] = self.written["roll"]
+            written[roll] = self.written["roll"]
         if not written:
             raise mistake(block, "This block has no roll. Add one, as in roll: 2d6 + 1, or steps, or name a mechanic.")
         steps = []
         for index, (name, text) in enumerate(written.items()):
-            is_roll = name == "roll" and "roll" in self.written
+            is_roll = name == roll and "roll" in self.written
             what = "The roll" if is_roll else f"The step {name}"
             formula = self._formula(text, what, "inputs", later=[*written][index:])
             notes = formula.expression.notes

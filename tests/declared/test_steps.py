@@ -153,6 +153,14 @@ def test_an_input_may_have_the_name_of_a_keyword(name):
     assert rolled(f"inputs: {{{name}: 2}}\nroll: {name} d6 + {name} + count({name} d4 > 1)", [3, 4, 1, 2]).value == 10
 
 
+def test_an_input_named_roll_is_not_the_roll():
+    block = "inputs: {roll: 4}\nroll: d6 >= roll"
+    assert (rolled(block, [3]).outcome, rule(block).odds({"roll": 4}).outcomes["success"]) == (
+        "failure",
+        Fraction(1, 2),
+    )
+
+
 def test_a_rule_as_version_1_stored_it_in_the_log():
     stored = """{"title": "Move", "inputs": {"count": {"min": "1", "max": "3"}}, "roll": "(count)d6 + 1",
         "outcomes": {"7": "Even", "8+": "Hit", "6-": "Miss"}}"""
