@@ -1,11 +1,13 @@
 """Plays one tap on a sheet."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from roller.browser.play_requests import Change, ChangeReply
 from roller.browser.requests import FieldsError, at_table
 from roller.errors import RollerError
 from roller.mechanics.dice_source import Result
+from roller.mechanics.inputs import Input
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Board, Tile, Turn
 from roller.play.opening import open_board
@@ -26,9 +28,9 @@ def play_move(it: Change) -> ChangeReply:
         raise RollerError("That is no longer on the sheet. Pick something that is.")
     if tile.barred:
         raise RollerError(tile.barred)
-    specs = {name: spec for name, (spec, _) in board.settings.items()}
+    in_use = _settings_of(board, tile)
     # A number that may be left empty stands in for dice, and like typed dice it is good for one roll.
-    once = [name for name, spec in specs.items() if getattr(spec, "optional", False) and request["settings"].get(name)]
+    once = [name for name, (spec, _) in in_use.items() if getattr(spec, "optional", False)]
     turns = []
 
     def play(table: Tabletop) -> ChangeReply:
@@ -52,7 +54,7 @@ def play_move(it: Change) -> ChangeReply:
             undo=it.undo() or {"character": character.id, "game": character.game, "changes": {}},
             game=character.game,
             typed=table.faces.typed,
-            against=_against(board, tile, used_up),
+            against=_against(board, in_use, used_up),
         )
         reply: ChangeReply = {"html": turn_html(board, turn, entry), "outcome": outcome, "value": value, "entry": entry}
         return it.stored() | reply | {"resets": used_up, "offers": turn.offers}
@@ -64,13 +66,21 @@ def play_move(it: Change) -> ChangeReply:
     return reply
 
 
-def _against(board: Board, tile: Tile, used_up: Sequence[str]) -> str:
-    """The settings that Roll again would use, in words: the GM's, and any other that was changed."""
+def _settings_of(board: Board, tile: Tile) -> dict[str, tuple[Input, Any]]:
+    """The settings that this tile's roll uses, each with its value."""
     values = tile.odds.values if tile.odds else {}
-    said = []
-    for name, (spec, typed) in board.settings.items():
-        value = spec.parse(typed)
-        is_used = name not in used_up and value is not None and values.get(name.rstrip("-")) == value
-        if is_used and (spec.challenge or value != spec.default_for(board.in_force)):
-            said.append(f"{spec.label} {spec.show(value)}")
-    return ", ".join(said)
+    parsed = ((name, spec, spec.parse(typed)) for name, (spec, typed) in board.settings.items())
+    return {
+        name: (spec, value)
+        for name, spec, value in parsed
+        if value is not None and values.get(name.rstrip("-")) == value
+    }
+
+
+def _against(board: Board, in_use: dict[str, tuple[Input, Any]], used_up: Sequence[str]) -> str:
+    """The settings that Roll again would use, in words: the GM's, and any other that was changed."""
+    return ", ".join(
+        f"{spec.label} {spec.show(value)}"
+        for name, (spec, value) in in_use.items()
+        if name not in used_up and (spec.challenge or value != spec.default_for(board.in_force))
+    )

@@ -95,7 +95,9 @@ class Change:
     def logged(self, what: str, undo: Undo | None) -> ChangeReply:
         if not undo:
             return {}
-        entry = log_entry(self.character.name if undo["character"] else "", what, undo=undo, game=undo["game"])
+        name = self.character.name
+        says_who = not undo["character"] or f" {name} " in f" {what} "  # as "Deleted Ash" does
+        entry = log_entry("" if says_who else name, what, undo=undo, game=undo["game"])
         entry["id"] = self.entry_id or entry["id"]
         return {"entry": entry, "html": change_html(entry)}
 

@@ -126,7 +126,8 @@ def offer_html(arriving: Character, namesake: Character | None, game: str) -> Ht
     if game != arriving.game:
         question += f" This site has no “{game}”, so the character would use this game's sheet."
     elif namesake:
-        question = f"This link carries {arriving.name}, and you already have this character as {namesake.name}."
+        known_as = "" if namesake.name == arriving.name else f" as {namesake.name}"
+        question = f"This link carries {arriving.name}, and you already have this character{known_as}."
         choices = {"keep": "Keep both", "replace": "Replace mine"}
     buttons = [
         button(label, action=f"offer-{choice}") for choice, label in (choices | {"decline": "No thanks"}).items()

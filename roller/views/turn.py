@@ -25,7 +25,8 @@ def turn_html(board: Board, turn: Turn, entry: LogEntry) -> Html:
     explanation: Content = steps_html(steps)
     if hands:
         brief = map(dice_html, hands) if sum(map(len, hands)) <= _MOST_DICE_IN_BRIEF else None
-        summary = h("summary", h("span.r-hands", brief, aria_hidden="true"), h("span", "Steps"))
+        against = entry["against"] and f"{entry['against']} · "  # the setting on the sheet may since have changed
+        summary = h("summary", h("span.r-hands", brief, aria_hidden="true"), h("span", against, "Steps"))
         effects = h("p.r-note", " · ".join(turn.effects), dir="auto") if turn.effects else None
         explanation = effects, h("details.r-fold.r-how", summary, explanation)
     return join(

@@ -103,6 +103,7 @@ def test_roll_again_names_the_settings_that_it_keeps(game, move, settings, again
 
 def test_what_stands_for_one_roll_is_used_up_by_it():
     assert Player("rule-of-three").tap("willpower", bonus="-3")["resets"] == ["bonus"]
+    assert Player("rule-of-three").tap("+dice", **{"bonus": "-3", "+dice": "2d6"})["resets"] == []
     tied = Player("facets").tap("brawn", first="Small-Town Hero", second="Never Backs Down", target="6")
     assert (tied["resets"], tied["entry"]["again"]["settings"]) == (["first", "second"], {"target": "6"})
 

@@ -35,7 +35,8 @@ def _lay_out(board: Board, character: Character) -> None:
     can_tie = False
     if first and second and len(pair(first, second)) == 2:
         can_tie = tie.mechanic.roll(tie.values).outcome in tie.mechanic.wins
-        board.remark("This pair is Burned." if burned else "The next roll Ties this pair and Burns it.")
+        again = " These chances count on spending 1 metacurrency." if can_tie else ""
+        board.remark(f"This pair is Burned.{again}" if burned else "The next roll Ties this pair and Burns it.")
 
     def roll(plain: Call, tied: Call, turn: Turn) -> None:
         if not (first or second):

@@ -22,7 +22,7 @@ export class Discord extends HTMLElement {
 
   connectedCallback() {
     one(this, '[data-action="connect"]').onclick = () => this.#connect();
-    one(this, '[data-action="invite"]').onclick = () => copy(playersLink(), "The players' link");
+    one(this, '[data-action="invite"]').onclick = () => copy(playersLink(), "Players' link");
     one(this, '[data-action="disconnect"]').onclick = () => {
       keepOnDevice("channel", null);
       forgetPosts();

@@ -155,10 +155,10 @@ function clear() {
   notify("log", `Cleared ${counted(cleared.length, "entry", "entries")}.${kept}`, putBack);
 }
 
-/** @param {LogEntry} entry One from version 1 has settings, but no words for them. */
+/** @param {LogEntry} entry A move with no `version` is from version 1, which had no words for its settings. */
 function againstOf({ again, against }) {
   if (against) return `with ${against}`;
-  return again?.settings || again?.inputs ? "with the same settings" : "";
+  return (again?.settings && !again.version) || again?.inputs ? "with the same settings" : "";
 }
 
 /** @param {Date} date */
