@@ -22,6 +22,12 @@ const worker = new Worker(`${root}${site.static}workers/worker.js`, {type: "modu
 worker.onmessage = worker.onerror = (event) => void heard.push(event);
 window.rollerEarlyWorker = {worker, heard};
 } catch {}</script>"""
+# A sheet is built showing the sample. A player with a character must not see it, or tap it, in place of their own.
+_HIDE_SAMPLE = """<script>try {
+const {values} = JSON.parse(localStorage[`roller:${new URL(%s, location).pathname}:preference:selected`]);
+for (const game in values) if (values[game]) document.head.appendChild(document.createElement("style")).textContent =
+  `roller-sheet[game="${CSS.escape(game)}"][data-state="static"] .r-paper > * {visibility: hidden}`;
+} catch {}</script>"""
 
 
 def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
@@ -31,6 +37,8 @@ def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
     first = [h("meta", name="roller-site", content=json.dumps(site | {"logLimit": LOG_LIMIT, "static": bundle.static}))]
     if re.search(r"<roller-\w+ [^>]*data-state=", page):
         first.append(Html(_START_PYTHON % json.dumps(root)))
+    if "<roller-sheet " in page:
+        first.append(Html(_HIDE_SAMPLE % json.dumps(root)))
     scripts = sorted(path.removeprefix(bundle.static) for path in bundle.files if path.endswith(".js"))
     last = [h("link", rel="modulepreload", href=static + name) for name in scripts if name != "workers/worker.js"]
     if settings.offline:

@@ -9,8 +9,8 @@ from tests.browser.calculating import fill
 GAME = "flesh-and-restraint"
 
 
-def link_to(identity, **fields):
-    record = {"version": 1, "id": identity, "game": GAME, "fields": fields}
+def link_to(identity, copied=None, **fields):
+    record = {"version": 1, "id": identity, "game": GAME, "fields": fields} | ({"copied": copied} if copied else {})
     return (
         f"https://group.example/{GAME}/play/#character={base64.urlsafe_b64encode(json.dumps(record).encode()).decode()}"
     )
@@ -26,7 +26,10 @@ def test_links_make_and_update_cards_that_follow_the_difficulty(reader):
     for count, link in enumerate((link_to("a", name="Wren", charm=2), f"Mine: <{link_to('b', name='<i>Ivo')}>"), 1):
         fill(page, link=link)
         expect(cards).to_have_count(count)
-    fill(page, link=link_to("a", name="Wren", charm=2, flesh=1), dc=12)
+    fill(page, link=link_to("a", copied=20, name="Wren", charm=2, flesh=1), dc=12)
+    expect(page.locator('[name="link"]')).to_have_value("")
+    fill(page, link=link_to("a", copied=10, name="Wren"))
+    expect(page.locator('[name="link"]')).to_have_accessible_description(re.compile("older than the card"))
     expect(cards).to_have_text([re.compile("Wren.*Wounded.*CHARM 2/3 2.8%"), re.compile("<i>Ivo")])
     fill(page, link="hello", notes="Ivo is the mole")
     expect(page.locator('[name="link"]')).to_have_accessible_description(re.compile("not a character link"))

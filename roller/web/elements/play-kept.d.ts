@@ -4,6 +4,10 @@ interface DeviceValues {
   [settings: `settings:${string}`]: Values;
   /** By page: its last drawing, with the records that it was made `of`. */
   [drawn: `drawn:${string}`]: { of: string; parts: Values; editing: string[] };
+  /** By game and character: what was typed in its fields before Python had started. */
+  [typed: `typed:${string}`]: Values;
+  /** By character: when the last link that it came by was copied. */
+  [linked: `linked:${string}`]: { copied: number };
   /** By character: a roll that waits for an answer, or that offers moves. `taken` is the entry of the one chosen. */
   [unfinished: `unfinished:${string}`]: { request: Ask<"change">; reply: Reply<"change">; taken?: string };
 }

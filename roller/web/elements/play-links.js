@@ -1,7 +1,8 @@
 /** Character links and GM links. A character or a scene rides in the fragment, which is never sent to the server. */
 
-import { one } from "../page/dom.js";
+import { make, one } from "../page/dom.js";
 import { linkedValues, pageUrl } from "../page/sharing.js";
+import { device } from "../storage/homes.js";
 import { parseShallow } from "../storage/json.js";
 import { reveal } from "./play-drawing.js";
 
@@ -10,10 +11,26 @@ const LONGEST = 200_000;
 const SETTING = "play";
 
 /** @typedef {"character" | "scene"} Kind */
+/** @typedef {Partial<CharacterRecord> & {copied?: number}} Linked */
 
 /** @param {CharacterRecord} character */
 export function characterLink(character) {
-  return pageUrl() + fragment("character", character);
+  return pageUrl() + fragment("character", { ...character, copied: Date.now() });
+}
+
+/**
+ * Links get opened out of order, from a chat's history.
+ * @param {Linked | undefined} record
+ * @returns {boolean} Whether the stored character came by a later link than this one.
+ */
+export function isOutdated(record) {
+  const last = device.read(`character:${record?.id}`) && device.onDevice(`linked:${record?.id}`);
+  return Number(record?.copied) < (last?.copied ?? 0);
+}
+
+/** @param {Linked | undefined} record One that has been taken. */
+export function noteLink(record) {
+  device.keepOnDevice(`linked:${record?.id}`, record?.copied ? { copied: record.copied } : null);
 }
 
 /**
@@ -41,7 +58,7 @@ function fragment(kind, record) {
 /**
  * @param {Kind} kind
  * @param {string} link A fragment, or any text with a link in it.
- * @returns {{record?: Partial<CharacterRecord>, problem?: string} | null} Python checks the record before it is used.
+ * @returns {{record?: Linked, problem?: string} | null} Python checks the record before it is used.
  */
 export function carriedBy(kind, link) {
   const [, base64] = new RegExp(`#${kind}=([\\w-]*)`).exec(link) ?? [];
@@ -52,7 +69,7 @@ export function carriedBy(kind, link) {
   try {
     const binary = atob(base64.replaceAll("-", "+").replaceAll("_", "/"));
     const text = new TextDecoder().decode(Uint8Array.from(binary, (byte) => byte.charCodeAt(0)));
-    return { record: /** @type {Partial<CharacterRecord>} */ (parseShallow(text) ?? {}) };
+    return { record: /** @type {Linked} */ (parseShallow(text) ?? {}) };
   } catch {
     return { problem: `This ${kind} link is damaged or cut short. Ask for the whole link again.` };
   }
@@ -60,7 +77,7 @@ export function carriedBy(kind, link) {
 
 /** What a link carries leaves the address once it is taken, so that a reload cannot undo a later change. */
 export class Arrivals {
-  /** @type {Partial<CharacterRecord> | undefined} */
+  /** @type {Linked | undefined} */
   #character;
 
   /** @param {import("./play.js").PlayElement} page */
@@ -88,7 +105,9 @@ export class Arrivals {
   answer(action) {
     this.offer.hidden = true;
     history.replaceState(history.state, "", pageUrl());
-    if (action) this.page.act({ action, id: this.#character?.id, arriving: this.#character }, '[name="character"]');
+    if (!action) return;
+    if (action === "replace" || !device.read(`character:${this.#character?.id}`)) noteLink(this.#character);
+    this.page.act({ action, id: this.#character?.id, arriving: this.#character }, '[name="character"]');
   }
 
   /** @param {NonNullable<ReturnType<typeof carriedBy>>} linked */
@@ -102,6 +121,7 @@ export class Arrivals {
     if (!reply) return;
     if (reply.errors) offer.textContent = Object.values(reply.errors).join(" ");
     else offer.innerHTML = reply.html ?? "";
+    if (isOutdated(record)) offer.prepend(make("p", { className: "r-error" }, "This link is older than your copy."));
     offer.hidden = false;
     reveal(offer);
   }

@@ -3,6 +3,7 @@
 import { copyEntry } from "../discord/message.js";
 import { all } from "../page/dom.js";
 import { copy } from "../page/sharing.js";
+import { status } from "../runtime/python.js";
 import { change, undo } from "../storage/characters.js";
 import { device, scratch } from "../storage/homes.js";
 import { onChange } from "../storage/store.js";
@@ -85,6 +86,7 @@ export class PlayElement extends LiveElement {
     }
     addEventListener("click", (event) => this.#leaveField(event), { signal, capture: true });
     this.draw();
+    this.#retype();
     if (this.home !== device) return;
     this.#arrivals = new Arrivals(this);
     addEventListener("hashchange", () => this.#arrivals.follow(), { signal });
@@ -212,16 +214,34 @@ export class PlayElement extends LiveElement {
   /** @param {Control} field */
   async #edit(field) {
     if (this.#spell.path !== field.name) this.#spell = { path: field.name };
-    const [spell, value] = [this.#spell, valueIn(field)];
+    const [spell, value, typed] = [this.#spell, valueIn(field), this.#typedKey];
+    if (status.state !== "ready") this.home.keepOnDevice(typed, { ...this.home.onDevice(typed), [field.name]: value });
     const reply = await this.#inTurn(async () => {
       const edited = await this.#send({ action: "edit", path: spell.path, value, amends: spell.entry });
       spell.entry = edited?.entry;
       return edited;
     });
+    if (!this.isChanging) this.home.keepOnDevice(typed, null);
     if (!reply) return;
     const [message] = Object.values(reply.errors ?? {});
     if (field.isConnected) showErrors(this, message ? { [field.name]: message } : {}, `#${CSS.escape(field.id)}`);
     if (reply.html || reply.forget) this.say({ html: reply.html });
+  }
+
+  get #typedKey() {
+    return /** @type {const} */ (`typed:${this.game}:${this.subject.id ?? "scene"}`);
+  }
+
+  /** Makes the edits that were still waiting for Python when the page was last closed. */
+  async #retype() {
+    const key = this.#typedKey;
+    const edits = Object.entries(this.home.onDevice(key) ?? {}).map(([path, value]) => {
+      const field = document.getElementById(`sheet:${path}`)?.parentElement;
+      if (field) writeValues(field, { [path]: value });
+      return this.act({ action: "edit", path, value });
+    });
+    await Promise.all(edits);
+    if (edits.length) this.home.keepOnDevice(key, null);
   }
 
   /** @param {Event} event Typing over the whole of a field starts afresh too. */

@@ -6,9 +6,10 @@ import { onChange } from "../storage/store.js";
 import { showErrors } from "./controls.js";
 import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play.js";
-import { carriedBy } from "./play-links.js";
+import { carriedBy, isOutdated, noteLink } from "./play-links.js";
 
 const NOT_A_LINK = "That is not a character link. Ask the player to tap Copy character link, and to send all of it.";
+const OUTDATED = "This link is older than the card, which stays as it is. To go back to it, remove the card first.";
 
 export class Screen extends PlayElement {
   get subject() {
@@ -50,10 +51,12 @@ export class Screen extends PlayElement {
   /** @param {Control} field */
   async #receive(field) {
     const { record, problem } = carriedBy("character", field.value) ?? { problem: field.value && NOT_A_LINK };
+    if (isOutdated(record)) return void showErrors(this, { link: OUTDATED }, '[id="screen:link"]');
     const reply = record && (await this.change({ action: "replace", id: record.id, arriving: record }));
     const message = problem || Object.values(reply?.errors ?? {})[0];
     showErrors(this, message ? { link: message } : {}, '[id="screen:link"]');
     if (!reply || message) return;
+    noteLink(record);
     field.value = "";
     this.say(reply);
   }
