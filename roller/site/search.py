@@ -13,6 +13,8 @@ _SYNONYMS_LEAD = "Also: "  # overrides/assets/search.js knows a list of synonyms
 
 _HEADING = re.compile(r"<h([1-6])( [^>]*)?>.*?</h\1>", re.DOTALL)
 _SYNONYMS = re.compile(r' synonyms="([^"]*)"')
+# Material would leave these out too, but only after parsing them, which is a tenth of a rebuild.
+_EXCLUDED = re.compile(r'<(roller-\w+) [^<>]*\bdata-search-exclude="true"[^<>]*>.*?</\1>', re.DOTALL)
 # Material's index keeps paragraphs and lists, and drops every other tag without leaving a space.
 _RESHAPED = [
     (re.compile(pattern), replacement)
@@ -44,7 +46,7 @@ def searchable(content: str, front_matter: Mapping[str, Any]) -> str:
     def with_synonyms(heading: re.Match[str]) -> str:
         return heading[0] + "".join(map(_paragraph, _SYNONYMS.findall(heading[2] or "")))
 
-    content = _HEADING.sub(with_synonyms, content)
+    content = _HEADING.sub(with_synonyms, _EXCLUDED.sub(" ", content))
     title = _HEADING.search(content)
     start = title.end() if title and title[1] == "1" else 0
     content = content[:start] + _paragraph(of_page) + content[start:]
