@@ -50,8 +50,10 @@ def _try_out(rule: "HouseRule") -> list[str]:
     """
     unseen = set(range(len(rule.table.labels))) if rule.table.choice else set()
     budget: Budget | None = Budget()
-    rolls_left = _MOST_SAMPLES
+    rolls_left, throws_left = _MOST_SAMPLES, 2 * MAX_THROWS
     for values in _trials(rule):
+        if throws_left < 0:
+            break
         names = rule.numbers(values)
         suspects = _suspect_gaps(rule, names)
         probe = rule.program._replace(results=_probes(rule, suspects, bool(unseen)))
@@ -59,8 +61,10 @@ def _try_out(rule: "HouseRule") -> list[str]:
         try:
             if (found := _exactly(probe, names, budget)) is None:
                 budget, unseen = None, set()
-                found = [results for results, _ in islice(_rolls(probe, names), max(rolls_left // 10, 1))]
-                rolls_left -= len(found)
+                rolls = list(islice(_rolls(probe, names), max(rolls_left // 10, 1)))
+                found = [results for results, _ in rolls]
+                rolls_left -= len(rolls)
+                throws_left -= sum(len(table.faces.used) for _, table in rolls)
         except RollerError as error:
             step = next((step for step in rule.program.steps if step.expression.line == error.line), None)
             what = f"The step {step.name}" if step and step.name not in ("roll", "the roll") else "The roll"

@@ -15,6 +15,7 @@ from roller.views.text import decimal, odds_notes
 
 _MOST_NAMED = 7  # chances under the bar; a rule with more has them all in the table by its chart
 _LONGEST_NAME = 16  # characters that surely fit in one of two columns
+_SURELY_SHOWN = 12  # characters of a name that is cut off
 _MOST_LINES = 4
 _ONE_LINE, _A_CHANCE = 54, 11  # characters in a line, and those that a name's dot and chance take of it
 
@@ -43,10 +44,11 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
     )
     chances = _chances(mechanic, odds)
     likeliest = sorted(chances, key=lambda each: -each.weight)[:_MOST_NAMED]
+    columns = _columns(likeliest)
     named = [
         h(
             "li",
-            h("span", each.label),
+            h("span", _told_apart(each.label, likeliest) if columns == 2 else each.label),
             h("b", percent(each.weight, odds)),
             data_also=each.also,
             **colours.get(each.outcome or "", {}),
@@ -56,7 +58,7 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
     ]
     return join(
         h("div.r-bar", parts) if mechanic.outcomes else (_chart(mechanic, odds), _average(mechanic, odds)),
-        h("ul.r-chances", named, aria_label="Exact odds", data_columns=_columns(likeliest)) if named else None,
+        h("ul.r-chances", named, aria_label="Exact odds", data_columns=columns) if named else None,
     )
 
 
@@ -82,6 +84,13 @@ def _columns(named: Sequence[_Chance]) -> int | None:
     if len(named) <= 3 and sum(lengths) <= _ONE_LINE - len(named) * _A_CHANCE:
         return None
     return 1 if len(named) <= _MOST_LINES and max(lengths) > _LONGEST_NAME else 2
+
+
+def _told_apart(label: str, named: Sequence[_Chance]) -> str:
+    """A column cuts off the end of a long name. Where only its end differs from another's, the middle goes instead."""
+    words, start = label.split(), label[:_SURELY_SHOWN]
+    is_ambiguous = len(label) > _LONGEST_NAME and sum(each.label.startswith(start) for each in named) > 1
+    return f"{words[0]} … {words[-1]}" if is_ambiguous and len(words) > 2 else label
 
 
 def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:

@@ -22,7 +22,7 @@ def rule_html(rule: HouseRule) -> Html:
     """
     bands = [row(_in_words(band), sentence_html(band.label)) for band in rule.bands]
     name = h("p.r-repeated", h("strong", rule.title))
-    if rule.notation:
+    if rule.notation and rule.uses_dice:
         name = h("p", h("strong", f"{rule.title}:"), " roll ", h("code", rule.notation))
     return h(
         "div.r-house-rule",

@@ -13,6 +13,7 @@ from roller.mechanics.labels import short_names
 from roller.mechanics.tabletop import Tabletop
 from roller.views.calculator import block_html
 from roller.views.faces_hint import faces_hint
+from roller.views.odds import odds_html
 from roller.views.roll import roll_html
 from tests.helpers import cases, rule
 from tests.sites import tiny, try_build
@@ -82,3 +83,10 @@ def test_a_labels_links_start_from_the_page_of_its_rule(tmp_path):
     for page in ("my-game/deep/rules", "elsewhere"):
         links = json.loads(html.unescape(re.search('data-links="(.*?)"', built.pages[f"{page}/index.html"])[1]))
         assert links == {"far.md#the-price": "/my-game/deep/far/#the-price", "far": "/my-game/deep/far/", "no.md": ""}
+
+
+def test_long_names_that_begin_alike_keep_their_ends_under_the_bar():
+    labels = "1: Critical, 2: Success with Hope, 3: Success with Fear, 4: Failure with Hope, 5: A wretched disaster"
+    mechanic = rule(f"roll: d5\noutcomes: {{{labels}}}")
+    names = re.findall("<span>(.*?)</span>", odds_html(mechanic, mechanic.odds({})))
+    assert names == ["Critical", "Success … Hope", "Success … Fear", "Failure with Hope", "A wretched disaster"]
