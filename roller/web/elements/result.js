@@ -75,7 +75,8 @@ export class Result {
    */
   resume(request, reply) {
     this.#request = { ...request, seed: reply.seed };
-    this.show(reply);
+    this.waiting = reply.waiting;
+    this.#draw(reply);
   }
 
   /** Takes the result away, with any question and any reply that is on its way. */
@@ -89,6 +90,7 @@ export class Result {
    * Call this when an input changes. A finished result goes. A roll that is waiting keeps its dice and asks again under
    * the new inputs. An edit never finishes a roll, since it may be half typed.
    * @param {Partial<Rolling>} changes What is now different in the request.
+   * @returns {Promise<{request: Rolling, reply: Rolled} | void>} The roll, if it is still waiting.
    */
   async revise(changes) {
     if (!this.waiting) return this.clear();
@@ -101,6 +103,7 @@ export class Result {
     this.waiting = reply.waiting ?? this.waiting;
     this.#draw(reply);
     if (typed) this.element.querySelector(".r-next")?.setAttribute("value", typed);
+    if (reply.waiting) return { request: this.#request, reply };
   }
 
   /** @returns {boolean} Whether a choice is open, and if so goes to it. A new roll now would be a free reroll. */
