@@ -16,6 +16,8 @@ from roller.play.catalogue import Catalogue, Listing
 
 HOUSE_RULES = "house-rules"
 GUIDE = "guide"
+# A Discord webhook's address, plain or in a players' link, up to its token. Whoever has that can post to the channel.
+WEBHOOK = re.compile(r"(discord(?:app)?\.com(?:/|%2F)api\S{0,12}webhooks(?:/|%2F)\d+(?:/|%2F))[\w\\-]+", re.IGNORECASE)
 
 _NOT_GAMES = (GUIDE, "assets", "templates")
 _CARDS = re.compile(r"^\s*show: *games\s*$", re.MULTILINE | re.IGNORECASE)
@@ -58,8 +60,12 @@ class Project:
                 yield name, folders[name]
 
     def _read(self, path: str) -> str:
-        """What is not UTF-8 comes out as U+FFFD, which the build reports."""
-        return (self.docs / path).read_text("utf-8-sig", errors="replace")
+        """What is not UTF-8 comes out as U+FFFD, and a webhook loses its token. The build reports both."""
+        return without_webhooks((self.docs / path).read_text("utf-8-sig", errors="replace"))
+
+
+def without_webhooks(text: str) -> str:
+    return WEBHOOK.sub(r"\1removed", text)
 
 
 def read_games(docs: Path) -> Catalogue:

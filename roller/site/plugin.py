@@ -24,7 +24,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, get_relative_url
 
 from roller.declared.folders import GameFolder
-from roller.declared.project import HOUSE_RULES, on_the_shelf
+from roller.declared.project import HOUSE_RULES, on_the_shelf, without_webhooks
 from roller.errors import RollerError
 from roller.site import book, look, marks, navigation, offline, search, shelf
 from roller.site.bundle import build_bundle
@@ -127,7 +127,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         return host_files.publishable(self.site.source(path), in_theme, partial(self.site.note, path))
 
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        self.markdown[page.file.src_uri] = markdown
+        self.markdown[page.file.src_uri] = markdown = without_webhooks(markdown)  # MkDocs may have read the file itself
         self._convert_next(page, files, printed=bool(page.meta.get("printed")))
         page.meta["look"] = look.page_style(self.extension.page)
         if not (game := self.extension.page.game):

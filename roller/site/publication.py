@@ -1,6 +1,7 @@
 """What one build publishes: a project's games under its settings, with their pages and their navigation."""
 
 import json
+import re
 from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Any
@@ -38,6 +39,8 @@ class Publication:
         reporter: Reporter,
     ) -> None:
         file.check(whole=False)
+        for line in host_files.lines_with_webhooks(re.sub(r"(?m)(^| )#.*", "", file.text)):  # no comment is published
+            raise file.mistake(line, f"A webhook's address is no setting. {host_files.LEAKED}")
         self.file, self.reporter = file, reporter
         self.project = project = Project(docs, excluded, rulebook=options.get("games") is not None)
         listed = {path.partition("/")[0] for path in navigation.paths_in(nav)} | {HOUSE_RULES}
@@ -56,6 +59,9 @@ class Publication:
                 self._add(slug)
         for path, message in host_files.pages_lost(filter(self._may_be_a_page, project.paths)):
             self.note(path, 1, message)
+        for path in project.pages:
+            for line in host_files.lines_with_webhooks(project.read(path)):
+                self.note(path, line, f"A webhook's address is left out of the site. {host_files.LEAKED}")
 
     @property
     def is_large(self) -> bool:

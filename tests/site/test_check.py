@@ -29,6 +29,7 @@ def test_the_settings_that_come_with_the_rulebook_pass():
     ("old", "new", "line", "advice"),
     [
         ("facets: yes", "facets: no\n        facets: yes", 7, '"facets" is here twice, on lines 6 and 7'),
+        ("The Rulebook", "https://discord.com/api/webhooks/12/ab", 1, "delete that webhook"),
         ("offline: no", "rulings: {}", 11, '"rulings" is here twice'),
         ("theme:", "plugins: [search]\ntheme:", 12, '"plugins" is here twice'),
         ("# dread.", " dread.", 9, "starts with 9 spaces. Start it with 8"),

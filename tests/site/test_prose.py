@@ -20,6 +20,13 @@ SLIPS = [
     ("c", "# A", 1, "named c.md"),
     (".d.md", "# A", 1, "starts with a dot"),
     ("README.md", "# A", 1, "moth/index.md has its address"),
+    ("hook.md", "# A\n\n<https://ptb.discord.com/api/v10/webhooks/12/SECRET-a_b>\n", 3, "delete that webhook"),
+    (
+        "join.md",
+        "[Join](https://group.example/log/#discord=https%3A%2F%2Fdiscord.com%2Fapi%2Fwebhooks%2F12%2FSECRET)",
+        1,
+        "make a new one",
+    ),
     ("town.md", "# A", 1, "same address"),
 ]
 OTHER_TOOLS = "---\ntitle: 1984\nicon: 🎲\ntemplate: post\ntags: a, b\nhide: true\nsearch: true\n---\nBig Brother"
@@ -58,6 +65,10 @@ def test_the_words_are_published_all_the_same(built):
 
 def test_a_folder_that_takes_the_address_of_one_of_the_books_pages_is_reported(built):
     assert "docs/log.md, line 1: This page has the same address as log/index.md" in built.log
+
+
+def test_no_webhook_is_published(built):
+    assert not [path for path in built.site.rglob("*.*") if path.is_file() and b"SECRET" in path.read_bytes()]
 
 
 def test_front_matter_stays_text(built):

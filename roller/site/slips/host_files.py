@@ -10,11 +10,16 @@ import yaml
 
 from roller.declared.document import PAGE_ENDINGS
 from roller.declared.front_matter import front_matter
+from roller.declared.project import WEBHOOK
 from roller.errors import quoted
 
 _MEANT_AS_A_PAGE = re.compile(r"[^.]+|.*\.(md|markdown|txt|text|docx?|odt|rtf|pages)\s*\.?|.*\.md\.\w+", re.IGNORECASE)
 _LITTER = re.compile(r"\.[_#].*|~.*|.*\.(bak|swp|orig)|(licen[cs]e|cname|copying|notice)(\.txt)?", re.IGNORECASE)
 _BARE_SETTINGS = re.compile(r"(title|description|template|summary|authors?|date|tags):", re.IGNORECASE)
+LEAKED = (
+    "Anyone who can read this file can post to your Discord channel with this address. "
+    "Remove it, delete that webhook in Discord, and make a new one."
+)
 _UNREADABLE = "This page is not UTF-8 text, so it cannot be shown.\n"
 
 
@@ -33,6 +38,10 @@ def pages_lost(paths: Iterable[str]) -> Iterator[tuple[str, str]]:
             yield path, f"This file is not a page, because its name starts with a dot. {fix}"
         elif (other := addresses.setdefault(_address(path), path)) != path and other.count("/") != path.count("/"):
             yield other, f"This page has the same address as {path}, and only one of them can be shown. Rename one."
+
+
+def lines_with_webhooks(text: str) -> list[int]:
+    return [text.count("\n", 0, found.start()) + 1 for found in WEBHOOK.finditer(text)]
 
 
 def publishable(source: str, has_file: Callable[[str], bool], note: Callable[[int, str], None]) -> str:
