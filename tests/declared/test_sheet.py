@@ -159,3 +159,8 @@ def test_after_names_outcomes_as_wins_does(monkeypatch):
         player = Player(block)
         player.tap("Toss", [face])
         assert [player["health"], player["shaken"]] == expected
+
+
+def test_a_tile_takes_a_stats_place_only_if_it_shows_that_stat():
+    assert not Player(WANDERER).tile("Edge").shows
+    assert [*Player(changed("edge - shaken", "edge")).tile("Edge").shows] == ["edge"]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from roller.declared.sheet.move import Move
 from roller.declared.sheet.numbers import Holder, Numbers
+from roller.dice.syntax import Name
 from roller.errors import RollerError
 from roller.mechanics.inputs import Flag, Numeric, Rulings, Values
 from roller.mechanics.numbers import signed
@@ -65,8 +66,8 @@ def _stands_for(move: Move, holder: Holder) -> list[str]:
         return [] if any(column.kind == "track" for column in move.rows.columns.values()) else [holder.key]
     if move.each:
         return [] if move.each.kind == "track" else [str(move.each.name)]
-    used = (move.scope[name] for each in move.fillings.values() if each.formula for name in each.formula.names)
-    for field in used:
+    given = (each.formula.expression.whole for each in move.fillings.values() if each.formula)
+    for field in (move.scope[node.name] for node in given if isinstance(node, Name)):  # edge - shaken is not edge
         if field.kind == "input" and move.label.casefold() in (field.name.casefold(), field.spec.label.casefold()):
             return [str(field.name)]
     return []
