@@ -107,6 +107,21 @@ def test_a_question_about_thrown_dice_has_to_be_answered(reader):
     expect(reader.entries.first.locator(".r-die")).to_have_text(face)
 
 
+def test_a_roll_that_waits_for_a_die_or_an_answer_follows_the_settings(reader):
+    page = reader.open("elder-days/play/").page
+    status = reader.tap("traits/1", "20")
+    fill(page, difficulty=25)
+    page.wait_for_function("Object.values(localStorage).some((kept) => /waiting/.test(kept) && /\"25\"/.test(kept))")
+    expect(page.locator('[name="difficulty"]')).to_be_focused()
+    status.get_by_role("textbox").fill("2")
+    expect(reader.choose("Go on")).to_contain_text("Difficulty 25")
+    assert result_of(status) == ("failure", 24)
+    reader.follow("dread/play/")
+    expect(reader.tap("hope", "6", skill="wildlife hunting")).to_contain_text("33.3%")
+    reader.edit("attributes", hope=3)
+    expect(status).to_contain_text("50.0%")
+
+
 def test_a_returning_player_sees_their_own_sheet_and_one_early_tap_counts_without_python(new_reader, host):
     reader = new_reader().open("dread/play/")
     page = reader.page
@@ -114,15 +129,23 @@ def test_a_returning_player_sees_their_own_sheet_and_one_early_tap_counts_withou
     expect(page.locator(".r-who")).to_contain_text("7 Marks")
     waiting = []
     page.context.route("**/worker.js", lambda route: waiting.append(route))
-    page.reload()
+    page.context.route("**/main.js", lambda route: waiting.append(route), times=1)
+    page.reload(wait_until="commit")
+    expect(reader.field("name")).to_have_value("Nick")
+    expect(reader.field("name")).to_be_hidden()
+    next(route for route in waiting if route.request.url.endswith("main.js")).continue_()
     expect(reader.field("name")).to_have_value("Wren")
+    reader.field("charm").fill("A coin")
+    page.reload()
+    expect(reader.field("charm")).to_have_value("A coin")
     for move in ("hope", "meat", "lost"):
         reader.pause()
         reader.tile(move).click()
     expect(page.locator("roller-sheet")).to_have_attribute("data-state", "loading")
     waiting.pop().continue_()
     expect(page.locator(".r-who")).to_contain_text("10 Marks")
-    expect(reader.entries).to_have_count(3)  # with the two edits
+    expect(reader.entries).to_have_count(4)  # with the three edits
+    assert stored_fields(reader)["charm"] == "A coin"
 
     page.context.route("**/worker.js*", lambda route: route.abort())
     reader.store(

@@ -2,7 +2,7 @@
 
 import { make, one } from "../page/dom.js";
 import { copy } from "../page/sharing.js";
-import { mustAnswer, openOffers, unfinished } from "../storage/pending-roll.js";
+import { mustAnswer, noteMove, openOffers, unfinished } from "../storage/pending-roll.js";
 import { onChange, VERSION } from "../storage/store.js";
 import { writeValues } from "./controls.js";
 import { morph } from "./morph.js";
@@ -60,12 +60,27 @@ export class Sheet extends PlayElement {
   /** @param {Control} field */
   edited(field) {
     if (field.name === "character") return void this.#switchTo(field.value);
-    // A question that comes before the dice shows odds, which any change may have made wrong.
-    if (field.name !== "faces" && this.result.waiting && !unfinished(this.home, this.#selected)?.reply.thrown) {
-      this.home.keepOnDevice(`unfinished:${this.#selected}`, null);
-      this.result.clear();
-    }
     super.edited(field);
+    if (field.name !== "faces" && this.result.waiting) this.#askAgain();
+  }
+
+  /**
+   * Any change may have made a question wrong. One that comes before the dice is dropped. Thrown dice stay, and are
+   * asked about under the new settings, or under the last ones that led to a question.
+   */
+  async #askAgain() {
+    const { home, result } = this;
+    if (!unfinished(home, this.#selected)?.reply.thrown) {
+      home.keepOnDevice(`unfinished:${this.#selected}`, null);
+      return result.clear();
+    }
+    await this.settled();
+    if (!result.waiting || result.element.ariaBusy) return;
+    const [id, game] = [this.#selected, this.game];
+    const stored = { character: home.read(`character:${id}`), scene: home.read(`scene:${game}`) };
+    const revised = await result.revise({ id, game, settings: this.settings, ...stored });
+    if (revised) noteMove(home, /** @type {Ask<"change">} */ (revised.request), revised.reply);
+    else if (!result.element.firstChild) this.#resume();
   }
 
   /** @param {Control} field */
@@ -148,6 +163,7 @@ export class Sheet extends PlayElement {
   #roll(request) {
     if (!mustAnswer(this.home, this.#selected)) return this.result.run(request);
     this.#resume();
+    this.result.insist();
     this.result.element.append(make("p", { className: "r-error" }, ANSWER_FIRST));
   }
 
