@@ -13,6 +13,10 @@ HURRY_THE_WATCHDOG = """() => {
     return new Real(...options);
   };
 }"""
+# Python answers in order, so whatever the page asked for as it started is drawn by the end of this.
+AFTER_THE_QUEUE = """async ({ ask }) => {
+  for (const _ of [1, 2]) await ask({ op: "roll", dice: "d6" }).then(() => new Promise(requestAnimationFrame));
+}"""
 NO_MEMORY_FOR_PYTHON = """const { instantiate, Module } = WebAssembly;
 WebAssembly.instantiate = (module, imports) =>
   module instanceof Module && Module.imports(module).length > 100
@@ -55,7 +59,7 @@ def test_progress_is_real_and_nothing_shifts_when_python_arrives(new_reader, hos
     before = page.evaluate(places)
     host.release.set()
     reader.wait_for_python()
-    page.wait_for_timeout(1000)
+    reader.run("runtime/python.js", AFTER_THE_QUEUE)
     assert page.evaluate(places) == before
 
 

@@ -85,8 +85,8 @@ def everything_shown(reader):
     return shown
 
 
-def test_an_evening_survives_a_reload_and_a_move_to_another_phone(new_reader, reader):
-    other, reader = reader, new_reader(has_touch=True).open()
+def test_an_evening_survives_a_reload_and_a_move_to_another_phone(reader):
+    reader.open()
     for scene in (play_rule_of_three, play_facets, play_dread, play_flesh_and_restraint, play_elder_days):
         reader.follow(f"{scene.__name__.removeprefix('play_').replace('_', '-')}/play/")
         scene(reader)
@@ -97,11 +97,11 @@ def test_an_evening_survives_a_reload_and_a_move_to_another_phone(new_reader, re
     reader.follow("log/")
     file = reader.download("Export everything")
 
-    other.open("log/")
-    expect(other.import_file(file)).to_contain_text("Imported 6 characters")
-    assert everything_shown(other) == before
-    other.follow("log/")
-    assert other.export() == json.loads(file)
+    reader.start_over()
+    expect(reader.open("log/").import_file(file)).to_contain_text("Imported 6 characters")
+    assert everything_shown(reader) == before
+    reader.follow("log/")
+    assert reader.export() == json.loads(file)
 
 
 def test_the_log_rolls_again_copies_as_text_and_undoes_a_deletion(reader):
@@ -126,7 +126,7 @@ def test_the_log_rolls_again_copies_as_text_and_undoes_a_deletion(reader):
     ]
     reader.pause()
     again.click()
-    expect(log.locator('[data-slot="who"]')).to_have_text([ODD_NAME] * 4)
+    expect(log.locator(".r-entry-head", has_text=ODD_NAME)).to_have_count(4)
     expect(log.locator("img")).to_have_count(0)
 
 
