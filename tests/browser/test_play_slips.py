@@ -111,7 +111,7 @@ def test_a_roll_that_waits_for_a_die_or_an_answer_follows_the_settings(reader):
     page = reader.open("elder-days/play/").page
     status = reader.tap("traits/1", "20")
     fill(page, difficulty=25)
-    page.wait_for_function("Object.values(localStorage).some((kept) => /waiting/.test(kept) && /\"25\"/.test(kept))")
+    page.wait_for_function("""Object.values(localStorage).some((kept) => /"25".*"waiting"/.test(kept))""")
     expect(page.locator('[name="difficulty"]')).to_be_focused()
     status.get_by_role("textbox").fill("2")
     expect(reader.choose("Go on")).to_contain_text("Difficulty 25")

@@ -221,7 +221,7 @@ export class PlayElement extends LiveElement {
       spell.entry = edited?.entry;
       return edited;
     });
-    if (!this.isChanging) this.home.keepOnDevice(typed, null);
+    this.home.keepOnDevice(typed, null);
     if (!reply) return;
     const [message] = Object.values(reply.errors ?? {});
     if (field.isConnected) showErrors(this, message ? { [field.name]: message } : {}, `#${CSS.escape(field.id)}`);
