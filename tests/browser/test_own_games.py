@@ -46,6 +46,7 @@ def test_two_folders_each_play_their_own_check_with_no_signal(new_reader, host, 
 
     reader.open("", wait=False)
     page.locator("article").get_by_role("link", name="Été #2").click()
+    page.locator("article").get_by_role("link", name="Rules", exact=True).click()
     expect(page.locator('[mechanic="été-2.check"]')).to_contain_text("80.0%")
     reader.open("%C3%89t%C3%A9%20%232/play/")
     page.locator('roller-sheet [name="faces"]').fill("17")
