@@ -39,8 +39,10 @@
     [/(.)\1(ing|ed)$/, "$1"],
   ];
 
-  /** @type {Section[]} */
-  let sections = [];
+  /** @type {Entry[]} */
+  let entries = [];
+  /** @type {Section[] | undefined} Made for the first search, because the page's Python is starting when they arrive. */
+  let sections;
   /** The folder of the page that the reader is searching from, as in "dread/". theme.js sends that page's address. */
   let openFolder = "";
   new BroadcastChannel("searching-from").onmessage = ({ data }) => {
@@ -156,6 +158,7 @@
 
   /** Sections that have the most of the typed words, best first and grouped by page. @param {string} query */
   function search(query) {
+    sections ??= entries.map(section);
     const words = passage(query).words.slice(0, MOST_WORDS);
     const terms = termsOf(words);
     const scored = sections.map((each) => {
@@ -184,7 +187,7 @@
 
   addEventListener("message", ({ data: { type, data } }) => {
     if (type === SETUP) {
-      sections = data.docs.map(section);
+      entries = data.docs;
       postMessage({ type: READY });
     } else if (type === QUERY) postMessage({ type: RESULT, data: { items: search(data) } });
   });

@@ -40,7 +40,10 @@ def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
     if "<roller-sheet " in page:
         first.append(Html(_HIDE_SAMPLE % json.dumps(root)))
     scripts = sorted(path.removeprefix(bundle.static) for path in bundle.files if path.endswith(".js"))
-    last = [h("link", rel="modulepreload", href=static + name) for name in scripts if name != "workers/worker.js"]
+    # Requests for every script would hold the worker up, which pays only where the page can be drawn without it.
+    wanted = "" if re.search("<roller-(sheet|screen|log)", page) else "runtime/"
+    scripts = [name for name in scripts if name.startswith(wanted) and name != "workers/worker.js"]
+    last = [h("link", rel="modulepreload", href=static + name) for name in scripts]
     if settings.offline:
         last.append(h("link", rel="manifest", href=root + APP_MANIFEST))
         last.append(h("link", rel="apple-touch-icon", href=f"{static}icons/icon-192.png"))

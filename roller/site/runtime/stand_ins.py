@@ -46,6 +46,15 @@ COMPILER_FLAG_NAMES = {1 << bit: name for bit, name in enumerate(_NAMES.split())
 Positions = tuple
 """
 
+# Start-up makes no garbage worth looking for, and the worker turns collection back on. A zip's importer would load
+# each module twice, once only to learn its file's name.
+_TUNING = """
+import functools, gc, zipimport
+
+gc.disable()
+zipimport._get_module_code = functools.lru_cache(1)(zipimport._get_module_code)
+"""
+
 _SOURCES = {
     "_pyodide/_base.py": _EVALUATE,  # runs plain statements that end in an expression
     "_pyodide/docstring.py": "def get_cmeth_docstring(function): return ''",
@@ -58,7 +67,6 @@ _SOURCES = {
     "token.py": "",
     "tokenize.py": "",
     "traceback.py": _TRACEBACK,
-    # Start-up makes no garbage worth looking for. The worker turns collection back on.
-    "sitecustomize.py": "import gc\ngc.disable()",
+    "sitecustomize.py": _TUNING,
 }
 STAND_INS = {path: source.encode() for path, source in _SOURCES.items()}
