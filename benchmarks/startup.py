@@ -13,7 +13,7 @@ from benchmarks.hosting import PROJECT, Host, build_site, chromium_options
 from roller.site.runtime.archives import can_compile
 from roller.site.runtime.pyodide_files import pyodide_files
 
-REPEATS = 5
+REPEATS = 9
 PAGE = "book/elder-days/"
 
 _BARE = """<!doctype html><title>Stock Pyodide</title><script type="module">

@@ -1,5 +1,7 @@
 """Everything that the author of a game in Python needs, for its rules and its sheet."""
 
+from typing import TYPE_CHECKING
+
 from roller.errors import RollerError
 from roller.mechanics.dice_source import Dice, Hand, Result
 from roller.mechanics.game import Game, Profile
@@ -7,9 +9,11 @@ from roller.mechanics.inputs import Choice, Flag, Input, Notation, Numeric, Word
 from roller.mechanics.mechanic import PASS_OR_FAIL
 from roller.mechanics.numbers import Number, counted, plus, show, signed
 from roller.mechanics.tabletop import Option
-from roller.play.board import Board, Call, Sheet, Turn, field_like
-from roller.play.character import Character, Group, Row
-from roller.play.fields import Capped, Mention, Passage, Track, Worked
+
+if TYPE_CHECKING:
+    from roller.play.board import Board, Call, Sheet, Turn, field_like
+    from roller.play.character import Character, Group, Row
+    from roller.play.fields import Capped, Mention, Passage, Track, Worked
 
 __all__ = [
     "PASS_OR_FAIL",
@@ -45,3 +49,12 @@ __all__ = [
     "show",
     "signed",
 ]
+
+
+def __getattr__(name: str) -> object:
+    """A sheet's names are imported on use, so that a page with only calculators starts sooner."""
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from roller.play import board, character, fields
+
+    return next(vars(module)[name] for module in (board, character, fields) if name in vars(module))

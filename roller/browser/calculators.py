@@ -1,4 +1,4 @@
-"""Answers for calculators, rollable tables and inline dice."""
+"""Answers for calculators and inline dice. Every page waits for its imports, so what few need is imported on use."""
 
 import json
 from typing import Any, TypedDict
@@ -13,7 +13,6 @@ from roller.browser.requests import (
     phone_budget,
     read_fields,
 )
-from roller.declared.rule import rule_from_json
 from roller.dice.budget import Budget
 from roller.errors import RollerError
 from roller.mechanics.inputs import Values
@@ -23,7 +22,6 @@ from roller.play.records import challenge_text, log_entry
 from roller.views.faces_hint import faces_hint
 from roller.views.markup import h, join
 from roller.views.odds import odds_detail_html, odds_html
-from roller.views.planning import WANTED, cost_html, sweep_html
 from roller.views.roll import dice_html, roll_html
 from roller.views.text import verdict_text
 
@@ -111,6 +109,8 @@ def rehearse(request: Subject, site: Site) -> CalculatorReply:
 
 
 def sweep(request: Subject, site: Site) -> CalculatorReply:
+    from roller.views.planning import WANTED, sweep_html
+
     plan = request["inputs"]
     wanted = read_fields({"plan-wanted": WANTED}, plan)["plan-wanted"]
     with phone_budget():
@@ -118,6 +118,8 @@ def sweep(request: Subject, site: Site) -> CalculatorReply:
 
 
 def cost(request: Subject, site: Site) -> CalculatorReply:
+    from roller.views.planning import cost_html
+
     with phone_budget():
         return {"html": cost_html(*_subject(request, site), site.rulings)}
 
@@ -125,6 +127,8 @@ def cost(request: Subject, site: Site) -> CalculatorReply:
 def _subject(request: Subject, site: Site) -> tuple[Mechanic, Values]:
     mechanic: Mechanic
     if "rule" in request:
+        from roller.declared.rule import rule_from_json
+
         rule, game = request["rule"], request.get("mechanic", "").partition(".")[0]
         text = rule if isinstance(rule, str) else json.dumps(rule)
         mechanic = rule_from_json(text, game if game in site.games.slugs else "")

@@ -16,9 +16,10 @@ from roller.browser.play_requests import (
 from roller.browser.requests import Site
 from roller.errors import RollerError, unknown
 from roller.play.changes import edit, in_scene, undo_for, undone
-from roller.play.character import COPY_OF, Row, new_id
+from roller.play.character import COPY_OF, Row
 from roller.play.character_records import check_rows
 from roller.play.fields import Passage
+from roller.play.records import new_id
 from roller.play.scene import split
 from roller.views.markup import h
 from roller.views.sheet_fields import value_text

@@ -7,9 +7,9 @@ from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.play.board import Sheet
 from roller.play.changes import in_scene, undo_for
-from roller.play.character import Character, new_id
+from roller.play.character import Character
 from roller.play.character_records import check_character, check_fields
-from roller.play.records import VERSION, CharacterRecord, LogEntry, SceneRecord, Undo, check_shape, log_entry
+from roller.play.records import VERSION, CharacterRecord, LogEntry, SceneRecord, Undo, check_shape, log_entry, new_id
 from roller.play.scene import split
 from roller.views.turn import change_html
 

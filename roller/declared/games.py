@@ -4,13 +4,14 @@ import json
 from collections.abc import Iterable
 from copy import copy
 from functools import cache, partial
-from typing import Any, TypedDict
+from typing import TYPE_CHECKING, Any, TypedDict
 
-from roller.declared.rule import HouseRule
 from roller.games import built_in
 from roller.mechanics.game import Game
-from roller.play.board import Sheet
 from roller.play.catalogue import Catalogue, Listing
+
+if TYPE_CHECKING:  # a page with no sheet need not wait for this import
+    from roller.play.board import Sheet
 
 
 class WrittenGame(TypedDict):
@@ -23,6 +24,8 @@ class WrittenGame(TypedDict):
 
 def game_of(slug: str, title: str, rules: Iterable[tuple[str, Any]], pitch: str = "") -> Game:
     """Rules written in a built-in game's folder join that game."""
+    from roller.declared.rule import HouseRule  # a built-in game's page need not wait for this import
+
     game = copy(built_in().game(slug)) if slug in built_in().slugs else Game(slug, title, pitch=pitch)
     game.mechanics = dict(game.mechanics)
     for name, written in rules:
@@ -31,7 +34,7 @@ def game_of(slug: str, title: str, rules: Iterable[tuple[str, Any]], pitch: str 
     return game
 
 
-def sheet_of(slug: str, written: Any, games: Catalogue) -> Sheet | None:
+def sheet_of(slug: str, written: Any, games: Catalogue) -> "Sheet | None":
     """A sheet written in a built-in game's folder takes the place of that game's own."""
     if not written:
         return built_in().sheet(slug) if built_in().has_sheet(slug) else None
@@ -45,7 +48,7 @@ def games_from_json(text: str) -> Catalogue:
     written: dict[str, WrittenGame] = json.loads(text)
     listings = dict(built_in().listings)
 
-    def sheet(slug: str) -> Sheet | None:
+    def sheet(slug: str) -> "Sheet | None":
         return sheet_of(slug, written[slug]["sheet"], games)
 
     for slug, game in written.items():

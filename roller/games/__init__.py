@@ -7,10 +7,13 @@ from functools import cache, partial
 from importlib import import_module
 from importlib.util import find_spec
 from pkgutil import iter_modules
+from typing import TYPE_CHECKING
 
 from roller.mechanics.game import Game
-from roller.play.board import Sheet
 from roller.play.catalogue import Catalogue, Listing
+
+if TYPE_CHECKING:  # a page with no sheet need not wait for this import
+    from roller.play.board import Sheet
 
 
 def built_in() -> Catalogue:
@@ -31,7 +34,7 @@ def _game(module: str) -> Game:
     return import_module(module).GAME
 
 
-def _sheet(module: str) -> Sheet | None:
+def _sheet(module: str) -> "Sheet | None":
     return import_module(module).SHEET if find_spec(module) else None
 
 

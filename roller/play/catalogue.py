@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from roller.errors import RollerError, unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
-from roller.play.board import Sheet
+
+if TYPE_CHECKING:  # a page with no sheet need not wait for this import
+    from roller.play.board import Sheet
 
 # Dice notation has no dot before a letter, and starts with two letters at most, but for Fudge dice with a modifier.
 _DOTTED_NAME = re.compile(r"\w[\w -]*\.[^\W\d][\w.-]*")
@@ -18,7 +20,7 @@ class Listing(NamedTuple):
     """How to get one game and its sheet. Neither is loaded until it is wanted, so a page pays for one game only."""
 
     game: Callable[[], Game]
-    sheet: Callable[[], Sheet | None] = lambda: None
+    sheet: Callable[[], "Sheet | None"] = lambda: None
 
 
 class Catalogue:
@@ -41,7 +43,7 @@ class Catalogue:
     def has_sheet(self, slug: str) -> bool:
         return slug in self.listings and self.listings[slug].sheet() is not None
 
-    def sheet(self, slug: str) -> Sheet:
+    def sheet(self, slug: str) -> "Sheet":
         if (sheet := self._listing(slug).sheet()) is None:
             raise unknown("sheet", slug, filter(self.has_sheet, self.slugs))
         return sheet

@@ -6,9 +6,9 @@ from typing import Any
 from roller.errors import RollerError
 from roller.mechanics.inputs import Numeric, Values
 from roller.play.board import Sheet
-from roller.play.character import Changes, Character, changes_between, new_id
+from roller.play.character import Changes, Character, changes_between
 from roller.play.fields import Capped, Mention
-from roller.play.records import Undo
+from roller.play.records import Undo, new_id
 from roller.play.scene import handed_over, split
 
 

@@ -3,9 +3,6 @@
 Being flat, any change is a small difference between two maps, which is all that undo needs to keep.
 """
 
-import os
-import re
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -14,10 +11,10 @@ from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Flag, Input, Numeric, Values, Words, read_number
 from roller.mechanics.numbers import Number
 from roller.play.fields import Capped, Passage, Worked
+from roller.play.records import new_id
 from roller.play.renaming import carried_over
 
 MAX_ROWS = 100
-ID = re.compile(r"[a-z0-9]{1,32}")
 NAME = Words("Name")
 
 Changes = dict[str, list[Any]]  # path to [before, after]; None is a field that is not there
@@ -40,11 +37,6 @@ class Group(NamedTuple):
 GEAR = Group("+gear", "Gear", {"name": Words("Item")}, item="item")
 NOTES = Group("+notes", "Notes", {"+notes": Passage("Notes")})
 COPY_OF = "+copy-of"  # in a character that came from another game's sheet, the original's id
-
-
-def new_id() -> str:
-    """Sorts by time, and differs between tabs."""
-    return f"{time.time_ns() // 1_000_000:011x}{os.urandom(4).hex()}"
 
 
 class Character:

@@ -1,5 +1,7 @@
 """The records that a browser stores, as Python makes and takes them. docs/guide/saved-data.md describes them."""
 
+import os
+import re
 import time
 from collections.abc import Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
@@ -7,9 +9,9 @@ from typing import Any, NotRequired, TypedDict
 from roller.dice.rolling import Thrown
 from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Input, Values
-from roller.play.character import ID, new_id
 
 VERSION = 2
+ID = re.compile(r"[a-z0-9]{1,32}")
 
 Record = dict[str, Any]
 """A record of any kind, which has not been checked."""
@@ -67,6 +69,11 @@ class LogEntry(TypedDict):
 _MOST_LINES = 14
 _LONGEST_LINE = 300
 _MOST_DICE = 30
+
+
+def new_id() -> str:
+    """Sorts by time, and differs between tabs."""
+    return f"{time.time_ns() // 1_000_000:011x}{os.urandom(4).hex()}"
 
 
 def log_entry(
