@@ -42,7 +42,7 @@ class Saving:
 
     def run(self, module, script, argument=None):
         """Calls `script` with one of the page's own modules, by its path under roller/web/."""
-        load = f"""await import(document.querySelector('link[href$="/{module}"]').href)"""
+        load = f"""await import(new URL("../{module}", document.querySelector('link[href$="/python.js"]').href))"""
         return self.page.evaluate(f"async (argument) => ({script})({load}, argument)", argument)
 
     def store(self, records):
