@@ -26,10 +26,6 @@ MAX_ALSO = 20
 _SPACED_TRIGGER = re.compile(r"\s!=|!\s+[<>=]")
 
 
-def is_rule(block: object) -> bool:
-    return isinstance(block, dict) and any(key.lower() in ("roll", "steps") for key in block)
-
-
 @lru_cache(maxsize=64)
 def rule_from_json(text: str, game: str = "") -> "HouseRule":
     """The rule is shared, so nothing may change it."""
