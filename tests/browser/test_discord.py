@@ -57,6 +57,10 @@ def test_the_gm_gets_a_link_that_asks_each_player_first(reader, channel):
     roll(reader, 3)
     assert TOKEN not in page.evaluate("JSON.stringify(localStorage)")
     invite(reader)
+    page.get_by_label("Your name").fill("Sam")
+    invite(reader)
+    page.wait_for_function("!location.hash")
+    expect(page.get_by_label("Your name")).to_have_value("Sam")
     reader.click("Post my rolls")
     roll(reader, 4)
     assert totals(channel.shows(1)) == [4]

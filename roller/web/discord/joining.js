@@ -7,6 +7,8 @@ import { resumePosting } from "./outbox.js";
 
 const privately = make("input", { type: "checkbox", ariaLabel: "Private rolls" });
 const privacy = make("label", { className: "r-privacy" }, privately, "Private");
+/** @type {string | null} The address that the last link held. */
+let offered = null;
 
 export function followChannel() {
   privately.onchange = () => {
@@ -42,7 +44,10 @@ function offerLinked() {
   if (!location.hash.startsWith(MARK)) return;
   const address = webhookIn(location.hash);
   history.replaceState(history.state, "", location.pathname + location.search);
-  document.querySelector(".r-invitation")?.remove();
+  const open = document.querySelector(".r-invitation");
+  if (open && address === offered) return; // Material may put the fragment back a moment later
+  open?.remove();
+  offered = address;
   if (address) ask(address);
   else notify("discord", "This link holds no Discord webhook address, so nothing changed. Ask your GM for it again.");
 }
