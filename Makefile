@@ -39,6 +39,7 @@ bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.rebuild
 	$(BIN)/python -m benchmarks.size
 	$(BIN)/python -m benchmarks.startup
+	$(BIN)/python -m benchmarks.taps
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed. Name one: make PYTHON=python3.12")'
