@@ -158,8 +158,9 @@
 
   /** Sections that have the most of the typed words, best first and grouped by page. @param {string} query */
   function search(query) {
-    sections ??= entries.map(section);
     const words = passage(query).words.slice(0, MOST_WORDS);
+    if (!words.length) return []; // Material asks once as the page loads
+    sections ??= entries.map(section);
     const terms = termsOf(words);
     const scored = sections.map((each) => {
       const found = worths(each, terms);

@@ -7,17 +7,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from roller.site.runtime.archives import archive, library_sources, listed_modules, roller_sources, yaml_sources
+from roller.site.runtime.engine import engine_files
 from roller.site.runtime.pyodide_files import VERSION, pyodide_files
 from roller.site.runtime.stand_ins import STAND_INS
 
 WEB = Path(__file__).parent.parent / "web"
 
-_ENGINE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm")
 _GAMES = "games.json"
 _SERVED_FROM_THE_TOP = ("workers/service-worker.js", "workers/retire.js")
 _NOTICE = f"""\
 This folder holds Pyodide {VERSION}, which is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source is at https://github.com/pyodide/pyodide/tree/{VERSION}
+Its pyodide.asm.mjs is edited: the main function is put in brackets, and one call of updateGOT is taken out.
 
 The library archives hold parts of Pyodide's own packages and of the Python standard library, which is under the
 Python Software Foundation License: https://docs.python.org/3/license.html
@@ -56,7 +57,7 @@ def _python(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[str, Any]]
     def library(name: str) -> dict[str, bytes]:
         return library_sources(stock["python_stdlib.zip"], listed_modules(name))
 
-    engine = _add(files, "pyodide", {name: stock[name] for name in _ENGINE})
+    engine = _add(files, "pyodide", engine_files(stock))
     return files, {
         "engine": engine,
         "lock": {"info": json.loads(stock["pyodide-lock.json"])["info"], "packages": {}},

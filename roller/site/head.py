@@ -32,21 +32,19 @@ for (const game in values) if (values[game]) document.head.appendChild(document.
 
 def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
     """`root` leads from this page to the top of the site."""
-    static = root + bundle.static
     site = {"runtime": bundle.runtime, "rulings": dict(settings.rulings), "offline": settings.offline}
     first = [h("meta", name="roller-site", content=json.dumps(site | {"logLimit": LOG_LIMIT, "static": bundle.static}))]
     if re.search(r"<roller-\w+ [^>]*data-state=", page):
         first.append(Html(_START_PYTHON % json.dumps(root)))
     if "<roller-sheet " in page:
         first.append(Html(_HIDE_SAMPLE % json.dumps(root)))
-    scripts = sorted(path.removeprefix(bundle.static) for path in bundle.files if path.endswith(".js"))
     # Requests for every script would hold the worker up, which pays only where the page can be drawn without it.
-    wanted = "" if re.search("<roller-(sheet|screen|log)", page) else "runtime/"
-    scripts = [name for name in scripts if name.startswith(wanted) and name != "workers/worker.js"]
-    last = [h("link", rel="modulepreload", href=static + name) for name in scripts]
+    early = sorted(bundle.files) if re.search("<roller-(sheet|screen|log)", page) else []
+    scripts = (path for path in early if path.endswith(".js") and "/workers/" not in path)
+    last = [h("link", rel="modulepreload", href=root + path) for path in scripts]
     if settings.offline:
         last.append(h("link", rel="manifest", href=root + APP_MANIFEST))
-        last.append(h("link", rel="apple-touch-icon", href=f"{static}icons/icon-192.png"))
+        last.append(h("link", rel="apple-touch-icon", href=f"{root}{bundle.static}icons/icon-192.png"))
     # Ahead of the stylesheets, Python starts while they load. The other scripts follow, so as not to delay text.
     page = re.sub(r'(?=<link rel="stylesheet"|</head>)', lambda _: join(first) + _KEEP_EARLY_CLICKS, page, count=1)
     return page.replace("</head>", f"{join(last)}</head>", 1)

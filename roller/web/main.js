@@ -1,32 +1,20 @@
-/** Defines the elements. A custom element mounts itself on every page, however that page arrived. */
+/** Starts the page. A custom element mounts itself on every page, however that page arrived. */
 import { followChannel } from "./discord/joining.js";
-import { Backup } from "./elements/backup.js";
-import { Dice } from "./elements/dice.js";
-import { Discord } from "./elements/discord.js";
-import { Log } from "./elements/log.js";
-import { Screen } from "./elements/screen.js";
-import { Sheet } from "./elements/sheet.js";
 import { SiteLink } from "./elements/table.js";
 import { Inline, Widget } from "./elements/widget.js";
-import { Workbench } from "./elements/workbench.js";
-import { keepOffline, OfflineStatus } from "./runtime/offline.js";
+import { status, watch } from "./runtime/python.js";
 import { loadedConfig, pageConfig } from "./runtime/site.js";
-import { guardSavedData } from "./storage/safekeeping.js";
 
-const elements = {
-  widget: Widget,
-  inline: Inline,
-  link: SiteLink,
-  dice: Dice,
-  sheet: Sheet,
-  screen: Screen,
-  log: Log,
-  backup: Backup,
-  discord: Discord,
-  workbench: Workbench,
-  offline: OfflineStatus,
-};
-for (const [name, element] of Object.entries(elements)) customElements.define(`roller-${name}`, element);
+/** Each module costs a request, which slows Python's start. So those that calculators do not need may wait for it. */
+const loadTheRest = () => import("./rest.js");
+const needsTheRest = () =>
+  document.querySelector(":not(:defined, roller-widget, roller-inline, roller-link, roller-offline)");
+
+if (needsTheRest()) await loadTheRest();
+customElements.define("roller-widget", Widget);
+customElements.define("roller-inline", Inline);
+customElements.define("roller-link", SiteLink);
+watch(() => status.state === "loading" || loadTheRest().catch(() => undefined)); // the next page tries again
 
 addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.matches('[data-action="print"]')) print();
@@ -41,8 +29,7 @@ for (const target of early) {
 // Instant navigation can bring in a page from a newer deployment. It must not run on this one's Python.
 new MutationObserver(() => {
   if (pageConfig() !== loadedConfig) location.reload();
+  else if (needsTheRest()) loadTheRest().catch(() => location.reload()); // a browser remembers a failed import
 }).observe(document.head, { childList: true });
 
-guardSavedData();
 followChannel();
-keepOffline();

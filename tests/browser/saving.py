@@ -40,10 +40,14 @@ class Saving:
         backup.evaluate("(backup) => backup.closest('details')?.setAttribute('open', '')")
         return backup
 
+    def module(self, path):
+        """The address of one of the page's own modules, by its path under roller/web/."""
+        config = json.loads(self.page.locator('meta[name="roller-site"]').get_attribute("content"))
+        return self.site + config["static"] + path
+
     def run(self, module, script, argument=None):
-        """Calls `script` with one of the page's own modules, by its path under roller/web/."""
-        load = f"""await import(new URL("../{module}", document.querySelector('link[href$="/python.js"]').href))"""
-        return self.page.evaluate(f"async (argument) => ({script})({load}, argument)", argument)
+        call = f"async ([module, argument]) => ({script})(await import(module), argument)"
+        return self.page.evaluate(call, [self.module(module), argument])
 
     def store(self, records):
         """Puts records, or any text, straight into the browser's storage, by keys such as "character:a"."""

@@ -46,6 +46,18 @@ def test_a_click_during_loading_is_answered(new_reader, host, held):
     expect(check.locator(".r-chances")).to_contain_text("70.0%")
 
 
+@pytest.mark.parametrize("fault", [None, "cut"])
+def test_a_sheets_modules_wait_for_python_unless_the_reader_goes_there_first(new_reader, host, fault):
+    reader = new_reader()
+    host.fault = lambda path: "held" if path.endswith(".wasm") else None
+    expect(reader.open("elder-days/", wait=False).calculator(CHECK)).to_have_attribute("data-state", "loading")
+    assert not [path for path, _ in host.sent if path.endswith("/sheet.js")]
+    failing_once = {"sheet.js": fault}
+    host.fault = lambda path: "held" if path.endswith(".wasm") else failing_once.pop(path.rpartition("/")[2], None)
+    reader.page.locator('a[href$="elder-days/play/"]').first.dispatch_event("click")
+    expect(reader.page.locator("roller-sheet")).to_have_attribute("data-state", "loading")
+
+
 @pytest.mark.parametrize("path", ["", "dread/rules/", "flesh-and-restraint/play/", "guide/workbench/"])
 def test_progress_is_real_and_nothing_shifts_when_python_arrives(new_reader, host, path):
     reader = new_reader()

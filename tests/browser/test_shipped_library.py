@@ -84,11 +84,11 @@ def test_pyodide_and_cpython_give_the_same_replies(reader):
     asked = [*calculator_requests(), *host_requests(), *play_requests()]
     assert {request["op"] for request in asked} == {name for table in operation_tables() for name in table}
     replies = reader.open().page.evaluate(
-        """async (text) => {
-          const { ask } = await import(document.querySelector('link[href$="/python.js"]').href);
+        """async ([module, text]) => {
+          const { ask } = await import(module);
           return JSON.stringify(await Promise.all(JSON.parse(text).map((request) => ask(request))));
         }""",
-        json.dumps(asked),
+        [reader.module("runtime/python.js"), json.dumps(asked)],
     )
     for request, reply in zip(asked, json.loads(replies), strict=True):
         assert "fault" not in reply, request

@@ -1,5 +1,5 @@
 /** <roller-backup>: everything to a file and back, and the characters to read. It works with no Python. */
-import { make, one } from "../page/dom.js";
+import { MountedElement, make, one } from "../page/dom.js";
 import { counted } from "../page/notices.js";
 import { onDevice } from "../storage/device.js";
 import { records } from "../storage/records.js";
@@ -7,9 +7,7 @@ import { onChange, whyHeld } from "../storage/store.js";
 import { exportEverything, importFile } from "../storage/transfer.js";
 import { plainCharacter } from "./plain-character.js";
 
-export class Backup extends HTMLElement {
-  #mounted = new AbortController();
-
+export class Backup extends MountedElement {
   connectedCallback() {
     const picker = /** @type {HTMLInputElement} */ (one(this, "input"));
     one(this, '[data-action="export"]').onclick = exportEverything;
@@ -19,9 +17,8 @@ export class Backup extends HTMLElement {
       if (file) one(this, '[role="status"]').replaceChildren(await imported(file));
       picker.value = "";
     };
-    this.#mounted = new AbortController();
-    onChange("exported", () => this.#showLastExport(), this.#mounted.signal);
-    onChange("character", () => this.#showStored(), this.#mounted.signal);
+    onChange("exported", () => this.#showLastExport(), this.signal);
+    onChange("character", () => this.#showStored(), this.signal);
     one(this, "details").ontoggle = () => this.#showStored();
     this.#showLastExport();
   }
@@ -29,10 +26,6 @@ export class Backup extends HTMLElement {
   #showStored() {
     const shown = one(this, "details").hasAttribute("open") ? records("character").map(plainCharacter) : [];
     one(this, '[data-slot="stored"]').replaceChildren(...(shown.length ? shown : [make("p", {}, "None yet.")]));
-  }
-
-  disconnectedCallback() {
-    this.#mounted.abort();
   }
 
   #showLastExport() {

@@ -2,7 +2,7 @@
 import { changeChannel, channel, MARK, webhookIn } from "../discord/channel.js";
 import { join } from "../discord/joining.js";
 import { DEAD, forgetPosts } from "../discord/outbox.js";
-import { one, setAttribute } from "../page/dom.js";
+import { MountedElement, one, setAttribute } from "../page/dom.js";
 import { copy, pageUrl } from "../page/sharing.js";
 import { root } from "../runtime/site.js";
 import { keepOnDevice } from "../storage/device.js";
@@ -12,9 +12,7 @@ const NOT_A_WEBHOOK =
   "That is not a Discord webhook's address, which starts with https://discord.com/api/webhooks/. In Discord, " +
   "choose Edit Channel, Integrations, Webhooks, then Copy Webhook URL.";
 
-export class Discord extends HTMLElement {
-  #mounted = new AbortController();
-
+export class Discord extends MountedElement {
   /** @param {"address" | "name"} slot */
   #field(slot) {
     return /** @type {HTMLInputElement} */ (one(this, `[data-slot="${slot}"]`));
@@ -33,13 +31,8 @@ export class Discord extends HTMLElement {
       event.stopPropagation(); // a sheet around it would roll
       if (event.target === this.#field("address")) this.#connect();
     };
-    this.#mounted = new AbortController();
-    onChange("channel", () => this.#draw(), this.#mounted.signal);
+    onChange("channel", () => this.#draw(), this.signal);
     this.#draw();
-  }
-
-  disconnectedCallback() {
-    this.#mounted.abort();
   }
 
   #connect() {

@@ -1,20 +1,13 @@
-/** The base of every element that talks to Python: its state, its clicks, and cleaning up when the page changes. */
+/** The base of every element that talks to Python: its state, its clicks and its keys. */
 
-import { make, makeButton, one } from "../page/dom.js";
+import { MountedElement, make, makeButton, one } from "../page/dom.js";
 import { retry, start, status, watch } from "../runtime/python.js";
 import { control, followPresets, step, typeInto } from "./controls.js";
 import { whenReady } from "./taps.js";
 
 /** @typedef {Record<string, (button: HTMLElement) => unknown>} Actions */
 
-export class LiveElement extends HTMLElement {
-  #mounted = new AbortController();
-
-  /** Ends when the element leaves the page, and with it every listener that was given it. */
-  get signal() {
-    return this.#mounted.signal;
-  }
-
+export class LiveElement extends MountedElement {
   /** @returns {Actions} What each `data-action` does. While Python loads, the last such tap waits for it. */
   get actions() {
     return {};
@@ -34,7 +27,6 @@ export class LiveElement extends HTMLElement {
   submitted(_field) {}
 
   connectedCallback() {
-    this.#mounted = new AbortController();
     this.#listen("click", (target) => this.#clicked(target));
     this.#listen("input", (target) => {
       followPresets(this, /** @type {Control} */ (target));
@@ -46,10 +38,6 @@ export class LiveElement extends HTMLElement {
     start();
     watch(() => this.#showState(), this.signal);
     this.mount();
-  }
-
-  disconnectedCallback() {
-    this.#mounted.abort();
   }
 
   /**

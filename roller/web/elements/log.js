@@ -3,10 +3,11 @@ import { copyEntry, isRoll, remarks } from "../discord/message.js";
 import { sendAgain, unsent } from "../discord/outbox.js";
 import { all, keepingInPlace, make, makeButton, one } from "../page/dom.js";
 import { counted, dismiss, notify } from "../page/notices.js";
+import { change, undo } from "../storage/characters.js";
 import { logEntries, removeFromLog, restoresCharacter } from "../storage/records.js";
 import { onChange, read, write } from "../storage/store.js";
 import { LiveElement } from "./live.js";
-import { Result } from "./result.js";
+import { Result, roll } from "./result.js";
 
 const PAGE = 10;
 const POSTING = {
@@ -25,7 +26,7 @@ export class Log extends LiveElement {
   #turn = 0;
 
   mount() {
-    this.#result = new Result(this);
+    this.#result = new Result(this, { send: (request) => (request.op === "change" ? change(request) : roll(request)) });
     onChange("log", () => keepingInPlace(this, () => this.#draw()), this.signal);
     onChange("post", () => this.#drawPosts(), this.signal);
     this.#draw();
@@ -35,9 +36,9 @@ export class Log extends LiveElement {
   get actions() {
     return {
       ...this.#result.actions,
-      undo: (button) => {
+      undo: async (button) => {
         this.#answerAt(button);
-        return this.#result.actions.undo(button);
+        this.#result.show(await undo(button.dataset.entry ?? ""));
       },
       again: (button) => {
         const again = /** @type {unknown} */ (read(`log:${button.dataset.entry}`)?.again);

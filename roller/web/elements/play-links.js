@@ -1,7 +1,7 @@
 /** Character links and GM links. A character or a scene rides in the fragment, which is never sent to the server. */
 
 import { make, one } from "../page/dom.js";
-import { linkedValues, pageUrl } from "../page/sharing.js";
+import { linkedValues, pageUrl, withValues } from "../page/sharing.js";
 import { device } from "../storage/homes.js";
 import { parseShallow } from "../storage/json.js";
 import { reveal } from "./play-drawing.js";
@@ -40,8 +40,7 @@ export function noteLink(record) {
  * @param {Record<string, unknown> | null} scene
  */
 export function gmLink(playPage, settings, scene) {
-  const url = new URL(playPage, pageUrl());
-  for (const [name, value] of Object.entries(settings)) url.searchParams.set(`${SETTING}.${name}`, value);
+  const url = withValues(new URL(playPage, pageUrl()), SETTING, settings);
   return url.href + (scene ? fragment("scene", { fields: scene }) : "#play");
 }
 
@@ -88,7 +87,7 @@ export class Arrivals {
 
   async follow() {
     const { page } = this;
-    const settings = linkedValues(/** @type {HTMLElement} */ ({ id: SETTING }));
+    const settings = linkedValues(SETTING);
     const [scene, character] = [carriedBy("scene", location.hash), carriedBy("character", location.hash)];
     if (Object.keys(settings).length) {
       history.replaceState(history.state, "", pageUrl() + location.hash);

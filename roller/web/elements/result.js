@@ -1,9 +1,8 @@
-/** The place where a roll is shown, and the exchange that leads to it: a choice, another die, an undo. */
+/** The place where a roll is shown, and the exchange that leads to it: a choice, or another die. */
 
 import { all, keepingInPlace, make, one, setAttribute } from "../page/dom.js";
 import { ask } from "../runtime/python.js";
 import { rollTable } from "../runtime/tables.js";
-import { change, undo } from "../storage/characters.js";
 import { addToLog } from "../storage/records.js";
 import { control, showErrors } from "./controls.js";
 
@@ -28,7 +27,7 @@ export class Result {
   constructor(owner, { send, shown, fields } = {}) {
     this.owner = owner;
     this.element = one(owner, ".r-result");
-    this.send = send ?? ((request) => (request.op === "change" ? change(request) : roll(request)));
+    this.send = send ?? roll;
     this.shown = shown;
     this.fields = fields ?? '[data-role]:not([id^="sheet:"]), [name="faces"]';
   }
@@ -49,7 +48,6 @@ export class Result {
       },
       move: ({ dataset: { move } }) =>
         this.#request.op === "change" && this.run({ ...this.#request, move, faces: "", answers: [], seed: null }),
-      undo: async (button) => this.show(await undo(button.dataset.entry ?? "")),
     };
   }
 
@@ -152,6 +150,6 @@ export class Result {
  * @param {Element} [key]
  * @returns {Promise<Rolled | null>}
  */
-function roll(request, key) {
+export function roll(request, key) {
   return request.op === "table" ? rollTable(request) : ask(request, key);
 }

@@ -2,8 +2,9 @@
 
 import { make, one } from "../page/dom.js";
 import { copy } from "../page/sharing.js";
+import { VERSION } from "../storage/formats.js";
 import { mustAnswer, noteMove, openOffers, unfinished } from "../storage/pending-roll.js";
-import { onChange, VERSION } from "../storage/store.js";
+import { onChange } from "../storage/store.js";
 import { writeValues } from "./controls.js";
 import { morph } from "./morph.js";
 import { plainCharacter } from "./plain-character.js";

@@ -1,7 +1,7 @@
 /** <roller-widget>: a calculator, or the roller of a table. <roller-inline>: dice in a sentence. */
 
 import { all, keepingInPlace, make, one } from "../page/dom.js";
-import { copyLink, linkedValues, updateLink } from "../page/sharing.js";
+import { copy, linkedValues, pageUrl, withValues } from "../page/sharing.js";
 import { ask, status, watch } from "../runtime/python.js";
 import { control, isEdited, readValues, showErrors, writeValues } from "./controls.js";
 import { Folding } from "./folding.js";
@@ -26,7 +26,7 @@ export class Widget extends LiveElement {
     }
     if (this.querySelector(".r-main [name]")) this.#rehearseOnSight();
     const typedEarly = isEdited(this);
-    if (writeValues(this, { ...(typedEarly ? {} : this.#stats.recall()), ...linkedValues(this) }) || typedEarly) {
+    if (writeValues(this, { ...(typedEarly ? {} : this.#stats.recall()), ...linkedValues(this.id) }) || typedEarly) {
       this.#folding.arrange();
       this.#refresh();
     }
@@ -39,8 +39,8 @@ export class Widget extends LiveElement {
 
   get instantActions() {
     return {
-      share: () => copyLink(this, "own", "challenge", "ruling"),
-      "share-challenge": () => copyLink(this, "challenge", "ruling"),
+      share: () => this.#copyLink(INPUTS),
+      "share-challenge": () => this.#copyLink(`${INPUTS}:not([data-role="own"])`),
     };
   }
 
@@ -125,7 +125,7 @@ export class Widget extends LiveElement {
       this.#refresh();
       return;
     }
-    if (!reply.errors) updateLink(this);
+    if (!reply.errors) this.#updateLink();
     if (!this.#usesDice) return this.#result.show(reply);
     if (reply.hint) control(this, "faces")?.setAttribute("placeholder", reply.hint);
     keepingInPlace(this, () => {
@@ -135,6 +135,19 @@ export class Widget extends LiveElement {
       if (outputs[1]) fill(outputs[1], homeless.length ? "" : reply.detail, []);
       this.#folding.showMistakes();
     });
+  }
+
+  /** @param {string} fields */
+  #copyLink(fields) {
+    return copy(withValues(new URL(`#${this.id}`, pageUrl()), this.id, readValues(this, fields)).href, "Link");
+  }
+
+  /** Keeps what the page's address carries in step with the controls, so that a reload does not undo a later change. */
+  #updateLink() {
+    const linked = linkedValues(this.id);
+    const changed = Object.entries(readValues(this)).filter(([name, value]) => (linked[name] ?? value) !== value);
+    if (!changed.length) return;
+    history.replaceState(history.state, "", withValues(new URL(location.href), this.id, Object.fromEntries(changed)));
   }
 
   /** @param {HTMLElement} tool */

@@ -1,5 +1,20 @@
 /** Small typed helpers for the DOM. */
 
+/** An element that stops listening when it leaves the page. */
+export class MountedElement extends HTMLElement {
+  #mounted = new AbortController();
+
+  /** Ends when the element leaves the page, and with it every listener that was given it. */
+  get signal() {
+    return this.#mounted.signal;
+  }
+
+  disconnectedCallback() {
+    this.#mounted.abort();
+    this.#mounted = new AbortController();
+  }
+}
+
 /**
  * An element that the markup is known to have.
  * @param {ParentNode} scope

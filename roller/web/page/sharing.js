@@ -1,5 +1,4 @@
 /** Getting things out of the page: links, the clipboard and files. */
-import { readValues } from "../elements/controls.js";
 import { make } from "./dom.js";
 import { confirmBriefly, notify } from "./notices.js";
 
@@ -35,36 +34,22 @@ export function pageUrl() {
 }
 
 /**
- * Copies a link that carries the inputs in these roles. Each is named for its calculator: `dread.check.attribute=3`.
- * @param {HTMLElement} calculator
- * @param {...("own" | "challenge" | "ruling")} roles
- */
-export function copyLink(calculator, ...roles) {
-  const url = pageUrl();
-  const values = readValues(calculator, roles.map((role) => `[data-role="${role}"]:not([name^="plan-"])`).join());
-  for (const [name, value] of Object.entries(values)) url.searchParams.set(`${calculator.id}.${name}`, value);
-  url.hash = calculator.id;
-  return copy(url.href, "Link");
-}
-
-/**
- * Keeps what the page's address carries in step with the controls, so that a reload does not undo a later change.
- * @param {HTMLElement} calculator
- */
-export function updateLink(calculator) {
-  const url = new URL(location.href);
-  const linked = linkedValues(calculator);
-  const changed = Object.entries(readValues(calculator)).filter(([name, value]) => (linked[name] ?? value) !== value);
-  for (const [name, value] of changed) url.searchParams.set(`${calculator.id}.${name}`, value);
-  if (changed.length) history.replaceState(history.state, "", url);
-}
-
-/**
- * @param {HTMLElement} calculator
+ * The inputs that the page's address carries for one owner, as `dread.check.attribute=3` does for `dread.check`.
+ * @param {string} owner
  * @returns {Values}
  */
-export function linkedValues(calculator) {
-  const prefix = `${calculator.id}.`;
+export function linkedValues(owner) {
+  const prefix = `${owner}.`;
   const pairs = [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith(prefix));
   return Object.fromEntries(pairs.map(([name, value]) => [name.slice(prefix.length), value]));
+}
+
+/**
+ * @param {URL} url It is changed, and given back.
+ * @param {string} owner
+ * @param {Values} values
+ */
+export function withValues(url, owner, values) {
+  for (const [name, value] of Object.entries(values)) url.searchParams.set(`${owner}.${name}`, value);
+  return url;
 }

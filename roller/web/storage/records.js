@@ -1,7 +1,8 @@
 /** Reading and changing each kind of stored record. */
 import { forgetPosts, post, postUndone } from "../discord/outbox.js";
 import { site } from "../runtime/site.js";
-import { contents, read, reportUnreadable, VERSION, write } from "./store.js";
+import { VERSION } from "./formats.js";
+import { contents, read, reportUnreadable, write } from "./store.js";
 
 /** How many deleted characters the log can bring back, however old their entries are. */
 const DELETIONS_KEPT = 20;
@@ -25,17 +26,14 @@ export function logEntries() {
     .sort((first, second) => placeOf(second) - placeOf(first));
 }
 
-/**
- * @param {LogEntry} entry It replaces one with the same id.
- * @param {{post?: boolean}} [options] `post: false` keeps it out of the group's channel.
- */
-export function addToLog(entry, options = {}) {
+/** @param {LogEntry} entry It replaces one with the same id. */
+export function addToLog(entry) {
   const earlier = logEntries().filter(({ id }) => id !== entry.id);
   const latest = earlier.length ? placeOf(earlier[0]) : -1;
   write(`log:${entry.id}`, entry.time > latest ? entry : { ...entry, order: latest + 1 });
   const spared = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
   removeFromLog(earlier.slice(site.logLimit - 1).filter((old) => !spared.includes(old)));
-  if (options.post !== false) post(entry);
+  post(entry);
 }
 
 /** @param {LogEntry[]} entries */

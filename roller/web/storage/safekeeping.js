@@ -15,6 +15,7 @@ let lastField = null;
 
 export function guardSavedData() {
   onChange("held", followHeld);
+  followHeld();
   for (const kind of ["character", "scene", "note"]) onChange(`written-${kind}`, countChange);
   onChange("exported", () => onDevice("exported")?.changes || dismiss("export"));
   document.addEventListener("visibilitychange", saveHeld);

@@ -11,8 +11,6 @@ import { isKind, upToDate } from "./formats.js";
 import { merge, same } from "./merge.js";
 import { Shelf } from "./shelf.js";
 
-export { VERSION } from "./formats.js";
-
 /** Milliseconds within which another tab may still write without having seen what this one wrote. */
 const CROSSING = 5000;
 

@@ -11,7 +11,7 @@
   const AT_ONCE = 6;
   /** In the cache while a newer deployment could not be saved, and the reader has asked for it all the same. */
   const OUTDATED = `${scope}?outdated`;
-  const NAMED_BY_HASH = /^assets\/(roller|pyodide|games)\//;
+  const NAMED_BY_HASH = /^assets\/(roller|pyodide|games)\/[0-9a-f]{12}\//;
 
   /** @type {Map<string, string>} The build fills in each path and its SHA-256. */
   const files = new Map(JSON.parse("FILES"));
@@ -27,8 +27,13 @@
       .join("/")
       .replace(/(^|\/)index\.html$/, "$1");
 
-  /** @param {string} path */
-  const keyOf = (path) => new URL(`${urlOf(path)}?sha256=${encodeURIComponent(files.get(path) ?? "")}`).href;
+  /**
+   * Only under its very address does the browser keep a script's compiled code, and worker.js find the runtime.
+   * @param {string} path
+   */
+  const keyOf = (path) =>
+    new URL(urlOf(path) + (NAMED_BY_HASH.test(path) ? "" : `?sha256=${encodeURIComponent(files.get(path) ?? "")}`))
+      .href;
 
   /** Fetches whatever is missing. The integrity check keeps out a file from any other deployment. */
   async function save() {
@@ -101,7 +106,23 @@
     );
   }
 
-  worker.addEventListener("install", (event) => event.waitUntil(save()));
+  /**
+   * A page asks for dozens of modules. A browser that has routes takes them from the cache without waking this worker.
+   * @param {ExtendableEvent & {addRoutes?: (routes: object[]) => Promise<void>}} install
+   */
+  async function routeToCache(install) {
+    const folders = new Set([...files.keys()].flatMap((path) => NAMED_BY_HASH.exec(path)?.[0] ?? []));
+    const routes = [...folders].map((folder) => ({
+      condition: { urlPattern: { baseURL: scope, pathname: `${folder}*`, search: "" } },
+      source: { cacheName: CACHE },
+    }));
+    await install.addRoutes?.(routes);
+  }
+
+  worker.addEventListener("install", (event) => {
+    event.waitUntil(routeToCache(event).catch(console.warn));
+    event.waitUntil(save());
+  });
   worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 
   worker.addEventListener("message", (event) => {

@@ -39,8 +39,13 @@ async function boot({ root, runtime, afresh = false }) {
   const needed = [runtime.wasm, runtime.library, runtime.roller, runtime.games];
   const onBytes = progressTowards(needed.reduce((sum, { size }) => sum + size, 0));
   /** @param {Download} file */
-  const get = ({ path, size }) => download(root + path, size, afresh, onBytes);
-  const [wasm, library, roller, games] = needed.map(get);
+  const get = async ({ path, size }) => {
+    const copy = afresh ? undefined : await savedCopy(root + path);
+    if (!copy) return download(root + path, size, afresh, onBytes);
+    onBytes(size);
+    return { response: Promise.resolve(copy), complete: Promise.resolve() };
+  };
+  const [wasm, library, roller, games] = await Promise.all(needed.map(get));
   const [pyodide, rollerZip] = await Promise.all([
     loadEngine(root, runtime, compile(wasm), unpack(library)),
     unpack(roller),
@@ -63,7 +68,7 @@ async function boot({ root, runtime, afresh = false }) {
   answer = async (op, json) => {
     if (op === "workbench" && !hasWorkbench) {
       try {
-        install("/workbench.zip", await unpack(get(runtime.workbench)));
+        install("/workbench.zip", await unpack(await get(runtime.workbench)));
       } catch (error) {
         if (!(error instanceof Trouble)) throw error;
         return JSON.stringify({ errors: { block: `${error.message} Then type again.` } });
@@ -140,6 +145,18 @@ function progressTowards(expected) {
     reported = received;
     postMessage({ progress: Math.min(received / expected, 1) * DOWNLOAD_SHARE });
   };
+}
+
+/**
+ * The offline copy was checked as it was saved, and is read twice as fast from here as through the service worker.
+ * @param {string} url
+ */
+async function savedCopy(url) {
+  try {
+    return await caches.match(url, { ignoreVary: true });
+  } catch {
+    return undefined; // storage is blocked, or the site has no HTTPS
+  }
 }
 
 /**
