@@ -94,7 +94,7 @@ def line_chart(series: Sequence[tuple[int, Sequence[tuple[Number, float]]]], lab
     for number, points in series:
         sampled = [*points[: -1 : ceil(len(points) / _MOST_POINTS)], points[-1]]
         places = [f"{100 * (value - left) / span:.2f} {100 - 1e4 * chance / top:.2f}" for value, chance in sampled]
-        lines.append(h("path.r-line", d="M" + "L".join(places), data_series=number))
+        lines.append(h("path.r-curve", d="M" + "L".join(places), data_series=number))
         if len(places) <= 60:
             lines.append(h("path.r-points", d="".join(f"M{place}h0" for place in places), data_series=number))
     rungs = (

@@ -21,11 +21,11 @@ def test_four_expressions_are_charted_linked_and_downloaded(reader):
     dice = reader.open("dice/").page.locator("roller-dice")
     fill(dice, a="d4+1", b="2d6r1", c="d6!", view="at-least")
     expect(dice.locator('[name="b"]')).to_have_accessible_description(re.compile("2d6ro1"))
-    expect(dice.locator(".r-line")).to_have_count(2)
+    expect(dice.locator(".r-curve")).to_have_count(2)
     fill(dice, b="2d6", d="1000d10000")
     expect(dice.locator('[name="d"]')).to_have_accessible_description(re.compile("work budget"))
     fill(dice, d="d%")
-    expect(dice.locator(".r-line")).to_have_count(4)
+    expect(dice.locator(".r-curve")).to_have_count(4)
     first = reader.roll(dice, a="20d100").text_content()
     reader.open(reader.page.url)
     assert reader.roll(dice).text_content() != first, "each load has to seed its dice afresh"
