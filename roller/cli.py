@@ -16,7 +16,8 @@ from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
 from roller.mechanics.tabletop import Tabletop
 from roller.starter import update_rulebook, write_rulebook
-from roller.views.text import columns, help_text, input_rows, odds_text, roll_text
+from roller.views.text import columns, help_text, odds_text, roll_text
+from roller.views.wording import input_rows
 
 
 class _Parser(argparse.ArgumentParser):

@@ -27,9 +27,13 @@ def quoted(value: object) -> str:
     return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}…"'
 
 
+def listed(names: Iterable[object], conjunction: str = "and") -> str:
+    words = [*map(str, names)]
+    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
 def either(names: Iterable[object]) -> str:
-    *others, last = map(str, names)
-    return f"{', '.join(others)} or {last}" if others else last
+    return listed(names, "or")
 
 
 def unknown(kind: str, name: object, known: Iterable[str], *, field: str | None = None) -> RollerError:

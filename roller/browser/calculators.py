@@ -23,7 +23,7 @@ from roller.views.faces_hint import faces_hint
 from roller.views.markup import h, join
 from roller.views.odds import odds_detail_html, odds_html
 from roller.views.roll import dice_html, roll_html
-from roller.views.text import verdict_text
+from roller.views.wording import verdict_text
 
 _SUBJECT = ("mechanic", "rule", "dice", "inputs")
 _MOST_INLINE_DICE = 12

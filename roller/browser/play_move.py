@@ -13,8 +13,8 @@ from roller.play.board import Board, Tile, Turn
 from roller.play.opening import open_board
 from roller.play.records import VERSION, log_entry
 from roller.play.scene import row_from
-from roller.views.text import verdict_text
 from roller.views.turn import turn_html
+from roller.views.wording import verdict_text
 
 
 def play_move(it: Change) -> ChangeReply:

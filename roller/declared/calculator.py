@@ -4,7 +4,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from roller.declared import rule
-from roller.declared.layout import check_layout
+from roller.declared.indentation import check_indentation
 from roller.declared.located import map_of, mistake, settings_of, text_of
 from roller.declared.outcomes import labels_among
 from roller.errors import RollerError, quoted
@@ -35,7 +35,7 @@ class Calculator(NamedTuple):
 
 def read_calculator(block: object, games: Catalogue, rulings: Rulings, game: str = "") -> Calculator:
     """A rule that the block defines belongs to `game`."""
-    check_layout(block)
+    check_indentation(block)
     settings = settings_of(block, "A block", SETTINGS, "roll: 2d6")
     written_examples = settings.pop("examples", "") or []
     mechanic: Mechanic

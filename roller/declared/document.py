@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from roller.declared.fences import roller_fences
-from roller.declared.layout import check_layout
+from roller.declared.fences import FRONT_MATTER, roller_fences
+from roller.declared.indentation import check_indentation
 from roller.declared.names import slug
 from roller.declared.rule import HouseRule
 from roller.declared.yaml_tree import read_block
@@ -21,7 +21,6 @@ Kind = Literal["rule", "sheet", "table", "calculator", "part"]
 PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 
 _KINDS: dict[str, Kind] = {"show": "part", "sheet": "sheet", "mechanic": "calculator"}
-_FRONT_MATTER = re.compile(r"---[ \t]*\n(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?:\n|$)")
 
 
 class Entry(NamedTuple):
@@ -33,6 +32,11 @@ class Entry(NamedTuple):
     written: Any
     title: str = ""
 
+    @property
+    def settings(self) -> dict[str, object]:
+        """A block's, without a rule's examples, which only its own page needs."""
+        return {key: value for key, value in self.written.items() if key.lower() != "examples"}
+
     def located(self) -> AbstractContextManager[None]:
         """A context in which a mistake's line is turned from the block's into the file's."""
         return _counted_from(self.line)
@@ -40,8 +44,8 @@ class Entry(NamedTuple):
     def rule(self, checked: bool = False) -> HouseRule:
         """One that is `checked` is also tried across its inputs, as the build does. That takes longer than its odds."""
         with self.located():
-            check_layout(self.written)
-            rule = HouseRule({key: value for key, value in self.written.items() if key.lower() != "examples"})
+            check_indentation(self.written)
+            rule = HouseRule(self.settings)
             if checked:
                 rule.check_reach()
         return rule
@@ -95,7 +99,7 @@ def find_mechanic(
 def lines_of(text: str) -> list[str]:
     """Front matter is left as blank lines, so that every line keeps its number."""
     text = re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
-    if front := _FRONT_MATTER.match(text):
+    if front := FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     return text.split("\n")
 

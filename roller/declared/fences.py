@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from roller.errors import RollerError, quoted
 
+FRONT_MATTER = re.compile(r"---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
+
 _OPENING = re.compile(r"(?P<indent>[\s>]*)(?P<fence>`{3,}(?=[^`]*$)|~{3,})\s*(?P<info>.*)")
 _COMMENTS = {"<!--": "-->", "%%": "%%"}
 _NOT_BACKTICKS = re.compile(r"[\s>]*(?:``|['‘’´]{3})\s*roller\s*", re.IGNORECASE)

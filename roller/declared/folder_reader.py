@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import count
 from typing import NamedTuple
 
 from roller.declared.calculator import read_calculator
@@ -12,6 +11,8 @@ from roller.declared.document import Entry, read_blocks
 from roller.declared.folders import GameFolder, index_of, title_of
 from roller.declared.front_matter import front_matter
 from roller.declared.games import WrittenGame, game_of, sheet_of
+from roller.declared.located import setting_in
+from roller.declared.names import unused
 from roller.errors import RollerError
 from roller.games import built_in
 from roller.mechanics.game import Game
@@ -23,13 +24,8 @@ class Block(NamedTuple):
     page: str
     entry: Entry
 
-    @property
-    def settings(self) -> dict[str, object]:
-        """Without a rule's examples, which only its own page needs."""
-        return {key: value for key, value in self.entry.written.items() if key.lower() != "examples"}
-
     def says(self, setting: str) -> object:
-        return next((value for key, value in self.entry.written.items() if key.lower() == setting), None)
+        return setting_in(self.entry.written, setting)
 
 
 class FolderReader:
@@ -61,7 +57,7 @@ class FolderReader:
             for name, block in self.rules.items():
                 with self._mistakes_in(block.page), block.entry.located():
                     read_calculator(block.entry.written, built_in(), {})
-                yield name, block.settings
+                yield name, block.entry.settings
 
         return game_of(self.slug, self.title, rules(), self.pitch)
 
@@ -73,7 +69,7 @@ class FolderReader:
 
     def written(self) -> WrittenGame | None:
         """What the browser needs, which is nothing for a built-in game as it comes."""
-        rules = {name: block.settings for name, block in self.rules.items()}
+        rules = {name: block.entry.settings for name, block in self.rules.items()}
         sheet = self.sheet_block and self.sheet_block.entry.written
         return {"title": self.title, "rules": rules, "sheet": sheet} if rules or sheet else None
 
@@ -126,8 +122,7 @@ class FolderReader:
                 with self._mistakes_in(block.page):
                     message = f'{self.title} already has a rule named "{name}". Give this one another name.'
                     raise RollerError(message, line=_line(block))
-            numbered = (f"{name}-{number}" if number > 1 else name for number in count(1))
-            rules[next(each for each in numbered if each not in rules and each not in ours)] = block
+            rules[unused(name, {*rules, *ours})] = block
         return rules
 
     @cached_property

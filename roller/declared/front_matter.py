@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import yaml
 
-_FENCED = re.compile(r"---[ \t]*\n((?:.*\n)*?)(?:---|\.\.\.)[ \t]*(?:\n|$)")
+from roller.declared.fences import FRONT_MATTER
+
 _PAIR = re.compile(r"^([\w-]+):[ \t]*(\S.*?)[ \t]*$", re.MULTILINE)
 _HEX_COLOUR = re.compile(r"^(colou?r:) *(#[0-9a-f]{3,8})\b", re.MULTILINE | re.IGNORECASE)
 
@@ -25,7 +26,7 @@ class FrontMatter(NamedTuple):
 
 
 def front_matter(page: str) -> FrontMatter:
-    if not (fenced := _FENCED.match(page)):
+    if not (fenced := FRONT_MATTER.match(page)):
         return FrontMatter({}, page)
     body = page[fenced.end() :]
     try:

@@ -8,7 +8,7 @@ _KEYS = ("name", "title", "roll", "value", "wins", "examples", "mechanic", *_SEC
 _INPUT_KEYS = {"min", "max", "default", "choices", "label", "hint", "gm"}
 
 
-def check_layout(block: object) -> None:
+def check_indentation(block: object) -> None:
     if not isinstance(block, dict):
         return
     keys = {key.lower() for key in block}

@@ -44,6 +44,12 @@ def map_of(value: object, what: str, example: str) -> dict[str, Any]:
     return value
 
 
+def setting_in(block: object, key: str) -> Any:
+    """In any letter case. None if it is not there."""
+    pairs = block.items() if isinstance(block, dict) else ()
+    return next((value for name, value in pairs if name.lower() == key), None)
+
+
 def settings_of(value: object, what: str, allowed: Collection[str], example: str) -> dict[str, Any]:
     """A map whose keys are our words, in any letter case."""
     settings: dict[str, Any] = {}

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from roller.declared.document import PAGE_ENDINGS
 from roller.declared.folder_reader import FolderReader
 from roller.declared.folders import GameFolder
-from roller.declared.names import slug
+from roller.declared.names import slug, unused
 from roller.games import built_in
 from roller.play.catalogue import Catalogue, Listing
 
@@ -41,7 +41,7 @@ class Project:
         self.listings = listings = dict(built_in().listings)
         self.games = Catalogue(listings)
         for name, pages in self._game_folders():
-            free = name if name in listings and name not in self.readers else _unused(slug(name), listings)
+            free = name if name in listings and name not in self.readers else unused(slug(name), listings)
             with_blocks = [page for page in pages if _BLOCK.search(self.read(page))]
             self.readers[free] = reader = FolderReader(free, name, pages, with_blocks, self.read, docs.name)
             listings[free] = Listing(cache(reader.game), cache(partial(reader.sheet, self.games)))
@@ -81,7 +81,3 @@ def on_the_shelf(folders: Mapping[str, GameFolder]) -> dict[str, GameFolder]:
 def _walk(docs: Path) -> list[str]:
     found = (Path(folder, name) for folder, _, names in os.walk(docs, followlinks=True) for name in names)
     return sorted(path.relative_to(docs).as_posix() for path in found if path.is_file())
-
-
-def _unused(name: str, taken: dict[str, Listing]) -> str:
-    return next(each for n in range(1, len(taken) + 2) if (each := f"{name}-{n}" if n > 1 else name) not in taken)

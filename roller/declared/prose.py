@@ -1,11 +1,11 @@
 """Which lines of a Markdown file are prose, and the headings and block ids that a link can name there."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from roller.declared.fences import code_lines
+from roller.declared.names import github_anchor
 from roller.declared.sentence import plain_text
 
 MARGIN = re.compile(r"(?:[ \t]*>)*[ \t]*")
@@ -62,11 +62,9 @@ class Outline:
         self.prose = prose_only(lines)
         self.block_ids = {named[1].lower() for line in self.prose if (named := BLOCK_ID.search(line.rstrip("| ")))}
         self._sections: dict[str, Section] = {}
-        titles, seen = list(headings(self.prose)), Counter[str]()
+        titles, seen = list(headings(self.prose)), set[str]()
         for title, end in zip(titles, [*(each.place for each in titles[1:]), len(lines)], strict=False):
-            plain = github_anchor(title.text)
-            anchor = f"{plain}-{seen[plain]}" if seen[plain] else plain
-            seen[plain] += 1
+            seen.add(anchor := github_anchor(title.text, seen))
             for name in (title.own_id, anchor):
                 self._sections.setdefault(_letters(name), Section(title.own_id or anchor, title.place, end))
 
@@ -76,10 +74,6 @@ class Outline:
             return self._sections.get(_letters(fragment)) if _letters(fragment) else None
         has_front = self.prose[:1] == ["---"] and "---" in self.prose[1:]
         return Section("", self.prose.index("---", 1) + 1 if has_front else 0, len(self.prose))
-
-
-def github_anchor(heading: str) -> str:
-    return re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
 
 
 def _letters(text: str) -> str:

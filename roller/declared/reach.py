@@ -48,7 +48,7 @@ def _try_out(rule: "HouseRule") -> list[str]:
 
     A gap that no roll can land in is fine: a d66 table has no row for 17.
     """
-    unseen = set(range(len(rule.table.labels))) if rule.table.choice else set()
+    unseen = set(range(len(rule.outcome_table.labels))) if rule.outcome_table.choice else set()
     budget: Budget | None = Budget()
     rolls_left, throws_left = _MOST_SAMPLES, 2 * MAX_THROWS
     for values in _trials(rule):
@@ -75,13 +75,15 @@ def _try_out(rule: "HouseRule") -> list[str]:
             if suspects:
                 raise _gap(rule, suspects[min(missed) - 1], when + shown)
             fix = "Add a condition for them, or end with otherwise: Miss."
-            raise mistake(rule.table.keys[-1], f"No outcome covers some rolls{when}{shown}. {fix}")
+            raise mistake(rule.outcome_table.keys[-1], f"No outcome covers some rolls{when}{shown}. {fix}")
         if not budget and rule.notation and suspects:  # too costly to rule out, so the gap has to be closed
             raise _gap(rule, suspects[0], when)
-    if rule.table.has_otherwise and len(unseen) < len(rule.table.labels) - 1:  # it may be there just in case
-        unseen.discard(len(rule.table.labels) - 1)
+    if (
+        rule.outcome_table.has_otherwise and len(unseen) < len(rule.outcome_table.labels) - 1
+    ):  # it may be there just in case
+        unseen.discard(len(rule.outcome_table.labels) - 1)
     return [
-        f"No roll that was tried comes out as {quoted(rule.table.keys[index])}. "
+        f"No roll that was tried comes out as {quoted(rule.outcome_table.keys[index])}. "
         + (_RAREST_FIRST if index else "Check its numbers.")
         for index in sorted(unseen)
     ]
@@ -102,8 +104,8 @@ def _probes(rule: "HouseRule", suspects: Sequence[Gap], with_choice: bool) -> tu
     """
     value, choice, *_ = rule.program.results
     missed: Node = 0
-    if rule.table.choice and not rule.table.has_otherwise:
-        missed = Call("=", (choice.total, len(rule.table.labels)))
+    if rule.outcome_table.choice and not rule.outcome_table.has_otherwise:
+        missed = Call("=", (choice.total, len(rule.outcome_table.labels)))
     elif suspects:
         in_gap = tuple(within(value.total, *gap) for gap in suspects)
         missed = Call("first", (Call("not", (Call("or", in_gap),)), *in_gap))

@@ -50,14 +50,14 @@ class HouseRule(Mechanic):
         value = Expression("", Name(steps[-1].name))
         if "value" in settings:
             value = self._without_dice(settings["value"], "value").as_number
-        self.table = Outcomes(settings.get("outcomes", ""), value.total, self._without_dice, self._names)
-        self.bands = self.table.bands
-        if compares and self.table.labels:
+        self.outcome_table = Outcomes(settings.get("outcomes", ""), value.total, self._without_dice, self._names)
+        self.bands = self.outcome_table.bands
+        if compares and self.outcome_table.labels:
             raise mistake(settings["roll"], "This roll has both a comparison and outcomes. Remove one of the two.")
         self._also = read_also(settings.get("also", ""), value.total, self._without_dice, self._names)
         if len(self._also) > MAX_ALSO:
             raise mistake(settings["also"], f"The limit is {MAX_ALSO} conditions under also. Remove some.")
-        choice = Expression("", Name(PASSED)) if compares else self.table.choice or Expression("", 0)
+        choice = Expression("", Name(PASSED)) if compares else self.outcome_table.choice or Expression("", 0)
         results = (value, choice, *(condition for _, condition in self._also))
         summed = {name for each in (*results, *(step.expression for step in steps)) for name in _summed(each.whole)}
         self.program = Program(tuple(step._replace(summed=step.name in summed) for step in steps), results)
@@ -69,7 +69,7 @@ class HouseRule(Mechanic):
             text_of(settings.get("title", label_of(named) if named else self.notation or "House rule"), "title")
         )
         self.name = named.lower() if re.fullmatch(r"[\w-]+", named) else slug(named or title)
-        outcomes = PASS_OR_FAIL if compares else {label: label for label in self.table.labels}
+        outcomes = PASS_OR_FAIL if compares else {label: label for label in self.outcome_table.labels}
         is_step = isinstance(value.total, Name) and value.total.name not in ("roll", "the roll")
         super().__init__(
             id=f"{game}.{self.name}" if game else "",
@@ -114,7 +114,7 @@ class HouseRule(Mechanic):
         return Labelled(outcome, total, tuple(dict.fromkeys(labels)))
 
     def _outcome(self, total: int, choice: int) -> str | None:
-        labels = self.table.labels
+        labels = self.outcome_table.labels
         if not labels:
             return ("success" if choice else "failure") if self.outcomes else None
         if band := band_of(self.bands, total):

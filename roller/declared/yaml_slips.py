@@ -16,7 +16,9 @@ def in_quotes(text: str) -> str:
     return "'" + text.replace("'", "''") + "'" if '"' in text or "\\" in text else f'"{text}"'
 
 
-def explained(error: yaml.MarkedYAMLError, text: str) -> RollerError:
+def explained(error: yaml.MarkedYAMLError | yaml.reader.ReaderError, text: str) -> RollerError:
+    if isinstance(error, yaml.reader.ReaderError):
+        return _at(text.count("\n", 0, error.position), "This line has an invisible control character. Type it again.")
     lines = text.split("\n")
     context, problem = error.context or "", error.problem or ""
     at, column = (error.problem_mark.line, error.problem_mark.column) if error.problem_mark else (0, 0)
@@ -38,7 +40,7 @@ def explained(error: yaml.MarkedYAMLError, text: str) -> RollerError:
         return _no_colon(lines, began)
     if "mapping values" in problem and ": " not in lines[at][:column]:
         return _too_deep(lines, at)
-    if column == _depth(lines[at]) and re.search("block end|document start", problem):
+    if column == depth_of(lines[at]) and re.search("block end|document start", problem):
         return _out_of_line(lines, at)
     pair = _PAIR.fullmatch(lines[at])
     if pair and pair["value"]:
@@ -62,12 +64,12 @@ def _too_deep(lines: list[str], at: int) -> RollerError:
 
 
 def _out_of_line(lines: list[str], at: int) -> RollerError:
-    above, depth = _above(lines, at), _depth(lines[at])
-    deeper = next((index for index in above if _depth(lines[index]) > depth), None)
-    outer = next((index for index in above if _depth(lines[index]) <= depth), None)
+    above, depth = _above(lines, at), depth_of(lines[at])
+    deeper = next((index for index in above if depth_of(lines[index]) > depth), None)
+    outer = next((index for index in above if depth_of(lines[index]) <= depth), None)
     if outer is None and above:
         return _at(above[-1], f"This line is indented, and {_name(lines[at])} below it is not. Unindent it.")
-    if outer is None or _depth(lines[outer]) == depth:
+    if outer is None or depth_of(lines[outer]) == depth:
         return _at(at, "This line does not fit with those above it. Give every item of a list a dash, and no other.")
     fix = f"Unindent it to line up with {_name(lines[outer])}"
     if deeper is not None and deeper > outer:
@@ -80,7 +82,7 @@ def _above(lines: list[str], at: int) -> list[int]:
     return [index for index in reversed(range(at)) if lines[index].strip()[:1] not in ("", "#")]
 
 
-def _depth(line: str) -> int:
+def depth_of(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 

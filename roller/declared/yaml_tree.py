@@ -36,11 +36,8 @@ def read_block(text: str) -> Any:
             raise RollerError("A block holds one rule. Start another block here.", line=_line(extra))
     except StopIteration:  # nothing but comments
         tree = None
-    except yaml.MarkedYAMLError as error:
+    except (yaml.MarkedYAMLError, yaml.reader.ReaderError) as error:
         raise explained(error, text) from None
-    except yaml.reader.ReaderError as error:
-        line = text.count("\n", 0, error.position) + 1
-        raise RollerError("This line has an invisible control character. Type it again.", line=line) from None
     if tree is None:
         raise RollerError("This block is empty. Add a roll, as in roll: 2d6, or remove the block.", line=1)
     return tree

@@ -15,7 +15,7 @@ from roller.dice.columns import Column, Drawn, Looked, Worked
 from roller.dice.distributions import compared, distribution
 from roller.dice.pools import MAX_TOTAL, TOO_LARGE, divide, multiply, settle
 from roller.dice.readings import TOTAL, Kept, Reading, check_score
-from roller.dice.syntax import COMPARISONS, Ask, Call, Chain, Form, Name, Negation, Node, Pool, Read
+from roller.dice.syntax import ARITHMETIC, COMPARISONS, Ask, Call, Chain, Form, Name, Negation, Node, Pool, Read
 from roller.dice.weights import Distribution
 from roller.errors import RollerError
 
@@ -45,12 +45,7 @@ class _Either(NamedTuple):
 
 Held = Kept | _Throw | _Either
 
-_OPERATIONS: dict[str, Callable[[int, int], int]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": multiply,
-    "/": operator.floordiv,
-}
+_OPERATIONS = ARITHMETIC | {"*": multiply}
 _NOTHING = Distribution({0: 1}, 1)
 _COIN = Distribution({0: 1, 1: 1}, 2)
 

@@ -12,7 +12,7 @@ from roller.dice.syntax import ARITHMETIC, COMPARISONS, Ask, Call, Chain, Form, 
 _SYMBOLS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 _OPERATIONS = ARITHMETIC | {"*": multiply, "/": divide}
 
-Worked = tuple[int, str]
+Arithmetic = tuple[int, str]
 """A value, and the arithmetic that gives it in plain numbers. A function leaves only the argument that it picked."""
 
 
@@ -41,7 +41,7 @@ class Working:
     def value(self, node: Node) -> int:
         return self.work(node)[0]
 
-    def work(self, node: Node) -> Worked:
+    def work(self, node: Node) -> Arithmetic:
         if isinstance(node, Negation):
             value, text = self.work(node.operand)
             return -value, f"−{text}" if text.isdigit() else f"−({text})"
@@ -77,7 +77,7 @@ class Working:
             return int(COMPARISONS[node.function](*values))
         return int(all(values) if node.function == "and" else any(values) == (node.function == "or"))
 
-    def _chain(self, chain: Chain) -> Worked:
+    def _chain(self, chain: Chain) -> Arithmetic:
         def bracketed(text: str, leading: bool) -> str:
             signs = ("+", "−", "×", "÷") if chain.rest[0][0] in "*/" else ("+", "−")
             return f"({text})" if _has_outside_brackets(text, signs) or (text[0] == "−" and not leading) else text
@@ -90,7 +90,7 @@ class Working:
             text += f" {_SYMBOLS[symbol]} {bracketed(part, leading=False)}"
         return total, text
 
-    def _pick(self, pick: Callable[..., int], options: Sequence[Node]) -> Worked:
+    def _pick(self, pick: Callable[..., int], options: Sequence[Node]) -> Arithmetic:
         """Dice that lose to other dice are shown as dropped. Those that only meet a limit are not."""
         worked, falls = [], []
         for option in options:

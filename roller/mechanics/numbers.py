@@ -15,6 +15,10 @@ def show(number: Number) -> str:
     return f"−{digits}" if number < 0 else digits
 
 
+def span(low: Number, high: Number) -> str:
+    return show(low) if low == high else f"{show(low)} to {show(high)}"
+
+
 def plus(number: Number) -> str:
     """A term of a sum: "+ 3" or "− 3"."""
     return f"{'−' if number < 0 else '+'} {show(abs(number))}"

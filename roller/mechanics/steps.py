@@ -6,7 +6,7 @@ from typing import Self
 from roller.dice.program import Definition
 from roller.dice.rolling import Fall, Thrown
 from roller.dice.syntax import is_condition
-from roller.dice.working import Rolled, Worked
+from roller.dice.working import Arithmetic, Rolled
 from roller.mechanics.numbers import Number, show
 
 _RELATIONS = {">=": "at least", "<=": "at most", ">": "above", "<": "below", "=": "equal to"}
@@ -47,7 +47,7 @@ def pool_lines(label: str, falls: Sequence[Fall]) -> list[Step]:
     return lines
 
 
-def named_line(step: Definition, falls: Sequence[Fall], worked: Worked) -> Step:
+def named_line(step: Definition, falls: Sequence[Fall], worked: Arithmetic) -> Step:
     """A step's one line. Its arithmetic is shown only where it is a plain sum."""
     (value, arithmetic), label = worked, step.label
     dice = [die for fall in falls for die in fall.thrown]

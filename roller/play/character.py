@@ -185,6 +185,9 @@ class Row:
     def put(self, name: str, value: Any) -> None:
         self.character.put(self.path(name), value)
 
+    def limit(self, name: str) -> Number:
+        return self.character.limit(self.path(name))
+
     def remove(self) -> None:
         self.character.remove(self.key)
 

@@ -3,6 +3,7 @@
 Start at `plugin`, which calls the others in this order:
 
 1. What to publish: `publication`, from `settings`, with `navigation`, `glossary` and `book`. `check` stops here.
+   Then `menu` completes the host's `nav`.
 2. Each page's Markdown: `extension`, which knows its `page`. It hands
    - GitHub's and Obsidian's spellings to `dialect/`, and tables to `rollable`;
    - code spans to `inline` and `inline_dice`;

@@ -33,28 +33,20 @@ class RollerExtension(Extension):
     def __init__(self) -> None:
         super().__init__()
         self.page = PageContext(Settings(games := built_in(), games.slugs))
-        self._site: tuple[Sequence[str], Notes] | None = None
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
         page = replace(self.page)
-        notes = self._notes(page)
-        add_dialect(md, page, notes)
+        if not page.files:
+            page.notes = Notes([page.path], lambda _: page.source)
+        add_dialect(md, page)
         if not page.source:
             md.preprocessors.register(_OwnSource(md, page), "roller_source", 29.9)
-        md.preprocessors.register(tables := TidyTables(md, page, notes), "roller_tables", 29.5)
+        md.preprocessors.register(tables := TidyTables(md, page), "roller_tables", 29.5)
         md.treeprocessors.register(RollableTables(md, tables), "roller_tables", 27)
         md.postprocessors.register(StrayMarkers(md), "roller_tables", 1)
         # Each goes just ahead of what would otherwise take its text: fenced code, and code spans.
         md.preprocessors.register(_Blocks(md, page), "roller_blocks", 29)
-        md.inlinePatterns.register(_Inline(md, page, notes), "roller_inline", 195)
-
-    def _notes(self, page: PageContext) -> Notes:
-        """One for the whole site, so that a page's tables are read once however many links lead there."""
-        if not page.files:
-            return Notes([page.path], lambda _: page.source)
-        if not self._site or self._site[0] is not page.files:
-            self._site = page.files, Notes(page.files, lambda path: page.read(path).split("\n"), page.url)
-        return self._site[1]
+        md.inlinePatterns.register(_Inline(md, page), "roller_inline", 195)
 
 
 class _OwnSource(Preprocessor):
@@ -95,16 +87,16 @@ class _Blocks(Preprocessor):
 
 
 class _Inline(InlineProcessor):
-    def __init__(self, md: Markdown, page: PageContext, notes: Notes) -> None:
+    def __init__(self, md: Markdown, page: PageContext) -> None:
         super().__init__(_CODE_SPAN, md)
-        self.page, self.notes = page, notes
+        self.page = page
 
     def handleMatch(  # type: ignore[override]  # noqa: N802
         self, m: re.Match[str], data: str
     ) -> tuple[Element | str | None, int | None, int | None]:
         try:
             dice = inline_dice(m[2])
-            content = dice_content(dice, self.page, self.notes) if dice else inline_content(m[2].strip(), self.page)
+            content = dice_content(dice, self.page) if dice else inline_content(m[2].strip(), self.page)
         except RollerError as error:
             content = None
             self.page.warn(self.page.line_of(*m[0].partition("|")[0].splitlines()), str(error))

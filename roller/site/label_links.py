@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable
 
 from roller.declared.sentence import every_span, read_sentence
-from roller.declared.tables import Notes
 from roller.errors import quoted
 from roller.mechanics.mechanic import Mechanic
 from roller.site.page import PageContext
@@ -20,9 +19,8 @@ def with_label_links(html: Html, rules: Iterable[Mechanic], page: PageContext) -
             continue
         game = page.folders.get(rule.game)
         source = game.page_of(rule.id.partition(".")[2]) if game else page.path
-        notes = Notes(page.files, lambda path: page.read(path).split("\n"), page.url)
         for link in links:
-            addresses[link.text] = notes.lead(source, link).href
+            addresses[link.text] = page.notes.lead(source, link).href
             if not addresses[link.text] and source == page.path and page.files:
                 page.warn(
                     page.line_of(link.text), f"No page is called {quoted(link.text)}. Add it, or correct the link."

@@ -1,7 +1,4 @@
-"""Puts the games, the house rules and the guide into a site's navigation, so that nobody has to list their pages.
-
-What a host's own `nav` lists stays where it is.
-"""
+"""A folder's pages in reading order, as entries of MkDocs' `nav` or as a page of contents."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -17,13 +14,6 @@ Nav = list[Any]
 _LONGEST_LIST = 30
 _AT_THE_BACK = ("gm-screen.md", "rulings.md", "glossary.md", "reference.md", "print.md")
 _IN_FRONT = ("index", "rules", "play", "gm-screen")
-_FOR_PROGRAMMERS = ("guide/python.md", "guide/performance.md", "guide/contributing.md")
-# A nav that lacks one of these was written knowing of it, so the host has taken it out.
-_FIRST_PAGES = (
-    *(f"{name}.md" for name in ("index", "dice", "compare", "log")),
-    *_FOR_PROGRAMMERS,
-    *(f"guide/{name}.md" for name in ("hosting", "settings", "house-rules", "workbench", "saved-data")),
-)
 
 
 def in_order(game: GameFolder, pages: Sequence[str]) -> list[str]:
@@ -38,7 +28,7 @@ def in_order(game: GameFolder, pages: Sequence[str]) -> list[str]:
         if page in back:
             return 2, back.index(page)
         *folders, name = page.rpartition(".")[0].split("/")
-        return 1, [*((2, _natural(folder)) for folder in folders), (page not in indexes, _natural(name))]
+        return 1, [*((2, natural_order(folder)) for folder in folders), (page not in indexes, natural_order(name))]
 
     return sorted(pages, key=place)
 
@@ -92,39 +82,6 @@ def paths_in(entry: Any) -> Iterator[str]:
             yield from paths_in(child)
 
 
-def without(entry: Any, unwanted: Callable[[str], bool]) -> Any:
-    """A copy. Nothing is left of an entry whose pages are all unwanted."""
-    if isinstance(entry, str):
-        return None if unwanted(entry) else entry
-    if isinstance(entry, dict):
-        return {title: kept for title, child in entry.items() if (kept := without(child, unwanted))}
-    return [kept for child in entry or () if (kept := without(child, unwanted))]
-
-
-def section_for(nav: Nav, folder: str) -> Nav | None:
-    """The host's own section that holds pages of this folder and of no other."""
-    for entry in nav:
-        for child in entry.values() if isinstance(entry, dict) else ():
-            if isinstance(child, list):
-                pages = [path for path in paths_in(child) if "//" not in path]
-                if pages and all(page.startswith(f"{folder}/") for page in pages):
-                    return child
-                if inner := section_for(child, folder):
-                    return inner
-    return None
-
-
-def add_to_guide(guide: Nav, missing: Sequence[str]) -> None:
-    """An older mkdocs.yml gains the guide's newer pages, ahead of those for programmers."""
-    at = next((at for at, entry in enumerate(guide) if set(paths_in(entry)) & set(_FOR_PROGRAMMERS)), len(guide))
-    guide[at:at] = [page for page in missing if page not in _FIRST_PAGES]
-
-
-def loose(missing: Sequence[str]) -> list[str]:
-    """Of the pages that no entry lists, the host's own that lie in no folder."""
-    return sorted((page for page in missing if "/" not in page and page not in _FIRST_PAGES), key=_natural)
-
-
 def contents_page(game: GameFolder, pages: Sequence[str], read: Callable[[str], str]) -> str:
     """A front page for a folder that has none: its title, and its part of the navigation as a list."""
 
@@ -145,6 +102,6 @@ def _as_markdown(title: str) -> str:
     return re.sub(r"[\\`*_\[\]{}~=^%|#]", lambda mark: f"&#{ord(mark[0])};", as_title(title))
 
 
-def _natural(name: str) -> list[object]:
+def natural_order(name: str) -> list[object]:
     """So that chapter 2 comes before chapter 10."""
     return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", name.casefold()))]

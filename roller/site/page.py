@@ -1,12 +1,13 @@
 """What the Markdown extension knows about the page that it is converting."""
 
 import logging
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from roller.declared.folders import GameFolder
+from roller.declared.names import unused
+from roller.declared.tables import Notes
 from roller.errors import RollerError
 from roller.site.settings import Settings
 
@@ -31,8 +32,8 @@ class PageContext:
         "%s, line %d: %s", *note
     )
     folders: Mapping[str, GameFolder] = field(default_factory=dict)  # the published games, in order, by slug
-    url: Callable[[str], str] = lambda path: f"{path.removesuffix('.md')}/"  # from the top of the site
-    _ids: Counter[str] = field(default_factory=Counter)
+    notes: Notes = field(default_factory=lambda: Notes((), lambda _: ()))  # those files, for following links
+    _ids: set[str] = field(default_factory=set)
 
     @property
     def game(self) -> GameFolder | None:
@@ -45,8 +46,8 @@ class PageContext:
             self.report(self.name, line, message)
 
     def unique(self, identity: str) -> str:
-        self._ids[identity] += 1
-        return identity if self._ids[identity] == 1 else f"{identity}-{self._ids[identity]}"
+        self._ids.add(identity := unused(identity, self._ids))
+        return identity
 
     def line_of(self, *texts: str, after: int = 0) -> int:
         """Where consecutive lines hold these texts. Searching the file itself allows for its front matter."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from roller.declared.calculator import read_calculator
 from roller.declared.document import kind_of
-from roller.declared.located import Text, mistake, settings_of, text_of
+from roller.declared.located import Text, mistake, setting_in, settings_of, text_of
 from roller.declared.names import rule_anchor
 from roller.declared.project import HOUSE_RULES, on_the_shelf
 from roller.declared.rule import HouseRule
@@ -23,15 +23,15 @@ from roller.views.discord import discord_html
 from roller.views.explorer import explorer_html
 from roller.views.form import as_typed
 from roller.views.log import backup_html, log_html
-from roller.views.markup import Html, button, h, row, table
-from roller.views.text import input_rows
+from roller.views.markup import Html, button, fold, h, row, table
+from roller.views.wording import input_rows
 from roller.views.workbench import workbench_html
 
 
 def block_content(text: str, page: PageContext) -> Html | str:
     """HTML, or else Markdown that is still to be converted."""
     block = read_block(text)
-    if isinstance(block, dict) and "show" in block:
+    if setting_in(block, "show") is not None:
         settings = settings_of(block, "A block", ("show", "of"), "show: log")
         if (name := text_of(settings["show"], "show")) not in _PARTS:
             raise unknown("part", name, _PARTS)
@@ -56,8 +56,8 @@ def _id_in_game(rule: Mechanic, game: Game) -> str:
 
 
 def _is_of_a_hidden_game(block: object, page: PageContext) -> bool:
-    named = [value for key, value in block.items() if key.lower() == "mechanic"] if isinstance(block, dict) else []
-    return any(page.settings.games.parts_of(str(name))[0] in page.settings.hidden for name in named)
+    named = setting_in(block, "mechanic")
+    return named is not None and page.settings.games.parts_of(str(named))[0] in page.settings.hidden
 
 
 def _published(page: PageContext) -> list[Game]:
@@ -107,7 +107,7 @@ def _mechanics(page: PageContext, _: Any) -> Html:
         rows = (row(h("code", f"{name}={default}"), about) for name, default, about in input_rows(mechanic))
         gives = f"Outcomes: {', '.join(mechanic.outcomes) or 'none'}. Value: {mechanic.value or 'none'}."
         details = h("p", gives), table(["Input and default", "Meaning"], rows, f"Inputs of {mechanic.id}")
-        return h("details.r-fold", h("summary", h("code", mechanic.id)), details)
+        return fold(h("code", mechanic.id), details)
 
     return h("div", (inputs(mechanic) for game in _published(page) for mechanic in game.mechanics.values()))
 

@@ -25,8 +25,9 @@ from mkdocs.utils import CountHandler, get_relative_url
 
 from roller.declared.folders import GameFolder
 from roller.declared.project import HOUSE_RULES, on_the_shelf, without_webhooks
+from roller.declared.tables import Notes
 from roller.errors import RollerError
-from roller.site import book, look, marks, navigation, offline, search, shelf
+from roller.site import book, look, marks, menu, navigation, offline, search, shelf
 from roller.site.bundle import build_bundle
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
@@ -109,12 +110,16 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         absent = (InclusionLevel.EXCLUDED, None if self.serving else InclusionLevel.DRAFT)
         shown = [file for file in files if file.inclusion not in absent]
         self.paths = [file.src_uri for file in shown if file.src_dir == config.docs_dir]
+        # One for the whole site, so that a page's tables are read once however many links lead there.
+        self.notes = Notes(
+            self.paths, lambda path: self.site.source(path).split("\n"), lambda path: files.src_uris[path].url
+        )
         for path, content in self.site.generated.items():
             shown.append(File.generated(config, path, content=content, inclusion=InclusionLevel.NOT_IN_NAV))
             files.append(shown[-1])
         pages = {file.src_uri: file for file in shown if file.is_documentation_page()}
         unlisted = {path for path, file in pages.items() if file.inclusion == InclusionLevel.NOT_IN_NAV}
-        config.nav = self.site.completed(config.nav, pages, unlisted - set(self.site.generated))
+        config.nav = menu.completed(self.site, config.nav, pages, unlisted - set(self.site.generated))
         for path, asset in self.bundle.files.items():
             files.append(File.generated(config, path, content=asset))
 
@@ -166,7 +171,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             link=link,
             failure=PluginError,
             files=self.paths,
-            url=lambda path: files.src_uris[path].url,
+            notes=self.notes,
         )
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:

@@ -1,14 +1,13 @@
-"""What one build publishes: a project's games under its settings, with their pages and their navigation."""
+"""What one build publishes: a project's games under its settings, with their pages."""
 
 import json
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from roller.declared.document import PAGE_ENDINGS
 from roller.declared.folders import GameFolder
-from roller.declared.project import GUIDE, HOUSE_RULES, Project
+from roller.declared.project import HOUSE_RULES, Project
 from roller.errors import RollerError
 from roller.games import built_in
 from roller.mechanics.game import Game
@@ -150,40 +149,3 @@ class Publication:
     def note(self, path: str, line: int, message: str) -> None:
         if path not in self.generated:  # which only repeat pages that have had their say
             self.reporter.add(self.name(path), line, message)
-
-    def completed(self, nav: Nav | None, existing: Collection[str], unlisted: Collection[str]) -> Nav | None:
-        """Games and loose pages that the host's `nav` leaves out go after its first entry. `unlisted` ones stay out."""
-        rulebook = self.project.is_rulebook
-        if nav is None and not rulebook:
-            return None
-        if nav is None:
-            others = sorted((page for page in existing if not self.game_at(page)), key=lambda page: page != "index.md")
-            nav = navigation.section("", [page for page in others if page not in unlisted], self.source)
-        nav = navigation.without(nav, lambda path: self._is_gone(path, existing))
-        listed = {*navigation.paths_in(nav), *unlisted}
-        sections = []
-        for slug, game in self.folders.items():
-            missing = [page for page in self.pages[slug] if page not in listed and page in existing]
-            entries = navigation.section(game.name, missing, self.source)
-            if not any(page in listed and page not in unlisted for page in self.pages[slug]):
-                sections += [{navigation.as_title(game.title): entries}] if entries else []
-            elif rulebook or slug == HOUSE_RULES or self.project.readers[slug].ours:
-                if own := navigation.section_for(nav, game.name):
-                    own += entries
-                elif set(missing) - set(self.generated):
-                    sections.append({navigation.as_title(game.title): entries})
-        if rulebook and (guide := navigation.section_for(nav, GUIDE)):
-            navigation.add_to_guide(guide, sorted(p for p in existing if p.startswith(f"{GUIDE}/") and p not in listed))
-        loose = navigation.loose([page for page in existing if page not in listed]) if rulebook else []
-        return [*nav[:1], *sections, *loose, *nav[1:]]
-
-    def _is_gone(self, path: str, existing: Collection[str]) -> bool:
-        if path.partition("/")[0] in self.hidden_folders:
-            return True
-        elsewhere = ":" in path or path.startswith(("/", "../"))
-        found = path.removeprefix("./") in existing or (path in self.project.paths and not path.endswith(PAGE_ENDINGS))
-        if gone := self.project.is_rulebook and not elsewhere and not found:
-            fix = "Each folder is added by itself, so remove" if path.endswith("/") else "Add it, or remove"
-            note = f"nav lists {path}, which is no page here. {fix} this line."
-            self.reporter.add(self.file.path.name, self.file.line_with(path), note)
-        return gone

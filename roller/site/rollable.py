@@ -10,7 +10,7 @@ from markdown.postprocessors import Postprocessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
-from roller.declared.tables import Notes, Table
+from roller.declared.tables import Table
 from roller.site.page import PageContext
 from roller.views.markup import h
 from roller.views.tables import chances, is_range, lot_html, problem_html, problem_text, rollers_html, shown_rows
@@ -22,16 +22,16 @@ _BAR_OR_CODE = re.compile(r"(`+).+?\1|\[\[[^\[\]]*\]\]")
 class TidyTables(Preprocessor):
     """Python-Markdown wants a table alone between blank lines, and as wide in every row as in its separator."""
 
-    def __init__(self, md: Markdown, page: PageContext, notes: Notes) -> None:
+    def __init__(self, md: Markdown, page: PageContext) -> None:
         super().__init__(md)
-        self.page, self.notes = page, notes
+        self.page = page
         self.tables: list[Table] = []
 
     def run(self, lines: list[str]) -> list[str]:
         first = next((index for index, line in enumerate(lines) if line.strip()), 0)
         skipped = max(0, self.page.line_of(*lines[first : first + 2]) - 1 - first)  # the front matter
         lines = [""] * skipped + lines
-        self.tables = self.notes.tables(self.page.path, lines)
+        self.tables = self.page.notes.tables(self.page.path, lines)
         tidied, done = [], skipped
         for number, table in enumerate(self.tables):
             if table.problem:
@@ -85,7 +85,7 @@ class RollableTables(Treeprocessor):
                 if is_range("".join(cell.itertext())):
                     cell.set("class", "r-range")
             outer = Element("div", {"class": "r-rollable"})
-            rollers = rollers_html(table, partial(self.source.notes.address, self.page.path))
+            rollers = rollers_html(table, partial(self.page.notes.address, self.page.path))
             outer.extend([self._raw(rollers), element])
         if table.block_id:
             outer.set("id", f"^{table.block_id.lower()}")

@@ -4,12 +4,13 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 
 from roller.declared.folders import GameFolder
+from roller.errors import listed
 from roller.mechanics.game import Game
 from roller.site.look import look_of
 from roller.site.page import PageContext
 from roller.views.calculator import calculator_html
 from roller.views.markup import Html, h, join
-from roller.views.shelf import Cover, cards_html, comparison_html, listed
+from roller.views.shelf import Cover, cards_html, comparison_html
 
 _RESTATED = ("elder-days", "dread", "facets", "rule-of-three", "flesh-and-restraint")
 _STOCK_FOOTER = "These are restatements of other people's unfinished games."

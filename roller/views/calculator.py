@@ -10,12 +10,12 @@ from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
 from roller.views.faces_hint import faces_hint
 from roller.views.form import as_typed, faces_field, field
-from roller.views.markup import Content, Html, button, h, join
+from roller.views.markup import Content, Html, button, fold, h, join, live
 from roller.views.odds import odds_detail_html, odds_html
 from roller.views.planning import planning_folds
 from roller.views.reading import printed_examples, rule_html
 from roller.views.roll import roll_html
-from roller.views.text import verdict_text
+from roller.views.wording import verdict_text
 
 _IN_VIEW = 2
 
@@ -59,8 +59,8 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
         state_slot(),
         h(
             "div.r-drawers",
-            h("details.r-fold.r-examples", h("summary", "Examples"), h("div", tries)) if tries else None,
-            h("details.r-fold.r-more", h("summary", "More"), more) if more else None,
+            fold("Examples", h("div", tries), style="r-examples") if tries else None,
+            fold("More", more, style="r-more") if more else None,
         ),
     )
 
@@ -82,16 +82,14 @@ def _preset(mechanic: Mechanic, values: Values) -> list[str]:
 
 
 def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
-    return h(
+    return live(
         "roller-widget.r-card",
         content,
         id=identity,
         mechanic=mechanic.id or None,
         data_rule=json.dumps(mechanic.written) if isinstance(mechanic, HouseRule) else None,
-        data_state="static",
         role="group",
         aria_label=f"Calculator: {mechanic.title}",
-        data_search_exclude="true",
     )
 
 

@@ -6,16 +6,16 @@ from itertools import accumulate
 
 from roller.mechanics.inputs import Choice, Notation
 from roller.mechanics.mechanic import NotationMechanic
-from roller.mechanics.numbers import Number, show
+from roller.mechanics.numbers import Number, show, span
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance, percent
 from roller.views.calculator import result_slot, roll_bar
 from roller.views.chart import likely_values, line_chart
 from roller.views.faces_hint import faces_hint
 from roller.views.form import field
-from roller.views.markup import Content, Html, button, h, join, row, table
+from roller.views.markup import Content, Html, button, h, join, live, row, table
 from roller.views.roll import notes_html
-from roller.views.text import decimal, odds_notes
+from roller.views.wording import decimal, odds_notes
 
 SLOTS = ("a", "b", "c", "d")
 VIEW = Choice("Chance of rolling", {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"})
@@ -34,15 +34,13 @@ def explorer_html(text: str) -> Html:
         button("Copy link", action="share", style="r-quiet"),
         button("Download CSV", action="csv", style="r-quiet"),
     ]
-    return h(
+    return live(
         "roller-dice.r-card",
         h("div.r-expressions", fields),
         roll_bar("dice", faces_hint(NotationMechanic(text), {}).example),
         result_slot(),
         h("div.r-head.r-view", field("dice", "view", VIEW, "exactly"), tools),
         h("div.r-odds", overlay_html({"a": (text, NotationMechanic(text).odds({}))}, "exactly")),
-        data_state="static",
-        data_search_exclude="true",
     )
 
 
@@ -111,7 +109,7 @@ def _table(
         groups = [group[:1] if view == "at-least" else group[-1:] for group in groups]
     rows = (
         row(
-            " to ".join(dict.fromkeys(map(show, (group[0], group[-1])))),
+            span(group[0], group[-1]),
             *(percent(sum(map(curves[slot].__getitem__, group)), odds) for slot, (_, odds) in charted.items()),
         )
         for group in groups

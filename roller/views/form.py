@@ -7,6 +7,8 @@ from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Values, Words
 from roller.mechanics.numbers import Number, show
 from roller.views.markup import Content, Html, button, h
 
+NOT_PROSE = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
+
 
 def as_typed(value: object) -> str:
     """A value as it stands in a control or a link."""
@@ -18,13 +20,10 @@ def as_typed(value: object) -> str:
 def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None = None) -> Html:
     """`scope` keeps ids apart on a page. `rulings` pick the presets that are shown."""
     identity = f"{scope}:{name}"
-    common = {
-        "id": identity,
-        "name": name,
-        "aria_describedby": f"{identity}:error" + (f" {identity}:hint" if spec.hint else ""),
-        "data_role": "ruling" if spec.ruling else "challenge" if spec.challenge else "own",
-        "autocomplete": "off",
-    }
+    common = identified(identity, name)
+    common["data_role"] = "ruling" if spec.ruling else "challenge" if spec.challenge else "own"
+    if spec.hint:
+        common["aria_describedby"] += f" {identity}:hint"
     label = h("label", spec.label, for_=identity)
     body: Content
     presets: Content = None
@@ -50,7 +49,13 @@ def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None
     return h(f"div.r-field.r-field--{kind}", body, h("div.r-under", presets, hint, error_slot(identity)))
 
 
-NOT_PROSE = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false"}
+def identified(identity: str, name: str) -> dict[str, str]:
+    """The attributes of a control that has an `error_slot`, and that a browser must not fill in by itself."""
+    return {"id": identity, "name": name, "autocomplete": "off", "aria_describedby": f"{identity}:error"}
+
+
+def text_box(identity: str, name: str, **attributes: object) -> Html:
+    return h("input", type="text", **identified(identity, name), **attributes)
 
 
 def error_slot(identity: str) -> Html:
@@ -60,17 +65,7 @@ def error_slot(identity: str) -> Html:
 def faces_field(scope: str, hint: str = "", order: str = "") -> Html:
     """Where real dice are typed. `faces_hint` gives a hint and an order that fit a rule."""
     identity = f"{scope}:faces"
-    control = h(
-        "input",
-        type="text",
-        id=identity,
-        name="faces",
-        placeholder=hint or "Faces, in order",
-        autocomplete="off",
-        enterkeyhint="go",
-        aria_describedby=f"{identity}:error",
-        **NOT_PROSE,
-    )
+    control = text_box(identity, "faces", placeholder=hint or "Faces, in order", enterkeyhint="go", **NOT_PROSE)
     clear = button("×", action="clear-faces", style="r-clear", aria_label="Clear the faces")
     label = h("label", "I rolled real dice", for_=identity)
     under = h("div.r-under", h("small.r-hint", order), error_slot(identity))

@@ -1,14 +1,14 @@
 """The frame of the roll log and of the export and import buttons. JavaScript fills them from storage."""
 
 from roller.views.calculator import result_slot, state_slot
-from roller.views.markup import Html, button, h
+from roller.views.markup import Html, button, fold, h, live
 
 LOG_LIMIT = 200
 
 
 def log_html(game: str | None = None) -> Html:
     """The entries of `game` come first."""
-    return h(
+    return live(
         "roller-log",
         state_slot(),
         result_slot(),
@@ -23,8 +23,6 @@ def log_html(game: str | None = None) -> Html:
         h("p.r-note", f"The log keeps your last {LOG_LIMIT} entries, on this device only."),
         h("template", _entry()),
         game=game,
-        data_state="static",
-        data_search_exclude="true",
     )
 
 
@@ -56,7 +54,7 @@ def backup_html() -> Html:
         ),
         h("div", role="status"),
         h("p.r-note", "Characters and rolls are kept only in this browser. ", h("span", data_slot="exported")),
-        h("details.r-fold", h("summary", "Read your stored characters"), h("div", data_slot="stored")),
+        fold("Read your stored characters", h("div", data_slot="stored")),
         h(
             "p.r-note",
             "On an iPhone or iPad, Safari clears a site's data after seven days without a visit. An app on the home "

@@ -39,6 +39,15 @@ def button(*label: Content, action: str, style: str = "r-button", **attributes: 
     return h(f"button.{style}", *label, type="button", data_action=action, **attributes)
 
 
+def fold(summary: Content, *content: Content, style: str = "", **attributes: object) -> Html:
+    return h(f"details.r-fold.{style}".rstrip("."), h("summary", summary), content, **attributes)
+
+
+def live(selector: str, *content: Content, **attributes: object) -> Html:
+    """An element that talks to Python, as it stands before its script has run. Search passes over it."""
+    return h(selector, content, **attributes, data_state="static", data_search_exclude="true")
+
+
 def table(heading: Sequence[Content], rows: Iterable[Html], label: str) -> Html:
     """It scrolls within itself on a narrow screen, so the keyboard has to reach it."""
     head = h("thead", h("tr", (h("th", cell, scope="col") for cell in heading)))

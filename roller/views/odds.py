@@ -11,7 +11,7 @@ from roller.mechanics.percent import percent
 from roller.views.chart import bar_chart
 from roller.views.markup import Html, h, join, row, table
 from roller.views.roll import notes_html, tone
-from roller.views.text import decimal, odds_notes
+from roller.views.wording import decimal, odds_notes
 
 _MOST_NAMED = 7  # chances under the bar; a rule with more has them all in the table by its chart
 _LONGEST_NAME = 16  # characters that surely fit in one of two columns

@@ -10,9 +10,9 @@ from roller.mechanics.numbers import Number, show
 from roller.mechanics.percent import chance
 from roller.mechanics.sweep import sweep, sweepable
 from roller.views.form import field
-from roller.views.markup import Content, Html, h, join, row, table
+from roller.views.markup import Content, Html, fold, h, join, row, table
 from roller.views.odds import goals, meter
-from roller.views.text import decimal
+from roller.views.wording import decimal
 
 
 class _Percentage(Numeric):
@@ -44,7 +44,7 @@ def planning_folds(scope: str, mechanic: Mechanic) -> Content:
 
 
 def _fold(tool: str, summary: str, controls: Content = None) -> Html:
-    return h("details.r-fold", h("summary", summary), controls, h("div.r-tool-output"), data_tool=tool)
+    return fold(summary, controls, h("div.r-tool-output"), data_tool=tool)
 
 
 def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wanted: Number) -> Html:

@@ -14,9 +14,9 @@ from roller.play.character import Character
 from roller.play.opening import open_board
 from roller.views.calculator import result_slot, state_slot
 from roller.views.discord import discord_html
-from roller.views.form import error_slot, faces_field
+from roller.views.form import error_slot, faces_field, text_box
 from roller.views.log import backup_html, log_html
-from roller.views.markup import Content, Html, button, h, join
+from roller.views.markup import Content, Html, button, fold, h, join, live
 from roller.views.sheet import body_html
 from roller.views.sheet_fields import gauge, value_text
 
@@ -37,8 +37,8 @@ def play_html(sheet: Sheet, rulings: Rulings, links: Links) -> Html:
 
 def device_folds() -> Html:
     return join(
-        h("details.r-fold", h("summary", "Post rolls to Discord"), discord_html()),
-        h("details.r-fold", h("summary", "Your data: export and import"), backup_html(), id="your-data"),
+        fold("Post rolls to Discord", discord_html()),
+        fold("Your data: export and import", backup_html(), id="your-data"),
     )
 
 
@@ -59,7 +59,7 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: Links, **attributes: objec
         button("Copy GM link", action="share-challenge") if has_gm_link else None,
         button("Delete character", action="delete"),
     )
-    return h(
+    return live(
         "roller-sheet",
         toolbar(links, button("New character", action="new", style="r-quiet")),
         h("div.r-offer", hidden=True, tabindex=-1),
@@ -75,8 +75,6 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: Links, **attributes: objec
         game=sheet.game.slug,
         data_rules=json.dumps(dict(links.rules)),
         data_scene=sheet.has_scene,
-        data_state="static",
-        data_search_exclude="true",
         **attributes,
     )
 
@@ -117,7 +115,7 @@ def strays_html(strays: Sequence[tuple[str, str, str]], *, folded: bool) -> Html
         )
         for identity, name, game in strays
     )
-    return h("details.r-fold", h("summary", "Characters from another game"), offers) if folded and strays else offers
+    return fold("Characters from another game", offers) if folded and strays else offers
 
 
 def offer_html(arriving: Character, namesake: Character | None, game: str) -> Html:
@@ -143,8 +141,7 @@ def _who(board: Board, stored: Sequence[tuple[str, str]]) -> Html:
         seen[name] += 1
         label = name + (f" ({seen[name]})" if seen[name] > 1 else "")
         options.append(h("option", label, value=identity, selected=identity in (character.id, "")))
-    typing = {"dir": "auto", "autocomplete": "off", "placeholder": "Name", "aria_describedby": "sheet:name:error"}
-    box = h("input", type="text", id="sheet:name", name="name", value=character["name"], aria_label="Name", **typing)
+    box = text_box("sheet:name", "name", value=character["name"], aria_label="Name", placeholder="Name", dir="auto")
     return join(
         h("div.r-field.r-name", box, error_slot("sheet:name")),
         None if stored else h("em.r-sample", "Sample"),

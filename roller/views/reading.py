@@ -8,11 +8,11 @@ from roller.declared.ranges import Band
 from roller.declared.rule import HouseRule
 from roller.declared.sentence import plain_text
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import show
+from roller.mechanics.numbers import show, span
 from roller.views.markup import Content, Html, h, row, table
 from roller.views.roll import is_sentence
 from roller.views.sentence import sentence_html
-from roller.views.text import verdict_text
+from roller.views.wording import verdict_text
 
 
 def rule_html(rule: HouseRule) -> Html:
@@ -28,7 +28,7 @@ def rule_html(rule: HouseRule) -> Html:
         "div.r-house-rule",
         name,
         table([rule.value, "Outcome"], bands, f"Outcomes of {rule.title}") if bands else None,
-        _labels("Outcomes", [] if bands else rule.table.labels),
+        _labels("Outcomes", [] if bands else rule.outcome_table.labels),
         _labels("Sometimes also", rule.also),
     )
 
@@ -36,7 +36,7 @@ def rule_html(rule: HouseRule) -> Html:
 def _in_words(band: Band) -> str:
     if band.high == inf or band.low == -inf:
         return f"{show(band.low)} or more" if band.high == inf else f"{show(band.high)} or less"
-    return " to ".join(dict.fromkeys(map(show, (band.low, band.high))))
+    return span(band.low, band.high)
 
 
 def _labels(heading: str, labels: Sequence[str]) -> Content:

@@ -8,7 +8,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.tabletop import Roll, Step, UnansweredError, describe_die
 from roller.views.form import NOT_PROSE
-from roller.views.markup import Content, Html, button, h, join
+from roller.views.markup import Content, Html, button, fold, h, join
 from roller.views.sentence import sentence_html
 
 _LONGEST_HEADLINE = 28  # characters; a longer label is set as running text
@@ -58,7 +58,7 @@ def steps_html(steps: Sequence[Step]) -> Html:
     if len(items) <= _STEPS_UNFOLDED:
         return h("ol.r-steps", items)
     last = _STEPS_UNFOLDED // 2
-    earlier = h("details.r-fold", h("summary", f"{len(items) - last} earlier steps"), h("ol.r-steps", items[:-last]))
+    earlier = fold(f"{len(items) - last} earlier steps", h("ol.r-steps", items[:-last]))
     return join(earlier, h("ol.r-steps", items[-last:]))
 
 

@@ -9,11 +9,11 @@ from roller.play.board import Board, Sheet
 from roller.play.fields import Passage, Track, Worked
 from roller.play.opening import open_board
 from roller.views.calculator import result_slot, state_slot
-from roller.views.form import NOT_PROSE, error_slot
+from roller.views.form import NOT_PROSE, error_slot, text_box
 from roller.views.log import log_html
-from roller.views.markup import Content, Html, button, h, join
+from roller.views.markup import Content, Html, button, fold, h, join, live
 from roller.views.play import Links, condition_html, device_folds, toolbar
-from roller.views.sheet import section_html, settings_html
+from roller.views.sheet import section_html, settings_html, titled_section
 from roller.views.sheet_fields import maxima_of, passage, value_text
 from roller.views.tiles import tile_chance
 
@@ -27,23 +27,21 @@ def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: Links)
         parts = screen_parts(blank, [], ())
         difficulty = h("div", parts["difficulty"], data_part="difficulty")
         table = (
-            _section("Difficulty", difficulty, _share()) if gm_settings(blank) or sheet.has_scene else None,
-            _section("Characters", h("div.r-cards", parts["cards"], data_part="cards"), _paste_box()),
+            titled_section("Difficulty", difficulty, _share()) if gm_settings(blank) or sheet.has_scene else None,
+            titled_section("Characters", h("div.r-cards", parts["cards"], data_part="cards"), _paste_box()),
             h("div.r-board", parts["scene"], data_part="scene"),
         )
-    screen = h(
+    screen = live(
         "roller-screen",
         toolbar(links),
         h("div.r-offer", hidden=True, tabindex=-1),
-        h("div.r-paper", table, _section("Private notes", notes)),
+        h("div.r-paper", table, titled_section("Private notes", notes)),
         h("div.r-dock", state_slot(), result_slot()),
         game=game.slug,
         data_play=links.play or None,
         data_scene=bool(sheet and sheet.has_scene),
-        data_state="static",
-        data_search_exclude="true",
     )
-    log = h("details.r-fold", h("summary", "Roll log"), log_html(game.slug))
+    log = fold("Roll log", log_html(game.slug))
     return join(screen, h("div.r-play-log", log, device_folds(), data_search_exclude="true"))
 
 
@@ -103,16 +101,11 @@ def _line(label: str, value: str, odds: str = "") -> Html:
     return h("div.r-card-line", h("bdi", label), " ", h("b", value), " ", h("span", odds))
 
 
-def _section(title: str, *content: Content) -> Html:
-    return h("section.r-section", h("div.r-section-head", h("h2.r-title", title)), content)
-
-
 def _share() -> Html:
     return h("div.r-options", button("Copy GM link", action="share-challenge"))
 
 
 def _paste_box() -> Html:
     identity = "screen:link"
-    box = h("input", type="text", id=identity, name="link", aria_describedby=f"{identity}:error", **NOT_PROSE)
     label = h("label", "Paste a character link, to add or update its card", for_=identity)
-    return h("div.r-field.r-paste", label, box, error_slot(identity))
+    return h("div.r-field.r-paste", label, text_box(identity, "link", **NOT_PROSE), error_slot(identity))

@@ -8,8 +8,8 @@ from roller.play.board import Board, Tile
 from roller.play.character import COPY_OF
 from roller.play.fields import Track, Worked
 from roller.play.opening import ANY_DICE
-from roller.views.form import NOT_PROSE, error_slot, field
-from roller.views.markup import Content, Html, button, h, join
+from roller.views.form import NOT_PROSE, error_slot, field, text_box
+from roller.views.markup import Content, Html, button, fold, h, join
 from roller.views.sheet_fields import control, fields_html, row_editor, row_summary
 from roller.views.tiles import tile_html
 
@@ -44,14 +44,19 @@ def section_html(board: Board, section: Section, editing: bool, rules: Mapping[s
             h("div.r-tiles", tiles),
         )
     values = _values(board, section, editing)
-    return h(
-        "section.r-section",
-        h("div.r-section-head", h("h2.r-title", section.title, dir="auto"), toggle if can_edit else None, link),
+    return titled_section(
+        section.title,
         (moves, values) if group and group.item else (values, moves),
+        tools=(toggle if can_edit else None, link),
         data_key=section.key,
         data_group=group and group.key,
         data_editing=editing,
     )
+
+
+def titled_section(title: str, *content: Content, tools: Content = None, **attributes: object) -> Html:
+    head = h("div.r-section-head", h("h2.r-title", title, dir="auto"), tools)
+    return h("section.r-section", head, content, **attributes)
 
 
 def settings_html(settings: Mapping[str, tuple[Input, object]], rulings: Values, scope: str) -> Html:
@@ -105,26 +110,10 @@ def _values(board: Board, section: Section, editing: bool) -> Content:
 
 def _any_dice(board: Board) -> Html:
     identity = f"play:{ANY_DICE}"
-    box = h(
-        "input",
-        type="text",
-        id=identity,
-        name=ANY_DICE,
-        value=board.typed.get(ANY_DICE, ""),
-        placeholder="e.g. 2d6 + 1",
-        autocomplete="off",
-        aria_label="Any dice",
-        aria_describedby=f"{identity}:error",
-        data_role="own",
-        **NOT_PROSE,
-    )
+    typed = {"value": board.typed.get(ANY_DICE, ""), "placeholder": "e.g. 2d6 + 1", "aria_label": "Any dice"}
+    box = h("div.r-field", text_box(identity, ANY_DICE, **typed, data_role="own", **NOT_PROSE), error_slot(identity))
     roll = button("Roll", action="move", data_move=ANY_DICE)
-    return h(
-        "section.r-section",
-        h("div.r-section-head", h("h2.r-title", "Any dice")),
-        h("div.r-settings.r-any-dice", h("div.r-field", box, error_slot(identity)), roll),
-        data_key=ANY_DICE,
-    )
+    return titled_section("Any dice", h("div.r-settings.r-any-dice", box, roll), data_key=ANY_DICE)
 
 
 def _kept(board: Board) -> Content:
@@ -133,4 +122,4 @@ def _kept(board: Board) -> Content:
         return None
     note = "The sheet has changed, and these no longer fit it. They are exported, and return if it changes back."
     lines = (h("div", h("dt", " ".join(path.split("/")[::2])), h("dd", str(value))) for path, value in kept.items())
-    return h("details.r-fold", h("summary", "Kept from an earlier sheet"), h("p.r-note", note), h("dl.r-plain", lines))
+    return fold("Kept from an earlier sheet", h("p.r-note", note), h("dl.r-plain", lines))

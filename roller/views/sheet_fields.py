@@ -7,7 +7,7 @@ from roller.mechanics.inputs import Input, Words
 from roller.mechanics.numbers import show
 from roller.play.character import Character, Group
 from roller.play.fields import Capped, Passage, Track, Worked
-from roller.views.form import error_slot, field
+from roller.views.form import error_slot, field, identified
 from roller.views.markup import Content, Html, button, h
 
 _MOST_BOXES = 12
@@ -39,8 +39,7 @@ def control(character: Character, path: str) -> Html:
 
 def passage(identity: str, name: str, spec: Input, text: str) -> Html:
     # HTML drops a line break that comes first in a textarea, so one is put there to be dropped.
-    typing = {"rows": 4, "dir": "auto", "autocomplete": "off", "aria_describedby": f"{identity}:error"}
-    box = h("textarea", f"\n{text}", id=identity, name=name, **typing)
+    box = h("textarea", f"\n{text}", **identified(identity, name), rows=4, dir="auto")
     return h("div.r-field.r-field--passage", h("label", spec.label, for_=identity), box, error_slot(identity))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from roller.errors import RollerError
+from roller.errors import RollerError, listed
 from roller.mechanics.dice_source import Result
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Numeric, Rulings, Values
@@ -13,7 +13,7 @@ from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance
 from roller.views.chart import bar_chart
 from roller.views.markup import Html, h, join, row, table
-from roller.views.text import decimal
+from roller.views.wording import decimal
 
 _SHIFTS = (-2, -1, 0, 1, 2)
 
@@ -72,10 +72,6 @@ def comparison_html(covers: Sequence[Cover], rulings: Rulings) -> Html:
 def _in_words(check: Mechanic, values: Values) -> str:
     numbers = ((name, spec) for name, spec in check.inputs.items() if isinstance(spec, Numeric))
     return listed([f"{spec.label} {spec.show(values[name])}" for name, spec in numbers])
-
-
-def listed(names: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _own_number(check: Mechanic) -> str:

@@ -15,7 +15,7 @@ from roller.mechanics.percent import percent
 from roller.mechanics.tabletop import Tabletop
 from roller.views.calculator import result_slot, state_slot
 from roller.views.form import faces_field, field
-from roller.views.markup import Content, Html, button, h, join
+from roller.views.markup import Content, Html, button, fold, h, join, live
 from roller.views.roll import notes_html, steps_html
 from roller.views.sentence import sentence_html, spans_html
 
@@ -111,25 +111,22 @@ def _roller(table: RollableTable, address: str, *, titled: bool) -> Html:
     if "columns" in table.written:
         (shown if table.invites_apart else folded).append(field(identity, APART, APART_FIELD, False))
     label = "Roll" if table.die_is_plain else f"Roll {table.written['dice'][0]}"
-    summary = h("summary", "More" if folded else "Real dice")
-    return h(
+    return live(
         "roller-widget.r-table-roller",
         h(
             "div.r-table-bar",
             button(label, action="roll"),
             shown,
             h("span.r-table-title", table.title) if titled else None,
-            h("details.r-fold", summary, h("div.r-fields", folded, faces_field(identity))),
+            fold("More" if folded else "Real dice", h("div.r-fields", folded, faces_field(identity))),
         ),
         state_slot(),
         result_slot(),
         id=identity,
         data_table=address,
         data_rows=_as_json(table),
-        data_state="static",
         role="group",
         aria_label=f"Table: {table.title}",
-        data_search_exclude="true",
     )
 
 

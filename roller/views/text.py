@@ -1,34 +1,17 @@
-"""Rolls, odds and help as plain text."""
+"""Rolls, odds and help as the terminal shows them."""
 
 from collections.abc import Iterable, Sequence
 
 from roller.declared.sentence import plain_text
-from roller.mechanics.inputs import Numeric
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import Number, show
+from roller.mechanics.numbers import span
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import percent
 from roller.mechanics.tabletop import Roll
 from roller.views.chart import bins_for
-from roller.views.form import as_typed
+from roller.views.wording import decimal, input_rows, odds_notes, verdict_text
 
 _BAR_WIDTH = 40
-
-
-def decimal(number: float) -> str:
-    return f"{number:z.2f}".rstrip("0").rstrip(".").replace("-", "−")
-
-
-def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> str:
-    headline, detail = mechanic.verdict(outcome, value)
-    headline = plain_text(headline)
-    verdict = f"{detail}: {headline}" if outcome is None else f"{headline} ({detail})" if detail else headline
-    return " · ".join([verdict, *map(plain_text, also)])
-
-
-def odds_notes(odds: Odds) -> list[str]:
-    endless = "Exploding dice have no top total. These odds leave out only runs rarer than one in a billion."
-    return [*odds.notes, endless] if odds.resolved < odds.ways else list(odds.notes)
 
 
 def roll_text(mechanic: Mechanic, roll: Roll) -> str:
@@ -45,7 +28,7 @@ def odds_text(mechanic: Mechanic, odds: Odds) -> str:
         totals = bins.fill(odds.weights)
         bars = [
             (
-                " to ".join(dict.fromkeys(map(show, (bins.start(index), bins.end(index))))),
+                span(bins.start(index), bins.end(index)),
                 percent(weight, odds).rjust(6),
                 "█" * round(_BAR_WIDTH * (weight / max(totals))),
             )
@@ -58,18 +41,6 @@ def odds_text(mechanic: Mechanic, odds: Odds) -> str:
         sections += [columns(bars), summary]
     sections += [f"Note: {note}" for note in odds_notes(odds)]
     return "\n\n".join(filter(None, sections))
-
-
-def input_rows(mechanic: Mechanic) -> list[tuple[str, str, str]]:
-    """Each input's name, its default, and what it is."""
-    rows = []
-    defaults = mechanic.read({})
-    for name, spec in mechanic.inputs.items():
-        about = f"{spec.label}{' (a ruling)' if spec.ruling else ''}: {spec.accepts()}"
-        if isinstance(spec, Numeric) and (presets := spec.presets_under(defaults)):
-            about += f" ({', '.join(f'{label} {show(number)}' for label, number in presets.items())})"
-        rows.append((name, as_typed(spec.default), f"{about}. {spec.hint}".strip(". ")))
-    return rows
 
 
 def help_text(mechanic: Mechanic) -> str:

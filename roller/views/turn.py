@@ -6,7 +6,7 @@ from roller.mechanics.inputs import Words
 from roller.play.board import Board, Turn
 from roller.play.character import Character
 from roller.play.records import LogEntry
-from roller.views.markup import Content, Html, button, h, join
+from roller.views.markup import Content, Html, button, fold, h, join
 from roller.views.roll import dice_html, notes_html, steps_html, verdict_html
 from roller.views.sheet_fields import value_text
 
@@ -26,9 +26,9 @@ def turn_html(board: Board, turn: Turn, entry: LogEntry) -> Html:
     if hands:
         brief = map(dice_html, hands) if sum(map(len, hands)) <= _MOST_DICE_IN_BRIEF else None
         against = entry["against"] and f"{entry['against']} · "  # the setting on the sheet may since have changed
-        summary = h("summary", h("span.r-hands", brief, aria_hidden="true"), h("span", against, "Steps"))
+        summary = h("span.r-hands", brief, aria_hidden="true"), h("span", against, "Steps")
         effects = h("p.r-note", " · ".join(turn.effects), dir="auto") if turn.effects else None
-        explanation = effects, h("details.r-fold.r-how", summary, explanation)
+        explanation = effects, fold(summary, explanation, style="r-how")
     return join(
         _heading(entry, h("p.r-caption", h("bdi", entry["who"]), " · ", h("bdi", entry["what"])), copy=True),
         h("p.r-news", turn.news) if turn.news else None,

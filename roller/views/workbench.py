@@ -8,7 +8,7 @@ from roller.mechanics.inputs import Rulings
 from roller.play.catalogue import Catalogue
 from roller.views.calculator import state_slot
 from roller.views.form import NOT_PROSE, error_slot
-from roller.views.markup import Html, button, h
+from roller.views.markup import Html, button, h, live
 from roller.views.trial import try_text
 
 
@@ -39,7 +39,7 @@ def workbench_html(
         state_slot(),
     )
     bench = h("div.r-bench", text, h("div.r-trial", trial.html))
-    return h("roller-workbench", bench, data_state="static", data_search_exclude="true")
+    return live("roller-workbench", bench)
 
 
 def _menu(starting_points: Mapping[str, str]) -> Html:

@@ -12,6 +12,7 @@ from roller.declared.sentence import Span
 from roller.declared.tables.reading import Table, tables_in
 from roller.declared.tables.rollable import Lead, RollableTable
 
+PICTURE = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif|bmp)$", re.IGNORECASE)
 ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.IGNORECASE)
 _LIQUID = re.compile(r"""\{\{\s*(?:site\.\w+|["'](.*?)["'][\w |]*)\s*\}\}|\{%\s*link\s+(.*?)\s*%\}""")
 _LONGEST_INTRODUCTION = 2  # lines of text between a heading and the table that it stands for

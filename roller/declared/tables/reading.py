@@ -1,12 +1,11 @@
 """From a file's lines to its tables, each with its mechanics or the reason that it stays plain."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from roller.declared.names import slug
+from roller.declared.names import slug, unused
 from roller.declared.prose import headings, prose_only
 from roller.declared.sentence import plain_text
 from roller.declared.tables.cells import Cell, Named, Range, named_dice
@@ -69,14 +68,13 @@ class Table(NamedTuple):
 
 def tables_in(lines: Sequence[str]) -> list[Table]:
     titles = list(headings(prose_only(lines)))
-    tables, anchors = [], Counter[str]()
+    tables, anchors = [], set[str]()
     for grid in find_grids(lines):
         section = next((title.text for title in reversed(titles) if title.place < grid.line), "")
         tables.append(table := _table(grid, section))
         for mechanic in filter(None, [*table.mechanics, table.lot]):
-            anchors[mechanic.anchor] += 1
-            if (count := anchors[mechanic.anchor]) > 1:
-                mechanic.anchor += f"-{count}"
+            mechanic.anchor = unused(mechanic.anchor, anchors)
+            anchors.add(mechanic.anchor)
     return tables
 
 

@@ -88,7 +88,7 @@ def successes(face: int) -> Number:
     return SUCCESSES[face - 1]
 
 
-def is_wounded(flesh: int, maximum: int) -> bool:
+def is_wounded(flesh: int, maximum: Number) -> bool:
     return 2 * flesh <= maximum
 
 

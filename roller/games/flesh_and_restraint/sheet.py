@@ -71,7 +71,7 @@ def _lay_out_attacks(board: Board, character: Character) -> None:
     yours = {"violence": character["violence"], "sides": character["sides"], "wounded": _wounded(character)}
     dead = []
     for enemy in character.rows("enemies"):
-        name, flesh, most = enemy["name"] or "Enemy", enemy["flesh"], _maximum(enemy, "flesh")
+        name, flesh, most = enemy["name"] or "Enemy", enemy["flesh"], enemy.limit("flesh")
         wounded = is_wounded(flesh, most)
         call = board.call(
             "attack", enemy_violence=enemy["violence"], enemy_sides=enemy["sides"], enemy_wounded=wounded, **yours
@@ -104,13 +104,8 @@ def _lay_out_damage(board: Board) -> None:
         board.follow_up(f"damage/{each}", f"Take {amount} {name} damage", f"{name} damage", hurt)
 
 
-def _maximum(creature: Character | Row, stat: str) -> int:
-    """Version 1 could store a number above its maximum."""
-    return max(creature[stat], creature[f"{stat}_max"])
-
-
 def _wounded(creature: Character | Row) -> bool:
-    return is_wounded(creature["flesh"], _maximum(creature, "flesh"))
+    return is_wounded(creature["flesh"], creature.limit("flesh"))
 
 
 def _conditions(character: Character) -> list[str]:
@@ -135,7 +130,7 @@ def _damage(board: Board, creature: Character | Row, stat: str, amount: int, tur
         stat=stat if stat in _HEALTH else "other",
         who="enemy" if isinstance(creature, Row) else "player",
         current=creature[stat],
-        maximum=_maximum(creature, stat),
+        maximum=creature.limit(stat),
         amount=amount,
     )
     condition, creature[stat] = turn.run(call)

@@ -2,7 +2,6 @@
 
 from markdown import Markdown
 
-from roller.declared.tables import Notes
 from roller.site.dialect.anchors import BlockIds, HeadingAliases
 from roller.site.dialect.asides import Asides
 from roller.site.dialect.blocks import GitHubBlocks
@@ -29,7 +28,7 @@ _EXTENSIONS: dict[str, tuple[dict[str, object], str]] = {
 }
 
 
-def add_dialect(md: Markdown, page: PageContext, notes: Notes) -> None:
+def add_dialect(md: Markdown, page: PageContext) -> None:
     """An extension that the site has switched on itself keeps the site's settings."""
     parts = (*md.registeredExtensions, *md.preprocessors, *md.parser.blockprocessors, *md.inlinePatterns)
     present = {type(part).__module__ for part in parts}
@@ -37,9 +36,9 @@ def add_dialect(md: Markdown, page: PageContext, notes: Notes) -> None:
     md.registerExtensions(list(missing), missing)
     md.preprocessors.register(Asides(md), "roller_asides", 23)  # after fences
     md.preprocessors.register(GitHubBlocks(md), "roller_github_blocks", 22)  # before HTML
-    md.inlinePatterns.register(WikiLinks(md, page, notes), "roller_wiki_links", 185)  # after code, before escapes
+    md.inlinePatterns.register(WikiLinks(md, page), "roller_wiki_links", 185)  # after code, before escapes
     md.treeprocessors.register(BlockIds(md), "roller_block_ids", 26)
     md.treeprocessors.register(CalloutKinds(md), "roller_callouts", 19)
     md.treeprocessors.register(WordsInBraces(md), "roller_braces", 9)  # before attr_list
     md.treeprocessors.register(HeadingAliases(md), "roller_heading_aliases", 4)  # after the headings have their ids
-    md.treeprocessors.register(Links(md, page, notes), "roller_links", 3)  # before MkDocs checks them
+    md.treeprocessors.register(Links(md, page), "roller_links", 3)  # before MkDocs checks them

@@ -1,14 +1,14 @@
 """More places for a link to land: Obsidian's `^block-ids`, and every heading under GitHub's spelling."""
 
 import html
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 from xml.etree.ElementTree import Element
 
 from markdown.treeprocessors import Treeprocessor
 
-from roller.declared.prose import BLOCK_ID, github_anchor
+from roller.declared.names import github_anchor
+from roller.declared.prose import BLOCK_ID
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
@@ -37,11 +37,9 @@ class HeadingAliases(Treeprocessor):
 
     def run(self, root: Element) -> None:
         by_id = {element.get("id"): element for element in root.iter()}
-        seen = Counter[str]()
+        seen = set[str]()
         for token in _in_order(getattr(self.md, "toc_tokens", [])):
-            alias = github_anchor(html.unescape(token["name"]))
-            seen[alias] += 1
-            alias += f"-{seen[alias] - 1}" if seen[alias] > 1 else ""
+            seen.add(alias := github_anchor(html.unescape(token["name"]), seen))
             if alias and alias not in by_id and (heading := by_id.get(token["id"])) is not None:
                 by_id[alias] = anchor = _anchor(alias)
                 heading.insert(0, anchor)

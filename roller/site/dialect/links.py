@@ -12,13 +12,11 @@ from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
 
 from roller.declared.sentence import WIKI_LINK, wiki_words
-from roller.declared.tables import Notes
-from roller.declared.tables.notes import Place
+from roller.declared.tables.notes import PICTURE, Place
 from roller.errors import quoted
 from roller.site.page import PageContext
 from roller.views.sentence import inline_button
 
-_PICTURE = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif|bmp)$", re.IGNORECASE)
 _SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?\s*$")
 _IN_RAW_HTML = re.compile(r"""(<(?:img|a)\b[^<>]*?\s(?:src|href)=["'])([^"'<>]+)""")
 _ALREADY_AN_ID = re.compile(r"[a-z0-9_:-]*")
@@ -28,18 +26,18 @@ _NO_BUTTONS = ("a", "h1", "h2", "h3", "h4", "h5", "h6", "summary")
 class WikiLinks(InlineProcessor):
     """An embedded note becomes a link to it."""
 
-    def __init__(self, md: Markdown, page: PageContext, notes: Notes) -> None:
+    def __init__(self, md: Markdown, page: PageContext) -> None:
         super().__init__(rf"(?<!\\){WIKI_LINK}(?!\()", md)
-        self.page, self.notes = page, notes
+        self.page = page
 
     def handleMatch(  # type: ignore[override]  # noqa: N802
         self, m: re.Match[str], data: str
     ) -> tuple[Element | str | None, int | None, int | None]:
         target = m["page"].strip()
-        place = self.notes.find(target, self.page.path, wiki=True)
+        place = self.page.notes.find(target, self.page.path, wiki=True)
         if not place and "wikilink" in self.md.inlinePatterns:  # the site's own extension may know it
             return None, None, None
-        is_picture = bool(m["embed"] and _PICTURE.search(target.partition("#")[0]))
+        is_picture = bool(m["embed"] and PICTURE.search(target.partition("#")[0]))
         words = wiki_words(target, _SIZE.sub("", m["alias"] or "") if is_picture else m["alias"])
         if not place:
             kind = "picture" if is_picture else "page"
@@ -50,7 +48,7 @@ class WikiLinks(InlineProcessor):
             alt = words + (f"|{size[1]}" if size else "")
             return Element("img", src=_relative(place.path, self.page.path), alt=alt), m.start(), m.end()
         else:
-            if (anchor := self.notes.anchor(place)) is None:
+            if (anchor := self.page.notes.anchor(place)) is None:
                 self._warn(target, f"{place.path} has no {quoted(place.fragment)}. Check what follows the #.")
             element = Element("a", href=_href(Place(place.path, anchor or ""), self.page.path))
         element.text = words if m["alias"] else AtomicString(words)
@@ -63,9 +61,9 @@ class WikiLinks(InlineProcessor):
 class Links(Treeprocessor):
     """A link that leads nowhere is left as it is, for the site builder to report. One to a table gains a button."""
 
-    def __init__(self, md: Markdown, page: PageContext, notes: Notes) -> None:
+    def __init__(self, md: Markdown, page: PageContext) -> None:
         super().__init__(md)
-        self.page, self.notes = page, notes
+        self.page = page
 
     def run(self, root: Element) -> None:
         for picture in root.iter("img"):
@@ -83,22 +81,22 @@ class Links(Treeprocessor):
 
     def _find(self, target: str) -> Place | None:
         target = re.sub("\x02(\\d+)\x03", lambda escaped: chr(int(escaped[1])), target)
-        return self.notes.find(target, self.page.path) if target.strip("#") else None
+        return self.page.notes.find(target, self.page.path) if target.strip("#") else None
 
     def _respell(self, link: Element, place: Place) -> None:
         anchor = place.fragment
         if not _ALREADY_AN_ID.fullmatch(anchor) and not self._is_own_id(place):
-            anchor = self.notes.anchor(place) or anchor
+            anchor = self.page.notes.anchor(place) or anchor
         link.set("href", _href(Place(place.path, anchor), self.page.path))
 
     def _is_own_id(self, place: Place) -> bool:
         return place.path.endswith(".md") and any(
-            f'"{place.fragment}"' in line for line in self.notes.outline(place.path).prose
+            f'"{place.fragment}"' in line for line in self.page.notes.outline(place.path).prose
         )
 
     def _add_button(self, link: Element, place: Place) -> None:
-        if not self.page.printed and (table := self.notes.table_at(place)):
-            button = inline_button("Roll", table.title, data_table=self.notes.address(place.path, table.anchor))
+        if not self.page.printed and (table := self.page.notes.table_at(place)):
+            button = inline_button("Roll", table.title, data_table=self.page.notes.address(place.path, table.anchor))
             link.tail = f" {self.md.htmlStash.store(button)}{link.tail or ''}"
 
     def _raw_link(self, match: re.Match[str]) -> str:

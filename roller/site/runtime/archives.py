@@ -23,7 +23,7 @@ Sources = dict[str, bytes]
 _PACKAGE = Path(__file__).parents[2]
 # Modules and packages that the browser never imports.
 _BUILD_ONLY = (
-    *("site", "rulebook", "cli", "starter", "starter_game"),
+    *("site", "rulebook", "cli", "starter", "starter_game", "views/text"),
     *(f"declared/{name}" for name in ("targets", "project", "folders", "folder_reader", "front_matter")),
     "blocks",  # left behind in a rulebook that was updated by copying over it
 )

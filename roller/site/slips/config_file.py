@@ -40,11 +40,8 @@ class ConfigFile:
             raise RollerError(f"Cannot read {path}: {error.strerror}. Run this in the rulebook's folder.") from None
         try:
             self.pairs = _pairs(self.text)
-        except yaml.MarkedYAMLError as error:
+        except (yaml.MarkedYAMLError, yaml.reader.ReaderError) as error:
             raise self._mended(explained(error, self.text)) from None
-        except yaml.reader.ReaderError as error:
-            line = self.text.count("\n", 0, error.position) + 1
-            raise self.mistake(line, "This line has an invisible control character. Type it again.") from None
 
     def mistake(self, line: int, message: str) -> RollerError:
         return RollerError(f"{self.path.name}, line {line}: {message}")

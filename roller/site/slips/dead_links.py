@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from urllib.parse import unquote, urljoin
 
+from roller.declared.tables.notes import PICTURE
 from roller.site.publication import Publication
 
 _LOGGERS = ("mkdocs.structure.pages", "mkdocs.structure.files")
@@ -13,7 +14,6 @@ _LINK = re.compile(
     r"Doc file '(.+?)' contains (?:a|an [\w ]+) link (?:to )?'(.*?)'(, but|, it was| which)(.*)", re.DOTALL
 )
 _TWO_PAGES = re.compile(r"Excluding '(.+)' from the site because it conflicts with '(.+)'")
-_PICTURE = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif)$", re.IGNORECASE)
 _ANCHOR = re.compile(r'<a [^>]*?href="([^"]*)"[^>]*>(.*?)</a>', re.DOTALL)
 
 
@@ -47,7 +47,7 @@ class DeadLinks(logging.Filter):
             return False  # into a hidden game, or to a page by its address
         if " anchor" in rest:
             problem = f'The link "{url}" names a heading that is not there. Check what follows the #.'
-        elif _PICTURE.search(url):
+        elif PICTURE.search(url):
             problem = f'The picture "{url}" is missing. Add the file, or correct its name, capitals and all.'
         elif url.startswith("/") and record.levelno < logging.WARNING:
             problem = f'The link "{url}" starts with /, so it leaves this site\'s folder. Write the way from this page.'

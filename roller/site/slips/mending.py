@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
-from roller.declared.yaml_slips import in_quotes
+from roller.declared.yaml_slips import depth_of, in_quotes
 from roller.errors import RollerError
 from roller.mechanics.numbers import counted
 
@@ -16,7 +16,7 @@ def explained_by_mending(text: str, near: int, is_sound: Callable[[str], bool]) 
     """The one change, to a line at or around `near`, that makes the file sound."""
     lines = text.split("\n")
     suspects = [at for at, line in enumerate(lines) if line.strip()[:1] not in ("", "#")]
-    suspects.sort(key=lambda at: (_depth(lines[at]) % 2 == 0, abs(at + 1 - near)))  # an odd depth is seldom meant
+    suspects.sort(key=lambda at: (depth_of(lines[at]) % 2 == 0, abs(at + 1 - near)))  # an odd depth is seldom meant
     nearby = [at for at in suspects if abs(at + 1 - near) <= _REACH]
     for mends, tried in ((_respellings, suspects[:_MOST_LINES]), (_moves, nearby)):
         for at in tried:
@@ -46,7 +46,7 @@ def _respellings(line: str) -> Iterator[tuple[str, str]]:
 
 def _moves(line: str) -> Iterator[tuple[str, str]]:
     words = line.strip()
-    start = line[: _depth(line)]
+    start = line[: depth_of(line)]
     has = "a tab" if "\t" in start else "a no-break space" if start.strip(" ") else counted(len(start), "space")
     for depth in sorted(range(0, _DEEPEST, 2), key=lambda depth: abs(depth - len(start))):
         name = words.removeprefix("- ").partition(":")[0]
@@ -54,7 +54,3 @@ def _moves(line: str) -> Iterator[tuple[str, str]]:
             f'"{name}" is at the wrong depth: its line starts with {has}. Start it with {counted(depth, "space")}.'
         )
         yield " " * depth + words, message
-
-
-def _depth(line: str) -> int:
-    return len(line) - len(line.lstrip())

@@ -1,0 +1,38 @@
+"""Words for rolls, odds and inputs that the page and the terminal share."""
+
+from collections.abc import Sequence
+
+from roller.declared.sentence import plain_text
+from roller.mechanics.inputs import Numeric
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import Number, show
+from roller.mechanics.odds import Odds
+from roller.views.form import as_typed
+
+
+def decimal(number: float) -> str:
+    return f"{number:z.2f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> str:
+    headline, detail = mechanic.verdict(outcome, value)
+    headline = plain_text(headline)
+    verdict = f"{detail}: {headline}" if outcome is None else f"{headline} ({detail})" if detail else headline
+    return " · ".join([verdict, *map(plain_text, also)])
+
+
+def odds_notes(odds: Odds) -> list[str]:
+    endless = "Exploding dice have no top total. These odds leave out only runs rarer than one in a billion."
+    return [*odds.notes, endless] if odds.resolved < odds.ways else list(odds.notes)
+
+
+def input_rows(mechanic: Mechanic) -> list[tuple[str, str, str]]:
+    """Each input's name, its default, and what it is."""
+    rows = []
+    defaults = mechanic.read({})
+    for name, spec in mechanic.inputs.items():
+        about = f"{spec.label}{' (a ruling)' if spec.ruling else ''}: {spec.accepts()}"
+        if isinstance(spec, Numeric) and (presets := spec.presets_under(defaults)):
+            about += f" ({', '.join(f'{label} {show(number)}' for label, number in presets.items())})"
+        rows.append((name, as_typed(spec.default), f"{about}. {spec.hint}".strip(". ")))
+    return rows
