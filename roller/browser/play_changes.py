@@ -95,7 +95,8 @@ def _receive(it: Change) -> ChangeReply:
     identity = new_id() if it.request.get("taken") and not replacing else arriving.id
     name, scene = it.character.name, split(it.sheet, it.before)[1] if replacing else it.scene
     origin = {COPY_OF: arriving.id} if it.request["arriving"]["game"] != arriving.game else {}
-    it.character = in_scene(it.sheet, identity, it.request["arriving"]["fields"] | origin, scene)
+    # Under the link's own id, any rows that it hands to the scene are those that its namesake has handed over.
+    it.become(in_scene(it.sheet, arriving.id, it.request["arriving"]["fields"] | origin, scene).stored, identity)
     if replacing:
         return {"html": h("p.r-question", f"{name} is already up to date.")} | it.done(f"Updated {name} from a link")
     it.record = None

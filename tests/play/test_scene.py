@@ -37,6 +37,15 @@ def test_the_enemies_of_every_version_1_character_join_the_scene_once():
     assert again["entry"]["what"] == "Attack on Hound"
 
 
+def test_keeping_both_of_a_version_1_character_does_not_double_its_enemies():
+    player = Player(FLESH)
+    player.record = player.scene = None
+    first = player.do("keep", arriving=released("a", "Thug"))["save"]
+    second = player.do("keep", arriving=released("a", "Thug"), taken=True)["save"]
+    assert first["id"] != second["id"]
+    assert [value for path, value in player.scene["fields"].items() if path.endswith("/name")] == ["Thug"]
+
+
 def test_every_change_in_a_version_1_log_can_still_be_undone():
     records = {record["id"]: record for record in VERSION_1["characters"]}
     undos = [entry["undo"] for entry in sorted(VERSION_1["log"], key=lambda e: e["id"]) if not entry["undone"]]
