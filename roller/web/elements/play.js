@@ -3,7 +3,6 @@
 import { copyEntry } from "../discord/message.js";
 import { all } from "../page/dom.js";
 import { copy } from "../page/sharing.js";
-import { status } from "../runtime/python.js";
 import { change, undo } from "../storage/characters.js";
 import { device, scratch } from "../storage/homes.js";
 import { onChange } from "../storage/store.js";
@@ -11,6 +10,7 @@ import { builtValue, readValues, showErrors, valueIn, writeValues } from "./cont
 import { LiveElement } from "./live.js";
 import { Drawing } from "./play-drawing.js";
 import { Arrivals, gmLink } from "./play-links.js";
+import { Typing } from "./play-typing.js";
 import { Result } from "./result.js";
 
 const SETTINGS = ".r-settings [data-role]";
@@ -21,13 +21,12 @@ export class PlayElement extends LiveElement {
   result = /** @type {Result} */ (/** @type {unknown} */ (null));
   #arrivals = /** @type {Arrivals} */ (/** @type {unknown} */ (null));
   #drawing = new Drawing(this);
+  #typing = new Typing(this);
   /** @type {Values} Those that have been changed, which outlast the page. */
   #settings = {};
   /** @type {Promise<unknown>} Changes run one at a time, each from what the last one stored. */
   #changes = Promise.resolve();
   #pending = 0;
-  /** @type {{path?: string, entry?: LogEntry}} One spell of typing in a field is one edit, with one Undo. */
-  #spell = {};
 
   get isChanging() {
     return this.#pending > 0;
@@ -81,12 +80,10 @@ export class PlayElement extends LiveElement {
       if (valueIn(field) !== builtValue(field)) this.#settings[field.name] = valueIn(field); // typed before this ran
     }
     for (const kind of ["character", "scene"]) onChange(kind, () => this.draw(), signal);
-    for (const type of ["focusin", "change", "beforeinput"]) {
-      this.addEventListener(type, (event) => this.#endSpell(event), { signal });
-    }
+    this.#typing.listen();
     addEventListener("click", (event) => this.#leaveField(event), { signal, capture: true });
     this.draw();
-    this.#retype();
+    this.#typing.retype();
     if (this.home !== device) return;
     this.#arrivals = new Arrivals(this);
     addEventListener("hashchange", () => this.#arrivals.follow(), { signal });
@@ -98,7 +95,7 @@ export class PlayElement extends LiveElement {
     return {
       undo: async ({ dataset }) => {
         this.forgetMistakes();
-        this.say(await this.#inTurn(() => undo(dataset.entry ?? "", this.home)));
+        this.say(await this.inTurn(() => undo(dataset.entry ?? "", this.home)));
       },
       add: ({ dataset }) => this.act({ action: "add", group: dataset.group }),
       remove: ({ dataset }) => this.act({ action: "remove", path: dataset.row }),
@@ -122,7 +119,7 @@ export class PlayElement extends LiveElement {
 
   /** @param {Control} field */
   edited(field) {
-    if (field.matches(FIELDS)) this.#edit(field);
+    if (field.matches(FIELDS)) this.#typing.edit(field);
     else if (field.matches(SETTINGS)) this.setSettings({ [field.name]: valueIn(field) });
   }
 
@@ -162,8 +159,8 @@ export class PlayElement extends LiveElement {
 
   /** @param {ChangeRequest} details */
   change(details) {
-    this.#spell = {};
-    return this.#inTurn(() => this.#send(details), details);
+    this.#typing.endSpell();
+    return this.inTurn(() => this.send(details), details);
   }
 
   /** @param {ChangeRequest} details */
@@ -175,8 +172,8 @@ export class PlayElement extends LiveElement {
       this.result.element.querySelector("button")?.focus();
   }
 
-  /** @param {ChangeRequest} details */
-  #send(details) {
+  /** @param {ChangeRequest} details Only for use inside `inTurn`. */
+  send(details) {
     return change({ op: "change", game: this.game, ...this.subject, ...details }, this.home);
   }
 
@@ -184,7 +181,7 @@ export class PlayElement extends LiveElement {
    * @param {() => Promise<Reply<"change"> | null>} work
    * @param {ChangeRequest} [request]
    */
-  #inTurn(work, request) {
+  inTurn(work, request) {
     this.#pending += 1;
     const done = this.#changes.then(async () => {
       const reply = await work();
@@ -209,45 +206,6 @@ export class PlayElement extends LiveElement {
     const section = this.querySelector(`section[data-group="${CSS.escape(row.split("/")[0])}"]`);
     this.#drawing.editing.add(section?.getAttribute("data-key") ?? "");
     this.#drawing.focusNext = `[id^="${CSS.escape(`sheet:${row}/`)}"]`;
-  }
-
-  /** @param {Control} field */
-  async #edit(field) {
-    if (this.#spell.path !== field.name) this.#spell = { path: field.name };
-    const [spell, value, typed] = [this.#spell, valueIn(field), this.#typedKey];
-    if (status.state !== "ready") this.home.keepOnDevice(typed, { ...this.home.onDevice(typed), [field.name]: value });
-    const reply = await this.#inTurn(async () => {
-      const edited = await this.#send({ action: "edit", path: spell.path, value, amends: spell.entry });
-      spell.entry = edited?.entry;
-      return edited;
-    });
-    this.home.keepOnDevice(typed, null);
-    if (!reply) return;
-    const [message] = Object.values(reply.errors ?? {});
-    if (field.isConnected) showErrors(this, message ? { [field.name]: message } : {}, `#${CSS.escape(field.id)}`);
-    if (reply.html || reply.forget) this.say({ html: reply.html });
-  }
-
-  get #typedKey() {
-    return /** @type {const} */ (`typed:${this.game}:${this.subject.id ?? "scene"}`);
-  }
-
-  /** Makes the edits that were still waiting for Python when the page was last closed. */
-  async #retype() {
-    const key = this.#typedKey;
-    const edits = Object.entries(this.home.onDevice(key) ?? {}).map(([path, value]) => {
-      const field = document.getElementById(`sheet:${path}`)?.parentElement;
-      if (field) writeValues(field, { [path]: value });
-      return this.act({ action: "edit", path, value });
-    });
-    await Promise.all(edits);
-    if (edits.length) this.home.keepOnDevice(key, null);
-  }
-
-  /** @param {Event} event Typing over the whole of a field starts afresh too. */
-  #endSpell({ type, target }) {
-    const { selectionStart, selectionEnd, value } = /** @type {HTMLInputElement} */ (target);
-    if (type !== "beforeinput" || (value && selectionStart === 0 && selectionEnd === value.length)) this.#spell = {};
   }
 
   draw() {
