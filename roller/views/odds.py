@@ -14,8 +14,8 @@ from roller.views.roll import notes_html, tone
 from roller.views.wording import decimal, odds_notes
 
 _MOST_NAMED = 7  # chances under the bar; a rule with more has them all in the table by its chart
-_LONGEST_NAME = 16  # characters that surely fit in one of two columns
-_SURELY_SHOWN = 12  # characters of a name that is cut off
+_LONGEST_NAME = 16  # characters that usually fit in one of two columns
+_SURELY_SHOWN = 12  # characters that always do
 _MOST_LINES = 4
 _ONE_LINE, _A_CHANCE = 54, 11  # characters in a line, and those that a name's dot and chance take of it
 
@@ -65,7 +65,8 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
 def odds_detail_html(mechanic: Mechanic, odds: Odds) -> Html:
     """What `odds_html` has no room for."""
     chances = _chances(mechanic, odds)
-    crowded = len(chances) > _MOST_NAMED or any(len(each.label) > _LONGEST_NAME for each in chances)
+    may_be_cut = _SURELY_SHOWN if _columns(chances) == 2 else _LONGEST_NAME
+    crowded = len(chances) > _MOST_NAMED or any(len(each.label) > may_be_cut for each in chances)
     rows = (row(each.label, percent(each.weight, odds)) for each in chances)
     return join(
         table(["Outcome", "Chance"], rows, f"Every chance of {mechanic.title}") if crowded else None,

@@ -29,6 +29,8 @@ def test_the_starter_game_is_read_and_played(new_reader, host, tmp_path):
     expect(condition).to_have_text("Oil 3/4")
 
     reader.open("my-game/rules/")
+    names = reader.page.locator(".r-chances span")
+    assert names.evaluate_all("(names) => names.map((name) => name.scrollWidth <= name.clientWidth)") == [True] * 5
     assert result_of(reader.roll(reader.calculator("my-game.check"), faces="4 3")) == ("You get by", 8)
     reader.page.go_back()
     expect(condition).to_have_text("Oil 3/4")

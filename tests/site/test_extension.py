@@ -16,6 +16,10 @@ def test_the_extension_stands_alone():
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
 
 
+def test_a_blocks_keys_are_read_in_any_letter_case():
+    assert "<roller-log" in convert("```roller\nShow: log\n```")
+
+
 def test_tables_with_negative_and_open_ranges_gain_their_chances():
     table = convert("| 4dF | Mood |\n|--|--|\n| −2 or less | **Grim** |\n| -1–1 | Calm |\n| 2+ | Glad & *merry* |")
     assert re.findall(r"<td>([\d.]+%)", table) == ["18.5%", "63.0%", "18.5%"]
