@@ -13,7 +13,8 @@ from benchmarks.hosting import PROJECT, Host, build_site, chromium_options
 from roller.site.runtime.archives import can_compile
 from roller.site.runtime.pyodide_files import pyodide_files
 
-REPEATS = 9
+REPEATS = 21  # on shared cores, a ratio of medians of nine moves by 0.1
+SLOW_REPEATS = 5  # these mostly wait for the line, which is steady
 PAGE = "book/elder-days/"
 
 _BARE = """<!doctype html><title>Stock Pyodide</title><script type="module">
@@ -53,9 +54,9 @@ def _visit(chromium: BrowserType, host: Host, path: str) -> Visit:
         return Visit(cold, megabytes, _milliseconds_to_live(page, host.url + path))
 
 
-def _compare(chromium: BrowserType, host: Host) -> tuple[Visit, Visit]:
+def _compare(chromium: BrowserType, host: Host, repeats: int) -> tuple[Visit, Visit]:
     """The two take turns, so that a busy moment falls on both."""
-    runs = [(_visit(chromium, host, PAGE), _visit(chromium, host, "bare/")) for _ in range(REPEATS)]
+    runs = [(_visit(chromium, host, PAGE), _visit(chromium, host, "bare/")) for _ in range(repeats)]
     ours, stock = (Visit(*map(median, zip(*side, strict=True))) for side in zip(*runs, strict=True))
     return ours, stock
 
@@ -74,12 +75,12 @@ def main() -> None:
         kind = "precompiled" if can_compile() else "source"
         print(f"Built on Python {platform.python_version()} ({kind}), median of {REPEATS}\n")
         print(f"{'':28}{'rulebook':>10}{'stock':>10}{'ratio':>8}")
-        ours, stock = _compare(playwright.chromium, host)
+        ours, stock = _compare(playwright.chromium, host, REPEATS)
         _row("Cold visit, s", ours.cold / 1000, stock.cold / 1000)
         _row("Sent until live, MB", ours.megabytes, stock.megabytes)
         _row("Warm visit, s", ours.warm / 1000, stock.warm / 1000)
         host.bits_per_second = 10e6
-        ours, stock = _compare(playwright.chromium, host)
+        ours, stock = _compare(playwright.chromium, host, SLOW_REPEATS)
         _row("Cold at 10 Mbit/s, s", ours.cold / 1000, stock.cold / 1000)
 
 
