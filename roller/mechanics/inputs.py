@@ -4,7 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
-from fractions import Fraction
+from numbers import Rational
 from typing import Any
 
 from roller.dice import parser
@@ -25,7 +25,7 @@ def read_number(raw: object) -> Number | None:
     """A whole number or a half, however it is typed. None for anything else."""
     if isinstance(raw, int):
         return None if isinstance(raw, bool) else raw
-    match = _NUMBER.fullmatch(str(float(raw) if isinstance(raw, Fraction) else raw).strip())
+    match = _NUMBER.fullmatch(str(float(raw) if isinstance(raw, Rational) else raw).strip())
     if not match or not (match[2] or match[3]):
         return None
     return from_halves((-1 if match[1] else 1) * (2 * int(match[2] or 0) + bool(match[3])))

@@ -1,14 +1,16 @@
 """Exact odds. They are kept as integer weights, and become fractions only when asked for."""
 
 from collections.abc import Collection, Iterable
-from fractions import Fraction
 from functools import cached_property
 from math import sqrt
 from operator import mul
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from roller.dice.weights import tally
 from roller.mechanics.numbers import Number
+
+if TYPE_CHECKING:
+    from fractions import Fraction
 
 
 class Odds:
@@ -27,27 +29,27 @@ class Odds:
         self.also_weights = also_weights or {}
 
     @cached_property
-    def also(self) -> dict[str, Fraction]:
+    def also(self) -> "dict[str, Fraction]":
         """The chance of each label that can apply beside the outcome. Labels overlap, so these have no fixed sum."""
-        return {label: Fraction(weight, self.ways) for label, weight in self.also_weights.items()}
+        return {label: _fraction(weight, self.ways) for label, weight in self.also_weights.items()}
 
     @cached_property
-    def outcomes(self) -> dict[str, Fraction]:
-        return {name: Fraction(self.weight_of([name]), self.ways) for name in self.table if name is not None}
+    def outcomes(self) -> "dict[str, Fraction]":
+        return {name: _fraction(self.weight_of([name]), self.ways) for name in self.table if name is not None}
 
     @cached_property
-    def values(self) -> dict[Number, Fraction]:
-        return {value: Fraction(weight, self.ways) for value, weight in sorted(self.weights.items())}
+    def values(self) -> "dict[Number, Fraction]":
+        return {value: _fraction(weight, self.ways) for value, weight in sorted(self.weights.items())}
 
     @cached_property
-    def mean(self) -> Fraction | None:
+    def mean(self) -> "Fraction | None":
         """The mean of what is resolved. None for a mechanic that has no value."""
-        return Fraction(*self.mean_ratio) if self.weights else None
+        return _fraction(*self.mean_ratio) if self.weights else None
 
     @cached_property
-    def unresolved(self) -> Fraction:
+    def unresolved(self) -> "Fraction":
         """The chance that exploding dice go on past where they were followed. Always under 1e-9."""
-        return Fraction(self.ways - self.resolved, self.ways)
+        return _fraction(self.ways - self.resolved, self.ways)
 
     @cached_property
     def weights(self) -> dict[Number, int]:
@@ -84,3 +86,9 @@ class Odds:
     def __repr__(self) -> str:
         outcomes = {name: self.weight_of([name]) / self.ways for name in self.table if name is not None}
         return f"<Odds outcomes≈{outcomes} mean≈{self.average if self.weights else None}>"
+
+
+def _fraction(weight: int, ways: int) -> "Fraction":
+    from fractions import Fraction  # a page shows percentages, and need not wait for this import
+
+    return Fraction(weight, ways)

@@ -63,7 +63,7 @@ def _python(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[str, Any]]
         "lock": {"info": json.loads(stock["pyodide-lock.json"])["info"], "packages": {}},
         "wasm": {"path": f"{engine}pyodide.asm.wasm", "size": len(stock["pyodide.asm.wasm"])},
         "library": add_one("pyodide", "python_stdlib.zip", archive(library("library") | STAND_INS)),
-        "roller": add_one("roller", "roller.zip", archive(roller_sources())),
+        "roller": add_one("roller", "roller.zip", archive(roller_sources(), with_made_code=True)),
         "workbench": add_one("pyodide", "workbench.zip", archive(yaml_sources() | library("workbench-library"))),
     }
 

@@ -21,9 +21,10 @@ from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_whole
 Sources = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[2]
+_MADE_CODE = _PACKAGE / "browser/made_code.py"
 # Modules and packages that the browser never imports.
 _BUILD_ONLY = (
-    *("site", "rulebook", "cli", "starter", "starter_game", "views/text"),
+    *("site", "rulebook", "cli", "starter", "starter_game", "views/text", "browser/made_code"),
     *(f"declared/{name}" for name in ("targets", "project", "folders", "folder_reader", "front_matter")),
     "blocks",  # left behind in a rulebook that was updated by copying over it
 )
@@ -61,14 +62,16 @@ def yaml_sources() -> Sources:
     return sources | {f"yaml/{file.name}": file.read_binary() for file in licences}
 
 
-def archive(sources: Sources) -> bytes:
+def archive(sources: Sources, with_made_code: bool = False) -> bytes:
     """A zip, gzipped as a whole. The same sources give the same bytes, so readers never download them twice."""
     compiled = can_compile()
-    key = hashlib.sha256(Path(__file__).read_bytes() + MAGIC_NUMBER * compiled)
+    key = hashlib.sha256(Path(__file__).read_bytes() + _MADE_CODE.read_bytes() + MAGIC_NUMBER * compiled)
     for path, content in sorted(sources.items()):
         key.update(path.encode() + b"\0" + content)
     cached = cache_folder() / "archives" / f"{key.hexdigest()[:32]}.zip.gz"
     if not cached.is_file():
+        if with_made_code:
+            sources = sources | {_MADE_CODE.name: _run("-P", str(_MADE_CODE)).encode() if compiled else b""}
         write_whole(cached, gzip.compress(_zip(_compile(sources) if compiled else sources), mtime=0))
     return cached.read_bytes()
 
@@ -82,15 +85,21 @@ def _zip(files: Sources) -> bytes:
 
 
 def _compile(sources: Sources) -> Sources:
-    # SOURCE_DATE_EPOCH keeps timestamps out of the bytecode; -OO drops docstrings, a third of its size,
-    # and PYTHONNODEBUGRANGES the column numbers.
-    environment = os.environ | {"SOURCE_DATE_EPOCH": "315532800", "PYTHONHASHSEED": "0", "PYTHONNODEBUGRANGES": "1"}
     with TemporaryDirectory() as folder:
         path = Path(folder, "sources.zip")
         path.write_bytes(_zip(sources))
-        command = [sys.executable, "-OO", "-m", "pyodide_cli", "py-compile", "--silent", str(path)]
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-        if done.returncode:
-            raise RollerError(f"pyodide py-compile failed. Mend the cause and build again: {done.stderr[-600:]}")
+        _run("-m", "pyodide_cli", "py-compile", "--silent", str(path))
         with ZipFile(path) as zipped:
             return {name: zipped.read(name) for name in zipped.namelist()}
+
+
+def _run(*arguments: str) -> str:
+    # SOURCE_DATE_EPOCH keeps timestamps out of the bytecode; -OO drops docstrings, a third of its size,
+    # and PYTHONNODEBUGRANGES the column numbers.
+    settings = {"SOURCE_DATE_EPOCH": "315532800", "PYTHONHASHSEED": "0", "PYTHONNODEBUGRANGES": "1"}
+    environment = os.environ | settings | {"PYTHONPATH": str(_PACKAGE.parent)}
+    command = [sys.executable, "-OO", *arguments]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    if done.returncode:
+        raise RollerError(f"Compiling for the browser failed. Mend the cause and build again: {done.stderr[-600:]}")
+    return done.stdout

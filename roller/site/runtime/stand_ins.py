@@ -47,12 +47,24 @@ Positions = tuple
 """
 
 # Start-up makes no garbage worth looking for, and the worker turns collection back on. A zip's importer would load
-# each module twice, once only to learn its file's name.
+# each module twice, once only to learn its file's name, and open the zip anew each time. Ours are not compressed.
 _TUNING = """
 import functools, gc, zipimport
 
 gc.disable()
 zipimport._get_module_code = functools.lru_cache(1)(zipimport._get_module_code)
+
+@functools.cache
+def _whole(archive):
+    with open(archive, "rb") as file:
+        return file.read()
+
+def _get_data(archive, entry):
+    zipped, size, header = _whole(archive), entry[2], entry[4]
+    start = header + 30 + int.from_bytes(zipped[header + 26 : header + 28], "little")  # past the file's name
+    return zipped[start : start + size]
+
+zipimport._get_data = _get_data
 """
 
 _SOURCES = {

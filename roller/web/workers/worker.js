@@ -3,7 +3,7 @@
 const { fetch: network } = self;
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; starting Python is the rest
 const PROGRESS_STEP = 0.01;
-const START = `import gc, functools, roller.browser.calculators
+const START = `import gc, functools, made_code, roller.browser.calculators
 from roller.declared.games import games_from_json
 gc.freeze()
 gc.enable()

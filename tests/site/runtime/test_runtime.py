@@ -1,6 +1,7 @@
 import ast
 import gzip
 import io
+import subprocess
 import sys
 from zipfile import ZipFile
 
@@ -63,10 +64,24 @@ def test_python_314_ships_bytecode_and_others_ship_source():
         assert all(path.endswith(suffix) for path in paths)
 
 
+COUNT_COMPILING = """import sys, made_code
+compiled = []
+sys.addaudithook(lambda event, about: event == "compile" and compiled.append(str(about[0])))
+import roller.browser.calculators, roller.browser.play_page
+print(sum("_tuple_new" in source or "__create_fn__" in source for source in compiled))"""
+
+
+def test_a_precompiled_roller_compiles_no_class_as_it_is_imported(tmp_path):
+    bundle = build_bundle()
+    ZipFile(io.BytesIO(gzip.decompress(bundle.files[bundle.runtime["roller"]["path"]]))).extractall(tmp_path)
+    count = int(subprocess.check_output([sys.executable, "-c", COUNT_COMPILING], cwd=tmp_path))
+    assert (count == 0) == archives.can_compile()
+
+
 def test_a_cold_cache_gives_the_same_archive(tmp_path, monkeypatch):
-    warm = archives.archive(archives.roller_sources())
+    warm = archives.archive(archives.roller_sources(), with_made_code=True)
     monkeypatch.setenv("ROLLER_CACHE", str(tmp_path))
-    assert archives.archive(archives.roller_sources()) == warm
+    assert archives.archive(archives.roller_sources(), with_made_code=True) == warm
 
 
 BUILT_IN = "abc collections.abc importlib.machinery importlib.util itertools math os posixpath sys time unicodedata"
