@@ -12,7 +12,7 @@ from roller.declared.folders import GameFolder, index_of, title_of
 from roller.declared.front_matter import front_matter
 from roller.declared.games import WrittenGame, game_of, sheet_of
 from roller.declared.located import setting_in
-from roller.declared.names import unused
+from roller.declared.names import Namesakes
 from roller.errors import RollerError
 from roller.games import built_in
 from roller.mechanics.game import Game
@@ -112,6 +112,7 @@ class FolderReader:
         """By name. Rules that only share a title are numbered, since a title was never promised to be unique."""
         rules: dict[str, Block] = {}
         ours = self.ours.mechanics if self.ours else {}
+        names = Namesakes(ours)
         for block in (block for block in self.blocks if block.entry.kind == "rule"):
             name = block.entry.name
             if (other := rules.get(name)) and (block.says("name") or other.says("name")):
@@ -122,7 +123,7 @@ class FolderReader:
                 with self._mistakes_in(block.page):
                     message = f'{self.title} already has a rule named "{name}". Give this one another name.'
                     raise RollerError(message, line=_line(block))
-            rules[unused(name, {*rules, *ours})] = block
+            rules[names.unique(name)] = block
         return rules
 
     @cached_property

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Container
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from itertools import count
 
 
@@ -10,14 +11,30 @@ def slug(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", title).lower()))[:60] or "house-rule"
 
 
-def unused(name: str, taken: Container[str], second: int = 2) -> str:
-    """The name itself if it is free, or else with the first free number after it."""
-    numbered = (f"{name}-{number}" for number in count(second))
-    return next(each for each in numbered if each not in taken) if name in taken else name
+class Namesakes:
+    """Tells equal names apart by numbering them, from `second` on. The names already `taken` are never given out."""
+
+    def __init__(self, taken: Iterable[str] = (), second: int = 2) -> None:
+        self._taken = set(taken)
+        # Each name counts on from where it stopped, so that thousands alike are no slower than as many different.
+        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(second))
+
+    def unique(self, name: str) -> str:
+        free = name
+        while free in self._taken:
+            free = f"{name}-{next(self._numbers[name])}"
+        self._taken.add(free)
+        return free
 
 
-def github_anchor(heading: str, taken: Container[str]) -> str:
-    return unused(re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-"), taken, second=1)
+class GitHubAnchors(Namesakes):
+    """For the headings of one page, in order."""
+
+    def __init__(self) -> None:
+        super().__init__(second=1)
+
+    def of(self, heading: str) -> str:
+        return self.unique(re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-"))
 
 
 def rule_anchor(title: str) -> str:

@@ -10,7 +10,7 @@ from unicodedata import normalize
 from roller.declared.document import PAGE_ENDINGS
 from roller.declared.folder_reader import FolderReader
 from roller.declared.folders import GameFolder
-from roller.declared.names import slug, unused
+from roller.declared.names import Namesakes, slug
 from roller.games import built_in
 from roller.play.catalogue import Catalogue, Listing
 
@@ -40,8 +40,9 @@ class Project:
         self.readers: dict[str, FolderReader] = {}
         self.listings = listings = dict(built_in().listings)
         self.games = Catalogue(listings)
+        slugs = Namesakes(listings)
         for name, pages in self._game_folders():
-            free = name if name in listings and name not in self.readers else unused(slug(name), listings)
+            free = name if name in listings and name not in self.readers else slugs.unique(slug(name))
             with_blocks = [page for page in pages if _BLOCK.search(self.read(page))]
             self.readers[free] = reader = FolderReader(free, name, pages, with_blocks, self.read, docs.name)
             listings[free] = Listing(cache(reader.game), cache(partial(reader.sheet, self.games)))

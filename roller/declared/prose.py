@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from roller.declared.fences import code_lines
-from roller.declared.names import github_anchor
+from roller.declared.names import GitHubAnchors
 from roller.declared.sentence import plain_text
 
 MARGIN = re.compile(r"(?:[ \t]*>)*[ \t]*")
@@ -62,9 +62,9 @@ class Outline:
         self.prose = prose_only(lines)
         self.block_ids = {named[1].lower() for line in self.prose if (named := BLOCK_ID.search(line.rstrip("| ")))}
         self._sections: dict[str, Section] = {}
-        titles, seen = list(headings(self.prose)), set[str]()
+        titles, anchors = list(headings(self.prose)), GitHubAnchors()
         for title, end in zip(titles, [*(each.place for each in titles[1:]), len(lines)], strict=False):
-            seen.add(anchor := github_anchor(title.text, seen))
+            anchor = anchors.of(title.text)
             for name in (title.own_id, anchor):
                 self._sections.setdefault(_letters(name), Section(title.own_id or anchor, title.place, end))
 

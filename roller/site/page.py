@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from roller.declared.folders import GameFolder
-from roller.declared.names import unused
+from roller.declared.names import Namesakes
 from roller.declared.tables import Notes
 from roller.errors import RollerError
 from roller.site.settings import Settings
@@ -33,7 +33,7 @@ class PageContext:
     )
     folders: Mapping[str, GameFolder] = field(default_factory=dict)  # the published games, in order, by slug
     notes: Notes = field(default_factory=lambda: Notes((), lambda _: ()))  # those files, for following links
-    _ids: set[str] = field(default_factory=set)
+    _ids: Namesakes = field(default_factory=Namesakes)
 
     @property
     def game(self) -> GameFolder | None:
@@ -46,8 +46,7 @@ class PageContext:
             self.report(self.name, line, message)
 
     def unique(self, identity: str) -> str:
-        self._ids.add(identity := unused(identity, self._ids))
-        return identity
+        return self._ids.unique(identity)
 
     def line_of(self, *texts: str, after: int = 0) -> int:
         """Where consecutive lines hold these texts. Searching the file itself allows for its front matter."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple
 
-from roller.declared.names import slug, unused
+from roller.declared.names import Namesakes, slug
 from roller.declared.prose import headings, prose_only
 from roller.declared.sentence import plain_text
 from roller.declared.tables.cells import Cell, Named, Range, named_dice
@@ -68,13 +68,12 @@ class Table(NamedTuple):
 
 def tables_in(lines: Sequence[str]) -> list[Table]:
     titles = list(headings(prose_only(lines)))
-    tables, anchors = [], set[str]()
+    tables, anchors = [], Namesakes()
     for grid in find_grids(lines):
         section = next((title.text for title in reversed(titles) if title.place < grid.line), "")
         tables.append(table := _table(grid, section))
         for mechanic in filter(None, [*table.mechanics, table.lot]):
-            mechanic.anchor = unused(mechanic.anchor, anchors)
-            anchors.add(mechanic.anchor)
+            mechanic.anchor = anchors.unique(mechanic.anchor)
     return tables
 
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 
 from markdown.treeprocessors import Treeprocessor
 
-from roller.declared.names import github_anchor
+from roller.declared.names import GitHubAnchors
 from roller.declared.prose import BLOCK_ID
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
@@ -37,9 +37,9 @@ class HeadingAliases(Treeprocessor):
 
     def run(self, root: Element) -> None:
         by_id = {element.get("id"): element for element in root.iter()}
-        seen = set[str]()
+        anchors = GitHubAnchors()
         for token in _in_order(getattr(self.md, "toc_tokens", [])):
-            seen.add(alias := github_anchor(html.unescape(token["name"]), seen))
+            alias = anchors.of(html.unescape(token["name"]))
             if alias and alias not in by_id and (heading := by_id.get(token["id"])) is not None:
                 by_id[alias] = anchor = _anchor(alias)
                 heading.insert(0, anchor)
