@@ -65,7 +65,9 @@ def yaml_sources() -> Sources:
 def archive(sources: Sources, with_made_code: bool = False) -> bytes:
     """A zip, gzipped as a whole. The same sources give the same bytes, so readers never download them twice."""
     compiled = can_compile()
-    key = hashlib.sha256(Path(__file__).read_bytes() + _MADE_CODE.read_bytes() + MAGIC_NUMBER * compiled)
+    key = hashlib.sha256(
+        Path(__file__).read_bytes() + _MADE_CODE.read_bytes() * with_made_code + MAGIC_NUMBER * compiled
+    )
     for path, content in sorted(sources.items()):
         key.update(path.encode() + b"\0" + content)
     cached = cache_folder() / "archives" / f"{key.hexdigest()[:32]}.zip.gz"

@@ -78,6 +78,11 @@ def test_a_precompiled_roller_compiles_no_class_as_it_is_imported(tmp_path):
     assert (count == 0) == archives.can_compile()
 
 
+def test_the_cache_keeps_an_archive_with_made_code_apart_from_one_without():
+    sources = {"a.py": b""}
+    assert archives.archive(sources) != archives.archive(sources, with_made_code=True)
+
+
 def test_a_cold_cache_gives_the_same_archive(tmp_path, monkeypatch):
     warm = archives.archive(archives.roller_sources(), with_made_code=True)
     monkeypatch.setenv("ROLLER_CACHE", str(tmp_path))
