@@ -38,14 +38,20 @@ async function boot({ root, runtime, afresh = false }) {
   }
   const needed = [runtime.wasm, runtime.library, runtime.roller, runtime.games];
   const onBytes = progressTowards(needed.reduce((sum, { size }) => sum + size, 0));
-  /** @param {Download} file */
-  const get = async ({ path, size }) => {
-    const copy = afresh ? undefined : await savedCopy(root + path);
-    if (!copy) return download(root + path, size, afresh, onBytes);
-    onBytes(size);
-    return { response: Promise.resolve(copy), complete: Promise.resolve() };
+  /**
+   * No download starts until every lookup is over, or one could fail while nothing is waiting for it.
+   * @param {Download[]} files
+   */
+  const get = async (...files) => {
+    const copies = afresh ? [] : await Promise.all(files.map(({ path }) => savedCopy(root + path)));
+    return files.map(({ path, size }, at) => {
+      const copy = copies[at];
+      if (!copy) return download(root + path, size, afresh, onBytes);
+      onBytes(size);
+      return { response: Promise.resolve(copy), complete: Promise.resolve() };
+    });
   };
-  const [wasm, library, roller, games] = await Promise.all(needed.map(get));
+  const [wasm, library, roller, games] = await get(...needed);
   const [pyodide, rollerZip] = await Promise.all([
     loadEngine(root, runtime, compile(wasm), unpack(library)),
     unpack(roller),
@@ -68,7 +74,8 @@ async function boot({ root, runtime, afresh = false }) {
   answer = async (op, json) => {
     if (op === "workbench" && !hasWorkbench) {
       try {
-        install("/workbench.zip", await unpack(await get(runtime.workbench)));
+        const [workbench] = await get(runtime.workbench);
+        install("/workbench.zip", await unpack(workbench));
       } catch (error) {
         if (!(error instanceof Trouble)) throw error;
         return JSON.stringify({ errors: { block: `${error.message} Then type again.` } });
