@@ -78,10 +78,9 @@ def _try_out(rule: "HouseRule") -> list[str]:
             raise mistake(rule.outcome_table.keys[-1], f"No outcome covers some rolls{when}{shown}. {fix}")
         if not budget and rule.notation and suspects:  # too costly to rule out, so the gap has to be closed
             raise _gap(rule, suspects[0], when)
-    if (
-        rule.outcome_table.has_otherwise and len(unseen) < len(rule.outcome_table.labels) - 1
-    ):  # it may be there just in case
-        unseen.discard(len(rule.outcome_table.labels) - 1)
+    last = len(rule.outcome_table.labels) - 1
+    if rule.outcome_table.has_otherwise and len(unseen) < last:  # it may be there just in case
+        unseen.discard(last)
     return [
         f"No roll that was tried comes out as {quoted(rule.outcome_table.keys[index])}. "
         + (_RAREST_FIRST if index else "Check its numbers.")

@@ -99,7 +99,8 @@ class Mechanic:
         names = short_names([*self.outcomes.values(), *self.also])
         chances = [f"{chance(odds, self.wins)} to succeed"] if self.wins else []
         if not self.wins or len(self.outcomes) > 2:  # an answer may only make a success better
-            chances += [f"{names[self.outcomes[name]]} {chance(odds, [name])}" for name in odds.outcomes]
+            possible = (name for name in self.outcomes if name in odds.table)
+            chances += [f"{names[self.outcomes[name]]} {chance(odds, [name])}" for name in possible]
         chances += [f"{names[label]} {percent(weight, odds)}" for label, weight in odds.also_weights.items()]
         average = [f"average {self.value.lower()} {odds.average:.1f}"] if odds.weights else []
         return ", ".join(chances + average)
