@@ -49,6 +49,7 @@ class Scanner:
             )
         self.text = text
         self.names = {name.lower(): str(name) for name in names}
+        self.phrases = [name for name in self.names if "." in name or "(" in name]  # such as a sheet's target.hp
         self.tokens: list[Token] = []
         self.index = 0
         command = (not names and _BARE_COMMAND.match(text)) or _COMMAND.match(text)  # in a rule, roll may be a name
@@ -69,6 +70,9 @@ class Scanner:
                 raise self.error(f"The limit for a number is {MAX_NUMBER:,}. Use a smaller one.", start)
             return [Token(int(digits), start, end)]
         if word:
+            if phrases := [each for each in self.phrases if self.text[start : start + len(each)].lower() == each]:
+                phrase = max(phrases, key=len)
+                return [Token(Name(self.names[phrase]), start, start + len(phrase))]
             dice = [die.start() for die in _DIE.finditer(self.text, start, end + 1)] if self.names else []
             for stop in (end, *reversed(dice)):
                 if name := self.names.get(self.text[start:stop].lower()):

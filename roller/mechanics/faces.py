@@ -31,6 +31,7 @@ class Faces:
         if not isinstance(seed, int | None):
             raise RollerError(f"The seed {quoted(seed)} does not fit. Use a whole number.")
         self.typed = None if typed is None else _read(typed)
+        self._from_keyboard = isinstance(typed, str)
         self.random = Random(seed)
         self.used: list[int] = []
 
@@ -48,6 +49,8 @@ class Faces:
         elif die.digits > 1:
             return [self._digits(self.typed, die, reason) for _ in range(number)]
         else:
+            if self._from_keyboard and die.faces[-1] < 10:
+                self._part_runs(self.typed, die, number)
             faces = self.typed[len(self.used) : len(self.used) + number]
             for face in faces:
                 if face not in die.faces:
@@ -56,6 +59,17 @@ class Faces:
                 raise NeedsDiceError(f"Roll {missing} more {die.name} ({reason})")
         self.used += faces
         return faces
+
+    def _part_runs(self, typed: list[int], die: Die, number: int) -> None:
+        """456 is three dice that have one digit each. A run that could be their total, as 12 could, is not guessed."""
+        for at in range(len(self.used), len(self.used) + number):
+            if at < len(typed) and typed[at] > 9 and all(int(digit) in die.faces for digit in str(typed[at])):
+                digits = [*map(int, str(typed[at]))]
+                if typed[at] <= number * die.faces[-1]:
+                    apart = ", ".join(map(str, digits))
+                    message = f"{typed[at]} could be a total. Enter each die by itself, as in {apart}."
+                    raise RollerError(message, field="faces")
+                typed[at : at + 1] = digits
 
     def _digits(self, typed: list[int], die: Die, reason: str) -> int:
         """A d66 may be typed as its number, or as its tens and then its units."""
