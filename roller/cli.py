@@ -123,7 +123,7 @@ def _list(options: Namespace) -> str:
 
 def _roll(options: Namespace) -> str:
     roll = options.mechanic.roll(options.values, Tabletop(Faces(options.faces, options.seed)))
-    return _json(roll._asdict() | {"also": roll.also}) if options.json else roll_text(options.mechanic, roll)
+    return _json(roll._asdict()) if options.json else roll_text(options.mechanic, roll)
 
 
 def _odds(options: Namespace) -> str:

@@ -7,6 +7,7 @@ from roller.declared import rule
 from roller.declared.indentation import check_indentation
 from roller.declared.located import map_of, mistake, settings_of, text_of
 from roller.declared.outcomes import labels_among
+from roller.declared.reach import check_reach
 from roller.errors import RollerError, quoted
 from roller.mechanics.faces import MAX_THROWS, Faces
 from roller.mechanics.inputs import Flag, Rulings, Values, read_number
@@ -51,7 +52,7 @@ def read_calculator(block: object, games: Catalogue, rulings: Rulings, game: str
         given = _inputs(mechanic, settings.get("inputs", ""))
     else:
         mechanic = rule.HouseRule(settings, game)
-        mechanic.check_reach()
+        check_reach(mechanic)
     values = mechanic.read(given, rulings)
     if not isinstance(written_examples, list):
         raise mistake(written_examples, "examples must be a list. Start each one with a dash, as in - title: A hit.")

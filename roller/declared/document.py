@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from roller.declared.fences import FRONT_MATTER, roller_fences
 from roller.declared.indentation import check_indentation
 from roller.declared.names import slug
+from roller.declared.reach import check_reach
 from roller.declared.rule import HouseRule
 from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, unknown
@@ -47,7 +48,7 @@ class Entry(NamedTuple):
             check_indentation(self.written)
             rule = HouseRule(self.settings)
             if checked:
-                rule.check_reach()
+                check_reach(rule)
         return rule
 
 

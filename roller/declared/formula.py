@@ -1,5 +1,6 @@
 """An expression that a host wrote, parsed once against the names that it may use."""
 
+import re
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 
@@ -7,7 +8,7 @@ from roller.declared.located import mistake, text_of
 from roller.dice.bounds import Span, bounds
 from roller.dice.parser import parse
 from roller.dice.program import Definition, Program
-from roller.dice.scanner import UnknownWordError
+from roller.dice.scanner import UnknownWordError, could_be_a_die
 from roller.dice.syntax import FUNCTIONS, Expression, Name, is_random, names_in
 from roller.errors import RollerError, either, quoted
 from roller.mechanics.faces import Faces
@@ -35,6 +36,9 @@ class Formula:
         choices: Mapping[str, int] | None = None,
     ) -> None:
         text = text_of(text, what)
+        for name in filter(could_be_a_die, later):
+            if re.search(rf"\b{name}\b", text, re.IGNORECASE):
+                raise mistake(text, f"{what} does not work. {_unknown_name(name, names, later, under)}")
         try:
             self.expression = parse(text, names, pools)
         except UnknownWordError as error:

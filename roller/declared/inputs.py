@@ -45,8 +45,13 @@ def check_name(name: str, kind: str) -> None:
         example = "_".join(re.findall(r"[^\W\d]\w*", name)).lower()[:40] or "bonus"
         fix = f"Use one word, such as {example}" + ("" if kind == "step" else ", and put any longer name in label")
         raise mistake(name, f"{quoted(name)} cannot name {'an' if kind == 'input' else 'a'} {kind}. {fix}.")
-    if (name.lower() == "faces" and kind != "step") or NOTATION_WORD.fullmatch(name.lower()):
+    if (name.lower() == "faces" and kind != "step") or _is_notation(name.lower()):
         raise mistake(name, f"{quoted(name)} already has a meaning in a roll. Give this {kind} another name.")
+
+
+def _is_notation(name: str) -> bool:
+    """A bare r is refused in notation, which frees r1. Where u is a name, it only hides that modifier."""
+    return bool(NOTATION_WORD.fullmatch(name)) and "u" not in name and not re.fullmatch(r"r\d*", name)
 
 
 def read_input(name: str, description: object) -> HouseInput:

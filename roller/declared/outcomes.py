@@ -7,7 +7,7 @@ from math import inf
 from roller.declared.formula import Formula
 from roller.declared.located import map_of, mistake, text_of
 from roller.declared.ranges import Band, read_bands, read_range
-from roller.dice.syntax import Call, Expression, Name, Node
+from roller.dice.syntax import Expression, Name, Node, Operation
 from roller.errors import quoted, unknown
 from roller.mechanics.labels import short_names
 
@@ -35,7 +35,7 @@ class Outcomes:
             return
         tested = self.keys[:-1] if self.has_otherwise else self.keys
         conditions = tuple(_condition(key, value, formula, names) for key in tested)
-        self.choice = Expression("", Call("first", conditions), line=getattr(self.keys[0], "line", None))
+        self.choice = Expression("", Operation("first", conditions), line=getattr(self.keys[0], "line", None))
 
 
 def read_also(
@@ -44,7 +44,9 @@ def read_also(
     return [
         (
             str(label),
-            Expression(key, Call("or", (_condition(key, value, formula, names),)), line=getattr(key, "line", None)),
+            Expression(
+                key, Operation("or", (_condition(key, value, formula, names),)), line=getattr(key, "line", None)
+            ),
         )
         for key, label in _rows(written, "also", "roll = 12: Doubles")
     ]
@@ -100,6 +102,6 @@ def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[st
 
 def within(value: Node, low: float, high: float) -> Node:
     """The condition that a value lies in a range, either end of which may be open."""
-    return Call(
-        "and", tuple(Call(test, (value, int(end))) for test, end in ((">=", low), ("<=", high)) if abs(end) < inf)
+    return Operation(
+        "and", tuple(Operation(test, (value, int(end))) for test, end in ((">=", low), ("<=", high)) if abs(end) < inf)
     )

@@ -5,22 +5,20 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
 from math import inf, prod
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from roller.declared.located import mistake
 from roller.declared.outcomes import within
 from roller.declared.ranges import gaps
+from roller.declared.rule import HouseRule
 from roller.dice.bounds import ENDLESS, Span, bounds
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.program import Program, results_odds
-from roller.dice.syntax import Call, Die, Expression, Node
+from roller.dice.syntax import Die, Expression, Node, Operation
 from roller.errors import RollerError, quoted
 from roller.mechanics.faces import MAX_THROWS, Faces
 from roller.mechanics.inputs import Numeric
 from roller.mechanics.tabletop import Tabletop, UnansweredError
-
-if TYPE_CHECKING:
-    from roller.declared.rule import HouseRule
 
 _MOST_TRIALS = 300
 _MOST_SAMPLES = 500
@@ -34,16 +32,19 @@ Gap = tuple[float, float]
 _passed: dict[str, list[str]] = {}  # the notes on each rule that has passed, by what was written
 
 
-def check_reach(rule: "HouseRule") -> list[str]:
-    """Raises a mistake, or gives notes. `mkdocs serve` and the workbench meet the same rules again after each edit."""
+def check_reach(rule: HouseRule) -> None:
+    """Refuse a rule that some inputs would break, or that has a roll which no outcome covers. It may add to its notes.
+
+    `mkdocs serve` and the workbench meet the same rules again after each edit, so a pass is remembered.
+    """
     if (key := json.dumps(rule.written)) not in _passed:
         if len(_passed) == _MOST_REMEMBERED:
             _passed.clear()
         _passed[key] = _try_out(rule)
-    return _passed[key]
+    rule.notes += [note for note in _passed[key] if note not in rule.notes]
 
 
-def _try_out(rule: "HouseRule") -> list[str]:
+def _try_out(rule: HouseRule) -> list[str]:
     """Every question is answered both ways. Where the odds cost too much, it only rolls.
 
     A gap that no roll can land in is fine: a d66 table has no row for 17.
@@ -96,7 +97,7 @@ def _exactly(probe: Program, names: dict[str, int], budget: Budget | None) -> li
     return None
 
 
-def _probes(rule: "HouseRule", suspects: Sequence[Gap], with_choice: bool) -> tuple[Expression, ...]:
+def _probes(rule: HouseRule, suspects: Sequence[Gap], with_choice: bool) -> tuple[Expression, ...]:
     """The first is 0 for a roll that is covered, and else counts the gaps from 1. The second may give the outcome.
 
     The rest only bring out mistakes.
@@ -104,15 +105,15 @@ def _probes(rule: "HouseRule", suspects: Sequence[Gap], with_choice: bool) -> tu
     value, choice, *_ = rule.program.results
     missed: Node = 0
     if rule.outcome_table.choice and not rule.outcome_table.has_otherwise:
-        missed = Call("=", (choice.total, len(rule.outcome_table.labels)))
+        missed = Operation("=", (choice.total, len(rule.outcome_table.labels)))
     elif suspects:
         in_gap = tuple(within(value.total, *gap) for gap in suspects)
-        missed = Call("first", (Call("not", (Call("or", in_gap),)), *in_gap))
-    rest = (each._replace(total=Call("and", (each.total, 0))) for each in rule.program.results)
+        missed = Operation("first", (Operation("not", (Operation("or", in_gap),)), *in_gap))
+    rest = (each._replace(total=Operation("and", (each.total, 0))) for each in rule.program.results)
     return Expression("", missed), choice if with_choice else Expression("", 0), *rest
 
 
-def _suspect_gaps(rule: "HouseRule", names: dict[str, int]) -> list[Gap]:
+def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
     if not rule.bands or not (uncovered := gaps(rule.bands)):
         return []
     spans: dict[str, Span] = {name: (number, number) for name, number in names.items()}
@@ -122,7 +123,7 @@ def _suspect_gaps(rule: "HouseRule", names: dict[str, int]) -> list[Gap]:
     return [gap for gap in uncovered if gap[0] <= high and low <= gap[1]]
 
 
-def _gap(rule: "HouseRule", gap: Gap, when: str) -> RollerError:
+def _gap(rule: HouseRule, gap: Gap, when: str) -> RollerError:
     low, high = gap
     neighbour = next(band for band in rule.bands if band.high == low - 1 or band.low == high + 1)
     if low == -inf or high == inf:
@@ -133,7 +134,7 @@ def _gap(rule: "HouseRule", gap: Gap, when: str) -> RollerError:
     return mistake(neighbour.written, f"The outcomes have a gap: none covers a total {totals}{when}. {fix}.")
 
 
-def _trials(rule: "HouseRule") -> Iterator[Sequence[Any]]:
+def _trials(rule: HouseRule) -> Iterator[Sequence[Any]]:
     """The defaults, then the extremes, then every other combination or, where those are many, each input alone."""
     options: list[Sequence[Any]] = [
         range(spec.low, spec.high + 1) if isinstance(spec, Numeric) else sorted(numbers, key=numbers.__getitem__)

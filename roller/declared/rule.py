@@ -8,14 +8,27 @@ from typing import Any
 
 from roller.declared.formula import Formula
 from roller.declared.inputs import check_name, label_of, read_inputs
-from roller.declared.located import map_of, mistake, settings_of, text_of
+from roller.declared.located import map_of, mistake, setting_in, settings_of, text_of
 from roller.declared.names import slug
 from roller.declared.outcomes import Outcomes, labels_among, read_also
 from roller.declared.ranges import band_of
 from roller.dice.program import PASSED, Definition, Program
-from roller.dice.syntax import Call, Expression, Form, Name, Node, Read, is_pool, is_random, names_in, parts, walk
+from roller.dice.scanner import without_command
+from roller.dice.syntax import (
+    Expression,
+    Name,
+    Node,
+    Operation,
+    PoolTemplate,
+    Read,
+    is_pool,
+    is_random,
+    names_in,
+    parts,
+    walk,
+)
 from roller.errors import RollerError, quoted
-from roller.mechanics.dice_source import Dice, Labelled, Names, Result
+from roller.mechanics.dice_source import Dice, Names, Result
 from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
 from roller.mechanics.numbers import show
 
@@ -30,6 +43,22 @@ _SPACED_TRIGGER = re.compile(r"\s!=|!\s+[<>=]")
 def rule_from_json(text: str, game: str = "") -> "HouseRule":
     """The rule is shared, so nothing may change it."""
     return HouseRule(json.loads(text), game)
+
+
+def rule_name(written: object) -> str:
+    """What a block's rule is called wherever it is named: `name: Big Move` and `title: Big Move` give big-move."""
+    named = _text_in(written, "name")
+    return named.lower() if re.fullmatch(r"[\w-]+", named) else slug(named or _title(written))
+
+
+def _title(written: object) -> str:
+    named = _text_in(written, "name")
+    notation = "" if setting_in(written, "steps") else without_command(_text_in(written, "roll"))
+    return _text_in(written, "title") or (label_of(named) if named else notation or "House rule")
+
+
+def _text_in(written: object, key: str) -> str:
+    return "" if (value := setting_in(written, key)) is None else str(text_of(value, key))
 
 
 class HouseRule(Mechanic):
@@ -64,16 +93,12 @@ class HouseRule(Mechanic):
         self.notes += self._unrolled_dice()
         self._prepared = lru_cache(maxsize=1)(self._prepare)  # odds run the rule again for every result
 
-        named = str(text_of(settings["name"], "name")) if "name" in settings else ""
-        title = str(
-            text_of(settings.get("title", label_of(named) if named else self.notation or "House rule"), "title")
-        )
-        self.name = named.lower() if re.fullmatch(r"[\w-]+", named) else slug(named or title)
+        self.name = rule_name(settings)
         outcomes = PASS_OR_FAIL if compares else {label: label for label in self.outcome_table.labels}
         is_step = isinstance(value.total, Name) and value.total.name not in ("roll", "the roll")
         super().__init__(
             id=f"{game}.{self.name}" if game else "",
-            title=title,
+            title=_title(settings),
             rule=self._rule,
             inputs={str(name): each.spec for name, each in self.house_inputs.items()},
             outcomes=outcomes,
@@ -82,12 +107,6 @@ class HouseRule(Mechanic):
             uses_dice=any(is_random(step.expression.whole) for step in steps),
             also=list(dict.fromkeys(label for label, _ in self._also)),
         )
-
-    def check_reach(self) -> None:
-        """Refuse a rule that some inputs would break, or that has a roll which no outcome covers. It may add notes."""
-        from roller.declared.reach import check_reach  # only the build and the workbench pay for this import
-
-        self.notes += check_reach(self)
 
     def numbers(self, values: Sequence[Any]) -> dict[str, int]:
         pairs = zip(self.house_inputs.items(), values, strict=True)
@@ -108,10 +127,8 @@ class HouseRule(Mechanic):
             dice.say(description)
         total, choice, *also = dice.work_out(self.program, names)
         outcome = self._outcome(total, choice)
-        if not any(also):
-            return Result(outcome, total)
         labels = (label for (label, _), holds in zip(self._also, also, strict=True) if holds)
-        return Labelled(outcome, total, tuple(dict.fromkeys(labels)))
+        return Result(outcome, total, tuple(dict.fromkeys(labels)))
 
     def _outcome(self, total: int, choice: int) -> str | None:
         labels = self.outcome_table.labels
@@ -161,7 +178,7 @@ class HouseRule(Mechanic):
     def _unrolled_dice(self) -> Iterator[str]:
         """A choice among d6, d8 and so on is only a number of sides, until some d is put before it."""
         nodes = (node for step in self.program.steps for node in walk(step.expression.whole))
-        if not any(isinstance(node, Form) and not node.die and names_in(node.numbers[1]) for node in nodes):
+        if not any(isinstance(node, PoolTemplate) and not node.die and names_in(node.numbers[1]) for node in nodes):
             for name, each in self.house_inputs.items():
                 if each.numbers and all(choice.lower() == f"d{sides}" for choice, sides in each.numbers.items()):
                     yield f"{name} stands for a number of sides, and is never rolled. To roll it, write d({name})."
@@ -183,5 +200,5 @@ def _summed(node: Node, read: bool = False) -> set[str]:
     """The names that are used as numbers, as opposed to pools that are `read` die by die."""
     if isinstance(node, Name):
         return set() if read else {node.name}
-    pools = (0,) if isinstance(node, Read) else (1, 2) if read and isinstance(node, Call) else ()
+    pools = (0,) if isinstance(node, Read) else (1, 2) if read and isinstance(node, Operation) else ()
     return {name for index, part in enumerate(parts(node)) for name in _summed(part, index in pools)}

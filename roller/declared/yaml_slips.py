@@ -58,12 +58,30 @@ def _no_colon(lines: list[str], at: int) -> RollerError:
 def _too_deep(lines: list[str], at: int) -> RollerError:
     """YAML took this line for more of the text above it."""
     above = _above(lines, at)
+    if error := _unindented_first(lines, at):
+        return error
     if not above or not _PAIR.fullmatch(lines[above[0]]):
         return _no_colon(lines, above[0] if above else at)
     return _at(at, f"This line is indented too far. Unindent it to line up with {_name(lines[above[0]])} above it.")
 
 
+def _opens_a_section(line: str) -> bool:
+    return line.partition(" #")[0].rstrip().endswith(":")
+
+
+def _unindented_first(lines: list[str], at: int) -> RollerError | None:
+    """The first line of a section stands at the margin, so that YAML stumbles only on the second."""
+    outer = [index for index in _above(lines, at) if depth_of(lines[index]) < depth_of(lines[at])]
+    if not outer or not _PAIR.fullmatch(first := lines[outer[0]]) or not (before := _above(lines, outer[0])):
+        return None
+    if not _opens_a_section(section := lines[before[0]]) or depth_of(first) > depth_of(section):
+        return None
+    return _at(outer[0], f"{_name(first)} belongs under {_name(section)}. Indent it like {_name(lines[at])} below it.")
+
+
 def _out_of_line(lines: list[str], at: int) -> RollerError:
+    if error := _unindented_first(lines, at):
+        return error
     above, depth = _above(lines, at), depth_of(lines[at])
     deeper = next((index for index in above if depth_of(lines[index]) > depth), None)
     outer = next((index for index in above if depth_of(lines[index]) <= depth), None)

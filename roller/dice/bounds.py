@@ -5,7 +5,18 @@ from contextlib import suppress
 from types import MappingProxyType
 
 from roller.dice.pools import MAX_DICE, settle
-from roller.dice.syntax import ARITHMETIC, Call, Chain, Form, Name, Negation, Node, Pool, Read, is_condition
+from roller.dice.syntax import (
+    ARITHMETIC,
+    Chain,
+    Name,
+    Negation,
+    Node,
+    Operation,
+    Pool,
+    PoolTemplate,
+    Read,
+    is_condition,
+)
 from roller.errors import RollerError
 
 Span = tuple[int, int]
@@ -34,13 +45,13 @@ def bounds(node: Node, explosions: int = 0, names: Mapping[str, Span] = MappingP
             for symbol, operand in node.rest:
                 ends = bounds_after(ends, symbol, of(operand))
             return max(ends[0], ANY[0]), min(ends[1], ANY[1])
-        if isinstance(node, Form):
+        if isinstance(node, PoolTemplate):
             return _form_bounds(node, [of(number) for number in node.numbers], explosions)
         if isinstance(node, Read):
             return (0, MAX_DICE + explosions) if node.kind in ("count", "matches") else ANY
         if is_condition(node):
             return 0, 1
-        assert isinstance(node, Call)
+        assert isinstance(node, Operation)
         lows, highs = zip(*map(of, node.arguments), strict=True)
         if node.function == "if":
             return min(lows[1:]), max(highs[1:])
@@ -50,7 +61,7 @@ def bounds(node: Node, explosions: int = 0, names: Mapping[str, Span] = MappingP
     return of(node)
 
 
-def _form_bounds(form: Form, numbers: list[Span], explosions: int) -> Span:
+def _form_bounds(form: PoolTemplate, numbers: list[Span], explosions: int) -> Span:
     if all(low == high for low, high in numbers):
         with suppress(RollerError):  # dice that cannot be rolled are reported where they would be
             return bounds(settle(form, *(low for low, _ in numbers)), explosions)

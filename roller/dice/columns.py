@@ -17,17 +17,17 @@ class Column:
         self.turn: int = max((each.turn for each in self.needs), default=0)
 
 
-class Worked(Column):
+class ComputedColumn(Column):
     def __init__(self, function: Callable[..., Any], arguments: Sequence[Any], line: int | None) -> None:
         super().__init__(arguments, line)
         self.function = function
 
 
-class Drawn(Worked):
+class DrawnColumn(ComputedColumn):
     """Its function gives a `Distribution`, of dice that nothing else depends on."""
 
 
-class Looked(Column):
+class ReadColumn(Column):
     """A reading of a throw. Its arguments are the pool, or None where it is not thrown, and the reading's numbers.
 
     `seen` is the column that all readings of that throw share, for what they have found.

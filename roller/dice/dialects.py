@@ -31,7 +31,6 @@ _ADVICE = (
         "count(pool >= 6) - count(pool = 1).",
     ),
     (r"(?<=[\d\s])x(?=\s*[\d(])", "Write * to multiply, or ! to explode."),
-    (r"(?<=\d)w\d", "Dice are written with d, as in 2d6."),
     (r"p[<>=]", "Dice are dropped by rank, as in dl1. To leave out some faces, give them a worth of 0 with score."),
     (r"@", "Nothing here knows a character's numbers. Put the number itself in its place."),
     (r"(?:floor|trunc)\s*\(", "Division already rounds down, so leave out this word."),

@@ -12,13 +12,15 @@ from roller.dice.budget import product_cost, remembered, reserve, spend
 from roller.dice.exploding import NEGLIGIBLE, exploded_and_kept, exploded_total
 from roller.dice.keeping import kept_total
 from roller.dice.ranking import Run, ranked
-from roller.dice.syntax import ARITHMETIC, COMPARISONS, Call, Chain, Negation, Node, Pool, walk
+from roller.dice.syntax import ARITHMETIC, COMPARISONS, Chain, Negation, Node, Operation, Pool, walk
 from roller.dice.weights import Distribution, Weights, combine, convolve, negated, power, reduced, tally
 
 
 def is_plain(node: Node) -> bool:
     return all(
-        each.function in ("min", "max") if isinstance(each, Call) else isinstance(each, int | Pool | Negation | Chain)
+        each.function in ("min", "max")
+        if isinstance(each, Operation)
+        else isinstance(each, int | Pool | Negation | Chain)
         for each in walk(node)
     )
 
@@ -33,7 +35,7 @@ def distribution(node: Node) -> Distribution:
         for symbol, operand in node.rest:
             result = operate(result, symbol, distribution(operand))
         return result
-    if isinstance(node, Call):
+    if isinstance(node, Operation):
         return reduce(greater if node.function == "max" else lesser, map(distribution, node.arguments))
     assert isinstance(node, int)
     return Distribution({node: 1}, 1)

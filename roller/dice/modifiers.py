@@ -6,7 +6,7 @@ from typing import NamedTuple
 from roller.dice.dialects import advice, respelled, sides_note
 from roller.dice.pools import PoolError, settle
 from roller.dice.scanner import Scanner
-from roller.dice.syntax import COMPARISONS, Die, Form, Modifier, Negation, Node, Pool, digit_die, numbered
+from roller.dice.syntax import COMPARISONS, Die, Modifier, Negation, Node, Pool, PoolTemplate, digit_die, numbered
 
 # Each modifier's place in the order. Longer spellings come before those they start with.
 _RANKS = {"ro": 0, "rr": 0, "r": 0, "!!": 1, "!": 1, "min": 2, "max": 2}
@@ -35,7 +35,7 @@ def negative(node: Node) -> Node:
     return -node if isinstance(node, int) else Negation(node)
 
 
-class Doubt(NamedTuple):
+class AmbiguousTrigger(NamedTuple):
     """A pool that ends in an explosion's trigger, which may have been meant as the comparison `otherwise`."""
 
     reading: str
@@ -57,16 +57,16 @@ class PoolReader:
         self.numbers = [size]
         self.modifiers: list[Modifier] = []
         self.notes: list[str] = []
-        self.doubt: Doubt | None = None
+        self.doubt: AmbiguousTrigger | None = None
 
-    def read(self) -> Pool | Form:
-        """A `Form` while any of its numbers waits for a name's value."""
+    def read(self) -> Pool | PoolTemplate:
+        """A `PoolTemplate` while any of its numbers waits for a name's value."""
         scanner, die_position = self.scanner, self.scanner.position
         die = self._die()
         listed = len(self.numbers) - 1 if scanner.since(die_position).endswith("}") else 0
         self._modifiers()
         text = scanner.since(self.start)
-        form = Form(text, self.start, die_position, die, listed, tuple(self.modifiers), tuple(self.numbers))
+        form = PoolTemplate(text, self.start, die_position, die, listed, tuple(self.modifiers), tuple(self.numbers))
         known = [number for number in self.numbers if isinstance(number, int)]
         if len(known) < len(self.numbers):
             return form
@@ -184,7 +184,7 @@ class PoolReader:
             otherwise = f"({bare}) {scanner.since(after)}"
             if scanner.text.startswith("!=", at):
                 otherwise = f"({before}) != {number}"
-            self.doubt = Doubt(
+            self.doubt = AmbiguousTrigger(
                 f"{scanner.since(self.start)} explodes on {_FACES[comparison].format(number)}", otherwise
             )
         return comparison

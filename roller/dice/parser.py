@@ -16,7 +16,7 @@ from collections.abc import Callable, Collection
 from roller.dice.bounds import ENDLESS, bounds, bounds_after
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.dialects import advice
-from roller.dice.modifiers import Doubt, PoolReader, negative, take_comparison
+from roller.dice.modifiers import AmbiguousTrigger, PoolReader, negative, take_comparison
 from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many
 from roller.dice.program import Program, results_odds
 from roller.dice.readings import check_score
@@ -25,12 +25,12 @@ from roller.dice.syntax import (
     COMPARISONS,
     FUNCTIONS,
     Ask,
-    Call,
     Chain,
     Condition,
     Expression,
     Name,
     Node,
+    Operation,
     Pool,
     Read,
     is_pool,
@@ -64,18 +64,24 @@ _PICKS = {"highest": "max", "lowest": "min"}
 
 def parse(text: str, names: Collection[str] = (), pools: Collection[str] = ()) -> Expression:
     """`names` may stand wherever a number may, and those among `pools` can also be read as dice."""
-    with Budget():  # a divisor may need its odds
-        return _Parser(Scanner(text, names), pools).expression()
+    scanner = Scanner(text, names)
+    try:
+        with Budget():  # a divisor may need its odds
+            return _ExpressionParser(scanner, pools).expression()
+    except RollerError as error:
+        from roller.dice.phrases import phrase_advice  # only a mistake pays for this import
+
+        raise phrase_advice(scanner, error) or error from None
 
 
-class _Parser:
+class _ExpressionParser:
     def __init__(self, scanner: Scanner, pools: Collection[str]) -> None:
         self.scanner = scanner
         self.pools = pools
         self.dice = 0
         self.depth = 0
         self.notes: list[str] = []
-        self.doubt: Doubt | None = None  # about the pool that was read last, while nothing has followed it
+        self.doubt: AmbiguousTrigger | None = None  # about the pool that was read last, while nothing has followed it
         self.bracketed: Node | None = None
 
     def expression(self) -> Expression:
@@ -84,7 +90,7 @@ class _Parser:
         if scanner.next != "":
             raise self._unread("This part cannot be read. Remove it, or join it on with + - * or /.")
         comparison, target = None, None
-        if isinstance(total, Call) and total.function in COMPARISONS and total is not self.bracketed:
+        if isinstance(total, Operation) and total.function in COMPARISONS and total is not self.bracketed:
             comparison, (total, target) = total.function, total.arguments
         elif self.doubt:
             notes.append(self.doubt.note())
@@ -128,7 +134,7 @@ class _Parser:
         node = self._chain(("+", "-"), self._product)
         if comparison := take_comparison(self.scanner):
             start = self.scanner.position
-            node = Call(comparison, (node, self._chain(("+", "-"), self._product)))
+            node = Operation(comparison, (node, self._chain(("+", "-"), self._product)))
             if comparison in ("=", "!=") and (span := re.fullmatch(r"(\d+)[-–](\d+)", self.scanner.since(start))):
                 self.notes.append(
                     f"{span[0]} is a subtraction here. For a range, write roll >= {span[1]} and roll <= {span[2]}."
@@ -137,7 +143,7 @@ class _Parser:
         if not denials:
             return node
         self._check_condition()
-        return Call("not", (node if denials % 2 else Call("not", (node,)),))
+        return Operation("not", (node if denials % 2 else Operation("not", (node,)),))
 
     def _check_condition(self, counting: bool = False) -> None:
         """Dice that only explode on a comparison would always hold."""
@@ -173,7 +179,7 @@ class _Parser:
             node = self._call(function, start)
         else:
             node = self._bracket() if scanner.next == "(" else scanner.take_number()
-        if scanner.take("d"):
+        if scanner.take_die():
             node = self._pool(1 if node is None else self._fixed(node, dice_before, start), start)
         elif node is None:
             raise self._missing()
@@ -241,7 +247,7 @@ class _Parser:
         if not least <= len(arguments) <= (most or len(arguments)):
             raise misused
         if function in ("min", "max", "if"):
-            return Call(function, tuple(arguments))
+            return Operation(function, tuple(arguments))
         if function == "ask":
             if any(map(is_random, arguments)):
                 raise scanner.error("When to say yes cannot depend on new dice. Roll them in an earlier step.", start)
@@ -249,7 +255,7 @@ class _Parser:
         pool, *numbers = arguments
         comparison = ""
         if function == "count":
-            if not isinstance(pool, Call) or pool.function not in COMPARISONS:
+            if not isinstance(pool, Operation) or pool.function not in COMPARISONS:
                 raise misused
             comparison, (pool, *numbers) = pool.function, pool.arguments
         self._check_reading(function, pool, numbers, start)
@@ -300,7 +306,7 @@ class _Parser:
 
 
 def _joined(word: str, conditions: list[Node]) -> Node:
-    return Call(word, tuple(conditions)) if len(conditions) > 1 else conditions[0]
+    return Operation(word, tuple(conditions)) if len(conditions) > 1 else conditions[0]
 
 
 def _known_bounds(node: Node) -> tuple[int, int]:

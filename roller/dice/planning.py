@@ -11,11 +11,23 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 from roller.dice.bounds import ENDLESS, bounds
 from roller.dice.budget import spend
-from roller.dice.columns import Column, Drawn, Looked, Worked
+from roller.dice.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
 from roller.dice.distributions import compared, distribution
 from roller.dice.pools import MAX_TOTAL, TOO_LARGE, divide, multiply, settle
 from roller.dice.readings import TOTAL, Kept, Reading, check_score
-from roller.dice.syntax import ARITHMETIC, COMPARISONS, Ask, Call, Chain, Form, Name, Negation, Node, Pool, Read
+from roller.dice.syntax import (
+    ARITHMETIC,
+    COMPARISONS,
+    Ask,
+    Chain,
+    Name,
+    Negation,
+    Node,
+    Operation,
+    Pool,
+    PoolTemplate,
+    Read,
+)
 from roller.dice.weights import Distribution
 from roller.errors import RollerError
 
@@ -100,7 +112,7 @@ class Planner:
     def pool(self, node: Node) -> Held:
         if isinstance(node, Name):
             return self.pools[node.name]
-        if isinstance(node, Call):
+        if isinstance(node, Operation):
             condition = self.value(node.arguments[0])
             if not isinstance(condition, Column):
                 return self.pool(node.arguments[1 if condition else 2])
@@ -108,7 +120,11 @@ class Planner:
         return self._throw(self._settled(node))
 
     def _settled(self, node: Node) -> Any:
-        pool = self._checked(settle, None, node, *map(self.value, node.numbers)) if isinstance(node, Form) else node
+        pool = (
+            self._checked(settle, None, node, *map(self.value, node.numbers))
+            if isinstance(node, PoolTemplate)
+            else node
+        )
         self.throws |= not self.past and (not isinstance(pool, Pool) or pool.size > 0)
         return pool
 
@@ -125,7 +141,7 @@ class Planner:
         spend(6)
         if isinstance(node, Name):
             return self._read(self.pools[node.name], TOTAL) if node.name in self.pools else self.names[node.name]
-        if isinstance(node, Pool | Form):
+        if isinstance(node, Pool | PoolTemplate):
             pool = self._settled(node)
             return _Plain(pool) if isinstance(pool, Pool) and not self.past else self._read(self._throw(pool), TOTAL)
         if isinstance(node, Negation):
@@ -162,7 +178,7 @@ class Planner:
         columns: list[Value] = [*sorted((each for each in options if isinstance(each, Column)), key=lambda c: c.turn)]
         others = [each for each in options if not isinstance(each, Column)]
         if _can_wait(*others):
-            others = [_Plain(Call(function, tuple(map(_node, others))))]
+            others = [_Plain(Operation(function, tuple(map(_node, others))))]
             if not columns:
                 return others[0]
         return reduce(pick, [*columns, *map(self._drawn, others)])
@@ -244,7 +260,7 @@ class Planner:
             return self._work(_reading_of, held, reading, *numbers)
         key = (held.seen, reading, numbers)
         if key not in self._columns:
-            self._columns[key] = column = Looked(held.seen, reading.kind, reading.comparison, (held.pool, *numbers))
+            self._columns[key] = column = ReadColumn(held.seen, reading.kind, reading.comparison, (held.pool, *numbers))
             held.seen.turn = held.seen.turn or len(self._columns)
             column.turn = max(column.turn, held.seen.turn)
         return self._columns[key]
@@ -253,7 +269,7 @@ class Planner:
         return self._draw(distribution, value.node) if isinstance(value, _Plain) else value
 
     def _draw(self, function: Callable[..., Distribution], *arguments: Any) -> Column:
-        column = Drawn(_guarded, (function, _NOTHING, self._guard, *arguments), self.line)
+        column = DrawnColumn(_guarded, (function, _NOTHING, self._guard, *arguments), self.line)
         self._columns[column] = column
         column.turn = len(self._columns)
         return column
@@ -265,7 +281,7 @@ class Planner:
             return cast("Value", function(*arguments))
         key = (function, arguments)
         if key not in self._columns:
-            self._columns[key] = Worked(function, arguments, self.line)
+            self._columns[key] = ComputedColumn(function, arguments, self.line)
         return self._columns[key]
 
     def _checked(self, function: Callable[..., Any], otherwise: Any, *arguments: Any) -> Value:

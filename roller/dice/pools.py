@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from roller.dice.syntax import Condition, Die, Form, Modifier, Pool, Selection, numbered
+from roller.dice.syntax import Condition, Die, Modifier, Pool, PoolTemplate, Selection, numbered
 from roller.errors import RollerError
 
 MAX_DICE = 1000
@@ -17,7 +17,7 @@ TOO_LARGE = f"The limit for a total is {MAX_TOTAL:,}. Use smaller numbers."
 class PoolError(RollerError):
     """Dice that cannot be rolled. `cause` leaves out which they are, for a message that points at them."""
 
-    def __init__(self, form: Form, cause: str, position: int) -> None:
+    def __init__(self, form: PoolTemplate, cause: str, position: int) -> None:
         super().__init__(f"{form.text}: {cause}", position=position + 1)
         self.cause = cause
         self.start = position
@@ -33,7 +33,7 @@ def at_line(line: int | None) -> Iterator[None]:
         raise
 
 
-def settle(form: Form, *numbers: int) -> Pool:
+def settle(form: PoolTemplate, *numbers: int) -> Pool:
     """The pool is spelled with its numbers, so that a player reads 3d6 where the host wrote a formula."""
     size, *rest = map(int, numbers)
     if size < 0:
@@ -67,7 +67,7 @@ def divide(left: int, right: int) -> int:
     return left // right
 
 
-def _die(form: Form, numbers: list[int]) -> Die:
+def _die(form: PoolTemplate, numbers: list[int]) -> Die:
     if form.listed:
         faces = [numbers.pop(0) for _ in range(form.listed)]
         return Die("d{" + ",".join(map(str, faces)) + "}", tuple(sorted(faces)))
@@ -78,7 +78,7 @@ def _die(form: Form, numbers: list[int]) -> Die:
     return numbered(sides)
 
 
-def _modified(form: Form, pool: Pool, modifier: Modifier, number: int) -> Pool:
+def _modified(form: PoolTemplate, pool: Pool, modifier: Modifier, number: int) -> Pool:
     word, comparison, position = modifier
     trigger = Condition(comparison or "=", number)
     if word in ("ro", "rr", "!", "!!"):

@@ -34,7 +34,7 @@ class Thrown:
         return [mark for mark in ("exploded", "rerolled", "dropped") if getattr(self, mark)]
 
 
-class Fall:
+class RolledPool:
     """A pool as it fell: every throw, the dice that were `kept`, and the `value` that was read from them."""
 
     def __init__(self, pool: Pool, thrown: list[Thrown], dice: list[list[Thrown]]) -> None:
@@ -66,7 +66,7 @@ class Fall:
         _keep(self._dice, range(0))
 
 
-def roll_pool(pool: Pool, draw: Draw, purpose: str) -> Fall:
+def roll_pool(pool: Pool, draw: Draw, purpose: str) -> RolledPool:
     """Dice fall in waves, as at a table: the pool, then its rerolls, then the extra dice and their rerolls."""
     shown: list[list[Thrown]] = [[] for _ in range(pool.size)]
     dice: list[list[Thrown]] = []  # each is one die for keeping and counting: several throws when they compound
@@ -83,7 +83,7 @@ def roll_pool(pool: Pool, draw: Draw, purpose: str) -> Fall:
                 last.exploded = True
                 following.append((slot, parts if pool.compound else []))
         wave, reason = following, f"an explosion in {purpose}"
-    return Fall(pool, [throw for slot in shown for throw in slot], dice)
+    return RolledPool(pool, [throw for slot in shown for throw in slot], dice)
 
 
 def _keep(dice: list[list[Thrown]], ranks: range) -> list[list[Thrown]]:

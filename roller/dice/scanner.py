@@ -11,15 +11,27 @@ MAX_CHARACTERS = 500
 MAX_NUMBER = 10**9
 
 DASHES = "−–—‐‑‒"
-NOTATION_WORD = re.compile(r"(?:(?:d(?:[fhl]|(?![a-z]))|k[hl]?|r[or]?|min|max|cs)[0-9]*)++")
+NOTATION_WORD = re.compile(r"(?:(?:d(?:[fhl]|(?![a-z]))|k[hl]?|r[or]?|min|max|cs|u)[0-9]*)++")
 
 _LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}
 _COMMAND = re.compile(r"\s*(?:[/!.](?:roll|gmroll|gr|r)(?![^\W\dd])\s*)?", re.IGNORECASE)
-_BARE_COMMAND = re.compile(r"\s*roll\s+(?=\d*d[\d%f])", re.IGNORECASE)
+_BARE_COMMAND = re.compile(r"\s*roll\s+(?=\d*(?:d[\d%f]|[wt]\d))", re.IGNORECASE)
 _WORD = re.compile(r"(?<!\w)(?!d\d)[^\W\d]\w*", re.IGNORECASE)
 _PIECE = re.compile(r"""(?<![^\W\d])([^\W\d]\w*)|([0-9]+)|("[^"]*"|“[^”]*”|'.*?'(?=\s*[,)])|‘.*?’(?=\s*[,)]))|\S""")
 _DIE = re.compile("[dD][0-9%({]")
+_FOREIGN_DIE = re.compile(r"(?<![^\W\d])[wWtT][0-9%]")
 _KEYWORDS = ("if", "ask", *READINGS, *CONNECTIVES)
+
+
+def without_command(text: str) -> str:
+    """Notation without the chat command that may stand in front of it."""
+    command = _BARE_COMMAND.match(text) or _COMMAND.match(text)
+    return text[command.end() if command else 0 :].strip()
+
+
+def could_be_a_die(name: str) -> bool:
+    """Whether it is spelled like W6 or T6, the dice of German and Swedish rules."""
+    return re.fullmatch(r"[wt]\d+", name, re.IGNORECASE) is not None
 
 
 class Quote(NamedTuple):
@@ -121,6 +133,17 @@ class Scanner:
                 return word
         return ""
 
+    def take_die(self) -> bool:
+        """Pass the letter of a die. Where a step is named t1, a t2 is a slip for another step, and no die."""
+        if self.next == "t" and self.after_space and isinstance(self.previous, int):
+            return False  # other tools write a target as in d20 + 5 t6
+        return bool(self.take("d") or (self._is_foreign_die(self.position) and self.take("w", "t")))
+
+    def _is_foreign_die(self, at: int) -> bool:
+        letter = self.text[at : at + 1].lower()
+        taken = any(name[0] == letter and could_be_a_die(name) for name in self.names)
+        return bool(_FOREIGN_DIE.match(self.text, at)) and not taken
+
     def take_keyword(self, *words: str) -> str:
         """An input may have a keyword's name. Where only the keyword can stand, it is read as the keyword."""
         word = ahead.name.lower() if isinstance(ahead := self.next, Name) else ahead
@@ -159,7 +182,7 @@ class Scanner:
         stumble = self.tokens[self.index - 1].end if self.index else 0
         for word in _WORD.finditer(self.text, self.start):
             inside = word.start() <= self.position < word.end() or word.start() < stumble <= word.end()
-            if inside and not self._is_known(word[0].lower()):
+            if inside and not self._is_known(word[0].lower()) and not self._is_foreign_die(word.start()):
                 cause = f"{quoted(word[0])} means nothing in dice notation. Put a number in its place, or remove it."
                 error = UnknownWordError(str(self.error(cause, word.start())), position=word.start() + 1)
                 error.word = word[0]

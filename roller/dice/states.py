@@ -11,7 +11,7 @@ from math import gcd, lcm
 from typing import Any, NamedTuple
 
 from roller.dice.budget import product_cost, remembered, reserve, spend
-from roller.dice.columns import Column, Drawn, Looked, Worked
+from roller.dice.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
 from roller.dice.distributions import greater, lesser
 from roller.dice.joint import Joint, joint
 from roller.dice.pools import at_line
@@ -49,7 +49,7 @@ def follow(plan: Sequence[Column], results: Sequence[Any]) -> Joint:
     """Each column of `plan` comes after those that it needs."""
     uses = Counter(need for column in plan for need in column.needs)
     uses.update(result for result in results if isinstance(result, Column))
-    uses.update(column.seen for column in plan if isinstance(column, Looked))
+    uses.update(column.seen for column in plan if isinstance(column, ReadColumn))
     table = _Table(pending := dict.fromkeys(plan), uses)
     table.catch_up()
     while pending:
@@ -78,19 +78,21 @@ class _Table:
 
     def thrown_with(self, first: Column) -> list[Column]:
         """It and the other readings of the same throw that are still to be taken."""
-        if not isinstance(first, Looked):
+        if not isinstance(first, ReadColumn):
             return [first]
-        return [column for column in self.pending if isinstance(column, Looked) and column.seen is first.seen]
+        return [column for column in self.pending if isinstance(column, ReadColumn) and column.seen is first.seen]
 
     def throw(self, first: Column) -> None:
-        if isinstance(first, Looked):
+        if isinstance(first, ReadColumn):
             alike = self.thrown_with(first)
-            ready = [column for column in alike if isinstance(column, Looked) and column.needs <= self.columns.keys()]
+            ready = [
+                column for column in alike if isinstance(column, ReadColumn) and column.needs <= self.columns.keys()
+            ]
             self._look(ready, again=len(ready) < len(alike))
             self.uses[first.seen] -= len(ready)
             self._added(ready)
         else:
-            assert isinstance(first, Drawn)
+            assert isinstance(first, DrawnColumn)
             self._draw(first)
             self._added([first])
         self.catch_up()
@@ -98,19 +100,19 @@ class _Table:
     def catch_up(self) -> None:
         """Work out all that needs no more dice, starting with what reads the newest."""
         spend(20 + len(self.pending))
-        worked = [column for column in self.pending if type(column) is Worked]
+        worked = [column for column in self.pending if type(column) is ComputedColumn]
         self._work_out([column for column in worked if column.needs <= self.columns.keys()])
         for column in worked:
             if column in self.pending and column.needs <= self.columns.keys():
                 self._work_out([column])
 
-    def _work_out(self, columns: Sequence[Worked]) -> None:
+    def _work_out(self, columns: Sequence[ComputedColumn]) -> None:
         for column in columns:
             spend(3 + len(self.weights) * 0.12)
             with at_line(column.line):
                 self.columns[column] = list(map(column.function, *map(self.cells, column.arguments)))
         self._added(columns)
-        dice = (need for column in columns for need in column.needs if type(need) is not Worked)
+        dice = (need for column in columns for need in column.needs if type(need) is not ComputedColumn)
         if len(self.weights) > _MANY_ROWS and not all(map(self.uses.__getitem__, dice)):
             self.tidy()  # dice have the most values, so merging pays best as soon as they are done with
 
@@ -147,7 +149,7 @@ class _Table:
 
     def _pick_across(self, other: "_Table", column: Column) -> bool:
         """The greater or lesser of a number from each table needs no row for each pair, if neither is used again."""
-        if not (isinstance(column, Worked) and column.function in _PICKS):
+        if not (isinstance(column, ComputedColumn) and column.function in _PICKS):
             return False
         ours, theirs = (column.needs & table.columns.keys() for table in (self, other))
         if not (ours and theirs) or any(self.uses[need] > 1 for need in column.needs):
@@ -173,14 +175,14 @@ class _Table:
             groups.setdefault(row[1:], Distribution({}, self.ways)).weights[row[0]] = weight
         return groups
 
-    def _draw(self, column: Drawn) -> None:
+    def _draw(self, column: DrawnColumn) -> None:
         def fork(*arguments: Any) -> _Fork:
             found: Distribution = column.function(*arguments)
             return _Fork([list(found.weights)], list(found.weights.values()), found.ways)
 
         self._fork([column], column.arguments, fork)
 
-    def _look(self, columns: Sequence[Looked], again: bool) -> None:
+    def _look(self, columns: Sequence[ReadColumn], again: bool) -> None:
         """Readings that must wait for a later step are taken `again`, on the condition of what was seen before."""
         seen = columns[0].seen
 

@@ -126,7 +126,7 @@ class Modifier(NamedTuple):
     position: int
 
 
-class Form(NamedTuple):
+class PoolTemplate(NamedTuple):
     """A pool as it is written. `pools.settle` makes a `Pool` of it once its `numbers` are known.
 
     They are its size, then its sides or its `listed` faces unless `die` is given, then those of its modifiers.
@@ -141,7 +141,7 @@ class Form(NamedTuple):
     numbers: "tuple[Node, ...]"
 
 
-class Call(NamedTuple):
+class Operation(NamedTuple):
     """min, max, if, a connective or a comparison. `first` gives the index of the first condition that holds."""
 
     function: str
@@ -162,7 +162,7 @@ class Read(NamedTuple):
     numbers: "tuple[Node, ...]"
 
 
-Node = int | Pool | Negation | Chain | Name | Form | Call | Ask | Read
+Node = int | Pool | Negation | Chain | Name | PoolTemplate | Operation | Ask | Read
 
 
 class Expression(NamedTuple):
@@ -182,17 +182,17 @@ class Expression(NamedTuple):
     @property
     def whole(self) -> Node:
         """As a number, in which a comparison is worth 1 or 0."""
-        return Call(self.comparison, (self.total, self.target)) if self.comparison else self.total
+        return Operation(self.comparison, (self.total, self.target)) if self.comparison else self.total
 
 
 def parts(node: Node) -> Sequence[Node]:
     if isinstance(node, Chain):
         return [node.first, *(operand for _, operand in node.rest)]
-    if isinstance(node, Call):
+    if isinstance(node, Operation):
         return node.arguments
     if isinstance(node, Read):
         return [node.pool, *node.numbers]
-    if isinstance(node, Form):
+    if isinstance(node, PoolTemplate):
         return node.numbers
     if isinstance(node, Ask):
         return [node.policy]
@@ -212,15 +212,15 @@ def names_in(node: Node) -> frozenset[str]:
 
 def is_random(node: Node) -> bool:
     """Whether it throws dice or asks the player."""
-    return any(isinstance(each, Pool | Form | Ask) for each in walk(node))
+    return any(isinstance(each, Pool | PoolTemplate | Ask) for each in walk(node))
 
 
 def is_pool(node: Node, pools: Collection[str]) -> bool:
     """`pools` are the names that stand for one."""
-    if isinstance(node, Call) and node.function == "if":
+    if isinstance(node, Operation) and node.function == "if":
         return all(is_pool(branch, pools) for branch in node.arguments[1:])
-    return isinstance(node, Pool | Form) or (isinstance(node, Name) and node.name in pools)
+    return isinstance(node, Pool | PoolTemplate) or (isinstance(node, Name) and node.name in pools)
 
 
 def is_condition(node: Node) -> bool:
-    return isinstance(node, Ask) or (isinstance(node, Call) and node.function in (*COMPARISONS, *CONNECTIVES))
+    return isinstance(node, Ask) or (isinstance(node, Operation) and node.function in (*COMPARISONS, *CONNECTIVES))

@@ -1,9 +1,10 @@
 """`Dice`, the interface through which a rule throws dice. `Tabletop` implements it for a roll, `Replay` for odds."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple, Self, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 from roller.dice.parser import parse
 from roller.dice.planning import Event
@@ -14,37 +15,16 @@ T = TypeVar("T", bound=Hashable)
 Names = tuple[tuple[str, int], ...]
 
 
-class Result(NamedTuple):
+@dataclass(unsafe_hash=True, slots=True)
+class Result:
+    """What a rule gives. `also` are the labels that apply whatever the outcome. It unpacks as `outcome, value`."""
+
     outcome: str | None
     value: Number | None
+    also: tuple[str, ...] = ()
 
-    @property
-    def also(self) -> tuple[str, ...]:
-        """The labels that apply whatever the outcome. Only a `Labelled` result has any."""
-        return ()
-
-
-class Labelled(Result):
-    """A result with labels beside its outcome. It still unpacks as `outcome, value`."""
-
-    _also: tuple[str, ...]
-
-    def __new__(cls, outcome: str | None, value: Number | None, also: tuple[str, ...] = ()) -> Self:
-        result = super().__new__(cls, outcome, value)
-        result._also = also
-        return result
-
-    @property
-    def also(self) -> tuple[str, ...]:
-        return self._also
-
-    def __eq__(self, other: object) -> bool:
-        return tuple.__eq__(self, other) is True and self._also == getattr(other, "also", ())
-
-    def __ne__(self, other: object) -> bool:
-        return not self == other
-
-    __hash__ = tuple.__hash__
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.outcome, self.value))
 
 
 class Hand(NamedTuple):

@@ -69,9 +69,9 @@ class Mechanic:
         table: dict[str | None, dict[Number | None, int]] = {name: {} for name in self.outcomes or [None]}
         also = dict.fromkeys(self.also, 0)
         for result, weight in weights.items():
-            outcome, value = result
-            table[outcome][value] = table[outcome].get(value, 0) + weight
-            for label in result.also if also else ():
+            found = table[result.outcome]
+            found[result.value] = found.get(result.value, 0) + weight
+            for label in result.also:
                 also[label] += weight
         possible = {name: found for name, found in table.items() if found}
         return Odds(possible, ways, also_weights={label: weight for label, weight in also.items() if weight})
@@ -84,11 +84,10 @@ class Mechanic:
 
     def roll(self, values: Values, table: Tabletop | None = None) -> Roll:
         table = table or Tabletop(Faces())
-        outcome, value = result = self.play(values, table)
+        result = self.play(values, table)
         table.faces.check_all_used()
-        roll = Roll(outcome, value, tuple(table.steps), tuple(table.faces.used), tuple(table.notes))
-        roll.also = list(result.also if self.also else ())
-        return roll
+        notes = tuple(dict.fromkeys(table.notes))
+        return Roll(result.outcome, result.value, tuple(table.steps), tuple(table.faces.used), notes, [*result.also])
 
     def prospects(self, values: Values, past: Sequence[object] = ()) -> str:
         """The chances and the average value, as a phrase for the button of a choice. Empty past the work budget."""

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Self
 
+from roller.dice.evaluating import Arithmetic, PoolTotal
 from roller.dice.program import Definition
-from roller.dice.rolling import Fall, Thrown
+from roller.dice.rolling import RolledPool, Thrown
 from roller.dice.syntax import is_condition
-from roller.dice.working import Arithmetic, Rolled
 from roller.mechanics.numbers import Number, show
 
 _RELATIONS = {">=": "at least", "<=": "at most", ">": "above", "<": "below", "=": "equal to"}
@@ -36,7 +36,7 @@ def describe_die(die: Thrown) -> str:
     return " ".join([show(die.face), *die.marks, *worth])
 
 
-def pool_lines(label: str, falls: Sequence[Fall]) -> list[Step]:
+def pool_lines(label: str, falls: Sequence[RolledPool]) -> list[Step]:
     """A line for each pool, under its notation."""
     lines = []
     for fall in falls:
@@ -47,7 +47,7 @@ def pool_lines(label: str, falls: Sequence[Fall]) -> list[Step]:
     return lines
 
 
-def named_line(step: Definition, falls: Sequence[Fall], worked: Arithmetic) -> Step:
+def named_line(step: Definition, falls: Sequence[RolledPool], worked: Arithmetic) -> Step:
     """A step's one line. Its arithmetic is shown only where it is a plain sum."""
     (value, arithmetic), label = worked, step.label
     dice = [die for fall in falls for die in fall.thrown]
@@ -55,10 +55,10 @@ def named_line(step: Definition, falls: Sequence[Fall], worked: Arithmetic) -> S
     result = ("yes" if value else "no") if truth else show(value)
     terms = _sum_terms(arithmetic)
     if not dice:
-        if isinstance(value, Rolled) and not value.kept.dice:
+        if isinstance(value, PoolTotal) and not value.kept.dice:
             return Step(f"{label}: no dice")
         return Step(f"{label}: {' '.join(terms)}", total=value) if terms else Step(f"{label}: {result}")
-    if isinstance(value, Rolled) and (not step.summed or (len(dice) == 1 and dice[0].worth is None)):
+    if isinstance(value, PoolTotal) and (not step.summed or (len(dice) == 1 and dice[0].worth is None)):
         return Step(label, dice)
     if terms and terms[0] == show(_sum(dice)) and sum(any(die.kept for die in f.thrown) for f in falls) == 1:
         return Step(label, dice, value, f"{' '.join(terms[1:])} = {result}")

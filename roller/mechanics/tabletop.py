@@ -2,37 +2,29 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import cached_property
 from typing import NamedTuple
 
 from roller.dice.budget import Budget, OverBudgetError
+from roller.dice.evaluating import Evaluator
 from roller.dice.pools import at_line
 from roller.dice.program import PASSED, Definition, Program, planned
 from roller.dice.rolling import Thrown
 from roller.dice.syntax import COMPARISONS, Ask, Node, is_random, numbered
-from roller.dice.working import Working
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.faces import Faces
 from roller.mechanics.numbers import Number, from_halves, show
-from roller.mechanics.steps import Step, comparison_line, describe_die, named_line, pool_lines
-
-__all__ = ["Option", "Roll", "Step", "Tabletop", "UnansweredError", "describe_die"]
+from roller.mechanics.steps import Step, comparison_line, named_line, pool_lines
 
 
-class _Roll(NamedTuple):
+class Roll(NamedTuple):
+    """One finished roll, with its explanation. `also` lists the labels that apply beside the outcome."""
+
     outcome: str | None
     value: Number | None
     steps: tuple[Step, ...]
     faces: tuple[int, ...]
-    notes: tuple[str, ...] = ()
-
-
-class Roll(_Roll):
-    """`also` lists the labels that apply beside the outcome. It is no part of the tuple, which programs unpack."""
-
-    @cached_property
-    def also(self) -> list[str]:
-        return []
+    notes: tuple[str, ...]
+    also: list[str]
 
 
 class Option(NamedTuple):
@@ -85,27 +77,27 @@ class Tabletop(Dice):
 
     def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
         def ask(question: str, policy: bool) -> bool:
-            self._show_falls(step, working)
-            pasts = [UnderWay((*working.events, said)) for said in (True, False)]
+            self._show_falls(step, evaluator)
+            pasts = [UnderWay((*evaluator.events, said)) for said in (True, False)]
             answer = policy if self.answers is None else self._choose(question, program, names, pasts)
             if not isinstance(step.expression.total, Ask) or step.spelled_out:
                 self.say(f"{question} {'Yes' if answer else 'No'}")
             return answer
 
-        working = Working(dict(names), self.faces.draw, ask)
+        evaluator = Evaluator(dict(names), self.faces.draw, ask)
         for step in program.steps:
             self.notes += step.expression.notes
-            working.purpose = "" if step.spelled_out else step.label
+            evaluator.purpose = "" if step.spelled_out else step.label
             try:
                 with at_line(step.expression.line):
-                    self._work_step(step, working)
+                    self._work_step(step, evaluator)
             finally:  # a roll that waits for a die still shows those that have fallen
-                self._show_falls(step, working)
-        self.named = working.names
+                self._show_falls(step, evaluator)
+        self.named = evaluator.names
         results = []
         for expression in program.results:
             with at_line(expression.line):
-                results.append(int(working.value(expression.whole)))
+                results.append(int(evaluator.value(expression.whole)))
         return self._record(tuple(results))
 
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
@@ -167,32 +159,32 @@ class Tabletop(Dice):
             question, [Option(word, self.prospects([*self.history, past])) for word, past in labelled]
         )
 
-    def _work_step(self, step: Definition, working: Working) -> None:
+    def _work_step(self, step: Definition, evaluator: Evaluator) -> None:
         expression = step.expression
-        total = self._explain(step, expression.total, working)
+        total = self._explain(step, expression.total, evaluator)
         if expression.comparison:
-            target = self._explain(step._replace(label="Target", spelled_out=True), expression.target, working)
-            working.names[PASSED] = passed = COMPARISONS[expression.comparison](total, target)
+            target = self._explain(step._replace(label="Target", spelled_out=True), expression.target, evaluator)
+            evaluator.names[PASSED] = passed = COMPARISONS[expression.comparison](total, target)
             self.steps.append(comparison_line(total, expression.comparison, target, passed))
-        working.names[step.name] = total
+        evaluator.names[step.name] = total
 
-    def _explain(self, step: Definition, node: Node, working: Working) -> int:
-        total, arithmetic = worked = working.work(node)
+    def _explain(self, step: Definition, node: Node, evaluator: Evaluator) -> int:
+        total, arithmetic = worked = evaluator.work(node)
         if not step.spelled_out:
-            self.steps.append(named_line(step, working.falls, worked))
-            working.falls = []
+            self.steps.append(named_line(step, evaluator.falls, worked))
+            evaluator.falls = []
             return total
-        read_from_dice = [fall.value for fall in working.falls if not fall.dropped] == [total]
-        self._show_falls(step, working)
+        read_from_dice = [fall.value for fall in evaluator.falls if not fall.dropped] == [total]
+        self._show_falls(step, evaluator)
         if arithmetic != show(total) or not self.steps:
             self.steps.append(Step(f"{step.label}: {arithmetic}" if step.label else arithmetic, total=total))
         elif is_random(node) and not read_from_dice:
             self.say(f"{step.label or 'Result'}: {arithmetic}")
         return total
 
-    def _show_falls(self, step: Definition, working: Working) -> None:
+    def _show_falls(self, step: Definition, evaluator: Evaluator) -> None:
         if step.spelled_out:
-            self.steps += pool_lines(step.label, working.falls)
-        elif dice := [die for fall in working.falls for die in fall.thrown]:
+            self.steps += pool_lines(step.label, evaluator.falls)
+        elif dice := [die for fall in evaluator.falls for die in fall.thrown]:
             self.steps.append(Step(step.label, dice))
-        working.falls = []
+        evaluator.falls = []

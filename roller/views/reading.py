@@ -55,7 +55,7 @@ def printed_examples(mechanic: Mechanic, examples: Sequence[Example]) -> Content
             "li",
             h("em", f"{title}."),
             f" {'. '.join(roll.steps)}. ",
-            h("b", verdict_text(mechanic, *roll[:2], roll.also)),
+            h("b", verdict_text(mechanic, roll.outcome, roll.value, roll.also)),
         )
         for title, _, roll, _ in examples
     ]

@@ -6,7 +6,8 @@ from roller.declared.sentence import plain_text
 from roller.dice.rolling import Thrown
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
-from roller.mechanics.tabletop import Roll, Step, UnansweredError, describe_die
+from roller.mechanics.steps import Step, describe_die
+from roller.mechanics.tabletop import Roll, UnansweredError
 from roller.views.form import NOT_PROSE
 from roller.views.markup import Content, Html, button, fold, h, join
 from roller.views.sentence import sentence_html

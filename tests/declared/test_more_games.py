@@ -9,6 +9,7 @@ import icepool
 import pytest
 
 from roller.declared.document import read_blocks
+from roller.declared.reach import check_reach
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from tests.helpers import chances_of
@@ -168,7 +169,7 @@ def every_fall(game):
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.__name__)
 def test_odds_and_rolls_equal_plain_python(game):
     mechanic = BLOCKS[game.__name__.replace("_", "-")].rule()
-    mechanic.check_reach()
+    check_reach(mechanic)
     assert not mechanic.notes
     values = mechanic.read(GAMES[game])
     chances = Counter()

@@ -161,3 +161,16 @@ def test_any_slip_gives_a_calculator_or_our_error(data, removed, typed):
         assert error.line
     else:
         assert mechanic.roll(values).value in mechanic.odds(values).values
+
+
+def test_a_step_or_an_input_may_be_named_like_a_foreign_die_or_a_reroll():
+    block = "inputs: {w6: 2}\nsteps:\n  r1: d4\n  t1: r1 + w6\n  t2: t1 + d2\n"
+    assert rule(block).odds({"w6": 2}).mean == 6
+    assert rule("inputs: {pool: 2}\nroll: pool W6").odds({"pool": 2}).mean == 7
+    assert 'Nothing is named "t3"' in str(refusal(rule, block + "  last: t3"))
+    assert "before it is defined" in str(refusal(rule, "steps:\n  first: t2\n  t2: d6"))
+
+
+def test_dice_in_words_get_our_spelling_in_a_rule_too():
+    assert "Write 2d20kh1 + wits." in str(refusal(rule, "inputs: {wits: 1}\nroll: d20 + wits with advantage"))
+    assert "Write 4d6dl1." in str(refusal(rule, "roll: 4d6 drop lowest"))

@@ -51,6 +51,8 @@ SPELLINGS = [
     ("not 1 + 1 = 3 and 2 or 0 and 0", "1"),
     ("d2 = 1 or d2 = 1", "d{0,1,1,1}"),
     ("d6!=5", "d6!5"),
+    ("2W6+1", "2d6+1"),
+    ("T6 + 4t6kh3 - w%", "d6 + 4d6kh3 - d100"),
 ]
 
 
@@ -103,6 +105,17 @@ REFUSALS = [
     ("5d10cs>=8df=1", 10, "count(pool = 1)"),
     ("{1d6!,1d8!}kh", 1, "max(d6!, d8!)"),
     ("d20 adv", 5, "2d20kh1"),
+    ("4d6 drop lowest", 5, "Write 4d6dl1."),
+    ("4d6, drop the lowest die + 2", 4, "Write 4d6dl1 + 2."),
+    ("3d6 keep highest 2", 5, "Write 3d6kh2."),
+    ("5d10 keep the two worst", 6, "Write 5d10kl2."),
+    ("2d6 exploding", 5, "Write 2d6!."),
+    ("1 + exploding d6", 5, "Write 1 + d6!."),
+    ("5d10 explode on 9+", 6, "Write 5d10!>=9."),
+    ("2d6 reroll 1s", 5, "Write 2d6ro1."),
+    ("d20 + 5 vs 15", 9, "Write d20 + 5 >= 15."),
+    ("d20 with advantage", 5, "Write 2d20kh1."),
+    ("1d20 + 3 with disadvantage vs. DC 12", 10, "Write 2d20kl1 + 3 >= 12."),
     ("d20 + dex", 7, '"dex" means nothing'),
     ("1+" + "r" * 99 + "x", 3, "means nothing"),
     ("max(3d6)", 1, "highest(3d6)"),

@@ -209,7 +209,7 @@ class _Drawing:
         except RollerError:
             return []  # the build has reported it
         if not dice.table:
-            outcome, total = self.tabletop.expression(dice.notation)[:2]
+            outcome, total = self.tabletop.expression(dice.notation)
             return [Span("strong", "", (Span("text", mechanic.verdict(outcome, total)[0]),))]
         return self.linked(dice, table.follow(Span("dice", dice.table)), depth)
 

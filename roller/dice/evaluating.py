@@ -6,8 +6,20 @@ from typing import Self
 from roller.dice.planning import Event
 from roller.dice.pools import divide, multiply, settle
 from roller.dice.readings import TOTAL, Kept, Reading, check_score
-from roller.dice.rolling import Draw, Fall, roll_pool
-from roller.dice.syntax import ARITHMETIC, COMPARISONS, Ask, Call, Chain, Form, Name, Negation, Node, Pool, Read
+from roller.dice.rolling import Draw, RolledPool, roll_pool
+from roller.dice.syntax import (
+    ARITHMETIC,
+    COMPARISONS,
+    Ask,
+    Chain,
+    Name,
+    Negation,
+    Node,
+    Operation,
+    Pool,
+    PoolTemplate,
+    Read,
+)
 
 _SYMBOLS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 _OPERATIONS = ARITHMETIC | {"*": multiply, "/": divide}
@@ -16,7 +28,7 @@ Arithmetic = tuple[int, str]
 """A value, and the arithmetic that gives it in plain numbers. A function leaves only the argument that it picked."""
 
 
-class Rolled(int):
+class PoolTotal(int):
     """A pool's total, which still knows its dice."""
 
     kept: Kept
@@ -27,7 +39,7 @@ class Rolled(int):
         return total
 
 
-class Working:
+class Evaluator:
     """`ask` is given a question and its policy's answer. `purpose` tells someone with real dice what they are for."""
 
     def __init__(self, names: Mapping[str, int], draw: Draw, ask: Callable[[str, bool], bool]) -> None:
@@ -35,7 +47,7 @@ class Working:
         self.draw = draw
         self.ask = ask
         self.purpose = ""
-        self.falls: list[Fall] = []
+        self.falls: list[RolledPool] = []
         self.events: list[Event] = []
 
     def value(self, node: Node) -> int:
@@ -47,9 +59,9 @@ class Working:
             return -value, f"−{text}" if text.isdigit() else f"−({text})"
         if isinstance(node, Chain):
             return self._chain(node)
-        if isinstance(node, Call) and node.function == "if":
+        if isinstance(node, Operation) and node.function == "if":
             return self.work(node.arguments[1 if self.value(node.arguments[0]) else 2])
-        if isinstance(node, Call) and node.function in ("min", "max"):
+        if isinstance(node, Operation) and node.function in ("min", "max"):
             return self._pick(min if node.function == "min" else max, node.arguments)
         value = self._number(node)
         return value, str(value).replace("-", "−")
@@ -59,17 +71,17 @@ class Working:
             return node
         if isinstance(node, Name):
             return self.names[node.name]
-        if isinstance(node, Pool | Form):
-            pool = settle(node, *map(self.value, node.numbers)) if isinstance(node, Form) else node
+        if isinstance(node, Pool | PoolTemplate):
+            pool = settle(node, *map(self.value, node.numbers)) if isinstance(node, PoolTemplate) else node
             self.falls.append(fall := roll_pool(pool, self.draw, self.purpose or pool.text))
             self.events.append(fall.kept)
-            return Rolled(fall.kept)
+            return PoolTotal(fall.kept)
         if isinstance(node, Read):
             return self._read(node)
         if isinstance(node, Ask):
             self.events.append(answer := self.ask(node.question, bool(self.value(node.policy))))
             return int(answer)
-        assert isinstance(node, Call)
+        assert isinstance(node, Operation)
         values = map(self.value, node.arguments)
         if node.function == "first":
             return next((index for index, value in enumerate(values) if value), len(node.arguments))
@@ -105,7 +117,7 @@ class Working:
 
     def _read(self, node: Read) -> int:
         pool = self.value(node.pool)
-        assert isinstance(pool, Rolled)
+        assert isinstance(pool, PoolTotal)
         thrown_here = self.falls[-1] if self.falls and self.falls[-1].kept is pool.kept else None
         reading = Reading(node.kind, node.comparison, tuple(map(self.value, node.numbers)))
         if node.kind == "score":
