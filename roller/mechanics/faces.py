@@ -63,7 +63,7 @@ class Faces:
     def _part_runs(self, typed: list[int], die: Die, number: int) -> None:
         """456 is three dice that have one digit each. A run that could be their total, as 12 could, is not guessed."""
         for at in range(len(self.used), len(self.used) + number):
-            if at < len(typed) and typed[at] > 9 and all(int(digit) in die.faces for digit in str(typed[at])):
+            if at < len(typed) and typed[at] > 9 and int(str(typed[at])[0]) in die.faces:
                 digits = [*map(int, str(typed[at]))]
                 if typed[at] <= number * die.faces[-1]:
                     apart = ", ".join(map(str, digits))
