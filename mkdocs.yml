@@ -44,6 +44,7 @@ nav:
       - guide/saved-data.md
       - guide/hosting.md
       - guide/add-a-game.md
+      - guide/vault.md
       - guide/settings.md
       - guide/house-rules.md
       - guide/starting-points.md

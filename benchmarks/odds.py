@@ -93,7 +93,7 @@ def _largest_inputs(game: str) -> dict[str, Any]:
 
 def _time_rule(file: Path, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
     """Reading the file and parsing its steps are part of the time."""
-    import_module("roller.declared.targets")
+    import_module("roller.book.targets")
     start = process_time()
     odds = roller.odds(file, **inputs)
     answers = {**odds.outcomes, **odds.also, "mean": odds.mean}

@@ -10,11 +10,8 @@ from roller.mechanics.faces import Faces
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
 from roller.mechanics.tabletop import Roll, Tabletop
-from roller.moved import forward_old_imports as _forward_old_imports
 
 __all__ = ["RollerError", "odds", "roll"]
-
-_forward_old_imports()
 
 
 def roll(
@@ -41,7 +38,7 @@ def _found(target: object) -> Iterator[Mechanic]:
         if not dot or (game in built_in().slugs and name in built_in().game(game).mechanics):
             yield built_in().target(target)
             return
-    from roller.declared.targets import find_target  # only a host's rule pays for reading YAML and files
+    from roller.book.targets import find_target  # only a host's rule pays for reading YAML and files
 
     mechanic = find_target(target)
     try:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
-from roller.declared.targets import find_target, is_named, local_games
+from roller.book.targets import find_target, is_named, local_games
 from roller.errors import RollerError, quoted, unknown
 from roller.mechanics.faces import Faces
 from roller.mechanics.mechanic import Mechanic
@@ -66,6 +66,7 @@ def _parsers() -> tuple[_Parser, Mapping[str, _Parser]]:
     update.add_argument("folder", type=Path, metavar="DIR", help="a folder made by roller new")
     check = add("check", _check, "find a slip in mkdocs.yml or in a game's blocks, without building")
     check.add_argument("place", type=Path, nargs="?", default=Path(), metavar="DIR", help="by default, this folder")
+    check.add_argument("--notes", action="store_true", help="also list every dead link and other note of a build")
     return parser, commands.choices
 
 
@@ -107,8 +108,10 @@ def _update(options: Namespace) -> str:
 def _check(options: Namespace) -> str:
     from roller.site.check import check_project  # the other commands need not wait for MkDocs to load
 
-    check_project(options.place / "mkdocs.yml" if options.place.is_dir() else options.place)
-    return "No mistakes found."
+    notes = check_project(
+        options.place / "mkdocs.yml" if options.place.is_dir() else options.place, notes=options.notes
+    )
+    return "\n".join([*notes, "No mistakes found."])
 
 
 def _list(options: Namespace) -> str:

@@ -39,12 +39,12 @@ def project(tmp_path):
 
 @pytest.fixture(scope="session")
 def released(tmp_path_factory):
-    """The source of the first release."""
+    """The source of the last release."""
     return check_out(tmp_path_factory.mktemp("released"))
 
 
 @pytest.fixture
 def released_rulebook(released, tmp_path):
-    """A folder made by the first release's `roller new`."""
+    """A folder made by the last release's `roller new`."""
     python_in(released, "-c", "import roller.cli; roller.cli.main()", "new", tmp_path / "book")
     return tmp_path / "book"

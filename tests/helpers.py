@@ -7,6 +7,8 @@ import pytest
 
 import roller
 from benchmarks.hosting import PROJECT
+from roller.book.book import Book
+from roller.book.vault import Vault
 from roller.declared.calculator import read_calculator
 from roller.declared.yaml_tree import read_block
 from roller.games import built_in
@@ -18,6 +20,15 @@ GAMES = built_in()
 
 def cases(name):
     return json.loads((PROJECT / "tests/cases" / f"{name}.json").read_text("utf-8"))
+
+
+def book_of(files):
+    """A rulebook of these pages, by path."""
+    return Book(Vault("docs", files.keys, files.get, rulebook=True))
+
+
+def page_of(text):
+    return book_of({"page.md": text}).vault.page("page.md")
 
 
 def calculator(block):

@@ -1,4 +1,4 @@
-"""The first release, taken from the repository's history."""
+"""The last release, taken from the repository's history."""
 
 import io
 import subprocess
@@ -7,7 +7,7 @@ import zipfile
 
 from benchmarks.hosting import PROJECT
 
-RELEASED = "d45034e"
+RELEASED = "c0a5e2b"
 
 
 def check_out(folder):

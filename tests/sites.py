@@ -2,13 +2,20 @@
 
 import io
 import logging
+import re
+from html import unescape
 
 from mkdocs.commands.build import build as build_with_mkdocs
 from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
+from roller.site.page import PageContext
+from roller.site.settings import Settings
+from tests.helpers import GAMES, book_of
+
 URL = "https://group.example/repo/"
 SETTINGS = "site_name: Tiny\ntheme: {name: material, font: false}\nplugins: [search, roller]\n"
+RULEBOOK = SETTINGS.replace("roller]", "{roller: {games: {}, offline: yes}}]") + "markdown_extensions: [attr_list]\n"
 
 
 class Built:
@@ -17,6 +24,29 @@ class Built:
     def __init__(self, site, log, stopped):
         self.site, self.log, self.stopped = site, log, stopped
         self.pages = {path.relative_to(site).as_posix(): path.read_text("utf-8") for path in site.rglob("*.html")}
+
+    def article(self, address):
+        return self.pages[f"{address}/index.html"].partition("<article")[2].partition(">")[2].partition("</article>")[0]
+
+    def text(self, address):
+        """An article's words, as a reader sees them."""
+        spaced = re.sub(r"</?(p|li|t[dh]|d[dt]|h\d|div|br)\b[^>]*>", " ", self.article(address))
+        return " ".join(unescape(re.sub(r"<[^>]*>", "", spaced)).split())
+
+    def holding(self, word):
+        """The files that have this word, in any letter case, in their name or in any byte."""
+        files = (path for path in self.site.rglob("*") if path.is_file() and "pyodide" not in path.parts)
+        return [
+            path
+            for path in files
+            if word.lower().encode() in (bytes(path.relative_to(self.site)) + path.read_bytes()).lower()
+        ]
+
+
+def context(files=None, folders=None, rulings=None):
+    """That of a home page, in a book with these other files."""
+    book = book_of({"index.md": "# Home"} | (files or {}))
+    return PageContext(Settings(GAMES, (), rulings or {}), book, book.vault.page("index.md"), folders or {})
 
 
 def tiny(folder, pages, settings=SETTINGS):

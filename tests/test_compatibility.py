@@ -1,17 +1,14 @@
-"""What the first release documented goes on working."""
+"""What the last release documented goes on working."""
 
 import ast
 import json
 import re
-import shutil
-from importlib import import_module
 
 import pytest
 
 from benchmarks.hosting import PROJECT
 from roller import authoring
 from roller.browser import handle
-from roller.starter import write_rulebook
 from tests.helpers import GAMES
 from tests.released import python_in
 
@@ -27,16 +24,13 @@ def python_example(checkout):
     return re.search(r"```python\n(.*?)```", (checkout / "docs/guide/contributing.md").read_text("utf-8"), re.S)[1]
 
 
-def test_what_the_released_games_sheets_and_guide_import_still_resolves(released):
-    modules = [*released.glob("roller/games/[!_]*.py"), *released.glob("roller/play/sheets/[!_]*.py")]
+def test_what_the_released_games_and_guide_take_from_authoring_is_still_there(released):
+    modules = list(released.glob("roller/games/*/[!_]*.py"))
     assert len(modules) == 10
     for source in (python_example(released), *(path.read_text("utf-8") for path in modules)):
         for node in ast.walk(ast.parse(source)):
-            if isinstance(node, ast.ImportFrom):
-                assert not [name.name for name in node.names if not hasattr(import_module(node.module), name.name)]
-    assert import_module("roller.mechanics.table").Table is import_module("roller.mechanics.tabletop").Tabletop
-    assert import_module("roller.play.sheets.dread").SHEET is GAMES.sheet("dread")
-    assert import_module("roller.games").REGISTRY.slugs == GAMES.slugs
+            if isinstance(node, ast.ImportFrom) and node.module == "roller.authoring":
+                assert {name.name for name in node.names} <= set(authoring.__all__)
 
 
 def test_an_author_needs_one_import():
@@ -82,39 +76,3 @@ def test_requests_in_a_version_1_log_replay_and_an_unknown_action_is_refused():
     slip = {"op": "change", "action": "edti", "game": "elder-days", "character": record, "path": "weapons/1"}
     assert json.loads(handle(json.dumps(slip))) == {"errors": {"": 'Unknown action "edti". Did you mean "edit"?'}}
     assert "Unknown operation" in handle('{"op": "handle"}')
-
-
-def test_a_released_folder_updated_by_copying_still_builds_with_its_own_python_games(
-    released, released_rulebook, tmp_path
-):
-    book = released_rulebook
-    (book / "roller/games/coin_toss.py").write_text(python_example(released))
-    slugs = ["coin-toss"]
-    for sheet in released.glob("roller/play/sheets/[!_]*.py"):  # each released game, copied as a fork's own
-        slug = sheet.stem.replace("_", "-")
-        slugs.append(f"our-{slug}")
-        for place in ("roller/games", "roller/play/sheets"):
-            source = (released / place / sheet.name).read_text("utf-8")
-            source = source.replace('Game(\n    "', 'Game(\n    "our-').replace("roller.games.", "roller.games.our_")
-            (book / place / f"our_{sheet.name}").write_text(source, "utf-8")
-    for slug in slugs:
-        (book / "docs" / slug).mkdir()
-        (book / "docs" / slug / "index.md").write_text(f"# Ours\n\n```roller\nmechanic: {slug}.check\n```\n")
-    for slug in slugs[1:]:
-        (book / "docs" / slug / "rules.md").write_text("# Rules\n")
-        (book / "docs" / slug / "play.md").write_text(f"# Play\n\n```roller\nshow: sheet\nof: {slug}\n```\n")
-
-    write_rulebook(fresh := tmp_path / "fresh")
-    shutil.copytree(fresh, book, ignore=shutil.ignore_patterns("mkdocs.yml", "house-rules"), dirs_exist_ok=True)
-    python_in(book, "-m", "mkdocs", "build", "--strict")
-
-    def page(path):
-        return (book / "site" / path / "index.html").read_text("utf-8")
-
-    for slug in slugs:
-        assert f'{slug}/"' in page("compare")
-        assert f'mechanic="{slug}.check"' in page(slug)
-    for slug in slugs[1:]:
-        assert "data-move=" in page(f"{slug}/play")
-    for old_page in released.glob("docs/**/*.md"):
-        assert page(old_page.relative_to(released / "docs").as_posix().removesuffix(".md").removesuffix("index"))

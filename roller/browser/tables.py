@@ -1,38 +1,52 @@
 """Answers for rollable tables. A request carries the tables that it needs, and a reply may ask for one more."""
 
 import json
+from bisect import bisect
 from collections.abc import Mapping
 from functools import partial
+from itertools import accumulate
+from random import Random
 from typing import NotRequired
 
 from roller.browser.requests import Operations, RollReply, RollUnderWay, Site, at_table, read_fields
 from roller.declared.sentence import InlineDice, Span, text_of_spans
-from roller.declared.tables.rollable import Lead, RollableTable, follow_dice, link_key
+from roller.declared.table import Destination, Drawn, RollableTable, follow_dice, link_key
 from roller.errors import RollerError
+from roller.mechanics.inputs import Values
+from roller.mechanics.numbers import counted
 from roller.mechanics.tabletop import Tabletop
 from roller.play.records import log_entry
+from roller.views.drawn import APART, APART_FIELD, DECK, DECK_FIELD, drawn_html
 from roller.views.markup import h
 from roller.views.sentence import spans_html
-from roller.views.tables import APART, APART_FIELD, drawn_html
 
 _KEPT_IN_THE_LOG = ("op", "table", "inputs", "inline", "times", "column")
 
 
 class TableRequest(RollUnderWay):
-    """`table` is an address, and `tables` has the JSON of those fetched so far. The last three are for a sentence."""
+    """A roll of the `table` at an address. `tables` has the JSON of those fetched so far.
+
+    `dealt` has the rows that have left its deck. The last three are for a sentence.
+    """
 
     table: str
     tables: NotRequired[dict[str, str]]
     inputs: NotRequired[dict[str, str]]
+    dealt: NotRequired[list[int]]
     inline: NotRequired[bool]
     times: NotRequired[str]
     column: NotRequired[str]
 
 
 class TableReply(RollReply, total=False):
-    """Each of `marks` has rows to mark, then perhaps columns. With `needs`, fetch that table and ask again."""
+    """Each of `marks` has rows to mark, then perhaps columns. With `needs`, fetch that table and ask again.
+
+    From a deck come the rows `dealt` so far, and how many are `left`.
+    """
 
     marks: list[list[list[int]]]
+    dealt: list[int]
+    left: int
     needs: str
 
 
@@ -56,23 +70,53 @@ def _rolled(request: TableRequest, table: RollableTable, tabletop: Tabletop) -> 
     reply: TableReply
     if request.get("inline"):
         dice = InlineDice(request.get("times", ""), request["table"], request.get("column", ""))
-        spans = follow_dice(dice, Lead(table=lambda: table), tabletop)
+        spans = follow_dice(dice, Destination(table=lambda: table), tabletop)
         text = text_of_spans(spans)
-        reply = {"html": h("span.r-drawn", spans_html(spans), title="; ".join(tabletop.steps)), "outcome": text}
+        reply = {
+            "html": h("span.r-drawn", spans_html(spans, taps_dice=True), title="; ".join(tabletop.steps)),
+            "outcome": text,
+        }
     else:
-        values = dict(read_fields({**table.inputs, APART: APART_FIELD}, request.get("inputs", {})))
-        apart = values.pop(APART, False)
-        drawn = table.draw(table.read(values), tabletop, apart=apart)
-        text, html = drawn.text, drawn_html(drawn, tabletop)
-        reply = {"html": html, "outcome": drawn.outcome, "value": drawn.total, "marks": drawn.marks}
+        values = dict(read_fields({**table.inputs, APART: APART_FIELD, DECK: DECK_FIELD}, request.get("inputs", {})))
+        apart, is_deck = values.pop(APART, False), values.pop(DECK, False)
+        if is_deck:
+            drawn, reply = _dealt(request, table, table.read(values), tabletop)
+        else:
+            drawn, reply = table.draw(table.read(values), tabletop, apart=apart), {}
+        text = drawn.text
+        reply |= {
+            "html": drawn_html(drawn, tabletop),
+            "outcome": drawn.outcome,
+            "value": drawn.total,
+            "marks": drawn.marks,
+        }
     tabletop.faces.check_all_used()
     # A table on the workbench has no page to be fetched from, so its entry keeps it.
     kept = (*_KEPT_IN_THE_LOG, "tables") if request["table"].startswith("#") else _KEPT_IN_THE_LOG
     again = {key: value for key, value in request.items() if key in kept and value}
+    again.pop("inputs", None)
+    if inputs := {name: value for name, value in request.get("inputs", {}).items() if name != DECK}:
+        again["inputs"] = inputs
     thrown = [die for step in tabletop.steps for die in step.dice]
     game, typed = table.written.get("game", ""), tabletop.faces.typed
-    reply["entry"] = log_entry("", table.title, text, tabletop.steps, thrown, game=game, typed=typed, again=again)
+    reply["entry"] = log_entry(
+        "", table.title, text, tabletop.steps, thrown, game=game, typed=typed, again=None if "dealt" in reply else again
+    )
     return reply
+
+
+def _dealt(request: TableRequest, table: RollableTable, values: Values, tabletop: Tabletop) -> tuple[Drawn, TableReply]:
+    """Each row that is left keeps its share of the chances."""
+    if request.get("faces", "").strip():
+        raise RollerError("Real dice could repeat a row. Clear them, or allow repeats.", field="faces")
+    dealt = request.get("dealt", [])
+    left = {place: weight for place, weight in table.row_chances(values).items() if place not in dealt}
+    if not left:
+        raise RollerError("Every row has been drawn. Shuffle to start again.")
+    ticket = Random(f"deck {request.get('seed')}").randrange(sum(left.values()))
+    place = list(left)[bisect(list(accumulate(left.values())), ticket)]
+    tabletop.say(f"Drawn from {counted(len(left), 'row')}, with no repeats")
+    return table.deal(place, tabletop), {"dealt": [*dealt, place], "left": len(left) - 1}
 
 
 def _table(fetched: Mapping[str, str], address: str) -> RollableTable:
@@ -82,9 +126,9 @@ def _table(fetched: Mapping[str, str], address: str) -> RollableTable:
         written = json.loads(fetched[address])
         links = dict(written["links"])
 
-        def follow(link: Span) -> Lead:
+        def follow(link: Span) -> Destination:
             href, is_table = links.get(link_key(link), ("", False))
-            return Lead(str(href), partial(_table, fetched, href) if is_table else None)
+            return Destination(str(href), partial(_table, fetched, href) if is_table else None)
 
         return RollableTable(written, follow)
     except (KeyError, TypeError, ValueError):

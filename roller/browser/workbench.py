@@ -25,7 +25,7 @@ class PreviewRequest(TypedDict):
 
 
 def workbench(request: WorkbenchRequest, site: Site) -> WorkbenchReply:
-    from roller.views.trial import try_text  # it needs PyYAML, which the worker fetches for this operation alone
+    from roller.views.trial import try_text  # it needs the book and its libraries, which the worker fetches now
 
     html, path, file = try_text(request["text"], site.games, site.rulings, phone_budget)
     return {"html": html, "path": path, "file": file}

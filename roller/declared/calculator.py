@@ -34,8 +34,10 @@ class Calculator(NamedTuple):
     examples: list[Example]
 
 
-def read_calculator(block: object, games: Catalogue, rulings: Rulings, game: str = "") -> Calculator:
-    """A rule that the block defines belongs to `game`."""
+def read_calculator(
+    block: object, games: Catalogue, rulings: Rulings, built: rule.HouseRule | None = None
+) -> Calculator:
+    """`built` is the rule that the block defines, if its game has made that already."""
     check_indentation(block)
     settings = settings_of(block, "A block", SETTINGS, "roll: 2d6")
     written_examples = settings.pop("examples", "") or []
@@ -51,7 +53,7 @@ def read_calculator(block: object, games: Catalogue, rulings: Rulings, game: str
             mechanic.title = str(text_of(settings["title"], "title"))
         given = _inputs(mechanic, settings.get("inputs", ""))
     else:
-        mechanic = rule.HouseRule(settings, game)
+        mechanic = built or rule.HouseRule(settings)
         check_reach(mechanic)
     values = mechanic.read(given, rulings)
     if not isinstance(written_examples, list):

@@ -1,10 +1,10 @@
 """A file on the workbench, as a game of its own that no stored character belongs to."""
 
 import json
-from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+from roller.declared.games import WrittenRules
 from roller.declared.names import slug
 from roller.declared.rule import HouseRule
 from roller.declared.sheet import read_sheet
@@ -22,10 +22,10 @@ class Draft(Catalogue):
     A play page that is pasted alone has its rules on another, so the one game on the site that has them lends them.
     """
 
-    def __init__(self, rules: Sequence[HouseRule], sheet: Any, site: Catalogue) -> None:
-        self.site = site
-        self.own = {rule.name: rule for rule in reversed(rules)}
-        self.source = json.dumps([[rule.written for rule in rules], sheet])
+    def __init__(self, rules: WrittenRules, sheet: Any) -> None:
+        self.site = site = rules.games
+        self.own = {name: rules.rule(name) for name in rules.written}
+        self.source = json.dumps([rules.written, sheet])
         game = Game(SLUG, "Draft")
         if missing := _rules_named(sheet) - self.own.keys():
             homes = [each for each in site.games() if missing <= each.mechanics.keys()]
@@ -54,7 +54,7 @@ class Draft(Catalogue):
 def draft_from(source: str, site: Catalogue) -> Draft:
     """`source` is a draft's own, which its sheet sends with each request."""
     rules, sheet = json.loads(source)
-    return Draft([HouseRule(rule) for rule in rules], sheet, site)
+    return Draft(WrittenRules("", rules, site), sheet)
 
 
 def _rules_named(tree: object) -> set[str]:

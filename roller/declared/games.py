@@ -1,7 +1,8 @@
 """Hosts' games as the same `Game` and `Sheet` as ours. The browser gets them from the build as JSON."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypedDict
@@ -10,7 +11,8 @@ from roller.games import built_in
 from roller.mechanics.game import Game
 from roller.play.catalogue import Catalogue, Listing
 
-if TYPE_CHECKING:  # a page with no sheet need not wait for this import
+if TYPE_CHECKING:  # a page with no sheet need not wait for these imports
+    from roller.declared.rule import HouseRule
     from roller.play.board import Sheet
 
 
@@ -22,15 +24,35 @@ class WrittenGame(TypedDict):
     sheet: Any
 
 
-def game_of(slug: str, title: str, rules: Iterable[tuple[str, Any]], pitch: str = "") -> Game:
-    """Rules written in a built-in game's folder join that game."""
-    from roller.declared.rule import HouseRule  # a built-in game's page need not wait for this import
+class WrittenRules:
+    """A game's rules by name, each built once, when it is first wanted. A game with no `slug` is on no site.
 
-    game = copy(built_in().game(slug)) if slug in built_in().slugs else Game(slug, title, pitch=pitch)
-    game.mechanics = dict(game.mechanics)
-    for name, written in rules:
-        game.mechanics[name] = rule = HouseRule(written)
-        rule.id = f"{slug}.{name}"
+    `located` gives the context in which a rule's mistakes gain their place.
+    """
+
+    def __init__(
+        self,
+        slug: str,
+        written: Mapping[str, Any],
+        games: Catalogue,
+        located: Callable[[str], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        self.slug, self.written, self.games, self.located = slug, written, games, located
+        self.rule = cache(self._build)
+
+    def _build(self, name: str) -> "HouseRule":
+        from roller.declared.rule import HouseRule  # a built-in game's page need not wait for this import
+
+        with self.located(name):
+            rule = HouseRule(self.written[name])
+        rule.id = f"{self.slug}.{name}" if self.slug else ""
+        return rule
+
+
+def game_of(title: str, rules: WrittenRules, pitch: str = "") -> Game:
+    """Rules written in a built-in game's folder join that game."""
+    game = copy(built_in().game(rules.slug)) if rules.slug in built_in().slugs else Game(rules.slug, title, pitch=pitch)
+    game.mechanics = {**game.mechanics, **{name: rules.rule(name) for name in rules.written}}
     return game
 
 
@@ -46,13 +68,12 @@ def sheet_of(slug: str, written: Any, games: Catalogue) -> "Sheet | None":
 def games_from_json(text: str) -> Catalogue:
     """The built-in games and these. None is compiled until a page asks for it."""
     written: dict[str, WrittenGame] = json.loads(text)
-    listings = dict(built_in().listings)
+    games = Catalogue(listings := dict(built_in().listings))
 
     def sheet(slug: str) -> "Sheet | None":
         return sheet_of(slug, written[slug]["sheet"], games)
 
     for slug, game in written.items():
-        rules = partial(game_of, slug, game["title"], game["rules"].items())
+        rules = partial(game_of, game["title"], WrittenRules(slug, game["rules"], games))
         listings[slug] = Listing(cache(rules), cache(partial(sheet, slug)))
-    games = Catalogue(listings)
     return games

@@ -7,7 +7,10 @@ from roller.errors import RollerError, unknown
 
 
 class Text(str):
+    """It `is_plain` if it was written with neither quotes nor a tag."""
+
     line: int
+    is_plain = False
 
     def __new__(cls, text: str, line: int) -> Self:
         self = super().__new__(cls, text)
@@ -16,7 +19,10 @@ class Text(str):
 
 
 class Map(dict[str, Any]):
+    """Its `pairs` are as written, even where a name is repeated."""
+
     line: int
+    pairs: list[tuple[Text, Any]]
 
 
 class Items(list[Any]):

@@ -14,15 +14,15 @@ def slug(title: str) -> str:
 class Namesakes:
     """Tells equal names apart by numbering them, from `second` on. The names already `taken` are never given out."""
 
-    def __init__(self, taken: Iterable[str] = (), second: int = 2) -> None:
-        self._taken = set(taken)
+    def __init__(self, taken: Iterable[str] = (), second: int = 2, joint: str = "-") -> None:
+        self._taken, self._joint = set(taken), joint
         # Each name counts on from where it stopped, so that thousands alike are no slower than as many different.
         self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(second))
 
     def unique(self, name: str) -> str:
         free = name
         while free in self._taken:
-            free = f"{name}-{next(self._numbers[name])}"
+            free = f"{name}{self._joint}{next(self._numbers[name])}"
         self._taken.add(free)
         return free
 

@@ -20,6 +20,15 @@ _MARKUP = re.compile(
     r"|(?P<entity>&#\d{1,6};?|&#[xX][0-9a-fA-F]{1,5};|&\w{2,8};)"
     r"|(?P<break>\n)"
 )
+# Dice in a plain sentence. W and T are German's and Swedish's d, and with no count they are often something else.
+_A_DIE = (
+    r"(?:(?:[1-9]\d?)?[dD](?:[2-9]|[1-9]\d|100|1000|666|%)|[1-9]\d?[wWtT][1-9]\d{0,2}|[WT](?:3|4|6|8|10|12|20|66|100))"
+)
+PLAIN_DICE = re.compile(
+    rf"(?<![\w.#@$\\=%])(?<!\d[-–,])(?<![a-z][-/]){_A_DIE}(?:k[hl]?\d)?"
+    rf"(?:(?: ?[+×*] ?| ?[-−] (?=\w*\d)|[-−–]| ?x ?)(?:{_A_DIE}|\d{{1,3}}(?:,000|0)?(?![,.]?\d|[/%])))*"
+    r"(?![\w%@]|\.\w|[-/]\w+\.\w)"
+)
 _DICE = re.compile(r"dice(?:-mod|[-+])?\s*:(.+)", re.IGNORECASE | re.DOTALL)
 _TABLE = re.compile(rf"(?P<times>[^\[]*)(?:{WIKI_LINK}|\[[^\[\]]*\]\((?P<file>[^|]+)\))(?P<options>.*)")
 # The whole list, in the html module, would be a large part of what the browser downloads.
@@ -64,6 +73,16 @@ def inline_dice(code: str) -> InlineDice | None:
         return InlineDice(table["times"].strip().removesuffix("d"), target.strip("<> "), "".join(columns))
     notation, *options = map(str.strip, written.split("|"))
     return InlineDice(notation, average="avg" in options)
+
+
+def in_english(text: str) -> str:
+    """With d for the W and T of other languages' dice."""
+    return re.sub(r"\b(\d*)[wWtT](?=\d)", r"\1d", text)
+
+
+def as_notation(dice: str) -> str:
+    """`dice` is what PLAIN_DICE has found."""
+    return re.sub("[x×]", "*", in_english(dice)).replace(",", "").replace("–", "-")
 
 
 def read_sentence(text: str) -> tuple[Span, ...]:

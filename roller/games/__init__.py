@@ -1,7 +1,4 @@
-"""The built-in games. Each is a folder: `rules.py` defines `GAME`, and `sheet.py`, if there is one, `SHEET`.
-
-A game may also be a single module here, with its sheet in a module of the same name in `roller/play/sheets/`.
-"""
+"""The built-in games. Each is a folder: `rules.py` defines `GAME`, and `sheet.py`, if there is one, `SHEET`."""
 
 from functools import cache, partial
 from importlib import import_module
@@ -22,12 +19,12 @@ def built_in() -> Catalogue:
 
 @cache
 def _listings() -> dict[str, Listing]:
-    listings = {}
-    for _, name, is_folder in iter_modules(__path__):
-        here = f"{__name__}.{name}"
-        rules, sheet = (f"{here}.rules", f"{here}.sheet") if is_folder else (here, f"roller.play.sheets.{name}")
-        listings[name.replace("_", "-")] = Listing(partial(_game, rules), partial(_sheet, sheet))
-    return dict(sorted(listings.items()))
+    return {
+        name.replace("_", "-"): Listing(
+            partial(_game, f"{__name__}.{name}.rules"), partial(_sheet, f"{__name__}.{name}.sheet")
+        )
+        for name in sorted(name for _, name, is_folder in iter_modules(__path__) if is_folder)
+    }
 
 
 def _game(module: str) -> Game:
@@ -36,10 +33,3 @@ def _game(module: str) -> Game:
 
 def _sheet(module: str) -> "Sheet | None":
     return import_module(module).SHEET if find_spec(module) else None
-
-
-def __getattr__(name: str) -> Catalogue:
-    """`REGISTRY` is the released name for the built-in games."""
-    if name == "REGISTRY":
-        return built_in()
-    raise AttributeError(name)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from roller.site.runtime.archives import archive, library_sources, listed_modules, roller_sources, yaml_sources
+from roller.site.runtime.archives import archive, library_sources, listed_modules, roller_sources, workbench_sources
 from roller.site.runtime.engine import engine_files
 from roller.site.runtime.pyodide_files import VERSION, pyodide_files
 from roller.site.runtime.stand_ins import STAND_INS
@@ -22,7 +22,7 @@ Its pyodide.asm.mjs is edited: the main function is put in brackets, and one cal
 
 The library archives hold parts of Pyodide's own packages and of the Python standard library, which is under the
 Python Software Foundation License: https://docs.python.org/3/license.html
-The workbench archive holds PyYAML, with its MIT licence inside.
+The workbench archive holds PyYAML, markdown-it-py, mdit-py-plugins and mdurl, with their MIT licences inside.
 """
 
 
@@ -64,7 +64,7 @@ def _python(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[str, Any]]
         "wasm": {"path": f"{engine}pyodide.asm.wasm", "size": len(stock["pyodide.asm.wasm"])},
         "library": add_one("pyodide", "python_stdlib.zip", archive(library("library") | STAND_INS)),
         "roller": add_one("roller", "roller.zip", archive(roller_sources(), with_made_code=True)),
-        "workbench": add_one("pyodide", "workbench.zip", archive(yaml_sources() | library("workbench-library"))),
+        "workbench": add_one("pyodide", "workbench.zip", archive(workbench_sources() | library("workbench-library"))),
     }
 
 

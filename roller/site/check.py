@@ -2,37 +2,41 @@
 
 from pathlib import Path
 
-from roller.declared.document import lines_of
-from roller.declared.fences import Fence, roller_fences
+from markdown import Markdown
+
 from roller.errors import RollerError
-from roller.site.page import PageContext
+from roller.site.config_file import ConfigFile
+from roller.site.extension import RollerExtension
 from roller.site.parts import block_content
 from roller.site.plugin import load_as_mkdocs_does
-from roller.site.slips.config_file import ConfigFile
-from roller.site.slips.reporting import annotate
+from roller.site.publication import Publication
+from roller.site.reporting import annotate
+from roller.site.theme_settings import theme_settings
 
 
-def check_project(path: Path) -> None:
-    """Raises the first mistake in this mkdocs.yml, or in a block on one of its pages, with its file and line."""
+def check_project(path: Path, *, notes: bool = False) -> list[str]:
+    """Raises the first mistake in this mkdocs.yml, or in a block on one of its pages, with its file and line.
+
+    With `notes`, it also draws every page as a build does, and gives all that would be reported.
+    """
     try:
         file = ConfigFile(path)
         file.check(whole=True)
         site = load_as_mkdocs_does(file, path)
-        for page in site.project.pages:
-            if page.partition("/")[0] not in site.hidden_folders:
-                _check_blocks(site.context(page))
+        for page in map(site.context, site.vault.pages):
+            for block in site.book.blocks(page.source):
+                block_content(block, page)
     except RollerError as error:
         annotate("error", str(error), path.parent)
         raise
+    return _notes(site) if notes else []
 
 
-def _check_blocks(page: PageContext) -> None:
-    with page.mistakes_at(lambda error: error.line or 1):
-        fences = list(roller_fences(lines_of(page.read(page.path))))
-    for fence in fences:
-        _check_block(fence, page)
-
-
-def _check_block(fence: Fence, page: PageContext) -> None:
-    with page.mistakes_at(lambda error: fence.first + 1 + (error.line or 0)):
-        block_content(fence.text, page)
+def _notes(site: Publication) -> list[str]:
+    extension = RollerExtension()
+    for path in site.vault.pages:
+        extension.page = page = site.context(path)
+        Markdown(extensions=[extension]).convert(page.source.published.text or ".")
+        theme_settings(page, lambda _: False)
+    site.report_pages()
+    return sorted(map(site.reporter.line, site.reporter.notes))

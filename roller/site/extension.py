@@ -1,30 +1,35 @@
-"""The Markdown extension: `roller` blocks, inline dice and figures, rollable tables, and GitHub's dialect."""
+"""The Markdown extension. It gives Python-Markdown finished elements in place of text that it might misread.
+
+A page of ours is drawn whole from its tree. On any other, only blocks, dice tables and our code spans are.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
+from functools import partial
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
+from markdown.blockprocessors import BlockProcessor
 from markdown.extensions import Extension
 from markdown.inlinepatterns import InlineProcessor
 from markdown.preprocessors import Preprocessor
+from markdown.treeprocessors import Treeprocessor
 
-from roller.declared.fences import Fence, roller_fences
-from roller.declared.sentence import inline_dice
-from roller.declared.tables import Notes
-from roller.errors import RollerError
+from roller.book.blocks import is_block
+from roller.book.book import Book
+from roller.book.page import Audience, Page
+from roller.book.vault import Vault
 from roller.games import built_in
-from roller.site.dialect import add_dialect
-from roller.site.inline import inline_content
-from roller.site.inline_dice import dice_content
+from roller.site.drawing.blocks import BlockDrawer
+from roller.site.drawing.canvas import MARKER, Canvas
+from roller.site.drawing.dice import code_span_html
 from roller.site.page import PageContext
-from roller.site.parts import block_content
-from roller.site.rollable import RollableTables, StrayMarkers, TidyTables
 from roller.site.settings import Settings
-from roller.views.markup import Html, h
 
 _CODE_SPAN = r"(?<![\\`])(`+)(?!`)(.+?)(?<!`)\1(?!`)"
+_MARGIN = re.compile(r"(?:[ >]|(?:[-*+:]|\d+[.)]) )*")
 
 
 class RollerExtension(Extension):
@@ -32,61 +37,89 @@ class RollerExtension(Extension):
 
     def __init__(self) -> None:
         super().__init__()
-        self.page = PageContext(Settings(games := built_in(), games.slugs))
+        self.page: PageContext | None = None
+        self.around: Callable[[], AbstractContextManager[object]] = nullcontext
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
-        page = replace(self.page)
-        if not page.files:
-            page.notes = Notes([page.path], lambda _: page.source)
-        add_dialect(md, page)
-        if not page.source:
-            md.preprocessors.register(_OwnSource(md, page), "roller_source", 29.9)
-        md.preprocessors.register(tables := TidyTables(md, page), "roller_tables", 29.5)
-        md.treeprocessors.register(RollableTables(md, tables), "roller_tables", 27)
-        md.postprocessors.register(StrayMarkers(md), "roller_tables", 1)
-        # Each goes just ahead of what would otherwise take its text: fenced code, and code spans.
-        md.preprocessors.register(_Blocks(md, page), "roller_blocks", 29)
-        md.inlinePatterns.register(_Inline(md, page), "roller_inline", 195)
+        canvas = Canvas(md)
+        md.preprocessors.register(_Reader(canvas, self.page, self.around), "roller", 29.9)  # before fenced code
+        md.parser.blockprocessors.register(_Marker(canvas, self.around), "roller", 200)
+        md.treeprocessors.register(_Step(canvas.add_aliases), "roller_aliases", 4)  # after the headings have ids
+        md.treeprocessors.register(_Step(canvas.restore_addresses), "roller_addresses", -1)  # after MkDocs' checks
 
 
-class _OwnSource(Preprocessor):
-    """With no site builder, there is no file behind the text."""
-
-    def __init__(self, md: Markdown, page: PageContext) -> None:
-        super().__init__(md)
-        self.page = page
+class _Reader(Preprocessor):
+    def __init__(self, canvas: Canvas, page: PageContext | None, around: Callable[[], AbstractContextManager[object]]):
+        super().__init__(canvas.md)
+        self.canvas, self.page, self.around = canvas, page, around
 
     def run(self, lines: list[str]) -> list[str]:
-        self.page.source = lines
+        page = self.page or _standing_alone("\n".join(lines))
+        with self.around():
+            if page.source.audience is Audience.OWNER:
+                return self._with_our_parts(page, lines)
+            return [self.canvas.marker(BlockDrawer(self.canvas, page).draw_page)]
+
+    def _with_our_parts(self, page: PageContext, lines: list[str]) -> list[str]:
+        """The text is read again as it arrives here, because the site's other plugins may have changed it."""
+        self.md.inlinePatterns.register(_CodeSpans(self.md, page), "roller", 195)  # just ahead of code spans
+        self.md.treeprocessors.register(_Step(partial(_unlink_private, page)), "roller_private", 3)
+        first, text = page.source.first_line_of_text, "\n".join(lines)
+        if "roller" not in text.lower() and "|" not in text:
+            return lines
+        source = Page(page.path, page.source.file, "\n" * (first - 1) + text, Audience.OWNER)
+        drawer = BlockDrawer(self.canvas, replace(page, source=source))
+        tables = (table for table in drawer.tables if table.rollables or table.problem)
+        ours = [
+            *filter(is_block, source.tree.walk()),
+            *(each.grid.node for each in tables if each.grid.node.kind == "table"),
+        ]
+        lines = list(lines)
+        for node in sorted(ours, key=lambda node: -node.line):
+            start, end = node.line - first, max(node.end, node.meta.get("id_line", 0) + 1) - first
+            opening = "".join(_MARGIN.findall(lines[start])[:1])
+            margin = re.sub(r"(?:[-*+:]|\d+[.)]) +", " " * 4, opening)
+            marker = self.canvas.marker(partial(drawer.draw_all, [node]))
+            above = [opening + marker] if margin != opening else [margin.rstrip(), margin + marker]
+            lines[start:end] = [*above, margin.rstrip()]
         return lines
 
 
-class _Blocks(Preprocessor):
-    def __init__(self, md: Markdown, page: PageContext) -> None:
-        super().__init__(md)
-        self.page = page
-
-    def run(self, lines: list[str]) -> list[str]:
-        with self.page.mistakes_at(lambda error: self.page.line_of(*lines[(error.line or 1) - 1 :][:2])):
-            fences = list(roller_fences(lines))
-        converted, done = [], 0
-        for fence in fences:
-            converted += lines[done : fence.first]
-            converted += [
-                fence.indent + line if line else fence.indent.rstrip()
-                for line in ("", *self._convert(fence, lines), "")
-            ]
-            done = fence.last + 1
-        return converted + lines[done:]
-
-    def _convert(self, fence: Fence, lines: Sequence[str]) -> list[str]:
-        written = lines[fence.first : fence.last + 1]
-        with self.page.mistakes_at(lambda error: self.page.line_of(*written) + (error.line or 0)):
-            content = block_content(fence.text, self.page)
-        return [self.md.htmlStash.store(h("div", content))] if isinstance(content, Html) else content.splitlines()
+def _standing_alone(text: str) -> PageContext:
+    book = Book(Vault("", lambda: ["Markdown.md"], lambda _: text))
+    return PageContext(Settings(games := built_in(), games.slugs), book, book.vault.page("Markdown.md"))
 
 
-class _Inline(InlineProcessor):
+def _unlink_private(page: PageContext, root: Element) -> None:
+    for link in root.iter("a"):
+        target = link.get("href", "").partition("#")[0]
+        if target and page.book.index.follow(target, page.path).state == "private":
+            link.tag, link.attrib = "span", {}
+
+
+class _Marker(BlockProcessor):
+    def __init__(self, canvas: Canvas, around: Callable[[], AbstractContextManager[object]]) -> None:
+        super().__init__(canvas.md.parser)
+        self.canvas, self.around = canvas, around
+
+    def test(self, parent: Element, block: str) -> bool:
+        return bool(MARKER.fullmatch(block.strip("\n")))
+
+    def run(self, parent: Element, blocks: list[str]) -> None:
+        with self.around():
+            self.canvas.draw(blocks.pop(0), parent)
+
+
+class _Step(Treeprocessor):
+    def __init__(self, step: Callable[[Element], None]) -> None:
+        super().__init__()
+        self.step = step
+
+    def run(self, root: Element) -> None:
+        self.step(root)
+
+
+class _CodeSpans(InlineProcessor):
     def __init__(self, md: Markdown, page: PageContext) -> None:
         super().__init__(_CODE_SPAN, md)
         self.page = page
@@ -94,12 +127,10 @@ class _Inline(InlineProcessor):
     def handleMatch(  # type: ignore[override]  # noqa: N802
         self, m: re.Match[str], data: str
     ) -> tuple[Element | str | None, int | None, int | None]:
-        try:
-            dice = inline_dice(m[2])
-            content = dice_content(dice, self.page) if dice else inline_content(m[2].strip(), self.page)
-        except RollerError as error:
-            content = None
-            self.page.warn(self.page.line_of(*m[0].partition("|")[0].splitlines()), str(error))
-        if content is None:
+        def line() -> int:
+            spans: Sequence[int] = [node.line for node in self.page.source.tree.walk() if node.text == m[2].strip()]
+            return spans[0] if spans else 1
+
+        if (html := code_span_html(m[2].strip(), self.page, line)) is None:
             return None, None, None
-        return self.md.htmlStash.store(content), m.start(), m.end()
+        return self.md.htmlStash.store(html), m.start(), m.end()

@@ -1,26 +1,64 @@
-"""A game's glossary as Markdown abbreviations, which give its words their hover text on the game's other pages."""
+"""A game's glossary, which gives its words their hover text on the game's other pages."""
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from types import MappingProxyType
 
-from roller.declared.front_matter import front_matter
-from roller.declared.sentence import plain_text
+from roller.book.tree import Node
 
-_SHAPES = (
-    r"^([^\s#].*)\n\n?: +(.+(?:\n {2,}\S.*)*)",  # a definition list
-    r"^(?:[-*+] +)?\*\*(.+?)[.:]?\*\* *[-–—:.]? *(\S.*(?:\n *[^\s*+#-].*)*)",  # **Term**: meaning
-    r"^#{2,6} +(.+)\n+(?!.*\n\n?: )([^\s*+#|`>-].*(?:\n[^\s#].*)*)",  # a heading and its first paragraph
-    r"^\| *([^|\n]*\w[^|\n]*)\|([^|\n]+)\| *$(?!\n[|: -]+$)",  # a row of two cells
-)
+_WORD = re.compile(r"\w+")
 
 
-def abbreviations(glossary: str) -> str:
-    body, meanings = front_matter(glossary).body, {}
-    for shape in reversed(_SHAPES):
-        for terms, meaning in re.findall(shape, body, re.MULTILINE):
-            meanings.update(dict.fromkeys(_plain(terms).split(", "), _plain(meaning)))
-    usable = (term for term in meanings if re.fullmatch(r"\w[^\[\]\\]+", term))
-    return "".join(f"\n*[{term}]: {meanings[term]}" for term in usable)
+class Glossary:
+    """Terms are kept under their first word, so that a long glossary costs a page no more than a short one."""
+
+    def __init__(self, meanings: Mapping[str, str] = MappingProxyType({})) -> None:
+        self.meanings = meanings
+        self._starting_with: dict[str, list[str]] = {}
+        for term in sorted(meanings, key=len, reverse=True):
+            if first := _WORD.match(term):
+                self._starting_with.setdefault(first[0], []).append(term)
+
+    def split(self, text: str) -> Iterator[tuple[str, str]]:
+        """The text in pieces, each with its meaning if it is a term."""
+        done = 0
+        for word in _WORD.finditer(text) if self.meanings else ():
+            for term in self._starting_with.get(word[0], ()) if word.start() >= done else ():
+                if text.startswith(term, word.start()) and not _WORD.match(text, end := word.start() + len(term)):
+                    yield from ((text[done : word.start()], ""), (term, self.meanings[term]))
+                    done = end
+                    break
+        yield text[done:], ""
 
 
-def _plain(markdown: str) -> str:
-    return plain_text(" ".join(markdown.split()))
+def read_glossary(page: Node) -> Glossary:
+    meanings: dict[str, str] = {}
+    for parent in (page, *page.walk()):
+        for terms, meaning in _definitions(parent):
+            words = " ".join(meaning.split()).lstrip("-–—:. ")
+            meanings |= {term: words for term in terms.strip(" .:").split(", ") if len(term) > 1 and words}
+    return Glossary(meanings)
+
+
+def _definitions(parent: Node) -> Iterator[tuple[str, str]]:
+    """A definition list, a heading and its first paragraph, a row of two cells, or lines that open in bold."""
+    for node, after in pairwise(parent.children):
+        if (node.kind, after.kind) == ("dt", "dd") or (1 < node.level < 7 and _is_prose(after)):
+            yield node.words, after.words
+    if parent.kind == "table":
+        rows = parent.children[parent.meta["has_top"] :]
+        yield from ((row.children[0].words, row.children[1].words) for row in rows if len(row.children) == 2)
+    elif parent.kind == "paragraph":
+        nodes = parent.children
+        starts = [at for at, node in enumerate(nodes) if _opens_a_line(nodes, at) and node.kind == "strong"]
+        for start, end in pairwise([*starts, len(nodes)]):
+            yield nodes[start].words, "".join(node.words for node in nodes[start + 1 : end])
+
+
+def _is_prose(node: Node) -> bool:
+    return node.kind == "paragraph" and bool(node.children) and node.children[0].kind != "strong"
+
+
+def _opens_a_line(nodes: Sequence[Node], at: int) -> bool:
+    return at == 0 or nodes[at - 1].kind.endswith("break")

@@ -4,7 +4,6 @@ import json
 from collections.abc import Iterable
 
 from roller.declared.sentence import every_span, read_sentence
-from roller.errors import quoted
 from roller.mechanics.mechanic import Mechanic
 from roller.site.page import PageContext
 from roller.views.markup import Html, h
@@ -20,9 +19,5 @@ def with_label_links(html: Html, rules: Iterable[Mechanic], page: PageContext) -
         game = page.folders.get(rule.game)
         source = game.page_of(rule.id.partition(".")[2]) if game else page.path
         for link in links:
-            addresses[link.text] = page.notes.lead(source, link).href
-            if not addresses[link.text] and source == page.path and page.files:
-                page.warn(
-                    page.line_of(link.text), f"No page is called {quoted(link.text)}. Add it, or correct the link."
-                )
+            addresses[link.text] = page.book.index.destination(source, link).href
     return h("div", html, data_links=json.dumps(addresses)) if addresses else html

@@ -9,25 +9,27 @@ from urllib.parse import quote
 
 from coloraide import Color
 
-from roller.declared.folders import GameFolder
+from roller.book.diagnostics import Cause
+from roller.book.games import GameFolder
 from roller.errors import quoted
 from roller.site.page import PageContext
 
 # The least favourable ground that the theme puts the colour on, by day and by night.
 PAPER, NIGHT = "#f1ece2", "#2a2431"
 _CONTRAST = 5.5  # WCAG AA asks for 4.5, and the rest allows for grounds tinted with the colour itself
+_LARGEST_CHANNEL = 1000
 _DEFAULT_EMBLEM = "book-open-page-variant"
 _ICONS = files("material") / "templates/.icons"
 _ICON_SETS = ("material/", "", "fontawesome/solid/")
 
 
 class Look(NamedTuple):
-    """`slips` has advice for each setting that could not be used, by its key. A default stands in for it."""
+    """A game's colours and emblem. `problems` has advice, by its key, for each setting that a default stands in for."""
 
     light: str
     dark: str
     emblem: str
-    slips: dict[str, str]
+    problems: dict[str, str]
 
     @property
     def style(self) -> str:
@@ -40,35 +42,40 @@ def look_of(game: GameFolder) -> Look:
 
 
 def page_style(page: PageContext) -> str:
-    """Empty for a page outside any game. Slips are reported once, on the page that has them."""
+    """Empty for a page outside any game. Problems are reported once, on the page that has them."""
     if not page.game:
         return ""
     look = look_of(page.game)
     if page.path == page.game.home:
-        for key, advice in look.slips.items():
-            page.warn(page.line_of(f"{key}:"), advice)
+        for key, advice in look.problems.items():
+            page.warn(Cause.FRONT_MATTER, max(map(page.source.front.line_of, (key, key.replace("ou", "o")))), advice)
     return look.style
 
 
 @lru_cache(maxsize=200)
 def _look(slug: str, colour: str, emblem: str) -> Look:
-    slips = {}
+    problems = {}
     base, drawing = _colour(colour), _drawing(emblem)
     if colour and not base:
-        slips["colour"] = f'{quoted(colour)} is not a colour. Write a name such as teal, or a code such as "#8a2d3b".'
+        problems["colour"] = (
+            f'{quoted(colour)} is not a colour. Write a name such as teal, or a code such as "#8a2d3b".'
+        )
     if emblem and not drawing:
-        slips["emblem"] = f"There is no icon named {quoted(emblem)}. Use one of Material Design Icons, such as sword."
+        problems["emblem"] = (
+            f"There is no icon named {quoted(emblem)}. Use one of Material Design Icons, such as sword."
+        )
     base = base or Color("oklch", [0.5, 0.11, zlib.crc32(slug.encode()) % 360])
     return Look(
-        _readable(base, PAPER, -0.01), _readable(base, NIGHT, 0.01), drawing or _drawing(_DEFAULT_EMBLEM), slips
+        _readable(base, PAPER, -0.01), _readable(base, NIGHT, 0.01), drawing or _drawing(_DEFAULT_EMBLEM), problems
     )
 
 
 def _colour(written: str) -> Color | None:
     """Also "Dark Green", and a code with no #."""
     for spelling in (written, written.replace(" ", ""), f"#{written}"):
-        if match := Color.match(spelling, fullmatch=True):
-            return match.color.set("alpha", 1)
+        match = Color.match(spelling, fullmatch=True)
+        if match and all(abs(channel) < _LARGEST_CHANNEL for channel in match.color.coords(nans=False)):
+            return match.color.set("alpha", 1).convert("srgb").clip()
     return None
 
 

@@ -1,61 +1,68 @@
-"""Puts the games, the house rules and the guide into a host's `nav`, so that nobody has to list their pages.
+"""Puts the games and the house rules into a host's `nav`, so that nobody has to list their pages.
 
 What it lists already stays where it is.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from typing import Any
 
-from roller.declared.document import PAGE_ENDINGS
-from roller.declared.project import GUIDE, HOUSE_RULES
+from roller.book.diagnostics import Cause, Note
+from roller.book.page import PAGE_ENDINGS
+from roller.book.vault import HOUSE_RULES
 from roller.site.navigation import Nav, as_title, natural_order, paths_in, section
 from roller.site.publication import Publication
 
-_FOR_PROGRAMMERS = ("guide/python.md", "guide/performance.md", "guide/contributing.md")
-# A nav that lacks one of these was written knowing of it, so the host has taken it out.
-_FIRST_PAGES = (
-    *(f"{name}.md" for name in ("index", "dice", "compare", "log")),
-    *_FOR_PROGRAMMERS,
-    *(f"guide/{name}.md" for name in ("hosting", "settings", "house-rules", "workbench", "saved-data")),
-)
+# These come listed in the nav, so one that it lacks was taken out by the host.
+_STOCK_PAGES = ("index.md", "dice.md", "compare.md", "log.md")
 
 
 def completed(site: Publication, nav: Nav | None, existing: Collection[str], unlisted: Collection[str]) -> Nav | None:
     """Games and loose pages that the host's `nav` leaves out go after its first entry. `unlisted` ones stay out."""
-    rulebook = site.project.is_rulebook
+    vault, rulebook = site.vault, site.vault.is_rulebook
     if nav is None and not rulebook:
         return None
+    fronts = {f"{game.name}.md" for game in site.folders.values()} & {*existing} if rulebook else set()
     if nav is None:
         others = sorted((page for page in existing if not site.game_at(page)), key=lambda page: page != "index.md")
-        nav = section("", [page for page in others if page not in unlisted], site.source)
-    nav = _without(nav, lambda path: _is_gone(site, path, existing))
+        nav = section("", [page for page in others if page not in unlisted and page not in fronts], vault)
+    nav = _without(nav, lambda path: _is_gone(site, path.removeprefix("./"), existing))
     listed = {*paths_in(nav), *unlisted}
     sections = []
     for slug, game in site.folders.items():
-        missing = [page for page in site.pages[slug] if page not in listed and page in existing]
-        entries = section(game.name, missing, site.source)
+        pages = [*fronts & {f"{game.name}.md"}, *site.pages[slug]]
+        missing = [page for page in pages if page not in listed and page in existing]
+        entries = section(game.name, missing, vault, game.title)
         if not any(page in listed and page not in unlisted for page in site.pages[slug]):
             sections += [{as_title(game.title): entries}] if entries else []
-        elif rulebook or slug == HOUSE_RULES or site.project.readers[slug].ours:
+        elif rulebook or slug == HOUSE_RULES or site.book.sources[slug].ours:
             if own := _section_for(nav, game.name):
-                own += entries
-            elif set(missing) - set(site.generated):
+                _merge(own, entries)
+            elif set(missing) - set(vault.made):
                 sections.append({as_title(game.title): entries})
-    if rulebook and (guide := _section_for(nav, GUIDE)):
-        _add_to_guide(guide, sorted(p for p in existing if p.startswith(f"{GUIDE}/") and p not in listed))
-    stray = _loose([page for page in existing if page not in listed]) if rulebook else []
-    return [*nav[:1], *sections, *stray, *nav[1:]]
+    loose = (page for page in existing if rulebook and "/" not in page and page not in (*_STOCK_PAGES, *fronts))
+    return [*nav[:1], *sections, *sorted((page for page in loose if page not in listed), key=natural_order), *nav[1:]]
+
+
+def _merge(own: Nav, entries: Nav) -> None:
+    """A subfolder that the host has listed in part gains its other pages, and is not listed again."""
+    for entry in entries:
+        [(title, inside)] = entry.items() if isinstance(entry, dict) else [("", entry)]
+        namesake = next((each[title] for each in own if isinstance(each, dict) and title in each), None)
+        if isinstance(namesake, list) and isinstance(inside, list):
+            _merge(namesake, inside)
+        else:
+            own.append(entry)
 
 
 def _is_gone(site: Publication, path: str, existing: Collection[str]) -> bool:
-    if path.partition("/")[0] in site.hidden_folders:
+    if path.partition("/")[0] in site.vault.hidden or (site.vault.has(path) and site.vault.is_private(path)):
         return True
     elsewhere = ":" in path or path.startswith(("/", "../"))
-    found = path.removeprefix("./") in existing or (path in site.project.paths and not path.endswith(PAGE_ENDINGS))
-    if gone := site.project.is_rulebook and not elsewhere and not found:
+    found = path in existing or (site.vault.has(path) and not path.endswith(PAGE_ENDINGS))
+    if gone := site.vault.is_rulebook and not elsewhere and not found:
         fix = "Each folder is added by itself, so remove" if path.endswith("/") else "Add it, or remove"
         note = f"nav lists {path}, which is no page here. {fix} this line."
-        site.reporter.add(site.file.path.name, site.file.line_with(path), note)
+        site.reporter.add(Note(Cause.NAV, site.file.path.name, site.file.line_with(path), note))
     return gone
 
 
@@ -79,14 +86,3 @@ def _section_for(nav: Nav, folder: str) -> Nav | None:
                 if inner := _section_for(child, folder):
                     return inner
     return None
-
-
-def _add_to_guide(guide: Nav, missing: Sequence[str]) -> None:
-    """An older mkdocs.yml gains the guide's newer pages, ahead of those for programmers."""
-    at = next((at for at, entry in enumerate(guide) if set(paths_in(entry)) & set(_FOR_PROGRAMMERS)), len(guide))
-    guide[at:at] = [page for page in missing if page not in _FIRST_PAGES]
-
-
-def _loose(missing: Sequence[str]) -> list[str]:
-    """Of the pages that no entry lists, the host's own that lie in no folder."""
-    return sorted((page for page in missing if "/" not in page and page not in _FIRST_PAGES), key=natural_order)

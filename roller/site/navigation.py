@@ -1,13 +1,15 @@
 """A folder's pages in reading order, as entries of MkDocs' `nav` or as a page of contents."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from math import ceil, sqrt
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import ceil, inf, sqrt
 from typing import Any
 from urllib.parse import quote
 
-from roller.declared.folders import GameFolder, index_of, title_of
-from roller.declared.front_matter import front_matter
+from roller.book.games import GameFolder, index_of
+from roller.book.page import letters, words_of
+from roller.book.vault import Vault
 
 Nav = list[Any]
 
@@ -16,37 +18,65 @@ _AT_THE_BACK = ("gm-screen.md", "rulings.md", "glossary.md", "reference.md", "pr
 _IN_FRONT = ("index", "rules", "play", "gm-screen")
 
 
-def in_order(game: GameFolder, pages: Sequence[str]) -> list[str]:
-    """What a new player needs first, then the rest by name with subfolders last, then what is for looking up."""
+def in_order(game: GameFolder, pages: Sequence[str], vault: Vault) -> list[str]:
+    """What a new player needs first, then the rest by name with subfolders last, then what is for looking up.
+
+    A `nav_order` puts a page, or the folder that it speaks for, ahead of all that have none.
+    """
     front = [game.home, f"{game.name}/rules.md", game.play, game.play and game.screen]
     back = [f"{game.name}/{name}" for name in _AT_THE_BACK]
-    indexes = {index_of(folder, pages) for folder in {page.rpartition("/")[0] for page in pages}}
+    folders = {page[: slash.start()] for page in pages for slash in re.finditer("/", page)}
+    indexes = {folder: index_of(folder, pages) for folder in folders}
+    spoken_for = {index: folder for folder, index in indexes.items()}
 
-    def place(page: str) -> tuple[int, object]:
-        if page in front:
-            return 0, front.index(page)
-        if page in back:
-            return 2, back.index(page)
-        *folders, name = page.rpartition(".")[0].split("/")
-        return 1, [*((2, natural_order(folder)) for folder in folders), (page not in indexes, natural_order(name))]
+    def rank(path: str, page: str) -> tuple[float, int, object]:
+        written = vault.page(page).front.text("nav_order") if page else ""
+        order = float(written) if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]+)?", written) else inf
+        if path in front:
+            return (order if order < inf else -inf), 0, front.index(path)
+        if path in back:
+            return order, 3, back.index(path)
+        return order, 1 + (path in folders), natural_order(path.rpartition("/")[2].removesuffix(".md"))
+
+    def place(page: str) -> list[tuple[float, int, object]]:
+        folder = spoken_for.get(page, page.rpartition("/")[0])
+        above = [folder[: slash.start()] for slash in re.finditer("/", f"{folder}/")][1:]
+        is_first = page in spoken_for or page == game.home
+        return [*(rank(each, indexes[each]) for each in above), (-inf, -1, 0) if is_first else rank(page, page)]
 
     return sorted(pages, key=place)
 
 
-def section(folder: str, pages: Sequence[str], read: Callable[[str], str]) -> Nav:
-    """The entries for a folder's pages, which are in order, with a section for each subfolder."""
+def section(folder: str, pages: Sequence[str], vault: Vault, title: str = "") -> Nav:
+    """The entries for a folder's pages, which are in order, with a section for each subfolder.
+
+    No page repeats the `title` of the section that it opens.
+    """
+    ways = {
+        page: page.removeprefix(f"{folder}/") if page.startswith(f"{folder}/") or not folder else "" for page in pages
+    }
+    subfolders = {way.partition("/")[0] for way in ways.values() if "/" in way}
     children: dict[str, list[str]] = {}
-    for page in pages:
-        children.setdefault(page.removeprefix(f"{folder}/").partition("/")[0], []).append(page)
+    for page, way in ways.items():
+        stem = way.rpartition(".")[0]  # a page beside a folder of its name opens that folder
+        children.setdefault(stem if stem in subfolders else way.partition("/")[0], []).append(page)
+    titles = {name: _title_of(f"{folder}/{name}".lstrip("/"), children[name], vault) for name in subfolders}
+    repeated = Counter(titles.values())
     entries: list[tuple[str, Any]] = []
     for name, inside in children.items():
-        if inside == [path := f"{folder}/{name}".lstrip("/")]:
-            entries.append((name.rpartition(".")[0], path))
+        if name in subfolders:
+            own = titles[name] if repeated[titles[name]] == 1 else words_of(name)
+            entries.append((name, {as_title(own): section(f"{folder}/{name}".lstrip("/"), inside, vault, own)}))
+        elif not entries and title and letters(vault.page(inside[0]).title) == letters(title):
+            entries.append(("index", {"Contents" if inside[0] in vault.made else "Overview": inside[0]}))
         else:
-            index = index_of(path, inside)
-            title = title_of(path, front_matter(read(index) if index else ""))
-            entries.append((name, {as_title(title): section(path, inside, read)}))
+            entries += [(name.rpartition(".")[0], page) for page in inside]
     return _in_runs(entries)
+
+
+def _title_of(folder: str, pages: Sequence[str], vault: Vault) -> str:
+    index = index_of(folder, pages)
+    return (index and vault.page(index).title_for_its_folder) or words_of(folder)
 
 
 def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
@@ -58,11 +88,10 @@ def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
     back = [entry for name, entry in entries[first:] if f"{name}.md" in _AT_THE_BACK]
     size = ceil(sqrt(len(middle) * 2))
     runs = (middle[start : start + size] for start in range(0, len(middle), size))
-    blank = front_matter("")
     return [
         *(entry for _, entry in entries[:first]),
         *(
-            {as_title(" – ".join(title_of(run[end][0], blank) for end in (0, -1))): [entry for _, entry in run]}
+            {as_title(" – ".join(words_of(run[end][0]) for end in (0, -1))): [entry for _, entry in run]}
             for run in runs
         ),
         *back,
@@ -82,19 +111,18 @@ def paths_in(entry: Any) -> Iterator[str]:
             yield from paths_in(child)
 
 
-def contents_page(game: GameFolder, pages: Sequence[str], read: Callable[[str], str]) -> str:
+def contents_page(game: GameFolder, pages: Sequence[str], vault: Vault) -> str:
     """A front page for a folder that has none: its title, and its part of the navigation as a list."""
 
     def items(entries: Nav, indent: str) -> Iterator[str]:
         for entry in entries:
-            if isinstance(entry, str):
-                title = title_of(entry.rpartition(".")[0], front_matter(read(entry)))
-                yield f"{indent}- [{_as_markdown(title)}]({quote(entry.partition('/')[2])})"
+            [(title, inside)] = entry.items() if isinstance(entry, dict) else [(vault.page(entry).title, entry)]
+            if isinstance(inside, str):
+                yield f"{indent}- [{_as_markdown(title)}]({quote(inside.partition('/')[2])})"
             else:
-                [(title, inside)] = entry.items()
                 yield from (f"{indent}- {_as_markdown(title)}", *items(inside, f"{indent}    "))
 
-    listed = items(section(game.name, pages, read), "")
+    listed = items(section(game.name, pages, vault), "")
     return "\n".join(["---", "search: {exclude: true}", "---", f"# {_as_markdown(game.title)}", "", *listed, ""])
 
 

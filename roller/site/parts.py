@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from roller.book.blocks import Block
+from roller.book.book import on_the_shelf
+from roller.book.diagnostics import Cause
+from roller.book.vault import HOUSE_RULES
 from roller.declared.calculator import read_calculator
-from roller.declared.document import kind_of
-from roller.declared.located import Text, mistake, setting_in, settings_of, text_of
+from roller.declared.located import Text, mistake, settings_of, text_of
 from roller.declared.names import rule_anchor
-from roller.declared.project import HOUSE_RULES, on_the_shelf
 from roller.declared.rule import HouseRule
-from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
@@ -28,36 +29,28 @@ from roller.views.wording import input_rows
 from roller.views.workbench import workbench_html
 
 
-def block_content(text: str, page: PageContext) -> Html | str:
-    """HTML, or else Markdown that is still to be converted."""
-    block = read_block(text)
-    if setting_in(block, "show") is not None:
-        settings = settings_of(block, "A block", ("show", "of"), "show: log")
-        if (name := text_of(settings["show"], "show")) not in _PARTS:
-            raise unknown("part", name, _PARTS)
-        return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
-    if kind_of(block) == "sheet":
-        return _own_sheet(page)
-    if _is_of_a_hidden_game(block, page):
-        return ""
-    calculator = read_calculator(block, page.settings.games, page.settings.rulings)
-    for note in calculator.mechanic.notes if isinstance(calculator.mechanic, HouseRule) else ():
-        page.warn(page.line_of(*text.splitlines()), note)
-    identity = page.unique(calculator.mechanic.id or rule_anchor(calculator.mechanic.title))
-    if page.game and not calculator.mechanic.id:
-        calculator.mechanic.id = _id_in_game(calculator.mechanic, page.settings.games.game(page.game.slug))
-    return with_label_links(block_html(identity, calculator, printed=page.printed), [calculator.mechanic], page)
-
-
-def _id_in_game(rule: Mechanic, game: Game) -> str:
-    """Its folder has named it already, and may have had to number it."""
-    written = (each for each in game.mechanics.values() if isinstance(each, HouseRule))
-    return next((each.id for each in written if isinstance(rule, HouseRule) and each.written == rule.written), "")
-
-
-def _is_of_a_hidden_game(block: object, page: PageContext) -> bool:
-    named = setting_in(block, "mechanic")
-    return named is not None and page.settings.games.parts_of(str(named))[0] in page.settings.hidden
+def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html | str:
+    """HTML, or else Markdown that is still to be drawn."""
+    with block.located():
+        if block.kind == "part":
+            settings = settings_of(block.written, "A block", ("show", "of"), "show: log")
+            if (name := text_of(settings["show"], "show")) not in _PARTS:
+                raise unknown("part", name, _PARTS)
+            return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
+        if block.kind == "sheet":
+            return _own_sheet(page)
+        named, rulings = block.says("mechanic"), page.settings.rulings
+        if named is not None and page.settings.games.parts_of(str(named))[0] in page.settings.hidden:
+            return ""
+        if calculator := page.book.calculator(block):
+            calculator = calculator._replace(values=calculator.mechanic.read({}, rulings))
+        else:
+            calculator = read_calculator(block.written, page.settings.games, rulings)
+        mechanic = calculator.mechanic
+        for note in mechanic.notes if isinstance(mechanic, HouseRule) and named is None else ():
+            page.warn(Cause.RULE, block.line + 1, note)
+        identity = page.unique(id_prefix + (mechanic.id if named else rule_anchor(mechanic.title)))
+        return with_label_links(block_html(identity, calculator, printed=page.printed), [mechanic], page)
 
 
 def _published(page: PageContext) -> list[Game]:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 
-from roller.declared.folders import GameFolder
+from roller.book.games import GameFolder
+from roller.book.vault import HOUSE_RULES
 from roller.declared.names import rule_anchor
-from roller.declared.project import HOUSE_RULES
 from roller.mechanics.inputs import Rulings
 from roller.play.board import Sheet
 from roller.site.label_links import with_label_links
@@ -53,7 +53,7 @@ def screen(page: PageContext, slug: str) -> Html:
 def _drawn(draw: Callable[[Sheet, Rulings, Links], Html], page: PageContext, slug: str) -> Html:
     sheet = page.settings.games.sheet(slug)
     drawn = draw(sheet, page.settings.rulings, _links(page, slug))
-    if any(line.strip("#= \r\n").lower() == "play" for line in page.source):  # that heading has the anchor already
+    if any(heading.anchor == "play" for heading in page.source.headings):  # that heading has the anchor already
         drawn = Html(drawn.replace(' id="play"', "", 1))
     return with_label_links(drawn, sheet.game.mechanics.values(), page)
 
@@ -65,7 +65,7 @@ def _links(page: PageContext, slug: str) -> Links:
     if game.rules:
         rules[""] = page.link(game.rules)
     house = page.folders.get(HOUSE_RULES)
-    dice = "dice.md" if page.path == game.screen and "dice.md" in page.files else ""  # a sheet has a box for them
+    dice = "dice.md" if page.path == game.screen and page.has_page("dice.md") else ""  # a sheet has a box for them
     pages = {"House rules": house and house.home, "Dice": dice}
     others = {label: page.link(path) for label, path in pages.items() if path and path != page.path}
     return Links(rules, others, play=page.link(game.play) if game.play else "")

@@ -3,12 +3,12 @@
 The events stand in the order in which a build calls them. Those named on_page_… come once for each page.
 """
 
-import html
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
+from html import unescape
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,25 +22,33 @@ from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.utils import CountHandler, get_relative_url
+from pathspec import GitIgnoreSpec
 
-from roller.declared.folders import GameFolder
-from roller.declared.project import HOUSE_RULES, on_the_shelf, without_webhooks
-from roller.declared.tables import Notes
+from roller.book.book import on_the_shelf
+from roller.book.diagnostics import Cause, Note
+from roller.book.page import PAGE_ENDINGS, read_page
+from roller.book.vault import HOUSE_RULES, Vault, without_webhooks
 from roller.errors import RollerError
-from roller.site import book, look, marks, menu, navigation, offline, search, shelf
+from roller.site import look, marks, menu, navigation, offline, printing, search, shelf
 from roller.site.bundle import build_bundle
+from roller.site.config_file import ConfigFile
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
+from roller.site.page import PageContext
 from roller.site.play_parts import under_the_screen
 from roller.site.publication import Publication
+from roller.site.reporting import annotate, is_public_repository
 from roller.site.runtime.archives import can_compile
-from roller.site.slips import host_files
-from roller.site.slips.config_file import ConfigFile
-from roller.site.slips.dead_links import DeadLinks, anchors_in
-from roller.site.slips.reporting import Reporter, annotate, is_not_a_note
 from roller.site.templates import lighten
+from roller.site.theme_settings import theme_settings
 
 log = get_plugin_logger(__name__)
+
+_PAGES_BETWEEN_REPORTS = 250
+_STILL_READABLE = (
+    "This repository is public, so anyone can still read the private files on GitHub. "
+    "Make it private, or keep the secrets out of it."
+)
 
 
 @contextmanager
@@ -51,9 +59,12 @@ def _without_traceback() -> Iterator[None]:
         raise PluginError(str(error)) from None
 
 
+def _say(note: str) -> None:
+    logging.getLogger(log.logger.name).warning("%s", note, extra={"is_note": True})
+
+
 class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     serving = False
-    links: DeadLinks
 
     def load_config(self, options: dict[str, Any], config_file_path: str | None = None) -> Any:
         """A typed `Config` could name no line and suggest no spelling, and is checked before any game is known."""
@@ -66,30 +77,34 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def publication(self, config: MkDocsConfig) -> Publication:
         self.root = (docs := Path(config.docs_dir)).parent
         left_out = [spec for spec in (config.exclude_docs, None if self.serving else config.draft_docs) if spec]
+
+        def is_left_out(path: str) -> bool:
+            is_setting = ".obsidian/" in path  # these say what is private
+            return not is_setting and (path.startswith("templates/") or any(each.match_file(path) for each in left_out))
+
+        vault = Vault.at(docs, is_left_out, rulebook=self.options.get("games") is not None)
+        vault.has_site, vault.directory_urls = True, config.use_directory_urls
+        own_theme = Path(config.theme.custom_dir).rglob("*") if config.theme.custom_dir else ()
+        texts = (file.read_text("utf-8", "replace") for file in own_theme if file.suffix in (".html", ".css"))
         return Publication(
-            ConfigFile(Path(config.config_file_path or "mkdocs.yml")),
-            self.options,
-            docs,
-            config.nav,
-            lambda path: any(spec.match_file(path) for spec in left_out),
-            Reporter(self.root, partial(logging.getLogger(log.logger.name).warning, "%s", extra={"is_note": True})),
+            ConfigFile(Path(config.config_file_path or "mkdocs.yml")), self.options, vault, config.nav, texts
         )
 
     @_without_traceback()
     def on_config(self, config: MkDocsConfig) -> None:
         for handler in logging.getLogger("mkdocs").handlers:
             if isinstance(handler, CountHandler):  # which is what --strict goes by
-                handler.addFilter(is_not_a_note)
+                handler.addFilter(lambda record: not getattr(record, "is_note", False))
+        vars(self).pop("site", None)
         self.site = self.publication(config)
         self.settings = self.site.settings
         if self.serving:  # a saved copy would hide the next edit
             self.settings = self.settings._replace(offline=False)
-        self.links = DeadLinks(self.site)
-        self.links.listen()
         self.bundle = build_bundle(self.settings.pyodide_dir, self.site.games_json())
         if not can_compile():
             log.info("Shipping Python source, which starts more slowly. Build on Python 3.14 to precompile it.")
         self.extension = RollerExtension()
+        self.extension.around = _without_traceback
         config.markdown_extensions.append(self.extension)  # type: ignore[arg-type]
         script = ExtraScriptValue(f"{self.bundle.static}main.js")
         script.type = "module"
@@ -97,100 +112,121 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         config.extra_css.insert(0, f"{self.bundle.static}roller.css")
         if self.site.is_large:
             config.theme["features"] = [*(config.theme.get("features") or ()), "navigation.prune"]
+        # MkDocs would warn of a README beside an index before we could move it, or keep it in place of a private one.
+        vault = self.site.vault
+        ours = (
+            path
+            for path in vault.paths
+            if path in vault.moved or (path.endswith(("/index.md", "/README.md")) and vault.is_private(path))
+        )
+        patterns = GitIgnoreSpec.from_lines("/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", path) for path in ours)
+        config.exclude_docs = config.exclude_docs + patterns if config.exclude_docs else patterns
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        """Leaves out hidden games, adds our own pages and the bundle, and completes the navigation."""
-        self.markdown: dict[str, str] = {}
-        for file in files:
-            if file.src_uri.partition("/")[0] in self.site.hidden_folders:
-                file.inclusion = InclusionLevel.EXCLUDED
-            elif file.src_dir == config.docs_dir and not Path(config.docs_dir, file.src_uri).exists():
-                self.site.note(file.src_uri, 1, "This is a shortcut to a file that is not here. Copy the file in.")
-                file.inclusion = InclusionLevel.EXCLUDED
+        """Leaves out what is private or hidden, adds our own pages and the bundle, and completes the navigation."""
+        vault, self.pages_done = self.site.vault, 0
+        published = {*vault.pages, *self.site.attachments} - {*vault.moved}
+        for file in [file for file in files if file.src_dir == config.docs_dir]:
+            path = file.src_uri
+            if not Path(config.docs_dir, path).exists():
+                self.site.reporter.add(
+                    Note(Cause.FILE, path, 1, "This is a shortcut to a file that is not here. Copy the file in.")
+                )
+                files.remove(file)
+            elif vault.is_ours(path) and path not in published and not self._in_theme(config, path):
+                files.remove(file)
+        for path, built in vault.moved.items():
+            files.append(
+                File(
+                    path,
+                    config.docs_dir,
+                    config.site_dir,
+                    config.use_directory_urls,
+                    dest_uri=built,
+                    inclusion=InclusionLevel.INCLUDED,
+                )
+            )
         absent = (InclusionLevel.EXCLUDED, None if self.serving else InclusionLevel.DRAFT)
-        shown = [file for file in files if file.inclusion not in absent]
-        self.paths = [file.src_uri for file in shown if file.src_dir == config.docs_dir]
-        # One for the whole site, so that a page's tables are read once however many links lead there.
-        self.notes = Notes(
-            self.paths, lambda path: self.site.source(path).split("\n"), lambda path: files.src_uris[path].url
-        )
-        for path, content in self.site.generated.items():
-            shown.append(File.generated(config, path, content=content, inclusion=InclusionLevel.NOT_IN_NAV))
-            files.append(shown[-1])
-        pages = {file.src_uri: file for file in shown if file.is_documentation_page()}
+        pages = {file.src_uri: file for file in files if file.inclusion not in absent and file.is_documentation_page()}
+        for path in filter(self._is_read, pages):
+            if self.site.book.index.redirect(vault.page(path)):
+                pages[path].inclusion = InclusionLevel.NOT_IN_NAV
         unlisted = {path for path, file in pages.items() if file.inclusion == InclusionLevel.NOT_IN_NAV}
-        config.nav = menu.completed(self.site, config.nav, pages, unlisted - set(self.site.generated))
+        for path, content in vault.made.items():
+            files.append(File.generated(config, path, content=content, inclusion=InclusionLevel.NOT_IN_NAV))
+        config.nav = menu.completed(self.site, config.nav, {**pages, **vault.made}, unlisted)
+        self.page_count = len(pages) + len(vault.made)
         for path, asset in self.bundle.files.items():
             files.append(File.generated(config, path, content=asset))
 
+    def _in_theme(self, config: MkDocsConfig, path: str) -> bool:
+        return not path.endswith(PAGE_ENDINGS) and any(Path(folder, path).is_file() for folder in config.theme.dirs)
+
+    def _is_read(self, path: str) -> bool:
+        """Whether the book's reading of a page is the one to draw."""
+        return self.site.vault.has(path) and self.site.vault.is_ours(path)
+
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
-        def in_theme(path: str) -> bool:
-            return any(Path(folder, path).is_file() for folder in config.theme.dirs)
+        """No other plugin is shown anything private. The blank line says that no front matter follows."""
+        self._show_progress("Read")
+        path = page.file.src_uri
+        return f"\n{self.site.vault.page(path).published.text}" if self._is_read(path) else None
 
-        if page.file.generated_by or not self.site.forgives(path := page.file.src_uri):
-            return None
-        return host_files.publishable(self.site.source(path), in_theme, partial(self.site.note, path))
-
+    @event_priority(-50)  # after any plugin that rewrites a page
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        self.markdown[page.file.src_uri] = markdown = without_webhooks(markdown)  # MkDocs may have read the file itself
-        self._convert_next(page, files, printed=bool(page.meta.get("printed")))
-        page.meta["look"] = look.page_style(self.extension.page)
-        if not (game := self.extension.page.game):
-            return markdown
-        page.meta["game"] = game
-        if (path := page.file.src_uri) in (game.play, game.screen) and path not in game.rule_pages.values():
-            page.meta.setdefault("hide", ["toc"])  # the sheet and the log need that column
-        page.meta.setdefault("tags", ["House rule" if game.slug == HOUSE_RULES else navigation.as_title(game.title)])
-        hover = "abbr" in config.markdown_extensions and page.file.name.lower() != "glossary"
-        return f"{markdown}\n{self.site.glossaries[game.slug]}" if hover else markdown
+        path = page.file.src_uri
+        markdown = without_webhooks(markdown)  # MkDocs may have read the file itself
+        self.extension.page = context = self._context(page, files, markdown)
+        if self._is_read(path):
+            page.meta = {**page.meta, **theme_settings(context, lambda name: self._in_theme(config, name))}
+            context.printed = bool(page.meta.get("printed"))
+            source = context.source
+            if markdown.strip() != source.published.text.strip():
+                context.source = read_page(path, source.file, markdown, source.audience)
+        page.meta["look"] = look.page_style(context)
+        if game := context.game:
+            page.meta["game"] = game
+            if path in (game.play, game.screen) and path not in game.rule_pages.values():
+                page.meta.setdefault("hide", ["toc"])  # the sheet and the log need that column
+            own_tags = context.source.front.words("tags") if "material/tags" in config.plugins else []
+            page.meta["tags"] = list(
+                map(navigation.as_title, own_tags or ["House rule" if game.slug == HOUSE_RULES else game.title])
+            )
+        return markdown if markdown.strip() or not self._is_read(path) else "<!---->"  # an empty page has its title too
 
-    def _convert_next(self, page: Page, files: Files, *, printed: bool) -> None:
-        """Tells the extension which page comes next. One of a host's that Markdown fails on is shown as text."""
-
+    def _context(self, page: Page, files: Files, markdown: str = "") -> PageContext:
         def link(path: str) -> str:
             if not (target := files.get_file_from_path(path)):
                 raise RollerError(f"This block links to {path}, which is missing. Add it, or hide that game.")
             return target.url_relative_to(page.file)
 
-        def render(config: MkDocsConfig, files: Files) -> None:
-            try:
-                Page.render(page, config, files)
-            except MkDocsException:
-                raise
-            except Exception as error:  # whatever Markdown cannot take, the rest of the book need not wait for
-                self.site.note(path, 1, f"This page is shown as plain text, because it cannot be converted: {error!r}")
-                page.content = f"<pre>{html.escape(self.markdown[path])}</pre>"
-
-        if self.site.forgives(path := page.file.src_uri):
-            page.render = render  # type: ignore[method-assign]
-        context = self.site.context(path)
-        self.extension.page = replace(
-            context,
-            source=context.source if self.site.source(path) else self.markdown[path].split("\n"),
-            printed=printed,
-            link=link,
-            failure=PluginError,
-            files=self.paths,
-            notes=self.notes,
-        )
+        return replace(self.site.context(page.file.src_uri, markdown), link=link)
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        if game := self.site.game_at(page.file.src_uri):
-            self._entitle(page, game)
-        page.present_anchor_ids = anchors_in(html)  # MkDocs misses those that are added late, such as a calculator's
-        return self.links.unlinked(html, page.file.src_uri, page.url)
+        # MkDocs misses those that are added late, such as a calculator's.
+        page.present_anchor_ids = set(
+            map(unescape, re.findall(r"""\s(?:id|name)=["']?((?<=")[^"]+|[^\s"'>]+)""", html))
+        )
+        if self._is_read(page.file.src_uri) and len(page.toc.items) > 1 and page.toc.items[0].level == 1:
+            page.toc.items[0].children += page.toc.items[1:]  # Material lists only what is under the first title
+            del page.toc.items[1:]
+        # Every game has a "Rules". Material shows this title in the header, and the navigation keeps the short one.
+        game, own = self.site.game_at(page.file.src_uri), page.meta.get("title")
+        page.title = page.title
+        if game and game.slug != HOUSE_RULES and self.site.vault.is_rulebook and own != navigation.as_title(game.title):
+            page.meta["title"] = f"{navigation.as_title(game.title)}: {own}"
+        elif self._is_read(page.file.src_uri) and not self.site.vault.page(page.file.src_uri).front.text("title"):
+            del page.meta["title"]
+        return html
 
-    def _entitle(self, page: Page, game: GameFolder) -> None:
-        """Every game has a "Rules". Material shows this title in the header, and the page's tags on its search hits."""
-        page.title = navigation.as_title(page.title or "")  # the navigation keeps the short one
-        for key in filter(page.meta.get, ("title", "description")):
-            page.meta[key] = navigation.as_title(str(page.meta[key]))
-        if game.slug != HOUSE_RULES and self.site.project.is_rulebook and page.title != game.title:
-            page.meta["title"] = f"{navigation.as_title(game.title)}: {page.meta.get('title', page.title)}"
+    def _show_progress(self, verb: str) -> None:
+        self.pages_done += 1
+        if self.pages_done % max(_PAGES_BETWEEN_REPORTS, self.page_count // 8) == 0:
+            log.info(f"{verb} {self.pages_done:,} of {self.page_count:,} pages")
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
         """Every page is converted by now. Until search has read one, it holds the text that is meant for the index."""
-        if self.site.project.is_rulebook:
+        if self.site.vault.is_rulebook:
             lighten(env)
         self._add_chapters(config, files)
         config.copyright = shelf.footer(config.copyright, on_the_shelf(self.site.folders))
@@ -200,9 +236,11 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         for page in pages:
             page.meta["search"] = search.ranking(page.file.src_uri, page.meta.get("search"))
             page.content = search.searchable(page.content or "", page.meta)
+        self.pages_done = 0
 
     @event_priority(-50)  # after search
     def on_page_context(self, _: object, /, *, page: Page, **__: object) -> None:
+        self._show_progress("Wrote")
         page.content = marks.marked(self.contents[page.file.src_uri], page.url, self.reasons)
 
     def _add_chapters(self, config: MkDocsConfig, files: Files) -> None:
@@ -212,16 +250,14 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             """From where it lies, but for the address of the page that it joins, so that its links hold."""
             address = whole.file.dest_uri
             page = Page(None, File(chapter, config.docs_dir, "", config.use_directory_urls, dest_uri=address), config)
-            page.markdown = self.markdown[chapter]
-            self._convert_next(page, files, printed=(printed := bool(whole.meta.get("printed"))))
+            page.markdown = chapter  # any text will do, since the extension draws the page's tree
+            self.extension.page = replace(self._context(page, files), printed=bool(whole.meta.get("printed")))
             page.render(config, files)
-            content = self.links.unlinked(page.content or "", chapter, page.url)
-            return content if printed else under_the_screen(content)
+            return page.content or "" if self.extension.page.printed else under_the_screen(page.content or "")
 
         for path, chapters in self.site.chapters.items():
             if (whole := files.src_uris[path].page) and whole.content:
-                parts = [converted(chapter, whole) for chapter in chapters if chapter in self.markdown]
-                whole.content = book.bound([whole.content, *parts])
+                whole.content = printing.bound([whole.content, *(converted(chapter, whole) for chapter in chapters)])
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         return self._finish(output, get_relative_url(".", page.url).rstrip("/") + "/")
@@ -231,7 +267,12 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(-100)  # after search has written its index
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        self.links.stop()
+        self.site.report_pages()
+        self.site.reporter.flush(_say)
+        if kept_back := self.site.kept_back():
+            log.info(f"Kept off the site: {kept_back}.")
+            if is_public_repository():
+                annotate("warning", f"Kept off the site: {kept_back}. {_STILL_READABLE}", self.root)
         site = Path(config.site_dir)
         if self.settings.offline:
             offline.write_app_manifest(site, config.site_name, self.bundle.static)
@@ -240,8 +281,8 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             offline.retire_service_worker(site)
 
     def on_build_error(self, *, error: Exception) -> None:
-        if hasattr(self, "links"):
-            self.links.stop()
+        if hasattr(self, "site"):
+            self.site.reporter.flush(_say)
         if isinstance(error, PluginError):
             annotate("error", str(error), self.root)
 

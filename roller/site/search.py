@@ -37,8 +37,9 @@ def ranking(path: str, declared: object) -> dict[str, Any]:
 def searchable(content: str, front_matter: Mapping[str, Any]) -> str:
     """The page as the index should read it. It is never shown."""
     declared = front_matter.get("synonyms")
+    declared = [declared] if isinstance(declared, str) else declared
     names = [
-        *(declared if isinstance(declared, list) else [declared]),
+        *(declared or ()),
         "<roller-sheet" in content and "character sheet",
     ]
     of_page = html.escape(", ".join(str(name) for name in names if name))

@@ -11,7 +11,7 @@ from roller.errors import RollerError, unknown
 from roller.games import built_in
 from roller.mechanics.inputs import Flag, Rulings
 from roller.play.catalogue import Catalogue
-from roller.site.slips.config_file import ROLLER, ConfigFile
+from roller.site.config_file import ROLLER, ConfigFile
 
 _OURS = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
 _HINT = "or, say,"  # in the comment after that word, which becomes part of the value when its # is deleted

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from copy import copy
 
-from roller.declared.folders import GameFolder
+from roller.book.games import GameFolder
 from roller.errors import listed
 from roller.mechanics.game import Game
 from roller.site.look import look_of
@@ -24,7 +24,7 @@ mark follows every **ruling** of ours and every **erratum** that we corrected. T
 
 
 def cards(page: PageContext) -> Html:
-    return cards_html(_covers(page), page.link(_ADD_A_GAME) if _ADD_A_GAME in page.files else None)
+    return cards_html(_covers(page), page.link(_ADD_A_GAME) if page.has_page(_ADD_A_GAME) else None)
 
 
 def comparison(page: PageContext) -> Html:

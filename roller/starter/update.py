@@ -8,8 +8,6 @@ from roller.errors import RollerError
 from roller.starter.blank import without_our_games
 from roller.starter.files import PACKAGE, RECEIPT, Files, Receipt, fingerprint, rulebook_files, write_files
 
-# The first release wrote no receipt, so this is the one that it would have written.
-_FIRST_RECEIPT = Path(__file__).with_name("first-release.json")
 # A host's edit to these stays in place. The other files have to match each other, so there ours must go in.
 _THE_HOSTS_TO_EDIT = ("docs/", "mkdocs.yml", "README.md", ".gitignore", "LICENSE")
 _SET_ASIDE = "set-aside"
@@ -33,10 +31,9 @@ def update_rulebook(folder: Path) -> str:
             "This roller command comes from a rulebook's own folder, so it has nothing newer to give. "
             "Install the newer version first: python -m pip install ./the-newer-clone"
         )
-    first = Receipt.read(_FIRST_RECEIPT)
-    last = Receipt.read(folder / RECEIPT) if (folder / RECEIPT).is_file() else first
+    last = Receipt.read(folder / RECEIPT) if (folder / RECEIPT).is_file() else Receipt({})
     ours = without_our_games(ours) if last.blank else ours
-    plan = _plan(folder, ours, last, first)
+    plan = _plan(folder, ours, last)
     aside = next(name for number in count(1) if not (folder / (name := f"{_SET_ASIDE}/{number}")).exists())
     # The host's versions are saved first and the receipt last, so an interrupted update can simply be run again.
     write_files(folder / aside / "yours", plan.displaced)
@@ -48,9 +45,9 @@ def update_rulebook(folder: Path) -> str:
     return _report(folder, plan, aside)
 
 
-def _plan(folder: Path, ours: Files, last: Receipt, first: Receipt) -> _Plan:
+def _plan(folder: Path, ours: Files, last: Receipt) -> _Plan:
     plan = _Plan()
-    for name in sorted({*ours, *last.fingerprints, *first.fingerprints}):
+    for name in sorted({*ours, *last.fingerprints}):
         new, hosts_to_edit = ours.get(name), name.startswith(_THE_HOSTS_TO_EDIT)
         if not (folder / name).is_file():
             if new is not None and not (hosts_to_edit and _deleted_by_host(folder, name, last)):
@@ -59,7 +56,7 @@ def _plan(folder: Path, ours: Files, last: Receipt, first: Receipt) -> _Plan:
         present = (folder / name).read_bytes()
         if new is not None and fingerprint(present) == fingerprint(new):
             continue
-        edited = fingerprint(present) not in (last.fingerprints.get(name), first.fingerprints.get(name))
+        edited = fingerprint(present) != last.fingerprints.get(name)
         if hosts_to_edit and (edited or new is None):
             if new is not None and fingerprint(new) != last.fingerprints.get(name):
                 plan.kept[name] = new

@@ -1,9 +1,12 @@
 """A sentence of Markdown as HTML. It may come from a stored or imported request, so only known markup is made."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from roller.declared.sentence import Span, inline_dice, read_sentence
+from roller.declared.sentence import PLAIN_DICE, Span, as_notation, inline_dice, read_sentence
+from roller.errors import RollerError
+from roller.mechanics.mechanic import NotationMechanic
 from roller.views.markup import Content, Html, button, h, join
 
 _ELSEWHERE = re.compile(r"https?://|mailto:|#", re.IGNORECASE)
@@ -13,8 +16,8 @@ def sentence_html(markdown: str) -> Html:
     return spans_html(read_sentence(markdown))
 
 
-def spans_html(spans: Iterable[Span]) -> Html:
-    return join(map(_span, spans))
+def spans_html(spans: Iterable[Span], *, taps_dice: bool = False) -> Html:
+    return join(_span(span, taps_dice) for span in spans)
 
 
 def inline_button(words: Content, label: str, **subject: str | None) -> Html:
@@ -23,8 +26,29 @@ def inline_button(words: Content, label: str, **subject: str | None) -> Html:
     return h("roller-inline", go, h("span.r-result", role="status"), h("span.r-state"), data_state="static", **subject)
 
 
-def _span(span: Span) -> Content:
-    inner = spans_html(span.children)
+def with_plain_dice(text: str) -> Iterator[str]:
+    """The text in pieces, with a quiet button, which is `Html`, for each roll in it."""
+    done = 0
+    for found in PLAIN_DICE.finditer(text):
+        if tappable := _plain_dice_button(found[0]):
+            yield from (text[done : found.start()], tappable)
+            done = found.end()
+    yield text[done:]
+
+
+@lru_cache(maxsize=1000)
+def _plain_dice_button(words: str) -> Html | None:
+    try:
+        NotationMechanic(notation := as_notation(words))
+    except RollerError:
+        return None
+    return inline_button(words, words, dice=notation, class_="r-plain-dice")
+
+
+def _span(span: Span, taps_dice: bool) -> Content:
+    inner = spans_html(span.children, taps_dice=taps_dice and span.kind not in ("link", "wiki"))
+    if span.kind == "text":
+        return with_plain_dice(span.text) if taps_dice else span.text
     if span.kind == "code":
         dice = inline_dice(span.text)
         if not dice:
@@ -36,4 +60,4 @@ def _span(span: Span) -> Content:
         return h("roller-link", h("a", inner), to=span.text)
     if span.kind in ("strong", "em", "del", "mark"):
         return h(span.kind, inner)
-    return Html("<br>") if span.kind == "break" else span.text if span.kind == "text" else inner
+    return Html("<br>") if span.kind == "break" else inner

@@ -1,30 +1,28 @@
-"""What a table gains when it rolls: a small bar above it, perhaps a column of chances, and its results."""
+"""What a table gains when it rolls: a small bar above it, and perhaps a column of chances."""
 
 import json
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 
+from roller.book.tables.cells import read_ranges
+from roller.book.tables.fitting import odds_of
+from roller.book.tables.reading import Table
 from roller.declared.sentence import Span, every_span, inline_dice, read_sentence
-from roller.declared.tables import RollableTable, Table
-from roller.declared.tables.cells import Cell, read_ranges
-from roller.declared.tables.fitting import odds_of
-from roller.declared.tables.rollable import Drawn, link_key
-from roller.mechanics.inputs import Flag
+from roller.declared.table import RollableTable, link_key
 from roller.mechanics.percent import percent
-from roller.mechanics.tabletop import Tabletop
 from roller.views.calculator import result_slot, state_slot
+from roller.views.drawn import APART, APART_FIELD, DECK, DECK_FIELD
 from roller.views.form import faces_field, field
 from roller.views.markup import Content, Html, button, fold, h, join, live
-from roller.views.roll import notes_html, steps_html
-from roller.views.sentence import sentence_html, spans_html
+from roller.views.sentence import sentence_html
 
-APART, APART_FIELD = "each-column", Flag("Each column separately", default=False)
+Placing = Callable[[RollableTable], tuple[str, str]]
 
 
-def rollers_html(table: Table, address: Callable[[str], str] = lambda anchor: f"#{anchor}") -> Html:
-    """One for each list of results. `address` says how the log finds a table again from its anchor."""
-    return join(_roller(each, address(each.anchor), titled=len(table.mechanics) > 1) for each in table.mechanics)
+def rollers_html(table: Table, place: Placing = lambda each: (each.anchor, f"#{each.anchor}")) -> Html:
+    """One for each list of results. `place` gives its id, and the address at which the log finds it again."""
+    return join(_roller(each, *place(each), titled=len(table.mechanics) > 1) for each in table.mechanics)
 
 
 def lot_html(table: Table) -> Content:
@@ -40,17 +38,15 @@ def problem_html(table: Table) -> Content:
     return h("p.r-note.r-table-problem", problem_text(table)) if table.problem else None
 
 
-def shown_rows(table: Table) -> list[list[str]]:
-    """Each cell's Markdown. The dice in a heading need no button of their own."""
-    head, *body = table.grid.rows
-    if table.mechanics and table.grid.headed:
-        head = [dice.words if (dice := inline_dice(cell.strip("`*"))) and not dice.table else cell for cell in head]
-    return [head, *body]
+def heading_words(table: Table, cell: str) -> str:
+    """The dice in the heading of a table that rolls need no button of their own. Empty for any other heading."""
+    dice = inline_dice(cell.strip("`*")) if table.mechanics else None
+    return dice.words if dice and not dice.table else ""
 
 
 def chances(table: Table) -> list[str]:
     """A cell for each row of the grid, or none unless the rows differ and each is one result of one roll."""
-    if len(table.mechanics) != 1 or not table.grid.headed:
+    if len(table.mechanics) != 1 or not table.grid.headed or table.grid.node.kind != "table":
         return []
     mechanic = table.mechanics[0]
     rows, [notation, *others] = mechanic.written["rows"], mechanic.written["dice"]
@@ -79,8 +75,8 @@ def table_html(table: Table) -> Html:
     """A whole table, where there is no Markdown library to draw it."""
     extra = [[each] for each in chances(table)] or [[]] * len(table.grid.rows)
     cells = [
-        [*(sentence_html(Cell(c).markdown) for c in row), *more]
-        for row, more in zip(shown_rows(table), extra, strict=True)
+        [*(sentence_html((not at and heading_words(table, cell)) or cell) for cell in row), *more]
+        for at, (row, more) in enumerate(zip(table.grid.rows, extra, strict=True))
     ]
     head = h("thead", h("tr", (h("th", cell, scope="col") for cell in cells.pop(0)))) if table.grid.headed else None
     body = h("tbody", (h("tr", (h("td.r-range" if is_range(cell) else "td", cell) for cell in row)) for row in cells))
@@ -93,24 +89,18 @@ def table_html(table: Table) -> Html:
     )
 
 
-def drawn_html(drawn: Drawn, tabletop: Tabletop) -> Html:
-    named = len(drawn.parts) > 1
-    parts = (
-        h("p", (h("span.r-column", f"{name}: ") if name and named else None), spans_html(spans), " ")
-        for name, spans in drawn.parts
-    )
-    return join(h("div.r-drawn", parts), steps_html(tabletop.steps), notes_html(tabletop.notes))
-
-
-def _roller(table: RollableTable, address: str, *, titled: bool) -> Html:
-    identity = table.anchor
+def _roller(table: RollableTable, identity: str, address: str, *, titled: bool) -> Html:
     shown: list[Html] = []
     folded: list[Html] = []
     for name, spec in table.inputs.items():
         (shown if table.needs_added else folded).append(field(identity, name, spec, spec.default))
     if "columns" in table.written:
         (shown if table.invites_apart else folded).append(field(identity, APART, APART_FIELD, False))
-    label = "Roll" if table.die_is_plain else f"Roll {table.written['dice'][0]}"
+    folded.append(field(identity, DECK, DECK_FIELD, False))
+    at_random = table.written.get("at_random")
+    label = (
+        "Pick a row at random" if at_random else "Roll" if table.die_is_plain else f"Roll {table.written['dice'][0]}"
+    )
     return live(
         "roller-widget.r-table-roller",
         h(
@@ -118,8 +108,9 @@ def _roller(table: RollableTable, address: str, *, titled: bool) -> Html:
             button(label, action="roll"),
             shown,
             h("span.r-table-title", table.title) if titled else None,
-            fold("More" if folded else "Real dice", h("div.r-fields", folded, faces_field(identity))),
+            fold("More", h("div.r-fields", folded, None if at_random else faces_field(identity))),
         ),
+        h("roller-deck", h("span"), button("Shuffle", action="shuffle", style="r-quiet"), hidden=True),
         state_slot(),
         result_slot(),
         id=identity,
@@ -142,6 +133,6 @@ def _links(table: RollableTable) -> dict[str, Sequence[str | bool]]:
         dice = inline_dice(span.text) if span.kind == "code" else None
         if (dice and dice.table) or span.kind in ("link", "wiki"):
             link = Span("dice", dice.table) if dice else span
-            lead = table.follow(link)
-            links[link_key(link)] = lead.href, lead.table is not None
+            destination = table.follow(link)
+            links[link_key(link)] = destination.href, destination.table is not None
     return links

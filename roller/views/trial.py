@@ -5,12 +5,17 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
 
+from roller.book.blocks import Block
+from roller.book.book import Book
+from roller.book.diagnostics import MistakeError
+from roller.book.games import GameSource
+from roller.book.page import Audience, Page
+from roller.book.pasted import as_markdown_table
+from roller.book.tables.reading import Table
+from roller.book.vault import Vault
 from roller.declared.calculator import read_calculator
-from roller.declared.document import Entry, block_entry, lines_of, read_document
 from roller.declared.draft import SLUG, Draft
 from roller.declared.names import slug
-from roller.declared.prose import headings, prose_only
-from roller.declared.rule import HouseRule
 from roller.errors import RollerError
 from roller.mechanics.inputs import Rulings
 from roller.play.catalogue import Catalogue
@@ -22,7 +27,8 @@ from roller.views.tables import table_html
 MAX_CHARACTERS = 200_000
 MAX_BLOCKS = 50
 
-_BLOCK_KEY = re.compile(r"\s*(?:title|inputs|steps|roll|outcomes|mechanic|sheet|fields|moves):")
+_BLOCK_KEY = re.compile(r"^\s*(?:inputs|steps|roll|outcomes|mechanic|sheet|fields|moves):", re.MULTILINE)
+_PATH = "draft.md"
 
 Allowance = Callable[[], AbstractContextManager[object]]
 
@@ -40,64 +46,64 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
 
     `allowance` limits the work on each block.
     """
+    if len(text) > MAX_CHARACTERS:
+        raise RollerError(
+            f"Line 1: This has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. Split it up.",
+            field="block",
+        )
+    text = as_markdown_table(text) or text
+    book = Book(Vault("", lambda: [_PATH], lambda _: text, rulebook=True, audience=Audience.HOST))
+    page = book.vault.page(_PATH)
     try:
-        if len(text) > MAX_CHARACTERS:
-            raise RollerError(f"This has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. Split it up.")
-        lines = lines_of(text)
-        entries = read_document(text)
-        if bare := _is_bare(lines, entries):
-            entries = [block_entry("\n".join(lines), 0)]
-        html = join(_shown(entries, games, rulings, allowance)) or h("p.r-note", "There is no block or table to try.")
-    except RollerError as error:
-        raise RollerError(f"Line {error.line or 1}: {error}", field="block") from None
-    title = entries[0].title if bare else _heading(lines) or (entries[0].title if entries else "")
-    has_sheet = any(entry.kind == "sheet" for entry in entries)
-    path = "docs/YOUR-GAME/play.md" if has_sheet else f"docs/house-rules/{slug(title)}.md"
+        tables = [table for table in book.index.tables(_PATH) if table.rollables or table.problem]
+        blocks = page.blocks
+        if bare := not (tables or blocks) and _is_bare(page):
+            blocks = [Block(_PATH, page.file, 0, page.source)]
+        source = GameSource("", "", [page], lambda: blocks, games)
+        html = join(_shown(source, tables, rulings, allowance)) or h("p.r-note", "There is no block or table to try.")
+    except MistakeError as error:
+        raise RollerError(f"Line {error.line}: {error.reason}", field="block") from None
+    titles = [*(each.node.words for each in page.headings if not bare), *(block.title for block in blocks)]
+    title = next(iter([*titles, *(each.title for table in tables for each in table.mechanics)]), "")
+    path = "docs/YOUR-GAME/play.md" if source.sheet_block else f"docs/house-rules/{slug(title)}.md"
     return Trial(html, path, _as_file(title, text) if bare else text)
 
 
-def _is_bare(lines: list[str], entries: list[Entry]) -> bool:
+def _is_bare(page: Page) -> bool:
     """A line that starts with # may be a heading or a block's comment, so our own keys decide."""
-    prose = prose_only(lines)
-    return not entries and (any(map(_BLOCK_KEY.match, prose)) or (prose == lines and not _heading(lines)))
+    prose = "\n".join(node.text for node in page.tree.walk() if node.kind == "paragraph")
+    is_markdown = any(node.kind in ("heading", "fence", "table") for node in page.tree.walk())
+    return bool(_BLOCK_KEY.search(prose if page.front.names == [] else page.source)) or not is_markdown
 
 
-def _heading(lines: list[str]) -> str:
-    return next((heading.text for heading in headings(prose_only(lines))), "")
-
-
-def _shown(entries: list[Entry], games: Catalogue, rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
-    draft = _draft([entry for entry in entries if entry.kind != "table"], games, allowance)
-    for number, entry in enumerate(entries, 1):
-        with allowance(), entry.located():
-            if entry.kind == "table":
-                yield table_html(entry.written)
-            elif entry.kind == "sheet":
-                yield preview_html(draft.sheet(SLUG), rulings, draft.source)
-            elif entry.kind == "part":
-                yield h("p.r-note", f"The part “{entry.title}” is checked and drawn only when the site is built.")
-            else:
-                calculator = read_calculator(entry.written, draft, rulings)
-                yield block_html("trial" if number == 1 else f"trial-{number}", calculator)
-                yield join(h("p.r-note", note) for note in getattr(calculator.mechanic, "notes", ()))
-
-
-def _draft(blocks: list[Entry], games: Catalogue, allowance: Allowance) -> Draft:
+def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
+    blocks = source.blocks()
     if len(blocks) > MAX_BLOCKS:
         message = f"The workbench tries up to {MAX_BLOCKS} blocks at once. Try the rest apart."
-        raise RollerError(message, line=blocks[MAX_BLOCKS].line)
-    sheets = [entry for entry in blocks if entry.kind == "sheet"]
-    if len(sheets) > 1:
-        raise RollerError("A game has one sheet. Join this one to the first, or try it apart.", line=sheets[1].line)
-    rules: list[HouseRule] = []
-    for entry in (entry for entry in blocks if entry.kind == "rule"):
+        raise MistakeError(_PATH, blocks[MAX_BLOCKS].line, message)
+    names = {block: name for name, block in source.rule_blocks.items()}
+    for name in source.rule_blocks:
         with allowance():  # its own, so that a long check does not leave the odds with none
-            rule = entry.rule(checked=True)
-        if any(rule.name == other.name and "name" in rule.written | other.written for other in rules):
-            message = f'The name "{rule.name}" is used twice in this game. Give one another name.'
-            raise RollerError(message, line=entry.line + getattr(rule.written.get("name"), "line", 1))
-        rules.append(rule)
-    return Draft(rules, sheets[0].written if sheets else None, games)
+            source.calculator(name)
+    draft = Draft(source.rules, source.sheet_block and source.sheet_block.written)
+    parts: list[Block | Table] = [*blocks, *tables]
+    for number, part in enumerate(
+        sorted(parts, key=lambda part: (part if isinstance(part, Block) else part.grid).line), 1
+    ):
+        if not isinstance(part, Block):
+            yield table_html(part)
+            continue
+        with allowance(), part.located():
+            if part.kind == "sheet":
+                yield preview_html(draft.sheet(SLUG), rulings, draft.source)
+            elif part.kind == "part":
+                yield h("p.r-note", f"The part “{part.title}” is checked and drawn only when the site is built.")
+            else:
+                calculator = (
+                    source.calculator(names[part]) if part in names else read_calculator(part.written, draft, rulings)
+                )
+                yield block_html("trial" if number == 1 else f"trial-{number}", calculator)
+                yield join(h("p.r-note", note) for note in getattr(calculator.mechanic, "notes", ()))
 
 
 def _as_file(title: str, block: str) -> str:

@@ -1,6 +1,6 @@
 /** Starts the page. A custom element mounts itself on every page, however that page arrived. */
 import { followChannel } from "./discord/joining.js";
-import { SiteLink } from "./elements/table.js";
+import { Deck, SiteLink } from "./elements/table.js";
 import { Inline, Widget } from "./elements/widget.js";
 import { status, watch } from "./runtime/python.js";
 import { loadedConfig, pageConfig } from "./runtime/site.js";
@@ -8,9 +8,10 @@ import { loadedConfig, pageConfig } from "./runtime/site.js";
 /** Each module costs a request, which slows Python's start. So those that calculators do not need may wait for it. */
 const loadTheRest = () => import("./rest.js");
 const needsTheRest = () =>
-  document.querySelector(":not(:defined, roller-widget, roller-inline, roller-link, roller-offline)");
+  document.querySelector(":not(:defined, roller-widget, roller-inline, roller-link, roller-deck, roller-offline)");
 
 if (needsTheRest()) await loadTheRest();
+customElements.define("roller-deck", Deck);
 customElements.define("roller-widget", Widget);
 customElements.define("roller-inline", Inline);
 customElements.define("roller-link", SiteLink);

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.calculating import answered, fill, result_of
-from tests.sites import build, tiny
+from tests.sites import RULEBOOK, build, tiny
 
 ROAD = """# Road
 
@@ -16,8 +16,13 @@ ROAD = """# Road
 | 6- | Miss | 10+ | Hit |
 | 7-9 | Graze |
 
-Or roll on [[Beasts#Wild]].
+Or roll on [[Beasts#Wild]] after 1d4 hours.
 
+## Smells (d3)
+
+1. Smoke
+2. 2d4 eels
+3. Tar
 """
 BEASTS = "# Beasts\n## Friends\n## Wild\n| d2 | Beast |\n|--|--|\n| 1 | Boar |\n| 2 | Wyrm |\n^wild\n"
 
@@ -37,9 +42,9 @@ def test_house_rules_and_tables_roll_and_are_logged(reader):
 
 def test_a_table_marks_its_row_and_rolls_what_it_leads_to(new_reader, host, tmp_path):
     site = f"{host.url}vault/"
-    build(tiny(tmp_path, {"v/Road.md": ROAD, "v/Deep Wood/Beasts.md": BEASTS}), host.folder / "vault", site)
+    build(tiny(tmp_path, {"v/Road.md": ROAD, "v/Deep Wood/Beasts.md": BEASTS}, RULEBOOK), host.folder / "vault", site)
     reader = new_reader(site).open("v/Road/")
-    meet, blow = reader.page.locator(".r-rollable").all()
+    meet, blow, _ = reader.page.locator(".r-rollable").all()
     table, marked = meet.locator("roller-widget"), meet.locator("tr[aria-current] td:first-child")
 
     expect(reader.roll(table, faces="3 5 6")).to_contain_text("Meet: 11 wolves Mood: calm")
@@ -61,5 +66,29 @@ def test_a_table_marks_its_row_and_rolls_what_it_leads_to(new_reader, host, tmp_
     assert result_of(reader.roll(blow.locator("roller-widget"), str=3, faces="3 4")) == ("Hit", 10)
     expect(blow.locator("[data-rolled]")).to_have_text(["10+", "Hit"])
 
-    reader.click("Roll Beast (d2)", sentence := reader.page.locator("p > roller-inline"))
+    reader.click("Roll Beast (d2)", sentence := reader.page.locator("p > roller-inline").first)
     assert answered(sentence).inner_text() in ("Boar", "Wyrm")
+
+    reader.click("Roll 1d4", sentence := reader.page.locator("p > .r-plain-dice"))
+    assert answered(sentence).inner_text()[-1] in "1234"
+
+    smells = reader.page.locator(".r-rollable").last
+    fill(smells.locator("roller-widget"), faces="2")
+    reader.click("Roll d3")
+    expect(smells.locator("li[aria-current]")).to_contain_text("eels")
+    reader.click("Roll 2d4", smells.locator(".r-drawn"))
+    expect(smells.locator(".r-drawn roller-inline .r-die")).to_have_count(2)
+
+    fill(smells.locator("roller-widget"), faces="", **{"no-repeats": True})
+    drawn = set()
+    for left in (2, 1, 0):
+        reader.click("Roll d3")
+        expect(smells.locator("roller-deck")).to_contain_text(f"{left} left")
+        drawn.add(smells.locator("li[aria-current]").inner_text())
+        if left == 2:
+            reader.page.reload()
+    assert len(drawn) == 3
+    reader.click("Roll d3")
+    expect(smells).to_contain_text("Every row has been drawn")
+    reader.click("Shuffle")
+    expect(smells.locator("[data-dealt]")).to_have_count(0)

@@ -2,7 +2,7 @@
 
 import json
 
-from roller.declared.games import game_of
+from roller.declared.games import WrittenRules, game_of
 from roller.declared.sheet import read_sheet
 from roller.declared.yaml_tree import read_block
 from roller.mechanics.faces import Faces
@@ -73,7 +73,7 @@ def sheet_from(block):
 
 
 def _game():
-    return game_of("wilds", "Wilds", ((name, read_block(text)) for name, text in RULES.items()))
+    return game_of("Wilds", WrittenRules("wilds", {name: read_block(text) for name, text in RULES.items()}, GAMES))
 
 
 class Player:

@@ -8,13 +8,16 @@ from pathlib import Path
 import icepool
 import pytest
 
-from roller.declared.document import read_blocks
 from roller.declared.reach import check_reach
+from roller.declared.rule import HouseRule, rule_name
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
-from tests.helpers import chances_of
+from tests.helpers import chances_of, page_of
 
-BLOCKS = {entry.name: entry for entry in read_blocks(Path(__file__).with_name("more_games.md").read_text("utf-8"))}
+BLOCKS = {
+    rule_name(block.written): block.settings
+    for block in page_of(Path(__file__).with_name("more_games.md").read_text("utf-8")).blocks
+}
 
 
 def cortex(d):
@@ -168,7 +171,7 @@ def every_fall(game):
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.__name__)
 def test_odds_and_rolls_equal_plain_python(game):
-    mechanic = BLOCKS[game.__name__.replace("_", "-")].rule()
+    mechanic = HouseRule(BLOCKS[game.__name__.replace("_", "-")])
     check_reach(mechanic)
     assert not mechanic.notes
     values = mechanic.read(GAMES[game])
@@ -182,6 +185,6 @@ def test_odds_and_rolls_equal_plain_python(game):
 
 
 def test_roll_and_keep_agrees_with_icepool():
-    mechanic = BLOCKS["roll-and-keep"].rule()
+    mechanic = HouseRule(BLOCKS["roll-and-keep"])
     expected = icepool.d10.explode(depth=10).highest(5, 3).probability(">=", 20)
     assert float(mechanic.odds(mechanic.read({})).outcomes["success"]) == pytest.approx(float(expected), abs=1e-9)

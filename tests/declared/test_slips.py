@@ -2,9 +2,8 @@
 
 import pytest
 
-from roller.declared.document import read_document
 from roller.declared.yaml_tree import read_block
-from tests.helpers import refusal
+from tests.helpers import page_of, refusal
 
 
 @pytest.mark.parametrize(
@@ -73,10 +72,11 @@ RULE = "```roller\nroll: d6\n"
         ("```roler\nroll: d6\n```", 'marked "roler"'),
         ("~~~ {.Rollers}\nsheet: Hero\n~~~", "Write ~~~roller"),
         ("'''roller\nroll: d6\n'''", "three backticks"),
+        ("```yaml\ntitle: Leap\nroll: 2d6\n```", "Write ```roller"),
     ],
 )
 def test_a_slip_in_a_fence_is_blamed_on_the_fence(text, advice):
-    error = refusal(read_document, f"# Title\n\n{text}")
+    error = refusal(lambda: page_of(f"# Title\n\n{text}").blocks)
     assert advice in str(error)
     assert error.line == 3
 
@@ -85,4 +85,4 @@ def test_a_slip_in_a_fence_is_blamed_on_the_fence(text, advice):
     "text", ["```roll\n2d6\n```", "```yaml\nroll: d6\n```", f"````\n{RULE}```\n````", f"<!--\n{RULE}```\n-->"]
 )
 def test_other_fences_are_left_alone(text):
-    assert read_document(text) == []
+    assert page_of(text).blocks == []

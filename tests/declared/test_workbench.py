@@ -4,17 +4,16 @@ from html import unescape
 
 import pytest
 
+import roller
 from benchmarks.hosting import PROJECT
+from roller.book.targets import read_games
 from roller.browser import handle
 from roller.declared.names import slug
-from roller.declared.project import read_games
 from roller.dice.budget import Budget
-from roller.site.page import PageContext
-from roller.site.settings import Settings
 from roller.site.starting_points import GUIDE, starting_points
 from roller.views.trial import try_text
 from tests.helpers import GAMES, refusal
-from tests.sites import tiny, try_build
+from tests.sites import context, tiny, try_build
 
 RULES, PLAY = ((PROJECT / "roller/starter_game" / name).read_text("utf-8") for name in ("rules.md", "play.md"))
 GAME = RULES + PLAY
@@ -94,7 +93,7 @@ def test_what_is_wrong_with_a_file_as_a_whole(text, message):
 
 def test_every_starting_point_works_and_the_guide_links_to_it():
     guide = (PROJECT / "docs" / GUIDE).read_text("utf-8")
-    points = starting_points(PageContext(Settings(GAMES, GAMES.slugs), files=[GUIDE], read=lambda _: guide))
+    points = starting_points(context({GUIDE: guide}))
     assert [slug(title) for title in points] == re.findall(r"workbench\.md\?start=([\w-]+)", guide)
     assert len(points) > 10
     for text in points.values():
@@ -106,3 +105,30 @@ def test_a_costly_check_leaves_the_odds_their_own_allowance(monkeypatch):
     monkeypatch.setattr("roller.dice.budget.LIMIT", 20_000)
     block = "inputs: {n: 2-40}\nroll: matches(n d10)\noutcomes: {roll > 1: A set, roll < 2: No set}"
     assert "90.0%" in try_text(block, GAMES, {}, Budget).html
+
+
+def test_a_sheet_may_use_the_second_of_two_rules_with_one_title(tmp_path):
+    rules = "".join(f"```roller\ntitle: Move\nroll: {dice} >= 4\n```\n" for dice in ("d4", "d6"))
+    text = f"{rules}```roller\nsheet: Hero\nmoves: {{Act: {{Go: {{rule: move-2}}}}}}\n```\n"
+    built = try_build(tiny(tmp_path, {"post/play.md": text}))
+    for html in (tried(text).html, built.pages["post/play/index.html"]):
+        assert re.search(r'data-move="Act/Go".*?<small>(\d+)', html)[1] == "50"
+    assert roller.odds(tmp_path / "docs/post/play.md#move-2").outcomes["success"] == 0.5
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "d4\tSmell\n1-3\tSmoke\n4\tSalt\n",
+        "1-3\tSmoke\r\n4\tSalt",
+        "1. Smoke\n2. Smoke\n3. Smoke\n4. Salt\n",
+        "Smells (d4)\n1-3 Smoke\n4 Salt\n",
+        "| d4 | Smell |\n| 1-3 | Smoke |\n| 4 | Salt |\n",
+        "d4 | Smell\n1-3 | Smoke\n4 | Salt\n",
+    ],
+)
+def test_a_pasted_table_rolls_and_is_given_back_as_markdown(tmp_path, text):
+    trial = tried(text)
+    assert trial.html.count("r-rollable") == 1
+    (file := tmp_path / "pasted.md").write_text(trial.file, "utf-8")
+    assert roller.odds(file).outcomes == {"Smoke": 0.75, "Salt": 0.25}

@@ -1,15 +1,28 @@
+"""A host's page keeps the structure and the words that it has at home."""
+
 import re
 
-import markdown
 import pytest
+from markdown import Markdown
 
-from roller.declared.tables import Notes
-from tests.sites import build, tiny
+from roller.book.games import GameFolder
+from roller.site.extension import RollerExtension
+from tests.helpers import book_of
+from tests.sites import RULEBOOK, build, context, tiny
 
 
-def convert(text):
-    html = markdown.markdown(text, extensions=["roller", "admonition", "attr_list", "toc"])
-    return re.sub(r"\s*\n\s*|</?t(head|body)>", "", html)
+def convert(text, **others):
+    """The page g/page.md, less the title that one without its own is given."""
+    extension = RollerExtension()
+    files = {f"g/{name}.md": content for name, content in {"page": text, **others}.items()}
+    extension.page = page = context(files, {"g": GameFolder("g", "g", "Game")})
+    page.source = page.book.vault.page("g/page.md")
+    html = Markdown(extensions=[extension, "attr_list", "toc"]).convert(".")
+    return re.sub(r'\s*\n\s*|</?t(head|body)>|<h1 id="top">.*?</h1>', "", html)
+
+
+def tappable(text):
+    return re.findall(r' dice="([^"]*)"', convert(text))
 
 
 @pytest.mark.parametrize(
@@ -22,16 +35,34 @@ def convert(text):
         ("a\n- b\n  - c\n- d", "<p>a</p><ul><li>b<ul><li>c</li></ul></li><li>d</li></ul>"),
         ("- a\n    - b\n\t\t- c", "<ul><li>a<ul><li>b<ul><li>c</li></ul></li></ul></li></ul>"),
         ("- a\n1) b\n   - c", "<ul><li>a</li></ul><ol><li>b<ul><li>c</li></ul></li></ol>"),
+        ("- a\n+ b\n\n<!-- x -->\n\n+ c", "<ul><li>a</li></ul><ul><li>b</li></ul><ul><li>c</li></ul>"),
+        ("7. a\n\n   b\n8. c", '<ol start="7"><li><p>a</p><p>b</p></li><li><p>c</p></li></ol>'),
+        ("> a\nb\n\n> c", "<blockquote><p>ab</p></blockquote><blockquote><p>c</p></blockquote>"),
+        ("- ~~~\n  *a* &lt;\n  ~~~", '<ul><li><pre class="highlight"><code>*a* &amp;lt;</code></pre></li></ul>'),
         ("In\n1984. So", "<p>In1984. So</p>"),
-        ("~~a~~ ==b== ~c~ %%d%% `%%e%%`", "<p><del>a</del> <mark>b</mark> ~c~  <code>%%e%%</code></p>"),
+        ("STR\\DEX \\*a\\* \\&amp; <name> 1 < 2", "<p>STR\\DEX *a* &amp;amp; &lt;name&gt; 1 &lt; 2</p>"),
+        ("~~a~~ ==*b*== ~c~ %%d%% `%%e%%`", "<p><del>a</del> <mark><em>b</em></mark> ~c~  <code>%%e%%</code></p>"),
         (
-            "|a|\n|-|\n|b {C} **d**{E f}|",
-            "<table><tr><th>a</th></tr><tr><td>b {C} <strong>d</strong>{E f}</td></tr></table>",
+            "|a|b|\n|-|-|\n|{C} **d**{E f}|x {+2}|",
+            "<table><tr><th>a</th><th>b</th></tr><tr><td>{C} <strong>d</strong>{E f}</td><td>x {+2}</td></tr></table>",
         ),
-        ("#tag", "<p>#tag</p>"),
+        ("## Loot {x=2}\n\n{#3}", '<h2 id="loot-x2">Loot {x=2}</h2><p>{#3}</p>'),
+        ("#tag [a](javascript:b)", "<p>#tag [a](javascript:b)</p>"),
         ("a ^b-1", '<p id="^b-1">a</p>'),
         ("- a\n\n^B", '<ul id="^b"><li>a</li></ul>'),
-        ("# a\n{: .no_toc }\n\nb\n{: .c }", '<h1 id="a">a</h1><p class="c">b</p>'),
+        (
+            "# a\n{: .no_toc }\n\nb\n{: .c }\n\n{: .d }\ne",
+            '<h1 class="no_toc" id="a">a</h1><p class="c">b</p><p class="d">e</p>',
+        ),
+        (
+            "Home:: marsh\nIt is [mood:: *wet*] and (age:: 9).",
+            "<p><strong>Home:</strong> marsh<br />It is <strong>mood:</strong> <em>wet</em> and 9.</p>",
+        ),
+        (
+            "---\nb: {c: [1, <i>]}\n---\n`=this.b.c` `=this.x` `=this.file.name` `= this.d`\nD:: 2",
+            "<p>1, &lt;i&gt; – page 2<br /><strong>D:</strong> 2</p>",
+        ),
+        ("{{wide\n{{pen,color:red a}}\n:\n}}\n\\page", '<div class="wide"><p><span>a</span></p></div>'),
     ],
 )
 def test_blocks_read_as_they_do_at_home(text, html):
@@ -42,19 +73,85 @@ def test_blocks_read_as_they_do_at_home(text, html):
     ("text", "part"),
     [
         ("1. |d2|a|\n   |-|-|\n   |1|b|\n   |2|c|\n2. d", '<li><div class="r-rollable">'),
-        ("- [x] a", '<input type="checkbox" disabled checked/>'),
+        ("- [x] a", '<input type="checkbox" disabled checked>'),
         ("a[^1]\n\n[^1]: b", '<li id="fn:1"><p>b'),
         ("a^[b *c*]", '<li id="fn:inline-1"><p>b <em>c</em>'),
         ("> [!note]\n> a", '<div class="admonition note"><p class="admonition-title">Note</p><p>a</p>'),
         ("> [!caution]- Look\n> a", '<details class="caution danger"><summary>Look</summary>'),
+        (
+            "```ad-tip\ntitle: Look\ncollapse: open\n**a**\n```",
+            '<details class="tip" open="open"><summary>Look</summary><p><strong>',
+        ),
+        ('!!! rule "Look"\n    a\n\n\n    b\nc', "<p>a</p><p>b</p></div><p>c</p>"),
+        ("::: note\na\n:::", '<div class="admonition note"><p>a</p></div>'),
         ("<details>\n<summary>a</summary>\n\n**b**\n\n</details>", "<strong>b</strong>"),
+        ('<details markdown="block">\n<summary>\na\n</summary>\n**b**\n</details>', "<strong>b</strong>"),
+        ("<details>\n```roller\nroll: d6\n```\n</details>", "<roller-widget"),
+        ("a\n\n    ```roller\n    roll: d6\n    ```", "<roller-widget"),
         ("## a\n- TOC\n{:toc}", '<a href="#a">a</a>'),
         ("## Arms & Armour", '<h2 id="arms-armour"><span class="r-anchor" id="arms--armour">'),
         ("`dice: 2d6+4|avg`", '11 (<roller-inline data-state="static" dice="2d6+4">'),
+        ("*[HP]: Health\n\nNo HP.", '<abbr title="Health">HP</abbr>'),
+        (
+            "```dataview\nLIST FROM <x>\n```",
+            "<summary>A Dataview query, which does not run here</summary><pre><code>LIST",
+        ),
+        ("{% include map.html %}", '<details class="r-fold r-unrun">'),
+        ("It is `$= dv.current().x`.", '<span class="r-unrun"'),
+        (">" * 200 + " deep", "deep"),
     ],
 )
-def test_what_python_markdown_lacks(text, part):
+def test_what_other_programs_add(text, part):
     assert part in convert(text)
+
+
+def test_dice_in_plain_words_can_be_tapped():
+    text = "2d6+1, (d8), 1d4 - 1, 3d6 × 10, 2W6, T20, 1d6/2, d% or 4d6kh3. Then 1d4-2 days, 2d6 - a lot.\n\n<p>d12</p>"
+    assert tappable(text) == [
+        "2d6+1",
+        "d8",
+        "1d4 - 1",
+        "3d6 * 10",
+        "2d6",
+        "d20",
+        "1d6",
+        "d%",
+        "4d6kh3",
+        "1d4-2",
+        "2d6",
+        "d12",
+    ]
+
+
+def test_what_only_looks_like_dice_cannot():
+    text = "# d6\n\n`d6` [d6](https://a.example/d6) d6.png maps/d6 a-d6 R2D2 3D d1 T5 <a href='#'>d6</a> https://a.example/2d6"
+    assert tappable(text) == []
+
+
+def test_embeds_show_a_page_a_section_or_a_block_and_stop_at_a_circle():
+    other = "# B\n\nOne. ^x\n\n## Loot\n\n|d2|X|\n|-|-|\n|1|a|\n|2|b|\n\n## Back\n\n![[page]]"
+    assert "One." in (block := convert("![[b#^x]]", b=other))
+    assert "Loot" not in block
+    twice = convert("See ![[b#Loot]]\n![[b#Loot]]", b=other)
+    assert re.findall(r'<roller-widget[^>]* id="([^"]*)"', twice) == ["embedded-table-x-d2", "embedded-table-x-d2-2"]
+    assert "Back" not in twice
+    assert convert("Mine\n\n![[b]]", b=other).count("One.") == 1
+    chain = {f"p{n}": f"Page {n}.\n\n" + f"![[p{n + 1}]]\n\n" * 9 for n in range(9)}
+    assert "Page 3." in (deep := convert("![[p0]]", **chain))
+    assert "Page 4." not in deep
+    assert deep.count("<section") <= 500
+
+
+def test_a_stat_block_has_its_scores_and_dice():
+    html = convert(
+        '```statblock\n"name": "Eel <b>"\nsize: Small\n"hp": !!int "7"\nhit_dice: 2d6\nstats: [8, 14, 10, 3, 12, 6]\n'
+        "saves:\n  - dex: 4\nlayout: Basic\nactions:\n  - name: Bite\n    desc: '*Hit:* d4, see [[b]]'\n```",
+        b="",
+    )
+    words = " ".join(re.sub(r"</p>", " ", re.sub(r"<(?!/p>)[^>]*>", "", html)).split())
+    assert words.startswith("Eel &lt;b&gt; Small Hit points 7 (2d6) STR 8 (−1) DEX 14 (+2) ")
+    assert words.endswith("Saving throws Dex +4 Actions Bite. Hit: d4, see b")
+    assert re.findall(r' (?:dice|href)="([^"]*)"', html) == ["2d6", "d4", "g/b"]
 
 
 NOTES = """---
@@ -62,7 +159,7 @@ tags: [lore]
 ---
 # Notes
 
-[[beasts]], [[Beasts#Arms & Armour|arms]], [[Beasts#^den]] and [gear](<Deep Wood/Beasts.md#arms--armour>).
+[[critters]], [[Beasts#Arms & Armour|arms]], [[Beasts#^den]] and [gear](Deep Wood/Beasts.md#arms--armour).
 ![[my map.png|60]] ![a map](my%20map.png) <img src="Deep Wood/my map.png">
 
 [[Nowhere]], [[Beasts#Nothing]], `dice: [[Beasts#^den]]` and `dice: 2d`.
@@ -72,37 +169,42 @@ tags: [lore]
 | 1-2 | Rope |
 | 4-6 | Coin |
 
-Roll on [[Beasts#Wild]].
+Roll on [[Beasts#Wild]], or see [[Old]].
 """
-BEASTS = "# Beasts\n## Arms & Armour\nA den. ^den\n## Wild\n|d2|Beast|\n|-|-|\n|1|Boar|\n|2|Wyrm|\n"
+BEASTS = "---\naliases: [Critters]\n---\n"
+BEASTS += "# Beasts\n## Arms & Armour\nA den. ^den\n## Wild\n|d2|Beast|\n|-|-|\n|1|Boar|\n|2|Wyrm|\n"
 
 
 def test_a_vault_publishes_with_its_links_and_its_slips_are_reported(tmp_path):
     pages = {"v/My Notes.md": NOTES, "v/Deep Wood/Beasts.md": BEASTS, "v/Deep Wood/my map.png": b"png"}
-    built = build(tiny(tmp_path, pages))
+    built = build(tiny(tmp_path, pages | {"v/Old.md": "---\nredirect_to: /deep wood/beasts/\n---\n"}, RULEBOOK))
     page, beasts = built.pages["v/My Notes/index.html"], "../Deep%20Wood/Beasts/"
     for anchor, words in [
-        ("", "beasts"),
+        ("", "critters"),
+        ("", "Old"),
         ("#arms--armour", "arms"),
         ("#arms--armour", "gear"),
         ("#^den", "Beasts › den"),
     ]:
         assert f'<a href="{beasts}{anchor}">{words}</a>' in page
+    assert f'content="0; url={beasts}"' in built.article("v/Old")
+    assert "Old/" not in page
     assert page.count('src="../Deep%20Wood/my%20map.png"') == 3
     assert 'width="60"' in page
     assert 'data-table="/v/Deep%20Wood/Beasts/#table-beast-d2"' in page
     assert "This table does not roll. The rows have a gap" in page
     notes = re.findall(r"My Notes\.md, line (\d+): (.*)", built.log)
     assert sorted(int(line) for line, _ in notes) == [9, 9, 9, 9, 14]
-    for cause in ('"Nowhere"', '"Nothing"', "No table that rolls", "none covers 3"):
+    for cause in ('"Nowhere"', '"Beasts#Nothing"', "No table that rolls", "none covers 3"):
         assert any(cause in message for _, message in notes)
 
 
 @pytest.mark.parametrize(
     ("link", "page"),
     [
-        ("/gear/arms/#bows", "v/gear/arms.md"),
+        ("/gear/arms/", "v/gear/arms.md"),
         ("/gear/", "v/gear/index.md"),
+        ("../gear/", "v/gear/index.md"),
         ("gear/arms.html", "v/gear/arms.md"),
         ("{{ site.baseurl }}/rules/", "v/rules.md"),
         ("{{ '/gear/arms' | relative_url }}", "v/gear/arms.md"),
@@ -110,11 +212,10 @@ def test_a_vault_publishes_with_its_links_and_its_slips_are_reported(tmp_path):
         ("Vault/Books/gear/arms.md", "v/gear/arms.md"),
         ("map.html", "v/map.html"),
         ("../gone/rules.md", None),
-        ("../gear/", None),
-        ("/", None),
+        ("lair.png", None),
     ],
 )
 def test_a_link_written_for_another_site_finds_its_page(link, page):
     paths = ["index.md", "v/rules.md", "w/rules.md", "v/gear/arms.md", "v/gear/index.md", "v/map.html", "v/map.md"]
-    place = Notes(paths, lambda _: []).find(link, "v/start.md")
-    assert (place and place.path) == page
+    found = book_of(dict.fromkeys([*paths, "v/start.md", "w/lair.png"], "")).index.follow(link, "v/start.md")
+    assert (found.path if found.has_file else None) == page

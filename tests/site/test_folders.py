@@ -4,12 +4,13 @@ from fractions import Fraction
 
 import pytest
 
+from roller.book.targets import read_games
 from roller.browser import handle
 from roller.declared.games import games_from_json
-from roller.declared.project import read_games
 from roller.errors import RollerError
-from roller.site.glossary import abbreviations
+from roller.site.glossary import read_glossary
 from roller.site.navigation import paths_in, section
+from tests.helpers import book_of, page_of
 from tests.sites import assert_stops, build, tiny
 
 HOME = {"index.md": "# Home\n\n```roller\nshow: games\n```\n"}
@@ -62,15 +63,27 @@ def test_a_folder_is_a_section_with_its_subfolders(built):
     sea = "Salt & &lt;Rope&gt;"
     assert "line" not in built.log
     assert [word for word in menu(built.pages["about/index.html"]) if "Salt" not in word or word == sea] == [
-        *("Home", sea, "Rules", "Ports", "Near", "Far", "GM's screen", "Glossary", "Glance", "Print the book"),
+        *(
+            "Home",
+            sea,
+            "Overview",
+            "Rules",
+            "Ports",
+            "Near",
+            "Far",
+            "GM's screen",
+            "Glossary",
+            "Glance",
+            "Print the book",
+        ),
         *("Moth", "Notes", "GM's screen", "Print the book"),
-        *("Wisp lights", "Wisp lights", "A [b]", "Far", "C d 2*3", "GM's screen", "Print the book"),
+        *("Wisp lights", "Contents", "A [b]", "Far", "C d 2*3", "GM's screen", "Print the book"),
         *("House rules", "Twins", "Print the book", "First night", "About"),
     ]
 
 
 def test_a_folder_with_no_index_lists_its_pages_at_its_address(built):
-    assert '<a href="a_%5Bb%5D/">A &#91;b&#93;</a>' in built.pages["wisp_lights/index.html"]
+    assert '<a href="a_%5Bb%5D/">A [b]</a>' in built.pages["wisp_lights/index.html"]
     assert '<a href="far/c/">' in built.pages["wisp_lights/index.html"]
     assert '<a href="notes/">Notes</a>' in built.pages["moth/index.html"]
     assert 'href="wisp_lights/"' in built.pages["index.html"].partition("<article")[2]
@@ -163,7 +176,7 @@ def test_a_list_of_games_keeps_a_folder_that_the_nav_names_and_completes_its_sec
     built = build(tiny(tmp_path, GAMES | guide | {"about.md": "# About"}, settings("{games: [dread]}", nav)))
     assert menu(built.pages["about/index.html"]) == [
         *("Home", "House rules", "Twins", "Print the book", "First night", "About", "Mine", "Notes", "GM's screen"),
-        *("Print the book", "Guide", "hosting", "tables", "python"),
+        *("Print the book", "Guide", "hosting", "python"),
     ]
 
 
@@ -185,7 +198,7 @@ def test_a_page_of_a_large_book_carries_a_small_part_of_the_navigation(tmp_path)
     pages = {f"moth/page {number}.md": "Text" for number in range(90)}
     built = build(tiny(tmp_path, HOME | pages, settings(nav="[index.md]")))
     words = menu(built.pages["moth/page 20/index.html"])
-    assert words[:5] == ["Home", "Moth", "Moth", "Page 0 – Page 13", "Page 14 – Page 27"]
+    assert words[:5] == ["Home", "Moth", "Contents", "Page 0 – Page 13", "Page 14 – Page 27"]
     assert len(words) < 30
 
 
@@ -201,9 +214,9 @@ def test_a_page_of_a_large_book_carries_a_small_part_of_the_navigation(tmp_path)
     ],
 )
 def test_a_glossary_may_be_written_in_any_usual_way(glossary):
-    assert abbreviations(f"# Glossary\n\n{glossary}\n") == "\n*[Grit]: What keeps you going."
+    assert read_glossary(page_of(f"# Glossary\n\n{glossary}\n").tree).meanings == {"Grit": "What keeps you going."}
 
 
 def test_splitting_a_long_list_loses_no_page():
     pages = [f"moth/lore/{name}.md" for name in sorted([*(f"{a}{b}" for a in "az" for b in range(20)), "glossary"])]
-    assert sorted(paths_in(section("moth", pages, lambda _: ""))) == pages
+    assert sorted(paths_in(section("moth", pages, book_of(dict.fromkeys(pages, "")).vault))) == pages

@@ -1,10 +1,17 @@
 """Every build here is strict, as the Publish workflow's is."""
 
+import os
+from itertools import pairwise
+
 import pytest
 
+from roller.site.check import check_project
 from tests.sites import SETTINGS, assert_stops, build, tiny, try_build
 
 HOME = {"index.md": "# Home\n\n[Ours](house-rules/index.md)\n\n```roller\nshow: games\n```\n"}
+ALIASES = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
+    f"{name}: &{name} [{', '.join([f'*{last}'] * 9)}]\n" for last, name in pairwise("abcdefghi")
+)
 SLIPS = [
     ("link.md", "---\ntitle: A\n---\n\nSee [the moon](moon.md).\n", 5, '"moon.md" leads nowhere'),
     ("picture.md", "# A\n\n![Map](art/Old%20map.png)\n", 3, "is missing"),
@@ -19,7 +26,11 @@ SLIPS = [
     ("b.MD", "# A", 1, "named b.md"),
     ("c", "# A", 1, "named c.md"),
     (".d.md", "# A", 1, "starts with a dot"),
-    ("README.md", "# A", 1, "moth/index.md has its address"),
+    ("boost.md", "---\nsearch: {boost: .inf}\n---\n", 2, "boost must be a number"),
+    ("bomb.md", f"---\n{ALIASES}synonyms: *i\n---\n", 11, "front matter"),
+    ("open.md", "# A\n\n%% a\nb %% c %% d\n\ne", 4, "never closed"),
+    ("hints.md", "# A\n\n## GM notes\n", 3, "put {.secret} after"),
+    ("code.md", "`a\nb` [c](index.md)\n%% d\n\ne %%\n[[Fore]]", 6, '"Fore" leads nowhere'),
     ("hook.md", "# A\n\n<https://ptb.discord.com/api/v10/webhooks/12/SECRET-a_b>\n", 3, "delete that webhook"),
     (
         "join.md",
@@ -27,7 +38,6 @@ SLIPS = [
         1,
         "make a new one",
     ),
-    ("town.md", "# A", 1, "same address"),
 ]
 OTHER_TOOLS = "---\ntitle: 1984\nicon: 🎲\ntemplate: post\ntags: a, b\nhide: true\nsearch: true\n---\nBig Brother"
 
@@ -38,7 +48,10 @@ def built(tmp_path_factory):
         "moth/index.md": OTHER_TOOLS,
         "moth/town/index.md": "Cost: 5 gold\n",
         "moth/arms.md": "# Arms & armour\n\n[Up](#arms--armour), [on](#rule-d6)\n\n```roller\nroll: d6\n```\n",
-        "moth/marked.md": '---\ntitle: A <i>b\ndescription: Say "hi"\n---\n',
+        "moth/marked.md": '---\ntitle: A <i>b\nsubtitle: <i>c\nauthor: Say "hi" <i>\n---\n',
+        "moth/README.md": "Read me",
+        "wisp/index.md": '---\ncolour: "rgb(1e999 0 0)"\n---\n',
+        os.fsdecode(b"wisp/caf\xe9.md"): "# A",
         "log.md": "# Log",
         "log/index.md": "# Log",
         "moth/Thumbs.db": b"\0",
@@ -63,8 +76,23 @@ def test_the_words_are_published_all_the_same(built):
     assert "arms.md" not in built.log
 
 
-def test_a_folder_that_takes_the_address_of_one_of_the_books_pages_is_reported(built):
-    assert "docs/log.md, line 1: This page has the same address as log/index.md" in built.log
+def test_pages_that_would_share_an_address_are_both_published(built):
+    assert "Read me" in built.text("moth/README-page")
+    assert {"log/index.html", "log-page/index.html"} <= built.pages.keys()
+
+
+def test_an_endless_colour_and_a_name_that_is_not_text_get_a_note(built):
+    assert 'docs/wisp/index.md, line 2: "rgb(1e999 0 0)" is not a colour' in built.log
+    assert "docs/wisp/caf?.md, line 1: This file is left out, because its name is not UTF-8" in built.log
+    assert "Infinity" not in (built.site / "search/search_index.json").read_text()
+
+
+def test_many_notes_of_one_cause_are_one_group_and_the_check_lists_them_all(tmp_path):
+    pages = {f"moth/{page}.md": "".join(f"![](art/{page}-{n}.png)\n" for n in range(50)) for page in "ab"}
+    log = build(tiny(tmp_path, HOME | pages | {"house-rules/index.md": "# A"})).log
+    assert "100 pictures are missing. 100 of them lead into docs/moth/art/, which is not here." in log
+    assert log.count("is missing") == 5
+    assert len(check_project(tmp_path / "mkdocs.yml", notes=True)) == 100
 
 
 def test_no_webhook_is_published(built):
@@ -74,7 +102,7 @@ def test_no_webhook_is_published(built):
 def test_front_matter_stays_text(built):
     page = built.pages["moth/marked/index.html"]
     assert "<i>" not in page
-    assert 'content="Say &quot;hi&quot;"' in page
+    assert 'content="Say &quot;hi&quot; &lt;i&gt;"' in page
 
 
 def test_a_folder_in_the_nav_is_explained(built):

@@ -8,14 +8,12 @@ import pytest
 from coloraide import Color
 
 from benchmarks.hosting import PROJECT
-from roller.declared.folders import GameFolder
+from roller.book.games import GameFolder
 from roller.errors import RollerError
 from roller.games import built_in
 from roller.site import look, shelf
-from roller.site.inline import inline_content
-from roller.site.page import PageContext
-from roller.site.settings import Settings
-from tests.sites import SETTINGS, build, tiny
+from roller.site.figures import figure_html
+from tests.sites import SETTINGS, build, context, tiny
 
 RELEASED = json.loads((Path(__file__).parent.parent / "cases/released-anchors.json").read_text())
 FOOTER = "These are restatements of other people's unfinished games."
@@ -51,7 +49,7 @@ def test_the_home_page_leads_with_the_games_and_ends_them_with_an_invitation(pag
 
 def worded(code, **rulings):
     changed = {"flesh-and-restraint": rulings, "rule-of-three": rulings, "dread": rulings}
-    return inline_content(f"ruling: {code}", PageContext(Settings(built_in(), ())._replace(rulings=changed)))
+    return figure_html(f"ruling: {code}", context(rulings=changed))
 
 
 def test_a_rulings_words_follow_the_setting():
@@ -137,7 +135,7 @@ def dressed(colour="", emblem=""):
 )
 def test_any_colour_gives_readable_shades(colour):
     found = dressed(colour)
-    assert not found.slips
+    assert not found.problems
     assert Color(found.light).contrast(look.PAPER) >= 4.5
     assert Color(found.dark).contrast(look.NIGHT) >= 4.5
 
@@ -153,7 +151,7 @@ def test_an_emblem_is_found_however_it_is_named(emblem):
 
 def test_a_slip_gives_advice_and_the_default_look():
     found = dressed("red;}</style>", "../logo")
-    assert set(found.slips) == {"colour", "emblem"}
+    assert set(found.problems) == {"colour", "emblem"}
     assert found.style == dressed().style
 
 
@@ -164,11 +162,11 @@ def test_a_slip_gives_advice_and_the_default_look():
 def test_only_restated_games_are_credited_to_others(slugs, footer, credit):
     folders = {slug: GameFolder(slug, slug, slug.title()) for slug in slugs}
     assert shelf.footer(FOOTER, folders).startswith(footer)
-    assert credit in shelf.credits_markdown(PageContext(Settings(built_in(), ()), folders=folders))
+    assert credit in shelf.credits_markdown(context(folders=folders))
 
 
 def test_a_book_of_the_hosts_own_games_credits_nobody_else():
     folders = {"mine": GameFolder("mine", "mine", "Mine")}
     assert shelf.footer(FOOTER, folders) is None
     assert shelf.footer("By us", folders) == "By us"
-    assert shelf.credits_markdown(PageContext(Settings(built_in(), ()), folders=folders)) == ""
+    assert shelf.credits_markdown(context(folders=folders)) == ""

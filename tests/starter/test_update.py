@@ -1,4 +1,3 @@
-import json
 import shutil
 
 from benchmarks.hosting import PROJECT
@@ -15,11 +14,6 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
-def test_the_first_releases_receipt_is_what_it_wrote(released_rulebook):
-    receipt = json.loads((PROJECT / "roller/starter/first-release.json").read_bytes())
-    assert receipt["fingerprints"] == Receipt.of(contents(released_rulebook), blank=False).fingerprints
-
-
 def test_an_untouched_folder_becomes_a_new_one_even_with_windows_line_endings(released_rulebook, tmp_path):
     for name in ("mkdocs.yml", "roller/cli.py", "docs/dread/rules.md"):
         (released_rulebook / name).write_bytes((released_rulebook / name).read_bytes().replace(b"\n", b"\r\n"))
@@ -33,8 +27,9 @@ def test_what_the_host_wrote_is_kept_and_named_and_the_site_builds(released_rule
     book = released_rulebook
     edit(book / "mkdocs.yml", "The Rulebook", "Thursdays")
     edit(book / "docs/dread/rules.md", "Sheer luck", "Our kind of luck")
-    edit(book / "overrides/assets/theme.css", "#9b2c3b", "green")
-    edit(book / "roller/games/dread.py", "MARKS_FOR_LOSS = 3", "MARKS_FOR_LOSS = 4")
+    edit(book / "docs/guide/tables.md", "Weather", "Sky")
+    edit(book / "overrides/assets/theme.css", "#77356b", "green")
+    edit(book / "roller/games/dread/rules.py", "MARKS_FOR_LOSS = 3", "MARKS_FOR_LOSS = 4")
     (book / "docs/house-rules/mine.md").write_text(MINE)
     (book / "docs/ours").mkdir()
     (book / "docs/ours/index.md").write_text(MINE)
@@ -45,11 +40,11 @@ def test_what_the_host_wrote_is_kept_and_named_and_the_site_builds(released_rule
     after = contents(book)
     for name in ("mkdocs.yml", "docs/dread/rules.md", "docs/house-rules/mine.md", "docs/ours/index.md"):
         assert after[name] == before[name]
-    for name in ("overrides/assets/theme.css", "roller/games/dread.py"):
+    for name in ("overrides/assets/theme.css", "roller/games/dread/rules.py"):
         assert after[f"set-aside/1/yours/{name}"] == before[name] != after.get(name)
         assert f"  {name}\n" in report.partition("Your versions")[2]
-    assert "  docs/dread/rules.md\n" in report.partition("Your versions")[0]
-    assert after["set-aside/1/ours/docs/dread/rules.md"] == (PROJECT / "docs/dread/rules.md").read_bytes()
+    assert "  docs/guide/tables.md\n" in report.partition("Your versions")[0]
+    assert after["set-aside/1/ours/docs/guide/tables.md"] == (PROJECT / "docs/guide/tables.md").read_bytes()
     assert "docs/house-rules/risky-move.md" not in after
     assert update_rulebook(book).endswith("is up to date.")
     assert contents(book) == after

@@ -79,7 +79,7 @@ def test_a_labels_links_start_from_the_page_of_its_rule(tmp_path):
         "elsewhere.md": "```roller\nmechanic: my-game.go\n```\n",
     }
     built = try_build(tiny(tmp_path, pages))
-    assert 'rules.md, line 5: No page is called "no.md"' in built.log
+    assert 'rules.md, line 5: The link "no.md" leads nowhere' in built.log
     for page in ("my-game/deep/rules", "elsewhere"):
         links = json.loads(html.unescape(re.search('data-links="(.*?)"', built.pages[f"{page}/index.html"])[1]))
         assert links == {"far.md#the-price": "/my-game/deep/far/#the-price", "far": "/my-game/deep/far/", "no.md": ""}

@@ -1,3 +1,1 @@
-"""Flesh & Restraint. Its rules can be imported from here too."""
-
-from roller.games.flesh_and_restraint.rules import *  # noqa: F403
+"""Flesh & Restraint."""

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import io
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Iterable
@@ -13,8 +14,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile, ZipInfo
 
-import yaml
-
 from roller.errors import RollerError
 from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_whole
 
@@ -22,12 +21,26 @@ Sources = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[2]
 _MADE_CODE = _PACKAGE / "browser/made_code.py"
-# Modules and packages that the browser never imports.
+# Modules and packages that the browser never imports, and those that only the workbench does.
 _BUILD_ONLY = (
-    *("site", "rulebook", "cli", "starter", "starter_game", "views/text", "browser/made_code"),
-    *(f"declared/{name}" for name in ("targets", "project", "folders", "folder_reader", "front_matter")),
-    "blocks",  # left behind in a rulebook that was updated by copying over it
+    "site",
+    "rulebook",
+    "cli",
+    "starter",
+    "starter_game",
+    "views/text",
+    "browser/made_code",
+    "book/targets",
+    "book/links",
 )
+_WORKBENCH_ONLY = ("book",)
+# The build's own copies, so that the workbench reads a page just as the build does.
+_WORKBENCH_PACKAGES = {
+    "PyYAML": r"yaml/\w+",
+    "markdown-it-py": r"markdown_it/(?!cli).*",
+    "mdit-py-plugins": r"mdit_py_plugins/(__init__|utils|(deflist|footnote|gfm_autolink)/.*)",
+    "mdurl": r"mdurl/.*",
+}
 
 
 def can_compile() -> bool:
@@ -47,19 +60,24 @@ def library_sources(stock: bytes, modules: Iterable[str]) -> Sources:
         return {by_module[module]: library.read(by_module[module]) for module in modules}
 
 
-def roller_sources() -> Sources:
-    def is_shipped(path: Path) -> bool:
-        return not any(path.with_suffix("").is_relative_to(_PACKAGE / name) for name in _BUILD_ONLY)
+def roller_sources(*, for_workbench: bool = False) -> Sources:
+    def is_among(path: Path, names: Iterable[str]) -> bool:
+        return any(path.with_suffix("").is_relative_to(_PACKAGE / name) for name in names)
 
-    paths = filter(is_shipped, _PACKAGE.rglob("*.py"))
+    shipped = (path for path in _PACKAGE.rglob("*.py") if not is_among(path, _BUILD_ONLY))
+    paths = (path for path in shipped if is_among(path, _WORKBENCH_ONLY) == for_workbench)
     return {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
 
 
-def yaml_sources() -> Sources:
-    """The build's own PyYAML, so that the workbench reads a block just as the build does."""
-    sources = {f"yaml/{path.name}": path.read_bytes() for path in Path(yaml.__file__).parent.glob("*.py")}
-    licences = (file for file in distribution("PyYAML").files or [] if file.name == "LICENSE")
-    return sources | {f"yaml/{file.name}": file.read_binary() for file in licences}
+def workbench_sources() -> Sources:
+    sources = roller_sources(for_workbench=True)
+    for name, modules in _WORKBENCH_PACKAGES.items():
+        for file in distribution(name).files or []:
+            if re.fullmatch(rf"{modules}\.py", file.as_posix()):
+                sources[file.as_posix()] = file.read_binary()
+            elif file.name.startswith("LICENSE") and ".dist-info" in file.parts[0]:
+                sources[f"licences/{name}/{file.name}"] = file.read_binary()
+    return sources
 
 
 def archive(sources: Sources, with_made_code: bool = False) -> bytes:

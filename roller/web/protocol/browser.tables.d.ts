@@ -12,6 +12,8 @@ interface TableReply {
   waiting?: "dice" | "answer";
   seed?: number | null;
   marks?: Array<Array<Array<number>>>;
+  dealt?: Array<number>;
+  left?: number;
   needs?: string;
 }
 
@@ -22,6 +24,7 @@ interface TableRequest {
   table: string;
   tables?: Record<string, string>;
   inputs?: Record<string, string>;
+  dealt?: Array<number>;
   inline?: boolean;
   times?: string;
   column?: string;

@@ -137,15 +137,13 @@ async function readOnline(registration) {
 async function verify() {
   const registration = await navigator.serviceWorker.getRegistration(root);
   if (registration?.scope !== root.href) return;
-  const answer = await askWorker(registration, "is-everything-saved");
-  // The first release's worker answers true or false, and a reload that skips the cache can meet it.
-  report(typeof answer === "string" ? answer : answer ? "ready" : "failed");
+  report(await askWorker(registration, "is-everything-saved"));
 }
 
 /**
  * @param {ServiceWorkerRegistration} registration
  * @param {string} question
- * @returns {Promise<typeof state | boolean>}
+ * @returns {Promise<typeof state>}
  */
 function askWorker(registration, question) {
   const { port1, port2 } = new MessageChannel();

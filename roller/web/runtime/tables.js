@@ -1,4 +1,5 @@
 /** Rolls a table. Each page carries only its own tables, so one that a result leads to is fetched from its page. */
+import { keepOnDevice, onDevice } from "../storage/device.js";
 import { ask } from "./python.js";
 import { root } from "./site.js";
 
@@ -9,7 +10,37 @@ const fetched = new Map();
  * @param {Ask<"table">} request
  * @returns {Promise<Reply<"table"> | null>}
  */
-export async function rollTable(request) {
+export function rollTable(request) {
+  if (request.inputs?.["no-repeats"] !== "yes") return rollThrough(request);
+  // One at a time, or two quick taps could be dealt the same row.
+  dealing = dealing.then(async () => {
+    const deck = deckOf(request.table);
+    const reply = await rollThrough({ ...request, dealt: deck.dealt });
+    if (reply?.dealt) keepOnDevice(`deck:${request.table}`, { ...deck, dealt: reply.dealt, left: reply.left });
+    return reply;
+  });
+  return dealing;
+}
+
+/** @type {Promise<Reply<"table"> | null>} */
+let dealing = Promise.resolve(null);
+
+/**
+ * @param {string} address Of a table on this page. Once its rows have changed, none counts as dealt.
+ * @returns {DeckState}
+ */
+export function deckOf(address) {
+  const rows = document.querySelector(`[data-rows][data-table="${CSS.escape(address)}"]`)?.getAttribute("data-rows");
+  const edition = [...(rows ?? "")].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0, 0);
+  const deck = onDevice(`deck:${address}`);
+  return deck?.edition === edition && Array.isArray(deck.dealt) ? deck : { on: Boolean(deck?.on), dealt: [], edition };
+}
+
+/**
+ * @param {Ask<"table">} request
+ * @returns {Promise<Reply<"table"> | null>}
+ */
+async function rollThrough(request) {
   const tables = { ...request.tables };
   // With one seed throughout, asking again throws the same dice up to the table that was missing.
   const seed = request.seed ?? (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) + 1;

@@ -76,6 +76,7 @@ async function boot({ root, runtime, afresh = false }) {
       try {
         const [workbench] = await get(runtime.workbench);
         install("/workbench.zip", await unpack(workbench));
+        pyodide.runPython('import roller; roller.__path__.append("/workbench.zip/roller")');
       } catch (error) {
         if (!(error instanceof Trouble)) throw error;
         return JSON.stringify({ errors: { block: `${error.message} Then type again.` } });

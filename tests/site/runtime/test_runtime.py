@@ -103,7 +103,13 @@ def test_every_module_that_the_browser_imports_is_shipped():
     ours = {path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in sources}
     shipped = ours | archives.listed_modules("library") | set(BUILT_IN.split())
     missing = {(path, name) for path, source in sources.items() for name in imports_of(source) - shipped}
-    on_the_workbench = {(path, "yaml") for path in sources if "/yaml_" in path}
-    on_the_workbench.add(("roller/declared/tables/cells.py", "html.entities"))
-    only_for_files = {("roller/__init__.py", "roller.declared.targets")}
-    assert missing - on_the_workbench == only_for_files
+    on_the_workbench = {(path, name) for path, name in missing if name == "yaml" or name.startswith("roller.book.")}
+    assert missing == on_the_workbench
+    readers = {path.removeprefix("roller/") for path, _ in on_the_workbench}
+    assert readers == {
+        "__init__.py",
+        "declared/yaml_tree.py",
+        "declared/yaml_slips.py",
+        "views/tables.py",
+        "views/trial.py",
+    }

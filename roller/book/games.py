@@ -1,0 +1,168 @@
+"""One game's pages, compiled into its rules, its sheet and what its card says."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, cached_property
+from types import MappingProxyType
+from typing import NamedTuple
+
+from roller.book.blocks import Block
+from roller.book.diagnostics import MistakeError
+from roller.book.page import Page, words_of
+from roller.declared.calculator import Calculator, read_calculator
+from roller.declared.games import WrittenGame, WrittenRules, game_of, sheet_of
+from roller.declared.indentation import check_indentation
+from roller.declared.names import Namesakes
+from roller.declared.rule import rule_name
+from roller.games import built_in
+from roller.mechanics.game import Game
+from roller.play.board import Sheet
+from roller.play.catalogue import Catalogue
+
+
+class GameFolder(NamedTuple):
+    """How a game looks on a card, and which page holds what. A page is a path, or "" where the game has none.
+
+    The title, pitch, colour and emblem are a host's own text, so whatever shows them has to escape or check them.
+    """
+
+    slug: str
+    name: str  # the folder's own, which may have spaces and capitals
+    title: str
+    pitch: str = ""
+    colour: str = ""
+    emblem: str = ""
+    home: str = ""
+    rules: str = ""
+    play: str = ""
+    reference: str = ""  # what the GM's screen ends with
+    screen: str = ""  # the GM's
+    rule_pages: Mapping[str, str] = MappingProxyType({})
+    facts: Sequence[str] = ()  # the names of the front matter that each page shows
+    taps_dice: bool = True  # in plain sentences
+
+    def page_of(self, rule: str) -> str:
+        """The page that states a rule, named without its game."""
+        return self.rule_pages.get(rule) or self.rules or self.home
+
+
+class GameSource:
+    """`games` are the site's. A mistake is raised only when the part that has it is asked for."""
+
+    def __init__(
+        self, slug: str, name: str, pages: Sequence[Page], blocks: Callable[[], list[Block]], games: Catalogue
+    ) -> None:
+        self.slug, self.name, self.pages, self.games = slug, name, {page.path: page for page in pages}, games
+        self.blocks = cache(blocks)
+        self.calculator = cache(self._calculator)
+        self.ours = built_in().game(slug) if slug in built_in().slugs else None
+        self.index = self.pages.get(index_of(name, list(self.pages)))
+
+    @cached_property
+    def title(self) -> str:
+        return self.ours.title if self.ours else (self.index and self.index.title_for_its_folder) or words_of(self.name)
+
+    @property
+    def pitch(self) -> str:
+        return (self.index and self.index.front.text("description")) or (self.ours.pitch if self.ours else "")
+
+    @cached_property
+    def rule_blocks(self) -> dict[str, Block]:
+        """By name. Rules that only share a title are numbered, since a title was never promised to be unique."""
+        blocks: dict[str, Block] = {}
+        ours = self.ours.mechanics if self.ours else {}
+        names = Namesakes(ours)
+        for block in (block for block in self.blocks() if block.kind == "rule"):
+            with block.located():
+                check_indentation(block.written)
+                name = rule_name(block.written)
+            if (other := blocks.get(name)) and (block.says("name") or other.says("name")):
+                raise _twice(block, f'The name "{name}" is used twice in this game', other, "Give one another name.")
+            if name in ours and block.says("name"):
+                message = f'{self.title} already has a rule named "{name}". Give this one another name.'
+                raise MistakeError(block.file, _line(block), message)
+            blocks[names.unique(name)] = block
+        return blocks
+
+    @cached_property
+    def rules(self) -> WrittenRules:
+        written = {name: block.settings for name, block in self.rule_blocks.items()}
+        return WrittenRules(self.slug, written, self.games, lambda name: self.rule_blocks[name].located())
+
+    def _calculator(self, name: str) -> Calculator:
+        """A rule that has been tried across its inputs, with its examples replayed."""
+        rule, block = self.rules.rule(name), self.rule_blocks[name]
+        with block.located():
+            return read_calculator(block.written, self.games, {}, rule)
+
+    def game(self) -> Game:
+        for name in self.rule_blocks:
+            self.calculator(name)
+        return game_of(self.title, self.rules, self.pitch)
+
+    @cached_property
+    def sheet_block(self) -> Block | None:
+        sheets = [block for block in self.blocks() if block.kind == "sheet"]
+        if len(sheets) > 1:
+            fix = "Join the two, or move one to a folder of its own."
+            raise _twice(sheets[1], "A game has one sheet, and this has two", sheets[0], fix)
+        return sheets[0] if sheets else None
+
+    def sheet(self) -> Sheet | None:
+        if not (block := self.sheet_block):
+            return sheet_of(self.slug, None, self.games)
+        with block.located():
+            return sheet_of(self.slug, block.written, self.games)
+
+    def written(self) -> WrittenGame | None:
+        """What the browser needs, which is nothing for a built-in game as it comes."""
+        rules, sheet = dict(self.rules.written), self.sheet_block and self.sheet_block.written
+        return {"title": self.title, "rules": rules, "sheet": sheet} if rules or sheet else None
+
+    def folder(self) -> GameFolder:
+        def page(name: str) -> str:
+            return next((each for each in self.pages if each.lower() == f"{self.name.lower()}/{name}.md"), "")
+
+        def showing(*parts: str) -> str:
+            own = (block for block in self.blocks() if block.says("of") in (None, self.slug))
+            return next((block.path for block in own if block.says("show") in parts), "")
+
+        rule_pages = {name: block.path for name, block in self.rule_blocks.items()}
+        rules = page("rules") or next(iter(rule_pages.values()), "")
+        play = self.sheet_block.path if self.sheet_block else showing("sheet", "play")
+        folder = GameFolder(
+            self.slug,
+            self.name,
+            self.title,
+            self.pitch,
+            rules=rules,
+            play=play,
+            reference=page("reference") or (rules if rules != play else ""),
+            screen=showing("screen"),
+            rule_pages=rule_pages,
+        )
+        if not self.index:
+            return folder
+        front = self.index.front
+        return folder._replace(
+            home=self.index.path,
+            colour=front.text("colour", "color"),
+            emblem=front.text("emblem"),
+            facts=front.words("facts"),
+            taps_dice=front.flag("tap_dice") is not False,
+        )
+
+
+def index_of(folder: str, pages: Sequence[str]) -> str:
+    """The page that speaks for a folder, or "". Obsidian and Jekyll name it after the folder, inside it or beside."""
+    by_stem = {page.rpartition(".")[0].lower(): page for page in pages if page.startswith(folder)}
+    stems = (*(f"{folder}/{name}" for name in ("index", "readme", folder.rpartition("/")[2])), folder)
+    return next((by_stem[stem.lower()] for stem in stems if stem.lower() in by_stem), "")
+
+
+def _twice(block: Block, cause: str, other: Block, fix: str) -> MistakeError:
+    there = f"{other.file}, " * (other.file != block.file) + f"line {_line(other)}"
+    return MistakeError(block.file, _line(block), f"{cause}: here and at {there}. {fix}")
+
+
+def _line(block: Block) -> int:
+    return block.line + getattr(block.says("name") or block.says("sheet") or block.says("title"), "line", 1)

@@ -1,0 +1,292 @@
+"""The one index of a book's names: which file, heading or table a link means, and whether it may be followed."""
+
+import posixpath
+import re
+from collections.abc import Iterable
+from functools import cache, cached_property, partial
+from typing import Literal, NamedTuple, TypeVar
+from unicodedata import normalize
+from urllib.parse import quote, unquote
+
+from roller.book.page import PAGE_ENDINGS, Page
+from roller.book.tables.grid import grids_in
+from roller.book.tables.reading import Table, tables_of
+from roller.book.tree import Node
+from roller.book.vault import Vault
+from roller.declared.names import rule_anchor
+from roller.declared.sentence import WIKI_LINK, Span, inline_dice, wiki_words
+from roller.declared.table import Destination, RollableTable
+
+PICTURE = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif|bmp)$", re.IGNORECASE)
+_ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.IGNORECASE)
+_LIQUID = re.compile(r"""\{\{\s*(?:site\.\w+|["'](.*?)["'][\w |]*)\s*\}\}|\{%\s*link\s+(.*?)\s*%\}""")
+_IN_A_SENTENCE = re.compile(
+    rf"`(?P<code>[^`\n]+)`|(?<!\\){WIKI_LINK}|(?<!\\)(?P<picture>!?)\[(?P<words>[^\[\]]*)\]\(<?(?P<target>[^()<>]*)>?\)"
+)
+_LONGEST_INTRODUCTION = 2  # paragraphs between a heading and the table that it stands for
+_MOST_REDIRECTS = 5
+
+T = TypeVar("T")
+
+
+class Link(NamedTuple):
+    """Where a link leads. `anchor` is an id in the page at `path`, or with no such id, what was written.
+
+    For a link that leads elsewhere, `path` is its whole address. For no file, it is where one would be.
+    """
+
+    state: Literal["found", "elsewhere", "private", "no file", "no anchor"]
+    path: str = ""
+    anchor: str = ""
+    query: str = ""
+
+    @property
+    def has_file(self) -> bool:
+        return self.state in ("found", "no anchor")
+
+    @property
+    def is_page(self) -> bool:
+        return self.has_file and self.path.endswith(PAGE_ENDINGS)
+
+
+class Index:
+    def __init__(self, vault: Vault) -> None:
+        self.vault = vault
+        self.tables_in = cache(self._tables_in)
+        self._file = cache(self._find_file)
+
+    def forget_paths(self) -> None:
+        self._file.cache_clear()
+        for name in ("_paths", "_by_place", "_by_name"):
+            vars(self).pop(name, None)
+
+    def follow(self, target: str, here: str, *, wiki: bool = False, redirects: int = 0) -> Link:
+        """As in Obsidian, letter case and .md are optional, and a name or an alias alone will do.
+
+        Of several files, a link means the one in its own game, and a wiki link the nearest.
+        """
+        if not wiki and _ELSEWHERE.match(target):
+            return Link("elsewhere", target)
+        written, _, fragment = re.sub(r"#?\^", "#^", target, count=1).partition("#")
+        written, _, query = (written, "", "") if wiki else written.partition("?")
+        name, fragment = _as_file(unquote(written).strip()), unquote(fragment).rpartition("#")[2].strip()
+        if not (path := self._file(name, here, wiki) if name else here):
+            return Link("no file", _beside(name, here))
+        if path != here and not self.vault.is_published(path):
+            return Link("private")
+        if not path.endswith(PAGE_ENDINGS):
+            return Link("found", path, fragment, query)
+        page = self.vault.page(path)
+        if path != here and redirects < _MOST_REDIRECTS and (moved := self.redirect(page, redirects + 1)):
+            return moved
+        if (anchor := self._anchor(page, fragment)) is not None:
+            return Link("found", path, anchor, query)
+        return Link("private") if page.has_cut(fragment) else Link("no anchor", path, fragment, query)
+
+    def of_node(self, node: Node, here: str) -> Link:
+        target = node.attrs.get("href", node.attrs.get("src", ""))
+        return self.follow(target, here, wiki=node.kind in ("wiki", "embed"))
+
+    def redirect(self, page: Page, redirects: int = 0) -> Link | None:
+        """Where a page with Jekyll's `redirect_to` has moved."""
+        target = next(iter(page.front.words("redirect_to")), "")
+        link = target and self.follow(target.strip("[]"), page.path, wiki=target.startswith("[["), redirects=redirects)
+        return (
+            link if link and (link.path != page.path if link.has_file else re.match("https?://", link.path)) else None
+        )
+
+    def _find_file(self, name: str, here: str, wiki: bool) -> str:
+        beside, folder = _beside(name, here), here.rpartition("/")[0]
+        if beside in self._paths and not (name.startswith("/") and folder):
+            return beside
+        stem = name.removesuffix(".html").removesuffix("/index").rstrip("/") or "/"
+        by_address = _beside(stem, self.vault.address(here)) if name.endswith("/") else ""
+        places = [_folded(place) for place in (by_address, _beside(stem, here)) if place]
+        if stem.startswith("/"):  # from the top of the vault, which is most likely the game's folder
+            places = [_folded(here.partition("/")[0] + stem).rstrip("/"), *places]
+        if found := next((self._by_place[place] for place in places if place in self._by_place), ""):
+            return found
+        if re.fullmatch(r"[./]*", stem):
+            return ""
+        tail = "/" + _folded(stem).lstrip("./")
+        named = self._by_name.get(tail.rpartition("/")[2], [])
+        matching = [(place, path) for place, path in named if f"/{place}".endswith(tail)]
+        # The folders at a vault's top may have been left behind.
+        matching = matching or [each for each in named if len(named) == 1 and (wiki or _ends_alike(each[0], tail))]
+        paths = [path for _, path in matching] or self._by_alias.get(tail.strip("/"), [])
+        near = [path for path in paths if _shared_folders(path, here)]
+        # By its name alone, another game's attachment is not meant, and must not be published.
+        paths = near or [
+            path for path in paths if path.endswith(PAGE_ENDINGS) or "/" in stem or not self.vault.game_of(path)
+        ]
+        if len(paths) > 1 and not wiki:
+            paths = list(filter(self.vault.is_published, paths)) or paths[:1]
+        if not paths or (len(paths) > 1 and not wiki):
+            return ""
+        return min(
+            paths, key=lambda path: (-_shared_folders(path, here), not self.vault.is_published(path), path.count("/"))
+        )
+
+    @cached_property
+    def _paths(self) -> set[str]:
+        return set(self.vault.linkable)
+
+    @cached_property
+    def _by_place(self) -> dict[str, str]:
+        """A page is also at its path with no ending, and a folder's front page at the folder."""
+        pages = {_folded(path.rpartition(".")[0]): path for path in self.vault.linkable if path.endswith(PAGE_ENDINGS)}
+        fronts = {
+            place.rpartition("/")[0] or ".": pages[place]
+            for name in ("readme", "index")
+            for place in pages
+            if place.rpartition("/")[2] == name
+        }
+        return {_folded(path): path for path in self.vault.linkable} | fronts | pages
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[tuple[str, str]]]:
+        return _grouped((place.rpartition("/")[2], (place, path)) for place, path in self._by_place.items())
+
+    @cached_property
+    def _by_alias(self) -> dict[str, list[str]]:
+        names = ("aliases", "alias", "permalink", "redirect_from")
+        pages = (self.vault.page(path) for path in self.vault.linkable if path.endswith(PAGE_ENDINGS))
+        return _grouped(
+            (name, page.path)
+            for page in pages
+            for name in {_folded(alias).strip("/").removesuffix(".html") for alias in page.front.words(*names)}
+        )
+
+    def _anchor(self, page: Page, fragment: str) -> str | None:
+        """None if the page has no such place."""
+        if not fragment or fragment == "top":
+            return ""
+        if fragment.startswith("^"):
+            return fragment.lower() if fragment.lower() in page.named else None
+        if fragment in page.named:
+            return fragment
+        if heading := page.heading(fragment):
+            return (
+                fragment
+                if fragment == heading.anchor
+                else heading.node.attrs.get("id") or heading.github or heading.anchor
+            )
+        if fragment.startswith("table-"):  # not checked, since a table's own links would then wait for each other
+            return fragment
+        # What a part of the site or a sheet draws has ids of its own.
+        ids = (rule_anchor(block.title) if block.kind == "rule" else "" for block in page.blocks)
+        return fragment if any(map(fragment.startswith, ids)) else None
+
+    def nodes_at(self, link: Link) -> list[Node]:
+        """The page, the section or the block that a found link names."""
+        page = self.vault.page(link.path)
+        if not link.anchor:
+            return [node for node in page.tree.children if node.kind != "footnote"]
+        node = page.named.get(link.anchor)
+        heading = (
+            next((each for each in page.headings if each.node is node), None) if node else page.heading(link.anchor)
+        )
+        return heading.section if heading else [node] if node else []
+
+    def tables(self, path: str) -> list[Table]:
+        return self.tables_in(self.vault.page(path))
+
+    def _tables_in(self, page: Page) -> list[Table]:
+        """Able to follow their links."""
+        tables = tables_of(grids_in(page.tree, partial(self.without_private_links, here=page.path)))
+        for mechanic in (each for table in tables for each in table.rollables):
+            mechanic.follow = partial(self.destination, page.path)
+        return tables
+
+    def table_at(self, link: Link, *, insisting: bool = False) -> RollableTable | None:
+        """A heading stands for a table close under it, and a page for one that is nearly all it holds.
+
+        With `insisting`, the first table there will do.
+        """
+        if link.state != "found" or not link.is_page or not (tables := self.tables(link.path)):
+            return None
+        for table in tables:
+            for mechanic in table.rollables if insisting else table.mechanics:
+                if link.anchor in (f"^{table.grid.block_id}", mechanic.anchor):
+                    return mechanic
+        if link.anchor.startswith("^") or not any(table.mechanics for table in tables):
+            return None
+        nodes = self.nodes_at(link)
+        end = next((node.line for node in nodes[1:] if link.anchor and node.kind == "heading"), 10**9)
+        inside = [
+            each
+            for each in tables
+            if each.mechanics and nodes and nodes[0].line <= each.grid.line < min(end, nodes[-1].end)
+        ]
+        if not inside or insisting:
+            return inside[0].mechanics[0] if inside else None
+        grid = inside[0].grid
+        paragraphs = (each for node in nodes for each in (node, *node.walk()) if each.kind == "paragraph")
+        around = [
+            each for each in paragraphs if each.line < grid.line or (not link.anchor and each.line >= grid.node.end)
+        ]
+        alone = len(inside) == len(inside[0].mechanics) == 1 and not inside[0].mechanics[0].written.get("at_random")
+        return inside[0].mechanics[0] if alone and len(around) <= _LONGEST_INTRODUCTION else None
+
+    def address(self, path: str, anchor: str = "") -> str:
+        """From the site's root. Without a site, a table can only be on the page that is open."""
+        page = f"/{quote(self.vault.address(path))}" if self.vault.has_site else ""
+        return page + (f"#{anchor}" if anchor else "")
+
+    def destination(self, here: str, span: Span) -> Destination:
+        """Where a link in a table's cell or a rule's label leads."""
+        link = self.follow(span.text, here, wiki=span.kind != "link")
+        if not link.has_file:
+            return Destination(link.path if link.state == "elsewhere" else "")
+        if table := self.table_at(link, insisting=span.kind == "dice"):
+            return Destination(self.address(link.path, table.anchor), lambda: table)
+        return Destination(self.address(link.path, link.anchor if link.state == "found" else ""))
+
+    def links_in(self, sentence: str, here: str) -> list[tuple[re.Match[str], str, Link]]:
+        """Each with its match and its words."""
+        links = []
+        for found in _IN_A_SENTENCE.finditer(sentence):
+            if found["page"]:
+                words = "" if PICTURE.search(found["page"]) else wiki_words(found["page"], found["alias"])
+                links.append((found, words, self.follow(found["page"], here, wiki=True)))
+            elif found["target"] is not None:
+                links.append((found, "" if found["picture"] else found["words"], self.follow(found["target"], here)))
+            elif (dice := inline_dice(found["code"])) and dice.table:
+                links.append((found, dice.words, self.follow(dice.table, here, wiki=True)))
+        return links
+
+    def without_private_links(self, sentence: str, here: str) -> str:
+        """For text that reaches the browser as Markdown, where even a file's name would give something away."""
+        for found, words, link in reversed(self.links_in(sentence, here)):
+            if link.state == "private":
+                sentence = sentence[: found.start()] + words + sentence[found.end() :]
+        return sentence
+
+
+def _as_file(name: str) -> str:
+    """A Jekyll site links to a page by its address, as in {{ site.baseurl }}/rules/ or rules.html."""
+    return _LIQUID.sub(lambda tag: f"/{(tag[1] or tag[2]).lstrip('/')}" if tag[1] or tag[2] else "", name)
+
+
+def _beside(name: str, here: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(here), name)).lstrip("/")
+
+
+def _ends_alike(place: str, other: str) -> bool:
+    """Whether two paths name the same file in the same subfolder."""
+    return place.count("/") > 1 and place.split("/")[-2:] == other.split("/")[-2:]
+
+
+def _folded(name: str) -> str:
+    return normalize("NFC", name).casefold()
+
+
+def _shared_folders(path: str, other: str) -> int:
+    return len(posixpath.commonprefix([path.split("/")[:-1], other.split("/")[:-1]]))
+
+
+def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:
+    groups: dict[str, list[T]] = {}
+    for name, value in pairs:
+        groups.setdefault(name, []).append(value)
+    return groups

@@ -1,0 +1,91 @@
+"""A page's properties where it shows them: Dataview's `=this.name` and `Home:: marsh`, and a game's facts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from roller.book.front_matter import Properties, folded_name
+from roller.book.tree import Env, Node, read_sentence
+
+_KEY = r"[*_]{0,2}(?P<key>[^\W_][\w /'’-]{0,40}?)[*_]{0,2} ?::[*_]{0,2}"
+_VALUE = r"(?P<value>(?:[^\[\]()\n]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\([^()]*\))*+)"
+_IN_BRACKETS = re.compile(rf"(?P<code>(`+).+?\2)|(?<!\[)(?P<bracket>[\[(]){_KEY} *{_VALUE}[\])]")
+_ON_ITS_LINE = re.compile(rf"{_KEY}(?: +(?P<value>.*)|$)")
+_THIS = re.compile(r"""=\s*this((?:\.[\w-]+|\[["'][^\[\]]+["']\]|\[\d+\])+)\s*""")
+_QUERY = re.compile(r"\$=.|=\s*(?:[\w(]*\(|this\b|\[\[)|(?:INPUT|VIEW|BUTTON)\[|(?:encounter|button)[:-]")
+_LIQUID = re.compile(r"\{\{ *page\.([\w.-]+) *\}\}")
+_UNSET = "–"
+
+
+class PageProperties:
+    """Its front matter, then the fields in its text. A value is Markdown, in which HTML is only text."""
+
+    def __init__(self, path: str, front: Properties) -> None:
+        self.front = front
+        self.fields: dict[str, Any] = {"file": {"name": path.rpartition("/")[2].rpartition(".")[0]}}
+
+    def with_fields_shown(self, markdown: str) -> str:
+        """Takes in a paragraph's fields, and gives it back with each name in bold and each on its own line."""
+        if "::" not in markdown:
+            return markdown
+
+        def shown(field: re.Match[str]) -> str:
+            if field.groupdict().get("code"):
+                return field[0]
+            self.fields.setdefault(folded_name(field["key"]), value := (field["value"] or "").strip())
+            return value if field.groupdict().get("bracket") == "(" else f"**{field['key'].strip()}:** {value}".strip()
+
+        lines = _IN_BRACKETS.sub(shown, markdown).split("\n")
+        for at, line in enumerate(lines):
+            if field := _ON_ITS_LINE.fullmatch(line.strip()):
+                lines[at] = f"{shown(field)}  "
+                lines[max(at - 1, 0)] += "  "
+        return "\n".join(lines).rstrip()
+
+    def fill(self, parent: Node) -> None:
+        """Puts the values in place of the queries in a sentence. One that needs more than a name is marked unrun."""
+        children: list[Node] = []
+        for node in parent.children:
+            if node.kind == "code_inline" and (query := _THIS.fullmatch(node.text)):
+                children += self.shown(self.get(query[1]), node.line) or [Node("text", text=_UNSET)]
+                continue
+            if node.kind == "code_inline" and _QUERY.match(node.text):
+                node.kind = "unrun_inline"
+            elif node.kind == "text" and "{{" in node.text:
+                node.text = _LIQUID.sub(lambda tag: as_markdown(self.get(tag[1])) or tag[0], node.text)
+            self.fill(node)
+            children.append(node)
+        parent.children = children
+
+    def get(self, path: str) -> Any:
+        first, *rest = [folded_name(name) for name in re.findall(r"""[^.\[\]"']+""", path)] or [""]
+        value = self.front.get(first) or self.fields.get(first)
+        for name in rest:
+            named = enumerate(value) if isinstance(value, list) else value.items() if isinstance(value, dict) else ()
+            value = next((inner for key, inner in named if folded_name(str(key)) == name), None)
+        return value
+
+    def shown(self, value: object, line: int) -> list[Node]:
+        env: Env = {"html_is_text": True}
+        return read_sentence(as_markdown(value), [line], env)
+
+    def facts(self, names: Sequence[str]) -> Iterator[Node]:
+        """The terms and meanings of a list, for those of these names that the page's front matter sets."""
+        for name in names:
+            if words := self.shown(self.front.get(name), line := self.front.line_of(name)):
+                yield Node("dt", "dt", children=[Node("text", text=label_of(name))], line=line)
+                yield Node("cell", "dd", children=words, line=line)
+
+
+def as_markdown(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {as_markdown(inner)}" for name, inner in value.items())
+    if isinstance(value, list):
+        is_wiki_link = len(value) == 1 and isinstance(value[0], list) and len(value[0]) == 1  # written with no quotes
+        return f"[[{as_markdown(value[0])}]]" if is_wiki_link else ", ".join(filter(None, map(as_markdown, value)))
+    return "" if value in (None, "null", "~") else str(value)
+
+
+def label_of(name: str) -> str:
+    words = name.replace("_", " ").replace("-", " ")
+    return words.upper() if len(words) < 3 else words[0].upper() + words[1:]

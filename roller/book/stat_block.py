@@ -1,0 +1,109 @@
+"""A `statblock` fence, as Obsidian's Fantasy Statblocks reads it, as ordinary blocks whose links and dice work."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from roller.book.front_matter import Properties
+from roller.book.properties import as_markdown, label_of
+from roller.book.tree import Env, Node, read_sentence
+
+_ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
+_KIND = ("size", "type", "subtype", "alignment")
+_LABELS = {
+    "ac": "Armour class",
+    "hp": "Hit points",
+    "cr": "Challenge",
+    "saves": "Saving throws",
+    "skillsaves": "Skills",
+    "spells": "Spellcasting",
+    "traits": "",
+}
+_BESIDE = {"ac": "ac_class", "hp": "hit_dice"}
+_FOR_THE_PLUGIN = re.compile(
+    r"layout|columns?(width|height)?|forcecolumns|dice|render|bestiary|monster|creature|extends|statblock|source|note"
+    r"|modifier|image|name|stats|ac_class|size|type|subtype|alignment|export|token"
+)
+# Front matter is private, so of a creature that is written there only the plugin's own names are shown.
+_USUAL = re.compile(
+    r"name|size|(sub)?type|alignment|ac|ac_class|hp|hit_dice|speed|stats|(skill)?saves|senses|languages|cr|traits|spells"
+    r"|(damage|condition)_\w+|(\w+_)?(re)?actions|\w+_description"
+)
+
+
+def stat_block(fence: Node, front: Properties) -> Node | None:
+    """None for one that only names a creature of the plugin's own bestiary. Its `meta` has the `values`."""
+    written = Properties(fence.text, fence.line + 1)
+    values = {name: written.get(name) for name in written.names}
+    if (named := written.text("monster", "creature")) and named == front.text("name"):
+        values = {name: front.get(name) for name in front.names if _USUAL.fullmatch(name)} | values
+    values = {name: value for name, value in values.items() if as_markdown(value)}
+    if all(_FOR_THE_PLUGIN.fullmatch(name) for name in values) and "stats" not in values:
+        return None
+    values.setdefault("name", named)
+    children = list(_Layout(values, fence.line).parts())
+    meta = {"kinds": ["r-stat-block"], "bare": True, "values": values}
+    return Node("box", "div", children=children, line=fence.line, end=fence.end, meta=meta)
+
+
+class _Layout:
+    def __init__(self, values: dict[str, Any], line: int) -> None:
+        self.values, self.line = values, line
+
+    def parts(self) -> Iterator[Node]:
+        values = self.values
+        if image := as_markdown(values.get("image")):
+            yield self._words(f"!{image}" if image.startswith("[") else f"![](<{image}>)", "r-portrait")
+        yield self._words(as_markdown(values["name"]), "r-creature")
+        size, kind, subtype, alignment = (as_markdown(values.get(name)) for name in _KIND)
+        kind = " ".join(filter(None, [size, kind, subtype and f"({subtype})"]))
+        yield self._words(", ".join(filter(None, [kind, alignment])), "r-kind")
+        shown = {name: value for name, value in values.items() if not _FOR_THE_PLUGIN.fullmatch(name)}
+        sections = {name: value for name, value in shown.items() if name == "spells" or _has_entries(value)}
+        lines = [name for name in shown if name not in sections and not (name == "hit_dice" and "hp" in shown)]
+        vitals = [name for name in ("ac", "hp", "speed") if name in lines]
+        yield from map(self._line, vitals)
+        if isinstance(stats := values.get("stats"), list | dict):
+            yield self._abilities(stats)
+        yield from (self._line(name) for name in lines if name not in vitals)
+        for name, entries in sections.items():
+            yield self._words(_LABELS.get(name, label_of(name)), "r-section")
+            yield from map(self._entry, entries if isinstance(entries, list) else [entries])
+
+    def _line(self, name: str) -> Node:
+        value, beside = self.values[name], as_markdown(self.values.get(_BESIDE.get(name, "")))
+        if name in ("saves", "skillsaves"):
+            value = re.sub(r"(?<=[a-zA-Z] )(?=\d)", "+", as_markdown(value)).title()
+        words = as_markdown(value) + (f" ({beside})" if beside else "")
+        return self._words(f"**{_LABELS.get(name) or label_of(name)}** {words}", "r-stat")
+
+    def _abilities(self, stats: list[Any] | dict[str, Any]) -> Node:
+        """Only the six scores of the d20 games have modifiers that go without saying."""
+        is_usual = isinstance(stats, list) and len(stats) == len(_ABILITIES)
+        pairs = (
+            stats.items()
+            if isinstance(stats, dict)
+            else zip(_ABILITIES if is_usual else [""] * 99, stats, strict=False)
+        )
+        cells = []
+        for name, score in pairs:
+            words = as_markdown(score)
+            modifier = f" ({(int(words) - 10) // 2:+d})" if is_usual and re.fullmatch("[0-9]{1,3}", words) else ""
+            cells.append(self._words(f"**{name}** " * bool(name) + words + modifier.replace("-", "−"), ""))
+        return Node("box", "div", children=cells, line=self.line, meta={"kinds": ["r-abilities"], "bare": True})
+
+    def _entry(self, entry: object) -> Node:
+        if not isinstance(entry, dict):
+            return self._words(as_markdown(entry), "")
+        name = as_markdown(entry.get("name")).rstrip(".") if "name" in entry or "desc" in entry else ", ".join(entry)
+        words = as_markdown(entry.get("desc") if "name" in entry or "desc" in entry else [*entry.values()])
+        return self._words(f"***{name}.*** " * bool(name) + words.replace("\n", "  \n"), "")
+
+    def _words(self, markdown: str, style: str) -> Node:
+        env: Env = {"html_is_text": True}
+        children = read_sentence(markdown, [self.line], env)
+        return Node("paragraph", "p", children=children, line=self.line, attrs={"class": style} if style else {})
+
+
+def _has_entries(value: object) -> bool:
+    return isinstance(value, list) and any(isinstance(each, dict) and {"name", "desc"} & {*each} for each in value)

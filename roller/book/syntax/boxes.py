@@ -1,0 +1,113 @@
+"""Blocks that hold other blocks. Each program spells them differently, and all become one token: a box.
+
+Its `meta` has its `kinds`, whether it has a `fold` that is "open" or "closed", and whether it is `bare`: no callout,
+but only a wrapper with classes.
+"""
+
+import re
+from collections.abc import Sequence
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+
+from roller.book.syntax.state import INTERRUPTS, line_at, push, push_words, start_at
+
+_CALLOUT = re.compile(r"\[! ?([^\[\]|]+)(?:\|([^\[\]]*))?\](?![(\[])([-+]?)\s*(.*)")
+_INDENTED = re.compile(r"(!!!|\?\?\?\+?|===[+!]*(?= \")) ?(?=[\w\"])([\w -]*?) *(?:\"(.*)\"|([^\w\s\"-].*))?")
+_AD_FENCE = re.compile(r"(`{3,}|~{3,}) *ad-([\w-]+) *([^`]*)")
+_AD_OPTION = re.compile(r"(title|collapse|icon|colou?r|metadata): *(.*)", re.IGNORECASE)
+_BREW = re.compile(r"\{\{((?:[\w#,:%.()-]|\"[^\"]*\")*)")
+_PANDOC_DIV = re.compile(r":{3,} *\{?((?:[\w.#= -]|\"[^\"]*\")+?)\}? *:*")
+_DRAWN_AS_CALLOUTS = {"note", "descriptive", "monster", "quote", "tip", "info", "warning", "danger", "example"}
+_FOLDS = {"???": "closed", "???+": "open", "-": "closed", "+": "open"}
+
+
+def add_boxes(md: MarkdownIt) -> None:
+    for rule in (_callout, _indented_box, _ad_fence, _wrapper):
+        md.block.ruler.before("fence", rule.__name__, rule, INTERRUPTS)
+
+
+def _callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """`> [!note|wide]- Title`, which holds the rest of its quote."""
+    if not (found := _CALLOUT.fullmatch(start_at(state, start))):
+        return False
+    if ">" not in state.src[state.src.rfind("\n", 0, state.bMarks[start]) + 1 : state.bMarks[start]]:
+        return False
+    if not silent:
+        if start + 1 < end and state.sCount[start + 1] < 0:  # text under the title belongs to it, even without a >
+            state.sCount[start + 1] = state.blkIndent
+        kinds = re.findall(r"[\w-]+", f"{found[1]} {found[2] or ''}")
+        title = found[4] or (None if {"infobox", "no-title"} & {*kinds} else found[1].strip().capitalize())
+        _box(state, start, (start + 1, end), kinds, title, fold=_FOLDS.get(found[3]))
+    return True
+
+
+def _indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Python-Markdown's `!!! note "Title"`, `??? note` and `=== "Tab"`, over indented lines."""
+    if not (found := _INDENTED.fullmatch(start_at(state, start))):
+        return False
+    if not silent:
+        depth, outer = state.sCount[start], state.blkIndent
+        filled = (line for line in range(start + 1, end) if not state.isEmpty(line))
+        last = next((line for line in filled if state.sCount[line] <= depth), end)
+        state.blkIndent = min([depth + 4, *(state.sCount[at] for at in range(start + 1, last) if line_at(state, at))])
+        kinds = found[2].split()
+        title = found[3] if found[3] is not None else f"{found[2]}{found[4]}" if found[4] else kinds[0].capitalize()
+        tab = found[0] if found[1].startswith("=") else None
+        _box(state, start, (start + 1, last), kinds, title, fold=_FOLDS.get(found[1]), tab=tab)
+        state.blkIndent = outer
+    return True
+
+
+def _ad_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """The Admonition plugin's fence, with its options on the first lines."""
+    if not (found := _AD_FENCE.fullmatch(start_at(state, start))):
+        return False
+    if not silent:
+        closes = re.compile(rf"{found[1]}{found[1][0]}*").fullmatch
+        last = next((line for line in range(start + 1, end) if closes(line_at(state, line))), end)
+        first, options = start + 1, {}
+        while first < last and (option := _AD_OPTION.fullmatch(line_at(state, first))):
+            first, options[option[1].lower()] = first + 1, option[2]
+        fold = {"none": None, "false": None, "open": "open"}.get(options.get("collapse", "none"), "closed")
+        title = options.get("title", found[3] or found[2].capitalize())
+        _box(state, start, (first, last), [found[2]], title, fold=fold, is_closed=last < end)
+    return True
+
+
+def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Homebrewery's `{{note,wide` up to `}}`, and Pandoc's `::: note` up to `:::`. Both nest."""
+    opener = start_at(state, start)
+    opens, closes = (_BREW, r"\}\}") if opener.startswith("{") else (_PANDOC_DIV, ":{3,}")
+    if not (found := opens.fullmatch(opener)):
+        return False
+    depth, last = 1, start
+    while depth and (last := last + 1) < end:
+        depth += bool(opens.fullmatch(line := line_at(state, last))) - bool(re.fullmatch(closes, line))
+    kinds = re.findall(r"(?<![\w:#=-])[a-zA-Z][\w-]*(?![\w:=-])", re.sub('"[^"]*"', "", found[1]))
+    if not silent:
+        _box(state, start, (start + 1, last), kinds, None, bare=not _DRAWN_AS_CALLOUTS & {*kinds}, is_closed=not depth)
+    return True
+
+
+def _box(
+    state: StateBlock,
+    start: int,
+    body: tuple[int, int],
+    kinds: Sequence[str],
+    title: str | None,
+    *,
+    is_closed: bool = False,
+    **meta: object,
+) -> None:
+    """One that `is_closed` has a line of its own after its body."""
+    box = push(state, "box_open", "div", 1, (start, start))
+    box.meta = {"kinds": [kind.lower() for kind in kinds], **meta}
+    if title:
+        push_words(state, "title", "p", start, title)
+    outer, state.lineMax, state.line = state.lineMax, body[1], body[0]
+    state.md.block.tokenize(state, *body)
+    state.lineMax = outer
+    state.line += is_closed and state.line == body[1]
+    box.map = [start, state.line]
+    state.push("box_close", "div", -1)

@@ -1,0 +1,100 @@
+"""What other programs add inside a sentence: wiki links, highlights, attributes, spans, and looser addresses."""
+
+import re
+from collections.abc import Callable
+from types import SimpleNamespace
+from typing import Any
+
+from markdown_it import MarkdownIt, helpers, rules_inline
+from markdown_it.rules_inline import StateInline
+
+from roller.book.syntax.lines import ATTRIBUTES, is_element
+from roller.declared.sentence import WIKI_LINK
+
+Rule = Callable[[StateInline, bool], bool]
+
+_WIKI_LINK = re.compile(rf"{WIKI_LINK}(?!\()")
+_HIGHLIGHT = re.compile(r"==(?P<inner>[^\s=](?:.{0,2000}?\S)??)==(?!=)", re.DOTALL)
+_BREW_SPAN = re.compile(r"\{\{(?:[\w#,:%.()-]|\"[^\"]*\")*(?: (?P<inner>(?:[^{}]|\{\{[^{}]*\}\})*))?\}\}")
+_BREW_STYLE = re.compile(r" ?\{[\w-]+(?::[^{}\s,]+)?(?:,[^{}\n]+)*\}")
+_ATTRIBUTES = re.compile(ATTRIBUTES)
+# A file or a heading with spaces in its name, or one of Jekyll's tags.
+_LOOSE_ADDRESS = re.compile(
+    r"""(?:\{\{[^{}\n]*\}\}|\{%[^{}\n]*%\})[^\s()]*"""
+    r"""|(?:(?:[^()<>"\n#]|\([^()\n]*\)){1,300}?\.\w{2,8}(?:#[^()"\n]{1,200}?)?|#[^()"\n]{1,200}?)"""
+    r"""(?= *(?:"[^"]*" *)?\))"""
+)
+
+
+def add_inlines(md: MarkdownIt) -> None:
+    md.inline.ruler.before("link", "wiki", _wiki_link)
+    md.inline.ruler.push("highlight", _around(_HIGHLIGHT, "mark"))
+    md.inline.ruler.push("attributes", _attributes)
+    brew_span = _around(_BREW_SPAN, "span")
+    md.inline.ruler.push("brew_span", lambda state, silent: bool(state.env.get("is_brew")) and brew_span(state, silent))
+    md.inline.ruler.at("backticks", _code)
+    md.inline.ruler.at("html_inline", _html)
+    md.helpers = SimpleNamespace(**vars(helpers) | {"parseLinkDestination": _address})  # type: ignore[assignment]
+    md.normalizeLink = lambda url: url  # type: ignore[method-assign]
+
+
+def _wiki_link(state: StateInline, silent: bool) -> bool:
+    if not (found := _WIKI_LINK.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        token = state.push("embed" if found["embed"] else "wiki", "a", 0)
+        token.attrs, token.content = {"href": found["page"].strip()}, (found["alias"] or "").strip()
+    state.pos = found.end()
+    return True
+
+
+def _around(pattern: re.Pattern[str], tag: str) -> Rule:
+    def rule(state: StateInline, silent: bool) -> bool:
+        if not (found := pattern.match(state.src, state.pos, state.posMax)):
+            return False
+        if not silent and found["inner"]:
+            end, (state.pos, state.posMax) = state.posMax, found.span("inner")
+            state.push(f"{tag}_open", tag, 1)
+            state.md.inline.tokenize(state)
+            state.push(f"{tag}_close", tag, -1)
+            state.posMax = end
+        state.pos = found.end()
+        return True
+
+    return rule
+
+
+def _attributes(state: StateInline, silent: bool) -> bool:
+    """They belong to the link, picture or emphasis that they touch."""
+    if state.src[state.pos] != "{" or not state.tokens or state.pending.strip():
+        return False
+    last = state.tokens[-1]
+    found = _ATTRIBUTES.match(state.src, state.pos, state.posMax)
+    if found and not state.pending and state.src[state.pos - 1] in ")]*_`" and last.type != "text_special":
+        if not silent:
+            state.push("attributes", "", 0).content = found[0]
+    elif not (last.type == "image" and state.env.get("is_brew") and (found := _BREW_STYLE.match(state.src, state.pos))):
+        return False
+    state.pos = found.end()
+    return True
+
+
+def _code(state: StateInline, silent: bool) -> bool:
+    """markdown-it forgets the line breaks in it, which later links need to know their own line."""
+    start, count = state.pos, len(state.tokens)
+    matched = rules_inline.backtick(state, silent)
+    if matched and len(state.tokens) > count:
+        state.tokens[-1].meta["breaks"] = state.src.count("\n", start, state.pos)
+    return matched
+
+
+def _html(state: StateInline, silent: bool) -> bool:
+    is_tag = state.src[state.pos] == "<" and is_element(state.src[state.pos : state.pos + 40])
+    return is_tag and not state.env.get("html_is_text") and rules_inline.html_inline(state, silent)
+
+
+def _address(source: str, start: int, end: int) -> Any:
+    result = helpers.parseLinkDestination(source, start, end)
+    if (loose := _LOOSE_ADDRESS.match(source, start, end)) and " " in loose[0] and "'" not in loose[0][-1:]:
+        result.ok, result.pos, result.str = True, loose.end(), loose[0]
+    return result

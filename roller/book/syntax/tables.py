@@ -1,0 +1,150 @@
+"""Tables, with bars as on GitHub or in columns as for Pandoc. Unlike GitHub's, ours lose no cell."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
+
+from roller.book.syntax.lines import BLOCK_ID
+from roller.book.syntax.state import is_inside, line_at, push, push_words, start_at
+
+Rows = dict[int, list[str]]  # by line
+
+_DASHES = re.compile(r":?-+:?")
+_CELL = re.compile(r"((?:\\.?|(?<!`)(`+)(?!`)(?:(?! \| ).)+?(?<!`)\2(?!`)|\[\[[^\[\]]*\]\]|[^|\\])*+)\|")
+_STARTS_A_BLOCK = re.compile(r"#{1,6}\s[^|]|[-*+]\s[^|]|>|```|~~~")
+_ID_AFTER_A_ROW = re.compile(rf"(?<=\|)\s*{BLOCK_ID}[| ]*$")
+_COLUMNS = re.compile(r"-{2,}(?: +-{2,})+")
+_GRID_RULE = re.compile(r"\+(?::?[-=]+:?\+)+")
+_CAPTION = re.compile(r"(?:[Tt]able)?: +(.+)")
+_MOST_EMPTY_CELLS = 100_000
+
+
+def add_tables(md: MarkdownIt) -> None:
+    md.block.ruler.at("table", _with_bars, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.enable("table")
+    md.block.ruler.before("hr", "in_columns", _in_columns)
+
+
+def _with_bars(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    def is_row(line: int) -> bool:
+        if line >= end or "|" not in (text := start_at(state, line)) or not is_inside(state, line):
+            return False
+        return text.startswith("|") or (not _STARTS_A_BLOCK.match(text) and len(_cells(text)) > 1)
+
+    if not (is_row(start) and is_row(start + 1) and _is_rule(line_at(state, start + 1))):
+        return False
+    if re.match(r"([-*+]|\d+[.)]) +\|", line_at(state, start)):  # it is in a list's item
+        return False
+    if silent:
+        return True
+    lines = list(takewhile(is_row, range(start, end)))
+    texts = {line: line_at(state, line) for line in lines}
+    named = _ID_AFTER_A_ROW.search(texts[lines[-1]])
+    texts[lines[-1]] = texts[lines[-1]][: named.start() if named else None]
+    rows = {line: _cells(text) for line, text in texts.items() if not _is_rule(text)}
+    if not _table(state, rows, (start, lines[-1] + 1), _cells(texts[start + 1])):
+        return False
+    if named:
+        push(state, "block_id", "", 0, (lines[-1], lines[-1] + 1), named[1])
+    return True
+
+
+def _cells(text: str) -> list[str]:
+    """A bar inside code or a wiki link is part of its cell."""
+    cells = [match[1].strip().replace("\\|", "|") for match in _CELL.finditer(f"{text.removeprefix('|')} |")]
+    return cells if cells[-1] or len(cells) == 1 else cells[:-1]
+
+
+def _is_rule(text: str) -> bool:
+    return "-" in text and not text.strip("|:- \t") and all(map(_DASHES.fullmatch, filter(None, _cells(text))))
+
+
+def _in_columns(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Pandoc's grid of +, its simple table, and its table between two long lines whose rows are paragraphs."""
+
+    def text(line: int) -> str:
+        return state.getLines(line, line + 1, state.blkIndent, False).expandtabs(4) if line < end else ""
+
+    first = line_at(state, start)
+    if _GRID_RULE.fullmatch(first):
+        lines = list(takewhile(lambda line: text(line).lstrip()[:1] in ("+", "|"), range(start, end)))
+        edges = [corner.start() for corner in re.finditer(r"\+", text(start))]
+        body = [line for line in lines if not _GRID_RULE.fullmatch(line_at(state, line))]
+        if any(text(line)[edge : edge + 1] != "|" for line in body for edge in edges):
+            return False  # cells that span, or a drawing
+        spans, last, runs_on = [(left + 1, right) for left, right in pairwise(edges)], lines[-1] + 1, True
+    else:
+        runs_on = bool(re.fullmatch("-{8,}", first))
+        above = takewhile(lambda line: line_at(state, line), range(start, min(end, start + (5 if runs_on else 2))))
+        rule = next((line for line in above if line > start and _COLUMNS.fullmatch(line_at(state, line))), 0)
+        if not rule or not text(rule + 1).strip():
+            return False
+        ends = (
+            line for line in range(rule + 1, end) if not text(line).strip("- ") and (text(line).strip() or not runs_on)
+        )
+        last = next(ends, end)
+        if runs_on and last == end:
+            return False
+        starts = [0, *(dashes.start() for dashes in re.finditer("(?<=-) +-", text(rule)))]
+        spans = list(pairwise([*starts, 10_000]))
+        body = [line for line in range(start + runs_on, last) if line != rule and text(line).strip()]
+        last += bool(text(last).strip())
+    rows: Rows = {}
+    for previous, line in pairwise([-2, *body]):
+        cells = _cut(text(line), spans)
+        if runs_on and line == previous + 1:
+            top = next(reversed(rows))
+            rows[top] = [f"{old} {new}".strip() for old, new in zip(rows[top], cells, strict=True)]
+        else:
+            rows[line] = cells
+    return bool(rows) and _table(state, {start: rows.pop(body[0])} | rows, (start, last), [], end)
+
+
+def _cut(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:
+    """A word that overruns its column stays whole."""
+
+    def edge(at: int) -> int:
+        while 0 < at < len(text) and not {text[at - 1], text[at]} & {" ", "|"}:
+            at += 1
+        return at
+
+    return [text[edge(left) : edge(right)].strip() for left, right in spans]
+
+
+def _table(state: StateBlock, rows: Rows, lines: tuple[int, int], alignments: Sequence[str], end: int = 0) -> bool:
+    """Empty rows are left out, even the first. Before `end`, a caption may follow."""
+    rows = {line: cells for line, cells in rows.items() if any(cells)}
+    filled = [max(at + 1 for at, cell in enumerate(cells) if cell) for cells in rows.values()]
+    width = len(rows.get(lines[0], ()))
+    # Cells beyond the heading are a column if most rows have them. In a few rows, they are bars in a sentence.
+    if not width or 2 * sum(count > width for count in filled) >= len(rows) - 1:
+        width = max([width, *filled])
+    if width * len(rows) - sum(filled) > _MOST_EMPTY_CELLS:
+        return False
+    state.line = lines[1]
+    if (below := state.skipEmptyLines(lines[1])) < end and (caption := _CAPTION.fullmatch(line_at(state, below))):
+        push_words(state, "paragraph", "p", below, f"**{caption[1]}**")
+        state.line = below + 1
+    table = push(state, "table_open", "table", 1, (lines[0], state.line))
+    table.meta = {"has_top": lines[0] in rows}
+    sides = [
+        {(True, True): "center", (True, False): "left", (False, True): "right"}.get(_colons(each))
+        for each in alignments
+    ]
+    for (line, cells), count in zip(rows.items(), filled, strict=True):
+        push(state, "row_open", "tr", 1, (line, line + 1))
+        cells = cells + [""] * (width - len(cells))
+        for column, cell in enumerate([*cells[: width - 1], "|".join(cells[width - 1 : max(width, count)])]):
+            token = push_words(state, "cell", "td", line, cell)
+            if column < len(sides) and sides[column]:
+                token.attrs = {"style": f"text-align: {sides[column]};"}
+        state.push("row_close", "tr", -1)
+    state.push("table_close", "table", -1)
+    return True
+
+
+def _colons(dashes: str) -> tuple[bool, bool]:
+    return dashes.startswith(":"), dashes.endswith(":")

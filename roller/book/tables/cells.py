@@ -1,0 +1,107 @@
+"""What a cell says: the die that a heading names, the numbers that lead to a row, or a result."""
+
+import re
+from math import inf
+from typing import NamedTuple
+
+from roller.declared.ranges import read_range
+from roller.declared.sentence import in_english, plain_text
+from roller.dice.scanner import DASHES
+from roller.errors import RollerError
+from roller.mechanics.mechanic import NotationMechanic
+
+Range = tuple[float, float]
+
+_UNREAD = re.compile("[⁰¹²³⁴-⁹†‡\u200b\u2060\ufeff]")  # the marks of footnotes, and spaces of no width
+_DIE = r"\d*d(?:\d+|%|f\b)(?:!+|[kd][hl]?\d+|k[hl])?"
+_ROLL = re.compile(rf"(?<![^\W_]){_DIE}(?:\s*[-+]\s*(?:{_DIE}|\d+\b))*(?![^\W_])", re.IGNORECASE)
+_ADDED = re.compile(r"\s*([-+]|\(\+)\s*([^\W\d][\w .'’]*|(?=\)|$))")
+_FILLER = re.compile(
+    r"\b(dice|die|roll(s|ed)?|wurf|würfel|slag|on|a|an|result|total|score|once|twice)\b|[():\[\],🎲]", re.IGNORECASE
+)
+_UNNAMED = re.compile(r"((dice |die )?roll|(dice|die|roll) (result|score|total))?:?", re.IGNORECASE)
+_DASHES = str.maketrans(dict.fromkeys(f"{DASHES}~", "-"))
+_PIPS = str.maketrans("⚀⚁⚂⚃⚄⚅", "123456")
+_AROUND_NUMBERS = re.compile(r"(?<=\d),(?=000\b)|%|(?<=[\d+]) \([^\d()]*\)$|^[(\[]|[.)\]:*]+$")
+_SIGNS = {
+    "up to|at most": "<=",
+    "under|below|(less|lower|fewer) than": "<",
+    "at least": ">=",
+    "over|above|(more|higher|greater) than": ">",
+}
+
+
+class NamedDice(NamedTuple):
+    """What a heading says of its dice. `added` holds signs and names, and `words` is the rest of the heading."""
+
+    dice: tuple[str, ...]
+    added: tuple[tuple[str, str], ...] = ()
+    words: str = ""
+
+
+class Cell:
+    """One sentence of a grid, at its `row` and `column` there."""
+
+    def __init__(self, markdown: str = "", row: int = 0, column: int = 0) -> None:
+        self.markdown, self.row, self.column = markdown, row, column
+        self.text = " ".join(_UNREAD.sub("", plain_text(self.markdown)).split())
+        self.ranges = read_ranges(self.text)
+
+    @property
+    def is_dash(self) -> bool:
+        return self.text.translate(_DASHES).lower() in ("-", "--", "---", "n/a")
+
+    @property
+    def invites_a_roll(self) -> bool:
+        """Whether a heading is blank or only says "Roll"."""
+        return bool(_UNNAMED.fullmatch(self.text))
+
+
+def read_ranges(text: str) -> list[Range]:
+    """Empty for anything but numbers. Noughts that end a range, or stand as 00, are the top of a percentile die."""
+    if len(text) > 60 or not re.search(r"[\d⚀-⚅]", text):
+        return []
+    text = _AROUND_NUMBERS.sub("", text.translate(_DASHES).translate(_PIPS)).replace("--", "-")
+    text = re.sub(r"or greater$", "or more", text, flags=re.IGNORECASE)
+    for words, sign in _SIGNS.items() if text[:1].isalpha() else ():
+        text = re.sub(f"^({words})", sign, text, flags=re.IGNORECASE)
+    ranges = []
+    for part in re.split(r"[,;/&]|\b(?:or|and)(?=\s*\d)", text):
+        if noughts := re.fullmatch(r"\s*(?:(0*[1-9]\d*)\s*(?:-|to)\s*(0+)|(00+))\s*", part):
+            top = 10 ** max(len(noughts[2] or noughts[3]), len(str(int(noughts[1] or 1))))
+            ranges.append((float(noughts[1] or top), float(top)))
+        elif ends := read_range(part):
+            ranges.append(ends)
+        elif part.strip():
+            return []
+    return [(low if low == -inf else int(low), high if high == inf else int(high)) for low, high in ranges]
+
+
+def named_dice(heading: str) -> NamedDice | None:
+    text = re.sub(r"^dice\s*:\s*", "", heading, flags=re.IGNORECASE)
+    text = in_english(text)
+    text = re.sub(r"\b(1?d00|percentile( dice)?)\b", "d100", text, flags=re.IGNORECASE)
+    if not re.search(r"d ?[\d%f({]", text, re.IGNORECASE) or len(text) > 120:
+        return None
+    plain = text.translate(_DASHES)
+    rolls = list(_ROLL.finditer(plain))
+    if not (len(rolls) == 1 and rolls[0][0] == plain) and _is_notation(text):
+        return NamedDice((text,))
+    if not rolls:  # what only looks like dice counts too, so that its mistake is reported
+        return NamedDice((text,)) if re.fullmatch(r"\d*d[\d%]\S*", text, re.IGNORECASE) else None
+    added, end = [], rolls[-1].end()
+    while term := _ADDED.match(plain, end):
+        added.append((term[1][-1], _FILLER.sub("", term[2]).strip(" .") or "Modifier"))
+        end = term.end()
+    words = _FILLER.sub(" ", _ROLL.sub(" ", plain[: rolls[-1].end()] + " " + plain[end:]))
+    words = " ".join(words.split()).strip("-/\\;* ") if re.search(r"\w", words) else ""
+    return NamedDice(tuple(roll[0] for roll in rolls), tuple(added), words)
+
+
+def _is_notation(text: str) -> bool:
+    """Dice with only spaces between them are two dice here, whatever the notation makes of them."""
+    try:
+        mechanic = NotationMechanic(text)
+    except RollerError:
+        return False
+    return mechanic.uses_dice and not mechanic.outcomes and not re.search(r"d\w+\s+\w|[/x×]\s*\d*d", text)

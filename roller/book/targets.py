@@ -1,0 +1,102 @@
+"""What Python and the command line can be asked to roll: a named rule, dice notation, or something in a file."""
+
+import os
+import re
+from pathlib import Path
+
+from roller.book.book import Book
+from roller.book.diagnostics import MistakeError
+from roller.book.games import GameSource
+from roller.book.page import PAGE_ENDINGS, Audience
+from roller.book.vault import Vault
+from roller.declared.names import slug
+from roller.declared.rule import rule_name
+from roller.errors import RollerError, unknown
+from roller.games import built_in
+from roller.mechanics.mechanic import Mechanic
+from roller.play.catalogue import Catalogue
+
+_FILE = re.compile(rf"(.+?(?:{'|'.join(map(re.escape, PAGE_ENDINGS))}))(?:#(.*))?", re.IGNORECASE)
+
+
+def local_games() -> Catalogue:
+    """The built-in games, and those of the rulebook that the working directory is in, if any."""
+    here = Path.cwd()
+    root = next((folder for folder in (here, *here.parents) if (folder / "mkdocs.yml").is_file()), None)
+    return read_games(root / "docs") if root else built_in()
+
+
+def read_games(docs: Path) -> Catalogue:
+    return Book(Vault.at(docs, rulebook=True)).games
+
+
+def is_named(target: str) -> bool:
+    """Whether this names a rule or a file, rather than being dice."""
+    return bool(_FILE.fullmatch(target.strip())) or built_in().is_name(target)
+
+
+def find_target(target: object, checked: bool = False) -> Mechanic:
+    """A rule in a file that is `checked` is also tried across its inputs, which takes longer than its odds."""
+    target = os.fspath(target) if isinstance(target, os.PathLike) else target
+    if isinstance(target, str) and (file := _FILE.fullmatch(target.strip())):
+        return _in_file(Path(file[1]), file[2] or "", checked)
+    return local_games().target(target)
+
+
+def _in_file(file: Path, name: str, checked: bool) -> Mechanic:
+    try:
+        file.read_text("utf-8")
+    except OSError as error:
+        raise RollerError(
+            f"Cannot read {file}: {error.strerror}. Check the path, which starts here: {Path.cwd()}"
+        ) from None
+    except UnicodeDecodeError:
+        raise RollerError(f"{file} is not UTF-8. Save it again with the encoding UTF-8.") from None
+    whole = file.resolve()
+    docs = next((folder for folder in whole.parents if folder.name == "docs"), None)
+    path = whole.relative_to(docs or whole.parent).as_posix()
+    vault = Vault.at(docs or whole.parent, rulebook=True)
+    if (
+        not docs or vault.is_private(path) or vault.page(path).published.cut
+    ):  # whoever has the file may roll its secrets
+        vault = Vault.at(docs or whole.parent, rulebook=True, audience=Audience.HOST)
+    book = Book(vault)
+    try:
+        return _in_page(book, _source(book, path, in_docs=bool(docs)), path, name, checked)
+    except MistakeError as error:
+        raise (
+            MistakeError(str(file), error.line or 1, error.reason) if error.file == book.vault.file(path) else error
+        ) from None
+    except RollerError as error:
+        raise (
+            MistakeError(str(file), error.line, str(error)) if error.line else RollerError(f"{file}: {error}")
+        ) from None
+
+
+def _source(book: Book, path: str, *, in_docs: bool) -> GameSource:
+    """Its folder's game, where its rules have the names that the site gives them. With a slip there, the page alone."""
+    try:
+        if in_docs and book.vault.may_have_blocks(path) and (source := book.source_at(path)) and source.rule_blocks:
+            return source
+    except MistakeError:
+        pass
+    return book.source_of("", "", [path], book.games if in_docs else built_in())
+
+
+def _in_page(book: Book, source: GameSource, path: str, name: str, checked: bool) -> Mechanic:
+    """The rule with this name, or else the table. Without a name, the first that can be rolled."""
+    rules = {own: block for own, block in source.rule_blocks.items() if block.path == path}
+    namesakes = (own for own, block in rules.items() if not name or slug(rule_name(block.written)) == slug(name))
+    rule = next((own for own in rules if name and slug(own) == slug(name)), None) or next(namesakes, None)
+    tables = [] if rule and name else [table for table in book.index.tables(path) if table.mechanics or table.problem]
+    if rule and not any(table.mechanics and table.grid.line < rules[rule].line for table in tables):
+        return source.calculator(rule).mechanic if checked else source.rules.rule(rule)
+    if not rules and not tables:
+        raise RollerError("This file has no rule or table to roll. Add a roller block, or a table headed by its dice.")
+    if name and not (tables := [table for table in tables if slug(name) in table.names]):
+        named = (next(iter(table.names), "") for table in book.index.tables(path) if table.mechanics)
+        raise unknown("rule or table", name, [*rules, *filter(None, named)])
+    table = next((table for table in tables if table.mechanics), tables[0])
+    if table.problem and not table.mechanics:
+        raise table.problem
+    return (table.names.get(slug(name)) if name else None) or table.mechanics[0]

@@ -1,0 +1,64 @@
+"""What the words around a link to a table ask for, as in "Roll twice on [Omens]". Unclear words ask for no roll."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from roller.declared.sentence import Span, in_english
+
+_LINK = "\ufffc"
+_DICE = r"\d*d(?:\d+|%)(?: ?[-+] ?\d+)?"
+_NUMBERS = {"once": "", "twice": "2", "thrice": "3", "one": "", "two": "2", "three": "3", "four": "4", "five": "5"}
+_TIMES = re.compile(
+    rf"\b(once|twice|thrice)\b(?: more)?|\b({_DICE}|\d+|{'|'.join(_NUMBERS)}) (?:more )?(?:times?|rolls?)\b"
+)
+_WITH_A_DIE = re.compile(
+    rf"(?:\b(?:roll|rolling|with|using) (?:an? )?|^ *)({_DICE})(?= (?:on|in|from|against)\b| *\)? *$)"
+)
+_NEXT_ORDER = re.compile(rf"(?:,|\band|\bthen)(?= (?:roll|once|twice)\b[^{_LINK}]*{_LINK})")
+_A_MODIFIER = (
+    r"[-+−×x] ?\d|\d ?[x×]\B|\b(add|subtract|plus|minus|(dis)?advantage|highest|lowest|higher|lower|best|worst)"
+)
+_A_CONDITION = (
+    r"\b(not|never|no need|if|unless|may|might|or|each|every|per|until|choose|pick|select|ignor\w+)\b|n['’]t\b"
+)
+_ABOUT_ROLLING = re.compile(r"\b(re-?)?roll|\btable\b|\b(choose|pick|select)\b")
+_UNCLEAR = re.compile(rf"{_A_MODIFIER}|{_A_CONDITION}|\d|\b(two|three|four|five|six|several|many|times)\b")
+
+
+class Rolls(NamedTuple):
+    """How many `times` to roll, in notation, and any `die` that takes the place of the table's own."""
+
+    times: str = ""
+    die: str = ""
+
+
+def rolls_asked(spans: Sequence[Span]) -> Iterator[Rolls | None]:
+    """One for each link, in reading order. A link with no word about rolling stands for one result."""
+    text = in_english("".join(_words(spans))).lower()
+    for sentence in re.split(r"[.;!?](?:\s|$)|\n", text):
+        # "Roll twice on A, then roll on B" is two orders, while "Roll twice on A and B" is one that could mean either.
+        for clause in _NEXT_ORDER.split(sentence):
+            rolls = None if re.search(_A_CONDITION, sentence) and _ABOUT_ROLLING.search(sentence) else _asked(clause)
+            yield from [rolls if clause.count(_LINK) == 1 or rolls == Rolls() else None] * clause.count(_LINK)
+
+
+def _asked(clause: str) -> Rolls | None:
+    times = _TIMES.search(clause)
+    rest = _TIMES.sub("", clause, count=1)
+    die = _WITH_A_DIE.search(re.sub(" +", " ", rest))
+    if not (times or die or _ABOUT_ROLLING.search(clause)):
+        return Rolls()
+    order = re.sub(r"^.*?(?=\b(re-?)?roll)", "", rest.replace(die[1], "", 1) if die else rest)
+    if _UNCLEAR.search(order):
+        return None
+    count = (times[1] or times[2]) if times else ""
+    return Rolls(_NUMBERS.get(count, count), die[1] if die else "")
+
+
+def _words(spans: Sequence[Span]) -> Iterator[str]:
+    for span in spans:
+        if span.kind in ("link", "wiki", "break"):
+            yield "\n" if span.kind == "break" else _LINK
+        else:
+            yield from (span.text.replace(_LINK, ""), *_words(span.children))

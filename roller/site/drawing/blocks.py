@@ -1,0 +1,240 @@
+"""Draws a page's blocks, and those of the pages that it embeds."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from xml.etree.ElementTree import Element, SubElement
+
+from roller.book.blocks import is_block
+from roller.book.diagnostics import Cause
+from roller.book.index import Link
+from roller.book.page import UNRUN, Audience, Page
+from roller.book.tables.reading import Table
+from roller.book.tree import Node
+from roller.site.drawing.canvas import Canvas
+from roller.site.drawing.sentences import SentenceDrawer
+from roller.site.drawing.tables import TableDrawer
+from roller.site.page import PageContext
+from roller.site.parts import block_content
+from roller.views.markup import Html, fold, h
+
+DEEPEST_EMBED = 4
+MOST_EMBEDS = 500  # on one page
+
+# The callouts that Material has no colour for take that of their nearest kin.
+_KIN = {
+    "abstract": ("summary", "tldr"),
+    "danger": ("caution", "error"),
+    "failure": ("fail", "missing"),
+    "info": ("todo",),
+    "question": ("help", "faq"),
+    "quote": ("cite",),
+    "success": ("check", "done"),
+    "tip": ("hint", "important"),
+    "warning": ("attention",),
+}
+
+
+class BlockDrawer:
+    """`trail` has the embeds that lead here, each as its page and anchor."""
+
+    def __init__(self, canvas: Canvas, page: PageContext, trail: Sequence[tuple[str, str]] = ()) -> None:
+        self.canvas, self.page, self.trail, self.index = canvas, page, trail, page.book.index
+        source = page.source
+        self.blocks = {block.line: block for block in page.book.blocks(source)}
+        self.headings = {heading.node: heading for heading in source.headings}
+        self.tables = self.index.tables_in(source)
+        self._tables_at: dict[Node, list[Table]] = {}
+        for table in self.tables:
+            self._tables_at.setdefault(table.grid.node, []).append(table)
+        self.sentences = SentenceDrawer(canvas, page, is_embedded=bool(trail))
+        self.table_drawer = TableDrawer(self.sentences)
+
+    def draw_page(self, parent: Element) -> None:
+        source, nodes = self.page.source, self.page.source.tree.children
+        tops = sum(node.level == 1 for node in nodes)
+        has_title = source.title_heading or tops == 1 or re.search(r"<h1\b", source.published.text)
+        if not has_title and not source.front.flag("printed"):
+            self.canvas.text(SubElement(parent, "h1", id="top"), source.title)
+        opening = nodes.index(source.title_heading) + 1 if source.title_heading else 0
+        self.draw_all(nodes[:opening], parent)
+        self._redirect(parent)
+        self._facts(parent)
+        self.draw_all([node for node in nodes[opening:] if node.kind != "footnote"], parent)
+        if footnotes := [node for node in nodes if node.kind == "footnote"]:
+            SubElement(box := SubElement(parent, "div", {"class": "footnote"}), "hr")
+            self.draw_all(footnotes, SubElement(box, "ol"))
+        self.canvas.finish()
+
+    def _redirect(self, parent: Element) -> None:
+        if (link := self.index.redirect(self.page.source)) and (address := self.sentences.address(link)):
+            words = self.page.book.vault.page(link.path).title if link.is_page else link.path
+            go = None if self.page.printed else h("meta", http_equiv="refresh", content=f"0; url={address}")
+            self.canvas.html_block(
+                parent, h("div", go, h("p", "This page has moved to ", h("a", words, href=address), "."))
+            )
+
+    def _facts(self, parent: Element) -> None:
+        if (game := self.page.game) and (facts := list(self.page.source.properties.facts(game.facts))):
+            holder = SubElement(parent, "dl", {"class": "r-facts"})
+            for at in range(0, len(facts), 2):
+                self.draw_all(facts[at : at + 2], SubElement(holder, "div"))
+
+    def draw_all(self, nodes: Sequence[Node], parent: Element) -> None:
+        for node in nodes:
+            element = self._draw(node, parent)
+            if element is None:
+                continue
+            element.attrib |= {name: value for name, value in node.attrs.items() if name not in ("class", "id")}
+            if "class" in node.attrs:
+                element.set("class", f"{element.get('class', '')} {node.attrs['class']}".strip())
+            if self.trail:
+                continue
+            if "id" in node.attrs:
+                element.set("id", node.attrs["id"])
+            if block_id := node.meta.get("block_id"):
+                if node.kind == "heading" or "id" in node.attrs:
+                    self.canvas.aliases.append((element, [f"^{block_id}"]))
+                else:
+                    element.set("id", f"^{block_id}")
+
+    def _draw(self, node: Node, parent: Element) -> Element | None:
+        """Gives the element that takes the node's attributes."""
+        tables = self._tables_at.get(node, ())
+        if node.kind == "paragraph":
+            return self._paragraph(node, parent)
+        if node.kind == "heading":
+            return self._heading(node, parent)
+        if node.kind == "box":
+            return self._box(node, parent)
+        if node.kind == "table":
+            return self.table_drawer.draw(tables[0], parent) if tables else None
+        if node.kind == "html_block":
+            if html := re.sub(r"(?s)<!--.*?-->", "", self.table_drawer.in_html(node, tables)).strip():
+                self.canvas.html_block(parent, html)
+        elif is_block(node):
+            self._roller_block(node, parent)
+        elif node.kind in ("fence", "code_block"):
+            self._code(node, parent)
+        elif node.kind == "unrun":
+            what = next(name for kinds, name in UNRUN.items() if re.fullmatch(kinds, node.meta["info"].lower()))
+            folded = fold(f"{what}, which does not run here", h("pre", h("code", node.text)), style="r-unrun")
+            self.canvas.html_block(parent, h("div", folded, data_search_exclude="true"))
+        elif node.kind == "contents":
+            SubElement(parent, "p").text = None if self.trail else "[TOC]"
+        else:
+            return self._plain(node, self.table_drawer.holder(tables[0], parent) if tables else parent)
+        return None
+
+    def _plain(self, node: Node, parent: Element) -> Element:
+        element = SubElement(parent, node.tag)
+        if "checked" in node.meta:
+            self.canvas.html(element, h("input", type="checkbox", disabled=True, checked=node.meta["checked"]))
+            self.canvas.text(element, " ")
+        if node.holds_a_sentence:
+            self.sentences.draw(node.children, element)
+        else:
+            self.draw_all(node.children, element)
+        if node.kind == "footnote":
+            element.set("id", f"fn:{node.meta['label']}")
+            last = element[-1] if len(element) and element[-1].tag == "p" else element
+            back = {"class": "footnote-backref", "title": "Back to the text"}
+            self.canvas.linking(last, "a", f"#fnref:{node.meta['label']}", back).text = "↩"
+        return element
+
+    def _paragraph(self, node: Node, parent: Element) -> Element | None:
+        """An embedded page is a block of its own, so it parts the paragraph that it is in."""
+        if node.text == "[TOC]":
+            return self._draw(Node("contents"), parent)
+        if node.text and self.canvas.hand_over(parent, node.text):
+            return None
+        element = None
+        for link, run in groupby(node.children, self._embedded):
+            nodes = list(run)
+            if link:
+                for embed in nodes:
+                    self._embed(embed, link, parent)
+            elif any(each.text.strip() or each.kind not in ("text", "softbreak", "hardbreak") for each in nodes):
+                is_bare = node.meta.get("tight") and not (node.attrs or "block_id" in node.meta)
+                element = None if is_bare else SubElement(parent, "p")
+                self.sentences.draw(nodes, parent if element is None else element)
+        return element
+
+    def _heading(self, node: Node, parent: Element) -> Element:
+        if self.trail:  # no part of this page's contents
+            element = SubElement(parent, "p", {"class": "r-embedded-heading", "role": "heading", "aria-level": "3"})
+        else:
+            element = SubElement(parent, node.tag)
+            if heading := self.headings.get(node):
+                self.canvas.aliases.append((element, [heading.anchor, heading.github]))
+        self.sentences.draw(node.children, element, quiet=True)
+        return element
+
+    def _box(self, node: Node, parent: Element) -> Element | None:
+        kinds, folds = node.meta["kinds"], node.meta.get("fold")
+        title, body = (
+            (node.children[0], node.children[1:])
+            if node.children and node.children[0].kind == "title"
+            else (None, node.children)
+        )
+        tab = node.meta.get("tab")
+        if tab and self.canvas.hand_over(parent, f"{tab}\n    {self.canvas.marker(partial(self.draw_all, body))}"):
+            return None
+        kin = [kind for kind, aliases in _KIN.items() if set(aliases) & set(kinds)]
+        classes = [*["admonition"] * (not folds and not node.meta.get("bare")), *kinds, *kin]
+        element = SubElement(parent, "details" if folds else "div", {"class": " ".join(classes)})
+        if folds == "open":
+            element.set("open", "open")
+        if title:
+            top = SubElement(element, "summary") if folds else SubElement(element, "p", {"class": "admonition-title"})
+            self.sentences.draw(title.children, top, quiet=bool(folds))
+        self.draw_all(body, element)
+        return element
+
+    def _code(self, node: Node, parent: Element) -> None:
+        info = node.meta.get("info", "")
+        if node.kind == "code_block" or not self.canvas.highlighted(parent, node.meta["fence"], info, node.text):
+            language = {"class": f"language-{info.split()[0]}"} if info else {}
+            self.canvas.code(SubElement(parent, "pre", {"class": "highlight"}), node.text, language)
+
+    def _roller_block(self, node: Node, parent: Element) -> None:
+        block = self.blocks[node.line]
+        if self.trail and block.kind in ("sheet", "part"):
+            return  # each belongs to its own page, which the embed links to
+        content = block_content(block, self.page, "embedded-" if self.trail else "")
+        if isinstance(content, Html):
+            self.canvas.html_block(parent, h("div", content))
+        elif content:
+            source = Page(self.page.path, block.file, content, Audience.OWNER)
+            BlockDrawer(self.canvas, replace(self.page, source=source), self.trail).draw_all(
+                source.tree.children, parent
+            )
+
+    def _embedded(self, node: Node) -> Link | None:
+        """The page, section or block that a node shows in place."""
+        if node.kind != "embed":
+            return None
+        link = self.index.of_node(node, self.page.path)
+        return link if link.state == "found" and link.is_page and self.index.nodes_at(link) else None
+
+    def _embed(self, node: Node, link: Link, parent: Element) -> None:
+        source, trail = self.page.book.vault.page(link.path), [*self.trail, (link.path, link.anchor)]
+        nodes = self.index.nodes_at(link)
+        self.canvas.embeds += 1
+        holds_itself = link.path == self.page.path and nodes[0].line <= node.line < nodes[-1].end
+        if holds_itself or trail[-1] in self.trail or len(trail) > DEEPEST_EMBED or self.canvas.embeds > MOST_EMBEDS:
+            limits = f"An embed cannot hold itself, embeds go {DEEPEST_EMBED} deep, and a page takes {MOST_EMBEDS}."
+            self.page.warn(Cause.EMBED, node.line, f"This is shown as a link. {limits}")
+            self.sentences.draw([node], SubElement(parent, "p"))
+            return
+        box = SubElement(
+            parent, "section", {"class": "r-embed", **({} if self.trail else {"data-search-exclude": "true"})}
+        )
+        drawer = BlockDrawer(self.canvas, replace(self.page, source=source), trail)
+        drawer.draw_all(nodes, SubElement(box, "ul") if nodes[0].kind == "list_item" else box)
+        origin = self.canvas.linking(
+            SubElement(box, "p", {"class": "r-origin"}), "a", drawer.sentences.address(link), {}
+        )
+        self.canvas.text(origin, f"From {source.title}")

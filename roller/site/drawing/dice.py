@@ -1,0 +1,55 @@
+"""Dice to tap: those in a `dice: …` span, in our spelling or that of Obsidian's Dice Roller, and plain ones."""
+
+from collections.abc import Callable
+
+from roller.book.diagnostics import Cause
+from roller.declared.sentence import InlineDice, inline_dice
+from roller.errors import RollerError, quoted
+from roller.mechanics.mechanic import NotationMechanic
+from roller.mechanics.numbers import show
+from roller.site.figures import figure_html
+from roller.site.page import PageContext
+from roller.views.markup import Html, join
+from roller.views.sentence import inline_button
+
+
+def code_span_html(code: str, page: PageContext, line: Callable[[], int]) -> Html | None:
+    """None for ordinary code, and for a span of ours that cannot be worked out, which is reported."""
+    try:
+        if not (dice := inline_dice(code)):
+            return figure_html(code, page)
+        return _table_button(dice, page) if dice.table else _dice_button(dice, page)
+    except RollerError as error:
+        page.warn(Cause.DICE, line(), str(error))
+        return None
+
+
+def _dice_button(dice: InlineDice, page: PageContext) -> Html:
+    if dice.notation.startswith("#"):
+        raise RollerError("Only dice and tables roll, not notes with a tag. List those notes in a table.")
+    mechanic = NotationMechanic(dice.notation)
+    shown = join(mechanic.title) if page.printed else inline_button(mechanic.title, mechanic.title, dice=mechanic.title)
+    if not dice.average:
+        return shown
+    above, below = mechanic.odds({}).mean_ratio
+    return join(f"{show(above // below)} (", shown, ")")  # rounded down, as in a monster's hit points
+
+
+def _table_button(dice: InlineDice, page: PageContext) -> Html:
+    if dice.notation:
+        NotationMechanic(dice.notation)
+    index = page.book.index
+    link = index.follow(dice.table, page.path, wiki=True)
+    if link.state == "private":
+        return join(dice.words)
+    if not link.has_file:
+        raise RollerError(f"No page is called {quoted(dice.table.partition('#')[0])}. Add it, or correct the link.")
+    if not (table := index.table_at(link, insisting=True)):
+        raise RollerError(f"No table that rolls is at {quoted(dice.table)}. Check its ^id, and that it names its die.")
+    words = (f"{dice.notation} × " if dice.notation else "") + (dice.column or table.title)
+    if page.printed:
+        return join(words)
+    address = index.address(link.path, table.anchor)
+    return inline_button(
+        words, words, data_table=address, data_times=dice.notation or None, data_column=dice.column or None
+    )

@@ -1,0 +1,144 @@
+"""Draws the words, links, pictures and HTML of a sentence."""
+
+import html
+import re
+from collections.abc import Sequence
+from urllib.parse import quote
+from xml.etree.ElementTree import Element, SubElement
+
+from roller.book.index import PICTURE, Link
+from roller.book.links import IN_HTML, is_address
+from roller.book.tree import Node
+from roller.declared.sentence import wiki_words
+from roller.site.drawing.canvas import Canvas
+from roller.site.drawing.dice import code_span_html
+from roller.site.glossary import Glossary
+from roller.site.page import PageContext
+from roller.views.markup import Html, h, join
+from roller.views.sentence import inline_button, with_plain_dice
+
+_SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?\s*$")
+_PLAYERS = {"audio": (".mp3", ".wav", ".m4a", ".ogg", ".flac"), "video": (".mp4", ".webm", ".ogv", ".mov")}
+_NO_BUTTONS = r"a|button|code|kbd|pre|script|style|summary|svg|textarea|th|h[1-6]|option|label"
+_HTML_PIECES = re.compile(rf"<({_NO_BUTTONS})\b.*?(?:</\1\s*>|$)|<[^<>]*>|&#?\w+;|([^<&]+)", re.IGNORECASE | re.DOTALL)
+_IN_AN_ADDRESS = "%/:?#[]@!$&'()*+,;=^~"
+
+
+class SentenceDrawer:
+    """It `is_embedded` where its page is shown inside another, and then leaves every id to that one."""
+
+    def __init__(self, canvas: Canvas, page: PageContext, *, is_embedded: bool) -> None:
+        self.canvas, self.page, self.index, self.is_embedded = canvas, page, page.book.index, is_embedded
+        game, own_terms = page.game, page.source.env.get("abbreviations")
+        self.taps_dice = bool(game and game.taps_dice) and not page.printed
+        self.keeps_line_breaks = page.book.vault.keeps_line_breaks(page.path)
+        self.glossary = Glossary({**page.glossary.meanings, **own_terms}) if own_terms else page.glossary
+
+    def draw(self, nodes: Sequence[Node], parent: Element, *, quiet: bool = False) -> None:
+        """A `quiet` sentence, such as a heading or a link's words, gains no buttons."""
+        open_tags = 0
+        for node in nodes:
+            is_quiet = quiet or open_tags > 0
+            if node.kind == "text":
+                self._text(node.text, parent, quiet=is_quiet)
+            elif node.kind == "softbreak" and not self.keeps_line_breaks:
+                self.canvas.text(parent, "\n")
+            elif node.kind == "html_inline":
+                if tag := re.match(rf"<(/?)({_NO_BUTTONS})\b", node.text, re.IGNORECASE):
+                    open_tags += -1 if tag[1] else 1
+                self.canvas.html(parent, self.raw(node.text))
+            elif node.kind == "code_inline":
+                self._code(node, parent)
+            elif node.kind == "unrun_inline":
+                self.canvas.html(parent, h("span.r-unrun", "…", title=f"Obsidian works this out: {node.text}"))
+            elif node.kind == "footnote_ref":
+                self._footnote(node, parent)
+            elif node.kind == "image" or (
+                node.kind == "embed" and PICTURE.search(node.attrs["href"].partition("#")[0])
+            ):
+                self._picture(node, parent)
+            elif node.kind in ("link", "wiki", "embed"):
+                self._link(node, parent, quiet=is_quiet)
+            else:
+                inner = SubElement(parent, "del" if node.tag == "s" else node.tag, dict(node.attrs))
+                self.draw(node.children, inner, quiet=is_quiet)
+
+    def _text(self, text: str, parent: Element, *, quiet: bool) -> None:
+        for piece in with_plain_dice(text) if self.taps_dice and not quiet else [text]:
+            if isinstance(piece, Html):
+                self.canvas.html(parent, piece)
+                continue
+            for words, meaning in [(piece, "")] if quiet or self.page.printed else self.glossary.split(piece):
+                self.canvas.text(SubElement(parent, "abbr", title=meaning) if meaning else parent, words)
+
+    def _code(self, node: Node, parent: Element) -> None:
+        if (drawn := code_span_html(node.text.strip(), self.page, lambda: node.line)) is None:
+            self.canvas.code(parent, node.text, node.attrs)
+        else:
+            self.canvas.html(parent, drawn)
+
+    def _footnote(self, node: Node, parent: Element) -> None:
+        number, again = node.meta["id"] + 1, node.meta.get("subId")
+        label = node.meta.get("label") or f"inline-{number}"
+        mark = SubElement(
+            parent, "sup", id=f"fnref{'' if not again and not self.is_embedded else self.page.unique('-')}:{label}"
+        )
+        address = self.address(Link("found", self.page.path, f"fn:{label}"))
+        self.canvas.linking(mark, "a", address, {"class": "footnote-ref"}).text = str(number)
+
+    def _picture(self, node: Node, parent: Element) -> None:
+        link = self.index.of_node(node, self.page.path)
+        written = node.text if node.kind == "embed" else "".join(child.words for child in node.children)
+        size = _SIZE.search(written) if node.kind == "embed" or "|" in written else None
+        words = written[: size.start() if size else None].strip() or node.attrs.get("href", "")
+        if address := self.address(link):
+            attrs = {"alt": words, **({"width": size[1]} if size else {}), **node.attrs}
+            attrs.pop("href", None)
+            self.canvas.linking(parent, "img", address, attrs)
+        elif link.state != "private":
+            self.canvas.text(parent, words)
+
+    def _link(self, node: Node, parent: Element, *, quiet: bool) -> None:
+        link = self.index.of_node(node, self.page.path)
+        address = self.address(link)
+        if node.kind == "embed":
+            player = next((tag for tag in _PLAYERS if link.path.lower().endswith(_PLAYERS[tag])), "")
+            if player and address:
+                self.canvas.html(parent, h(player, controls=True, preload="none", src=address))
+            if link.state == "private" or (player and address):
+                return
+        inner = self.canvas.linking(parent, "a", address, node.attrs) if address else parent
+        if node.kind == "link":
+            self.draw(node.children, inner, quiet=True)
+        else:
+            self.canvas.text(inner, wiki_words(node.attrs["href"], node.text))
+        if not (quiet or self.page.printed or "class" in node.attrs) and (table := self.index.table_at(link)):
+            button = inline_button("Roll", table.title, data_table=self.index.address(link.path, table.anchor))
+            self.canvas.html(parent, join(" ", button))
+
+    def address(self, link: Link) -> str:
+        """From the page that is being built, or nothing if the link leads nowhere."""
+        if link.state == "elsewhere":
+            return quote(link.path, safe=_IN_AN_ADDRESS) if is_address(link.path) else ""
+        if not link.has_file:
+            return ""
+        anchor = f"#{link.anchor}" if link.anchor and link.state == "found" else ""
+        if link.path == self.page.path and anchor and not (link.query or self.is_embedded):
+            return anchor
+        return self.page.link(link.path) + f"?{link.query}" * bool(link.query) + anchor
+
+    def raw(self, markup: str, *, with_dice: bool = False) -> str:
+        """HTML as its writer meant it: GitHub finds files there from the page's own folder."""
+
+        def readdressed(found: re.Match[str]) -> str:
+            link = self.index.follow(html.unescape(found[2]), self.page.path)
+            if link.state == "private":
+                return f"{found[1]}\0"
+            return found[1] + html.escape(self.address(link)) if link.has_file and found[2][0] != "#" else found[0]
+
+        def tappable(piece: re.Match[str]) -> str:
+            return "".join(with_plain_dice(piece[2])) if piece[2] else piece[0]
+
+        markup = re.sub(r"<[^<>]+>", lambda tag: IN_HTML.sub(readdressed, tag[0]), markup)
+        markup = re.sub(r"""(?i)<img\b[^<>]*\0[^<>]*>|\s\w+=["']?\0["']?|\0""", "", markup)
+        return _HTML_PIECES.sub(tappable, markup) if with_dice and self.taps_dice else markup

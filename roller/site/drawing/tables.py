@@ -1,0 +1,79 @@
+"""Draws a table or a list, with what makes it roll."""
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement
+
+from roller.book.diagnostics import Cause
+from roller.book.tables.grid import HTML_TABLE
+from roller.book.tables.reading import Table
+from roller.book.tree import Node
+from roller.declared.table import RollableTable
+from roller.site.drawing.sentences import SentenceDrawer
+from roller.views.markup import Html, h
+from roller.views.tables import chances, heading_words, is_range, lot_html, problem_html, problem_text, rollers_html
+
+
+class TableDrawer:
+    def __init__(self, sentences: SentenceDrawer) -> None:
+        self.sentences, self.canvas, self.page = sentences, sentences.canvas, sentences.page
+
+    def holder(self, table: Table, parent: Element) -> Element:
+        """Where the table itself goes: under its button, if it has one."""
+        if not (rollers := self._rollers(table)):
+            return parent
+        self.canvas.html_block(holder := SubElement(parent, "div", {"class": "r-rollable"}), rollers)
+        return holder
+
+    def draw(self, table: Table, parent: Element) -> Element:
+        grid, holder = table.grid, self.holder(table, parent)
+        element = SubElement(holder, "table")
+        head, extra = SubElement(element, "thead") if grid.headed else None, chances(table)
+        body = SubElement(element, "tbody") if len(grid.rows) > grid.headed else element
+        for at, (row, sentences) in enumerate(zip(grid.node.children, grid.rows, strict=True)):
+            tag, line = (
+                ("th", SubElement(head, "tr")) if head is not None and not at else ("td", SubElement(body, "tr"))
+            )
+            for node, sentence in zip(row.children, sentences, strict=True):
+                cell = SubElement(line, tag, dict(node.attrs))
+                if tag == "th" and (words := heading_words(table, sentence)):
+                    self.canvas.text(cell, words)
+                else:
+                    self.sentences.draw(node.children, cell, quiet=tag == "th")
+                if table.mechanics and tag == "td" and is_range(sentence):
+                    cell.set("class", "r-range")
+            if extra:
+                SubElement(line, tag).text = extra[at]
+        if below := self._below(table):
+            self.canvas.html_block(parent, below)
+        return element if holder is parent else holder
+
+    def in_html(self, node: Node, tables: Sequence[Table]) -> str:
+        """The block as it was written, with a button above each of its tables that rolls."""
+        pieces, done = [], 0
+        for table in tables:
+            start = table.grid.offset
+            end = found.end() if (found := HTML_TABLE.match(node.text, start)) else start
+            before, own = (
+                self.sentences.raw(each, with_dice=True) for each in (node.text[done:start], node.text[start:end])
+            )
+            rollers = self._rollers(table)
+            pieces += [before, h("div.r-rollable", rollers, Html(own)) if rollers else own, self._below(table) or ""]
+            done = end
+        return "".join([*pieces, self.sentences.raw(node.text[done:], with_dice=True)])
+
+    def _rollers(self, table: Table) -> Html | None:
+        for mechanic in table.rollables:
+            mechanic.written["game"] = self.page.game.slug if self.page.game else ""
+        return rollers_html(table, self._place) if table.mechanics and not self.page.printed else None
+
+    def _place(self, mechanic: RollableTable) -> tuple[str, str]:
+        """Its id in the page that is being built, and the address at which the log finds it again."""
+        identity = self.page.unique(f"embedded-{mechanic.anchor}") if self.sentences.is_embedded else mechanic.anchor
+        return identity, self.page.book.index.address(self.page.path, mechanic.anchor)
+
+    def _below(self, table: Table) -> Html | None:
+        if table.problem:
+            advice = "If it is not meant to roll, put <!-- plain --> on the line above it."
+            self.page.warn(Cause.TABLE, table.problem.line or table.grid.line, f"{problem_text(table)} {advice}")
+        extra = problem_html(table) or (None if self.sentences.is_embedded else lot_html(table))
+        return h("div", extra, data_search_exclude="true") if extra and not self.page.printed else None

@@ -1,0 +1,61 @@
+"""Code spans that the build fills in: `chance: …`, `figure: …` and `ruling: …`."""
+
+import re
+
+from roller.declared.sentence import plain_text
+from roller.errors import RollerError, unknown
+from roller.mechanics.inputs import Input
+from roller.mechanics.numbers import show
+from roller.mechanics.percent import chance, percent
+from roller.site.page import PageContext
+from roller.views.markup import Html, h, join
+
+_CHANCE = re.compile(r"chance: ([^=]+)\sof\s+(.+?)(\s+\w+=.*)?", re.DOTALL)
+_INPUT_NAME = re.compile(r",?\s+(\w+)=")
+_NAMED = re.compile(r"(figure|ruling): ([\w-]+)\.([\w-]+)(?:\s+\|(.+))?", re.DOTALL)
+
+
+def figure_html(code: str, page: PageContext) -> Html | None:
+    """None for ordinary code."""
+    if match := _CHANCE.fullmatch(code):
+        return join(_chance(match[1], match[2], match[3] or "", page))
+    if not (match := _NAMED.fullmatch(code)):
+        return None
+    kind, game, name = match[1], page.settings.games.game(match[2]), match[3]
+    if name not in (known := game.figures if kind == "figure" else game.rulings):
+        raise unknown(kind, name, known)
+    if kind == "figure":
+        return join(show(game.figures[name]))
+    spec, value = game.rulings[name], game.rulings_in_force(page.settings.rulings)[name]
+    if match[4]:
+        return join(_wording(spec, value, match[4]))
+    changed = f" (set by this group; our default is {spec.show(spec.default)})" if value != spec.default else None
+    return h("span.r-ruling", h("strong", spec.show(value)), changed, data_ruling=f"{game.slug}.{name}")
+
+
+def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
+    """Of an outcome, by its name or its label, or of a label that may come beside one."""
+    mechanic = page.settings.games.target(target)
+    _, *given = _INPUT_NAME.split(inputs)
+    odds = mechanic.odds(mechanic.read(dict(zip(given[::2], given[1::2], strict=True)), page.settings.rulings))
+    if outcome in mechanic.outcomes:
+        return chance(odds, [outcome])
+    weights = {label: odds.also_weights.get(label, 0) for label in mechanic.also}
+    weights |= {word: odds.weight_of([name]) for name, label in mechanic.outcomes.items() for word in (label, name)}
+    for word, weight in weights.items():
+        if _plain(plain_text(word)) == _plain(plain_text(outcome)):
+            return percent(weight, odds)
+    raise unknown("outcome", outcome, [*mechanic.outcomes, *mechanic.also])
+
+
+def _plain(value: object) -> str:
+    return "".join(str(value).casefold().split())
+
+
+def _wording(spec: Input, value: object, cases: str) -> str:
+    """The words for the value in force, from `1: one die fewer | otherwise: # dice fewer`. `#` stands for the value."""
+    for case in cases.split("|"):
+        when, _, words = (part.strip() for part in case.partition(":"))
+        if when == "otherwise" or _plain(spec.parse(when)) == _plain(value):
+            return words.replace("#", spec.show(value))
+    raise RollerError(f"This has no words for {spec.show(value)}. End it with: | otherwise: your words")
