@@ -18,6 +18,7 @@ build: $(VENV)/.site
 	$(BIN)/mkdocs build --strict
 
 test: $(VENV)/.dev
+	npm test --silent
 	$(BIN)/python -m tests.get_browser
 	$(BIN)/python -m pytest -n 2 $(ARGS)
 

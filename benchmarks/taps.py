@@ -17,12 +17,13 @@ WARM_UP = 5
 REPEATS = 30
 
 # A game, the list that is filled, and the move. A plain roll changes nothing, and the others redraw the sheet.
+# Among many enemies, an attack is two taps, and both are counted.
 _TAPS = [
     ("rule-of-three", "skills", "skills/1"),
     ("elder-days", "traits", "traits/1"),
     ("elder-days", "traits", "point"),
     ("flesh-and-restraint", "enemies", "talent"),
-    ("flesh-and-restraint", "enemies", "enemies/1"),
+    ("flesh-and-restraint", "enemies", "attack"),
 ]
 _TAP = """async (move) => {
   const sheet = document.querySelector("roller-sheet"), status = sheet.querySelector("[role=status]");
@@ -30,6 +31,11 @@ _TAP = """async (move) => {
   const start = performance.now();
   sheet.querySelector(`[data-move="${move}"]`).click();
   await shown;
+  const target = status.querySelector(".r-targets button");
+  if (target) await new Promise((resolve) => {
+    new MutationObserver(resolve).observe(status, { childList: true });
+    target.click();
+  });
   await sheet.settled();
   sheet.offsetHeight; // count the layout too
   return performance.now() - start;
@@ -47,7 +53,7 @@ def _sheet(browser: Browser, site: str, game: str, key: str, rows: int) -> Page:
     page = browser.new_page(viewport={"width": 390, "height": 844}, service_workers="block")
     page.add_init_script(f"localStorage['roller:/book/:character:a'] ??= {json.dumps(record)}")
     page.goto(f"{site}{game}/play/")
-    page.wait_for_selector(f'[data-state="ready"] [data-move^="{key}/{rows}"]')
+    page.wait_for_selector(f'[data-state="ready"] :is([data-move^="{key}/{rows}"], [data-key^="{key}/{rows}"])')
     page.wait_for_timeout(1000)
     return page
 

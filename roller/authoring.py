@@ -11,17 +11,19 @@ from roller.mechanics.numbers import Number, counted, plus, show, signed
 from roller.mechanics.tabletop import Option
 
 if TYPE_CHECKING:
-    from roller.play.board import Board, Call, Sheet, Turn, field_like
+    from roller.play.board import Aimed, Board, Call, Sheet, Turn, field_like
     from roller.play.character import Character, Group, Row
-    from roller.play.fields import Capped, Mention, Passage, Track, Worked
+    from roller.play.fields import Capped, Clock, Mention, Passage, Track, Worked
 
 __all__ = [
     "PASS_OR_FAIL",
+    "Aimed",
     "Board",
     "Call",
     "Capped",
     "Character",
     "Choice",
+    "Clock",
     "Dice",
     "Flag",
     "Game",

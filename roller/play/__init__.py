@@ -1,1 +1,1 @@
-"""Play pages: character sheets, the moves made from them, and the records that a browser keeps."""
+"""Sheets, the state of a game in play, and the commands that change it. Nothing here draws or stores."""

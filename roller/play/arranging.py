@@ -7,7 +7,7 @@ from roller.play.character import GEAR, NOTES, Character, Group
 from roller.play.fields import Track
 
 
-class Section(NamedTuple):
+class SheetSection(NamedTuple):
     """A panel of moves, a group of fields, or both. `loose` are the group's fields or rows that no tile shows."""
 
     key: str
@@ -18,34 +18,49 @@ class Section(NamedTuple):
 
 
 def tracks(character: Character) -> list[str]:
-    return [name for name, spec in character.singles.items() if isinstance(spec, Track)]
+    """The character's own, which stay in view."""
+    groups = (group for group in character.groups if not (group.item or group.scene))
+    return [name for group in groups for name, spec in group.fields.items() if isinstance(spec, Track)]
 
 
-def sections(board: Board) -> list[Section]:
-    """Tracks and the first group head the sheet. Then come the moves, and then whatever they do not show."""
+def sections(board: Board) -> list[SheetSection]:
+    """Tracks and the first group head the sheet. Then come the moves, the scene, and whatever else there is.
+
+    A list of targets follows the first moves that are aimed at it.
+    """
     character = board.character
     on_tiles = {path for panel in board.panels for tile in panel.tiles for path in tile.shows} - {*tracks(character)}
     groups = {group.key: group for group in character.groups if not _is_stood_in_for(character, group)}
 
-    def section(key: str, title: str, panel: Panel | None, group: Group | None) -> Section:
-        paths = [] if not group else [row.key for row in character.rows(group.key)] if group.item else group.fields
-        return Section(key, title, panel, group, tuple(path for path in paths if path not in on_tiles))
+    def section(key: str, title: str, panel: Panel | None, group: Group | None) -> SheetSection:
+        paths = () if not group else paths_of(character, group)
+        return SheetSection(key, title, panel, group, tuple(path for path in paths if path not in on_tiles))
 
-    def alone(group: Group) -> Section:
+    def alone(group: Group) -> SheetSection:
         return section(group.key, group.title, None, groups.pop(group.key))
 
     edited = {panel.edits for panel in board.panels}
-    head = [
+    arranged = [
         alone(group)
         for index, group in enumerate(list(groups.values()))
-        if not group.item and (_has_track(group) or (index == 0 and group.key not in edited and group is not NOTES))
+        if not (group.item or group.scene)
+        and (_has_track(group) or (index == 0 and group.key not in edited and group is not NOTES))
     ]
-    moves = [
-        section(f"panel-{index}", panel.title, panel, groups.pop(panel.edits, None))
-        for index, panel in enumerate(board.panels)
-    ]
-    everything = [*head, *moves, *map(alone, list(groups.values()))]
-    return [each for each in everything if each.panel or each.loose or (each.group and each.group.item)]
+    for index, panel in enumerate(board.panels):
+        arranged.append(section(f"panel-{index}", panel.title, panel, groups.pop(panel.edits, None)))
+        targets = dict.fromkeys(tile.at for tile in panel.tiles if tile.at not in edited)
+        arranged += [alone(groups[key]) for key in targets if key in groups]
+    arranged += map(alone, sorted(groups.values(), key=lambda group: not group.scene))
+    return [each for each in arranged if each.panel or each.loose or (each.group and each.group.item)]
+
+
+def scene_sections(character: Character) -> list[SheetSection]:
+    groups = (group for group in character.groups if group.scene)
+    return [SheetSection(group.key, group.title, None, group, paths_of(character, group)) for group in groups]
+
+
+def paths_of(character: Character, group: Group) -> tuple[str, ...]:
+    return tuple(row.key for row in character.rows(group.key)) if group.item else tuple(group.fields)
 
 
 def _has_track(group: Group) -> bool:
@@ -54,6 +69,9 @@ def _has_track(group: Group) -> bool:
 
 def _is_stood_in_for(character: Character, group: Group) -> bool:
     """A sheet with gear or notes of its own needs no second place for them, unless that one is already in use."""
+    if group is not GEAR and group is not NOTES:
+        return False
+    own = {name for each in character.groups if not each.scene for name in ([each.key] if each.item else each.fields)}
     if group is GEAR:
-        return ("gear" in character.lists or "gear" in character.singles) and not character.rows(GEAR.key)
-    return group is NOTES and ("notes" in character.lists or "notes" in character.singles) and not character[NOTES.key]
+        return bool(own & {"gear", "items", "inventory", "equipment"}) and not character.rows(GEAR.key)
+    return "notes" in own and not character[NOTES.key]

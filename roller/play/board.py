@@ -1,6 +1,6 @@
 """What a sheet is: a game's fields, and the panels of moves that it lays out for a character."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from types import MappingProxyType
@@ -9,24 +9,38 @@ from typing import Any, NamedTuple
 from roller.errors import RollerError
 from roller.mechanics.dice_source import Result
 from roller.mechanics.game import Game
-from roller.mechanics.inputs import Choice, Input, Rulings, Values
+from roller.mechanics.inputs import Choice, Flag, Input, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.percent import chance
 from roller.mechanics.tabletop import Option, Tabletop
-from roller.play.character import Character, Group
+from roller.play.character import Character, Group, Row
+from roller.play.renaming import EarlierNames
+
+AT = "@"  # in a move's key, what comes before the row that it is aimed at
 
 
 class Sheet(NamedTuple):
-    """`was` maps a field, a list or "list/field" to its earlier name, whose stored value carries over."""
+    """A game's fields and moves. `was` has the earlier names of fields, whose stored values carry over.
+
+    `turns` names the field that orders a fight. `rolls` fill the fields of a new character or, under "list/field", of
+    a new row.
+    """
 
     game: Game
     groups: Sequence[Group]
     sample: Values
     lay_out: Callable[["Board", Character], None]
-    was: Mapping[str, str] = MappingProxyType({})
+    was: EarlierNames = MappingProxyType({})
+    turns: str = ""
+    rolls: Mapping[str, Callable[[Tabletop, Any], None]] = MappingProxyType({})
 
     @property
     def has_scene(self) -> bool:
         return any(group.scene for group in self.groups)
+
+    @property
+    def can_roll_a_character(self) -> bool:
+        return any("/" not in path for path in self.rolls)
 
     def character(self, identity: str, fields: Values) -> Character:
         return Character(identity, self.game.slug, self.groups, fields, self.was)
@@ -42,13 +56,18 @@ class Call(NamedTuple):
     def prospects(self) -> str:
         return self.mechanic.prospects(self.values)
 
+    @property
+    def chance(self) -> tuple[float, str]:
+        """Of a win, from 0 to 1 and in words. It raises past the work budget."""
+        return _chance(self.mechanic, tuple(self.values.items()))
+
 
 class Turn:
     """One tap being played. The first mechanic that it runs gives the verdict."""
 
     def __init__(self, table: Tabletop) -> None:
         self.table = table
-        self.verdict: tuple[Mechanic, Result] | None = None
+        self.verdict: tuple[Call, Result] | None = None
         self.offers: list[str] = []  # the keys of moves that may follow
         self.resets: list[str] = []  # the settings that this move used up
         self.news = ""  # what matters more than the verdict, such as a death
@@ -56,7 +75,7 @@ class Turn:
 
     def run(self, call: Call) -> Result:
         result = self.consult(call)
-        self.verdict = self.verdict or (call.mechanic, result)
+        self.verdict = self.verdict or (call, result)
         return result
 
     def consult(self, call: Call) -> Result:
@@ -74,7 +93,8 @@ class Tile(NamedTuple):
     """A move's button. `odds` is the roll whose chance it shows, and `what` its name in the log.
 
     One that `leads` takes a whole row, as a heading for those after it. It `shows` the fields and rows that are edited
-    at it, and `barred` says why it cannot be played now.
+    at it, and `barred` says why it cannot be played now. One that is aimed `at` a list is only a question, and its
+    `aim` gives the move itself for each `target`.
     """
 
     key: str
@@ -86,11 +106,24 @@ class Tile(NamedTuple):
     leads: bool = False
     shows: Sequence[str] = ()
     barred: str = ""
+    at: str = ""
+    aim: "Callable[[Row], Tile] | None" = None
+    target: Row | None = None
+
+
+class Aimed(NamedTuple):
+    """A move against one target. Its fields mean what a tile's do."""
+
+    what: str
+    move: Move
+    odds: Call | None = None
+    detail: str = ""
+    barred: str = ""
 
 
 @dataclass
 class Panel:
-    """`rule` names the mechanic whose section explains it, and `edits` the group that holds its data."""
+    """Moves under one title. `rule` is the mechanic whose section explains them, and `edits` their data's group."""
 
     title: str
     rule: str = ""
@@ -107,6 +140,7 @@ class Board:
     """
 
     def __init__(self, sheet: Sheet, character: Character, typed: Values, rulings: Rulings) -> None:
+        self.sheet = sheet
         self.game = sheet.game
         self.character = character
         self.typed = typed
@@ -133,7 +167,7 @@ class Board:
         try:
             value = spec.parse(typed)
         except RollerError as error:
-            if isinstance(spec, Choice):  # the option has left the sheet
+            if isinstance(spec, Choice | Flag):  # the option has left the sheet, or a move has used it up
                 typed = value
             else:
                 self.errors[name] = str(error)
@@ -166,6 +200,29 @@ class Board:
         self.moves[key] = Tile(key, label, detail, what, move, odds, leads, shown, self.barred or barred)
         self.panels[-1].tiles.append(self.moves[key])
 
+    def aimed(self, key: str, label: str, at: str, aim: Callable[[Row], "Aimed"], *, shows: Sequence[str] = ()) -> None:
+        """A move against one row of the list `at`. A row is looked at only when it is needed: there may be hundreds."""
+        barred = self.barred
+
+        def tile_at(row: Row) -> Tile:
+            what, move, odds, detail, why_not = aim(row)
+            return Tile(key + AT + row.key, label, detail, what, move, odds, barred=barred or why_not, target=row)
+
+        self.moves[key] = Tile(key, label, "", label, lambda _: None, shows=shows, barred=barred, at=at, aim=tile_at)
+        self.panels[-1].tiles.append(self.moves[key])
+
+    def targets(self, tile: Tile) -> Iterator[Tile]:
+        """An aimed move against each row that it can be played at now."""
+        aimed = map(tile.aim, self.character.rows(tile.at)) if tile.aim else ()
+        return (each for each in aimed if not each.barred)
+
+    def find(self, key: str) -> Tile | None:
+        """A move by its key, which may name a target."""
+        move, _, row = key.rpartition(AT)
+        if key in self.moves or not ((tile := self.moves.get(move)) and tile.aim):
+            return self.moves.get(key)
+        return next((tile.aim(each) for each in self.character.rows(tile.at) if each.key == row), None)
+
     def follow_up(self, key: str, label: str, what: str, move: Move) -> None:
         """A move that has no tile, and appears when another move offers it."""
         self.moves[key] = Tile(key, label, "", what, move, barred=self.barred)
@@ -174,6 +231,12 @@ class Board:
     def settings(self) -> dict[str, tuple[Input, object]]:
         """Those of every panel, each with what is typed in it."""
         return {name: each for panel in self.panels for name, each in panel.settings.items()}
+
+
+@lru_cache(maxsize=1024)
+def _chance(mechanic: Mechanic, values: tuple[tuple[str, Any], ...]) -> tuple[float, str]:
+    odds = mechanic.odds(dict(values))
+    return odds.weight_of(mechanic.wins) / odds.ways, chance(odds, mechanic.wins)
 
 
 @lru_cache(maxsize=1024, typed=True)

@@ -5,14 +5,14 @@ Being flat, any change is a small difference between two maps, which is all that
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Flag, Input, Numeric, Values, Words, read_number
+from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Values, Words, read_number
 from roller.mechanics.numbers import Number
-from roller.play.fields import Capped, Passage, Worked
-from roller.play.records import new_id
-from roller.play.renaming import carried_over
+from roller.play.fields import Capped, FieldChoice, Passage, Track, Worked
+from roller.play.records import id_after
+from roller.play.renaming import EarlierNames, carried_over
 
 MAX_ROWS = 100
 NAME = Words("Name")
@@ -20,10 +20,19 @@ NAME = Words("Name")
 Changes = dict[str, list[Any]]  # path to [before, after]; None is a field that is not there
 
 
+class BookEntry(TypedDict):
+    """Something in the rulebook, such as a monster, that a row can be made from. Its `fields` are as written there."""
+
+    name: str
+    address: str
+    fields: dict[str, str]
+
+
 class Group(NamedTuple):
     """A part of a sheet. With `item`, the name of one row, it is a list whose rows each have these fields.
 
-    A list that belongs to the `scene`, such as the enemies, is shared by all of the game's characters on a device.
+    One that belongs to the `scene`, such as the enemies, is shared by the whole table. A list with a `book` can be
+    added to from the rulebook; the page has those entries, so in the browser it is empty.
     """
 
     key: str
@@ -31,12 +40,14 @@ class Group(NamedTuple):
     fields: Mapping[str, Input]
     item: str = ""
     scene: bool = False
+    book: Sequence[BookEntry] | None = None
 
 
 # Every sheet has these. No game's own field can start with a plus.
 GEAR = Group("+gear", "Gear", {"name": Words("Item")}, item="item")
 NOTES = Group("+notes", "Notes", {"+notes": Passage("Notes")})
 COPY_OF = "+copy-of"  # in a character that came from another game's sheet, the original's id
+ENTRY = "+entry"  # in a row that was made from the book, the address of its entry
 
 
 class Character:
@@ -46,7 +57,7 @@ class Character:
     """
 
     def __init__(
-        self, identity: str, game: str, groups: Sequence[Group], fields: Values, was: Mapping[str, str] | None = None
+        self, identity: str, game: str, groups: Sequence[Group], fields: Values, was: EarlierNames | None = None
     ) -> None:
         self.id = identity
         self.game = game
@@ -56,9 +67,11 @@ class Character:
         self.singles |= {name: spec for group in self.groups if not group.item for name, spec in group.fields.items()}
         self.fields: dict[str, Any] = _defaults(self.singles)
         self.kept: dict[str, Any] = {}
+        self.unfit: set[str] = set()  # the choices whose stored option the sheet no longer has
         self._formulas = {name for group in groups for name, spec in group.fields.items() if _has_formula(spec)}
         self._rows: dict[str, set[str]] = {key: set() for key in self.lists}
-        fields, self.old_paths = carried_over(fields, was or {}, self.find)
+        fields, self.new_paths = carried_over(fields, was or {}, self.find)
+        self.defaulted = self.fields.keys() - fields.keys()
         self._load(fields)
 
     @property
@@ -69,7 +82,7 @@ class Character:
     def stored(self) -> dict[str, Any]:
         """Everything to be saved. A renamed field stays under its old name too, in case the name is put back."""
         values = self.fields | self.kept
-        return values | {old: values[new] for new, old in self.old_paths.items() if new in values}
+        return values | {old: values[new] for old, new in self.new_paths.items() if new in values}
 
     def find(self, path: str) -> Input | None:
         key, _, rest = path.partition("/")
@@ -99,8 +112,9 @@ class Character:
 
     def __setitem__(self, path: str, value: object) -> None:
         value = self.spec(path).read(path.rpartition("/")[2], value)
-        if self.fields.get(path) != value:
+        if self.fields.get(path) != value or path in self.unfit:
             self.kept.pop(path, None)
+            self.unfit.discard(path)
         self.fields[path] = value
         if row := path.rpartition("/")[0]:
             self._rows[path.partition("/")[0]].add(row)
@@ -112,7 +126,7 @@ class Character:
             value = max(spec.low, min(value if spec.halves else int(value), self.limit(path)))
         elif isinstance(spec, Flag):
             value = value > 0
-        if value != self[path]:
+        if value != self[path] or path in self.unfit:
             self[path] = value
 
     def limit(self, path: str) -> Number:
@@ -139,9 +153,10 @@ class Character:
         rows = self.rows(key)
         if len(rows) >= MAX_ROWS:
             raise RollerError(f"{group.title} is at its limit of {MAX_ROWS} rows. Remove some.")
-        row = Row(self, f"{key}/{new_id()}")
+        row = Row(self, f"{key}/{id_after(each.key.partition('/')[2] for each in rows)}")
         for name, default in _defaults(group.fields).items():
             row[name] = values.get(name, default)
+        start_tracks(row, {name: spec for name, spec in group.fields.items() if name not in values})
         return row
 
     def _holder(self, path: str) -> "Character | Row":
@@ -158,6 +173,11 @@ class Character:
                 self.fields[path] = spec.parse(value)
             except RollerError:
                 self.fields[path], self.kept[path] = _nearest(spec, value), value
+                if isinstance(spec, Choice):
+                    self.unfit.add(path)
+            else:
+                if type(spec) is FieldChoice and self.fields[path] != value:  # in case the old name is put back
+                    self.kept[path] = value
         for row in {path.rpartition("/")[0] for path in self.fields} - {""}:
             self._rows[row.partition("/")[0]].add(row)
         for key, group in self.lists.items():
@@ -190,6 +210,13 @@ class Row:
 
     def remove(self) -> None:
         self.character.remove(self.key)
+
+
+def start_tracks(holder: Character | Row, specs: Mapping[str, Input]) -> None:
+    """Gives their first value to the tracks among these whose start follows from other fields."""
+    for name, spec in specs.items():
+        if isinstance(spec, Track) and spec.start:
+            holder.put(name, spec.start(holder))
 
 
 def changes_between(before: Values, after: Values) -> Changes:

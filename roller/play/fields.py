@@ -1,12 +1,12 @@
 """The kinds of field that only a sheet has. Any input of a rule can be a field too."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from roller.errors import RollerError
-from roller.mechanics.inputs import Input, Numeric, Words
-from roller.mechanics.numbers import Number
+from roller.mechanics.inputs import Choice, Input, Numeric, Words
+from roller.mechanics.numbers import Number, show
 
 Formula = Callable[[Any], Number]
 """Works a number out from the character or, for a field of a row, from that row."""
@@ -19,21 +19,42 @@ class Capped(Numeric):
     limit: Formula | str | None = field(default=None, kw_only=True)
 
 
+@dataclass
 class Track(Capped):
-    """Boxes to tap, such as health or stress. Tracks head the sheet and stay in view."""
+    """Boxes to tap, such as health or stress. `start` gives its first value, where that follows from other fields."""
+
+    start: Formula | None = field(default=None, kw_only=True)
+
+
+class Clock(Track):
+    """A track that is drawn as a wheel."""
 
 
 @dataclass
 class Worked(Input):
-    """A value that follows from other fields, and is never stored."""
+    """A value that follows from other fields, and is never stored. One that `is_condition` is a yes or a no."""
 
     formula: Formula
+    is_condition: bool = False
 
     def parse(self, raw: object) -> Any:
         raise RollerError("This is worked out from other fields. Change those instead.")
 
     def accepts(self) -> str:
         return "nothing"
+
+    def show(self, value: Number) -> str:
+        return ("yes" if value else "no") if self.is_condition else show(value)
+
+
+@dataclass
+class FieldChoice(Choice):
+    """A choice between other fields. `renamed` leads from their earlier names, in small letters, to today's options."""
+
+    renamed: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+
+    def parse(self, raw: object) -> Any:
+        return super().parse(self.renamed.get(raw.lower(), raw) if isinstance(raw, str) else raw)
 
 
 @dataclass

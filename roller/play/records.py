@@ -1,17 +1,17 @@
-"""The records that a browser stores, as Python makes and takes them. docs/guide/saved-data.md describes them."""
+"""The records that a browser stores, as Python makes and takes them. docs/guide/saved-data.md describes them.
+
+web/storage/formats.js checks every record, whether stored, imported, linked or heard, before Python sees it.
+"""
 
 import os
-import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from roller.dice.rolling import Thrown
-from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Input, Values
 
 VERSION = 2
-ID = re.compile(r"[a-z0-9]{1,32}")
 
 Record = dict[str, Any]
 """A record of any kind, which has not been checked."""
@@ -33,7 +33,7 @@ class SceneRecord(TypedDict):
 
 
 class Undo(TypedDict):
-    """Each change is a path's value before and after. With no `character`, only the scene changed."""
+    """What takes a change back: each path's value before and after. With no `character`, only the scene changed."""
 
     character: str
     game: str
@@ -47,8 +47,15 @@ class LoggedDie(TypedDict):
     kept: bool
 
 
+class Luck(TypedDict):
+    """A roll's chance of success, from 0 to 1, and whether it succeeded."""
+
+    chance: float
+    won: bool
+
+
 class LogEntry(TypedDict):
-    """`again` is the request that repeats it, and `against` the difficulty that it would use, in words."""
+    """One line of the log. `again` is the request that repeats it, and `against` its difficulty in words."""
 
     version: int
     id: str
@@ -64,6 +71,7 @@ class LogEntry(TypedDict):
     against: str
     undo: Undo | None
     undone: bool
+    luck: NotRequired[Luck]
 
 
 _MOST_LINES = 14
@@ -74,6 +82,14 @@ _MOST_DICE = 30
 def new_id() -> str:
     """Sorts by time, and differs between tabs."""
     return f"{time.time_ns() // 1_000_000:011x}{os.urandom(4).hex()}"
+
+
+def id_after(earlier: Iterable[str]) -> str:
+    """A new id that sorts after these, even if they were made in the same instant or by a clock that runs fast."""
+    fresh = new_id()
+    alike = (each for each in earlier if len(each) == len(fresh) and not each.strip("0123456789abcdef"))
+    last = max(alike, default="")
+    return fresh if fresh > last else f"{int(last[:11], 16) + 1:011x}{fresh[11:]}"
 
 
 def log_entry(
@@ -88,10 +104,11 @@ def log_entry(
     again: Record | None = None,
     against: str = "",
     undo: Undo | None = None,
+    most_lines: int = _MOST_LINES,
 ) -> LogEntry:
     """Long rolls are cut short, so that a full log always fits in a browser's storage."""
-    if len(lines) > _MOST_LINES:
-        lines = [*lines[: _MOST_LINES - 4], f"… {len(lines) - _MOST_LINES + 1} more steps …", *lines[-3:]]
+    if len(lines) > most_lines:
+        lines = [*lines[: most_lines - 4], f"… {len(lines) - most_lines + 1} more steps …", *lines[-3:]]
     return {
         "version": VERSION,
         "id": new_id(),
@@ -114,27 +131,3 @@ def challenge_text(specs: Mapping[str, Input], values: Values) -> str:
     """What the GM set for a roll, such as "DC 11"."""
     set_by_gm = {name: spec for name, spec in specs.items() if spec.challenge and values.get(name) is not None}
     return ", ".join(f"{spec.label} {spec.show(values[name])}" for name, spec in set_by_gm.items())
-
-
-def check_version(record: Any) -> None:
-    """A link may carry a character of any released version, since all of them have one shape."""
-    check_shape(record, {"version": int})
-    if record["version"] > VERSION:
-        raise RollerError(f"It is version {record['version']}, from a newer rulebook. Update this site to open it.")
-    if record["version"] < 1:
-        raise RollerError(f"It claims version {record['version']}, which does not exist.")
-
-
-def check_shape(record: Any, shape: Mapping[str, Any]) -> None:
-    if not isinstance(record, dict):
-        raise RollerError("It is not a JSON object.")
-    for key, kind in shape.items():
-        if key not in record or not isinstance(record[key], kind):
-            raise RollerError(f'Its "{key}" is missing or of the wrong kind.')
-
-
-def check_record(record: Any, shape: Mapping[str, Any]) -> None:
-    check_version(record)
-    check_shape(record, {"id": str, **shape})
-    if not ID.fullmatch(record["id"]):
-        raise RollerError(f"Its id {quoted(record['id'])} is not 1 to 32 small letters and digits.")

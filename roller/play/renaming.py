@@ -1,36 +1,47 @@
 """Carries stored values over to the fields that a sheet has renamed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from roller.mechanics.inputs import Input, Values
 
+EarlierNames = Mapping[str, str | Sequence[str]]
+"""The name or names that a field, a list or a "list/field" has had. They match in any letter case."""
+
+
+def earlier_names(was: EarlierNames, name: str) -> Sequence[str]:
+    names = was.get(name, ())
+    return [names] if isinstance(names, str) else names
+
 
 def carried_over(
-    stored: Values, was: Mapping[str, str], find: Callable[[str], Input | None]
+    stored: Values, was: EarlierNames, find: Callable[[str], Input | None]
 ) -> tuple[Values, dict[str, str]]:
-    """The values under today's paths, and the old path of each that moved.
+    """The values under today's paths, and today's path for each old one. `find` gives today's field at a path.
 
-    `was` maps a field, a list or "list/field" to its earlier name, and `find` gives today's field at a path.
+    Of two old names, the one that is stored first was in use last, since what a sheet has no place for is saved last.
     """
     if not was:
         return stored, {}
-    renamed = {(new.rpartition("/")[0], old): new.rpartition("/")[2] for new, old in was.items()}
+    renamed = {
+        (new.rpartition("/")[0], old.lower()): new.rpartition("/")[2] for new in was for old in earlier_names(was, new)
+    }
     values: dict[str, Any] = dict(stored)
-    old_paths = {}
+    new_paths: dict[str, str] = {}
+    filled = set()
     for old, value in stored.items():
         key, *rest = old.split("/")
-        key = renamed.get(("", key), key)
-        new = "/".join([key, *rest[:-1], *(renamed.get((key, name), name) for name in rest[-1:])])
+        key = renamed.get(("", key.lower()), key)
+        new = "/".join([key, *rest[:-1], *(renamed.get((key, name.lower()), name) for name in rest[-1:])])
         if new == old or not (spec := find(new)):
             continue
         if find(old):  # the old name has gone to another field, so its value can be trusted only once
-            if new not in stored:
-                values[new] = value
+            values.setdefault(new, value)
             continue
         # A default may have been saved after the renaming, but before the sheet said what the field was.
-        if stored.get(new, spec.default) == spec.default:
+        if new not in filled and stored.get(new, spec.default) == spec.default:
             values[new] = value
         del values[old]
-        old_paths[new] = old
-    return values, old_paths
+        filled.add(new)
+        new_paths[old] = new
+    return values, new_paths

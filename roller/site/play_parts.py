@@ -11,7 +11,7 @@ from roller.play.board import Sheet
 from roller.site.label_links import with_label_links
 from roller.site.page import PageContext
 from roller.views.markup import Html, h, join
-from roller.views.play import Links, play_html, sheet_html
+from roller.views.play import PageLinks, play_html, sheet_html
 from roller.views.screen import screen_html
 
 SCREEN_PAGE = "gm-screen.md"
@@ -50,7 +50,7 @@ def screen(page: PageContext, slug: str) -> Html:
     return join(drawn, h("h2", "Reference", id="reference"), h("ul", rules))
 
 
-def _drawn(draw: Callable[[Sheet, Rulings, Links], Html], page: PageContext, slug: str) -> Html:
+def _drawn(draw: Callable[[Sheet, Rulings, PageLinks], Html], page: PageContext, slug: str) -> Html:
     sheet = page.settings.games.sheet(slug)
     drawn = draw(sheet, page.settings.rulings, _links(page, slug))
     if any(heading.anchor == "play" for heading in page.source.headings):  # that heading has the anchor already
@@ -58,7 +58,7 @@ def _drawn(draw: Callable[[Sheet, Rulings, Links], Html], page: PageContext, slu
     return with_label_links(drawn, sheet.game.mechanics.values(), page)
 
 
-def _links(page: PageContext, slug: str) -> Links:
+def _links(page: PageContext, slug: str) -> PageLinks:
     game = page.folders.get(slug) or GameFolder(slug, slug, slug)
     mechanics = page.settings.games.game(slug).mechanics
     rules = {name: f"{page.link(path)}#{rule_anchor(mechanics[name].title)}" for name, path in game.rule_pages.items()}
@@ -68,7 +68,7 @@ def _links(page: PageContext, slug: str) -> Links:
     dice = "dice.md" if page.path == game.screen and page.has_page("dice.md") else ""  # a sheet has a box for them
     pages = {"House rules": house and house.home, "Dice": dice}
     others = {label: page.link(path) for label, path in pages.items() if path and path != page.path}
-    return Links(rules, others, play=page.link(game.play) if game.play else "")
+    return PageLinks(rules, others, play=page.link(game.play) if game.play else "")
 
 
 def under_the_screen(reference: str) -> str:

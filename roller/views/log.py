@@ -14,6 +14,7 @@ def log_html(game: str | None = None) -> Html:
         result_slot(),
         h("p.r-unsent", h("span"), button("Send all", action="send"), hidden=True),
         h("p.r-note", "No rolls yet.", data_slot="empty"),
+        _luck(),
         h("ol.r-entries"),
         h(
             "div.r-options",
@@ -24,6 +25,13 @@ def log_html(game: str | None = None) -> Html:
         h("template", _entry()),
         game=game,
     )
+
+
+def _luck() -> Html:
+    heading = h("tr", (h("th", word, scope="col") for word in ("Who", "Rolls", "Successes", "Expected")))
+    note = "Rolls from a sheet that could succeed or fail, since the last break of six hours."
+    table = h("table.r-table", h("thead", heading), h("tbody"))
+    return fold("The evening's luck", table, h("p.r-note", note), style="r-luck", hidden=True)
 
 
 def _entry() -> Html:

@@ -7,21 +7,22 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from roller.dice.budget import Budget
-from roller.mechanics.inputs import Rulings
+from roller.mechanics.inputs import Rulings, Values
 from roller.play.arranging import tracks
 from roller.play.board import Board, Sheet
 from roller.play.character import Character
 from roller.play.opening import open_board
+from roller.play.wording import value_text
 from roller.views.calculator import result_slot, state_slot
 from roller.views.discord import discord_html
 from roller.views.form import error_slot, faces_field, text_box
 from roller.views.log import backup_html, log_html
 from roller.views.markup import Content, Html, button, fold, h, join, live
 from roller.views.sheet import body_html
-from roller.views.sheet_fields import gauge, value_text
+from roller.views.sheet_fields import gauge
 
 
-class Links(NamedTuple):
+class PageLinks(NamedTuple):
     """URLs from the page. `rules` has each rule's by name, or at "" the page whose anchors are those names."""
 
     rules: Mapping[str, str] = MappingProxyType({})
@@ -29,7 +30,7 @@ class Links(NamedTuple):
     play: str = ""
 
 
-def play_html(sheet: Sheet, rulings: Rulings, links: Links) -> Html:
+def play_html(sheet: Sheet, rulings: Rulings, links: PageLinks) -> Html:
     log = h("h2.r-title", "Roll log", id="roll-log"), log_html(sheet.game.slug)
     side = h("div.r-play-log", log, device_folds(), data_search_exclude="true")
     return h("div.r-play", sheet_html(sheet, rulings, links), side)
@@ -44,24 +45,29 @@ def device_folds() -> Html:
 
 def preview_html(sheet: Sheet, rulings: Rulings, source: str) -> Html:
     """A sheet that stores nothing. Its requests go to the operation "preview", with this `source`."""
-    return sheet_html(sheet, rulings, Links(), data_preview=source)
+    return sheet_html(sheet, rulings, PageLinks(), data_preview=source)
 
 
-def sheet_html(sheet: Sheet, rulings: Rulings, links: Links, **attributes: object) -> Html:
+def sheet_html(sheet: Sheet, rulings: Rulings, links: PageLinks, **attributes: object) -> Html:
     """The sheet as it is built, showing the sample character."""
     sample = sheet.character("sample", sheet.sample)
     with Budget():
         board = open_board(sheet, sample, {}, rulings)
-        parts = sheet_parts(board, [], (), links.rules)
-    has_gm_link = sheet.has_scene or any(spec.challenge for spec, _ in board.settings.values())
+        parts = sheet_parts(board, [], (), links.rules, {})
+    has_gm_link = any(spec.challenge for spec, _ in board.settings.values())
     actions = (
         button("Copy character link", action="share-character"),
         button("Copy GM link", action="share-challenge") if has_gm_link else None,
         button("Delete character", action="delete"),
     )
+    rolled = button("Roll a character", action="roll-character", style="r-quiet")
     return live(
         "roller-sheet",
-        toolbar(links, button("New character", action="new", style="r-quiet")),
+        toolbar(
+            links,
+            button("New character", action="new", style="r-quiet"),
+            rolled if sheet.can_roll_a_character else None,
+        ),
         h("div.r-offer", hidden=True, tabindex=-1),
         h("div", data_part="strays"),
         h(
@@ -74,20 +80,30 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: Links, **attributes: objec
         id="play",
         game=sheet.game.slug,
         data_rules=json.dumps(dict(links.rules)),
-        data_scene=sheet.has_scene,
+        data_books=books_json(sheet),
         **attributes,
     )
 
 
-def toolbar(links: Links, *buttons: Content) -> Html:
+def books_json(sheet: Sheet) -> str | None:
+    """What each list can be added to from. Only the pages that show the sheet carry it."""
+    books = {group.key: group.book for group in sheet.groups if group.book}
+    return json.dumps(books, ensure_ascii=False, separators=(",", ":")) if books else None
+
+
+def toolbar(links: PageLinks, *buttons: Content) -> Html:
     return h("div.r-toolbar", buttons, (h("a.r-quiet", label, href=url) for label, url in links.pages.items()))
 
 
 def sheet_parts(
-    board: Board, stored: Sequence[tuple[str, str]], editing: Collection[str], rules: Mapping[str, str]
+    board: Board,
+    stored: Sequence[tuple[str, str]],
+    editing: Collection[str],
+    rules: Mapping[str, str],
+    leftovers: Values,
 ) -> dict[str, str]:
     """`stored` has the id and name of each character on the device. With none, the board is the sample's."""
-    return {"who": _who(board, stored), "board": body_html(board, editing, rules)}
+    return {"who": _who(board, stored), "board": body_html(board, editing, rules, leftovers)}
 
 
 def nobody_parts() -> dict[str, str]:

@@ -1,35 +1,43 @@
-"""The GM's screen as HTML: the difficulty, a card for each character, the scene, and private notes."""
+"""The GM's screen as HTML: the difficulty, the turns, the scene, a card for each character, and private notes."""
 
+import json
 from collections.abc import Collection, Sequence
 
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Input, Numeric, Rulings
-from roller.play.arranging import Section, sections
+from roller.mechanics.numbers import counted, show
+from roller.play.arranging import scene_sections, sections
 from roller.play.board import Board, Sheet
 from roller.play.fields import Passage, Track, Worked
+from roller.play.moves import settled
 from roller.play.opening import open_board
+from roller.play.turn_order import Fighter, TurnOrder
+from roller.play.wording import value_text
 from roller.views.calculator import result_slot, state_slot
 from roller.views.form import NOT_PROSE, error_slot, text_box
 from roller.views.log import log_html
 from roller.views.markup import Content, Html, button, fold, h, join, live
-from roller.views.play import Links, condition_html, device_folds, toolbar
+from roller.views.play import PageLinks, books_json, condition_html, device_folds, toolbar
 from roller.views.sheet import section_html, settings_html, titled_section
-from roller.views.sheet_fields import maxima_of, passage, value_text
+from roller.views.sheet_fields import maxima_of, passage
 from roller.views.tiles import tile_chance
 
 
-def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: Links) -> Html:
+def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: PageLinks) -> Html:
     """A game with no sheet has no characters to show, and keeps the notes."""
     notes = passage("screen:notes", "notes", Passage("Only on this device, and in no link"), "")
     table: Content = None
     if sheet:
         blank = open_board(sheet, sheet.character("", {}), {}, rulings)
-        parts = screen_parts(blank, [], ())
+        parts = screen_parts(blank, [], TurnOrder(sheet, blank.character, []), (), (), 0)
         difficulty = h("div", parts["difficulty"], data_part="difficulty")
+        share = h("div.r-options", button("Copy GM link", action="share-challenge"))
         table = (
-            titled_section("Difficulty", difficulty, _share()) if gm_settings(blank) or sheet.has_scene else None,
-            titled_section("Characters", h("div.r-cards", parts["cards"], data_part="cards"), _paste_box()),
+            titled_section("Difficulty", difficulty, share) if gm_settings(blank) else None,
+            h("div", parts["turns"], data_part="turns"),
             h("div.r-board", parts["scene"], data_part="scene"),
+            h("div.r-options", button("Copy scene link", action="share-scene")) if sheet.has_scene else None,
+            titled_section("Characters", h("div.r-cards", parts["cards"], data_part="cards"), _paste_box()),
         )
     screen = live(
         "roller-screen",
@@ -39,19 +47,32 @@ def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: Links)
         h("div.r-dock", state_slot(), result_slot()),
         game=game.slug,
         data_play=links.play or None,
-        data_scene=bool(sheet and sheet.has_scene),
+        data_books=sheet and books_json(sheet),
     )
     log = fold("Roll log", log_html(game.slug))
     return join(screen, h("div.r-play-log", log, device_folds(), data_search_exclude="true"))
 
 
-def screen_parts(blank: Board, boards: Sequence[Board], editing: Collection[str]) -> dict[str, str]:
-    """`blank` is the board of nobody in particular, which has the scene and the settings that all share."""
+def screen_parts(
+    blank: Board,
+    boards: Sequence[Board],
+    order: TurnOrder,
+    editing: Collection[str],
+    guests: Collection[str],
+    removed: int,
+) -> dict[str, str]:
+    """`blank` is the board of nobody in particular, which has the scene and the settings that all share.
+
+    `guests` are the characters of a live table, and `removed` counts the cards that have been taken off.
+    """
     nobody = h("p.r-note", "No characters yet. Ask each player for their link, from Copy character link.")
+    cards = [_card(board, board.character.id in guests) for board in boards]
+    back = button(f"Show {counted(removed, 'removed card')}", action="show-cards", style="r-quiet")
     return {
         "difficulty": settings_html(gm_settings(blank), blank.in_force, "screen"),
-        "cards": join(map(_card, boards)) if boards else nobody,
-        "scene": join(section_html(blank, each, each.key in editing, {}) for each in _scene(blank)),
+        "turns": _turns(order, by_score=bool(blank.sheet.turns)),
+        "cards": join(cards or nobody, h("p", back) if removed else None),
+        "scene": join(section_html(blank, each, editing, {}) for each in scene_sections(blank.character)),
     }
 
 
@@ -61,16 +82,38 @@ def gm_settings(board: Board) -> dict[str, tuple[Input, object]]:
     return {name: each for name, each in settings.items() if each[0].challenge} or settings
 
 
-def _scene(board: Board) -> list[Section]:
-    character = board.character
-    return [
-        Section(group.key, group.title, None, group, tuple(row.key for row in character.rows(group.key)))
-        for group in character.groups
-        if group.scene
-    ]
+def _turns(order: TurnOrder, *, by_score: bool) -> Html:
+    """A tap on a name gives it the turn."""
+
+    def turn_button(*label: Content, to: Fighter, rounds: int, identity: str | None = None) -> Html:
+        return button(*label, action="turn", data_turn=json.dumps([to.key, to.score, rounds]), id=identity)
+
+    if len(order.fighters) < (1 if by_score else 2):
+        return Html("")
+    names = (
+        h(
+            "li",
+            turn_button(
+                h("bdi", each.name),
+                (" ", h("small", show(each.score))) if by_score else None,
+                to=each,
+                rounds=order.round,
+            ),
+            aria_current="true" if each == order.now else None,
+            data_key=each.key,
+        )
+        for each in order.fighters
+    )
+    following, rounds = order.after(order.now)
+    controls = (
+        h("b", f"Round {order.round}" if order.now else ""),
+        button("Start again", action="turn", style="r-quiet", data_turn="[]") if order.now else None,
+        turn_button("Next" if order.now else "Start", to=following, rounds=rounds, identity="screen:next"),
+    )
+    return titled_section("Turns", h("ol.r-turns", names), h("div.r-round", controls, aria_live="polite"))
 
 
-def _card(board: Board) -> Html:
+def _card(board: Board, is_guest: bool) -> Html:
     character = board.character
     maxima = maxima_of(character.singles.values())
     numbers = [
@@ -78,34 +121,26 @@ def _card(board: Board) -> Html:
         for section in sections(board)
         for path in section.loose
         if isinstance(spec := character.singles.get(path), Numeric | Worked)
-        and not (isinstance(spec, Track) or path in maxima)
+        and not (isinstance(spec, Track) or path in maxima or (section.group and section.group.scene))
     ]
-    scene = tuple(f"{group.key}/" for group in character.groups if group.scene)  # it has a section of its own
-    rolls = [
-        (h("p.r-card-part", panel.title), lines)
-        for panel in board.panels
-        if (
-            lines := [
-                _line(tile.label, "" if tile.key.startswith(scene) else tile.detail, tile_chance(tile))
-                for tile in panel.tiles
-                if tile.odds
-            ]
-        )
-    ]
-    remove = button("×", action="delete", style="r-quiet", data_id=character.id, aria_label=f"Remove {character.name}")
-    head = h("div.r-section-head", h("h3", character.name, dir="auto"), remove)
-    return h("div.r-gm-card", head, condition_html(board), numbers, rolls, data_key=character.id)
+    rolls = []
+    for panel in board.panels:
+        tiles = (tile for tile in (settled(board, each) for each in panel.tiles) if tile.odds)
+        if lines := [_line(tile.label, tile.detail, tile_chance(tile)) for tile in tiles]:
+            rolls.append((h("p.r-card-part", panel.title), lines))
+    name = character.name
+    remove = button(
+        "×", action="remove-card", style="r-quiet", data_id=character.id, data_name=name, aria_label=f"Remove {name}"
+    )
+    head = h("div.r-section-head", h("h3", name, dir="auto"), remove)
+    return h("div.r-gm-card", head, condition_html(board), numbers, rolls, data_key=character.id, data_guest=is_guest)
 
 
 def _line(label: str, value: str, odds: str = "") -> Html:
     return h("div.r-card-line", h("bdi", label), " ", h("b", value), " ", h("span", odds))
 
 
-def _share() -> Html:
-    return h("div.r-options", button("Copy GM link", action="share-challenge"))
-
-
 def _paste_box() -> Html:
     identity = "screen:link"
-    label = h("label", "Paste a character link, to add or update its card", for_=identity)
+    label = h("label", "Paste character links, to add or update their cards", for_=identity)
     return h("div.r-field.r-paste", label, text_box(identity, "link", **NOT_PROSE), error_slot(identity))

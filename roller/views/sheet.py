@@ -2,55 +2,60 @@
 
 from collections.abc import Collection, Mapping
 
-from roller.mechanics.inputs import Input, Values
-from roller.play.arranging import Section, sections
+from roller.errors import listed
+from roller.mechanics.inputs import Choice, Input, Values
+from roller.play.arranging import SheetSection, paths_of, sections
 from roller.play.board import Board, Tile
-from roller.play.character import COPY_OF
+from roller.play.character import Character
 from roller.play.fields import Track, Worked
 from roller.play.opening import ANY_DICE
+from roller.play.renaming import earlier_names
+from roller.play.scene import split
 from roller.views.form import NOT_PROSE, error_slot, field, text_box
 from roller.views.markup import Content, Html, button, fold, h, join
-from roller.views.sheet_fields import control, fields_html, row_editor, row_summary
+from roller.views.sheet_fields import control, fields_html
+from roller.views.sheet_rows import row_editor, row_summary
 from roller.views.tiles import tile_html
 
 
-def body_html(board: Board, editing: Collection[str], rules: Mapping[str, str]) -> Html:
-    """`editing` has the keys of the sections that are open for it, and `rules` each rule's URL, or the page's at ""."""
+def body_html(board: Board, editing: Collection[str], rules: Mapping[str, str], leftovers: Values) -> Html:
+    """`editing` has the sections and rows that are open for it, and `rules` each rule's URL, or the page's at ""."""
     arranged = sections(board)
-    drawn = [section_html(board, each, each.key in editing, rules) for each in arranged]
-    after_moves = max((index + 1 for index, each in enumerate(arranged) if each.panel), default=0)
-    return join(drawn[:after_moves], _any_dice(board), drawn[after_moves:], _kept(board))
+    drawn = [section_html(board, each, editing, rules) for each in arranged]
+    in_play = (index + 1 for index, each in enumerate(arranged) if each.panel or (each.group and each.group.scene))
+    after_moves = max(in_play, default=0)
+    return join(_renamed(board), drawn[:after_moves], _any_dice(board), drawn[after_moves:], _kept(board, leftovers))
 
 
-def section_html(board: Board, section: Section, editing: bool, rules: Mapping[str, str]) -> Html:
+def section_html(board: Board, section: SheetSection, editing: Collection[str], rules: Mapping[str, str]) -> Html:
+    """A whole section may be open for editing, or only some of its rows."""
     panel, group = section.panel, section.group
     can_edit = _has_more_to_edit(board, section)
-    editing = editing and can_edit
+    whole = section.key in editing and can_edit
+    rows = {path for path in paths_of(board.character, group) if path in editing} if group and group.item else set()
+    word = "Done" if whole or rows else "Edit"
     toggle = button(
-        "Done" if editing else "Edit",
-        action="edit",
-        style="r-quiet",
-        data_section=section.key,
-        aria_label=f"{'Done' if editing else 'Edit'}: {section.title}",
+        word, action="edit", style="r-quiet", data_section=section.key, aria_label=f"{word}: {section.title}"
     )
     url = panel and panel.rule and (rules.get(panel.rule) or (rules.get("") and f"{rules['']}#{panel.rule}"))
     link = h("a.r-quiet", "Rule", href=url, aria_label=f"Rule: {section.title}") if url else None
     moves: Content = None
     if panel:
-        tiles = [_with_fields(board, tile) for tile in panel.tiles] if editing else map(tile_html, panel.tiles)
+        draw = (_with_fields if whole or rows.intersection(tile.shows) else tile_html for tile in panel.tiles)
         moves = (
             settings_html(panel.settings, board.in_force, section.key),
             h("div.r-remarks", (h("p.r-remark", remark, dir="auto") for remark in panel.remarks)),
-            h("div.r-tiles", tiles),
+            h("div.r-tiles", (each(board, tile) for each, tile in zip(draw, panel.tiles, strict=True))),
         )
-    values = _values(board, section, editing)
+    values = _values(board, section, whole, rows)
     return titled_section(
         section.title,
         (moves, values) if group and group.item else (values, moves),
         tools=(toggle if can_edit else None, link),
         data_key=section.key,
         data_group=group and group.key,
-        data_editing=editing,
+        data_editing=can_edit and word == "Done",
+        data_shared=bool(group and group.scene and not panel),
     )
 
 
@@ -64,7 +69,7 @@ def settings_html(settings: Mapping[str, tuple[Input, object]], rulings: Values,
     return h("div.r-fields.r-settings", controls)
 
 
-def _has_more_to_edit(board: Board, section: Section) -> bool:
+def _has_more_to_edit(board: Board, section: SheetSection) -> bool:
     """Whether anything here is shown without its control."""
     group = section.group
     if section.panel and any(_edited_at(board, tile) for tile in section.panel.tiles):
@@ -94,18 +99,28 @@ def _with_fields(board: Board, tile: Tile) -> Html:
     ]
     rows = [row_editor(character, character.lists[path.partition("/")[0]], path) for path in paths if "/" in path]
     singles = [control(character, path) for path in paths if "/" not in path]
-    return h("div.r-cell", tile_html(tile), singles, rows, data_key=tile.key, data_wide=bool(rows) or tile.leads)
+    return h("div.r-cell", tile_html(board, tile), singles, rows, data_key=tile.key, data_wide=bool(rows) or tile.leads)
 
 
-def _values(board: Board, section: Section, editing: bool) -> Content:
+def _values(board: Board, section: SheetSection, editing: bool, open_rows: Collection[str]) -> Content:
     character, group = board.character, section.group
     if not group:
         return None
     if not group.item:
         return fields_html(character, section.loose, editing=editing)
-    draw = row_editor if editing or len(group.fields) == 1 else row_summary
-    add = button(f"Add {group.item}", action="add", style="r-quiet.r-add", data_group=group.key)
-    return h("div.r-rows", (draw(character, group, row) for row in section.loose)), add
+    all_open = editing or len(group.fields) == 1
+    rows = (
+        (row_editor if all_open or row in open_rows else row_summary)(character, group, row) for row in section.loose
+    )
+    buttons = [button(f"Add {group.item}", action="add", style="r-quiet.r-add", data_group=group.key)]
+    search = None
+    if group.book is not None:
+        buttons.insert(0, button("Add from the book", action="book", style="r-quiet.r-add", data_group=group.key))
+        search = h("div.r-book", data_keep=True)
+    if group.scene and len(section.loose) > 1:
+        name = f"Remove all: {group.title}"
+        buttons.append(button("Remove all", action="remove", style="r-quiet", data_row=group.key, aria_label=name))
+    return h("div.r-rows", rows), h("div.r-adders", buttons), search
 
 
 def _any_dice(board: Board) -> Html:
@@ -116,10 +131,32 @@ def _any_dice(board: Board) -> Html:
     return titled_section("Any dice", h("div.r-settings.r-any-dice", box, roll), data_key=ANY_DICE)
 
 
-def _kept(board: Board) -> Content:
-    kept = {path: value for path, value in board.character.kept.items() if value not in ("", None) and path != COPY_OF}
-    if not kept:
+def _kept_values(character: Character) -> dict[str, object]:
+    """Without our own marks, and a choice that has only followed a field to its new name."""
+
+    def is_lost(path: str) -> bool:
+        spec = character.find(path)
+        return path in character.unfit if isinstance(spec, Choice) else spec is not None or "+" not in path
+
+    return {path: value for path, value in character.kept.items() if value not in ("", None) and is_lost(path)}
+
+
+def _renamed(board: Board) -> Content:
+    """A field that was renamed twice may name only the last step, which a character that was not opened has missed."""
+    character, was = board.character, board.sheet.was
+    lost = [path for path in _kept_values(character) if "/" not in path and not character.find(path)]
+    renamed = (name for name in character.singles if name in character.defaulted and lost)
+    heirs = [name for name in renamed if {old.lower() for old in earlier_names(was, name)} - {name.lower()}]
+    if not (labels := [character.spec(name).label for name in split(board.sheet, dict.fromkeys(heirs))[0]]):
+        return None
+    held = listed(f"{path} {character.kept[path]}" for path in lost)
+    return h("p.r-error", f"Check {listed(labels)}: the sheet has been renamed, and this character had {held}.")
+
+
+def _kept(board: Board, leftovers: Values) -> Content:
+    if not (kept := _kept_values(board.character) | dict(leftovers)):
         return None
     note = "The sheet has changed, and these no longer fit it. They are exported, and return if it changes back."
     lines = (h("div", h("dt", " ".join(path.split("/")[::2])), h("dd", str(value))) for path, value in kept.items())
-    return fold("Kept from an earlier sheet", h("p.r-note", note), h("dl.r-plain", lines))
+    give = button("Move the scene's share into the scene", action="hand-over") if leftovers else None
+    return fold("Kept from an earlier sheet", h("p.r-note", note), h("dl.r-plain", lines), give)

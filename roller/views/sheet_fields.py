@@ -1,28 +1,18 @@
 """A character's values as HTML: tracks of boxes, figures, and the controls that change them."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from roller.errors import RollerError
-from roller.mechanics.inputs import Input, Words
-from roller.mechanics.numbers import show
-from roller.play.character import Character, Group
-from roller.play.fields import Capped, Passage, Track, Worked
+from roller.mechanics.inputs import Choice, Input
+from roller.play.character import Character, Row
+from roller.play.fields import Capped, Clock, Passage, Track, Worked
+from roller.play.wording import row_name, value_text
+from roller.views.clock import wheel
 from roller.views.form import error_slot, field, identified
 from roller.views.markup import Content, Html, button, h
 
 _MOST_BOXES = 12
-
-
-def value_text(character: Character, path: str) -> str:
-    """As it reads on the sheet, such as "2/4". A formula that fails gives its reason."""
-    spec = character.spec(path)
-    try:
-        if isinstance(spec, Capped):
-            return f"{show(character[path])}/{show(character.limit(path))}"
-        value = character[path]
-    except RollerError as error:
-        return str(error)
-    return "" if value is None else show(value) if isinstance(spec, Worked) else spec.show(value)
 
 
 def control(character: Character, path: str) -> Html:
@@ -31,6 +21,8 @@ def control(character: Character, path: str) -> Html:
         return h("p.r-worked", h("span", spec.label), " ", h("b", value_text(character, path)), data_key=path)
     if isinstance(spec, Passage):
         return passage(f"sheet:{path}", path, spec, character[path])
+    if path in character.unfit and isinstance(spec, Choice):  # so that any of today's options can be picked
+        return field("sheet", path, replace(spec, options={"": value_text(character, path), **spec.options}), "")
     try:
         return field("sheet", path, character.spec_now(path), character[path])
     except RollerError:  # its limit cannot be worked out
@@ -66,6 +58,12 @@ def track(character: Character, path: str) -> Html:
     except RollerError:
         return control(character, path)
     figure = h("b", value_text(character, path))
+    row = path.rpartition("/")[0]
+    spoken = f"{row_name(Row(character, row))}: {spec.label}" if row else spec.label
+    label = h("span.r-track-name", h("span", spec.label), " ", figure)
+    if isinstance(spec, Clock) and 1 < limit <= _MOST_BOXES:
+        drawn = wheel(path, spoken, value, limit)
+        return h("div.r-clock", drawn, label, data_key=path, role="group", aria_label=spoken)
     if limit > _MOST_BOXES or spec.low < 0 or spec.halves:
         return h("div.r-track.r-track--long", control(character, path), figure, gauge(character, path), data_key=path)
     boxes = (
@@ -74,13 +72,12 @@ def track(character: Character, path: str) -> Html:
             style="r-box",
             data_path=path,
             data_to=max(number - (number == value), spec.low),
-            aria_label=f"{spec.label} {number}",
+            aria_label=f"{spoken} {number}",
             aria_pressed="true" if number <= value else "false",
         )
         for number in range(1, limit + 1)
     )
-    label = h("span.r-track-name", h("span", spec.label), " ", figure)
-    return h("div.r-track", label, h("span.r-boxes", boxes), data_key=path, role="group", aria_label=spec.label)
+    return h("div.r-track", label, h("span.r-boxes", boxes), data_key=path, role="group", aria_label=spoken)
 
 
 def gauge(character: Character, path: str) -> Content:
@@ -89,28 +86,3 @@ def gauge(character: Character, path: str) -> Content:
     except RollerError:
         return None
     return h("i.r-gauge", style=f"--share:{max(share, 0):.0%}")
-
-
-def row_editor(character: Character, group: Group, row: str) -> Html:
-    """A row with one field is a line of a list, and needs no more than a cross beside it."""
-    name = f"Remove {group.item}"
-    lone = len(group.fields) == 1
-    remove = button("×" if lone else name, action="remove", style="r-quiet", data_row=row, aria_label=name)
-    controls = (control(character, f"{row}/{each}") for each in group.fields)
-    return h("div.r-line" if lone else "div.r-fields.r-row", controls, remove, data_key=row)
-
-
-def row_summary(character: Character, group: Group, row: str) -> Html:
-    """Its texts lead, and its other fields follow under their labels. Its tracks can be tapped."""
-    texts, details, boxes = [], [], []
-    maxima = maxima_of(group.fields.values())
-    for name, spec in group.fields.items():
-        text = value_text(character, f"{row}/{name}")
-        if isinstance(spec, Track):
-            boxes.append(track(character, f"{row}/{name}"))
-        elif isinstance(spec, Words):
-            texts.append(text)
-        elif name not in maxima:
-            details.append(h("span", f"{spec.label} ", h("b", text), " "))
-    title = " + ".join(filter(None, texts)) or f"Unnamed {group.item}"
-    return h("div.r-summary-row", h("bdi", title), " ", details, boxes, data_key=row)

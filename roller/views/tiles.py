@@ -1,38 +1,53 @@
 """A move's tile, and the chance that it shows."""
 
 from functools import lru_cache
-from typing import Any
+from itertools import islice
 
 from roller.errors import RollerError
-from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.percent import chance
-from roller.play.board import Tile
+from roller.play.board import Board, Tile
+from roller.play.moves import settled
+from roller.play.wording import row_name
 from roller.views.markup import Html, button, h
 
 _REMEMBERED = 1024  # a tap redraws every tile, and changes hardly any
+_MOST_TARGETS_PRICED = 12
 
 
-def tile_html(tile: Tile) -> Html:
-    return _button(tile.key, tile.label, tile.detail, tile_chance(tile), tile.leads, bool(tile.barred))
+def tile_html(board: Board, tile: Tile) -> Html:
+    if not tile.aim:
+        return _button(tile.key, tile.label, tile.detail, tile_chance(tile), tile.leads, bool(tile.barred))
+    aimed = settled(board, tile)
+    targets = list(islice(board.targets(tile), _MOST_TARGETS_PRICED + 1))
+    details = {each.detail for each in targets}
+    at = row_name(aimed.target) if aimed.target else "Pick a target" if targets else "No target"
+    detail = details.pop() if len(details) == 1 else ""
+    return _button(tile.key, tile.label, detail, _chances(targets), False, bool(aimed.barred), at)
 
 
 def tile_chance(tile: Tile) -> str:
     if tile.barred or not tile.odds or not tile.odds.mechanic.wins:
         return ""
     try:
-        return _chance(tile.odds.mechanic, tuple(tile.odds.values.items()))
+        return tile.odds.chance[1]
     except RollerError:  # past the work budget, and the tap still rolls
         return "odds too costly"
 
 
-@lru_cache(_REMEMBERED)
-def _chance(mechanic: Mechanic, values: tuple[tuple[str, Any], ...]) -> str:
-    return chance(mechanic.odds(dict(values)), mechanic.wins)
+def _chances(targets: list[Tile]) -> str:
+    """From the worst to the best."""
+    if len(targets) > _MOST_TARGETS_PRICED:
+        return ""
+    try:
+        chances = sorted({each.odds.chance for each in targets if each.odds and each.odds.mechanic.wins})
+    except RollerError:
+        return "odds too costly"
+    return " to ".join(dict.fromkeys(words for _, words in chances[:1] + chances[-1:]))
 
 
 @lru_cache(_REMEMBERED)
-def _button(key: str, label: str, detail: str, odds: str, leads: bool, barred: bool) -> Html:
+def _button(key: str, label: str, detail: str, odds: str, leads: bool, barred: bool, at: str = "") -> Html:
     """A barred tile still takes a tap, to say why."""
     figure = h("b" if len(detail) <= 4 else "b.r-wordy", detail)
-    content = h("span", label, dir="auto"), " ", figure, " ", h("small", odds)
+    target = (h("i.r-target", at, dir="auto"), " ") if at else None
+    content = h("span", label, dir="auto"), " ", target, figure, " ", h("small", odds)
     return button(content, action="move", style="r-tile", data_move=key, data_leads=leads, data_barred=barred)

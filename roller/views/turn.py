@@ -2,25 +2,25 @@
 
 from collections.abc import Sequence
 
-from roller.mechanics.inputs import Words
-from roller.play.board import Board, Turn
-from roller.play.character import Character
+from roller.play.board import Board, Tile, Turn
+from roller.play.character import Row
 from roller.play.records import LogEntry
+from roller.play.wording import row_name, value_text
 from roller.views.markup import Content, Html, button, fold, h, join
 from roller.views.roll import dice_html, notes_html, steps_html, verdict_html
-from roller.views.sheet_fields import value_text
+from roller.views.sheet_rows import vital_field
+from roller.views.tiles import tile_chance
 
 _MOST_DICE_IN_BRIEF = 14
-_LONGEST_QUOTED = 40
 
 
-def turn_html(board: Board, turn: Turn, entry: LogEntry) -> Html:
+def turn_html(turn: Turn, entry: LogEntry, offers: str) -> Html:
     """The verdict and the dice, short enough to stay in view. The steps unfold from the dice."""
     steps = turn.table.steps
     verdict: Content = None
     if turn.verdict:
-        mechanic, result = turn.verdict
-        verdict = verdict_html(mechanic, result.outcome, result.value, result.also)
+        call, result = turn.verdict
+        verdict = verdict_html(call.mechanic, result.outcome, result.value, result.also)
     hands = [step.dice for step in steps if step.dice]
     explanation: Content = steps_html(steps)
     if hands:
@@ -30,28 +30,44 @@ def turn_html(board: Board, turn: Turn, entry: LogEntry) -> Html:
         effects = h("p.r-note", " · ".join(turn.effects), dir="auto") if turn.effects else None
         explanation = effects, fold(summary, explanation, style="r-how")
     return join(
-        _heading(entry, h("p.r-caption", h("bdi", entry["who"]), " · ", h("bdi", entry["what"])), copy=True),
+        _heading(entry, h("p.r-caption", h("bdi", entry["who"]), h("span", " · ", h("bdi", entry["what"]))), copy=True),
         h("p.r-news", turn.news) if turn.news else None,
         verdict,
         explanation,
         notes_html(turn.table.notes),
-        h("div.r-options.r-offers", offers_html(board, turn.offers)),
+        h("div.r-options.r-offers", offers),
     )
 
 
 def change_html(entry: LogEntry) -> Html:
-    return _heading(entry, h("p.r-question", entry["what"], dir="auto"), copy=False)
+    remarks = h("p.r-note", " · ".join(entry["lines"]), dir="auto") if entry["lines"] else None
+    return join(_heading(entry, h("p.r-question", entry["what"], dir="auto"), copy=False), remarks)
 
 
-def edit_text(character: Character, path: str, was: str) -> str:
-    """Such as "Thug, FLESH: 3/3 → 2/3". `was` is how the value read before."""
-    spec, now = character.spec(path), value_text(character, path)
-    row, _, name = path.rpartition("/")
-    label = character.lists[path.partition("/")[0]].item.capitalize() if row and name == "name" else spec.label
-    if isinstance(spec, Words):
-        return f"{label} edited" if len(now) > _LONGEST_QUOTED or "\n" in now else f"{label}: {now or 'cleared'}"
-    owner = character.fields.get(f"{row}/name")
-    return f"{f'{owner}, ' if owner else ''}{label}: {was} → {now}"
+def targets_html(board: Board, tile: Tile) -> Html:
+    """The question of whom a move is aimed at. Each answer is a move of its own, so it cannot go to another row."""
+    choices = (
+        button(
+            h("bdi", row_name(each.target)),
+            " ",
+            h("small", " · ".join(filter(None, (_vital(each.target), tile_chance(each))))),
+            action="move",
+            data_move=each.key,
+        )
+        for each in board.targets(tile)
+        if each.target
+    )
+    head = (
+        h("p.r-question", h("bdi", tile.label), ": pick a target"),
+        button("Cancel", action="cancel", style="r-quiet"),
+    )
+    return join(h("div.r-turn-head", head), h("div.r-targets", choices))
+
+
+def _vital(row: Row) -> str:
+    group = row.character.lists[row.key.partition("/")[0]]
+    name = vital_field(group)
+    return name and f"{group.fields[name].label} {value_text(row.character, row.path(name))}"
 
 
 def offers_html(board: Board, keys: Sequence[str]) -> Html:

@@ -6,8 +6,8 @@ import { Log } from "./elements/log.js";
 import { Screen } from "./elements/screen.js";
 import { Sheet } from "./elements/sheet.js";
 import { Workbench } from "./elements/workbench.js";
+import { guardSavedData } from "./page/safekeeping.js";
 import { keepOffline, OfflineStatus } from "./runtime/offline.js";
-import { guardSavedData } from "./storage/safekeeping.js";
 
 const elements = {
   dice: Dice,

@@ -38,6 +38,9 @@ class Channel:
             status = 401
         elif not 0 < len(body["content"]) <= _LONGEST:
             status = 400
+        if status == 220001:  # a forum channel's refusal
+            route.fulfill(status=400, json={"code": status}, headers={"Access-Control-Allow-Origin": "*"})
+            return
         if status == 200:
             self.posted.append(body["content"])
         wait = self.retry_after if "/v10/" in url.path else self.retry_after * 1000

@@ -155,6 +155,18 @@ def test_rolls_never_wait_and_posts_go_in_order_and_once_after_a_429(reader, cha
     assert times[2] - times[1] >= channel.retry_after
 
 
+def test_a_forum_channel_and_a_long_wait_tell_the_player_what_to_do(reader, channel):
+    channel.answers, channel.retry_after = [220001, 429], 1800
+    roll(join(reader), 2)
+    expect(reader.notice("discord")).to_contain_text("make the webhook in a text channel")
+    reader.click("Dismiss")
+    roll(reader, 3)
+    expect(reader.notice("discord-wait")).to_contain_text(re.compile("30 minutes.*tap Copy"))
+    reader.run("discord/channel.js", "({ changeChannel }) => changeChannel({ notBefore: 0 })")
+    assert totals(channel.shows(1)) == [3]
+    expect(reader.notice("discord-wait")).to_have_count(0)
+
+
 def test_a_reload_sends_what_was_waiting_and_never_repeats_what_may_have_arrived(reader, channel):
     channel.answers = ["hold"]
     roll(join(reader), 2, 3)

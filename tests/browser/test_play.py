@@ -42,12 +42,13 @@ def play_dread(reader):
 def play_flesh_and_restraint(reader):
     assert result_of(reader.tap("talent", "1 1 2")) == ("failure", 4)
     assert result_of(reader.choose("RESTRAINT damage")) == ("standing", 2)
-    reader.tap("enemies/1", "6 6 6 6 1 1 1")
-    expect(reader.tile("enemies/1")).to_contain_text("wounded")
-    expect(reader.tap("enemies/1", "6 6 6 6 1 1")).to_contain_text("Alley thug is dead")
-    expect(reader.tile("enemies/1")).to_contain_text("Dead")
+    enemies = reader.page.locator('section[data-group="enemies"]')
+    reader.tap("attack", "6 6 6 6 1 1 1")
+    expect(enemies).to_contain_text("Wounded")
+    expect(reader.tap("attack", "6 6 6 6 1 1")).to_contain_text("Alley thug is dead")
+    expect(enemies).to_contain_text("Dead")
     reader.choose("Undo")
-    expect(reader.tile("enemies/1")).to_contain_text("FLESH 1/2")
+    expect(enemies).to_contain_text("FLESH 1/2")
     assert result_of(reader.tap("favors/1", "2 " * 7)) == ("success", 14)
     expect(reader.tile("favors/1")).to_contain_text("0 held")
     assert result_of(reader.tap("vote", players=5, votes=2)) == ("skipped", None)
@@ -151,7 +152,7 @@ def test_a_character_link_never_overwrites_without_asking(reader):
 def test_name_condition_and_result_stay_in_view_on_a_phone_and_the_log_stands_beside_on_a_desktop(reader):
     page = reader.open("flesh-and-restraint/play/").page
     reader.edit("health", flesh=0)
-    status = reader.tap("enemies/1", "1 1 1 6 6 6")
+    status = reader.tap("attack", "1 1 1 6 6 6")
     for place in ("talent", "vote"):
         reader.tile(place).scroll_into_view_if_needed()
         for shown in (reader.field("name"), page.locator(".r-who strong"), *status.get_by_role("button").all()):

@@ -25,7 +25,7 @@ def test_a_double_tap_is_one_move_and_keeps_its_typed_dice(reader):
 
 def test_a_track_is_tapped_and_undone(reader):
     page = reader.open(FLESH).page
-    full = page.get_by_role("group", name="FLESH").get_by_role("button", pressed=True)
+    full = page.get_by_role("group", name="FLESH", exact=True).get_by_role("button", pressed=True)
     reader.click("FLESH 2")
     expect(full).to_have_count(2)
     expect(page.locator(".r-who")).to_contain_text("Wounded")

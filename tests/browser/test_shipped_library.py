@@ -10,7 +10,6 @@ import pytest
 from benchmarks.hosting import PROJECT
 from roller.browser import handle, operation_tables
 from roller.play.board import Board
-from roller.play.character_records import read_character
 from tests.declared.test_rules import MISTAKES, MOVE
 from tests.dice.test_notation import REFUSALS, SPELLINGS
 from tests.helpers import GAMES, cases
@@ -71,7 +70,8 @@ def play_requests():
         yield from (game | {"op": op, "characters": [record]} for op in ("sheet", "screen"))
         yield game | {"op": "offer", "arriving": record}
         yield game | {"op": "change", "action": "delete"}
-        for move in Board(GAMES.sheet(record["game"]), read_character(GAMES, record), {}, {}).moves:
+        sheet = GAMES.sheet(record["game"])
+        for move in Board(sheet, sheet.character(record["id"], record["fields"]), {}, {}).moves:
             yield game | {"op": "change", "action": "move", "move": move, "seed": 5}
 
 

@@ -59,10 +59,25 @@ def test_two_tabs_that_change_different_fields_at_once_keep_both(reader):
         tab.page.wait_for_function(HAS_FIELDS, arg={"meat": 4, "hope": 5})
 
 
+def test_two_tabs_that_hit_one_enemy_at_once_both_count(reader):
+    reader.store({"scene:delve": {"version": 2, "id": "delve", "fields": {"foes/1/hp": 9}}})
+    other, when = plain_tab(reader), time.time() + 0.5
+    hit = """({ changeScene }, [when, left]) => void setTimeout(() => {
+      while (Date.now() < when);
+      changeScene("delve", { "foes/1/hp": [9, left, 0, 99] });
+    }, Math.max(0, when - Date.now() - 150))"""
+    reader.run("storage/scenes.js", hit, [when * 1000, 7])
+    other.run("storage/scenes.js", hit, [when * 1000, 6])
+    for tab in (reader, other):
+        tab.page.wait_for_function("JSON.parse(localStorage['roller:/repo/:scene:delve']).fields['foes/1/hp'] === 4")
+
+
 def test_changes_held_while_storage_is_full_are_warned_of_and_saved_later(reader):
     six = [character(name, charm="Coin") for name in "uvwxyz"]
     reader.open("dread/play/").page.evaluate(FILL)
-    expect(reader.import_file(export_of(characters=six))).to_contain_text("Storage is full")
+    reader.run(
+        "storage/store.js", "({ write }, all) => all.forEach((each) => write(`character:${each.id}`, each))", six
+    )
     expect(reader.notice("storage")).to_contain_text("is full")
     assert json.loads(reader.download("Export now"))["characters"] == six
     reader.click("Dismiss")

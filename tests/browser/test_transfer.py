@@ -25,7 +25,7 @@ def test_a_bad_file_is_refused_whole(reader):
         (b"", "not complete JSON"),
         (VERSION_1[:900], "not complete JSON"),
         (b"[" * 3000 + b"]" * 3000, "nested too deeply"),
-        (b" " * 10_000_001, "10 MB"),
+        (b" " * 20_000_001, "too large"),
         (VERSION_1.decode().encode("utf-16"), "not UTF-8"),
         (VERSION_1.replace(b'"version": 1,', b'"version": 1,,', 1), "JSON at line 3"),
         (b"null", "not a rulebook export"),
@@ -62,7 +62,30 @@ def test_an_import_replaces_nothing(reader):
         reader.import_file(theirs)
     now = reader.export()
     assert sorted(each["fields"].get("meat", 0) for each in now["characters"]) == [0, 6]
-    assert (now["scenes"], now["notes"]) == ([scene(a=1, b=2)], [note("Mine\n\nTheirs")])
+    assert (now["scenes"], now["notes"]) == ([scene(a=1)], [note("Mine\n\nTheirs")])
+
+
+def test_an_old_backups_enemies_join_todays_fight_only_when_asked_for(reader):
+    old = {"version": 2, "id": "flesh-and-restraint", "fields": {"enemies/9/name": "Hound"}}
+    reader.open("flesh-and-restraint/play/").click("Remove Alley thug")
+    enemies = reader.page.locator('[data-group="enemies"] .r-row-words > bdi')
+    expect(enemies).to_have_count(0)
+    expect(reader.import_file(export_of(scenes=[old]))).to_contain_text("Yours stays as it is")
+    assert "Hound" not in str(reader.stored())
+    reader.click("Use the file's scene")
+    expect(enemies).to_have_text(["Hound"])
+
+
+def test_a_file_that_does_not_fit_leaves_everything_as_it_was(reader):
+    def notes(*sizes):
+        return [{"version": 2, "id": f"game-{at}", "text": "x" * size} for at, size in enumerate(sizes)]
+
+    reader.open("log/").import_file(export_of(notes=notes(10)))
+    before = reader.stored()
+    refused = reader.import_file(export_of(characters=[character("a")], notes=notes(3_000_000, 3_000_000)))
+    expect(refused).to_contain_text("Nothing was imported. There is no room")
+    assert reader.stored() == before
+    expect(reader.import_file(export_of(notes=notes(10, 5_000_000)))).to_contain_text("1 note")
 
 
 def test_a_game_or_a_field_that_this_site_lacks_loses_nothing(reader):

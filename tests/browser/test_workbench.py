@@ -47,10 +47,13 @@ def test_a_starting_point_never_costs_a_draft(reader):
     reader.follow("guide/starting-points/")
     reader.page.get_by_role("link", name="Change it on the workbench").first.click()
     expect(bench.locator(".r-trial")).to_contain_text("Take a chance")
+    fill(bench, block=(changed := bench.locator("#block").input_value().replace("Take a", "Take one")))
     fill(bench, start="matching-dice")
     expect(bench.locator(".r-trial")).to_contain_text("Weave a spell")
     reader.click("Back to my draft")
     expect(bench.locator("#block")).to_have_value(TOSS)
+    reader.click("Back to my draft")
+    expect(bench.locator("#block")).to_have_value(changed)
 
 
 def test_a_sheet_is_played_and_stores_nothing(reader):

@@ -1,8 +1,7 @@
 import json
 
 from roller.browser import handle
-from roller.play.changes import new_character
-from roller.play.character_records import character_record
+from roller.play.records import new_id
 from roller.play.scene import split
 from tests.helpers import GAMES
 
@@ -15,8 +14,8 @@ class Player:
     def __init__(self, game, rulings=None, games=GAMES, **fields):
         self.game, self.games, self.rulings = game, games, {game: rulings or {}}
         sheet = games.sheet(game)
-        self.record = character_record(new_character(sheet, {**sheet.sample, **fields}))
-        self.record["fields"], scene = split(sheet, self.record["fields"])
+        own, scene = split(sheet, sheet.character("", {**sheet.sample, **fields}).stored)
+        self.record = {"version": 2, "id": new_id(), "game": game, "fields": own}
         self.scene = {"version": 2, "id": game, "fields": scene}
 
     def __getitem__(self, path):
@@ -29,13 +28,18 @@ class Player:
         return reply
 
     def do(self, action, **details):
-        reply = self.ask("change", action=action, **{"character": self.record} | details)
-        self.record = None if "remove" in reply else reply.get("save", self.record)
-        self.scene = reply.get("scene", self.scene)
-        return reply
+        return self.keep(self.ask("change", action=action, **{"character": self.record} | details))
+
+    def keep(self, changed):
+        self.record = None if "remove" in changed else changed.get("save", self.record)
+        if "scene" in changed:
+            fields = (self.scene or {}).get("fields", {}) | {path: ends[1] for path, ends in changed["scene"].items()}
+            kept = {path: value for path, value in fields.items() if value is not None}
+            self.scene = {"version": 2, "id": self.game, "fields": kept}
+        return changed
 
     def tap(self, move, faces="", answers=(), **settings):
-        return self.do("move", move=move, faces=faces, answers=answers, settings=settings, version=2)
+        return self.do("move", move=move, faces=faces, answers=answers, settings=settings)
 
     def edit(self, path, *keystrokes):
         """Each is the field's text after one more key."""
@@ -49,4 +53,12 @@ class Player:
         return self.do("undo", undo=undo, id=undo["character"], character=self.record if undo["character"] else None)
 
     def sees(self, op="sheet", **details):
-        return "".join(self.ask(op, **{"characters": [self.record]} | details)["parts"].values())
+        """Like a page, it stores what drawing has brought up to date."""
+        reply = self.ask(op, **{"characters": [self.record]} | details)
+        self.keep(reply.get("migrated", {}))
+        return "".join(reply["parts"].values())
+
+    def rows(self, key):
+        """The keys of a list's rows, by their names."""
+        fields = self.record["fields"] | self.scene["fields"]
+        return {name: path[:-5] for path, name in fields.items() if path.startswith(key) and path.endswith("/name")}

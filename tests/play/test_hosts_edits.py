@@ -28,9 +28,9 @@ ASH = {
 }
 
 
-def site(slug="wander", **changes):
+def site(slug="wander", moves=None, **changes):
     fields = {name: field for name, field in (FIELDS | changes).items() if field}
-    sheet = {"sheet": "Wanderer", "fields": {"All": fields}, "moves": {"Act": {"Try": {"rule": "act"}}}}
+    sheet = {"sheet": "Wanderer", "fields": {"All": fields}, "moves": {"Act": moves or {"Try": {"rule": "act"}}}}
     return games_from_json(json.dumps({slug: {"title": "Wander", "rules": {"act": RULE}, "sheet": sheet}}))
 
 
@@ -105,3 +105,52 @@ def test_a_link_from_a_site_with_another_sheet_loses_nothing():
     player = Player("wander", games=site(edge=None, weapons=None))
     assert ASH.items() <= player.do("keep", character=None, arriving=arriving)["save"]["fields"].items()
     assert "is for Wander" in Player("dread", games=site()).do("keep", arriving=arriving)["errors"][""]
+
+
+@pytest.mark.parametrize("was", ["Edge", ["speed", "edge"], ["edge", "speed"]], ids=str)
+def test_an_earlier_name_is_found_in_any_case_and_among_several(was):
+    assert played_under(site(edge=None, pace=EDGE | {"was": was}))["pace"] == 4
+
+
+def test_a_name_that_gains_a_capital_keeps_its_value():
+    assert played_under(site(edge=None, Edge=EDGE))["Edge"] == 4
+
+
+def test_a_second_rename_finds_what_was_only_looked_at_after_the_first():
+    player = Player("wander", games=site(), **ASH)
+    for name, was in (("speed", "edge"), ("pace", "speed")):
+        player.games = site(edge=None, **{name: EDGE | {"was": was}})
+        player.sees()
+    assert player["pace"] == 4
+
+
+def test_a_character_that_missed_the_first_of_two_renames_is_told():
+    player = Player("wander", games=site(), **ASH)
+    player.games = site(edge=None, pace=EDGE | {"was": "speed"})
+    assert "Check Pace: the sheet has been renamed, and this character had edge 4." in player.sees()
+
+
+def skills(*choices, **changes):
+    fields = {"skills": {"rows": {"uses": {"choices": choices}}}} | changes
+    return site(moves={"Try": {"for": "skills", "rule": "act", "inputs": {"stat": "uses"}}}, **fields)
+
+
+def test_a_choice_of_a_field_follows_it_to_its_new_name_and_back():
+    player = Player("wander", games=skills("iron", "edge"), **ASH, **{"skills/1/uses": "edge"})
+    for games in (skills("iron", "speed", edge=None, speed=EDGE | {"was": "edge"}), skills("iron", "edge")):
+        player.games = games
+        assert player.tap("Act/Try/skills/1", "1")["value"] == 5
+        assert "<dt>skills uses" not in player.sees()
+
+
+def test_a_choice_that_has_gone_is_never_played_as_another():
+    player = Player("wander", games=skills("iron", "edge"), **ASH, **{"skills/1/uses": "edge"})
+    player.games = skills("iron")
+    assert 'Uses was "edge", which the sheet no longer has' in player.tap("Act/Try/skills/1")["errors"][""]
+    player.edit("skills/1/uses", "iron")
+    assert player.tap("Act/Try/skills/1", "1")["value"] == 4
+
+
+def test_a_large_figure_is_shown_as_it_is():
+    games = site(gold={"min": "0", "max": "9000"}, copper={"is": "gold * 1000"})
+    assert "5000000" in Player("wander", games=games, gold=5000).sees().replace(",", "")

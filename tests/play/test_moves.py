@@ -65,9 +65,9 @@ def test_an_enemy_at_0_keeps_its_place_but_does_not_fight():
     assert killed.tap("enemies/1", WIN)["entry"]["verdict"].startswith("Alley thug is dead")
     edited.edit("enemies/1/flesh", "0")
     for player in (killed, edited):
-        assert 'data-move="enemies/1" data-barred' in player.sees()
-        assert "Alley thug is dead" in player.tap("enemies/1")["errors"][""]
-        player.tap("clear")
+        assert 'data-move="attack" data-barred' in player.sees()
+        assert "Alley thug is dead" in player.tap("attack")["errors"][""]
+        player.do("remove", path="enemies")
         assert player.scene["fields"] == {}
 
 

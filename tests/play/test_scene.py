@@ -24,26 +24,40 @@ def test_two_characters_wear_down_one_enemy():
     assert "changed since" in first.undo(hit)["errors"][""]
 
 
-def test_the_enemies_of_every_version_1_character_join_the_scene_once():
+def test_a_number_of_the_scene_is_undone_by_its_difference():
+    first, second = Player(FLESH, **{"enemies/1/flesh": 5, "enemies/1/flesh_max": 5}), Player(FLESH)
+    hit = first.tap("attack", "6 6 6 6 1 1 1")
+    assert hit["scene"] == {"enemies/1/flesh": [5, 4, 0, 5]}
+    second.scene = first.scene
+    second.tap("attack", "6 6 6 6 1 1 1")
+    first.scene = second.scene
+    first.undo(hit)
+    assert first["enemies/1/flesh"] == 4
+
+
+def test_the_enemies_of_every_version_1_character_join_the_first_scene_once():
     player = Player(FLESH)
-    moved = player.ask("sheet", scene=None, characters=[released("a", "Thug"), released("b", "Hound")])["moved"]
-    records, scene = [each["save"] for each in moved], moved[-1]["scene"]
-    assert [record["fields"] for record in records] == [{"name": "a"}, {"name": "b"}]
-    assert [value for path, value in sorted(scene["fields"].items()) if path.endswith("/name")] == ["Thug", "Hound"]
-    assert not player.ask("sheet", scene=scene, characters=records)["moved"]
+    player.scene = None
+    moved = player.keep(player.ask("sheet", characters=[released("a", "Thug"), released("b", "Hound")])["migrated"])
+    records = [moved["save"], *moved["migrated"]]
+    assert "enemies" not in str(records)
+    assert player.rows("enemies").keys() == {"Thug", "Hound"}
+    assert not player.ask("sheet", characters=records)["migrated"]
+    player.record = records[1]
+    assert player.tap("enemies/1")["entry"]["what"] == "Attack on Hound"
 
-    player.record, player.scene = records[1], scene
-    again = player.do("move", move="enemies/1", settings={})
-    assert again["entry"]["what"] == "Attack on Hound"
 
-
-def test_keeping_both_of_a_version_1_character_does_not_double_its_enemies():
+def test_an_old_character_brings_no_enemy_into_todays_fight_unasked():
     player = Player(FLESH)
-    player.record = player.scene = None
-    first = player.do("keep", arriving=released("a", "Thug"))["save"]
-    second = player.do("keep", arriving=released("a", "Thug"), taken=True)["save"]
-    assert first["id"] != second["id"]
-    assert [value for path, value in player.scene["fields"].items() if path.endswith("/name")] == ["Thug"]
+    player.do("keep", character=None, arriving=released("a", "Thug"))
+    assert "<dd>Thug</dd>" in player.sees()
+    assert player.tap("attack")["entry"]["what"] == "Attack on Alley thug"
+    player.undo(player.do("delete"))
+    assert player.record["fields"]["enemies/1/name"] == "Thug"
+    assert "Thug" not in player.scene["fields"].values()
+    player.do("hand-over")
+    assert "Thug" in player.scene["fields"].values()
+    assert "enemies" not in str(player.record)
 
 
 def test_every_change_in_a_version_1_log_can_still_be_undone():
@@ -59,7 +73,7 @@ def test_every_change_in_a_version_1_log_can_still_be_undone():
     assert list(records.values()) != VERSION_1["characters"]
 
 
-def test_a_gm_link_sets_the_scene_and_can_be_undone():
+def test_a_scene_link_sets_the_scene_and_can_be_undone():
     player = Player(FLESH)
     before = player.scene
     arriving = {"fields": {"enemies/7/name": "Hound", "name": "Not of the scene"}}
@@ -70,13 +84,14 @@ def test_a_gm_link_sets_the_scene_and_can_be_undone():
     assert player.scene == before
 
 
-@pytest.mark.parametrize(
-    "arriving", [[], {}, {"fields": {"enemies/1/name": []}}, {"fields": {f"enemies/{n}/name": "" for n in range(101)}}]
-)
-def test_a_damaged_gm_link_changes_nothing(arriving):
-    reply = Player(FLESH).do("scene", character=None, for_scene=True, arriving=arriving)
-    assert reply.keys() == {"errors"}
-    assert "Ask for a new link" in reply["errors"][""]
+def test_removing_a_card_leaves_its_character():
+    player = Player(FLESH)
+    removed = player.do("cards", character=None, for_scene=True, path=player.record["id"], value="Odile")
+    assert "r-gm-card" not in (page := player.sees("screen"))
+    assert "Show 1 removed card" in page
+    assert "Odile Marsh" in player.sees()
+    player.undo(removed)
+    assert "r-gm-card" in player.sees("screen")
 
 
 @pytest.mark.parametrize("game", GAMES.slugs)

@@ -1,24 +1,42 @@
 """A sheet written as a block. It becomes the same `Sheet` that a built-in game makes in Python."""
 
 from roller.declared.located import mistake, settings_of, text_of
+from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.panels import Panels
+from roller.declared.sheet.rolls import read_rolls
 from roller.declared.sheet.sample import read_sample
+from roller.declared.sheet.scope import refuse_an_earlier_name
+from roller.errors import unknown
 from roller.mechanics.game import Game
+from roller.mechanics.inputs import Flag, Numeric
 from roller.play.board import Sheet
 from roller.play.catalogue import Catalogue
+from roller.play.fields import Worked
 
-SETTINGS = ("sheet", "fields", "moves", "sample")
+SETTINGS = ("sheet", "fields", "scene", "turns", "moves", "sample")
 
 
-def read_sheet(written: object, game: Game, games: Catalogue | None = None) -> Sheet:
+def read_sheet(written: object, game: Game, games: Catalogue | None = None, book: SheetBook | None = None) -> Sheet:
     """`written` is the block, or the same as plain JSON. Its moves roll the rules of `game`, or any in `games`."""
-    settings = settings_of(written, "A sheet", SETTINGS, "sheet: Wanderer")
+    settings, book = settings_of(written, "A sheet", SETTINGS, "sheet: Wanderer"), book or SheetBook()
     if "sheet" not in settings:
         raise mistake(written, "This sheet has no title. Start it with a line such as sheet: Wanderer.")
     title = str(text_of(settings["sheet"], "sheet"))
-    fields = Fields(settings.get("fields", ""))
-    panels = Panels(settings.get("moves", ""), fields, game, games)
-    return Sheet(
-        game, fields.groups, read_sample(settings.get("sample", ""), fields, title), panels.lay_out, fields.was
-    )
+    fields = Fields(settings.get("fields", ""), settings.get("scene", ""), book)
+    rolls = read_rolls(fields, book)
+    panels = Panels(settings.get("moves", ""), fields, game, games, book, rolls)
+    sample = read_sample(settings.get("sample", ""), fields, title)
+    turns = _turns(text_of(settings["turns"], "turns"), fields) if "turns" in settings else ""
+    return Sheet(game, fields.groups, sample, panels.lay_out, fields.was, turns, rolls)
+
+
+def _turns(name: str, fields: Fields) -> str:
+    """A number of the characters, of the scene's rows, or of both."""
+    candidates = [field for field in fields.all if field.in_scene == bool(field.parent)]
+    if not (found := [field for field in candidates if field.name.lower() == name.lower()]):
+        refuse_an_earlier_name(name, candidates, name)
+        raise unknown("field", name, (field.name for field in candidates if field.is_number))
+    if any(not isinstance(field.spec, Numeric | Worked | Flag) for field in found):
+        raise mistake(name, f"{name} is not a number, so it cannot order the turns. Name one, or work one out with is.")
+    return str(found[0].name)

@@ -1,78 +1,157 @@
-"""What a move does to the sheet: the fields under its `set`, or under one outcome of its `after`."""
+"""What a move or a roll does to the sheet: it sets fields, and adds rows."""
 
 from collections.abc import Mapping
+from typing import Any
 
-from roller.declared.located import map_of, mistake
+from roller.declared.located import map_of, mistake, text_of
 from roller.declared.rule import HouseRule
-from roller.declared.sheet.numbers import (
-    Holder,
-    Numbers,
-    Scope,
-    find_field,
-    holder_of,
-    named_value,
-    nearest_value,
-    read_formula,
-)
+from roller.declared.sheet.book import RolledText, SheetBook, as_text
+from roller.declared.sheet.field import Field
+from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint, named_field, named_value, nearest_value
+from roller.declared.sheet.scope import Scope, column_of
 from roller.dice.scanner import DASHES
 from roller.mechanics.inputs import Input, Numeric
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop
+from roller.play.character import Row
+from roller.play.rows import Rolls, finish_row, write_text
+from roller.play.wording import row_name
 
 
-class Change:
-    """One field's new value. Its formula may use the fields, dice, and the steps and inputs of the move's rule."""
+class NewValue:
+    """What a field is to become: a `fixed` choice, a `text` that may be rolled, another field's, or a `formula`.
 
-    def __init__(self, name: str, written: object, scope: Scope, rule: Mechanic | None) -> None:
-        self.scope = scope
-        self.field = find_field(name, scope)
-        if self.field.kind == "is":
-            raise mistake(name, f"{name} is worked out, so a move cannot change it. Change a field that it comes from.")
-        if not self.field.is_number and self.field.kind != "choices":
-            raise mistake(name, f"{name} holds text, which a move cannot change. Use a number, a track or a choice.")
-        if isinstance(written, str) and _reads_as_a_step(written, self.field.spec):
-            formula = f"{name} {'+' if written[0] == '+' else '-'} {written[1:].strip()}"
-            raise mistake(written, f"A move gives a field's new value, not the difference. Write {name}: {formula}.")
-        self.fixed = named_value(written, self.field.input, scope)
-        if self.field.kind == "choices":
-            self.fixed = self.field.spec.read(name, written)
-        if self.fixed is not None:
+    A formula may use the fields, dice, and the steps and inputs of the move's rule.
+    """
+
+    def __init__(self, field: Field, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook) -> None:
+        name, written = field.name, as_text(written)
+        if field.kind == "is":
+            raise mistake(
+                written, f"{name} is worked out, so a move cannot change it. Change a field that it comes from."
+            )
+        if field.is_list:
+            raise mistake(written, f"{name} is a list, which a move cannot change. Add a row with add: {{{name}: …}}.")
+        self.field, self.of_rule = field, set[str]()
+        self.fixed: Any = None
+        self.text: RolledText | None = None
+        self.formula: SheetFormula | None = None
+        self.source = named_field(written, scope)
+        if field.kind == "text":
+            written = written if written == "" else text_of(written, name)
+            if not (
+                self.source and not self.source.field.is_list and (self.source.through or written in scope.visible)
+            ):
+                self.source, self.text = None, RolledText(written, book)
             return
+        if isinstance(written, str) and ("[[" in written or "](" in written):
+            self.source, self.text = None, RolledText(written, book)
+            return
+        self.fixed = named_value(written, field.input, scope)
+        if field.kind == "choices":
+            if self.fixed is not None or not (self.source and self.source.field.kind == "choices"):
+                self.source, self.fixed = None, field.spec.read(name, written)
+            return
+        self.source = None
+        if self.fixed is None:
+            self._read_formula(written, scope, rule)
+
+    def write(self, holder: Holder, view: Viewpoint, table: Tabletop, rolled: Mapping[str, int]) -> Any:
+        """Gives the value that was wanted, which the field's range may have cut short."""
+        name, wanted = str(self.field.name), self.fixed
+        if self.text:
+            write_text(holder, name, self.text.roll(table), table)
+        elif self.source:
+            write_text(holder, name, view.shown(self.source), table)
+        else:
+            if self.formula:
+                number = view.value(
+                    self.formula, table, self.field.spec.label, {each: rolled[each] for each in self.of_rule}
+                )
+                wanted = number if isinstance(self.field.spec, Numeric) else nearest_value(number, self.field.input)
+            holder.put(name, wanted)
+        return holder[name] if wanted is None else wanted
+
+    def _read_formula(self, written: object, scope: Scope, rule: Mechanic | None) -> None:
         steps, inputs, pools = (
             (rule.step_names, rule.inputs, rule.pool_names) if isinstance(rule, HouseRule) else ((), (), ())
         )
-        taken = {known.lower() for known in scope}
-        self.of_rule = {each for each in (*steps, *inputs) if each.lower() not in taken}
-        self.formula = read_formula(written, name, scope, self.of_rule, self.of_rule.intersection(pools))
-        for twin in {step.lower() for step in steps} & {used.lower() for used in self.formula.names} & taken:
+        taken = {known.lower() for known in scope.visible}
+        of_rule = {each for each in (*steps, *inputs) if each.lower() not in taken}
+        self.formula = SheetFormula(written, self.field.name, scope, of_rule, of_rule.intersection(pools))
+        self.of_rule = of_rule & self.formula.formula.names
+        for twin in {step.lower() for step in steps} & {used.lower() for used in self.formula.references}:
             raise mistake(written, f"{twin} names both a field and a step of this move's rule. Rename the step.")
 
-    def uses(self, name: str) -> bool:
-        """Whether it reads this step or input of the rule."""
-        return self.fixed is None and name in self.formula.names & self.of_rule
 
-    def make(self, holder: Holder, table: Tabletop, rolled: Mapping[str, int]) -> str:
+class FieldChange:
+    """One field under `set`."""
+
+    def __init__(self, name: str, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook) -> None:
+        self.reference = scope.find(name)
+        if isinstance(written, str) and _reads_as_a_step(written, self.reference.field.spec):
+            formula = f"{name} {'+' if written[0] == '+' else '-'} {written[1:].strip()}"
+            raise mistake(written, f"A move gives a field's new value, not the difference. Write {name}: {formula}.")
+        self.values = [NewValue(self.reference.field, written, scope, rule, book)]
+
+    def make(self, view: Viewpoint, table: Tabletop, rolled: Mapping[str, int]) -> str:
         """`rolled` holds the rule's steps and inputs. Gives what happened, or nothing if nothing was asked for."""
-        name, spec, owner = self.field.name, self.field.spec, holder_of(self.field, holder)
-        before, wanted = owner[name], self.fixed
-        if wanted is None:
-            names = Numbers(self.scope, holder).of(self.formula.names - self.of_rule)
-            names |= {each: rolled[each] for each in self.formula.names & self.of_rule}
-            number = self.formula.value(names, table if self.formula.has_dice else None, spec.label)
-            wanted = number if isinstance(spec, Numeric) else nearest_value(number, self.field.input)
-        owner.put(name, wanted)
-        if (after := owner[name]) != before:
-            return f"{spec.label} {spec.show(before)} → {spec.show(after)}"
+        field, owner = self.reference.field, view.holder(self.reference)
+        spec, before = field.spec, owner[field.name]
+        label = f"{row_name(owner)}: {spec.label}" if isinstance(owner, Row) and self.reference.through else spec.label
+        wanted = self.values[0].write(owner, view, table, rolled)
+        if (after := owner[field.name]) != before:
+            return (
+                f"{label}: {after or 'cleared'}"
+                if field.kind == "text"
+                else f"{label} {spec.show(before)} → {spec.show(after)}"
+            )
         if wanted != before:
-            return f"{spec.label} can go no {'higher' if wanted > before else 'lower'} than {spec.show(before)}"
+            return f"{label} can go no {'higher' if wanted > before else 'lower'} than {spec.show(before)}"
         return ""
+
+
+class RowAddition:
+    """One row under `add`, written as its fields or as its name alone."""
+
+    def __init__(
+        self, rows: Field, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: Rolls
+    ) -> None:
+        self.rows, self.rolls = rows, rolls
+        given = written if isinstance(written, dict) else {"name": written}
+        self.values = [NewValue(column_of(rows, name, name), value, scope, rule, book) for name, value in given.items()]
+
+    def make(self, view: Viewpoint, table: Tabletop, rolled: Mapping[str, int]) -> str:
+        for value in self.values:  # totals are taken before the row is there to count
+            for reference in value.formula.references.values() if value.formula else ():
+                view.number(reference)
+        row = view.character.add(self.rows.name)
+        for value in sorted(self.values, key=lambda each: each.field.formula is not None):  # a track after its length
+            value.write(row, view, table, rolled)
+        finish_row(row, [value.field.name for value in self.values], self.rolls, table)
+        return f"Added to {view.character.lists[self.rows.name].title}: {row_name(row)}"
+
+
+Effect = FieldChange | RowAddition
+
+
+def read_effects(
+    key: str, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: Rolls
+) -> list[Effect]:
+    """What stands under `add`, or under `set` or an outcome. An outcome may have both of those under it."""
+    effects: list[Effect] = []
+    for name, value in map_of(written, key, "{items: Rope}" if key == "add" else "{health: health - 1}").items():
+        if key == "add":
+            rows, value = scope.list_named(name, name), as_text(value)
+            several = value if isinstance(value, list) else [value]
+            effects += [RowAddition(rows, each, scope, rule, book, rolls) for each in several]
+        elif name.lower() in ("add", "set") and isinstance(value, dict):
+            effects += read_effects(name.lower(), value, scope, rule, book, rolls)
+        else:
+            effects.append(FieldChange(name, value, scope, rule, book))
+    return effects
 
 
 def _reads_as_a_step(written: str, spec: Input) -> bool:
     """`+1` is surely meant as one more, and so is `-1` as one less where the field cannot go below 0."""
     return isinstance(spec, Numeric) and written[:1] in ("+", *(("-", *DASHES) if spec.low >= 0 else ()))
-
-
-def read_changes(written: object, what: str, scope: Scope, rule: Mechanic | None) -> list[Change]:
-    entries = map_of(written, what, "{health: health - 1}")
-    return [Change(name, formula, scope, rule) for name, formula in entries.items()]

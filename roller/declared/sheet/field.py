@@ -3,30 +3,39 @@
 import re
 from dataclasses import dataclass, field
 from math import inf
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from roller.declared.formula import Formula
 from roller.declared.inputs import HouseInput, check_name, label_of, own_numbers, read_input
 from roller.declared.located import mistake, settings_of, text_of
 from roller.declared.ranges import read_range
-from roller.dice.syntax import is_condition
 from roller.errors import quoted, unknown
-from roller.mechanics.inputs import Choice, Input, Numeric, Words, read_number
-from roller.play.fields import Track, Worked
+from roller.mechanics.inputs import Input, Numeric, Words, read_number
+from roller.play.fields import Clock, FieldChoice, Track, Worked
+
+if TYPE_CHECKING:
+    from roller.declared.sheet.formulas import SheetFormula
 
 PAGE_NAMES = ("name", "character", "faces")  # the controls that every play page has
 LONGEST_TRACK = 999
 _LONGEST_TEXT = 500
 
 _INPUT_SETTINGS = ("min", "max", "choices", "default", "gm")
-_KINDS = {"track": ("default",), "is": (), "rows": (), "list": (), "text": ("default",)}  # with what else each takes
+_KINDS = {  # with what else each takes
+    "track": ("default", "roll"),
+    "clock": ("default", "roll"),
+    "is": (),
+    "rows": ("from", "roll"),
+    "list": ("from", "roll"),
+    "text": ("default", "roll"),
+    "choices": ("default", "roll"),
+}
 _COMMON = ("label", "hint", "was")
-SETTINGS = (*_COMMON, *_INPUT_SETTINGS, *_KINDS)
+SETTINGS = tuple(dict.fromkeys((*_COMMON, *_INPUT_SETTINGS, *_KINDS, "roll", "from")))
 
 
 @dataclass(eq=False)
 class Field:
-    """`kind` is "input", "choices" for a list of words, or one of the sheet's own.
+    """One of a sheet's fields, or of a list's rows. `kind` is "input", "choices" for words, or one of the sheet's own.
 
     `formula` is what it `is`, or the top of its track.
     """
@@ -35,15 +44,25 @@ class Field:
     kind: str
     input: HouseInput
     settings: dict[str, Any]
-    formula: Formula | None = None
-    start: Formula | None = None  # a track's default, where that follows from other fields
+    heading: str = ""
+    in_scene: bool = False
+    formula: "SheetFormula | None" = None
     parent: "Field | None" = None
     columns: dict[str, "Field"] = field(default_factory=dict)  # the fields of each of its rows
-    stands_for: dict[str, str] = field(default_factory=dict)  # the field that each choice names, if all of them do
+    stands_for: dict[str, "Field"] = field(default_factory=dict)  # the field that each choice names, if all of them do
 
     @property
     def spec(self) -> Input:
         return self.input.spec
+
+    @property
+    def path(self) -> str:
+        return f"{self.parent.name}/{self.name}" if self.parent else str(self.name)
+
+    @property
+    def was(self) -> list[str]:
+        written = self.settings.get("was", [])
+        return [text_of(each, "was") for each in (written if isinstance(written, list) else [written])]
 
     @property
     def is_list(self) -> bool:
@@ -56,8 +75,12 @@ class Field:
     @property
     def is_badge(self) -> bool:
         """A character's worked-out yes or no, such as `hp = 0`. It shows beside the name while it holds."""
-        formula = self.formula if self.kind == "is" and not self.parent else None
-        return formula is not None and is_condition(formula.expression.whole)
+        return isinstance(self.spec, Worked) and self.spec.is_condition and not (self.parent or self.in_scene)
+
+
+def name_field() -> Field:
+    """Every character and row has one."""
+    return Field("name", "text", HouseInput(Words("Name")), {})
 
 
 def read_field(name: str, written: object) -> Field:
@@ -76,24 +99,26 @@ def read_field(name: str, written: object) -> Field:
         if key.lower() not in SETTINGS and isinstance(inner, dict):
             raise mistake(key, f"{key} stands inside {name}. Unindent it, or write {name}: {{rows: {{{key}: …}}}}.")
     settings = settings_of(written, name, SETTINGS, "{min: 0, max: 3, default: 1}")
-    kind = next((kind for kind in _KINDS if kind in settings), "input")
+    kind = next((kind for kind in _KINDS if kind in settings and kind != "choices"), "input")
+    if "from" in settings and kind == "input":
+        raise mistake(settings["from"], f"{name} has from, but no rows to fill. Add some, as in rows: {{hp: 0-99}}.")
     if kind == "input" and isinstance(listed := settings.get("choices"), list) and not own_numbers(listed):
         if not listed:
             raise mistake(name, f"{name} has no choices. List some, as in choices: [Scout, Healer].")
         kind = "choices"
     if kind == "input":
-        return _input(name, {key: value for key, value in settings.items() if key != "was"}, settings)
-    for key in settings.keys() - {kind, *_KINDS.get(kind, ("default",)), *_COMMON}:
+        return _input(name, {key: value for key, value in settings.items() if key not in ("was", "roll")}, settings)
+    for key in settings.keys() - {kind, *_KINDS[kind], *_COMMON}:
         raise mistake(settings[key], f"{name} has both {kind} and {key}, which do not go together. Remove one.")
     label = str(text_of(settings.get("label", label_of(name)), "label"))
     spec: Input
-    if kind == "track":
-        spec = _track(name, label, settings)
+    if kind in ("track", "clock"):
+        spec, kind = _track(name, label, settings, kind), "track"
     elif kind == "is":
         spec = Worked(label, lambda _: 0)
     elif kind == "choices":
         words = [str(text_of(each, "A choice")) for each in settings["choices"]]
-        spec = Choice(label, {each: each for each in words})
+        spec = FieldChoice(label, {each: each for each in words})
         spec.default = spec.read(name, settings.get("default", words[0]))
     else:
         spec = Words(label, longest=_LONGEST_TEXT)
@@ -107,6 +132,10 @@ def read_field(name: str, written: object) -> Field:
 
 def _input(name: str, written: Any, settings: dict[str, Any]) -> Field:
     check_name(name, "field")
+    if (
+        isinstance(written, dict) and "roll" in settings and not {"max", "choices"} & written.keys()
+    ):  # or 20 would cut it
+        raise mistake(name, f"{name} is rolled, so it needs its range or its kind. Add min and max, or text: yes.")
     found = read_input(name, written)
     found.spec.challenge = False  # a character's own numbers never travel in the GM's link
     return Field(name, "input", found, settings)
@@ -114,8 +143,9 @@ def _input(name: str, written: Any, settings: dict[str, Any]) -> Field:
 
 def _checked_word(name: str, written: str) -> str:
     """A word on its own is a kind of field, unless it is yes or no."""
-    if track := re.fullmatch(r"track\s*(\d*)", written.lower()):
-        raise mistake(written, f"A track goes in brackets with its length. Write {name}: {{track: {track[1] or 5}}}.")
+    if track := re.fullmatch(r"(track|clock)\s*(\d*)", written.lower()):
+        kind, length = track[1], track[2] or 5
+        raise mistake(written, f"A {kind} goes in brackets with its length. Write {name}: {{{kind}: {length}}}.")
     if not written:
         raise mistake(name, f"{name} is empty. Write text, list, or a range such as {{min: 0, max: 3}} after it.")
     if written.isalpha() and written.lower() not in ("yes", "no", "true", "false", "on", "off"):
@@ -126,12 +156,12 @@ def _checked_word(name: str, written: str) -> str:
     return written
 
 
-def _track(name: str, label: str, settings: dict[str, Any]) -> Track:
-    top, start = text_of(settings["track"], "track"), text_of(settings.get("default", "0"), "default")
+def _track(name: str, label: str, settings: dict[str, Any], kind: str) -> Track:
+    top, start = text_of(settings[kind], kind), text_of(settings.get("default", "0"), "default")
     if read_number(top) is None and (ends := read_range(top)) and ends[1] < inf:  # as a formula, 0-5 is -5
-        raise mistake(top, f"A track starts at 0 and needs only its length. Write track: {ends[1]}.")
-    high = LONGEST_TRACK if read_number(top) is None else Numeric("track", 1, LONGEST_TRACK).read("track", top)
-    spec = Track(label, 0, high, default=0)
+        raise mistake(top, f"A {kind} starts at 0 and needs only its length. Write {kind}: {ends[1]}.")
+    high = LONGEST_TRACK if read_number(top) is None else Numeric(kind, 1, LONGEST_TRACK).read(kind, top)
+    spec = (Clock if kind == "clock" else Track)(label, 0, high, default=0)
     if read_number(start) is not None:
         spec.default = spec.read(name, start)
     return spec

@@ -5,11 +5,13 @@ from typing import NamedTuple
 
 from roller.declared.located import map_of, mistake
 from roller.declared.names import slug
+from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.field import PAGE_NAMES, Field
 from roller.declared.sheet.fields import Fields
-from roller.declared.sheet.move import SETTINGS, Move, read_moves
-from roller.declared.sheet.numbers import Holder, Numbers
-from roller.declared.sheet.tile import tile_for
+from roller.declared.sheet.formulas import Viewpoint
+from roller.declared.sheet.move import SETTINGS, Move, SheetParts, read_moves
+from roller.declared.sheet.scope import Reference
+from roller.declared.sheet.tile import Controls, lay_out_tiles
 from roller.errors import RollerError, quoted, unknown
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Input
@@ -17,6 +19,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Board
 from roller.play.catalogue import Catalogue
 from roller.play.character import Character
+from roller.play.rows import Rolls
 
 MAX_MOVES = 150
 
@@ -30,8 +33,11 @@ class _Panel(NamedTuple):
 
 
 class Panels:
-    def __init__(self, written: object, fields: Fields, game: Game, games: Catalogue | None) -> None:
+    def __init__(
+        self, written: object, fields: Fields, game: Game, games: Catalogue | None, book: SheetBook, rolls: Rolls
+    ) -> None:
         self.fields, self.game, self.games = fields, game, games
+        parts = SheetParts(fields, self._rule, book, rolls)
         self.panels: list[_Panel] = []
         for heading, entries in map_of(written, "moves", "Act: {Edge: {rule: action}}").items():
             if isinstance(entries, dict) and any(key in SETTINGS for key in entries):
@@ -40,16 +46,21 @@ class Panels:
                 raise mistake(heading, f"{quoted(heading)} has no moves. Indent some under it, or remove it.")
             self.panels.append(panel := _Panel(str(heading), [], len(moves) == 1))
             for label, move in moves.items():
-                panel.moves.extend(read_moves(label, move, fields, self._rule))
+                panel.moves.extend(read_moves(label, move, parts))
                 if sum(len(each.moves) for each in self.panels) > MAX_MOVES:
                     raise mistake(label, f"The limit is {MAX_MOVES} moves. Use for to make one move serve many rows.")
 
     def lay_out(self, board: Board, character: Character) -> None:
-        board.alerts += [field.spec.label for field in self.fields.conditions if self._holds(field, character)]
+        view = Viewpoint(character)
+        board.alerts += [field.spec.label for field in self.fields.conditions if self._holds(field, view)]
         controls: dict[str, Input] = {}
         for title, moves, is_plain in self.panels:
             rule = next((name for move in moves for name, own in self.game.mechanics.items() if own is move.rule), "")
-            board.panel(title, rule=rule, edits=next((str(move.rows.name) for move in moves if move.rows), ""))
+            board.panel(
+                title,
+                rule=rule,
+                edits=next((str(move.rows.name) for move in moves if move.rows and not move.rows.in_scene), ""),
+            )
             for move in moves:
                 left_open = move.rule.inputs.items() if move.rule else ()
                 names = {
@@ -59,25 +70,11 @@ class Panels:
                 }
                 chosen = {name: board.setting(control, controls[control]) for name, control in names.items()}
                 spent = [control for name, control in names.items() if move.charges_for(name)]
-                for holder, suffix, name in _tiles_of(move, character):
-                    tile = tile_for(move, holder, chosen, spent, board.rulings)
-                    what = f"{move.label}: {name}" if name else move.label
-                    label = (name if name and is_plain else what) + tile.score
-                    key = f"{title}/{move.label}{suffix}"
-                    board.tile(
-                        key,
-                        label,
-                        tile.detail,
-                        what,
-                        odds=tile.call,
-                        move=tile.play,
-                        shows=tile.shows,
-                        barred=tile.barred,
-                    )
+                lay_out_tiles(board, view, move, Controls(chosen, spent), title, alone=is_plain)
 
-    def _holds(self, condition: Field, character: Character) -> bool:
+    def _holds(self, condition: Field, view: Viewpoint) -> bool:
         with suppress(RollerError):  # such as a division by 0, which the tiles that use it report
-            return bool(Numbers(self.fields.named, character).of([condition.name])[condition.name])
+            return bool(view.number(Reference(condition)))
         return False
 
     def _control_name(self, name: str, spec: Input, controls: dict[str, Input]) -> str:
@@ -99,10 +96,3 @@ class Panels:
         if not own:
             raise mistake(name, f"Unknown rule {quoted(name)}. Write its block in this game, with name: {slug(short)}.")
         raise unknown("rule", name, own)
-
-
-def _tiles_of(move: Move, character: Character) -> list[tuple[Holder, str, str]]:
-    """For each: whose fields it reads, how its key ends, and the name of its row or field."""
-    if move.rows:
-        return [(row, f"/{row.key}", row["name"].strip() or "Unnamed") for row in character.rows(move.rows.name)]
-    return [(character, f"/{move.each.name}", move.each.spec.label) if move.each else (character, "", "")]

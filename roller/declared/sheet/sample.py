@@ -5,23 +5,24 @@ from typing import Any
 
 from roller.declared.located import map_of, mistake
 from roller.declared.sheet.field import Field
-from roller.declared.sheet.fields import Fields
-from roller.declared.sheet.numbers import Scope, find_field
+from roller.declared.sheet.fields import Fields, start_of
+from roller.declared.sheet.scope import Scope
 from roller.mechanics.inputs import Values
 from roller.play.character import MAX_ROWS, NAME, Character
+from roller.play.fields import Track
 
 
 def read_sample(written: object, fields: Fields, title: str) -> Values:
     """Its values by path. It is named after the sheet unless it has a name."""
     given = map_of(written, "sample", "{name: Ash, edge: 3}")
-    sample = {"name": title[: NAME.longest], **dict(_values(given, fields.named, ""))}
+    sample = {"name": title[: NAME.longest], **dict(_values(given, fields.scope(), ""))}
     character = Character("", "", fields.groups, sample)
-    for track in fields.all:
-        if track.start and track.parent:
+    for track in (field for field in fields.all if isinstance(field.spec, Track) and field.spec.start):
+        if track.parent:
             for row in character.rows(track.parent.name):
-                sample.setdefault(row.path(track.name), fields.start_of(track, row))
-        elif track.start:
-            sample.setdefault(str(track.name), fields.start_of(track, character))
+                sample.setdefault(row.path(track.name), start_of(track, row))
+        else:
+            sample.setdefault(str(track.name), start_of(track, character))
     return sample
 
 
@@ -30,10 +31,10 @@ def _values(given: dict[str, Any], scope: Scope, prefix: str) -> Iterator[tuple[
         if name.lower() == "name":
             yield f"{prefix}name", str(NAME.read("name", value))
             continue
-        field = find_field(name, scope)
+        field = scope.find(name).field
         if field.is_list:
             for number, row in enumerate(_rows(field, value), 1):
-                yield from _values({"name": "", **row}, field.columns, f"{field.name}/{number}/")
+                yield from _values({"name": "", **row}, Scope(field.columns), f"{field.name}/{number}/")
         elif field.kind == "is":
             raise mistake(name, f"{field.name} is worked out from other fields. Remove it from the sample.")
         else:

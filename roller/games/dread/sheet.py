@@ -80,7 +80,7 @@ SHEET = Sheet(
         ),
         Group(
             "skills",
-            "Profession, background and hobby",
+            "Skills",
             {
                 field: Words(field.replace("_", " ").capitalize())
                 for place in ("profession", "background", "hobby")

@@ -3,6 +3,7 @@
 from functools import partial
 
 from roller.authoring import (
+    Aimed,
     Board,
     Call,
     Capped,
@@ -20,6 +21,7 @@ from roller.authoring import (
     Track,
     Turn,
     Words,
+    Worked,
     counted,
     field_like,
 )
@@ -42,7 +44,7 @@ def _lay_out(board: Board, character: Character) -> None:
         detail, shows = str(now) if now == most else f"{now}/{most}", () if stat in _HEALTH else (stat, f"{stat}_max")
         board.tile(stat, name, detail, f"{name} check", odds=call, move=partial(_check, stat, call), shows=shows)
 
-    _lay_out_attacks(board, character)
+    _lay_out_attack(board, character)
     _lay_out_damage(board)
 
     board.panel("Spend FAVOR", rule="favor", edits="favors")
@@ -65,30 +67,17 @@ def _lay_out(board: Board, character: Character) -> None:
     board.tile("vote", "Count the vote", "", "Vote on a free action", move=lambda turn: turn.run(vote))
 
 
-def _lay_out_attacks(board: Board, character: Character) -> None:
-    """A dead enemy keeps its place, so that no other slides under the finger."""
-    board.panel("Attack", rule="attack", edits="enemies")
+def _lay_out_attack(board: Board, character: Character) -> None:
     yours = {"violence": character["violence"], "sides": character["sides"], "wounded": _wounded(character)}
-    dead = []
-    for enemy in character.rows("enemies"):
-        name, flesh, most = enemy["name"] or "Enemy", enemy["flesh"], enemy.limit("flesh")
-        wounded = is_wounded(flesh, most)
-        call = board.call(
-            "attack", enemy_violence=enemy["violence"], enemy_sides=enemy["sides"], enemy_wounded=wounded, **yours
-        )
-        detail = f"FLESH {flesh}/{most}{', wounded' * wounded}" if flesh else "Dead"
-        barred = "" if flesh else f"{name} is dead. To bring it back, raise its FLESH under Edit."
-        move = partial(_attack, board, enemy, call)
-        board.tile(enemy.key, name, detail, f"Attack on {name}", odds=call, move=move, barred=barred)
-        dead += [] if flesh else [enemy]
 
-    def clear(turn: Turn) -> None:
-        for enemy in dead:
-            turn.table.say(f"Removed {enemy['name'] or 'an enemy'}")
-            enemy.remove()
+    def against(enemy: Row) -> Aimed:
+        theirs = {"enemy_violence": enemy["violence"], "enemy_sides": enemy["sides"], "enemy_wounded": _wounded(enemy)}
+        name, call = enemy["name"] or "Enemy", board.call("attack", **yours, **theirs)
+        barred = "" if enemy["flesh"] else f"{name} is dead. To bring it back, raise its FLESH."
+        return Aimed(f"Attack on {name}", partial(_attack, board, enemy, call), call, str(yours["violence"]), barred)
 
-    if dead:
-        board.tile("clear", "Clear away the dead", "", "Cleared away the dead", move=clear)
+    board.panel("Attack", rule="attack")
+    board.aimed("attack", "Attack", "enemies", against)
 
 
 def _lay_out_damage(board: Board) -> None:
@@ -213,6 +202,8 @@ SHEET = Sheet(
                 **_stat_fields(Track, "FLESH"),
                 "violence": field_like(GAME, "attack", "violence", label="VIOLENCE", presets={}),
                 "sides": field_like(GAME, "attack", "sides", label="Dice"),
+                "wounded": Worked("Wounded", lambda enemy: enemy["flesh"] > 0 and _wounded(enemy), is_condition=True),
+                "dead": Worked("Dead", lambda enemy: enemy["flesh"] == 0, is_condition=True),
             },
             item="enemy",
             scene=True,

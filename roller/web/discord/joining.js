@@ -3,7 +3,7 @@ import { make, makeButton } from "../page/dom.js";
 import { confirmBriefly, dismiss, notify } from "../page/notices.js";
 import { onChange } from "../storage/store.js";
 import { changeChannel, channel, MARK, webhookIn } from "./channel.js";
-import { resumePosting } from "./outbox.js";
+import { startPosting } from "./outbox.js";
 
 const privately = make("input", { type: "checkbox", ariaLabel: "Private rolls" });
 const privacy = make("label", { className: "r-privacy" }, privately, "Private");
@@ -19,7 +19,7 @@ export function followChannel() {
   showPrivacy();
   addEventListener("hashchange", offerLinked);
   offerLinked();
-  resumePosting();
+  startPosting();
 }
 
 /**

@@ -5,9 +5,10 @@
  * that they all queue for. A closed tab lets go of both.
  */
 import { makeButton } from "../page/dom.js";
-import { dismiss, notify } from "../page/notices.js";
+import { counted, dismiss, notify } from "../page/notices.js";
 import { root } from "../runtime/site.js";
 import { deviceKeys, keepOnDevice, onDevice } from "../storage/device.js";
+import { onLog } from "../storage/records.js";
 import { announce, read } from "../storage/store.js";
 import { changeChannel, channel, sendTo } from "./channel.js";
 import { heading, isRoll, message } from "./message.js";
@@ -17,6 +18,11 @@ export const DEAD = "Discord no longer knows this webhook, so posting has stoppe
 const LOCK = `roller-discord:${root.pathname}:`;
 const UNDONE = "-undone";
 const LATE = 60_000;
+const LONG_WAIT = 10_000;
+const NEEDS_A_THREAD = 220001;
+const FORUM =
+  "This webhook is for a forum channel, which takes messages only inside a post. Ask your GM to make the webhook in " +
+  "a text channel, or to add ?thread_id= and the post's id to its address, and then for a new link.";
 const TOO_OLD_TO_RESUME = 10 * 60_000;
 
 /** @type {Set<string>} */
@@ -26,14 +32,14 @@ let queue = Promise.resolve();
 let lastFailure = "";
 
 /** @param {LogEntry} entry An edit is nobody else's business. */
-export function post(entry) {
+function post(entry) {
   const settings = channel();
   if (!settings || !isRoll(entry)) return;
   add(entry.id, message(signed(entry)), settings.private ? "private" : "waiting");
 }
 
 /** @param {LogEntry} entry The group hears of it only if they may have seen the roll. */
-export function postUndone(entry) {
+function postUndone(entry) {
   const first = onDevice(`post:${entry.id}`);
   if (!first) return;
   const undone = signed({ ...entry, undone: true });
@@ -61,15 +67,21 @@ export function sendAgain(id) {
   for (const each of posts()) if (id ? each.id.startsWith(id) : each.state !== "private") send(each.id);
 }
 
-/** Takes up what a closed or reloaded tab left waiting. */
-export function resumePosting() {
+/** Follows the log, and takes up what a closed or reloaded tab left waiting. */
+export function startPosting() {
+  onLog("added", post);
+  onLog("undone", postUndone);
+  onLog("removed", forgetPost);
   for (const { id, state, time } of posts()) if (state === "waiting" && Date.now() - time < TOO_OLD_TO_RESUME) send(id);
 }
 
-/** @param {LogEntry[]} [entries] Without them, every post. One that is on its way still goes. */
-export function forgetPosts(entries) {
-  const ids = entries?.flatMap(({ id }) => [id, id + UNDONE]) ?? posts().map(({ id }) => id);
-  for (const id of ids) if (!(entries && inHand.has(id))) keepOnDevice(`post:${id}`, null);
+export function forgetPosts() {
+  for (const { id } of posts()) keepOnDevice(`post:${id}`, null);
+}
+
+/** @param {LogEntry} entry A post that is on its way still goes. */
+function forgetPost(entry) {
+  for (const id of [entry.id, entry.id + UNDONE]) if (!inHand.has(id)) keepOnDevice(`post:${id}`, null);
 }
 
 /** Oldest first. */
@@ -126,7 +138,9 @@ async function send(id) {
  */
 async function deliver(id, address) {
   const wait = (channel()?.notBefore ?? 0) - Date.now();
-  if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+  if (wait > LONG_WAIT) reportWait(wait);
+  if (wait > 0) await pause(address);
+  dismiss("discord-wait");
   const [settings, found] = [channel(), onDevice(`post:${id}`)];
   if (!found || found.state === "sent") return;
   /** @param {Post["state"]} state */
@@ -155,9 +169,28 @@ async function deliver(id, address) {
     return deliver(id, address);
   }
   if (response.status < 500) mark("refused");
+  if ((await response.json().catch(() => null))?.code === NEEDS_A_THREAD)
+    return notify("discord", `A roll was not posted. ${FORUM}`);
   if (![401, 404].includes(response.status)) return reportFailure(`Discord answered with error ${response.status}.`);
   if (channel()?.address === address) changeChannel({ dead: true }); // asking again gets the sender restricted
   notify("discord", DEAD);
+}
+
+/**
+ * Until Discord takes posts again, or the player has left this channel.
+ * @param {string} address
+ */
+async function pause(address) {
+  const left = () => (channel()?.address === address ? (channel()?.notBefore ?? 0) - Date.now() : 0);
+  while (left() > 0) await new Promise((resolve) => setTimeout(resolve, Math.min(left(), 1000)));
+}
+
+/** @param {number} wait In milliseconds. */
+function reportWait(wait) {
+  const length =
+    wait > 90_000 ? counted(Math.ceil(wait / 60_000), "minute") : counted(Math.ceil(wait / 1000), "second");
+  const advice = "Keep this page open and your rolls go then, or tap Copy in the log and paste them into the channel.";
+  notify("discord-wait", `Discord takes no more posts for ${length}. ${advice}`);
 }
 
 /** @param {string} cause It is said once, and not at every roll of an evening with no signal. */

@@ -3,10 +3,11 @@ import { copyEntry, isRoll, remarks } from "../discord/message.js";
 import { sendAgain, unsent } from "../discord/outbox.js";
 import { all, keepingInPlace, make, makeButton, one } from "../page/dom.js";
 import { counted, dismiss, notify } from "../page/notices.js";
-import { change, undo } from "../storage/characters.js";
+import { change, undo } from "../storage/commands.js";
 import { logEntries, removeFromLog, restoresCharacter } from "../storage/records.js";
 import { onChange, read, write } from "../storage/store.js";
 import { LiveElement } from "./live.js";
+import { eveningsLuck } from "./luck.js";
 import { Result, roll } from "./result.js";
 
 const PAGE = 10;
@@ -100,7 +101,18 @@ export class Log extends LiveElement {
     one(this, '[data-slot="empty"]').hidden = entries.length > 0;
     one(this, '[data-action="clear-log"]').hidden = !entries.length;
     one(this, '[data-action="older"]').hidden = entries.length <= this.#length;
+    this.#drawLuck(entries.filter((entry) => !isOther(entry)));
     this.#drawPosts();
+  }
+
+  /** @param {LogEntry[]} entries */
+  #drawLuck(entries) {
+    const rows = eveningsLuck(entries).map(({ who, rolls, won, expected }) => {
+      const figures = [rolls, won, expected.toFixed(1)].map((figure) => make("td", {}, String(figure)));
+      return make("tr", {}, make("th", { scope: "row" }, make("bdi", {}, who)), ...figures);
+    });
+    one(this, ".r-luck").hidden = !rows.length;
+    one(this, ".r-luck tbody").replaceChildren(...rows);
   }
 
   async #drawPosts() {
@@ -156,7 +168,7 @@ function clear() {
   notify("log", `Cleared ${counted(cleared.length, "entry", "entries")}.${kept}`, putBack);
 }
 
-/** @param {LogEntry} entry A move with no `version` is from version 1, which had no words for its settings. */
+/** @param {LogEntry} entry A move with no `version` was logged with no words for its settings. */
 function againstOf({ again, against }) {
   if (against) return `with ${against}`;
   return (again?.settings && !again.version) || again?.inputs ? "with the same settings" : "";

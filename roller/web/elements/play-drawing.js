@@ -2,19 +2,16 @@
 
 import { all, keepingInPlace } from "../page/dom.js";
 import { status } from "../runtime/python.js";
-import { keep } from "../storage/characters.js";
-import { reportUnreadable } from "../storage/store.js";
+import { keep } from "../storage/commands.js";
 import { morph } from "./morph.js";
 
 const LARGEST_KEPT = 150_000;
 
 export class Drawing {
-  /** @type {Set<string>} The sections that are open for editing. */
+  /** @type {Set<string>} The sections and rows that are open for editing. */
   editing = new Set();
   /** What to focus once it has been drawn. */
   focusNext = "";
-  /** @type {Record<string, unknown>} The scene on show, which may be the sample's. */
-  scene = {};
   /** @type {Promise<unknown>} */
   finished = Promise.resolve();
   /** The last request, and the records on show. Neither is drawn twice. */
@@ -35,15 +32,23 @@ export class Drawing {
   update(settings) {
     const { home, game, view } = this.page;
     const characters = home.characters();
-    const scene = home.read(`scene:${game}`);
+    const scene = home.readScene(game);
     const own = characters.filter((each) => each.game === game);
-    const records = JSON.stringify([own, scene]);
+    const records = this.#records(own, scene);
     if (status.state !== "ready" || !this.#onShow) this.#drawEarly(own, records + (view.selected ?? ""), settings);
     const editing = [...this.editing];
     const asked = records + JSON.stringify([characters.length, view.selected, settings, editing]);
     if (asked === this.#asked) return;
     this.#asked = asked;
     this.finished = this.#draw({ ...view, game, characters, scene, settings, editing }, records);
+  }
+
+  /** What the page is drawn from, as text. */
+  #records(
+    characters = this.page.home.characters().filter(({ game }) => game === this.page.game),
+    scene = this.page.home.readScene(this.page.game),
+  ) {
+    return JSON.stringify([characters, scene]);
   }
 
   get #key() {
@@ -61,14 +66,13 @@ export class Drawing {
     if (page.isChanging) return this.invalidate();
     const { parts } = reply;
     if (!parts) return page.say({ errors: reply.errors });
-    if (reply.unreadable) reportUnreadable();
-    this.scene = reply.scene ?? {};
     this.#show(parts);
     page.drew(reply);
     this.#onShow = records + (reply.selected ?? "");
     const isWorthKeeping = !reply.sample && Object.values(parts).join().length < LARGEST_KEPT;
     page.home.keepOnDevice(this.#key, isWorthKeeping ? { of: this.#onShow, parts, editing: [...this.editing] } : null);
-    for (const move of reply.moved ?? []) keep(move, page.home);
+    const { migrated = {} } = reply;
+    if (Object.keys(migrated).length && records === this.#records()) keep(page.game, migrated, page.home);
     const next = this.focusNext && page.querySelector(this.focusNext);
     this.focusNext = "";
     if (next instanceof HTMLElement) reveal(next);

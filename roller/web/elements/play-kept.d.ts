@@ -6,8 +6,8 @@ interface DeviceValues {
   [drawn: `drawn:${string}`]: { of: string; parts: Values; editing: string[] };
   /** By game and character: what was typed in its fields before Python had started. */
   [typed: `typed:${string}`]: Values;
-  /** By character: when the last link that it came by was copied. */
-  [linked: `linked:${string}`]: { copied: number };
+  /** By character: when the last link that it came by was copied, the `fields` that it left, and if it is only a `card`. */
+  [linked: `linked:${string}`]: { copied: number; fields?: Fields; card?: boolean };
   /** By character: a roll that waits for an answer, or that offers moves. `taken` is the entry of the one chosen. */
   [unfinished: `unfinished:${string}`]: { request: Ask<"change">; reply: Reply<"change">; taken?: string };
 }

@@ -1,15 +1,18 @@
 /** What a play page and a GM's screen share. Python draws both from the stored records, and works out every change. */
 
 import { copyEntry } from "../discord/message.js";
-import { all } from "../page/dom.js";
+import { all, one } from "../page/dom.js";
+import { keepNoticesAbove } from "../page/notices.js";
 import { copy } from "../page/sharing.js";
-import { change, undo } from "../storage/characters.js";
+import { change, undo } from "../storage/commands.js";
 import { device, scratch } from "../storage/homes.js";
 import { onChange } from "../storage/store.js";
 import { builtValue, readValues, showErrors, valueIn, writeValues } from "./controls.js";
 import { LiveElement } from "./live.js";
-import { Drawing } from "./play-drawing.js";
-import { Arrivals, gmLink } from "./play-links.js";
+import { Arrivals } from "./play-arrivals.js";
+import { entriesOf, toggleBook } from "./play-book.js";
+import { Drawing, reveal } from "./play-drawing.js";
+import { gmLink } from "./play-links.js";
 import { Typing } from "./play-typing.js";
 import { Result } from "./result.js";
 
@@ -19,7 +22,7 @@ const FIELDS = '[name][id^="sheet:"]';
 export class PlayElement extends LiveElement {
   home = device;
   result = /** @type {Result} */ (/** @type {unknown} */ (null));
-  #arrivals = /** @type {Arrivals} */ (/** @type {unknown} */ (null));
+  arrivals = /** @type {Arrivals} */ (/** @type {unknown} */ (null));
   #drawing = new Drawing(this);
   #typing = new Typing(this);
   /** @type {Values} Those that have been changed, which outlast the page. */
@@ -81,13 +84,14 @@ export class PlayElement extends LiveElement {
     }
     for (const kind of ["character", "scene"]) onChange(kind, () => this.draw(), signal);
     this.#typing.listen();
+    keepNoticesAbove(one(this, ".r-dock"), signal);
     addEventListener("click", (event) => this.#leaveField(event), { signal, capture: true });
     this.draw();
     this.#typing.retype();
     if (this.home !== device) return;
-    this.#arrivals = new Arrivals(this);
-    addEventListener("hashchange", () => this.#arrivals.follow(), { signal });
-    this.#arrivals.follow();
+    this.arrivals = new Arrivals(this);
+    addEventListener("hashchange", () => this.arrivals.follow(), { signal });
+    this.arrivals.follow();
   }
 
   /** @returns {import("./live.js").Actions} */
@@ -97,24 +101,33 @@ export class PlayElement extends LiveElement {
         this.forgetMistakes();
         this.say(await this.inTurn(() => undo(dataset.entry ?? "", this.home)));
       },
-      add: ({ dataset }) => this.act({ action: "add", group: dataset.group }),
+      add: ({ dataset: { group = "", entry } }) =>
+        this.act({ action: "add", group, ...(entry && { from_book: entriesOf(this, group)[Number(entry)] }) }),
       remove: ({ dataset }) => this.act({ action: "remove", path: dataset.row }),
       set: ({ dataset }) => this.act({ action: "edit", path: dataset.path, value: dataset.to }),
-      edit: ({ dataset: { section = "" } }) => {
-        const { editing } = this.#drawing;
-        if (!editing.delete(section)) editing.add(section);
-        this.draw();
-      },
-      "share-challenge": () => copy(this.#gmLink(), "GM link"),
-      "offer-keep": () => this.#arrivals.answer("keep"),
-      "offer-replace": () => this.#arrivals.answer("replace"),
-      "offer-decline": () => this.#arrivals.answer(),
+      edit: (button) => this.#toggleEditing(button),
+      "share-challenge": () => this.#shareChallenge(),
+      "offer-keep": () => this.arrivals.answer("keep"),
+      "offer-replace": () => this.arrivals.answer("replace"),
+      "offer-decline": () => this.arrivals.answer(""),
     };
   }
 
   /** @returns {import("./live.js").Actions} */
   get instantActions() {
-    return { copy: ({ dataset }) => copyEntry(dataset.entry ?? "") };
+    return { copy: ({ dataset }) => copyEntry(dataset.entry ?? ""), book: (button) => toggleBook(this, button) };
+  }
+
+  /** @param {HTMLElement} button It opens a section or one row. A section's Done closes its rows too. */
+  #toggleEditing(button) {
+    const { editing } = this.#drawing;
+    const [key = "", section] = [button.dataset.section, button.closest("section")?.dataset ?? {}];
+    if (key === section.key && "editing" in section) {
+      for (const each of editing) if (each === key || each.startsWith(`${section.group}/`)) editing.delete(each);
+    } else {
+      editing.add(key);
+    }
+    this.draw();
   }
 
   /** @param {Control} field */
@@ -166,10 +179,12 @@ export class PlayElement extends LiveElement {
   /** @param {ChangeRequest} details */
   async act(details, focusNext = "") {
     this.#drawing.focusNext = focusNext;
-    this.say(await this.change(details));
+    const reply = await this.change(details);
+    this.say(reply);
     // The button that was tapped has gone, so its Undo takes the focus.
     if (details.action === "remove" || details.action === "delete")
       this.result.element.querySelector("button")?.focus();
+    return reply;
   }
 
   /** @param {ChangeRequest} details Only for use inside `inTurn`. */
@@ -203,8 +218,7 @@ export class PlayElement extends LiveElement {
 
   /** @param {string} row */
   #openRow(row) {
-    const section = this.querySelector(`section[data-group="${CSS.escape(row.split("/")[0])}"]`);
-    this.#drawing.editing.add(section?.getAttribute("data-key") ?? "");
+    this.#drawing.editing.add(row);
     this.#drawing.focusNext = `[id^="${CSS.escape(`sheet:${row}/`)}"]`;
   }
 
@@ -212,9 +226,16 @@ export class PlayElement extends LiveElement {
     if (!this.isChanging) this.#drawing.update(this.#settings);
   }
 
-  /** The GM's screen shows no settings but the GM's. */
-  #gmLink() {
-    const settings = readValues(this, this.view.op === "screen" ? SETTINGS : '.r-settings [data-role="challenge"]');
-    return gmLink(this.dataset.play ?? "", settings, "scene" in this.dataset ? this.#drawing.scene : null);
+  /** Only what the GM has set goes in the link, so the rest follows the rulebook. Their screen has no other settings. */
+  async #shareChallenge() {
+    await this.settled();
+    const theirs = this.view.op === "screen" ? SETTINGS : '.r-settings [data-role="challenge"]';
+    const wrong = all(this, theirs).find((field) => field.hasAttribute("aria-invalid"));
+    if (wrong) {
+      this.say({ html: '<span class="r-error">No link was copied. Mend the marked field first.</span>' });
+      return reveal(wrong);
+    }
+    const set = Object.entries(readValues(this, theirs)).filter(([name]) => this.#settings[name]);
+    return copy(gmLink(this.dataset.play ?? "", Object.fromEntries(set)), "GM link");
   }
 }

@@ -1,15 +1,16 @@
 /** <roller-screen>: the GM's screen. Its changes are to the scene, and its cards come from the players' links. */
 
 import { one } from "../page/dom.js";
+import { copy } from "../page/sharing.js";
 import { keepNote, note } from "../storage/records.js";
 import { onChange } from "../storage/store.js";
 import { showErrors } from "./controls.js";
 import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play.js";
-import { carriedBy, isOutdated, noteLink } from "./play-links.js";
+import { untouchedSinceLink } from "./play-arrivals.js";
+import { carriedBy, sceneLink } from "./play-links.js";
 
 const NOT_A_LINK = "That is not a character link. Ask the player to tap Copy character link, and to send all of it.";
-const OUTDATED = "This link is older than the card, which stays as it is. To go back to it, remove the card first.";
 
 export class Screen extends PlayElement {
   get subject() {
@@ -33,7 +34,13 @@ export class Screen extends PlayElement {
 
   /** @returns {import("./live.js").Actions} */
   get actions() {
-    return { ...super.actions, delete: ({ dataset: { id } }) => this.act({ action: "delete", id }) };
+    return {
+      ...super.actions,
+      "remove-card": (button) => this.#removeCard(button),
+      "show-cards": () => this.change({ action: "cards" }),
+      turn: ({ dataset: { turn = "[]" } }) => this.change({ action: "turn", turn: JSON.parse(turn) }),
+      "share-scene": () => this.#shareScene(),
+    };
   }
 
   /** @param {Control} field */
@@ -48,16 +55,27 @@ export class Screen extends PlayElement {
     one(this, '[data-part="cards"]').replaceChildren(...characters.map((each) => plainCharacter(each)));
   }
 
+  /** @param {HTMLElement} button Only a character that is nothing but a pasted card is deleted with it. */
+  #removeCard({ dataset: { id = "", name }, parentElement }) {
+    const isOnlyACard = untouchedSinceLink(id)?.card && !parentElement?.closest("[data-guest]");
+    return this.act(isOnlyACard ? { action: "delete", id } : { action: "cards", path: id, value: name });
+  }
+
+  #shareScene() {
+    const fields = this.home.readScene(this.game)?.fields ?? {};
+    return copy(sceneLink(this.dataset.play ?? "", fields), "Scene link");
+  }
+
   /** @param {Control} field */
   async #receive(field) {
-    const { record, problem } = carriedBy("character", field.value) ?? { problem: field.value && NOT_A_LINK };
-    if (isOutdated(record)) return void showErrors(this, { link: OUTDATED }, '[id="screen:link"]');
-    const reply = record && (await this.change({ action: "replace", id: record.id, arriving: record }));
-    const message = problem || Object.values(reply?.errors ?? {})[0];
-    showErrors(this, message ? { link: message } : {}, '[id="screen:link"]');
-    if (!reply || message) return;
-    noteLink(record);
-    field.value = "";
-    this.say(reply);
+    const text = field.value;
+    const links = carriedBy("character", text);
+    const problems = text && !links.length ? [NOT_A_LINK] : [];
+    for (const [index, { record, problem }] of links.entries()) {
+      const refusal = record ? await this.arrivals.takeCard(record) : problem;
+      if (refusal) problems.push(links.length > 1 ? `Link ${index + 1}: ${refusal}` : refusal);
+    }
+    showErrors(this, problems.length ? { link: problems.join(" ") } : {}, '[id="screen:link"]');
+    if (!problems.length && field.value === text) field.value = "";
   }
 }

@@ -2,7 +2,7 @@
 
 import { make, one } from "../page/dom.js";
 import { copy } from "../page/sharing.js";
-import { VERSION } from "../storage/formats.js";
+import { keep } from "../storage/commands.js";
 import { mustAnswer, noteMove, openOffers, unfinished } from "../storage/pending-roll.js";
 import { onChange } from "../storage/store.js";
 import { writeValues } from "./controls.js";
@@ -16,7 +16,7 @@ const ANSWER_FIRST = "The dice are already thrown. Answer this first.";
 export class Sheet extends PlayElement {
   /** The character on show. Empty while that is the sample, which is not stored until it is used. */
   #selected = "";
-  /** @type {CharacterRecord | undefined} */
+  /** @type {Changed | undefined} What makes the sample the player's own. */
   #sample;
   /** The buttons of the moves that may follow the last one. */
   #offers = "";
@@ -45,6 +45,9 @@ export class Sheet extends PlayElement {
       ...super.actions,
       move: (button) => this.#move(button.dataset.move, !button.closest(".r-offers")),
       new: () => this.act({ action: "new", id: null }, '[id="sheet:name"]'),
+      "roll-character": () => this.#roll({ op: "change", action: "roll", id: null, faces: this.faces }),
+      "hand-over": () => this.act({ action: "hand-over" }),
+      cancel: () => this.result.clear(),
       sample: () => this.#switchTo(""),
       delete: () => {
         this.result.clear();
@@ -52,10 +55,17 @@ export class Sheet extends PlayElement {
       },
       adopt: ({ dataset: { id } }) => this.act({ action: "keep", id, arriving: this.home.read(`character:${id}`) }),
       "share-character": () => {
-        const record = this.home.read(`character:${this.#selected}`) ?? this.#sample;
+        this.#keepSample(); // or the next link would be another character's
+        const record = this.home.read(`character:${this.#selected}`);
         return record && copy(characterLink(record), "Character link");
       },
     };
+  }
+
+  #keepSample() {
+    if (this.#selected || !this.#sample?.save) return;
+    keep(this.game, this.#sample, this.home);
+    this.#select(this.#sample.save.id);
   }
 
   /** @param {Control} field */
@@ -78,7 +88,7 @@ export class Sheet extends PlayElement {
     await this.settled();
     if (!result.waiting || result.element.ariaBusy) return;
     const [id, game] = [this.#selected, this.game];
-    const stored = { character: home.read(`character:${id}`), scene: home.read(`scene:${game}`) };
+    const stored = { character: home.read(`character:${id}`), scene: home.readScene(game) };
     const revised = await result.revise({ id, game, settings: this.settings, ...stored });
     if (revised) noteMove(home, /** @type {Ask<"change">} */ (revised.request), revised.reply);
     else if (!result.element.firstChild) this.#resume();
@@ -115,7 +125,8 @@ export class Sheet extends PlayElement {
   changed(reply, request) {
     if (reply.save) this.#select(reply.save.id);
     // Typed dice go with their roll, and return to their field only to be mended.
-    if (request?.faces) writeValues(one(this, ".r-dock"), { faces: reply.errors ? request.faces : "" });
+    if (request?.faces && !reply.aiming)
+      writeValues(one(this, ".r-dock"), { faces: reply.errors ? request.faces : "" });
     if (reply.resets?.length) this.setSettings(Object.fromEntries(reply.resets.map((name) => [name, ""])));
   }
 
@@ -147,7 +158,7 @@ export class Sheet extends PlayElement {
    * @param {boolean} withDice Whether the real dice that were typed are meant for it.
    */
   #move(move, withDice) {
-    const details = { move, settings: this.settings, faces: withDice ? this.faces : "", version: VERSION };
+    const details = { move, settings: this.settings, faces: withDice ? this.faces : "" };
     return this.#roll({ op: "change", action: "move", ...details });
   }
 
@@ -179,6 +190,9 @@ export class Sheet extends PlayElement {
   }
 
   #shown() {
+    /** @type {HTMLElement | null} */ (this.result.element.querySelector(".r-targets button"))?.focus({
+      preventScroll: true,
+    });
     const drawn = this.result.element.querySelector(".r-offers");
     if (drawn?.firstChild) this.#offers = drawn.innerHTML;
     else this.#showOffers();

@@ -1,9 +1,10 @@
 /** <roller-widget>: a calculator, or the roller of a table. <roller-inline>: dice in a sentence. */
 
 import { all, keepingInPlace, make, one } from "../page/dom.js";
+import { confirmBriefly } from "../page/notices.js";
 import { copy, linkedValues, pageUrl, withValues } from "../page/sharing.js";
 import { ask, status, watch } from "../runtime/python.js";
-import { control, isEdited, readValues, showErrors, writeValues } from "./controls.js";
+import { builtValue, control, isEdited, readValues, showErrors, valueIn, writeValues } from "./controls.js";
 import { Folding } from "./folding.js";
 import { LiveElement } from "./live.js";
 import { OwnStats } from "./own-stats.js";
@@ -40,7 +41,7 @@ export class Widget extends LiveElement {
   get instantActions() {
     return {
       share: () => this.#copyLink(INPUTS),
-      "share-challenge": () => this.#copyLink(`${INPUTS}:not([data-role="own"])`),
+      "share-challenge": () => this.#copyGmLink(),
     };
   }
 
@@ -135,6 +136,18 @@ export class Widget extends LiveElement {
       if (outputs[1]) fill(outputs[1], homeless.length ? "" : reply.detail, []);
       this.#folding.showMistakes();
     });
+  }
+
+  /** A ruling that the GM has left alone stays out, so that the link follows the rulebook if that changes. */
+  #copyGmLink() {
+    const theirs = /** @type {Control[]} */ (all(this, `${INPUTS}:not([data-role="own"])`));
+    const wrong = theirs.find((field) => field.hasAttribute("aria-invalid"));
+    if (wrong) {
+      wrong.focus();
+      return confirmBriefly("No link was copied. Mend the marked field first.");
+    }
+    const set = theirs.filter((field) => field.dataset.role !== "ruling" || valueIn(field) !== builtValue(field));
+    return this.#copyLink(set.map(({ id }) => `#${CSS.escape(id)}`).join() || ":not(*)");
   }
 
   /** @param {string} fields */

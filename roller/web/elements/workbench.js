@@ -7,6 +7,15 @@ import { prefer, preference } from "../storage/records.js";
 import { control, showErrors } from "./controls.js";
 import { LiveElement } from "./live.js";
 
+function earlierDrafts() {
+  const { earlier, more = "[]" } = preference("workbench");
+  try {
+    return [earlier, ...JSON.parse(more)].filter(Boolean).map(String);
+  } catch {
+    return earlier ? [earlier] : []; // an imported file may have put anything there
+  }
+}
+
 export class Workbench extends LiveElement {
   /** @type {Promise<Reply<"workbench"> | null>} */
   #latest = Promise.resolve(null);
@@ -57,7 +66,8 @@ export class Workbench extends LiveElement {
     return {
       mistake: () => this.#goToMistake(),
       back: () => {
-        this.#replace(preference("workbench").earlier ?? "", "");
+        const [next = "", ...others] = earlierDrafts();
+        this.#replace(next, [...others, ...this.#draft]);
         this.#editor.focus();
         this.#try();
       },
@@ -74,18 +84,27 @@ export class Workbench extends LiveElement {
   /** @param {string} name */
   #startFrom(name) {
     const text = this.#startingPoints.find((option) => option.value === name)?.dataset.text;
-    if (text) this.#replace(text, preference("workbench").earlier ?? "");
+    if (!text) return;
+    // A starting point with a word changed must not push aside what the host wrote themselves.
+    const [draft, earlier] = [this.#draft, earlierDrafts()];
+    this.#replace(text, preference("workbench").from ? [...earlier, ...draft] : [...draft, ...earlier], name);
+  }
+
+  /** @returns {string[]} The editor's text, unless there is nothing of the host's in it. */
+  get #draft() {
+    const { value, defaultValue } = this.#editor;
+    const ours = ["", defaultValue, ...this.#startingPoints.map((option) => option.dataset.text)];
+    return ours.includes(value) ? [] : [value];
   }
 
   /**
-   * A host's own draft is put by, so that one tap brings it back.
    * @param {string} text
-   * @param {string} otherwise What to put by if the editor holds nothing of theirs.
+   * @param {string[]} drafts All that are put by. Each tap of "Back to my draft" brings the next.
+   * @param {string} from The starting point that `text` is, if it is one.
    */
-  #replace(text, otherwise) {
-    const { value, defaultValue } = this.#editor;
-    const ours = ["", defaultValue, ...this.#startingPoints.map((option) => option.dataset.text)];
-    prefer("workbench", { block: text, earlier: ours.includes(value) ? otherwise : value });
+  #replace(text, drafts, from = "") {
+    const [earlier = "", ...more] = new Set(drafts);
+    prefer("workbench", { block: text, from, earlier, more: JSON.stringify(more) });
     this.#editor.value = text;
     this.#editor.scrollTo(0, 0);
   }

@@ -21,6 +21,19 @@ export function dismiss(topic) {
   tray.querySelector(`[data-topic="${topic}"]`)?.remove();
 }
 
+/**
+ * @param {HTMLElement} dock What stays at the foot of the screen.
+ * @param {AbortSignal} signal
+ */
+export function keepNoticesAbove(dock, signal) {
+  const observer = new ResizeObserver(() => tray.style.setProperty("--above", `${dock.offsetHeight}px`));
+  observer.observe(dock);
+  signal.addEventListener("abort", () => {
+    observer.disconnect();
+    tray.style.removeProperty("--above");
+  });
+}
+
 /** @param {string} text */
 export function confirmBriefly(text) {
   const notice = show("brief", text);

@@ -1,19 +1,25 @@
 // Made from roller.browser.play_page by: python -m tools.protocol_types
 
+interface Difficulty {
+  values: Record<string, string>;
+  words: string;
+}
+
 interface DrawReply {
   parts?: Record<string, string>;
   offers?: string;
   selected?: string;
-  sample?: CharacterRecord;
-  scene?: Record<string, unknown>;
-  moved?: Array<ChangeReply>;
-  unreadable?: number;
+  sample?: Changed;
+  migrated?: Changed;
+  difficulty?: Difficulty;
+  turn?: WhoseTurn;
   errors?: Record<string, string>;
 }
 
 interface DrawRequest {
   game: string;
   characters: Array<CharacterRecord>;
+  guests?: Array<CharacterRecord>;
   scene?: SceneRecord | null;
   selected?: string;
   settings?: Record<string, string>;
@@ -28,7 +34,7 @@ interface OfferReply {
 
 interface OfferRequest {
   game: string;
-  arriving: unknown;
+  arriving: CharacterRecord;
   character: CharacterRecord | null;
 }
 
@@ -36,4 +42,10 @@ interface Operations {
   "sheet": { request: DrawRequest; reply: DrawReply };
   "screen": { request: DrawRequest; reply: DrawReply };
   "offer": { request: OfferRequest; reply: OfferReply };
+}
+
+interface WhoseTurn {
+  key: string;
+  name: string;
+  round: number;
 }

@@ -22,12 +22,18 @@ interface LogEntry {
   against: string;
   undo: Undo | null;
   undone: boolean;
+  luck?: Luck;
 }
 
 interface LoggedDie {
   die: string;
   face: number;
   kept: boolean;
+}
+
+interface Luck {
+  chance: number;
+  won: boolean;
 }
 
 interface SceneRecord {

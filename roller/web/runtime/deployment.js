@@ -1,7 +1,7 @@
 /** What has become of the site that this copy was saved from, and how the reader is told. */
 import { makeButton } from "../page/dom.js";
 import { dismiss, notify } from "../page/notices.js";
-import { exportButton } from "../storage/safekeeping.js";
+import { exportButton } from "../page/safekeeping.js";
 import { root } from "./site.js";
 
 /** The service worker leaves an address with this query to the network. It must not stay, or be bookmarked. */

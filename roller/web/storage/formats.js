@@ -1,9 +1,9 @@
-/** The stored format: the shape of each kind of record, and how an older version becomes today's. */
+/** The shape of each kind of record. Whatever is stored, imported, linked or heard is checked here, and only here. */
 import { isShallow } from "./json.js";
-
-export const VERSION = 2;
+import { migrated, VERSION } from "./migrations.js";
 
 const DEEPEST_RECORD = 8;
+const MOST_ROWS = 100;
 
 /** @typedef {Record<string, (value: unknown) => boolean>} Shape */
 
@@ -13,7 +13,7 @@ const DEEPEST_RECORD = 8;
  */
 export const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 /** @param {unknown} value */
-const isText = (value) => typeof value === "string";
+export const isText = (value) => typeof value === "string";
 /** @param {unknown} value */
 const isFlag = (value) => typeof value === "boolean";
 /** @param {unknown} value */
@@ -24,8 +24,16 @@ export const isTextMap = (value) => isObject(value) && Object.values(value).ever
 const isFlat = (value) => isObject(value) && isShallow(value, 1);
 /** @param {unknown} die */
 const isDie = (die) => isObject(die) && isText(die.die) && Number.isFinite(die.face) && isFlag(die.kept);
+/** @param {unknown} changes */
+export const isChanges = (changes) =>
+  isObject(changes) &&
+  isShallow(changes, 2) &&
+  Object.values(changes).every((ends) => Array.isArray(ends) && ends.length > 1);
 /** @param {unknown} undo */
-const isUndo = (undo) => isObject(undo) && isObject(undo.changes) && Object.values(undo.changes).every(Array.isArray);
+const isUndo = (undo) => isObject(undo) && isChanges(undo.changes) && isChanges(undo.scene ?? {});
+/** @param {unknown} luck */
+const isLuck = (luck) =>
+  isObject(luck) && isFlag(luck.won) && typeof luck.chance === "number" && Math.abs(luck.chance - 0.5) <= 0.5;
 
 /** @type {Record<keyof StoredKinds, Shape>} A record may have more than this, and keeps it. */
 const SHAPES = {
@@ -46,24 +54,40 @@ const SHAPES = {
     against: isText,
     undo: (undo) => undo === null || isUndo(undo),
     undone: isFlag,
+    luck: (luck) => luck === undefined || isLuck(luck),
   },
   preference: { values: isTextMap },
 };
 
 /**
  * A record of any released version, as today's. Throws an error whose message says what is wrong with it.
- * @param {keyof StoredKinds} kind
+ * @template {keyof StoredKinds} Kind
+ * @param {Kind} kind
  * @param {unknown} found
- * @returns {Stored}
+ * @returns {StoredKinds[Kind]}
  */
 export function upToDate(kind, found) {
-  const record = { ...versioned(found) };
-  if (record.version === 1 && kind === "log")
-    Object.assign(record, { game: gameOf(record), typed: false, against: "" });
-  record.version = VERSION;
+  const record = migrated(kind, versioned(found));
   checkShape(record, { id: isText, ...SHAPES[kind] });
   if (!isShallow(record, DEEPEST_RECORD)) throw new Error("It is nested too deeply.");
-  return /** @type {Stored} */ (/** @type {unknown} */ (record));
+  if (kind === "character") checkRows(Object(record.fields));
+  return /** @type {StoredKinds[Kind]} */ (/** @type {unknown} */ (record));
+}
+
+/**
+ * A stored scene is not held to this, since two people may each add its last row.
+ * @param {Record<string, unknown>} fields
+ */
+export function checkRows(fields) {
+  /** @type {Map<string, Set<string>>} */
+  const lists = new Map();
+  for (const path of Object.keys(fields)) {
+    const [list, row] = path.split("/");
+    const rows = (lists.get(list) ?? new Set()).add(row);
+    if (rows.size > MOST_ROWS)
+      throw new Error(`Its list "${list.slice(0, 40)}" is past the limit of ${MOST_ROWS} rows.`);
+    lists.set(list, rows);
+  }
 }
 
 /**
@@ -96,13 +120,4 @@ export function checkShape(record, shape) {
   for (const [key, fits] of Object.entries(shape)) {
     if (!fits(record[key])) throw new Error(`Its "${key}" is missing or of the wrong kind.`);
   }
-}
-
-/**
- * A log entry of version 1 names its game only in passing.
- * @param {Record<string, unknown>} entry
- */
-function gameOf({ again, undo }) {
-  const names = [again, undo].filter(isObject).flatMap((part) => [part.game, part.mechanic]);
-  return names.find(isText)?.split(".")[0] ?? "";
 }

@@ -2,6 +2,8 @@
 import { ask } from "../runtime/python.js";
 import { keepOnDevice, onDevice } from "./device.js";
 import { addToLog, markUndone, prefer, preference, records } from "./records.js";
+import { withChanges } from "./scene-changes.js";
+import { changeScene, readScene } from "./scenes.js";
 import { read, textAt, write } from "./store.js";
 
 export const device = {
@@ -9,6 +11,8 @@ export const device = {
   read,
   textAt,
   write,
+  readScene,
+  changeScene,
   addToLog,
   markUndone,
   onDevice,
@@ -35,6 +39,8 @@ export function scratch(source) {
     read: get,
     textAt: (key) => get(key) && JSON.stringify(get(key)),
     write: put,
+    readScene: () => get("scene"),
+    changeScene: (_, changes) => put("scene", { fields: withChanges(get("scene")?.fields ?? {}, changes) }),
     addToLog: (entry) => put(`log:${entry.id}`, entry),
     markUndone: (id) => put(`log:${id}`, { ...get(`log:${id}`), undone: true }),
     onDevice: get,

@@ -49,7 +49,7 @@ export function objectionTo(home, { id, answers }) {
  * @param {Ask<"change">} request
  * @param {Reply<"change">} reply
  */
-export function noteMove(home, request, { save, scene: _, ...reply }) {
+export function noteMove(home, request, { save, scene: _scene, migrated: _migrated, ...reply }) {
   const id = save?.id ?? request.id;
   const [key, last] = [/** @type {const} */ (`unfinished:${id}`), unfinished(home, id)];
   if (reply.waiting || reply.offers?.length) {

@@ -1,11 +1,31 @@
 /** Reading and changing each kind of stored record. */
-import { forgetPosts, post, postUndone } from "../discord/outbox.js";
 import { site } from "../runtime/site.js";
-import { VERSION } from "./formats.js";
+import { VERSION } from "./migrations.js";
 import { contents, read, reportUnreadable, write } from "./store.js";
 
 /** How many deleted characters the log can bring back, however old their entries are. */
 const DELETIONS_KEPT = 20;
+
+/** @typedef {"added" | "undone" | "removed"} LogEvent */
+/** @type {[LogEvent, (entry: LogEntry) => void][]} */
+const logListeners = [];
+
+/**
+ * Calls back at once for what this tab does to the log. An import is not among it.
+ * @param {LogEvent} event
+ * @param {(entry: LogEntry) => void} listener
+ */
+export function onLog(event, listener) {
+  logListeners.push([event, listener]);
+}
+
+/**
+ * @param {LogEvent} event
+ * @param {LogEntry} entry
+ */
+function tell(event, entry) {
+  for (const [wanted, listener] of logListeners) if (wanted === event) listener(entry);
+}
 
 /**
  * @template {keyof StoredKinds} Kind
@@ -33,13 +53,15 @@ export function addToLog(entry) {
   write(`log:${entry.id}`, entry.time > latest ? entry : { ...entry, order: latest + 1 });
   const spared = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
   removeFromLog(earlier.slice(site.logLimit - 1).filter((old) => !spared.includes(old)));
-  post(entry);
+  tell("added", entry);
 }
 
 /** @param {LogEntry[]} entries */
 export function removeFromLog(entries) {
-  for (const { id } of entries) write(`log:${id}`, null);
-  forgetPosts(entries);
+  for (const entry of entries) {
+    write(`log:${entry.id}`, null);
+    tell("removed", entry);
+  }
 }
 
 /** @param {string} id A log entry's. */
@@ -47,7 +69,7 @@ export function markUndone(id) {
   const entry = read(`log:${id}`);
   if (!entry || entry.undone) return;
   write(`log:${id}`, { ...entry, undone: true });
-  postUndone(entry);
+  tell("undone", entry);
 }
 
 /**
@@ -59,7 +81,7 @@ export function restoresCharacter({ undo, undone }) {
 }
 
 /** @param {StoredKinds["log"]} entry */
-function placeOf(entry) {
+export function placeOf(entry) {
   return entry.order ?? entry.time;
 }
 

@@ -1,11 +1,22 @@
 /** What is stored under each kind of key. docs/guide/saved-data.md describes the records. */
 interface StoredKinds {
   character: CharacterRecord;
-  scene: { version: number; id: string; fields: Record<string, unknown> };
+  /** `applied` has the number of the last request from each tab, and from each player at a live table. */
+  scene: SceneRecord & { applied?: Record<string, number> };
   note: { version: number; id: string; text: string };
   /** `order` stands in for `time` when the log already held a later date. */
   log: LogEntry & { order?: number };
   preference: { version: number; id: string; values: Values };
+}
+
+type Fields = Record<string, unknown>;
+
+/** By path: its value before and after, where null is none, and then a number's least and most. */
+type SceneChanges = Record<string, unknown[]>;
+
+interface SceneRequest {
+  number: number;
+  changes: SceneChanges;
 }
 
 type Stored = StoredKinds[keyof StoredKinds];

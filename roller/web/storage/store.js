@@ -2,28 +2,29 @@
  * The records in the browser's storage, apart for each site path.
  *
  * What cannot be read is never replaced. What cannot be written is held in memory, where an export still finds it, and
- * is tried again. A change that meets another tab's is merged with it, field by field.
+ * is tried again. A change that meets another tab's is merged with it, field by field. Whoever wants to know of a
+ * change listens with `onChange`: storage knows none of them.
  */
 
-import { notify } from "../page/notices.js";
 import { root } from "../runtime/site.js";
 import { isKind, upToDate } from "./formats.js";
 import { merge, same } from "./merge.js";
 import { Shelf } from "./shelf.js";
 
 /** Milliseconds within which another tab may still write without having seen what this one wrote. */
-const CROSSING = 5000;
+export const CROSSING = 5000;
 
 /** @typedef {Stored | string | null} Content Text is what cannot be read, and null is nothing. */
-/** @typedef {{base: Content, mine: Content}} Change */
+/** @typedef {{base: Content, mine: Content}} Write */
 
 const shelf = new Shelf(`roller:${root.pathname}:`);
 const changes = new EventTarget();
-/** @type {Map<string, Change>} */
+/** @type {Map<string, Write>} */
 const held = new Map();
-/** @type {Set<Change & {key: string, revision: number}>} */
+/** @type {Set<Write & {key: string, revision: number}>} */
 const justWritten = new Set();
 let obstacle = "";
+let metUnreadable = false;
 
 /**
  * @param {string} key Its kind and its id, as in "character:19b5".
@@ -54,14 +55,36 @@ export function contents(start = "") {
  * @param {string} key
  * @param {Content} content Text is stored as it is, and null removes the record.
  */
-export function write(key, content) {
+export function write(key, content, { mergeIfCrossed = true } = {}) {
   const before = contentAt(key);
   if (typeof before === "string") return reportUnreadable();
   if (same(before, content)) return;
-  if (save(key, content)) saveHeld();
+  if (save(key, content, mergeIfCrossed)) saveHeld();
   announce("held");
   announce(key);
   announce(`written-${key}`);
+}
+
+/**
+ * Stores all of these, or if they do not fit, none. Where storage is blocked they are held, like any other change.
+ * @param {Map<string, Stored | string>} arriving
+ * @returns {boolean} Whether there was room.
+ */
+export function writeAll(arriving) {
+  const before = new Map([...arriving.keys()].map((key) => [key, shelf.get(key)]));
+  const isFull = [...arriving].some(([key, content]) => shelf.put(key, textOf(key, content)) === "full");
+  if (isFull) {
+    // What was added goes first, to leave room for what is put back.
+    for (const [key, text] of before) if (text === null) shelf.put(key, null);
+    for (const [key, text] of before) if (text !== null) shelf.put(key, text);
+    return false;
+  }
+  for (const [key, content] of arriving) {
+    if (shelf.get(key) === null) write(key, content);
+    else held.delete(key);
+    announce(key);
+  }
+  return true;
 }
 
 /** @returns {string} "full" or "blocked" while changes are held in memory, and else nothing. */
@@ -75,15 +98,15 @@ export function saveHeld() {
   if (!held.size) announce("held");
 }
 
-let reported = false;
+/** @returns {boolean} Whether a record has been met that is damaged or from a newer version. */
+export function hasUnreadable() {
+  return metUnreadable;
+}
 
 export function reportUnreadable() {
-  if (reported) return;
-  reported = true;
-  notify(
-    "unreadable",
-    "Some saved data is damaged or from a newer version. It is kept as it is, and goes into exports.",
-  );
+  if (metUnreadable) return;
+  metUnreadable = true;
+  announce("unreadable");
 }
 
 /**
@@ -142,23 +165,29 @@ function asText(content) {
 
 /**
  * @param {string} key
+ * @param {Content} content
+ * @returns {string | null} As it is to be stored.
+ */
+function textOf(key, content, revision = parsed(key, shelf.get(key)).revision + 1) {
+  return asText(content && typeof content === "object" ? { ...content, revision } : content);
+}
+
+/**
+ * @param {string} key
  * @param {Content} mine
  * @returns {boolean} Whether it was stored.
  */
-function save(key, mine) {
+function save(key, mine, mergeIfCrossed = true) {
   const stored = parsed(key, shelf.get(key));
   const change = { key, base: stored.content, mine, revision: stored.revision + 1 };
-  const refusal = shelf.put(
-    key,
-    asText(mine && typeof mine === "object" ? { ...mine, revision: change.revision } : mine),
-  );
+  const refusal = shelf.put(key, textOf(key, mine, change.revision));
   if (refusal) {
     obstacle = refusal;
     held.set(key, change);
     return false;
   }
   held.delete(key);
-  justWritten.add(change);
+  if (mergeIfCrossed) justWritten.add(change);
   setTimeout(() => justWritten.delete(change), CROSSING);
   return true;
 }

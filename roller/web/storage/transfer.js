@@ -1,14 +1,16 @@
 /** Everything that a browser keeps for this rulebook, as one file and back. Neither way needs Python or the games. */
-import { saveFile } from "../page/sharing.js";
-import { keepOnDevice } from "./device.js";
-import { checkShape, isObject, isTextMap, upToDate, VERSION, versioned } from "./formats.js";
+import { checkShape, isObject, isTextMap, upToDate, versioned } from "./formats.js";
 import { parseShallow } from "./json.js";
 import { merge, same } from "./merge.js";
+import { migrated, VERSION } from "./migrations.js";
 import { records } from "./records.js";
-import { contents, read, textAt, write } from "./store.js";
+import { contents, read, textAt, writeAll } from "./store.js";
 
 const FORMAT = "roller-rulebook";
-const MEGABYTES = 10;
+/** Bytes. No export is as large: it is what a full storage would make at three bytes a character, and some more. */
+const LARGEST_FILE = 20e6;
+const ROOM = "A browser keeps about 5 million characters for all the sites at this address together.";
+const MAKE_ROOM = "Clear the log or delete characters, here or in those sites, or import it in another browser.";
 const CHOOSE_AN_EXPORT = "Choose a file made by Export everything.";
 
 /** @type {[keyof StoredKinds, string][]} Each kind of record, and the file's list of them. */
@@ -19,40 +21,51 @@ const SECTIONS = [
   ["log", "log"],
   ["preference", "preferences"],
 ];
-const NOT_IN_VERSION_1 = { scenes: [], notes: [] };
 
 /** What cannot be read travels as text, so that a later version still gets it and this file still imports. */
-export function exportEverything() {
+export function exportText() {
   const file = {
     format: FORMAT,
     version: VERSION,
     ...Object.fromEntries(SECTIONS.map(([kind, section]) => [section, records(kind)])),
+    scenes: records("scene").map(({ applied: _, ...scene }) => scene),
     unreadable: Object.fromEntries([...contents()].filter(([, content]) => typeof content === "string")),
   };
-  const name = `rulebook-${new Date().toISOString().slice(0, 10)}.json`;
-  saveFile(name, "application/json", `${JSON.stringify(file, null, 1)}\n`);
-  keepOnDevice("exported", { time: Date.now(), changes: 0, reminded: 0 });
+  return `${JSON.stringify(file, null, 1)}\n`;
 }
 
 /**
- * The whole file is checked before anything is stored. A refusal is an error with a message for the reader.
+ * The whole file is checked, and then stored whole or not at all. A refusal is an error with a message for the reader.
  * @param {File} file
- * @returns {Promise<(keyof StoredKinds)[]>} The kind of each record that brought something new.
+ * @returns {Promise<{added: (keyof StoredKinds)[], setAside: SceneRecord[]}>} The kind of each record that brought
+ *   something new, and the scenes that differ from this device's, which only the player can choose between.
  */
 export async function importFile(file) {
+  if (file.size > LARGEST_FILE) throw new Error(`This file is too large. ${ROOM} ${CHOOSE_AN_EXPORT}`);
   const { arriving, unreadable } = recordsIn(await parseFile(file));
-  for (const [key, text] of Object.entries(unreadable)) if (textAt(key) === null) write(key, text);
-  return arriving.flatMap(({ kind, record }) => {
-    const added = addition(kind, record);
-    if (added) write(`${kind}:${added.id}`, added);
-    return added ? [kind] : [];
-  });
+  /** @type {Map<string, Stored | string>} */
+  const writes = new Map(Object.entries(unreadable).filter(([key]) => textAt(key) === null));
+  const characters = records("character");
+  /** @type {Awaited<ReturnType<typeof importFile>>} */
+  const { added, setAside } = { added: [], setAside: [] };
+  for (const { kind, record } of arriving) {
+    const key = /** @type {const} */ (`${kind}:${record.id}`);
+    const mine = writes.get(key) ?? read(key) ?? textAt(key);
+    const fresh = mine === null ? record : addition(kind, record, mine, characters);
+    if (fresh) {
+      writes.set(`${kind}:${fresh.id}`, fresh);
+      added.push(kind);
+    } else if (kind === "scene" && "fields" in record && !same(record.fields, Object(mine).fields)) {
+      setAside.push(record);
+    }
+  }
+  if (!writeAll(writes)) throw new Error(`There is no room for this file. ${ROOM} ${MAKE_ROOM}`);
+  return { added, setAside };
 }
 
 /** @param {File} file */
 async function parseFile(file) {
   try {
-    if (file.size > MEGABYTES * 1e6) throw new Error(`it is past the limit of ${MEGABYTES} MB`);
     return parseShallow(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
   } catch (error) {
     const cause = error instanceof TypeError ? "it is not UTF-8 text" : /** @type {Error} */ (error).message;
@@ -66,8 +79,7 @@ function recordsIn(found) {
     throw new Error(`This is not a rulebook export. ${CHOOSE_AN_EXPORT}`);
   let where = "This file";
   try {
-    /** @type {Record<string, unknown>} */
-    const file = { ...NOT_IN_VERSION_1, ...versioned(found) };
+    const file = migrated("file", versioned(found));
     const lists = Object.fromEntries(SECTIONS.map(([, section]) => [section, Array.isArray]));
     checkShape(file, { ...lists, unreadable: isTextMap });
     const arriving = SECTIONS.flatMap(([kind, section]) =>
@@ -85,20 +97,19 @@ function recordsIn(found) {
 
 /**
  * An import replaces nothing. A character that has changed here arrives as a copy, a note goes under the one that is
- * here, and any other record gains only what it lacks.
+ * here, a preference gains only what it lacks, and a scene or a log entry stays as it is.
  * @param {keyof StoredKinds} kind
  * @param {Stored} record
+ * @param {Stored | string} mine What has its key already.
+ * @param {CharacterRecord[]} characters
  * @returns {Stored | null} What to store, if anything.
  */
-function addition(kind, record) {
-  const key = /** @type {const} */ (`${kind}:${record.id}`);
-  if (textAt(key) === null) return record;
+function addition(kind, record, mine, characters) {
   if (kind === "character" && "game" in record && "fields" in record) {
-    const known = records(kind).some(({ game, fields }) => game === record.game && same(fields, record.fields));
+    const known = characters.some(({ game, fields }) => game === record.game && same(fields, record.fields));
     return known ? null : { ...record, id: newId() };
   }
-  const mine = read(key);
-  if (!mine || kind === "log") return null;
+  if (typeof mine === "string" || kind === "log" || kind === "scene") return null;
   if ("text" in mine && "text" in record) {
     if (mine.text.includes(record.text)) return null;
     return { ...mine, text: record.text.includes(mine.text) ? record.text : `${mine.text}\n\n${record.text}` };

@@ -1,5 +1,6 @@
 /** Every change to a character or a scene goes through here: Python works it out, and we store the reply. */
 import { device } from "./homes.js";
+import { same } from "./merge.js";
 import { noteMove, objectionTo } from "./pending-roll.js";
 
 let askedToPersist = false;
@@ -10,29 +11,30 @@ let askedToPersist = false;
  */
 export async function change(request, home = device) {
   const own = /** @type {const} */ (`character:${request.id}`);
-  const shared = /** @type {const} */ (`scene:${request.game}`);
-  const [character, scene] = [home.textAt(own), home.textAt(shared)];
+  const game = request.game ?? "";
+  const [character, scene] = [home.textAt(own), home.readScene(game)];
   if (request.id && character === null && !["undo", "keep", "replace"].includes(request.action)) {
     return { errors: { "": "That character has been deleted. Undo the deletion in the roll log first." } };
   }
   const objection = request.action === "move" && objectionTo(home, request);
   if (objection) return { errors: { "": objection } };
-  const stored = { character: home.read(own), scene: home.read(shared), taken: character !== null };
-  const reply = await home.ask({ ...request, ...stored });
-  // If another tab got there first, start again from what it saved.
-  if (home.textAt(own) !== character || home.textAt(shared) !== scene) return change(request, home);
+  const others = scene ? [] : home.characters().filter((each) => each.game === game && each.id !== request.id);
+  const reply = await home.ask({ ...request, character: home.read(own), scene, others, taken: character !== null });
+  // If someone else got there first, start again from what they did.
+  if (home.textAt(own) !== character || !same(home.readScene(game), scene)) return change(request, home);
   if (reply && request.action === "move") noteMove(home, request, reply);
-  if (reply) keep(reply, home);
+  if (reply) keep(game, reply, home);
   return reply;
 }
 
 /**
  * The scene goes first, and a deletion last, so that whatever leaves one record is already in another.
- * @param {Reply<"change">} reply
+ * @param {string} game
+ * @param {Changed} changed
  */
-export function keep({ scene, save, entry, forget, remove }, home = device) {
-  if (scene) home.write(`scene:${scene.id}`, scene);
-  if (save) home.write(`character:${save.id}`, save);
+export function keep(game, { scene, migrated = [], save, entry, forget, remove }, home = device) {
+  if (scene) home.changeScene(game, scene);
+  for (const record of save ? [...migrated, save] : migrated) home.write(`character:${record.id}`, record);
   if (entry) home.addToLog(entry);
   if (forget) home.write(`log:${forget}`, null);
   if (remove) home.write(`character:${remove}`, null);

@@ -1,10 +1,12 @@
-/** Tells a player when their work is at risk: held in memory only, or long unexported. */
-import { makeButton } from "../page/dom.js";
-import { dismiss, notify } from "../page/notices.js";
-import { keepOnDevice, onDevice } from "./device.js";
-import { onChange, saveHeld, whyHeld } from "./store.js";
-import { exportEverything } from "./transfer.js";
+/** Tells a player when their work is at risk: unreadable, held in memory only, or long unexported. */
+import { keepOnDevice, onDevice } from "../storage/device.js";
+import { hasUnreadable, onChange, saveHeld, whyHeld } from "../storage/store.js";
+import { exportText } from "../storage/transfer.js";
+import { makeButton } from "./dom.js";
+import { dismiss, notify } from "./notices.js";
+import { saveFile } from "./sharing.js";
 
+const UNREADABLE = "Some saved data is damaged or from a newer version. It is kept as it is, and goes into exports.";
 const RETRY_EVERY = 5000;
 const MUCH_WORK = 50; // changes to sheets and notes
 const REMIND_EVERY = 24 * 3600_000;
@@ -16,9 +18,16 @@ let lastField = null;
 export function guardSavedData() {
   onChange("held", followHeld);
   followHeld();
+  onChange("unreadable", () => notify("unreadable", UNREADABLE));
+  if (hasUnreadable()) notify("unreadable", UNREADABLE);
   for (const kind of ["character", "scene", "note"]) onChange(`written-${kind}`, countChange);
   onChange("exported", () => onDevice("exported")?.changes || dismiss("export"));
   document.addEventListener("visibilitychange", saveHeld);
+}
+
+export function exportEverything() {
+  saveFile(`rulebook-${new Date().toISOString().slice(0, 10)}.json`, "application/json", exportText());
+  keepOnDevice("exported", { time: Date.now(), changes: 0, reminded: 0 });
 }
 
 export function exportButton() {

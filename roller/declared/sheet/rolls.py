@@ -1,0 +1,77 @@
+"""The `roll` of a field, which fills it in a new character or a new row."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from roller.declared.located import mistake, text_of
+from roller.declared.sheet.book import SheetBook, as_text
+from roller.declared.sheet.changes import NewValue, RowAddition
+from roller.declared.sheet.field import Field
+from roller.declared.sheet.fields import Fields
+from roller.declared.sheet.formulas import Holder, Viewpoint
+from roller.mechanics.inputs import Choice, Flag, Numeric
+from roller.mechanics.tabletop import Tabletop
+from roller.play.rows import Rolls
+
+FieldRoll = Callable[[Tabletop, Holder], None]
+
+_ANY = "any"
+
+
+def read_rolls(fields: Fields, book: SheetBook) -> Rolls:
+    """From the top of the sheet, by field or "list/field"."""
+    rolls: dict[str, FieldRoll] = {}
+    for field in (field for field in fields.all if "roll" in field.settings):
+        written = as_text(field.settings["roll"])
+        if field.in_scene and not field.parent:
+            raise mistake(written, f"{field.name} is the scene's, so no new character rolls it. Set it with a move.")
+        if field.is_list:
+            rolls[field.path] = _rows(field, written, fields, book, rolls)
+        elif text_of(written, "roll").lower() == _ANY:
+            rolls[field.path] = _any(field, written)
+        else:
+            rolls[field.path] = _value(field, written, fields, book)
+    return rolls
+
+
+def _rows(field: Field, written: object, fields: Fields, book: SheetBook, rolls: Rolls) -> FieldRoll:
+    several = written if isinstance(written, list) else [written]
+    additions = [RowAddition(field, each, fields.scope(), None, book, rolls) for each in several]
+
+    def roll(table: Tabletop, holder: Holder) -> None:
+        for addition in additions:
+            table.say(addition.make(Viewpoint(holder), table, {}))
+
+    return roll
+
+
+def _any(field: Field, written: object) -> FieldRoll:
+    spec = field.spec
+    options: Sequence[Any]
+    if isinstance(spec, Choice | Flag):
+        options = [*spec.options] if isinstance(spec, Choice) else [False, True]
+    elif isinstance(spec, Numeric) and not field.formula:
+        options = range(spec.low, spec.high + 1)
+    else:
+        raise mistake(written, f"{field.name} has no choices to pick from. Give it dice, or a link to a table.")
+
+    def roll(table: Tabletop, holder: Holder) -> None:
+        holder[field.name] = options[table.roll(len(options), spec.label) - 1 if len(options) > 1 else 0]
+        table.say(f"{spec.label}: {spec.show(holder[field.name])}")
+
+    return roll
+
+
+def _value(field: Field, written: object, fields: Fields, book: SheetBook) -> FieldRoll:
+    value, spec = NewValue(field, written, fields.scope(field.parent), None, book), field.spec
+    if value.text and not value.text.is_rolled:
+        fix = 'Link a table, as in "[[Omens#^signs]]", or put dice among words, as in "`dice: d6` coins"'
+        raise mistake(written, f"{field.name} is text, and its roll has nothing to roll. {fix}.")
+
+    def roll(table: Tabletop, holder: Holder) -> None:
+        wanted = value.write(holder, Viewpoint(holder), table, {})
+        now = holder[field.name]
+        if not (isinstance(spec, Numeric) and value.formula and value.formula.formula.has_dice and wanted == now):
+            table.say(f"{spec.label}: {spec.show(now)}")
+
+    return roll

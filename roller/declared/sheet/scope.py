@@ -1,0 +1,95 @@
+"""The fields that one place in a sheet can name, and the cure when it names something else."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from roller.declared.located import mistake
+from roller.declared.sheet.field import Field
+from roller.errors import quoted, unknown
+
+EACH = "each"  # in a move for the fields under a heading, the one whose tile it is
+TARGET = "target"  # in an aimed move, the row that it is aimed at
+
+
+class Reference(NamedTuple):
+    """What a name stands for. It is reached `through` the target, or a total such as "sum", or else directly."""
+
+    field: Field
+    through: str = ""
+
+
+class Scope(NamedTuple):
+    """The sheet's `named` fields, under those of one of the `rows`. `target` is the list that a move is aimed at."""
+
+    named: Mapping[str, Field]
+    rows: Field | None = None
+    target: Field | None = None
+    each: Field | None = None
+
+    @property
+    def visible(self) -> dict[str, Field]:
+        inner = {**(self.rows.columns if self.rows else {}), **({EACH: self.each} if self.each else {})}
+        hidden = {name.lower() for name in inner}
+        return {name: field for name, field in self.named.items() if name.lower() not in hidden} | inner
+
+    def find(self, name: str, where: object = None) -> Reference:
+        """A field's name or `target.field`, in any letter case. A mistake points at `where`, or else at the name."""
+        where = name if where is None else where
+        owner, dot, short = name.partition(".")
+        if not dot:
+            if field := namesake(name, self.visible):
+                return Reference(field)
+            self.refuse_a_known_slip(name, where)
+            raise mistake(where, str(unknown("field", name, self.visible)))
+        if owner.lower() == TARGET:
+            if not self.target:
+                raise mistake(where, f"Only an aimed move has a {TARGET}. Give the move at, with the name of a list.")
+            return Reference(column_of(self.target, short, where), TARGET)
+        rows = self.list_named(owner, where)
+        field = column_of(rows, short, where)
+        if rows is not self.rows:
+            fix = (
+                f"{TARGET}.{short}"
+                if rows is self.target
+                else f"sum({name}) for a total, or {TARGET}.{short} in a move with at: {owner}"
+            )
+            raise mistake(where, f"{name} does not say which row. Write {fix}.")
+        return Reference(field)
+
+    def list_named(self, name: str, where: object) -> Field:
+        lists = {key: field for key, field in self.named.items() if field.is_list}
+        if found := namesake(name, lists):
+            return found
+        if namesake(name, self.named):
+            raise mistake(where, f"{name} is not a list, so it has no rows. Give it rows, or name a list.")
+        refuse_an_earlier_name(name, self.named.values(), where)
+        raise mistake(where, str(unknown("list", name, lists)))
+
+    def refuse_a_known_slip(self, name: str, where: object) -> None:
+        """For a word that names nothing here."""
+        refuse_an_earlier_name(name, self.visible.values(), where)
+        if self.target and namesake(name, self.target.columns):
+            raise mistake(where, f"{name} belongs to the row that this move is aimed at. Write {TARGET}.{name}.")
+        for rows in self.named.values():
+            if namesake(name, rows.columns):
+                fix = f"Use it in a move with for: {rows.name}, or write sum({rows.name}.{name}) for its total."
+                raise mistake(where, f"{name} belongs to each row of {rows.name}. {fix}")
+
+
+def namesake(name: str, fields: Mapping[str, Field]) -> Field | None:
+    return fields.get(name) or next((field for known, field in fields.items() if known.lower() == name.lower()), None)
+
+
+def column_of(rows: Field, name: str, where: object) -> Field:
+    if field := namesake(name, rows.columns):
+        return field
+    refuse_an_earlier_name(name, rows.columns.values(), where)
+    raise mistake(where, str(unknown(f"field of {rows.name},", name, rows.columns)))
+
+
+def refuse_an_earlier_name(name: str, fields: Iterable[Field], where: object) -> None:
+    for field in fields:
+        if name.lower() in map(str.lower, field.was):
+            place = f"under {field.parent.name if field.parent else field.heading}"
+            fix = f"Write {field.name} in its place on this line, and wherever else the sheet uses it."
+            raise mistake(where, f"{quoted(name)} is now {field.name}, {place}. {fix}")

@@ -1,0 +1,192 @@
+"""Every change to a game in play that needs no dice from the player. moves.py has those that do."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Literal, Required, TypedDict
+
+from roller.errors import RollerError, unknown
+from roller.mechanics.faces import Faces
+from roller.mechanics.tabletop import Tabletop
+from roller.play.board import Sheet
+from roller.play.character import COPY_OF, BookEntry, Row, changes_between
+from roller.play.editing import edit
+from roller.play.fields import Passage
+from roller.play.migrations import handed_over
+from roller.play.records import CharacterRecord, LogEntry, SceneRecord, Undo, new_id
+from roller.play.rows import add_from_book, finish_row
+from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split
+from roller.play.state import Changed, PlayState
+from roller.play.undoing import take_back, undo_change
+from roller.play.wording import edit_text, row_name, value_text
+
+_Rolling = Literal["move", "roll"]
+_OnCharacters = Literal["new", "delete", "keep", "replace", "hand-over"]
+Action = Literal[_Rolling, _OnCharacters, "undo", "add", "edit", "remove", "scene", "turn", "cards"]
+_ON_THE_SAMPLE = ("move", "add", "edit", "remove", "delete")
+
+
+class Command(TypedDict, total=False):
+    """Something to do, with the stored records that it is done to. Each action reads only the fields it needs.
+
+    With no `character` it starts from the game's sample, unless it is `for_scene` alone. `arriving` is what a link
+    carried, `taken` says that its id is in use, and `amends` is the entry of an edit that is still being typed.
+    """
+
+    action: Required[Action]
+    game: str
+    id: str | None
+    character: CharacterRecord | None
+    others: list[CharacterRecord]
+    scene: SceneRecord | None
+    for_scene: bool
+    taken: bool
+    arriving: Any
+    move: str
+    settings: dict[str, str]
+    group: str
+    from_book: BookEntry
+    path: str
+    value: str
+    amends: LogEntry | None
+    undo: Undo
+    turn: list[Any]
+
+
+def state_for(sheet: Sheet, command: Command) -> PlayState:
+    record, scene = command.get("character"), command.get("scene")
+    if not record and not command.get("for_scene") and command["action"] in _ON_THE_SAMPLE:
+        return PlayState.of_sample(sheet, scene)
+    return PlayState(sheet, record, scene, command.get("others", []))
+
+
+def carry_out(state: PlayState, command: Command) -> Changed:
+    if command["action"] not in _COMMANDS:
+        raise unknown("action", command["action"], _COMMANDS)
+    return _COMMANDS[command["action"]](state, command)
+
+
+def _undo(state: PlayState, command: Command) -> Changed:
+    return {**undo_change(state, command["undo"]), "news": "Undone."}
+
+
+def _new(state: PlayState, _: Command) -> Changed:
+    state.open(new_id(), {"name": "New character"})
+    return state.changed()
+
+
+def _delete(state: PlayState, _: Command) -> Changed:
+    own = split(state.sheet, state.before)[0] | state.leftovers
+    undo: Undo = {"character": state.character.id, "game": state.character.game, "changes": changes_between(own, {})}
+    done: Changed = {**state.logged(f"Deleted {state.character.name}", undo), "remove": state.character.id}
+    done.pop("save", None)
+    return done
+
+
+def _receive(state: PlayState, command: Command) -> Changed:
+    """A character from a link. One of a game that the site lacks may be opened as one of this game."""
+    arriving, game, name = command["arriving"], state.character.game, state.character.name
+    replaces = command["action"] == "replace" and state.record and state.record["game"] == game
+    origin = {COPY_OF: arriving["id"]} if arriving["game"] != game else {}
+    state.open(new_id() if command.get("taken") and not replaces else arriving["id"], arriving["fields"] | origin)
+    state.character.kept.pop(OFF_SCREEN + state.character.id, None)
+    if replaces:
+        return {"news": f"{name} is already up to date.", **state.logged(f"Updated {name} from a link")}
+    state.record = None
+    return {**state.changed(), "news": f"Added {state.character.name}."}
+
+
+def _add(state: PlayState, command: Command) -> Changed:
+    key, character, table = command["group"], state.character, Tabletop(Faces())
+    if key not in character.lists:
+        raise unknown("list", key, character.lists)
+    if "from_book" in command:
+        row = add_from_book(character, key, command["from_book"], state.sheet.rolls, table)
+        return state.logged(f"Added {row_name(row)}", lines=table.steps)
+    finish_row(row := character.add(key), (), state.sheet.rolls, table)
+    return {**state.logged(f"Added to {character.lists[key].title}", lines=table.steps), "added": row.key}
+
+
+def _remove(state: PlayState, command: Command) -> Changed:
+    """One row, or with a list's key, all of them."""
+    character, path = state.character, _existing(state, command["path"])
+    group = character.lists[path.partition("/")[0]]
+    for row in character.rows(path) or [Row(character, path)]:
+        row.remove()
+    name = state.before.get(f"{path}/name", "")
+    return state.logged(f"Cleared {group.title}" if path == group.key else f"Removed {group.item} {name}".strip())
+
+
+def _edit(state: PlayState, command: Command) -> Changed:
+    """Each keystroke starts again from how things stood before the first, so a refused 150 leaves no 15 behind."""
+    amended, replaced = command.get("amends"), ""
+    if amended and amended["undo"]:
+        with suppress(RollerError):  # something else has changed it since, so this is a new edit
+            take_back(state, amended["undo"])
+            state.before, replaced = state.character.stored, amended["id"]
+    dropped: Changed = {"forget": replaced} if replaced else {}
+    character, path = state.character, _existing(state, command["path"])
+    was = value_text(character, path)
+    try:
+        edit(character, path, command["value"])
+    except RollerError as error:
+        if dropped and not isinstance(character.spec(path), Passage):  # notes keep as much as fitted
+            return {**state.changed(), **dropped, "errors": {path: str(error)}}
+        return {"errors": {path: str(error)}}
+    changed = state.logged(edit_text(character, path, was))
+    if "entry" not in changed:
+        return {**changed, **dropped}
+    changed["entry"]["id"] = replaced or changed["entry"]["id"]
+    return changed
+
+
+def _set_scene(state: PlayState, command: Command) -> Changed:
+    """Takes the scene of a link or a file in place of this one, once the player has said so."""
+    state.become(split(state.sheet, command["arriving"]["fields"])[1])
+    return {"scene": {}, "news": "The scene is already like that.", **state.logged("Replaced the scene")}
+
+
+def _hand_over(state: PlayState, _: Command) -> Changed:
+    """Gives the scene what the character has kept from before it was the scene's."""
+    brought = handed_over(state.sheet, state.character.id, state.leftovers)[1]
+    state.become(state.before | brought)
+    state.leftovers = {}
+    return {**state.changed(), "news": "Moved to the scene."}
+
+
+def _turn(state: PlayState, command: Command) -> Changed:
+    """`turn` is whose it is, their score and the round. Empty, it starts again."""
+    marks = (TURN, TURN_SCORE, ROUND)
+    others = {path: value for path, value in state.before.items() if path not in marks}
+    state.become(others | dict(zip(marks, command["turn"], strict=False)))
+    return state.changed()
+
+
+def _cards(state: PlayState, command: Command) -> Changed:
+    """Takes the card of the character at `path` off the GM's screen. With no path, all come back."""
+    if command.get("path"):
+        state.character.kept[OFF_SCREEN + command["path"]] = True
+        return state.logged(f"Removed the card of {command['value']}")
+    state.become({path: value for path, value in state.before.items() if not path.startswith(OFF_SCREEN)})
+    return state.changed()
+
+
+def _existing(state: PlayState, path: str) -> str:
+    if not any(f"{known}/".startswith(f"{path}/") for known in state.character.fields):
+        raise RollerError("That row has been removed, perhaps by someone else. Add it again.")
+    return path
+
+
+_COMMANDS: dict[Action, Callable[[PlayState, Command], Changed]] = {
+    "undo": _undo,
+    "new": _new,
+    "delete": _delete,
+    "keep": _receive,
+    "replace": _receive,
+    "add": _add,
+    "edit": _edit,
+    "remove": _remove,
+    "scene": _set_scene,
+    "hand-over": _hand_over,
+    "turn": _turn,
+    "cards": _cards,
+}

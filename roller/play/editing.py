@@ -1,0 +1,41 @@
+"""Sets a field as a player does, and keeps the fields that depend on it true."""
+
+from roller.mechanics.inputs import Numeric
+from roller.play.character import Character
+from roller.play.fields import Capped, Mention
+
+
+def edit(character: Character, path: str, typed: str) -> None:
+    spec, before = character.spec_now(path), character[path]
+    character[path] = spec.parse(typed)
+    if isinstance(spec, Numeric):
+        _keep_within_maximum(character, path)
+    else:
+        _rename_mentions(character, path, before)
+
+
+def _keep_within_maximum(character: Character, edited: str) -> None:
+    """A number raises its maximum, and a maximum lowers its number."""
+    prefix = edited[: edited.rfind("/") + 1]
+    beside = character.lists[edited.partition("/")[0]].fields if prefix else character.singles
+    for name, spec in beside.items():
+        if isinstance(spec, Capped) and isinstance(spec.limit, str):
+            pair = prefix + name, prefix + spec.limit
+            if edited in pair and character[pair[0]] > character[pair[1]]:
+                character[pair[0]] = character[pair[1]] = character[edited]
+
+
+def _rename_mentions(character: Character, edited: str, before: object) -> None:
+    def kind(path: str) -> str:
+        return "/".join(path.split("/")[::2])
+
+    def wording(text: object) -> str:
+        return str(text).strip() or f"Unnamed ({edited})"  # so that a name can be cleared, and typed afresh later
+
+    fields, old = character.fields, wording(before)
+    for path, value in list(fields.items()):
+        spec = character.find(path)
+        if isinstance(spec, Mention) and kind(edited) in spec.of and value.strip() == old:
+            still_held = any(kind(other) in spec.of and str(text).strip() == old for other, text in fields.items())
+            if not still_held:
+                character[path] = wording(character[edited])

@@ -1,0 +1,123 @@
+"""The commands that throw the player's dice: a tap on a tile, and rolling up a character."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import islice
+from typing import Any, NamedTuple
+
+from roller.errors import RollerError
+from roller.mechanics.dice_source import Result
+from roller.mechanics.inputs import Input
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.tabletop import Tabletop
+from roller.play.board import Board, Tile, Turn
+from roller.play.character import changes_between, start_tracks
+from roller.play.migrations import todays_move
+from roller.play.records import VERSION, LogEntry, log_entry, new_id
+from roller.play.scene import split
+from roller.play.state import PlayState
+
+_MOST_ROLLED_LINES = 60
+
+
+class Played(NamedTuple):
+    """A move that is over. `resets` are the settings that it used up."""
+
+    turn: Turn
+    entry: LogEntry
+    resets: list[str]
+
+
+def tapped(board: Board, key: str) -> Tile:
+    """The move that a tap means. An aimed one finds a lone target, and with several is given back as it is."""
+    if not (tile := board.find(todays_move(board, key))):
+        raise RollerError("That is no longer on the sheet. Pick something that is.")
+    if (tile := settled(board, tile)).barred:
+        raise RollerError(tile.barred)
+    return tile
+
+
+def settled(board: Board, tile: Tile) -> Tile:
+    """An aimed move with its lone target, or barred if it has none. Any other is as it was."""
+    if not tile.aim or tile.barred:
+        return tile
+    targets = list(islice(board.targets(tile), 2))
+    if targets:
+        return targets[0] if len(targets) == 1 else tile
+    rows, group = board.character.rows(tile.at), board.character.lists[tile.at]
+    why_not = tile.aim(rows[0]).barred if rows else f"There is nothing to aim at. Add to {group.title} first."
+    return tile._replace(barred=why_not)
+
+
+def play_move(
+    state: PlayState, board: Board, tile: Tile, table: Tabletop, verdict_text: Callable[[Mechanic, Result], str]
+) -> Played:
+    """Even a roll that changes nothing can be undone, so that a slip of the finger is struck out."""
+    character, turn, in_use = state.character, Turn(table), _settings_of(board, tile)
+    tile.move(turn)
+    table.faces.check_all_used()
+    dice = [die for step in table.steps for die in step.dice]
+    # A number that may be left empty stands in for dice, and like typed dice it is good for one roll.
+    resets = [*turn.resets, *(name for name, (spec, _) in in_use.items() if getattr(spec, "optional", False))]
+    settings = {name: typed for name, typed in board.typed.items() if name not in resets}
+    again = {"op": "change", "action": "move", "version": VERSION, "id": character.id, "game": character.game}
+    verdict = verdict_text(turn.verdict[0].mechanic, turn.verdict[1]) if turn.verdict else ""
+    entry = log_entry(
+        character.name,
+        tile.what,
+        " · ".join(filter(None, (turn.news, verdict))),
+        table.steps,
+        dice,
+        again=again | {"move": tile.key, "settings": settings} if dice else None,
+        undo=state.undo() or {"character": character.id, "game": character.game, "changes": {}},
+        game=character.game,
+        typed=table.faces.typed,
+        against=_against(board, in_use, resets),
+    )
+    if dice and turn.verdict and (call := turn.verdict[0]).mechanic.wins and call.mechanic.uses_dice:
+        with suppress(RollerError):  # past the work budget, so its luck goes uncounted
+            entry["luck"] = {"chance": round(call.chance[0], 4), "won": turn.verdict[1].outcome in call.mechanic.wins}
+    return Played(turn, entry, resets)
+
+
+def roll_character(state: PlayState, table: Tabletop) -> Played:
+    """Always a new character, so that no roll costs anyone the one that they have. Its Undo takes it away."""
+    state.open(new_id(), {"name": "New character"})
+    character, rolls = state.character, state.sheet.rolls
+    for path, roll in rolls.items():
+        if "/" not in path:
+            roll(table, character)
+    own = split(state.sheet, character.singles)[0]
+    start_tracks(character, {name: spec for name, spec in own.items() if name not in rolls})
+    table.faces.check_all_used()
+    entry = log_entry(
+        character.name,
+        "Rolled a character",
+        lines=table.steps,
+        dice=[die for step in table.steps for die in step.dice],
+        undo=state.undo_of(changes_between({}, split(state.sheet, character.stored)[0])),
+        game=character.game,
+        typed=table.faces.typed,
+        most_lines=_MOST_ROLLED_LINES,
+    )
+    return Played(Turn(table), entry, [])
+
+
+def _settings_of(board: Board, tile: Tile) -> dict[str, tuple[Input, Any]]:
+    """The settings that this tile's roll uses, each with its value."""
+    values = tile.odds.values if tile.odds else {}
+    parsed = ((name, spec, spec.parse(typed)) for name, (spec, typed) in board.settings.items())
+    return {
+        name: (spec, value)
+        for name, spec, value in parsed
+        if value is not None and values.get(name.rstrip("-")) == value
+    }
+
+
+def _against(board: Board, in_use: dict[str, tuple[Input, Any]], used_up: Sequence[str]) -> str:
+    """The settings that Roll again would use, in words: the GM's, and any other that was changed."""
+    return ", ".join(
+        f"{spec.label} {spec.show(value)}"
+        for name, (spec, value) in in_use.items()
+        if name not in used_up and (spec.challenge or value != spec.default_for(board.in_force))
+    )

@@ -1,0 +1,82 @@
+"""Makes a list's new rows: blank, from a move, or from an entry in the book."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from typing import Any
+
+from roller.dice.scanner import DASHES
+from roller.errors import RollerError, quoted
+from roller.mechanics.inputs import Input, Numeric, Words, read_number
+from roller.mechanics.mechanic import NotationMechanic
+from roller.mechanics.tabletop import Tabletop
+from roller.play.character import ENTRY, BookEntry, Character, Row, start_tracks
+from roller.play.fields import Worked
+
+Rolls = Mapping[str, Callable[[Tabletop, Any], None]]
+
+_LEADING_NUMBER = re.compile(rf"[-+{DASHES}]?\d+(?=\s|\(|,\s|$)")  # as in "11 (2d8 + 2)" and "13, hide"
+
+
+def finish_row(row: Row, given: Collection[str], rolls: Rolls, table: Tabletop) -> None:
+    """Rolls those of a new row's fields that were not `given` and have a roll, and then starts its tracks."""
+    key = row.key.partition("/")[0]
+    rest = {name: spec for name, spec in row.character.lists[key].fields.items() if name not in given}
+    for name in [name for name in rest if f"{key}/{name}" in rolls]:
+        rolls[f"{key}/{name}"](table, row)
+        del rest[name]
+    start_tracks(row, rest)
+
+
+def add_from_book(character: Character, key: str, entry: BookEntry, rolls: Rolls, table: Tabletop) -> Row:
+    """What the entry has that does not fit is said, and never passed over."""
+    specs = character.lists[key].fields
+    row = character.add(key)
+    write_text(row, "name", _numbered(character.rows(key), entry["name"][:70]), table)
+    given = [name for name in specs if name in entry["fields"] and not isinstance(specs[name], Worked)]
+    for name in given:
+        write_text(row, name, entry["fields"][name], table)
+    finish_row(row, ["name", *given], rolls, table)
+    character.kept[row.path(ENTRY)] = entry["address"]
+    return row
+
+
+def write_text(holder: Character | Row, name: str, text: str, table: Tabletop) -> None:
+    """Fills a field of any kind from the book's words. Dice that stand for a number are rolled."""
+    character, path = (holder.character, holder.path(name)) if isinstance(holder, Row) else (holder, name)
+    spec = character.spec(path)
+    if isinstance(spec, Words):
+        holder[name] = text if len(text) <= spec.longest else f"{text[: spec.longest - 1]}…"
+        return
+    value = _value_in(text.strip(), spec, table)
+    if value is not None:
+        holder[name] = max(spec.low, min(value, spec.high)) if isinstance(spec, Numeric) else value
+    if character.fields[path] != value:
+        table.say(f"{spec.label} cannot be {quoted(text)}, so it is {spec.show(character.fields[path])}")
+
+
+def _value_in(text: str, spec: Input, table: Tabletop) -> Any:
+    if not isinstance(spec, Numeric):
+        for reading in (text, re.sub(r"^1(?=d)", "", text.partition(" ")[0])):
+            with suppress(RollerError):  # "1d6 bite" is the choice d6
+                return spec.parse(reading)
+        return None
+    if isinstance(number := read_number(text), int):
+        return number
+    try:
+        NotationMechanic(text)
+    except RollerError:
+        return read_number(found[0]) if (found := _LEADING_NUMBER.match(text)) else None
+    return table.amount(text, spec.label)
+
+
+def _numbered(rows: list[Row], name: str) -> str:
+    """A lone wolf is Wolf, and becomes Wolf 1 when Wolf 2 arrives."""
+    alike = [
+        (row, found) for row in rows if (found := re.fullmatch(rf"{re.escape(name)}(?: (\d{{1,4}}))?", row["name"]))
+    ]
+    numbers = [int(found[1]) for _, found in alike if found[1]]
+    for row in (row for row, found in alike if not found[1]):
+        numbers.append(max(numbers, default=0) + 1)
+        row["name"] = f"{name} {numbers[-1]}"
+    return f"{name} {max(numbers) + 1}" if numbers else name

@@ -1,0 +1,138 @@
+"""The state of one game in play: a character with the scene laid over it, and what is to be stored after a change."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, TypedDict
+
+from roller.errors import RollerError
+from roller.mechanics.inputs import Numeric, Values
+from roller.play.board import Sheet
+from roller.play.character import Changes, Character, changes_between
+from roller.play.migrations import first_scene
+from roller.play.records import VERSION, CharacterRecord, LogEntry, SceneRecord, Undo, log_entry, new_id
+from roller.play.scene import split
+
+
+class Changed(TypedDict, total=False):
+    """What to store after a command. `remove` is the id of a character to forget, and `forget` of a log entry.
+
+    The `scene` is changed and never replaced, since others may be changing it too. Each path has its value before and
+    after, and then a number's least and most: within those it moves by the difference, so that two hits both count.
+    `migrated` are other characters that have been brought up to date. For the player there may be `news`, where there
+    is no entry to show, a row that was `added` to fill in, or `errors` by field.
+    """
+
+    save: CharacterRecord
+    migrated: list[CharacterRecord]
+    scene: dict[str, list[Any]]
+    remove: str
+    entry: LogEntry
+    forget: str
+    news: str
+    added: str
+    errors: dict[str, str]
+
+
+def in_scene(sheet: Sheet, identity: str, fields: Values, scene: Values) -> Character:
+    return sheet.character(identity, split(sheet, fields)[0] | split(sheet, scene)[1])
+
+
+class PlayState:
+    """One character, or nobody, in the game's scene. A command changes `character`, and then asks what has `changed`.
+
+    `others` are the device's other characters of the game, which matter only while it has no scene.
+    """
+
+    def __init__(
+        self,
+        sheet: Sheet,
+        record: CharacterRecord | None,
+        scene: SceneRecord | None,
+        others: Sequence[CharacterRecord] = (),
+    ) -> None:
+        self.sheet, self.record = sheet, record
+        self._arriving, givers = ({}, []) if scene else first_scene(sheet, [*filter(None, [record]), *others])
+        self.scene = scene["fields"] if scene else self._arriving
+        identity = record["id"] if record else ""
+        self._migrated = [each for each in givers if each["id"] != identity]
+        record = next((each for each in givers if each["id"] == identity), record)
+        self.open(identity, record["fields"] if record else {})
+        self.before = self.character.stored
+        self._scene_before = split(sheet, self.before)[1]
+
+    @classmethod
+    def of_sample(cls, sheet: Sheet, scene: SceneRecord | None) -> "PlayState":
+        """The sample becomes a character of the player's own. It brings its scene, unless there is one already."""
+        own, props = split(sheet, sheet.sample)
+        state = cls(sheet, None, scene)
+        if not scene:
+            state.scene = state._arriving = props
+        state.open(new_id(), own)
+        state.before = state.character.stored
+        state._scene_before = split(sheet, state.before)[1]
+        return state
+
+    def open(self, identity: str, fields: Values) -> None:
+        """Puts another character in the scene. Its `leftovers` are stored values of what is now the scene's."""
+        self.leftovers = split(self.sheet, fields)[1]
+        self.character = in_scene(self.sheet, identity, fields, self.scene)
+
+    def become(self, fields: Values) -> None:
+        """`fields` are the character's and the scene's."""
+        self.character = self.sheet.character(self.character.id, fields)
+
+    def changed(self) -> Changed:
+        """Only what differs from storage, so that a plain roll writes and redraws nothing."""
+        own, scene = split(self.sheet, self.character.stored)
+        own |= self.leftovers
+        changed: Changed = {"migrated": self._migrated} if self._migrated else {}
+        if self.character.id and not (self.record and self.record["fields"] == own):
+            changed["save"] = {"version": VERSION, "id": self.character.id, "game": self.character.game, "fields": own}
+        changes = {
+            path: self._counted(path, *ends) for path, ends in changes_between(self._scene_before, scene).items()
+        }
+        if changes or self._arriving:
+            changed["scene"] = changes | {path: [None, scene.get(path)] for path in self._arriving}
+        return changed
+
+    def migrated(self) -> Changed:
+        """What to store on merely opening. A renamed field is saved under its new name, for the next rename to find."""
+        stored = self.record["fields"] if self.record else {}
+        own = split(self.sheet, dict.fromkeys(self.character.new_paths.values()))[0]
+        changed = self.changed() if self._arriving or own.keys() - stored.keys() else {}
+        if renamed := set(self.character.new_paths.values()) - own.keys() - self.scene.keys():
+            changed["scene"] = changed.get("scene", {}) | {path: [None, self.before[path]] for path in renamed}
+        return changed
+
+    def undo(self) -> Undo | None:
+        return self.undo_of(changes_between(self.before, self.character.stored))
+
+    def undo_of(self, changes: Changes) -> Undo | None:
+        own, scene = split(self.sheet, changes)
+        if not changes:
+            return None
+        undo: Undo = {"character": self.character.id if own else "", "game": self.character.game, "changes": own}
+        if scene:
+            undo["scene"] = scene
+        return undo
+
+    def logged(self, what: str, undo: Undo | None = None, lines: Sequence[str] = ()) -> Changed:
+        """With an entry for the log, if anything has changed."""
+        if not (undo := undo or self.undo()):
+            return self.changed()
+        name = self.character.name
+        says_who = not undo["character"] or f" {name} " in f" {what} "  # as "Deleted Ash" does
+        return self.changed() | {
+            "entry": log_entry("" if says_who else name, what, "", lines, undo=undo, game=undo["game"])
+        }
+
+    def range_of(self, path: str) -> list[Any]:
+        """The least and most of a number, under any of its names. Nothing for another kind of field."""
+        path = self.character.new_paths.get(path, path)
+        if isinstance(spec := self.character.find(path), Numeric) and path in self.character.fields:
+            with suppress(RollerError):  # its limit cannot be worked out
+                return [spec.low, self.character.limit(path)]
+        return []
+
+    def _counted(self, path: str, before: object, after: object) -> list[Any]:
+        return [before, after, *(() if before is None or after is None else self.range_of(path))]

@@ -1,0 +1,69 @@
+"""Whose turn it is, among the characters and the scene's rows."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from roller.errors import RollerError
+from roller.mechanics.inputs import Input
+from roller.mechanics.numbers import Number
+from roller.play.board import Sheet
+from roller.play.character import Character
+from roller.play.scene import ROUND, TURN, TURN_SCORE
+from roller.play.wording import row_name
+
+
+class Fighter(NamedTuple):
+    """A place in the order. `key` is a character's id or a row's key, and `score` what the sheet orders them by."""
+
+    key: str
+    name: str
+    score: Number
+
+    @property
+    def place(self) -> tuple[Any, ...]:
+        """In a tie characters go first, and then the older."""
+        return -self.score, "/" in self.key, len(self.key), self.key
+
+
+class TurnOrder:
+    """Everyone in the fight, highest first. A sheet with no `turns` has them as listed, and waits to be started.
+
+    If the one whose turn it is has gone, the turn passes to whoever came next.
+    """
+
+    round: int
+
+    def __init__(self, sheet: Sheet, scene: Character, characters: Sequence[Character]) -> None:
+        name = sheet.turns
+        lists = [
+            group for group in sheet.groups if group.scene and group.item and (not name or _field(group.fields, name))
+        ]
+        fighters = [Fighter(each.id, each.name, _score(each, name)) for each in characters]
+        fighters += [
+            Fighter(row.key, row_name(row), _score(scene, row.path(_field(each.fields, name))))
+            for each in lists
+            for row in scene.rows(each.key)
+        ]
+        self.fighters = sorted(fighters, key=lambda each: each.place)
+        self.round = rounds if isinstance(rounds := scene.kept.get(ROUND), int) else 1
+        self.now = self.fighters[0] if name and self.fighters else None
+        key, score = scene.kept.get(TURN), scene.kept.get(TURN_SCORE)
+        if self.fighters and isinstance(key, str) and isinstance(score, int | float):
+            here = next((each for each in self.fighters if each.key == key), None)
+            self.now, self.round = (here, self.round) if here else self.after(Fighter(key, "", score))
+
+    def after(self, fighter: Fighter | None) -> tuple[Fighter, int]:
+        """Who comes next, and in which round."""
+        later = [each for each in self.fighters if fighter is None or each.place > fighter.place]
+        return (later[0], self.round) if later else (self.fighters[0], self.round + 1)
+
+
+def _field(specs: Mapping[str, Input], name: str) -> str:
+    return next((each for each in specs if each.lower() == name.lower()), "")
+
+
+def _score(character: Character, path: str) -> Number:
+    try:
+        return character[path] + 0 if character.find(path) else 0
+    except RollerError:  # a formula that fails, which its sheet reports
+        return 0

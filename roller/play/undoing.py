@@ -1,0 +1,39 @@
+"""Takes a logged change back."""
+
+from roller.errors import RollerError
+from roller.play.migrations import todays_changes
+from roller.play.records import VERSION, Undo
+from roller.play.scene import split
+from roller.play.state import Changed, PlayState
+
+
+def undo_change(state: PlayState, undo: Undo) -> Changed:
+    name_before, name_after = undo["changes"].get("name", ["", ""])
+    if undo["character"] and name_after is None and not state.record:  # a deletion
+        fields = {path: before for path, (before, _) in undo["changes"].items()}
+        return {"save": {"version": VERSION, "id": undo["character"], "game": undo["game"], "fields": fields}}
+    if undo["character"] and not state.record:
+        raise RollerError("That character has been deleted. Undo the deletion first.")
+    take_back(state, undo)
+    return {"remove": undo["character"]} if name_before is None else state.changed()
+
+
+def take_back(state: PlayState, undo: Undo) -> None:
+    """Only the fields that the change touched go back, and only if nothing has touched them since.
+
+    But others change the scene too, so a number there goes back by the difference. One that has reached an end of its
+    range does not: a later change may have been cut short by it.
+    """
+    values = state.character.stored
+    changes = todays_changes(state.sheet, state.character, undo)
+    shared = split(state.sheet, changes)[1]
+    for path, (before, after) in changes.items():
+        now = values.get(path)
+        ends = state.range_of(path) if path in shared else []
+        if now == after:
+            values[path] = before
+        elif ends and all(isinstance(each, int | float) for each in (now, before, after)) and ends[0] < now < ends[1]:
+            values[path] = max(ends[0], min(now + before - after, ends[1]))
+        else:
+            raise RollerError("The sheet has changed since then. Undo the later changes first, or edit it by hand.")
+    state.become({path: value for path, value in values.items() if value is not None})

@@ -1,0 +1,60 @@
+/**
+ * Each game's scene. It is only ever changed by numbered requests, and it remembers the last that it has had from each
+ * source. So when two tabs write at once, the one that was overwritten can tell, and makes its change again.
+ */
+import { VERSION } from "./migrations.js";
+import { withRequests } from "./scene-changes.js";
+import { CROSSING, onChange, read, write } from "./store.js";
+
+const TAB = "tab-";
+const TABS_REMEMBERED = 8;
+
+const thisTab = TAB + Math.random().toString(36).slice(2, 10);
+/** @type {Set<SceneRequest & {game: string}>} This tab's, for as long as another might overwrite them. */
+const recent = new Set();
+let count = 0;
+
+/**
+ * @param {string} game
+ * @returns {SceneRecord | null}
+ */
+export function readScene(game) {
+  const stored = read(`scene:${game}`);
+  return stored && { version: VERSION, id: game, fields: stored.fields };
+}
+
+/**
+ * @param {string} game
+ * @param {SceneChanges} changes
+ */
+export function changeScene(game, changes) {
+  repair();
+  const request = { game, number: ++count, changes };
+  recent.add(request);
+  setTimeout(() => recent.delete(request), CROSSING);
+  applyToScene(game, thisTab, [request]);
+}
+
+/**
+ * @param {string} game
+ * @param {string} source
+ * @param {SceneRequest[]} requests
+ */
+export function applyToScene(game, source, requests) {
+  const stored = read(`scene:${game}`) ?? { version: VERSION, id: game, fields: {} };
+  const scene = withRequests(stored, source, requests);
+  if (scene === stored) return;
+  const tabs = Object.keys(scene.applied ?? {}).filter((each) => each.startsWith(TAB));
+  for (const old of tabs.slice(0, -TABS_REMEMBERED)) delete scene.applied?.[old];
+  write(`scene:${game}`, scene, { mergeIfCrossed: false });
+}
+
+/** A scene that counts no requests has been cleared away or put there whole, and owes this tab nothing. */
+function repair() {
+  for (const request of recent) {
+    if (read(`scene:${request.game}`)?.applied) applyToScene(request.game, thisTab, [request]);
+    else recent.delete(request);
+  }
+}
+
+onChange("scene", repair);

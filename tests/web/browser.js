@@ -1,0 +1,50 @@
+/** As much of a browser as the storage modules need. Import it before them. */
+
+const items = Object.create(null);
+const methods = {
+  getItem: (key) => items[key] ?? null,
+  removeItem: (key) => delete items[key],
+  setItem(key, text) {
+    const size = Object.entries({ ...items, [key]: text })
+      .flat()
+      .join("").length;
+    if (size > browser.room) throw new DOMException("Full", "QuotaExceededError");
+    items[key] = text;
+  },
+};
+const events = new EventTarget();
+const config = { logLimit: 5 };
+
+export const browser = {
+  room: Number.POSITIVE_INFINITY,
+  items,
+  clear() {
+    browser.room = Number.POSITIVE_INFINITY;
+    for (const key in items) delete items[key];
+  },
+  /** Writes as another tab would, over whatever is there. */
+  async writeElsewhere(key, text) {
+    items[key] = text;
+    events.dispatchEvent(Object.assign(new Event("storage"), { key, newValue: text }));
+    await new Promise(setImmediate);
+  },
+};
+
+const element = () => ({ append() {}, querySelector() {}, dataset: {} });
+const later = setTimeout;
+Object.assign(globalThis, {
+  localStorage: new Proxy(items, { get: (_, name) => methods[name] }),
+  addEventListener: events.addEventListener.bind(events),
+  HTMLElement: class {},
+  document: {
+    querySelector: () => ({ getAttribute: () => JSON.stringify(config) }),
+    createElement: element,
+    body: element(),
+  },
+  setTimeout: (...details) => later(...details).unref(), // or a test would wait for every timer that storage sets
+});
+
+export const entry = (id, others = {}) => ({
+  ...{ version: 2, id, time: 1, game: "", who: "", what: id, verdict: "", lines: [], dice: [] },
+  ...{ typed: false, again: null, against: "", undo: null, undone: false, ...others },
+});
