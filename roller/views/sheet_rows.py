@@ -47,7 +47,7 @@ def row_summary(character: Character, group: Group, row: str) -> Html:
             details.append(h("span", f"{spec.label} ", h("b", text), " "))
     title = " + ".join(filter(None, texts)) or f"Unnamed {group.item}"
     words = h("div.r-row-words", h("bdi", _linked(character, row, title)), " ", details)
-    tools = [button("✎", action="edit", style="r-quiet", data_section=row, aria_label=f"Edit {title}")]
+    tools = [button("✎", action="edit-row", style="r-quiet", data_row=row, aria_label=f"Edit {title}")]
     if group.scene:
         tools.append(button("×", action="remove", style="r-quiet", data_row=row, aria_label=f"Remove {title}"))
     return h("div.r-summary-row", words, h("div.r-row-numbers", boxes), h("div.r-row-tools", tools), data_key=row)

@@ -106,6 +106,10 @@ export class PlayElement extends LiveElement {
       remove: ({ dataset }) => this.act({ action: "remove", path: dataset.row }),
       set: ({ dataset }) => this.act({ action: "edit", path: dataset.path, value: dataset.to }),
       edit: (button) => this.#toggleEditing(button),
+      "edit-row": ({ dataset: { row = "" } }) => {
+        this.#drawing.editing.add(row);
+        this.draw();
+      },
       "share-challenge": () => this.#shareChallenge(),
       "offer-keep": () => this.arrivals.answer("keep"),
       "offer-replace": () => this.arrivals.answer("replace"),
@@ -118,11 +122,11 @@ export class PlayElement extends LiveElement {
     return { copy: ({ dataset }) => copyEntry(dataset.entry ?? ""), book: (button) => toggleBook(this, button) };
   }
 
-  /** @param {HTMLElement} button It opens a section or one row. A section's Done closes its rows too. */
+  /** @param {HTMLElement} button A section's. Its Done closes its rows too. */
   #toggleEditing(button) {
     const { editing } = this.#drawing;
     const [key = "", section] = [button.dataset.section, button.closest("section")?.dataset ?? {}];
-    if (key === section.key && "editing" in section) {
+    if ("editing" in section) {
       for (const each of editing) if (each === key || each.startsWith(`${section.group}/`)) editing.delete(each);
     } else {
       editing.add(key);
