@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from roller.declared.located import Text
 from roller.declared.sentence import InlineDice, Span, inline_dice, read_sentence, text_of_spans
-from roller.declared.tables.rollable import Lead, follow_dice
+from roller.declared.table import Destination, follow_dice
 from roller.mechanics.tabletop import Tabletop
 from roller.play.character import BookEntry
 
@@ -18,7 +18,7 @@ class SheetBook(NamedTuple):
     """
 
     entries: Callable[[str, Sequence[str]], list[BookEntry]] = lambda *_: []
-    table: Callable[[str], Lead] = lambda _: Lead()
+    table: Callable[[str], Destination] = lambda _: Destination()
 
 
 def as_text(written: object) -> object:
@@ -33,11 +33,11 @@ class RolledText:
     """Words in which each link to a table, and each `dice: …`, gives way to its result."""
 
     def __init__(self, written: str, book: SheetBook) -> None:
-        self.parts: list[tuple[Span, InlineDice | None, Lead]] = []
+        self.parts: list[tuple[Span, InlineDice | None, Destination]] = []
         for span in read_sentence(written):
             dice = inline_dice(span.text) if span.kind == "code" else None
             dice = InlineDice("", span.text) if span.kind in ("wiki", "link") else dice
-            lead = book.table(Text(dice.table, getattr(written, "line", 0))) if dice and dice.table else Lead()
+            lead = book.table(Text(dice.table, getattr(written, "line", 0))) if dice and dice.table else Destination()
             self.parts.append((span, dice, lead))
         self.is_rolled = any(dice for _, dice, _ in self.parts)
 
