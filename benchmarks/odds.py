@@ -1,6 +1,6 @@
-"""Exact odds of dice, built-in mechanics and rules in steps, each beside icepool's equivalent.
+"""Exact odds of dice, built-in mechanics, rules in steps and contests, each beside icepool's equivalent.
 
-Run: python -m benchmarks.odds
+Run: python -m benchmarks.odds [dice] [rules] [contests]
 
 Every timing is the CPU time of the first call in a new process, after its imports, so nothing is cached.
 """
@@ -22,6 +22,7 @@ import icepool
 
 import roller
 from benchmarks.hosting import PROJECT
+from benchmarks.icepool_contests import CONTESTS
 from benchmarks.icepool_games import PROGRAMS
 from roller.declared.rule import HouseRule
 from roller.declared.yaml_tree import read_block
@@ -93,7 +94,8 @@ def _largest_inputs(game: str) -> dict[str, Any]:
 
 def _time_rule(file: Path, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
     """Reading the file and parsing its steps are part of the time."""
-    import_module("roller.book.targets")
+    for module in ("book.targets", "declared.contest", "dice.contests"):
+        import_module(f"roller.{module}")
     start = process_time()
     odds = roller.odds(file, **inputs)
     answers = {**odds.outcomes, **odds.also, "mean": odds.mean}
@@ -105,6 +107,12 @@ def _time_program(game: str, inputs: dict[str, Any], labels: list[str]) -> tuple
     parts = PROGRAMS[game](**inputs).marginals
     answers = {**dict(zip(parts[0], parts[0].probabilities(), strict=True)), "mean": parts[1].mean()}
     answers |= {label: parts[at].probability(True) for at, label in enumerate(labels, 2)}
+    return process_time() - start, answers
+
+
+def _time_contest(case: str) -> tuple[float, dict[str, Fraction]]:
+    start = process_time()
+    answers = CONTESTS[case][1]()
     return process_time() - start, answers
 
 
@@ -148,11 +156,25 @@ def compare_rules() -> None:
         print(f"Among them, geometric mean {geometric_mean(ratios):.1f} (aim 3), least {min(ratios):.1f} (aim 1).")
 
 
+def compare_contests() -> None:
+    ratios = []
+    for case, (block, _) in CONTESTS.items():
+        with TemporaryDirectory() as folder:
+            (file := Path(folder, "rules.md")).write_text(f"```roller\n{block}```\n", "utf-8")
+            ours, found = _timed(_time_rule, file, {})
+        peer, expected = _timed(_time_contest, case)
+        if any(abs(found[name] - expected[name]) > (1e-7 if "length" in case else 0) for name in expected):
+            sys.exit(f"{case}: roller gives {found} but icepool gives {expected}")
+        ratios.append(_row(case, ours, peer))
+    print(f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.1f}.")
+
+
 def main() -> None:
     print(f"Python {platform.python_version()}, icepool {icepool.__version__}, median of {REPEATS}")
-    for heading, compare in (("Dice and mechanics", compare_dice), ("Rules, at largest inputs", compare_rules)):
-        print(f"\n{heading:28}{'roller ms':>11}{'icepool ms':>12}{'ratio':>8}")
-        compare()
+    parts = {"dice": compare_dice, "rules": compare_rules, "contests": compare_contests}
+    for name in sys.argv[1:] or parts:
+        print(f"\n{name.capitalize():28}{'roller ms':>11}{'icepool ms':>12}{'ratio':>8}")
+        parts[name]()
 
 
 if __name__ == "__main__":

@@ -44,7 +44,7 @@ def read_calculator(
     mechanic: Mechanic
     given: Values = {}
     if "mechanic" in settings:
-        for key in ("roll", "steps", "value", "outcomes", "also", "wins"):
+        for key in ("roll", "steps", *rule.CONTEST_KEYS, "value", "outcomes", "also", "wins"):
             if key in settings:
                 raise mistake(settings[key], f"A named mechanic has its own {key}. Remove either that or mechanic.")
         mechanic = games.mechanic(text_of(settings["mechanic"], "mechanic"))
@@ -53,7 +53,7 @@ def read_calculator(
             mechanic.title = str(text_of(settings["title"], "title"))
         given = _inputs(mechanic, settings.get("inputs", ""))
     else:
-        mechanic = built or rule.HouseRule(settings)
+        mechanic = built or rule.HouseRule(settings, find_rule=games.mechanic)
         check_reach(mechanic)
     values = mechanic.read(given, rulings)
     if not isinstance(written_examples, list):

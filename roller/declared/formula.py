@@ -9,7 +9,8 @@ from roller.dice.bounds import Span, bounds
 from roller.dice.parser import parse
 from roller.dice.program import Definition, Program
 from roller.dice.scanner import UnknownWordError, could_be_a_die
-from roller.dice.syntax import FUNCTIONS, Expression, Name, is_random, names_in
+from roller.dice.syntax import FUNCTIONS, Expression, Name, is_random, names_in, word_key
+from roller.dice.words import Words, bits_of
 from roller.errors import RollerError, either, quoted
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
@@ -19,9 +20,10 @@ _NO_FACES = Faces(())
 
 
 class Formula:
-    """`what` names it in a mistake, and the other options help to find the fix for an unknown word.
+    """`names` stand for numbers, and `words` has the names that can be compared with a word, with what each may be.
 
-    `later` are the steps that come too late for it, `under` is where names go, and `choices` are those of the inputs.
+    `what` names it in a mistake. `later` are the steps that come too late for it, and `under` is where names go.
+    Once it is read, its own `names` are the numbers that it uses, and `compared` are those whose word it needs.
     """
 
     def __init__(
@@ -33,28 +35,33 @@ class Formula:
         *,
         later: Collection[str] = (),
         under: str = "",
-        choices: Mapping[str, int] | None = None,
+        words: Words | None = None,
     ) -> None:
+        self._words = words = words or {}
         text = text_of(text, what)
         for name in filter(could_be_a_die, later):
             if re.search(rf"\b{name}\b", text, re.IGNORECASE):
                 raise mistake(text, f"{what} does not work. {_unknown_name(name, names, later, under)}")
         try:
-            self.expression = parse(text, names, pools)
+            self.expression = parse(text, names, pools, words)
         except UnknownWordError as error:
             word, start = error.word, (error.position or 1) - 1
-            numbers = {choice.lower(): number for choice, number in (choices or {}).items()}
-            numbers = _TRUTHS | (numbers if text[:start].rstrip().endswith(("=", "<", ">")) else {})
+            compares = text[:start].rstrip().endswith("=")
+            meant = [each for some in words.values() for each in some if text[start:].lower().startswith(each.lower())]
             if text[start + len(word) :].lstrip().startswith("("):
                 cause = _unknown_function(word)
-            elif word.lower() in numbers:
-                cause = f"An expression has only numbers. In place of {quoted(word)}, write {numbers[word.lower()]}."
+            elif compares and meant:
+                cause = f'A word needs quotes. Write "{max(meant, key=len)}".'
+            elif word.lower() in _TRUTHS:
+                cause = f"An expression has only numbers. In place of {quoted(word)}, write {_TRUTHS[word.lower()]}."
             else:
-                cause = _unknown_name(word, names, later, under)
+                cause = _unknown_name(word, [*dict.fromkeys([*names, *words])], later, under)
             raise mistake(text, f"{what} does not work. {cause}") from None
         except RollerError as error:
             raise mistake(text, f"{what} does not work. {error}") from None
-        self.names = names_in(self.expression.whole)
+        used = names_in(self.expression.whole)
+        self.compared = {name for name in words if word_key(name) in used}
+        self.names = used - {*map(word_key, self.compared)}
         self.has_dice = is_random(self.expression.whole)
 
     @property
@@ -65,12 +72,25 @@ class Formula:
     def bounds(self, ranges: Mapping[str, Span]) -> Span:
         return bounds(self.expression.whole, names=ranges)
 
-    def value(self, values: Mapping[str, int], table: Tabletop | None = None, label: str = "") -> int:
-        """At a table, its dice add a line under `label`."""
+    def value(
+        self,
+        values: Mapping[str, int],
+        table: Tabletop | None = None,
+        label: str = "",
+        words: Mapping[str, object] | None = None,
+    ) -> int:
+        """At a table, its dice add a line under `label`.
+
+        `words` says which word each compared name is, unless `values` has that under its `word_key`, as a roll does.
+        """
+        numbers = {name: values[name] for name in self.names}
+        for name in self.compared:
+            key = word_key(name)
+            numbers[key] = bits_of([words[name]], self._words[name]) if words and name in words else values[key]
         table = table if table and self.has_dice else Tabletop(_NO_FACES)
         program = Program((Definition("", self.as_number, label or "Roll"),), (Expression("", Name("")),))
         named = table.named
-        [value] = table.work_out(program, tuple((name, values[name]) for name in self.names))
+        [value] = table.work_out(program, tuple(numbers.items()))
         table.named = named
         return value
 

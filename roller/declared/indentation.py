@@ -3,9 +3,9 @@
 from roller.declared.located import mistake
 from roller.errors import quoted
 
-_SECTIONS = ("inputs", "steps", "outcomes", "also")
-_KEYS = ("name", "title", "roll", "value", "wins", "examples", "mechanic", *_SECTIONS)
-_INPUT_KEYS = {"min", "max", "default", "choices", "label", "hint", "gm"}
+_SECTIONS = ("inputs", "steps", "start", "next", "outcomes", "also")
+_KEYS = ("name", "title", "roll", "value", "until", "wins", "examples", "mechanic", *_SECTIONS)
+_INPUT_KEYS = {"min", "max", "default", "choices", "label", "hint", "gm", "ruling"}
 
 
 def check_indentation(block: object) -> None:
@@ -38,4 +38,5 @@ def _is_misplaced(key: str, setting: object, section: str, keys: set[str]) -> bo
         if key == "outcomes" and isinstance(setting, dict):
             return not {name.lower() for name in setting} & _INPUT_KEYS
         return (key in ("roll", "steps") and not has_rule) or (key in _KEYS and isinstance(setting, list))
-    return key in _KEYS and not isinstance(setting, str)
+    runs_a_rule = isinstance(setting, dict) and "rule" in map(str.lower, setting)
+    return key in _KEYS and not isinstance(setting, str) and not runs_a_rule

@@ -1,4 +1,4 @@
-"""The inputs of a house rule: numbers, yes/no, and named choices. Each stands for a number in the roll."""
+"""The inputs of a house rule: numbers, yes/no, and named choices, which may stand for numbers."""
 
 import re
 from collections.abc import Mapping
@@ -14,14 +14,32 @@ from roller.mechanics.inputs import Choice, Flag, Input, Numeric, read_number
 
 MAX_INPUTS = 12
 
-_COMMON = ("label", "hint", "default", "gm")
+_COMMON = ("label", "hint", "default", "gm", "ruling")
 _WHOLE = Numeric("", -10_000, 10_000)
 _USUAL_RANGE = (0, 20)
 
 
 class HouseInput(NamedTuple):
+    """An input, and the `numbers` that its choices stand for, if they are more than plain words."""
+
     spec: Input
-    numbers: Mapping[Any, int] | None = None  # what each choice stands for
+    numbers: Mapping[Any, int] | None = None
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.numbers) or isinstance(self.spec, Numeric | Flag)
+
+    @property
+    def words(self) -> list[str]:
+        return [*map(str, self.spec.options)] if isinstance(self.spec, Choice) else []
+
+    def nearest(self, number: int) -> Any:
+        """The value that comes closest to a number."""
+        if numbers := self.numbers:
+            return min(numbers, key=lambda choice: abs(numbers[choice] - number))
+        if isinstance(self.spec, Numeric):
+            return max(self.spec.low, min(number, self.spec.high))
+        return number != 0 if isinstance(self.spec, Flag) else str(number)
 
     def number(self, value: Any) -> int:
         return self.numbers[value] if self.numbers else int(value)
@@ -43,9 +61,11 @@ def check_name(name: str, kind: str) -> None:
     """Refuse a name that could not stand in an expression."""
     if not re.fullmatch(r"[^\W\d]\w*", name):
         example = "_".join(re.findall(r"[^\W\d]\w*", name)).lower()[:40] or "bonus"
-        fix = f"Use one word, such as {example}" + ("" if kind == "step" else ", and put any longer name in label")
+        fix = f"Use one word, such as {example}" + (
+            "" if kind in ("step", "tally") else ", and put any longer name in label"
+        )
         raise mistake(name, f"{quoted(name)} cannot name {'an' if kind == 'input' else 'a'} {kind}. {fix}.")
-    if (name.lower() == "faces" and kind != "step") or _is_notation(name.lower()):
+    if (name.lower() == "faces" and kind not in ("step", "tally")) or _is_notation(name.lower()):
         raise mistake(name, f"{quoted(name)} already has a meaning in a roll. Give this {kind} another name.")
 
 
@@ -67,14 +87,15 @@ def read_input(name: str, description: object) -> HouseInput:
     if "choices" in settings:
         if "min" in settings or "max" in settings:
             raise mistake(name, f"{name} has both choices and a min or max. Keep one kind.")
-        choices = own_numbers(listed := settings["choices"])
-        if isinstance(listed, list) and listed and not choices:
-            raise mistake(listed, "Each choice needs the number that it stands for. Write {Easy: 2, Hard: -2}.")
-        choices = choices or map_of(listed, "choices", "{Easy: 2, Hard: -2}")
-        if not choices:
+        listed = settings["choices"]
+        if isinstance(listed, list) and not own_numbers(listed):
+            words = [str(text_of(each, "A choice")) for each in listed]
+        else:
+            choices = own_numbers(listed) or map_of(listed, "choices", "[Calm, Risky] or {Easy: 2, Hard: -2}")
+            words = [*(numbers := {str(choice): _whole(choice, number) for choice, number in choices.items()})]
+        if not words:
             raise mistake(name, f"{name} has no choices. List some, as in choices: {{Easy: 2, Hard: -2}}.")
-        numbers = {str(choice): _whole(choice, number) for choice, number in choices.items()}
-        spec = Choice(label, {choice: choice for choice in numbers}, default=next(iter(numbers)))
+        spec = Choice(label, {word: word for word in words}, default=words[0])
     elif "min" in settings or "max" in settings or default is None or read_number(default) is not None:
         start = 0 if default is None else _whole("default", default)
         low = _whole("min", settings["min"]) if "min" in settings else min(_USUAL_RANGE[0], start)
@@ -92,7 +113,7 @@ def read_input(name: str, description: object) -> HouseInput:
     if default is not None:
         spec.default = spec.read(name, default)
     spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""
-    spec.challenge = Flag("gm").read("gm", settings.get("gm", "no"))
+    spec.challenge, spec.ruling = (Flag(key).read(key, settings.get(key, "no")) for key in ("gm", "ruling"))
     return HouseInput(spec, numbers)
 
 
@@ -101,6 +122,11 @@ def own_numbers(choices: object) -> dict[str, Any]:
     if isinstance(choices, list) and all(re.fullmatch(r"[dD+-]?[0-9]+", str(each)) for each in choices):
         return {each: each.lstrip("dD") for each in choices}
     return {}
+
+
+def ruling_key(name: str) -> str:
+    """Where a ruling stands just as it was given, to be handed on. No host can write this."""
+    return f"{name} as given"
 
 
 def label_of(name: str) -> str:

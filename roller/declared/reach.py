@@ -7,17 +7,18 @@ from itertools import islice, product
 from math import inf, prod
 from typing import Any
 
+from roller.declared.inputs import HouseInput
 from roller.declared.located import mistake
 from roller.declared.outcomes import within
 from roller.declared.ranges import gaps
 from roller.declared.rule import HouseRule
 from roller.dice.bounds import ENDLESS, Span, bounds
-from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.program import Program, results_odds
+from roller.dice.budget import LIMIT, Budget, OverBudgetError, at_most
+from roller.dice.program import ROUNDS, Program, results_odds
 from roller.dice.syntax import Die, Expression, Node, Operation
 from roller.errors import RollerError, quoted
-from roller.mechanics.faces import MAX_THROWS, Faces
-from roller.mechanics.inputs import Numeric
+from roller.mechanics.faces import MAX_THROWS, Faces, TooLongError
+from roller.mechanics.inputs import Choice, Flag, Numeric
 from roller.mechanics.tabletop import Tabletop, UnansweredError
 
 _MOST_TRIALS = 300
@@ -25,6 +26,8 @@ _MOST_SAMPLES = 500
 _MOST_ATTEMPTS = 10_000
 _MOST_DICE_SHOWN = 60
 _MOST_REMEMBERED = 500
+_A_CONTEST = 300_000  # of the work budget
+_MOST_CONTEST_TRIES = 3  # that run past their slice of it
 _RAREST_FIRST = "The first outcome that holds wins, so check those above it, and put the rarest first."
 
 Gap = tuple[float, float]
@@ -37,7 +40,7 @@ def check_reach(rule: HouseRule) -> None:
 
     `mkdocs serve` and the workbench meet the same rules again after each edit, so a pass is remembered.
     """
-    if (key := json.dumps(rule.written)) not in _passed:
+    if (key := _fingerprint(rule)) not in _passed:
         if len(_passed) == _MOST_REMEMBERED:
             _passed.clear()
         _passed[key] = _try_out(rule)
@@ -50,26 +53,24 @@ def _try_out(rule: HouseRule) -> list[str]:
     A gap that no roll can land in is fine: a d66 table has no row for 17.
     """
     unseen = set(range(len(rule.outcome_table.labels))) if rule.outcome_table.choice else set()
-    budget: Budget | None = Budget()
-    rolls_left, throws_left = _MOST_SAMPLES, 2 * MAX_THROWS
+    tester = _Tester(is_contest=bool(rule.program.contest))
+    too_long = []
     for values in _trials(rule):
-        if throws_left < 0:
+        if tester.throws_left < 0:
+            unseen = set()
             break
         names = rule.numbers(values)
         suspects = _suspect_gaps(rule, names)
         probe = rule.program._replace(results=_probes(rule, suspects, bool(unseen)))
         when = f" with {rule.describe(values)}" if values else ""
         try:
-            if (found := _exactly(probe, names, budget)) is None:
-                budget, unseen = None, set()
-                rolls = list(islice(_rolls(probe, names), max(rolls_left // 10, 1)))
-                found = [results for results, _ in rolls]
-                rolls_left -= len(rolls)
-                throws_left -= sum(len(table.faces.used) for _, table in rolls)
+            if not (exact := (found := tester.exactly(probe, names))):
+                unseen, found = set(), tester.by_rolling(probe, names)
+        except TooLongError as error:
+            too_long = [f"This may go on too long to roll{when}. {error}"]
+            break
         except RollerError as error:
-            step = next((step for step in rule.program.steps if step.expression.line == error.line), None)
-            what = f"The step {step.name}" if step and step.name not in ("roll", "the roll") else "The roll"
-            raise RollerError(f"{what} does not work{when}. {error}", line=error.line) from None
+            raise RollerError(f"{_part_at(rule, error.line)} does not work{when}. {error}", line=error.line) from None
         unseen -= {row[1] for row in found}
         if missed := {row[0] for row in found} - {0}:
             shown = _dice_that_show(probe, names, min(missed))
@@ -77,24 +78,66 @@ def _try_out(rule: HouseRule) -> list[str]:
                 raise _gap(rule, suspects[min(missed) - 1], when + shown)
             fix = "Add a condition for them, or end with otherwise: Miss."
             raise mistake(rule.outcome_table.keys[-1], f"No outcome covers some rolls{when}{shown}. {fix}")
-        if not budget and rule.notation and suspects:  # too costly to rule out, so the gap has to be closed
+        if not exact and rule.notation and suspects:  # too costly to rule out, so the gap has to be closed
             raise _gap(rule, suspects[0], when)
     last = len(rule.outcome_table.labels) - 1
     if rule.outcome_table.has_otherwise and len(unseen) < last:  # it may be there just in case
         unseen.discard(last)
-    return [
+    return too_long + [
         f"No roll that was tried comes out as {quoted(rule.outcome_table.keys[index])}. "
         + (_RAREST_FIRST if index else "Check its numbers.")
         for index in sorted(unseen)
     ]
 
 
-def _exactly(probe: Program, names: dict[str, int], budget: Budget | None) -> list[tuple[int, ...]] | None:
-    """Every result that can come up, or None once the budget is spent."""
-    if budget:
-        with suppress(OverBudgetError), budget:
-            return list(results_odds(probe, names, any_answer=True).weights)
-    return None
+class _Tester:
+    """Finds what can come up, with one allowance of work for all the trials of a rule.
+
+    Each trial of a contest gets only a slice of a small one, as its odds may take the whole budget at any setting.
+    """
+
+    def __init__(self, is_contest: bool) -> None:
+        self.budget: Budget | None = Budget()
+        self.is_contest = is_contest
+        self.tries_left = _MOST_CONTEST_TRIES
+        self.rolls_left, self.throws_left = _MOST_SAMPLES, 2 * MAX_THROWS
+        if self.budget and is_contest:
+            self.budget.left = _A_CONTEST
+
+    def exactly(self, probe: Program, names: dict[str, int]) -> list[tuple[int, ...]]:
+        """Every result that can come up, or none if that costs too much."""
+        if self.budget:
+            with suppress(OverBudgetError), self.budget, at_most(_A_CONTEST / 4 if self.is_contest else LIMIT):
+                return list(results_odds(probe, names, any_answer=True).weights)
+        self.tries_left -= 1
+        if not (self.is_contest and self.tries_left > 0):
+            self.budget = None
+        return []
+
+    def by_rolling(self, probe: Program, names: dict[str, int]) -> list[tuple[int, ...]]:
+        rolls = list(islice(_rolls(probe, names), 2 if self.is_contest else max(self.rolls_left // 10, 1)))
+        self.rolls_left -= len(rolls)
+        self.throws_left -= sum(_effort(probe, table) for _, table in rolls)
+        return [results for results, _ in rolls]
+
+
+def _effort(probe: Program, table: Tabletop) -> int:
+    """In throws. A contest takes its time over its many lines, whatever its dice."""
+    return len(table.faces.used) + 100 * len(table.steps) * bool(probe.contest)
+
+
+def _fingerprint(rule: HouseRule) -> str:
+    used = (step.rule for step in rule.rule_steps.values())
+    return json.dumps(rule.written) + "".join(
+        _fingerprint(each) if isinstance(each, HouseRule) else each.id for each in used
+    )
+
+
+def _part_at(rule: HouseRule, line: int | None) -> str:
+    step = next((step for step in rule.program.steps if step.expression.line == line), None)
+    if step and step.name not in ("roll", "the roll"):
+        return f"The step {step.name}"
+    return "This rule" if rule.program.contest else "The roll"
 
 
 def _probes(rule: HouseRule, suspects: Sequence[Gap], with_choice: bool) -> tuple[Expression, ...]:
@@ -116,8 +159,8 @@ def _probes(rule: HouseRule, suspects: Sequence[Gap], with_choice: bool) -> tupl
 def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
     if not rule.bands or not (uncovered := gaps(rule.bands)):
         return []
-    spans: dict[str, Span] = {name: (number, number) for name, number in names.items()}
-    for step in rule.program.steps:
+    spans: dict[str, Span] = {ROUNDS: (1, ENDLESS)} | {name: (number, number) for name, number in names.items()}
+    for step in rule.program.steps if not rule.program.contest else ():
         spans[step.name] = bounds(step.expression.total, ENDLESS, spans)
     low, high = bounds(rule.program.results[0].total, ENDLESS, spans)
     return [gap for gap in uncovered if gap[0] <= high and low <= gap[1]]
@@ -136,15 +179,21 @@ def _gap(rule: HouseRule, gap: Gap, when: str) -> RollerError:
 
 def _trials(rule: HouseRule) -> Iterator[Sequence[Any]]:
     """The defaults, then the extremes, then every other combination or, where those are many, each input alone."""
-    options: list[Sequence[Any]] = [
-        range(spec.low, spec.high + 1) if isinstance(spec, Numeric) else sorted(numbers, key=numbers.__getitem__)
-        for spec, numbers in ((each.spec, each.numbers or {False: 0, True: 1}) for each in rule.house_inputs.values())
-    ]
+    options = [_settings_of(each) for each in rule.house_inputs.values()]
     usual = tuple(spec.default for spec in rule.inputs.values())
     extremes = product(*((values[0], values[-1]) for values in options))
     alone = ((*usual[:at], value, *usual[at + 1 :]) for at, values in enumerate(options) for value in values)
     others = product(*options) if prod(map(len, options)) <= _MOST_TRIALS else islice(alone, _MOST_TRIALS)
     yield from dict.fromkeys([usual, *extremes, *others])
+
+
+def _settings_of(each: HouseInput) -> Sequence[Any]:
+    spec = each.spec
+    if isinstance(spec, Numeric):
+        return range(spec.low, spec.high + 1)
+    if isinstance(spec, Choice):
+        return sorted(spec.options, key=each.number) if each.numbers else [*spec.options]
+    return [False, True] if isinstance(spec, Flag) else [spec.default]
 
 
 class _Loaded(Faces):
@@ -160,11 +209,11 @@ def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, .
     """The same rolls at every build."""
     thrown = 0
     for seed in range(_MOST_ATTEMPTS):
-        faces = _Loaded(seed=seed)
-        table = Tabletop(faces, faces.random.choices((0, 1), k=20))
+        faces = (Faces if probe.contest else _Loaded)(seed=seed)
+        table = Tabletop(faces, faces.random.choices((0, 1), k=200 if probe.contest else 20))
         with suppress(UnansweredError):
             yield table.work_out(probe, tuple(names.items())), table
-        if (thrown := thrown + len(faces.used)) > MAX_THROWS:
+        if (thrown := thrown + _effort(probe, table)) > MAX_THROWS:
             break
 
 

@@ -8,6 +8,8 @@ from roller.dice.pools import MAX_DICE, settle
 from roller.dice.syntax import (
     ARITHMETIC,
     Chain,
+    Invocation,
+    MixedPool,
     Name,
     Negation,
     Node,
@@ -49,6 +51,10 @@ def bounds(node: Node, explosions: int = 0, names: Mapping[str, Span] = MappingP
             return _form_bounds(node, [of(number) for number in node.numbers], explosions)
         if isinstance(node, Read):
             return (0, MAX_DICE + explosions) if node.kind in ("count", "matches") else ANY
+        if isinstance(node, MixedPool):
+            return _mixed_bounds(node, [of(item) for item in node.items], explosions)
+        if isinstance(node, Invocation):
+            return ANY
         if is_condition(node):
             return 0, 1
         assert isinstance(node, Operation)
@@ -69,6 +75,14 @@ def _form_bounds(form: PoolTemplate, numbers: list[Span], explosions: int) -> Sp
         return ANY
     faces = (form.die.faces[0], form.die.faces[-1]) if form.die else (1, numbers[1][1])
     return bounds_after((max(numbers[0][0], 0), max(numbers[0][1], 0)), "*", faces)
+
+
+def _mixed_bounds(pool: MixedPool, items: list[Span], explosions: int) -> Span:
+    if any(modifier.word == "cs" for modifier in pool.modifiers.modifiers):
+        return 0, MAX_DICE + explosions
+    if pool.spread and not all(isinstance(item, Pool) for item in pool.items):
+        return ANY
+    return max(sum(min(low, 0) for low, _ in items), ANY[0]), min(sum(max(high, 0) for _, high in items), ANY[1])
 
 
 def bounds_after(left: Span, symbol: str, right: Span) -> Span:

@@ -5,7 +5,8 @@ a huge request before it takes any memory and gives the same verdict on every ma
 """
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
 from typing import Any, TypeVar
@@ -18,11 +19,8 @@ LIMIT = 2_000_000
 
 
 class OverBudgetError(RollerError):
-    def __init__(self) -> None:
-        super().__init__(
-            "These odds are past the work budget of about two seconds. "
-            "Use fewer dice, fewer sides or fewer explosions. Rolling still works."
-        )
+    def __init__(self, advice: str = "Use fewer dice, fewer sides or fewer explosions. Rolling still works.") -> None:
+        super().__init__(f"These odds are past the work budget of about two seconds. {advice}")
 
 
 class Budget:
@@ -51,6 +49,27 @@ def spend(microseconds: float) -> None:
     if microseconds > budget.left or (budget.deadline is not None and monotonic() > budget.deadline):
         raise OverBudgetError
     budget.left -= microseconds
+
+
+def foresee(microseconds: float) -> None:
+    """Give up now on work that the budget is not going to cover."""
+    if microseconds > left():
+        raise OverBudgetError
+
+
+def left() -> float:
+    return _current.get().left
+
+
+@contextmanager
+def at_most(microseconds: float) -> Iterator[None]:
+    """Keep the rest of the budget back, for another way to try if this one costs too much."""
+    budget = _current.get()
+    budget.left -= (held := max(budget.left - microseconds, 0))
+    try:
+        yield
+    finally:
+        budget.left += held
 
 
 def reserve(entries: int, bits: int) -> None:

@@ -37,10 +37,6 @@ _ADVICE = (
     (r"(?:ceil|round)\s*\(", "Division rounds down. To halve and round up, write (d6 + 1) / 2."),
     (r"abs\s*\(", "For the size of a difference, name it as a step and write max(gap, -gap)."),
     (r"sum\s*\(", "Dice are summed unless you read them another way, so leave out this word."),
-    (
-        r"\{",
-        "Groups in braces are not read. For the highest or lowest of several rolls, write max(d6!, d8!) or min(…).",
-    ),
     (r"[\[\]]", "Square brackets are not read. Remove them and any label, or use round ones to group."),
     (r"#", "A # is not read. Remove a comment, and roll again for each repeat."),
     (r"&", "Write and between two conditions."),
@@ -72,6 +68,28 @@ def advice(scanner: Scanner, at: int | None = None) -> str | None:
         if re.compile(pattern, re.IGNORECASE).match(scanner.text, scanner.position if at is None else at):
             return message
     return None
+
+
+def late_modifier(scanner: Scanner) -> str | None:
+    """Advice on a modifier that follows a comparison or a bracket, where other tools take it."""
+    before, rest = scanner.text[scanner.start : scanner.position], scanner.text[scanner.position :]
+    if not (modifier := re.match(r"(?:!!?|k[hl]?|d[hl]|cs|r[or]|u)\s*[<>=]*\s*\d*(?![a-z])", rest, re.IGNORECASE)):
+        return None
+    written, rest = modifier[0].strip(), rest[modifier.end() :]
+    if counts := re.fullmatch(r"(.*d\w+)\s*([<>=]+)\s*(\d+)\s*", before, re.IGNORECASE):
+        spelling = f"{counts[1]}{written}cs{counts[2]}{counts[3]} {rest}".strip()
+        return f"Modifiers come before the count, which is written with cs. Write {spelling}."
+    if not (group := re.search(r"\(([^()]*)\)\s*$", before)):
+        return None
+    if written[0] == "!":
+        dice = re.sub(r"d\d+", r"\g<0>!", group[1], count=1)
+        return (
+            f"Dice explode, and a total in brackets does not. To explode the dice, write {dice}. To compare the total, "
+            "leave out the !. To roll it all again and add, write a rule that is a contest."
+        )
+    if written[0].lower() in "ru":
+        return f"A total in brackets takes no modifier. Put {written} straight after the dice."
+    return f"A total in brackets takes no modifier. For a pool of these dice, use braces: {{{group[1]}}}{written}."
 
 
 def sides_note(sides: int) -> str | None:

@@ -10,7 +10,7 @@ from itertools import accumulate
 
 from roller.dice.budget import product_cost, remembered, reserve, spend
 from roller.dice.exploding import NEGLIGIBLE, exploded_and_kept, exploded_total
-from roller.dice.keeping import kept_total
+from roller.dice.keeping import kept_total, unique_total
 from roller.dice.ranking import Run, ranked
 from roller.dice.syntax import ARITHMETIC, COMPARISONS, Chain, Negation, Node, Operation, Pool, walk
 from roller.dice.weights import Distribution, Weights, combine, convolve, negated, power, reduced, tally
@@ -97,6 +97,9 @@ def summed(pool: Pool, score: Callable[[int], int]) -> Distribution:
     """The sum of a score over the dice that are kept."""
     if not pool.size:
         return Distribution({0: 1}, 1)
+    if pool.unique:
+        kept = pool.kept_ranks(pool.size)
+        return unique_total(pool.settled_faces(), pool.size, lambda face, rank: score(face) * (rank in kept))
     die, ways = remembered(one_die, pool)
     if pool.explode and not pool.compound:
         if pool.selections:

@@ -6,12 +6,13 @@ from typing import Self
 from roller.dice.planning import Event
 from roller.dice.pools import divide, multiply, settle
 from roller.dice.readings import TOTAL, Kept, Reading, check_score
-from roller.dice.rolling import Draw, RolledPool, roll_pool
+from roller.dice.rolling import Draw, Member, RolledPool, roll_pool
 from roller.dice.syntax import (
     ARITHMETIC,
     COMPARISONS,
     Ask,
     Chain,
+    MixedPool,
     Name,
     Negation,
     Node,
@@ -40,13 +41,16 @@ class PoolTotal(int):
 
 
 class Evaluator:
-    """`ask` is given a question and its policy's answer. `purpose` tells someone with real dice what they are for."""
+    """`ask` is given a question and its policy's answer.
+
+    `purposes` tell someone with real dice what each pool is for. The last also serves any further pools.
+    """
 
     def __init__(self, names: Mapping[str, int], draw: Draw, ask: Callable[[str, bool], bool]) -> None:
         self.names = dict(names)
         self.draw = draw
         self.ask = ask
-        self.purpose = ""
+        self.purposes: Sequence[str] = ()
         self.falls: list[RolledPool] = []
         self.events: list[Event] = []
 
@@ -73,9 +77,11 @@ class Evaluator:
             return self.names[node.name]
         if isinstance(node, Pool | PoolTemplate):
             pool = settle(node, *map(self.value, node.numbers)) if isinstance(node, PoolTemplate) else node
-            self.falls.append(fall := roll_pool(pool, self.draw, self.purpose or pool.text))
+            self.falls.append(fall := roll_pool(pool, self.draw, self._purpose_of(pool)))
             self.events.append(fall.kept)
             return PoolTotal(fall.kept)
+        if isinstance(node, MixedPool):
+            return self._mixed(node)
         if isinstance(node, Read):
             return self._read(node)
         if isinstance(node, Ask):
@@ -85,9 +91,33 @@ class Evaluator:
         values = map(self.value, node.arguments)
         if node.function == "first":
             return next((index for index, value in enumerate(values) if value), len(node.arguments))
+        if node.function == "has":
+            return int(bool(next(values) & next(values)))
         if node.function in COMPARISONS:
             return int(COMPARISONS[node.function](*values))
         return int(all(values) if node.function == "and" else any(values) == (node.function == "or"))
+
+    def _purpose_of(self, pool: Pool) -> str:
+        return self.purposes[min(len(self.falls), len(self.purposes) - 1)] if self.purposes else pool.text
+
+    def _mixed(self, node: MixedPool) -> int:
+        """The dice of its items are shown together, as one pool."""
+        first = len(self.falls)
+        members: list[Member] = []
+        for item in node.items:
+            before = len(self.falls)
+            value, falls = self.value(item), self.falls[before:]
+            if not node.spread:
+                members.append(Member(int(value), [die for fall in falls for die in fall.thrown if die.kept]))
+                continue
+            assert isinstance(value, PoolTotal)
+            here = [fall for fall in falls if fall.kept is value.kept]
+            throws = [each.throws for each in here[0].members] if here else [[] for _ in value.kept.dice]
+            members += map(Member, value.kept.dice, throws)
+        pool = settle(node.modifiers, *map(self.value, node.modifiers.numbers))._replace(text=node.text)
+        thrown = [die for fall in self.falls[first:] for die in fall.thrown]
+        self.falls[first:] = [mixed := RolledPool(pool, thrown, members)]
+        return PoolTotal(mixed.kept)
 
     def _chain(self, chain: Chain) -> Arithmetic:
         def bracketed(text: str, leading: bool) -> str:

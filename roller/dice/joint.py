@@ -7,11 +7,12 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from roller.dice.budget import remembered, spend
+from roller.dice.budget import remembered, reserve, spend
 from roller.dice.distributions import distribution, one_die, summed
 from roller.dice.exploding import NEGLIGIBLE, mixture
+from roller.dice.keeping import unique_total
 from roller.dice.ranking import Run, ranked
-from roller.dice.readings import TOTAL, Reading
+from roller.dice.readings import LISTINGS, TOTAL, Reading
 from roller.dice.syntax import Pool, Selection
 from roller.dice.weights import Weights, add_into
 
@@ -42,6 +43,8 @@ def joint(pool: Pool, readings: tuple[Reading, ...]) -> Joint:
     worths: dict[int, list[int]] = {face: [] for face in die}
     place, matches_place = 1, 0
     for reading in readings:
+        if reading.kind in LISTINGS:  # its numbers have a digit for each face
+            reserve(len(die), 100 * max(map(abs, die)))
         row = [0 if reading.kind == "matches" else reading.worth(pool, face) for face in die]
         low, high = most * min(0, *row), most * max(int(reading.kind == "matches"), *row)
         digits.append(_Digit(place, low, high - low + 1))
@@ -51,6 +54,15 @@ def joint(pool: Pool, readings: tuple[Reading, ...]) -> Joint:
         place *= high - low + 1
     if all(reading.kind in ("total", "count", "score") for reading in readings):
         return _unpacked(*summed(pool, lambda face: sum(worths[face])), digits)
+    if pool.unique:
+        kept = pool.kept_ranks(pool.size)
+        windows = _windows(kept, readings)
+
+        def worth_at(face: int, rank: int) -> int:
+            read = (worth for worth, window in zip(worths[face], windows, strict=True) if rank in window)
+            return sum(read) + matches_place * (rank in kept[:1])
+
+        return _unpacked(*unique_total([*die], pool.size, worth_at), digits)
     runs = []
     for (packed, _), faces in groupby(die, lambda face: (worths[face], matches_place and pool.limited(face))):
         sorts = [0, 0]
@@ -60,11 +72,15 @@ def joint(pool: Pool, readings: tuple[Reading, ...]) -> Joint:
     weights = {}
     for explosions, scale in enumerate(scales):
         kept = pool.kept_ranks(pool.size + explosions)
-        windows = [kept[ranks.start : ranks.stop] for ranks in (reading.ranks(len(kept)) for reading in readings)]
+        windows = _windows(kept, readings)
         alike = kept if matches_place else range(0)
         found = ranked(runs, pool.size, explosions, windows, alike, matches_place, ways // NEGLIGIBLE * pool.compound)
         add_into(weights, found, scale=scale)
     return _unpacked(weights, ways, digits)
+
+
+def _windows(kept: range, readings: Sequence[Reading]) -> list[range]:
+    return [kept[ranks.start : ranks.stop] for ranks in (reading.ranks(len(kept)) for reading in readings)]
 
 
 def _as_total(pool: Pool, reading: Reading) -> Pool | None:

@@ -6,10 +6,21 @@ from typing import NamedTuple
 from roller.dice.dialects import advice, respelled, sides_note
 from roller.dice.pools import PoolError, settle
 from roller.dice.scanner import Scanner
-from roller.dice.syntax import COMPARISONS, Die, Modifier, Negation, Node, Pool, PoolTemplate, digit_die, numbered
+from roller.dice.syntax import (
+    COMPARISONS,
+    NO_DIE,
+    Die,
+    Modifier,
+    Negation,
+    Node,
+    Pool,
+    PoolTemplate,
+    digit_die,
+    numbered,
+)
 
 # Each modifier's place in the order. Longer spellings come before those they start with.
-_RANKS = {"ro": 0, "rr": 0, "r": 0, "!!": 1, "!": 1, "min": 2, "max": 2}
+_RANKS = {"ro": 0, "rr": 0, "r": 0, "!!": 1, "!": 1, "u": 1, "min": 2, "max": 2}
 _RANKS |= dict.fromkeys(("kh", "kl", "k", "dh", "dl", "d"), 3) | {"cs": 4}
 _INITIALS = {word[0] for word in _RANKS}
 _ONCE = {
@@ -54,6 +65,7 @@ class PoolReader:
         self.scanner = scanner
         self.take_number = take_number
         self.start = start
+        self.size = size
         self.numbers = [size]
         self.modifiers: list[Modifier] = []
         self.notes: list[str] = []
@@ -81,6 +93,16 @@ class PoolReader:
         if pool.counted and not pool.compound and len(scores := set(map(pool.score, pool.settled_faces()))) == 1:
             self.notes.append(f"{'Every' if 1 in scores else 'No'} face of this {pool.die.name} is counted by cs.")
         return pool
+
+    def read_for_braces(self) -> PoolTemplate:
+        """What follows a mixed pool, as the modifiers of a pool with no dice."""
+        self.numbers = [0]
+        self._modifiers()
+        for word, _, position in self.modifiers:
+            if _RANKS[word] < 3:
+                cause = f"A pool in braces takes only kh, kl, dh, dl and cs. Put {word} on the dice inside the braces."
+                raise self.scanner.error(cause, position)
+        return PoolTemplate("", self.start, self.start, NO_DIE, 0, tuple(self.modifiers), tuple(self.numbers))
 
     def _die(self) -> Die | None:
         """None when it is made from numbers, which join the pool's."""
@@ -139,10 +161,16 @@ class PoolReader:
                 f"or {bare}rr{trigger} to keep rerolling.",
                 at,
             )
+        if rank == 1 and "u" in (words := [word, *(each.word for each in self.modifiers)]) and {"!", "!!"} & {*words}:
+            raise scanner.error("Dice that all differ cannot also explode. Remove either the u or the !.", at)
+        if word == "u" and (scanner.next == "o" or any(each.word == "u" for each in self.modifiers)):
+            raise scanner.error(f"u rerolls every repeat until there is none. Write {bare}u.", at)
         if rank in _ONCE and any(_RANKS[earlier.word] == rank for earlier in self.modifiers):
             raise scanner.error(_ONCE[rank], at)
         comparison: str | None = ""
-        if rank == 1:
+        if word == "u":
+            comparison = None
+        elif rank == 1:
             comparison = self._explosion(at)
         elif rank == 2:
             if any(earlier.word == word for earlier in self.modifiers):
@@ -162,6 +190,8 @@ class PoolReader:
 
     def _selection(self, word: str, at: int) -> None:
         scanner = self.scanner
+        if word == "k" and scanner.next == "m" and not (scanner.sees("min") or scanner.sees("max")):
+            raise scanner.error(self._middle(at), at)
         number = self.take_number()
         if number is None and word == "d":
             if message := advice(scanner, at):
@@ -173,6 +203,15 @@ class PoolReader:
                 "To count the dice that qualify, write cs in place of k. To sum them, use score."
             )
         self.numbers.append(1 if number is None else number)
+
+    def _middle(self, at: int) -> str:
+        scanner, size = self.scanner, self.size
+        scanner.take("m")
+        kept = number if isinstance(number := self.take_number(), int) else 1
+        if not isinstance(size, int) or size < kept or (size - kept) % 2:
+            return "To keep the middle dice, say how many to drop from each end, as in 3d20dh1dl1."
+        dice, each_end = scanner.text[self.start : at].strip(), (size - kept) // 2
+        return f"To keep the middle, drop both ends: {dice}dh{each_end}dl{each_end}."
 
     def _explosion(self, at: int) -> str | None:
         scanner = self.scanner

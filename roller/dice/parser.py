@@ -2,11 +2,11 @@
 
 either     = both {"or" both}
 both       = denial {"and" denial}
-denial     = {"not"} sum [comparison sum]
+denial     = {"not"} (sum [comparison sum] | name ("=" | "!=") quote)
 sum        = product {("+" | "-") product}
 product    = signed {("*" | "/") signed}
 signed     = {"+" | "-"} term
-term       = atom | [atom] "d" die {modifier}
+term       = atom | [atom] "d" die {modifier} | "{" either {"," either} "}" {modifier}
 atom       = number | name | "(" either ")" | function "(" arguments ")"
 """
 
@@ -15,11 +15,12 @@ from collections.abc import Callable, Collection
 
 from roller.dice.bounds import ENDLESS, bounds, bounds_after
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.dialects import advice
+from roller.dice.dialects import advice, late_modifier
+from roller.dice.lost_modifiers import WrittenPool, check_sum
 from roller.dice.modifiers import AmbiguousTrigger, PoolReader, negative, take_comparison
 from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many
 from roller.dice.program import Program, results_odds
-from roller.dice.readings import check_score
+from roller.dice.readings import MIXED_SCORE, check_score
 from roller.dice.scanner import MAX_NUMBER, Quote, Scanner
 from roller.dice.syntax import (
     COMPARISONS,
@@ -28,15 +29,19 @@ from roller.dice.syntax import (
     Chain,
     Condition,
     Expression,
+    MixedPool,
     Name,
     Node,
     Operation,
     Pool,
+    PoolTemplate,
     Read,
     is_pool,
     is_random,
     names_in,
+    parts,
 )
+from roller.dice.words import WordReader, Words
 from roller.errors import RollerError
 
 MAX_DEPTH = 50
@@ -44,7 +49,8 @@ MAX_DEPTH = 50
 _HINTS: dict[object, str] = {
     ")": "This bracket closes nothing. Remove it, or add a ( before it.",
     "(": "An operator is missing before this bracket. Write * to multiply.",
-    ",": "A comma belongs between the brackets of a function. For the highest of several rolls, write max(d6, d8).",
+    ",": "A comma belongs in a function or in braces. For a pool of different dice, use braces, as in {d6, d8}kh1.",
+    "}": "This brace closes nothing. Remove it, or add a { before it.",
     **dict.fromkeys("<>=", "A condition has one comparison. Join two with and, as in 3 < roll and roll < 6."),
 }
 # How many arguments each function takes, at least and at most, and how it is used.
@@ -62,12 +68,17 @@ _USAGE = {
 _PICKS = {"highest": "max", "lowest": "min"}
 
 
-def parse(text: str, names: Collection[str] = (), pools: Collection[str] = ()) -> Expression:
-    """`names` may stand wherever a number may, and those among `pools` can also be read as dice."""
-    scanner = Scanner(text, names)
+def parse(
+    text: str, names: Collection[str] = (), pools: Collection[str] = (), words: Words | None = None
+) -> Expression:
+    """`names` may stand wherever a number may, and those among `pools` can also be read as dice.
+
+    `words` has the names that can be compared with a word, each with the words that it may be.
+    """
+    scanner = Scanner(text, [*names, *(words or ())])
     try:
         with Budget():  # a divisor may need its odds
-            return _ExpressionParser(scanner, pools).expression()
+            return _ExpressionParser(scanner, pools, WordReader(scanner, names, words or {})).expression()
     except RollerError as error:
         from roller.dice.phrases import phrase_advice  # only a mistake pays for this import
 
@@ -75,8 +86,10 @@ def parse(text: str, names: Collection[str] = (), pools: Collection[str] = ()) -
 
 
 class _ExpressionParser:
-    def __init__(self, scanner: Scanner, pools: Collection[str]) -> None:
+    def __init__(self, scanner: Scanner, pools: Collection[str], words: WordReader) -> None:
         self.scanner = scanner
+        self.words = words
+        self.last_pool: tuple[Node, WrittenPool] | None = None
         self.pools = pools
         self.dice = 0
         self.depth = 0
@@ -94,7 +107,12 @@ class _ExpressionParser:
             comparison, (total, target) = total.function, total.arguments
         elif self.doubt:
             notes.append(self.doubt.note())
-        if comparison and isinstance(total, Pool) and isinstance(target, int) and _could_count(total, target):
+        if (
+            comparison
+            and isinstance(total, Pool | MixedPool)
+            and isinstance(target, int)
+            and _could_count(total, target)
+        ):
             notes.append(
                 f"This compares the total. To count the dice that qualify, write {total.text}cs{comparison}{target}."
             )
@@ -103,7 +121,7 @@ class _ExpressionParser:
 
     def _unread(self, otherwise: str) -> RollerError:
         scanner = self.scanner
-        if message := advice(scanner):
+        if message := advice(scanner) or late_modifier(scanner):
             return scanner.error(message)
         if isinstance(name := scanner.previous, Name) and name.name in self.pools and scanner.next in tuple("kcr!"):
             otherwise = (
@@ -131,7 +149,7 @@ class _ExpressionParser:
         denials = 0
         while self.scanner.next == "not":
             denials += bool(self.scanner.take_keyword("not"))
-        node = self._chain(("+", "-"), self._product)
+        node = self.words.comparison() or self._chain(("+", "-"), self._product)
         if comparison := take_comparison(self.scanner):
             start = self.scanner.position
             node = Operation(comparison, (node, self._chain(("+", "-"), self._product)))
@@ -157,7 +175,7 @@ class _ExpressionParser:
         first = read()
         if self.scanner.next not in symbols:
             return first
-        rest, ends = [], _known_bounds(first)
+        rest, ends, added = [], _known_bounds(first), self._written(first)
         while symbol := self.scanner.take(*symbols):
             start = self.scanner.position
             operand = read()
@@ -166,8 +184,13 @@ class _ExpressionParser:
             ends = bounds_after(ends, symbol, _known_bounds(operand))
             if max(map(abs, ends)) > MAX_TOTAL:
                 raise self.scanner.error(TOO_LARGE, start)
+            if symbol == "+" and (written := self._written(operand)):
+                self.notes += check_sum(self.scanner, added := added + written)
             rest.append((symbol, operand))
         return Chain(first, tuple(rest))
+
+    def _written(self, node: Node) -> list[WrittenPool]:
+        return [self.last_pool[1]] if self.last_pool and self.last_pool[0] is node else []
 
     def _term(self) -> Node:
         scanner, minus = self.scanner, False
@@ -177,7 +200,10 @@ class _ExpressionParser:
         node: Node | None
         if function := scanner.take_function():
             node = self._call(function, start)
+        elif scanner.next == "{":
+            node = self._mixed()
         else:
+            self.words.refuse_as_a_number()
             node = self._bracket() if scanner.next == "(" else scanner.take_number()
         if scanner.take_die():
             node = self._pool(1 if node is None else self._fixed(node, dice_before, start), start)
@@ -190,7 +216,7 @@ class _ExpressionParser:
         if word := next((word for word in FUNCTIONS if scanner.next == word), None):
             return scanner.error(f"{word} needs its brackets, as in {_USAGE[word][2]}.")
         if isinstance(scanner.next, Quote):
-            return scanner.error(f"Text belongs only in a question, as in {_USAGE['ask'][2]}. Compare with a number.")
+            return scanner.error(self.words.stray_quote())
         if not scanner.at_bare_word and (message := advice(scanner)):
             return scanner.error(message)
         return scanner.unreadable("A number or dice must come here, such as 3 or 2d6.")
@@ -203,7 +229,37 @@ class _ExpressionParser:
             raise self.scanner.error(too_many(self.dice), start)
         self.notes += reader.notes
         self.doubt = reader.doubt
+        self.last_pool = pool, WrittenPool(reader, start + len(self.scanner.since(start)))
         return pool
+
+    def _mixed(self) -> Node:
+        scanner, start, dice_before = self.scanner, self._open(), self.dice
+        scanner.take("{")
+        items = [self._either()]
+        while scanner.take(","):
+            items.append(self._either())
+        self._close(start, "}")
+        added = _added(items[0])
+        spread = len(items) == 1 and all(is_pool(each, self.pools) and not _counts(each) for each in added)
+        if (
+            len(items) == 1
+            and not spread
+            and (
+                self.dice > dice_before + 1
+                or any(is_pool(each, self.pools) for each in added if not isinstance(each, Pool))
+            )
+        ):
+            raise scanner.error(
+                "One item in braces is a sum of dice and nothing else, as in {2d6 + 3d8}kh2 + 1. "
+                "To choose among totals, put commas between them, as in {2d6 + 1, 3d8}kh1.",
+                start,
+            )
+        reader = PoolReader(scanner, self._number, start, -1 if spread else len(items))
+        modifiers = reader.read_for_braces()
+        self.notes += reader.notes
+        return MixedPool(
+            text := scanner.since(start), tuple(added if spread else items), spread, modifiers._replace(text=text)
+        )
 
     def _bracket(self) -> Node:
         start = self._open()
@@ -218,9 +274,9 @@ class _ExpressionParser:
             raise self.scanner.error(f"The limit is {MAX_DEPTH} nested brackets. Remove some.")
         return self.scanner.position
 
-    def _close(self, start: int) -> None:
-        if not self.scanner.take(")"):
-            raise self._unread(f"The bracket at character {start + 1} is still open. Add a ) here.")
+    def _close(self, start: int, closer: str = ")") -> None:
+        if not self.scanner.take(closer):
+            raise self._unread(f"The bracket at character {start + 1} is still open. Add a {closer} here.")
         self.depth -= 1
         self.doubt = None
 
@@ -241,7 +297,7 @@ class _ExpressionParser:
         if function in _PICKS and self._are_several_rolls(arguments):
             raise scanner.error(
                 f"{function} reads one pool. For the {function} of different dice, write {_PICKS[function]}(d6, d8). "
-                "For the best two of three steps, write a + b + c - min(a, b, c).",
+                f"For two of them, make a pool with braces: {function}({{d6, d8, d10}}, 2).",
                 start,
             )
         if not least <= len(arguments) <= (most or len(arguments)):
@@ -272,7 +328,7 @@ class _ExpressionParser:
             subject = f"{pool.name} is a number" if isinstance(pool, Name) else "this is a number"
             other = {"highest": " For the greater of two numbers, use max.", "lowest": " For the lesser, use min."}
             raise error(
-                f"{function} reads the dice of a pool, and {subject}. A pool is one group of dice such as 5d6, with "
+                f"{function} reads the dice of a pool, and {subject}. A pool is dice such as 5d6 or {{d6, d8}}, with "
                 f"nothing added, or a step that is only that. In an if, write 0d6 for no dice."
                 + other.get(function, ""),
                 start,
@@ -282,6 +338,8 @@ class _ExpressionParser:
                 f"In {self.scanner.since(start)}, the second says how many dice to sum. "
                 f"For the {function} of two rolls, write {_PICKS[function]} in place of {function}."
             )
+        if function == "score" and isinstance(pool, MixedPool):
+            raise error(MIXED_SCORE, start)
         if function == "score" and isinstance(pool, Pool):
             try:
                 check_score(pool, len(numbers))
@@ -309,14 +367,30 @@ def _joined(word: str, conditions: list[Node]) -> Node:
     return Operation(word, tuple(conditions)) if len(conditions) > 1 else conditions[0]
 
 
+def _added(node: Node) -> list[Node]:
+    """The terms of a sum with no minus in it. Anything else is one term."""
+    is_sum = isinstance(node, Chain) and all(symbol == "+" for symbol, _ in node.rest)
+    return [term for part in parts(node) for term in _added(part)] if is_sum else [node]
+
+
+def _counts(node: Node) -> bool:
+    """Whether it is a pool with cs, and so is worth something other than its dice."""
+    node = node.modifiers if isinstance(node, MixedPool) else node
+    if isinstance(node, PoolTemplate):
+        return any(modifier.word == "cs" for modifier in node.modifiers)
+    return isinstance(node, Pool) and node.counted is not None
+
+
 def _known_bounds(node: Node) -> tuple[int, int]:
     """What is not known yet is checked as it is rolled."""
     low, high = bounds(node)
     return (1, 1) if max(-low, high) > MAX_TOTAL else (low, high)
 
 
-def _could_count(pool: Pool, target: int) -> bool:
+def _could_count(pool: Pool | MixedPool, target: int) -> bool:
     """Whether other tools would read `10d6>=5` as counting dice."""
+    if isinstance(pool, MixedPool):
+        return not pool.modifiers.modifiers
     reachable = any(map(Condition(">=", target).met_by, pool.die.faces)) or pool.compound
     return not pool.counted and len(pool.kept_ranks(pool.size)) > 1 and reachable
 

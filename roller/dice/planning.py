@@ -14,12 +14,15 @@ from roller.dice.budget import spend
 from roller.dice.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
 from roller.dice.distributions import compared, distribution
 from roller.dice.pools import MAX_TOTAL, TOO_LARGE, divide, multiply, settle
-from roller.dice.readings import TOTAL, Kept, Reading, check_score
+from roller.dice.readings import TOTAL, Kept, Reading, check_score, listed_dice
 from roller.dice.syntax import (
     ARITHMETIC,
     COMPARISONS,
+    NO_DIE,
     Ask,
     Chain,
+    Invocation,
+    MixedPool,
     Name,
     Negation,
     Node,
@@ -27,12 +30,13 @@ from roller.dice.syntax import (
     Pool,
     PoolTemplate,
     Read,
+    is_random,
 )
 from roller.dice.weights import Distribution
 from roller.errors import RollerError
 
-Event = Kept | bool
-"""What has happened in a roll under way: a pool fell, or the player answered."""
+Event = Kept | bool | tuple[int, int]
+"""What has happened in a roll under way: a pool fell, the player answered, or another rule gave its result."""
 
 Value = int | Column
 T = TypeVar("T")
@@ -55,9 +59,16 @@ class _Either(NamedTuple):
     no: "Held"
 
 
-Held = Kept | _Throw | _Either
+class _Mixed(NamedTuple):
+    node: MixedPool
+    items: Sequence[Any]  # each a `Held` if the pool is spread, or else a `Value`
+    pool: Any  # the Pool that has its modifiers, or a column of them
+
+
+Held = Kept | _Throw | _Either | _Mixed
 
 _OPERATIONS = ARITHMETIC | {"*": multiply}
+_MIRRORED = {">=": "<=", "<=": ">=", ">": "<", "<": ">"}
 _NOTHING = Distribution({0: 1}, 1)
 _COIN = Distribution({0: 1, 1: 1}, 2)
 
@@ -81,7 +92,7 @@ def _guarded(function: Callable[..., Any], otherwise: Any, guard: Any, *argument
 class Planner:
     """`past` is how the roll has gone so far. With `any_answer`, a question may go either way whatever its policy."""
 
-    def __init__(self, names: Mapping[str, int], past: Sequence[Event], any_answer: bool) -> None:
+    def __init__(self, names: Mapping[str, Value], past: Sequence[Event], any_answer: bool) -> None:
         self.names: dict[str, Value] = dict(names)
         self.pools: dict[str, Held] = {}
         self.past = list(past)
@@ -112,12 +123,23 @@ class Planner:
     def pool(self, node: Node) -> Held:
         if isinstance(node, Name):
             return self.pools[node.name]
+        if isinstance(node, MixedPool):
+            items = [self.pool(item) if node.spread else self.value(item) for item in node.items]
+            numbers = map(self.value, node.modifiers.numbers)
+            return _Mixed(node, items, self._checked(settle, Pool("", 0, NO_DIE), node.modifiers, *numbers))
         if isinstance(node, Operation):
             condition = self.value(node.arguments[0])
             if not isinstance(condition, Column):
                 return self.pool(node.arguments[1 if condition else 2])
             return _Either(condition, *self._branches(condition, self.pool, *node.arguments[1:]))
         return self._throw(self._settled(node))
+
+    def invoke(self, node: Invocation) -> tuple[Value, Value]:
+        """Another rule's value, and the bits of its outcome and labels."""
+        self.throws |= not self.past and node.rule.uses_dice
+        result = self.past.pop(0) if self.past else self._draw(node.rule.odds, *map(self.value, node.arguments))
+        self._checks += [result] if isinstance(result, Column) else []
+        return self._work(operator.getitem, result, 0), self._work(operator.getitem, result, 1)
 
     def _settled(self, node: Node) -> Any:
         pool = (
@@ -144,6 +166,8 @@ class Planner:
         if isinstance(node, Pool | PoolTemplate):
             pool = self._settled(node)
             return _Plain(pool) if isinstance(pool, Pool) and not self.past else self._read(self._throw(pool), TOTAL)
+        if isinstance(node, MixedPool):
+            return self._read(self.pool(node), TOTAL)
         if isinstance(node, Negation):
             return self._operate(0, "-", self._lazy(node.operand))
         if isinstance(node, Chain) and node.rest[0][0] in "+-":
@@ -156,6 +180,7 @@ class Planner:
         if isinstance(node, Read):
             held = self.pool(node.pool)
             return self._read(held, Reading(node.kind, node.comparison), *map(self.value, node.numbers))
+        assert not isinstance(node, Invocation)
         return self._answer(node) if isinstance(node, Ask) else self._call(*node)
 
     def _sum(self, terms: Sequence[tuple[str, Value | _Plain]]) -> Value | _Plain:
@@ -198,7 +223,12 @@ class Planner:
 
     def _call(self, function: str, arguments: Sequence[Node]) -> Value | _Plain:
         if function in COMPARISONS:
-            return self.compare(self.value(arguments[0]), function, arguments[1])
+            left = self._lazy(arguments[0])
+            if isinstance(left, _Plain) and not is_random(arguments[1]):  # two rows, in place of one for each total
+                return self._draw(compared, self.value(arguments[1]), _MIRRORED.get(function, function), left.node)
+            return self.compare(self._drawn(left), function, arguments[1])
+        if function == "has":
+            return self._work(bool, self._work(operator.and_, *map(self.value, arguments)))
         if function in ("min", "max"):
             return self._extreme(function, [self._lazy(argument) for argument in arguments])
         if function in ("and", "or", "first"):
@@ -256,6 +286,8 @@ class Planner:
             return self._work(_choose, held.condition, *both)
         if reading.kind == "score":
             self._checked(_check_score, None, held.pool, len(numbers))
+        if isinstance(held, _Mixed):
+            return 0 if reading.kind == "score" else self._read_mixed(held, reading, *numbers)
         if isinstance(held, Kept):
             return self._work(_reading_of, held, reading, *numbers)
         key = (held.seen, reading, numbers)
@@ -264,6 +296,45 @@ class Planner:
             held.seen.turn = held.seen.turn or len(self._columns)
             column.turn = max(column.turn, held.seen.turn)
         return self._columns[key]
+
+    def _read_mixed(self, mixed: _Mixed, reading: Reading, *numbers: Value) -> Value:
+        """No more of its members are carried from item to item than the reading can depend on."""
+        written = mixed.node.modifiers
+        picks = [each.word for each in written.modifiers if each.word != "cs"]
+        if reading == TOTAL and len(picks) < len(written.modifiers):
+            counted = written.modifiers[-1].comparison or "="
+            reading, numbers = Reading("count", counted), (self.value(written.numbers[-1]),)
+        adds_up = reading.kind in ("total", "count")
+        if adds_up and not picks:
+            return self._added_up(mixed, reading, numbers)
+        top: bool = True
+        most: Value = ENDLESS
+        if picks and (picks[0][0] == "k" or (adds_up and len(picks) == 1)):
+            top, most = picks[0] in ("k", "kh", "dh"), self.value(written.numbers[1])
+        elif not picks and reading.kind != "matches":
+            top, most = reading.kind in ("highest", "top"), numbers[0]
+        members: Any = ()
+        for item in mixed.items:
+            if mixed.node.spread:
+                dice = self._work(listed_dice, self._read(item, Reading("top" if top else "bottom"), most))
+            else:
+                dice = self._work(_alone, item)
+            members = self._work(_joined, members, dice, top, most)
+        if adds_up and len(picks) == 1 and picks[0][0] == "d":  # the members here are those that are dropped
+            dropped = self._work(_reading_of_members, Pool("", 0, NO_DIE), members, reading, *numbers)
+            return self._work(operator.sub, self._added_up(mixed, reading, numbers), dropped)
+        return self._work(_reading_of_members, mixed.pool, members, reading, *numbers)
+
+    def _added_up(self, mixed: _Mixed, reading: Reading, numbers: Sequence[Value]) -> Value:
+        if mixed.node.spread and reading == TOTAL:  # of its dice, even if a step counts them with cs
+            reading, numbers = Reading("highest"), [ENDLESS]
+        if mixed.node.spread:
+            terms = [self._read(item, reading, *numbers) for item in mixed.items]
+        elif reading == TOTAL:
+            terms = list(mixed.items)
+        else:
+            terms = [self._work(COMPARISONS[reading.comparison], item, *numbers) for item in mixed.items]
+        return self._drawn(self._sum([("+", term) for term in terms]))
 
     def _drawn(self, value: Value | _Plain) -> Value:
         return self._draw(distribution, value.node) if isinstance(value, _Plain) else value
@@ -310,3 +381,18 @@ def _check_score(pool: Pool | None, worths: int) -> None:
 
 def _reading_of(kept: Kept, reading: Reading, *numbers: int) -> int:
     return reading._replace(numbers=numbers).of(kept)
+
+
+def _alone(member: int) -> tuple[int]:
+    return (int(member),)
+
+
+def _joined(members: tuple[int, ...], more: tuple[int, ...], top: bool, most: int) -> tuple[int, ...]:
+    joined = sorted(members + more)
+    return tuple(joined[max(len(joined) - most, 0) :] if top else joined[: max(most, 0)])
+
+
+def _reading_of_members(pool: Pool, members: tuple[int, ...], reading: Reading, *numbers: int) -> int:
+    spend(3)
+    ranks = pool.kept_ranks(len(members))
+    return _reading_of(Kept(pool._replace(counted=None), members[ranks.start : ranks.stop]), reading, *numbers)

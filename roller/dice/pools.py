@@ -78,6 +78,19 @@ def _die(form: PoolTemplate, numbers: list[int]) -> Die:
     return numbered(sides)
 
 
+def _unique(form: PoolTemplate, pool: Pool, position: int) -> Pool:
+    faces = pool.settled_faces()
+    if pool.reroll_once:
+        cause = "u rerolls until no two dice are alike, so it cannot follow ro. Write rr, or remove one of the two."
+    elif not isinstance(faces, range) and len(set(faces)) < len(faces):
+        cause = "u needs a die whose faces all differ. List each face once."
+    elif pool.size > len(faces):
+        cause = f"{pool.size} dice cannot all differ on {len(faces)} faces. Roll fewer, or remove the u."
+    else:
+        return pool._replace(unique=True)
+    raise PoolError(form, cause, position)
+
+
 def _modified(form: PoolTemplate, pool: Pool, modifier: Modifier, number: int) -> Pool:
     word, comparison, position = modifier
     trigger = Condition(comparison or "=", number)
@@ -91,9 +104,13 @@ def _modified(form: PoolTemplate, pool: Pool, modifier: Modifier, number: int) -
         if "!" in word:
             return pool._replace(explode=trigger, compound=word == "!!")
         return pool._replace(reroll=trigger, reroll_once=word == "ro")
+    if word == "u":
+        return _unique(form, pool, position)
     if word == "cs":
         return pool._replace(counted=trigger)
     if word in ("min", "max"):
+        if pool.unique:
+            raise PoolError(form, f"{word} would make dice alike again. Remove either it or the u.", position)
         pool = pool._replace(floor=number) if word == "min" else pool._replace(ceiling=number)
         if pool.floor is not None and pool.ceiling is not None and pool.floor > pool.ceiling:
             raise PoolError(form, f"min{pool.floor} is above max{pool.ceiling}. Swap the two numbers.", position)

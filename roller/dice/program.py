@@ -7,16 +7,21 @@ from roller.dice.joint import Joint
 from roller.dice.planning import Event, Planner, Value
 from roller.dice.pools import at_line
 from roller.dice.states import follow
-from roller.dice.syntax import Expression, Name, is_pool
+from roller.dice.syntax import Expression, Invocation, Name, is_pool, word_key
 
 PASSED = "passed?"
 """Names the result of a step's `comparison`, while the step's own name stands for its total. No host can write it."""
+
+
+ROUNDS = "rounds"
+MAX_ROUNDS = 10_000
 
 
 class Definition(NamedTuple):
     """`spelled_out` explains it as notation, pool by pool. Otherwise it is one line under its `label`.
 
     A pool that is not `summed` is only ever read die by die, so its total would mean nothing to a player.
+    A step that is not `shown` has no line. `pool_labels` name its pools one by one, in place of its label.
     """
 
     name: str
@@ -24,18 +29,40 @@ class Definition(NamedTuple):
     label: str = ""
     spelled_out: bool = False
     summed: bool = True
+    shown: bool = True
+    pool_labels: tuple[str, ...] = ()
+
+
+class Contest(NamedTuple):
+    """What makes a program's steps one round of many: its tallies' first values, their next ones, and when it ends."""
+
+    start: tuple[Definition, ...]
+    next: tuple[Definition, ...]
+    until: Expression
+
+    def describe(self, tallies: Sequence[int]) -> str:
+        pairs = zip(self.start, tallies, strict=False)
+        return ", ".join(f"{tally.label} {f'{number:d}'.replace('-', '−')}" for tally, number in pairs)
 
 
 class Program(NamedTuple):
+    """The results of a `contest` are read from its last tallies and its ROUNDS."""
+
     steps: tuple[Definition, ...]
     results: tuple[Expression, ...]
+    contest: Contest | None = None
+
+    @property
+    def definitions(self) -> tuple[Definition, ...]:
+        return (*self.contest.start, *self.steps, *self.contest.next) if self.contest else self.steps
 
 
-def notation_program(expression: Expression, label: str = "") -> Program:
+def notation_program(expression: Expression, label: str = "", pool_labels: tuple[str, ...] = ()) -> Program:
     """Its results are the total, and whether it passed if it has a comparison."""
     names = ("the total", PASSED) if expression.comparison else ("the total",)
     return Program(
-        (Definition(names[0], expression, label, spelled_out=True),), tuple(Expression("", Name(n)) for n in names)
+        (Definition(names[0], expression, label, spelled_out=True, pool_labels=pool_labels),),
+        tuple(Expression("", Name(n)) for n in names),
     )
 
 
@@ -43,19 +70,25 @@ def results_odds(
     program: Program, names: Mapping[str, int], past: Sequence[Event] = (), *, any_answer: bool = False
 ) -> Joint:
     """The exact odds of its results, given how the roll has gone so far. Call it inside a `Budget`."""
+    if program.contest:
+        from roller.dice.contests import contest_odds  # a page with no contest need not wait for this import
+
+        return contest_odds(program, names, any_answer)[0]
     planner, results = planned(program, names, past, any_answer=any_answer)
     return follow(planner.plan(results), results)
 
 
 def planned(
-    program: Program, names: Mapping[str, int], past: Sequence[Event] = (), *, any_answer: bool = False
+    program: Program, names: Mapping[str, Value], past: Sequence[Event] = (), *, any_answer: bool = False
 ) -> tuple[Planner, list[Value]]:
     """Its planner, and what stands for each result. Call it inside a `Budget`."""
     planner = Planner(names, past, any_answer)
     for name, expression, *_ in program.steps:
         planner.line = expression.line
         with at_line(expression.line):
-            if is_pool(expression.total, planner.pools):
+            if isinstance(expression.total, Invocation):
+                planner.names[name], planner.names[word_key(name)] = planner.invoke(expression.total)
+            elif is_pool(expression.total, planner.pools):
                 planner.pools[name] = planner.pool(expression.total)
             else:
                 planner.names[name] = planner.value(expression.total)

@@ -6,6 +6,11 @@ from typing import NamedTuple
 from roller.dice.syntax import COMPARISONS, Pool
 from roller.errors import RollerError
 
+LISTINGS = ("top", "bottom")
+"""Like highest and lowest, but they give the dice themselves, as one number that `listed_dice` takes apart."""
+
+_DIGIT = 14  # bits that count the dice of one face
+
 
 class Kept(NamedTuple):
     """The dice that a thrown pool keeps, from the lowest up."""
@@ -29,14 +34,16 @@ class Reading(NamedTuple):
             return int(COMPARISONS[self.comparison](face, self.numbers[0]))
         if self.kind == "score":
             return self.numbers[face - 1] if 0 < face <= len(self.numbers) else 0
+        if self.kind in LISTINGS:
+            return 1 << _DIGIT * (2 * face if face >= 0 else -2 * face - 1)
         return face
 
     def ranks(self, dice: int) -> range:
         """Which of this many dice it reads, numbered from the lowest."""
-        if self.kind not in ("highest", "lowest"):
+        if self.kind not in ("highest", "lowest", *LISTINGS):
             return range(dice)
         number = min(max(self.numbers[0], 0), dice)
-        return range(number) if self.kind == "lowest" else range(dice - number, dice)
+        return range(number) if self.kind in ("lowest", "bottom") else range(dice - number, dice)
 
     def of(self, kept: Kept) -> int:
         if self.kind == "matches":
@@ -45,11 +52,23 @@ class Reading(NamedTuple):
 
 
 TOTAL = Reading("total")
+MIXED_SCORE = "score reads dice of one kind, and a pool in braces is mixed. Score each kind apart, and add them up."
+
+
+def listed_dice(packed: int) -> tuple[int, ...]:
+    dice: list[int] = []
+    while packed:
+        place = (packed.bit_length() - 1) // _DIGIT
+        dice += [-(place + 1) // 2 if place % 2 else place // 2] * (packed >> _DIGIT * place)
+        packed &= (1 << _DIGIT * place) - 1
+    return tuple(sorted(dice))
 
 
 def check_score(pool: Pool, worths: int) -> None:
     """Refuse a score that has no worth for some face."""
     faces, die = pool.settled_faces(), pool.die.name
+    if not faces:
+        raise RollerError(MIXED_SCORE)
     low, high = pool.limited(faces[0]), pool.limited(faces[-1])
     if pool.compound:
         if pool.ceiling is None:

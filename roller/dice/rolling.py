@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from roller.dice.readings import TOTAL, Kept, Reading
 from roller.dice.syntax import Die, Pool
@@ -34,14 +35,21 @@ class Thrown:
         return [mark for mark in ("exploded", "rerolled", "dropped") if getattr(self, mark)]
 
 
+class Member(NamedTuple):
+    """What counts as one die in a pool, and the throws that made it."""
+
+    value: int
+    throws: list[Thrown]
+
+
 class RolledPool:
     """A pool as it fell: every throw, the dice that were `kept`, and the `value` that was read from them."""
 
-    def __init__(self, pool: Pool, thrown: list[Thrown], dice: list[list[Thrown]]) -> None:
+    def __init__(self, pool: Pool, thrown: list[Thrown], members: list[Member]) -> None:
         self.thrown = thrown
-        dice.sort(key=_value)
-        self._dice = _keep(dice, pool.kept_ranks(len(dice)))
-        self.kept = Kept(pool, tuple(pool.limited(_value(parts)) for parts in self._dice))
+        members.sort(key=lambda member: member.value)
+        self.members = _keep(members, pool.kept_ranks(len(members)))
+        self.kept = Kept(pool, tuple(pool.limited(member.value) for member in self.members))
         self.mark(TOTAL)
 
     def mark(self, reading: Reading) -> None:
@@ -51,11 +59,11 @@ class RolledPool:
         if reading.kind == "matches":
             return
         scored = reading.kind in ("count", "score") or (reading == TOTAL and pool.counted is not None)
-        for parts in _keep(self._dice, reading.ranks(len(self._dice))):
-            worth = reading.worth(pool, _value(parts))
-            for part in parts:
-                part.limited = not scored and worth != _value(parts)
-                part.worth = (worth if part is parts[-1] else 0) if scored or part.limited else None
+        for value, throws in _keep(self.members, reading.ranks(len(self.members))):
+            worth = reading.worth(pool, value)
+            for throw in throws if scored or pool.die.faces else ():  # a mixed pool's dice keep their own limits
+                throw.limited = not scored and worth != value
+                throw.worth = (worth if throw is throws[-1] else 0) if scored or throw.limited else None
 
     @property
     def dropped(self) -> bool:
@@ -63,7 +71,7 @@ class RolledPool:
         return bool(self.kept.dice) and not any(die.kept for die in self.thrown)
 
     def drop(self) -> None:
-        _keep(self._dice, range(0))
+        _keep(self.members, range(0))
 
 
 def roll_pool(pool: Pool, draw: Draw, purpose: str) -> RolledPool:
@@ -83,20 +91,24 @@ def roll_pool(pool: Pool, draw: Draw, purpose: str) -> RolledPool:
                 last.exploded = True
                 following.append((slot, parts if pool.compound else []))
         wave, reason = following, f"an explosion in {purpose}"
-    return RolledPool(pool, [throw for slot in shown for throw in slot], dice)
+    members = [Member(sum(part.face for part in parts), parts) for parts in dice]
+    return RolledPool(pool, [throw for slot in shown for throw in slot], members)
 
 
-def _keep(dice: list[list[Thrown]], ranks: range) -> list[list[Thrown]]:
-    for parts in (*dice[: ranks.start], *dice[ranks.stop :]):
-        for part in parts:
-            part.dropped = True
-    return dice[ranks.start : ranks.stop]
+def _keep(members: list[Member], ranks: range) -> list[Member]:
+    for member in (*members[: ranks.start], *members[ranks.stop :]):
+        for throw in member.throws:
+            throw.dropped = True
+    return members[ranks.start : ranks.stop]
 
 
 def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str, purpose: str) -> list[list[Thrown]]:
     """Each die's throws: those that were rerolled, then the one that stands."""
     wave = [[Thrown(pool.die.name, face)] for face in draw(pool.die, size, reason)]
     again = wave
+    if pool.unique:
+        _reroll_repeats(pool, wave, draw, purpose)
+        return wave
     while pool.reroll and (again := [throws for throws in again if pool.reroll.met_by(throws[-1].face)]):
         for throws, face in zip(again, draw(pool.die, len(again), f"a reroll in {purpose}"), strict=True):
             throws[-1].rerolled = True
@@ -106,5 +118,15 @@ def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str, purpose: str) ->
     return wave
 
 
-def _value(parts: list[Thrown]) -> int:
-    return sum(part.face for part in parts)
+def _reroll_repeats(pool: Pool, wave: list[list[Thrown]], draw: Draw, purpose: str) -> None:
+    """Of two dice alike, the later one is rerolled."""
+    free, again = set(pool.settled_faces()), wave
+    while again:
+        repeats = []
+        for throws in again:
+            if throws[-1].face not in free:
+                repeats.append(throws)
+            free.discard(throws[-1].face)
+        for throws, face in zip(again := repeats, draw(pool.die, len(again), f"a reroll in {purpose}"), strict=True):
+            throws[-1].rerolled = True
+            throws.append(Thrown(pool.die.name, face))

@@ -17,7 +17,8 @@ _LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "
 _COMMAND = re.compile(r"\s*(?:[/!.](?:roll|gmroll|gr|r)(?![^\W\dd])\s*)?", re.IGNORECASE)
 _BARE_COMMAND = re.compile(r"\s*roll\s+(?=\d*(?:d[\d%f]|[wt]\d))", re.IGNORECASE)
 _WORD = re.compile(r"(?<!\w)(?!d\d)[^\W\d]\w*", re.IGNORECASE)
-_PIECE = re.compile(r"""(?<![^\W\d])([^\W\d]\w*)|([0-9]+)|("[^"]*"|“[^”]*”|'.*?'(?=\s*[,)])|‘.*?’(?=\s*[,)]))|\S""")
+_QUOTE = r"""\"[^"]*"|“[^”]*”|(?:(?<==)|(?<== ))['‘].*?['’](?!\w)|'.*?'(?=\s*[,)])|‘.*?’(?=\s*[,)])"""
+_PIECE = re.compile(rf"(?<![^\W\d])([^\W\d]\w*)|([0-9]+)|({_QUOTE})|\S")
 _DIE = re.compile("[dD][0-9%({]")
 _FOREIGN_DIE = re.compile(r"(?<![^\W\d])[wWtT][0-9%]")
 _KEYWORDS = ("if", "ask", *READINGS, *CONNECTIVES)

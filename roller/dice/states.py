@@ -5,7 +5,7 @@ rows that have become alike are merged. That is what keeps the table small.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, product, repeat
 from math import gcd, lcm
 from typing import Any, NamedTuple
@@ -22,6 +22,13 @@ from roller.dice.weights import Distribution
 _FEW_ROWS = 20
 _MANY_ROWS = 300
 _PICKS: dict[object, Callable[[Distribution, Distribution], Distribution]] = {max: greater, min: lesser}
+
+
+class Rows(NamedTuple):
+    """A table to start from."""
+
+    columns: Mapping[Column, Sequence[Any]]
+    weights: list[int]
 
 
 class _Seen:
@@ -45,12 +52,14 @@ class _Fork(NamedTuple):
     replaces: _Seen = _UNSEEN
 
 
-def follow(plan: Sequence[Column], results: Sequence[Any]) -> Joint:
-    """Each column of `plan` comes after those that it needs."""
+def follow(plan: Sequence[Column], results: Sequence[Any], given: Rows | None = None) -> Joint:
+    """Each column of `plan` comes after those that it needs, or needs those of the rows that are `given`."""
     uses = Counter(need for column in plan for need in column.needs)
     uses.update(result for result in results if isinstance(result, Column))
     uses.update(column.seen for column in plan if isinstance(column, ReadColumn))
     table = _Table(pending := dict.fromkeys(plan), uses)
+    if given:
+        table.columns, table.weights = dict(given.columns), given.weights
     table.catch_up()
     while pending:
         table.tidy()

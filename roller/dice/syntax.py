@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 ARITHMETIC: dict[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -28,6 +28,10 @@ class Die(NamedTuple):
     name: str
     faces: Sequence[int]  # ascending; a face that is listed twice comes up twice as often
     digits: int = 1  # how many real dice make up one face, as the tens and units of a d66 do
+
+
+NO_DIE = Die("", ())
+"""That of a mixed pool, whose members come from elsewhere."""
 
 
 def numbered(sides: int) -> Die:
@@ -71,6 +75,7 @@ class Pool(NamedTuple):
     reroll_once: bool = False
     explode: Condition | None = None
     compound: bool = False
+    unique: bool = False
     floor: int | None = None
     ceiling: int | None = None
     selections: tuple[Selection, ...] = ()
@@ -142,7 +147,10 @@ class PoolTemplate(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """min, max, if, a connective or a comparison. `first` gives the index of the first condition that holds."""
+    """min, max, if, a connective or a comparison.
+
+    Two have no spelling: `first` gives the index of the first condition that holds, and `has` tests a word's bit.
+    """
 
     function: str
     arguments: "tuple[Node, ...]"
@@ -162,7 +170,42 @@ class Read(NamedTuple):
     numbers: "tuple[Node, ...]"
 
 
-Node = int | Pool | Negation | Chain | Name | PoolTemplate | Operation | Ask | Read
+class MixedPool(NamedTuple):
+    """A pool in braces. Each of its `items` is one member or, if it is `spread`, a pool whose dice are all members.
+
+    Its `modifiers` are those of a pool with no dice.
+    """
+
+    text: str
+    items: "tuple[Node, ...]"
+    spread: bool
+    modifiers: PoolTemplate
+
+
+class UsedRule(Protocol):
+    """Another rule, as a step runs it. A result is its value, and a bit for each of its outcomes and labels."""
+
+    uses_dice: bool
+
+    def odds(self, *arguments: int) -> Any:
+        """The `Distribution` of its results."""
+
+    def play(self, table: Any, *arguments: int) -> tuple[int, int]: ...
+
+
+class Invocation(NamedTuple):
+    """The whole of a step that runs another rule."""
+
+    rule: UsedRule
+    arguments: "tuple[Node, ...]"
+
+
+Node = int | Pool | Negation | Chain | Name | PoolTemplate | Operation | Ask | Read | MixedPool | Invocation
+
+
+def word_key(name: str) -> str:
+    """Where a choice, or a step that runs a rule, keeps a bit for each word that it is. No host can write this."""
+    return f"{name} as words"
 
 
 class Expression(NamedTuple):
@@ -188,8 +231,10 @@ class Expression(NamedTuple):
 def parts(node: Node) -> Sequence[Node]:
     if isinstance(node, Chain):
         return [node.first, *(operand for _, operand in node.rest)]
-    if isinstance(node, Operation):
+    if isinstance(node, Operation | Invocation):
         return node.arguments
+    if isinstance(node, MixedPool):
+        return [*node.items, *node.modifiers.numbers]
     if isinstance(node, Read):
         return [node.pool, *node.numbers]
     if isinstance(node, PoolTemplate):
@@ -212,15 +257,20 @@ def names_in(node: Node) -> frozenset[str]:
 
 def is_random(node: Node) -> bool:
     """Whether it throws dice or asks the player."""
-    return any(isinstance(each, Pool | PoolTemplate | Ask) for each in walk(node))
+    return any(
+        each.rule.uses_dice if isinstance(each, Invocation) else isinstance(each, Pool | PoolTemplate | Ask)
+        for each in walk(node)
+    )
 
 
 def is_pool(node: Node, pools: Collection[str]) -> bool:
     """`pools` are the names that stand for one."""
     if isinstance(node, Operation) and node.function == "if":
         return all(is_pool(branch, pools) for branch in node.arguments[1:])
-    return isinstance(node, Pool | PoolTemplate) or (isinstance(node, Name) and node.name in pools)
+    return isinstance(node, Pool | PoolTemplate | MixedPool) or (isinstance(node, Name) and node.name in pools)
 
 
 def is_condition(node: Node) -> bool:
-    return isinstance(node, Ask) or (isinstance(node, Operation) and node.function in (*COMPARISONS, *CONNECTIVES))
+    return isinstance(node, Ask) or (
+        isinstance(node, Operation) and node.function in (*COMPARISONS, *CONNECTIVES, "has")
+    )

@@ -65,8 +65,14 @@ class Dice(ABC):
         """Run `rule(dice, *arguments)`. Its odds are worked out once and reused; its decisions follow their policy."""
 
     @abstractmethod
-    def repeat(self, play_round: Callable[["Dice", T], T], state: T, is_over: Callable[[T], bool]) -> T:
-        """Play rounds until it is over. A round may change nothing, but may not return to an earlier state."""
+    def repeat(
+        self,
+        play_round: Callable[["Dice", T], T],
+        state: T,
+        is_over: Callable[[T], bool],
+        tell: Callable[[T, T], str] | None = None,
+    ) -> T:
+        """Play rounds until it is over. `tell` sums up a round, from the states before and after it."""
 
     @abstractmethod
     def say(self, text: str) -> None:
@@ -85,11 +91,11 @@ class Dice(ABC):
         """Roll a die in place of the last one."""
         return self.roll(sides, label)
 
-    def amount(self, text: str, label: str) -> int:
-        """Roll a ruling that is dice notation."""
-        return cast("int", self.expression(text, label).value)
+    def amount(self, text: str, label: str, pools: tuple[str, ...] = ()) -> int:
+        """Roll a ruling that is dice notation. `pools` may name each of its pools."""
+        return self.work_out(_notation(text, label, (), pools), ())[0]
 
 
 @lru_cache(maxsize=64)  # odds run a rule again for every branch
-def _notation(text: str, label: str, names: tuple[str, ...]) -> Program:
-    return notation_program(parse(text, names), label)
+def _notation(text: str, label: str, names: tuple[str, ...], pools: tuple[str, ...] = ()) -> Program:
+    return notation_program(parse(text, names), label, pools)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from random import Random
 
+from roller.dice.program import MAX_ROUNDS
 from roller.dice.syntax import Die, numbered
 from roller.errors import RollerError, either, quoted
 from roller.mechanics.inputs import read_number
@@ -20,6 +21,11 @@ class NeedsDiceError(RollerError):
     def __init__(self, request: str) -> None:
         super().__init__(f"Too few faces. {request} and add to the end of the list.", field="faces")
         self.request = request
+
+
+class TooLongError(RollerError):
+    def __init__(self, where: str = "") -> None:
+        super().__init__(f"A roll stops at {MAX_ROUNDS:,} rounds, and this has not ended{where}. Use smaller numbers.")
 
 
 class Faces:

@@ -42,7 +42,8 @@ class Game:
 
     @property
     def rulings(self) -> dict[str, Input]:
-        return {name: spec for each in self.mechanics.values() for name, spec in each.inputs.items() if spec.ruling}
+        inputs = (pair for each in self.mechanics.values() for pair in each.inputs.items())
+        return {name: spec for name, spec in inputs if spec.ruling and spec.ruling_of in ("", self.slug)}
 
     def rulings_in_force(self, changed: Rulings) -> Values:
         return {name: spec.default for name, spec in self.rulings.items()} | dict(changed.get(self.slug, {}))

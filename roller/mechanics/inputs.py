@@ -36,6 +36,7 @@ class Input(ABC):
     """`ruling` marks our answer to a gap in the original, and `challenge` what the GM sets rather than the player.
 
     `main` keeps it in view while a calculator is folded. `default_under` gives a default that depends on the rulings.
+    `ruling_of` is the game that a ruling belongs to, where it comes with another game's rule.
     """
 
     label: str
@@ -44,6 +45,7 @@ class Input(ABC):
     default: Any = None
     default_under: Callable[[Values], Any] | None = None
     ruling: bool = False
+    ruling_of: str = ""
     challenge: bool = False
     main: bool = False
 

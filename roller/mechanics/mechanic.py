@@ -55,7 +55,11 @@ class Mechanic:
                 raise unknown("input", name, self.inputs, field=name)
         values = {name: spec.read(name, given[name]) for name, spec in self.inputs.items() if name in given}
         in_force = {name: spec.default for name, spec in self.inputs.items() if spec.ruling}
-        in_force |= {**(rulings or {}).get(self.game, {}), **values}
+        in_force |= (rulings or {}).get(self.game, {})
+        for name, spec in self.inputs.items():
+            if spec.ruling_of:
+                in_force[name] = (rulings or {}).get(spec.ruling_of, {}).get(name, spec.default)
+        in_force |= values
         for name, spec in self.inputs.items():
             if spec.ruling:
                 values[name] = in_force[name]
@@ -65,7 +69,7 @@ class Mechanic:
 
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
         with Budget():
-            weights, ways = explore(self.rule, *map(values.__getitem__, self.inputs), past=past)
+            weights, ways, course = explore(self.rule, *map(values.__getitem__, self.inputs), past=past)
         table: dict[str | None, dict[Number | None, int]] = {name: {} for name in self.outcomes or [None]}
         also = dict.fromkeys(self.also, 0)
         for result, weight in weights.items():
@@ -74,7 +78,7 @@ class Mechanic:
             for label in result.also:
                 also[label] += weight
         possible = {name: found for name, found in table.items() if found}
-        return Odds(possible, ways, also_weights={label: weight for label, weight in also.items() if weight})
+        return Odds(possible, ways, (), {label: weight for label, weight in also.items() if weight}, course)
 
     def play(self, values: Values, table: Tabletop) -> Result:
         """Run the rule at a table, which may go on to other rules."""

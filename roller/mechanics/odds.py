@@ -12,6 +12,8 @@ from roller.mechanics.numbers import Number
 if TYPE_CHECKING:
     from fractions import Fraction
 
+    from roller.dice.contests import Course
+
 
 class Odds:
     """`outcomes` and `values` map to Fractions. Either one, with `unresolved`, sums to 1 unless it is empty."""
@@ -22,11 +24,19 @@ class Odds:
         ways: int,
         notes: Iterable[str] = (),
         also_weights: dict[str, int] | None = None,
+        course: "Course | None" = None,
     ) -> None:
         self.table = table  # outcome to value to weight; a mechanic that lacks one of the two has None there
         self.ways = ways
         self.notes = tuple(notes)
         self.also_weights = also_weights or {}
+        self.course = course
+
+    @cached_property
+    def length(self) -> "Odds | None":
+        """Those of a contest's number of rounds, closely enough for a chart. None if that is too long to follow."""
+        found = self.course.length() if self.course else None
+        return Odds({None: found.weights}, found.ways) if found else None
 
     @cached_property
     def also(self) -> "dict[str, Fraction]":
@@ -48,7 +58,7 @@ class Odds:
 
     @cached_property
     def unresolved(self) -> "Fraction":
-        """The chance that exploding dice go on past where they were followed. Always under 1e-9."""
+        """The chance that exploding dice, or a contest, go on past where they were followed. Always under 1e-9."""
         return _fraction(self.ways - self.resolved, self.ways)
 
     @cached_property

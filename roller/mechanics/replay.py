@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import lcm
-from typing import Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from roller.dice.budget import product_cost, remembered, spend
 from roller.dice.distributions import operate
@@ -11,12 +11,17 @@ from roller.dice.program import Program, results_odds
 from roller.dice.weights import Distribution, power, reduced, tally
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.numbers import Number, from_halves
-from roller.mechanics.rounds import endings
+
+if TYPE_CHECKING:
+    from roller.dice.contests import Course
 
 
 class Branches(NamedTuple):
+    """All that can come of a call, by weight. It has a `course` if it opens with a contest."""
+
     weights: dict[Any, int]
     ways: int
+    course: "Course | None" = None
 
 
 def explore(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[object] = ()) -> Branches:
@@ -38,12 +43,12 @@ def explore(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[
         answers[-1], weight = cast("tuple[object, int]", branch)
         replay.weight = weight_before * weight
     if len(by_ways) == 1:
-        return Branches(weights, replay.ways)
+        return Branches(weights, replay.ways, replay.course)
     common = lcm(*by_ways)
     scaled = (
         (result, weight * (common // ways)) for ways, found in by_ways.items() for result, weight in found.items()
     )
-    return Branches(tally(scaled), common)
+    return Branches(tally(scaled), common, replay.course)
 
 
 class Replay(Dice):
@@ -56,12 +61,14 @@ class Replay(Dice):
         self.forks: list[tuple[Iterator[tuple[object, int]], int, int]] = []  # branches left, weight before, ways
         self.depth = 0
         self.weight = self.ways = 1
+        self.course: Course | None = None
 
     def _answer(self, branches_of: Callable[..., Branches], *arguments: Hashable) -> Any:
         depth = self.depth
         self.depth = depth + 1
         if depth == len(self.answers):
-            weights, ways = remembered(branches_of, *arguments)
+            weights, ways, course = remembered(branches_of, *arguments)
+            self.course = self.course if depth else course
             bits = ways.bit_length()
             spend(len(weights) * (8 + bits / 1000 + product_cost(bits, self.ways.bit_length())))
             branches = iter(weights.items())
@@ -88,7 +95,9 @@ class Replay(Dice):
     def apply(self, rule: Callable[..., T], *arguments: Hashable) -> T:
         return self._answer(explore, rule, *arguments)
 
-    def repeat(self, play_round: Callable[[Dice, T], T], state: T, is_over: Callable[[T], bool]) -> T:
+    def repeat(
+        self, play_round: Callable[[Dice, T], T], state: T, is_over: Callable[[T], bool], tell: object = None
+    ) -> T:
         return self._answer(_endings, play_round, state, is_over)
 
     def say(self, text: str) -> None:
@@ -114,8 +123,14 @@ def _margins(*hands: Hand) -> Branches:
 
 
 def _results(program: Program, names: Names, events: tuple[Event, ...]) -> Branches:
-    weights, ways = results_odds(program, dict(names), events)
-    return Branches({tuple(map(int, results)): weight for results, weight in weights.items()}, ways)
+    course = None
+    if program.contest:
+        from roller.dice.contests import contest_odds  # a page with no contest need not wait for this import
+
+        (weights, ways), course = contest_odds(program, dict(names))
+    else:
+        weights, ways = results_odds(program, dict(names), events)
+    return Branches({tuple(map(int, results)): weight for results, weight in weights.items()}, ways, course)
 
 
 def _certain(answer: object) -> Branches:
@@ -123,4 +138,9 @@ def _certain(answer: object) -> Branches:
 
 
 def _endings(play_round: Callable[[Dice, T], T], start: T, is_over: Callable[[T], bool]) -> Branches:
-    return Branches(*endings(start, lambda state: explore(play_round, state), is_over))
+    from roller.dice.contests import Course  # a page with no contest need not wait for these imports
+    from roller.dice.state_graph import StateGraph
+
+    graph = StateGraph(({start: 1}, 1), [lambda states: (explore(play_round, each)[:2] for each in states)], is_over)
+    weights, ways = graph.endings()
+    return Branches(tally((state, weight) for (state, _), weight in weights.items()), ways, Course(graph.length, {}))

@@ -1,6 +1,7 @@
 """`Step`, one line of a roll's explanation, and the lines that a worked expression gives."""
 
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import Self
 
 from roller.dice.evaluating import Arithmetic, PoolTotal
@@ -16,12 +17,14 @@ class Step(str):
     """One line of an explanation. A line with dice also keeps its parts, so that they can be drawn.
 
     `ending` is what follows the dice: "= 9" where they add up to the total, or else such as "+ 2 = 6" and "→ yes".
+    The line that sums up a finished round `covers` so many of the lines after it.
     """
 
     label: str
     dice: Sequence[Thrown]
     total: Number | None
     ending: str
+    covers: int = 0
 
     def __new__(cls, label: str, dice: Sequence[Thrown] = (), total: Number | None = None, ending: str = "") -> Self:
         ending = ending or ("" if total is None else f"= {show(total)}")
@@ -36,10 +39,10 @@ def describe_die(die: Thrown) -> str:
     return " ".join([show(die.face), *die.marks, *worth])
 
 
-def pool_lines(label: str, falls: Sequence[RolledPool]) -> list[Step]:
+def pool_lines(step: Definition, falls: Sequence[RolledPool]) -> list[Step]:
     """A line for each pool, under its notation."""
     lines = []
-    for fall in falls:
+    for label, fall in zip(chain(step.pool_labels, repeat(step.label)), falls, strict=False):
         name, adds_up = fall.kept.pool.text, _sum(fall.thrown) == fall.value
         total = None if fall.dropped or (adds_up and len(fall.thrown) == 1) else fall.value
         ending = "" if adds_up or fall.dropped else f"→ {show(fall.value)}"

@@ -12,11 +12,13 @@ from roller.mechanics.numbers import from_halves
 from roller.mechanics.odds import Odds
 
 _REACH = 10  # rows on each side of the current value, or up to twice as many to take in the named presets
+_FEWEST = 3
 
 
 class Sweep(NamedTuple):
     rows: dict[Any, Odds]
     closest: Any
+    is_cut_short: bool
 
 
 def sweepable(mechanic: Mechanic) -> dict[str, Input]:
@@ -29,7 +31,8 @@ def sweepable(mechanic: Mechanic) -> dict[str, Input]:
     return dict(sorted(inputs, key=lambda item: (not isinstance(item[1], Numeric), not item[1].challenge)))
 
 
-def sweep(mechanic: Mechanic, values: Values, name: str, outcomes: Collection[str], wanted: float) -> Sweep:
+def sweep(mechanic: Mechanic, values: Values, name: str, outcomes: Collection[str] = (), wanted: float = 0) -> Sweep:
+    """The rows near the current value, and the one where the chance of `outcomes` is closest to what is `wanted`."""
     candidates, shown = _candidates(mechanic.inputs[name], values, values[name])
     found: dict[Any, Odds] = {}
 
@@ -43,17 +46,24 @@ def sweep(mechanic: Mechanic, values: Values, name: str, outcomes: Collection[st
                 return None
         return found[value].weight_of(outcomes) / found[value].ways
 
+    is_cut_short = False
     with Budget():
         found[values[name]] = mechanic.odds(values)
-        chances = [chance for value in shown if (chance := chance_at(value)) is not None]
-        if len(shown) < len(candidates) and not min(chances) <= wanted <= max(chances):
+        here = candidates.index(values[name])
+        try:
+            for value in sorted(shown, key=lambda each: abs(candidates.index(each) - here)):
+                chance_at(value)
+        except OverBudgetError:  # the nearest rows are still worth showing
+            if len(found) < _FEWEST:
+                raise
+            is_cut_short = True
+        chances = [chance_at(value) or 0 for value in found]
+        if not is_cut_short and len(shown) < len(candidates) and not min(chances) <= wanted <= max(chances):
             with suppress(OverBudgetError):  # the closest so far is still an answer, shown with its own chance
                 _bisect(candidates, chance_at, wanted)
-        here = candidates.index(values[name])
         closest = min(found, key=lambda v: (abs((chance_at(v) or 0) - wanted), abs(candidates.index(v) - here)))
-    return Sweep(
-        {value: found[value] for value in candidates if value in found and value in (*shown, closest)}, closest
-    )
+    rows = {value: found[value] for value in candidates if value in found and value in (*shown, closest)}
+    return Sweep(rows, closest, is_cut_short)
 
 
 def _bisect(candidates: Sequence[Any], chance_at: Callable[[Any], float | None], wanted: float) -> None:

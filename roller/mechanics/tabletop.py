@@ -7,11 +7,11 @@ from typing import NamedTuple
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.evaluating import Evaluator
 from roller.dice.pools import at_line
-from roller.dice.program import PASSED, Definition, Program, planned
+from roller.dice.program import MAX_ROUNDS, PASSED, Definition, Program, planned
 from roller.dice.rolling import Thrown
-from roller.dice.syntax import COMPARISONS, Ask, Node, is_random, numbered
+from roller.dice.syntax import COMPARISONS, Ask, Invocation, Node, is_random, numbered, word_key
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import Faces, TooLongError
 from roller.mechanics.numbers import Number, from_halves, show
 from roller.mechanics.steps import Step, comparison_line, named_line, pool_lines
 
@@ -57,6 +57,9 @@ class Tabletop(Dice):
         self.steps: list[Step] = []
         self.notes: list[str] = []
         self.named: dict[str, int] = {}
+        self._in_part = False  # whether this is a round or a rule within a rule, after which more dice may fall
+        self._round = ""
+        self._rounds_played = 0
 
     def ask(self, question: str, options: Sequence[Option]) -> int:
         if self.answers and (answer := self.answers.pop(0)) in range(len(options)):
@@ -76,6 +79,13 @@ class Tabletop(Dice):
         return self._record(from_halves(int(2 * (self._throw(hand) - self._throw(against)))))
 
     def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
+        if program.contest:
+            from roller.mechanics.contest_roll import play_contest  # a page with no contest need not wait for this
+
+            with self._as_one_call(asking=True):
+                ending = play_contest(self, program, program.contest, names)
+            return self._record(ending)
+
         def ask(question: str, policy: bool) -> bool:
             self._show_falls(step, evaluator)
             pasts = [UnderWay((*evaluator.events, said)) for said in (True, False)]
@@ -87,7 +97,7 @@ class Tabletop(Dice):
         evaluator = Evaluator(dict(names), self.faces.draw, ask)
         for step in program.steps:
             self.notes += step.expression.notes
-            evaluator.purpose = "" if step.spelled_out else step.label
+            evaluator.purposes = step.pool_labels if step.spelled_out else [step.label + self._round]
             try:
                 with at_line(step.expression.line):
                     self._work_step(step, evaluator)
@@ -103,7 +113,7 @@ class Tabletop(Dice):
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
         if self.answers is None:
             return self._record(policy)
-        if self.faces.unused and not self.answers:  # they have rolled the next die, so they chose to go on
+        if self._has_rolled_on:
             return self._record(True)
         options = [Option(label, self.prospects([*self.history, said])) for label, said in ((yes, True), (no, False))]
         return self._record(self.ask(question, options) == 0)
@@ -113,14 +123,38 @@ class Tabletop(Dice):
             result = rule(self, *arguments)
         return self._record(result)
 
-    def repeat(self, play_round: Callable[[Dice, T], T], state: T, is_over: Callable[[T], bool]) -> T:
-        rounds = 0
+    def repeat(
+        self,
+        play_round: Callable[[Dice, T], T],
+        state: T,
+        is_over: Callable[[T], bool],
+        tell: Callable[[T, T], str] | None = None,
+    ) -> T:
         with self._as_one_call():
-            while not is_over(state):
-                rounds += 1
-                self.say(f"Round {rounds}")
-                state = play_round(self, state)
+            state = self.play_rounds(play_round, state, is_over, tell)
         return self._record(state)
+
+    def play_rounds(
+        self,
+        play_round: Callable[["Tabletop", T], T],
+        state: T,
+        is_over: Callable[[T], bool],
+        tell: Callable[[T, T], str] | None,
+    ) -> T:
+        """Each round's lines follow one that sums it up."""
+        outside, number = self._round, 0
+        while not is_over(state):
+            number, self._rounds_played, heading = number + 1, self._rounds_played + 1, len(self.steps)
+            if self._rounds_played > MAX_ROUNDS:
+                raise TooLongError
+            self._round = f" in round {number}"
+            self.say(f"Round {number}")
+            before, state = state, play_round(self, state)
+            if summary := tell and tell(before, state):
+                self.steps[heading] = Step(f"Round {number}: {summary}")
+            self.steps[heading].covers = len(self.steps) - heading - 1
+        self._round = outside
+        return state
 
     def say(self, text: str) -> None:
         self.steps.append(Step(text))
@@ -129,17 +163,23 @@ class Tabletop(Dice):
         self.history.append(answer)
         return answer
 
+    @property
+    def _has_rolled_on(self) -> bool:
+        """Whether the player has typed dice past a question, and so has answered it."""
+        return bool(self.faces.unused) and not self.answers and not self._in_part
+
     @contextmanager
-    def _as_one_call(self) -> Iterator[None]:
-        """A replay sees a sub-rule as a single answer, and the history must match it."""
-        outside = self.answers, self.history
-        self.answers, self.history = None, []
+    def _as_one_call(self, asking: bool = False) -> Iterator[None]:
+        """A replay sees a sub-rule or a contest as a single answer, and the history must match it."""
+        outside = self.answers, self.history, self.prospects, self._in_part
+        self.answers, self.history, self._in_part = self.answers if asking else None, [], True
+        self.prospects = lambda _: ""
         yield
-        self.answers, self.history = outside
+        self.answers, self.history, self.prospects, self._in_part = outside
 
     def _throw(self, hand: Hand) -> Number:
         die = numbered(hand.sides)
-        faces = self.faces.draw(die, hand.size, hand.label)
+        faces = self.faces.draw(die, hand.size, hand.label + self._round)
         total = from_halves(int(2 * sum(map(hand.score, faces) if hand.score else faces)))
         if faces:
             thrown = [Thrown(die.name, face, hand.score(face) if hand.score else None) for face in faces]
@@ -147,7 +187,7 @@ class Tabletop(Dice):
         return total
 
     def _choose(self, question: str, program: Program, names: Names, pasts: Sequence[UnderWay]) -> bool:
-        if self.faces.unused and not self.answers:  # they have rolled on, which may leave only one answer
+        if self._has_rolled_on:  # which may leave only one answer
             with suppress(OverBudgetError), Budget():
                 yes, no = (planned(program, dict(names), past.events, any_answer=True)[0].throws for past in pasts)
                 if yes != no:
@@ -161,6 +201,12 @@ class Tabletop(Dice):
 
     def _work_step(self, step: Definition, evaluator: Evaluator) -> None:
         expression = step.expression
+        if isinstance(expression.total, Invocation):
+            with self._as_one_call(asking=True):
+                result = expression.total.rule.play(self, *map(evaluator.value, expression.total.arguments))
+            evaluator.events.append(result)
+            evaluator.names[step.name], evaluator.names[word_key(step.name)] = result
+            return
         total = self._explain(step, expression.total, evaluator)
         if expression.comparison:
             target = self._explain(step._replace(label="Target", spelled_out=True), expression.target, evaluator)
@@ -171,7 +217,7 @@ class Tabletop(Dice):
     def _explain(self, step: Definition, node: Node, evaluator: Evaluator) -> int:
         total, arithmetic = worked = evaluator.work(node)
         if not step.spelled_out:
-            self.steps.append(named_line(step, evaluator.falls, worked))
+            self.steps += [named_line(step, evaluator.falls, worked)] if step.shown else []
             evaluator.falls = []
             return total
         read_from_dice = [fall.value for fall in evaluator.falls if not fall.dropped] == [total]
@@ -184,7 +230,7 @@ class Tabletop(Dice):
 
     def _show_falls(self, step: Definition, evaluator: Evaluator) -> None:
         if step.spelled_out:
-            self.steps += pool_lines(step.label, evaluator.falls)
+            self.steps += pool_lines(step, evaluator.falls)
         elif dice := [die for fall in evaluator.falls for die in fall.thrown]:
             self.steps.append(Step(step.label, dice))
         evaluator.falls = []

@@ -12,7 +12,7 @@ from roller.views.faces_hint import faces_hint
 from roller.views.form import as_typed, faces_field, field
 from roller.views.markup import Content, Html, button, fold, h, join, live
 from roller.views.odds import odds_detail_html, odds_html
-from roller.views.planning import planning_folds
+from roller.views.planning import cost_fold, sweep_fold
 from roller.views.reading import printed_examples, rule_html
 from roller.views.roll import roll_html
 from roller.views.wording import verdict_text
@@ -46,7 +46,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
         h("div.r-fields", others) if others else None,
         h("fieldset.r-rulings", legend, h("div.r-fields", rulings)) if rulings else None,
         None if detail is None else h("div.r-odds-detail", detail),
-        planning_folds(identity, mechanic),
+        cost_fold(mechanic),
         _links(mechanic),
     )
     preset = " ".join(_preset(mechanic, values))
@@ -60,6 +60,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
         h(
             "div.r-drawers",
             fold("Examples", h("div", tries), style="r-examples") if tries else None,
+            sweep_fold(identity, mechanic),
             fold("More", more, style="r-more") if more else None,
         ),
     )

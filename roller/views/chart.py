@@ -10,6 +10,7 @@ from roller.views.markup import Html, h
 
 _TAIL = 2000  # a chart leaves off each end that holds less than one part in this many
 _MOST_POINTS = 240
+_ROOM = 40
 
 
 class Bins(NamedTuple):
@@ -40,7 +41,7 @@ class Bins(NamedTuple):
 def likely_values(odds: Odds) -> list[Number]:
     """In order, without the far tails that would squeeze the shape flat."""
     values = sorted(odds.weights)
-    if len(values) <= 30:
+    if len(values) <= 30 and odds.resolved == odds.ways:
         return values
 
     def tail(ordered: Iterable[Number]) -> int:
@@ -58,8 +59,10 @@ def bins_for(odds: Odds, most: int) -> Bins:
     return Bins(halves[0], step, per_bin, ceil(slots / per_bin))
 
 
-def bar_chart(odds: Odds, label: str, colours: Mapping[str, Mapping[str, str]] | None = None) -> Html:
-    """Bars are stacked by outcome. `colours` has the attributes that colour each."""
+def bar_chart(
+    odds: Odds, label: str, colours: Mapping[str, Mapping[str, str]] | None = None, room: int = _ROOM
+) -> Html:
+    """Bars are stacked by outcome. `colours` has the attributes that colour each. Its axis has `room` characters."""
     bins = bins_for(odds, most=64)
     peak = max(bins.fill(odds.weights))
     floors = [100.0] * bins.size
@@ -79,7 +82,7 @@ def bar_chart(odds: Odds, label: str, colours: Mapping[str, Mapping[str, str]] |
         ticks = [(n, ((n - first) / width + 0.5) / bins.size) for n in _round_numbers(first, bins.start(bins.size - 1))]
     description = f"Chart of {label}, from {show(bins.start(0))} to {show(bins.end(bins.size - 1))}"
     plot = h("svg", paths, viewBox=f"0 0 {bins.size} 100", preserveAspectRatio="none")
-    return h("div.r-chart", plot, _axis(ticks), role="img", aria_label=description)
+    return h("div.r-chart", plot, _axis(ticks, room), role="img", aria_label=description)
 
 
 def line_chart(series: Sequence[tuple[int, Sequence[tuple[Number, float]]]], label: str) -> Html:
@@ -87,7 +90,7 @@ def line_chart(series: Sequence[tuple[int, Sequence[tuple[Number, float]]]], lab
     low = min(points[0][0] for _, points in series)
     high = max(points[-1][0] for _, points in series)
     left, span = low - 0.5, high - low + 1
-    peak = max(chance for _, points in series for _, chance in points) * 100
+    peak = max(chance for _, points in series for _, chance in points) * 100 or 100
     rung = _round_step(peak / 4)
     top = rung * ceil(peak / rung - 1e-9)
     lines = []
@@ -106,9 +109,9 @@ def line_chart(series: Sequence[tuple[int, Sequence[tuple[Number, float]]]], lab
     return h("div.r-chart.r-chart--lines", plot, _axis(ticks), role="img", aria_label=label)
 
 
-def _axis(ticks: Sequence[tuple[Number, float]]) -> Html:
+def _axis(ticks: Sequence[tuple[Number, float]], room: int = _ROOM) -> Html:
     longest = max(len(show(number)) for number, _ in ticks)
-    spaced = ticks[:: ceil(len(ticks) * (longest + 1) / 40)]
+    spaced = ticks[:: ceil(len(ticks) * (longest + 1) / room)]
     return h("div.r-axis", (h("span", show(number), style=f"left:{100 * at:.1f}%") for number, at in spaced))
 
 

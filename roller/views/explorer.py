@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from math import gcd
 
 from roller.mechanics.inputs import Choice, Notation
 from roller.mechanics.mechanic import NotationMechanic
@@ -23,6 +24,7 @@ VIEW = Choice("Chance of rolling", {"exactly": "Exactly", "at-least": "At least"
 Charted = Mapping[str, tuple[str, Odds]]  # slot to an expression and its odds
 
 _MOST_ROWS = 150
+_SURELY_FOLLOWED = 10**9
 
 
 def explorer_html(text: str) -> Html:
@@ -47,11 +49,12 @@ def explorer_html(text: str) -> Html:
 def overlay_html(charted: Charted, view: str) -> Html:
     if not charted:
         return Html("")
-    totals = _totals(charted)
-    curves = {slot: dict(zip(totals, _at(totals, odds, view), strict=True)) for slot, (_, odds) in charted.items()}
     likely = {slot: likely_values(odds) for slot, (_, odds) in charted.items()}
+    drawn = {slot: _with_gaps(values) for slot, values in likely.items()}
+    totals = sorted({*_totals(charted)}.union(*drawn.values()))
+    curves = {slot: dict(zip(totals, _at(totals, odds, view), strict=True)) for slot, (_, odds) in charted.items()}
     series = [
-        (SLOTS.index(slot), [(value, curves[slot][value] / odds.ways) for value in likely[slot]])
+        (SLOTS.index(slot), [(value, curves[slot][value] / odds.ways) for value in drawn[slot]])
         for slot, (_, odds) in charted.items()
     ]
     title = f"Chance of rolling {VIEW.options[view].lower()} each total"
@@ -82,6 +85,22 @@ def _totals(charted: Charted) -> list[Number]:
     return sorted(set().union(*(odds.weights for _, odds in charted.values())))
 
 
+def _with_gaps(values: list[Number]) -> list[Number]:
+    """With both edges of each gap among them, so that a line dips to nothing where no roll can land."""
+    step = gcd(*(int(value - values[0]) for value in values))
+    edges = (edge for low, high in pairwise(values) if high - low > step for edge in (low + step, high - step))
+    return sorted({*values, *edges})
+
+
+def _chance(weight: int, odds: Odds, ordered: list[Number], total: Number) -> str:
+    """Only the far ends of exploding dice go unfollowed, so what is missing between likely totals cannot be rolled."""
+    at = bisect_left(ordered, total)
+    neighbours = ordered[max(at - 1, 0) : at + 1]
+    if weight in (0, odds.resolved) and all(odds.weights[each] * _SURELY_FOLLOWED > odds.ways for each in neighbours):
+        return "100%" if weight else "0%"
+    return percent(weight, odds)
+
+
 def _at(totals: list[Number], odds: Odds, view: str) -> list[int]:
     """The weights for these totals, which are in order and include every one that the odds have."""
     weights = [odds.weights.get(total, 0) for total in totals]
@@ -107,10 +126,14 @@ def _table(
     groups = [totals[start : start + size] for start in range(0, len(totals), size)]
     if view != "exactly":  # the chance at a group's edge already takes in the rest of it
         groups = [group[:1] if view == "at-least" else group[-1:] for group in groups]
+    own = {slot: sorted(odds.weights) for slot, (_, odds) in charted.items()}
     rows = (
         row(
             span(group[0], group[-1]),
-            *(percent(sum(map(curves[slot].__getitem__, group)), odds) for slot, (_, odds) in charted.items()),
+            *(
+                _chance(sum(map(curves[slot].__getitem__, group)), odds, own[slot], group[0])
+                for slot, (_, odds) in charted.items()
+            ),
         )
         for group in groups
     )

@@ -11,12 +11,13 @@ from roller.mechanics.percent import percent
 from roller.views.chart import bar_chart
 from roller.views.markup import Html, h, join, row, table
 from roller.views.roll import notes_html, tone
-from roller.views.wording import decimal, odds_notes
+from roller.views.wording import contest_ends, decimal, odds_notes
 
 _MOST_NAMED = 7  # chances under the bar; a rule with more has them all in the table by its chart
 _LONGEST_NAME = 16  # characters that usually fit in one of two columns
 _SURELY_SHOWN = 12  # characters that always do
 _MOST_LINES = 4
+_ENDS_IN_VIEW = 2
 _ONE_LINE, _A_CHANCE = 54, 11  # characters in a line, and those that a name's dot and chance take of it
 
 
@@ -57,8 +58,10 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
         if each in likeliest
     ]
     return join(
-        h("div.r-bar", parts) if mechanic.outcomes else (_chart(mechanic, odds), _average(mechanic, odds)),
+        h("div.r-bar", parts) if mechanic.outcomes else None,
+        None if mechanic.outcomes or odds.course else (_chart(mechanic, odds), _average(mechanic, odds)),
         h("ul.r-chances", named, aria_label="Exact odds", data_columns=columns) if named else None,
+        _ends_html(mechanic, odds, slice(_ENDS_IN_VIEW)),
     )
 
 
@@ -70,13 +73,27 @@ def odds_detail_html(mechanic: Mechanic, odds: Odds) -> Html:
     rows = (row(each.label, percent(each.weight, odds)) for each in chances)
     return join(
         table(["Outcome", "Chance"], rows, f"Every chance of {mechanic.title}") if crowded else None,
-        (_average(mechanic, odds), _chart(mechanic, odds)) if mechanic.outcomes else None,
+        (_average(mechanic, odds), _chart(mechanic, odds)) if mechanic.outcomes and not odds.course else None,
+        _ends_html(mechanic, odds, slice(_ENDS_IN_VIEW, None)),
         notes_html(odds_notes(odds)),
     )
 
 
 def meter(odds: Odds, outcomes: list[str], shade: str) -> Html:
     return h("i.r-meter", style=f"--share:{odds.weight_of(outcomes) / odds.ways:.1%}", data_tone=shade)
+
+
+def _ends_html(mechanic: Mechanic, odds: Odds, which: slice) -> Html | None:
+    """Small charts of how long a contest lasts and what is left after it."""
+    charts = [
+        h(
+            "div",
+            h("p.r-summary", h("span", label), " ", h("b", decimal(round(each.average, 1)))),
+            bar_chart(each, f"{label} at the end", _colours(mechanic), room=20),
+        )
+        for label, each in contest_ends(mechanic, odds)[which]
+    ]
+    return h("div.r-ends", h("p.r-summary", "At the end, on average"), charts) if charts else None
 
 
 def _columns(named: Sequence[_Chance]) -> int | None:

@@ -10,7 +10,7 @@ from roller.mechanics.numbers import Number, show
 from roller.mechanics.percent import chance
 from roller.mechanics.sweep import sweep, sweepable
 from roller.views.form import field
-from roller.views.markup import Content, Html, fold, h, join, row, table
+from roller.views.markup import Html, fold, h, join, row, table
 from roller.views.odds import goals, meter
 from roller.views.wording import decimal
 
@@ -24,27 +24,25 @@ WANTED = _Percentage("Chance you want, in %", 0, 100, default=65, halves=True)
 _FEW_ROWS = 6
 
 
-def planning_folds(scope: str, mechanic: Mechanic) -> Content:
-    """Closed and empty: their odds are worked out only while they are open."""
-    if not (mechanic.uses_dice and mechanic.outcomes):
+def sweep_fold(scope: str, mechanic: Mechanic) -> Html | None:
+    """Closed and empty, like the other tool: their odds are worked out only while they are open."""
+    if not (mechanic.uses_dice and mechanic.outcomes and (inputs := sweepable(mechanic))):
         return None
-    folds = []
-    if inputs := sweepable(mechanic):
-        choices = {
-            "of": Choice("Chance of", {key: label for key, (label, _) in goals(mechanic).items()}),
-            "across": Choice("By changing", {name: spec.label for name, spec in inputs.items()}),
-        }
-        # The dash keeps these names apart from any input's.
-        controls = [field(scope, "plan-wanted", WANTED, WANTED.default)]
-        controls += [field(scope, f"plan-{key}", spec, next(iter(spec.options))) for key, spec in choices.items()]
-        folds.append(_fold("sweep", "Pick the numbers for a chance you want", h("div.r-fields", controls)))
-    if any(spec.ruling for spec in mechanic.inputs.values()):
-        folds.append(_fold("cost", "Compare the odds of two rulings"))
-    return folds
+    choices = {
+        "of": Choice("Chance of", {key: label for key, (label, _) in goals(mechanic).items()}),
+        "across": Choice("By changing", {name: spec.label for name, spec in inputs.items()}),
+    }
+    # The dash keeps these names apart from any input's.
+    controls = [field(scope, "plan-wanted", WANTED, WANTED.default)]
+    controls += [field(scope, f"plan-{key}", spec, next(iter(spec.options))) for key, spec in choices.items()]
+    summary = "Find a difficulty" if any(spec.challenge for spec in inputs.values()) else "Aim for a chance"
+    return fold(summary, h("div.r-fields", controls), h("div.r-tool-output"), style="r-aim", data_tool="sweep")
 
 
-def _fold(tool: str, summary: str, controls: Content = None) -> Html:
-    return fold(summary, controls, h("div.r-tool-output"), data_tool=tool)
+def cost_fold(mechanic: Mechanic) -> Html | None:
+    if not (mechanic.uses_dice and mechanic.outcomes and any(spec.ruling for spec in mechanic.inputs.values())):
+        return None
+    return fold("Compare the odds of two rulings", h("div.r-tool-output"), data_tool="cost")
 
 
 def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wanted: Number) -> Html:
@@ -52,7 +50,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
         raise unknown("input", across, sweepable(mechanic))
     label, outcomes = goals(mechanic)[goal]
     spec = mechanic.inputs[across]
-    rows, closest = sweep(mechanic, values, across, outcomes, wanted / 100)
+    rows, closest, is_cut_short = sweep(mechanic, values, across, outcomes, wanted / 100)
     chances = {value: chance(odds, outcomes) for value, odds in rows.items()}
     if len({odds.weight_of(outcomes) / odds.ways for odds in rows.values()}) == 1 < len(rows):
         stays = f"{label} stays at {chances[closest]}, whatever {spec.label} is set to here."
@@ -76,6 +74,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
             f"Closest to {show(wanted)}%: ",
             answer,
             f", at {chances[closest]}.",
+            " The work budget covered only these rows. Set it there to look further." * is_cut_short,
             aria_live="polite",
         ),
         table([spec.label, label, h("span.r-unseen", "Bar")], body, f"{label} by {spec.label}"),

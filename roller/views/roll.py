@@ -1,6 +1,6 @@
 """A roll as HTML: the verdict, the dice drawn as dice, and each step."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from roller.declared.sentence import plain_text
 from roller.dice.rolling import Thrown
@@ -14,6 +14,8 @@ from roller.views.sentence import sentence_html
 
 _LONGEST_HEADLINE = 28  # characters; a longer label is set as running text
 _STEPS_UNFOLDED = 12
+_ROUNDS_UNFOLDED = 4
+_MOST_LISTED = 500
 _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as text
 
 
@@ -54,13 +56,34 @@ def notes_html(notes: Sequence[str]) -> Content:
 
 
 def steps_html(steps: Sequence[Step]) -> Html:
+    """A finished round is one line, which unfolds."""
     drawn = sum(len(step.dice) for step in steps) <= _MOST_DRAWN
-    items = [_step(step) if drawn and step.dice else _line(step) for step in steps]
-    if len(items) <= _STEPS_UNFOLDED:
+    groups = [*_grouped(steps)]
+    items = [_item(*each, drawn=drawn) for each in groups[-_MOST_LISTED:]]
+    rounds = any(step.covers for step in steps)
+    last = _ROUNDS_UNFOLDED if rounds else _STEPS_UNFOLDED // 2
+    if len(items) <= 2 * last:
         return h("ol.r-steps", items)
-    last = _STEPS_UNFOLDED // 2
-    earlier = fold(f"{len(items) - last} earlier steps", h("ol.r-steps", items[:-last]))
-    return join(earlier, h("ol.r-steps", items[-last:]))
+    hidden = sum(1 for step, _ in groups[:-last] if step.covers or not rounds)
+    summary = f"{hidden:,} earlier {'round' if rounds else 'step'}{'s' * (hidden != 1)}" if hidden else "The start"
+    cut = h("li", f"Only the last {_MOST_LISTED} lines are shown.") if len(groups) > len(items) else None
+    return join(fold(summary, h("ol.r-steps", cut, items[:-last])), h("ol.r-steps", items[-last:]))
+
+
+def _grouped(steps: Sequence[Step]) -> Iterator[tuple[Step, Sequence[Step]]]:
+    at = 0
+    while at < len(steps):
+        end = at + 1 + steps[at].covers
+        yield steps[at], steps[at + 1 : end]
+        at = end
+
+
+def _item(step: Step, covered: Sequence[Step], drawn: bool) -> Html:
+    if not covered:
+        return _step(step) if drawn and step.dice else _line(step)
+    name, _, told = step.partition(": ")
+    lines = h("ol.r-steps", (_item(*each, drawn=drawn) for each in _grouped(covered)))
+    return h("li.r-round", fold((h("span", name), " ", told.replace(" → ", "\xa0→\xa0")), lines))
 
 
 def question_html(steps: Sequence[Step], question: UnansweredError) -> Html:

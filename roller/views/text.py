@@ -9,14 +9,18 @@ from roller.mechanics.odds import Odds
 from roller.mechanics.percent import percent
 from roller.mechanics.tabletop import Roll
 from roller.views.chart import bins_for
-from roller.views.wording import decimal, input_rows, odds_notes, verdict_text
+from roller.views.wording import contest_ends, decimal, input_rows, odds_notes, verdict_text
 
 _BAR_WIDTH = 40
 
 
 def roll_text(mechanic: Mechanic, roll: Roll) -> str:
     notes = [f"Note: {note}" for note in roll.notes]
-    return "\n".join([*roll.steps, verdict_text(mechanic, roll.outcome, roll.value, roll.also), *notes])
+    lines, depth_until = [], 0
+    for at, step in enumerate(roll.steps):
+        lines.append("  " * (at < depth_until) + step)
+        depth_until = max(depth_until, at + 1 + step.covers)
+    return "\n".join([*lines, verdict_text(mechanic, roll.outcome, roll.value, roll.also), *notes])
 
 
 def odds_text(mechanic: Mechanic, odds: Odds) -> str:
@@ -39,6 +43,8 @@ def odds_text(mechanic: Mechanic, odds: Odds) -> str:
             bars.append(("other", percent(beyond, odds).rjust(6), ""))
         summary = f"{mechanic.value}: mean {decimal(odds.average)}, standard deviation {decimal(odds.spread)}"
         sections += [columns(bars), summary]
+    ends = ((label, each) for label, each in contest_ends(mechanic, odds) if each is not odds)
+    sections.append("\n".join(f"{label} at the end: mean {decimal(each.average)}" for label, each in ends))
     sections += [f"Note: {note}" for note in odds_notes(odds)]
     return "\n\n".join(filter(None, sections))
 

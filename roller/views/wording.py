@@ -9,6 +9,8 @@ from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
 from roller.views.form import as_typed
 
+_ROUNDS = "Rounds"
+
 
 def decimal(number: float) -> str:
     return f"{number:z.2f}".rstrip("0").rstrip(".").replace("-", "−")
@@ -23,7 +25,19 @@ def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, 
 
 def odds_notes(odds: Odds) -> list[str]:
     endless = "Exploding dice have no top total. These odds leave out only runs rarer than one in a billion."
+    if odds.course:
+        endless = "These odds follow the contest until less than one chance in a billion is left."
     return [*odds.notes, endless] if odds.resolved < odds.ways else list(odds.notes)
+
+
+def contest_ends(mechanic: Mechanic, odds: Odds) -> list[tuple[str, Odds]]:
+    """A contest's length, its value, and each tally that can end in more than one way. Nothing for any other rule."""
+    if not odds.course:
+        return []
+    ends = {_ROUNDS: odds if mechanic.value == _ROUNDS else odds.length, mechanic.value: odds if odds.weights else None}
+    for label, (weights, ways) in odds.course.left.items():
+        ends.setdefault(label, Odds({None: weights}, ways) if len(weights) > 1 else None)
+    return [(label, each) for label, each in ends.items() if each]
 
 
 def input_rows(mechanic: Mechanic) -> list[tuple[str, str, str]]:

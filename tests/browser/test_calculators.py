@@ -109,7 +109,7 @@ def test_the_hobby_reroll_is_asked_after_the_die_with_both_odds(reader):
 def test_planning_folds(reader):
     check = reader.open("facets/rules/").calculator("facets.check")
     reader.unfold(check, "More")
-    reader.unfold(check, "a chance you want")
+    reader.unfold(check, "Find a difficulty")
     expect(check.locator(".r-answer")).to_have_text("Closest to 65%: Target 4, at 66.7%.")
     fill(check, tied=True, tie_bonus="3", **{"plan-wanted": "15%"})
     expect(check.locator(".r-answer")).to_have_text("Closest to 15%: Target 10, at 16.7%.")

@@ -137,3 +137,30 @@ def test_of_the_taps_made_while_python_loads_the_last_is_played_once(new_reader)
     assert result_of(answered(attack)) == ("miss", 14)
     expect(answered(check)).to_be_empty()
     assert reader.page.evaluate(_LOGGED) == 1
+
+
+def test_inputs_a_result_and_a_question_survive_a_link_to_the_same_page_and_back(new_reader):
+    reader = new_reader().open("dread/rules/")
+    page, check = reader.page, reader.calculator("dread.check").first
+    question = reader.roll(check, attribute=2, hobby=True, faces="5").text_content()
+    page.locator('article a[href*="dread/rules/#"]:visible').last.click()
+    page.wait_for_load_state("networkidle")
+    reader.follow("dice/")
+    fill(page.locator("roller-dice"), b="3d4")
+    total = reader.roll(page.locator("roller-dice")).text_content()
+    reader.follow("elder-days/rules/")
+    page.go_back()
+    expect(page.locator('[name="b"]')).to_have_value("3d4")
+    expect(page.locator("roller-dice").get_by_role("status")).to_have_text(total)
+    page.go_back()
+    expect(check.get_by_role("status")).to_have_text(question)
+    expect(check.locator('[name="hobby"]')).to_be_checked()
+    reader.pause()
+    check.locator('[data-action="answer"]').last.click()
+    expect(check.get_by_role("status")).to_have_attribute("data-outcome", "failure")
+
+
+def test_a_mistake_brings_out_the_folded_field_that_it_names(reader):
+    damage = reader.open("flesh-and-restraint/rules/").calculator("flesh-and-restraint.damage").first
+    damage.locator('[name="current"]').fill("5")
+    expect(damage.locator('[name="maximum"]')).to_be_visible()

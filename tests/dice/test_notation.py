@@ -103,7 +103,6 @@ REFUSALS = [
     ("4d6b3", 4, "4d6kh3"),
     ("6d10t8", 5, "6d10cs>=8"),
     ("5d10cs>=8df=1", 10, "count(pool = 1)"),
-    ("{1d6!,1d8!}kh", 1, "max(d6!, d8!)"),
     ("d20 adv", 5, "2d20kh1"),
     ("4d6 drop lowest", 5, "Write 4d6dl1."),
     ("4d6, drop the lowest die + 2", 4, "Write 4d6dl1 + 2."),

@@ -7,6 +7,7 @@ import roller
 from roller.mechanics.percent import chance
 from roller.views.chart import bar_chart
 from roller.views.explorer import csv_lines, overlay_html
+from roller.views.faces_hint import faces_hint
 from roller.views.planning import cost_html
 from roller.views.roll import steps_html
 from tests.helpers import GAMES
@@ -80,3 +81,17 @@ def test_the_dice_table_accounts_for_every_roll_of_each_expression(pair):
 def test_users_text_stays_text():
     steps = steps_html(roller.roll("facets.tie", first="<img src=x>").steps)
     assert "&lt;img src=x&gt;" in steps
+
+
+def test_a_total_that_exploding_dice_skip_has_no_chance_and_the_line_dips_there():
+    charted = {slot: (text, roller.odds(text)) for slot, text in (("a", "d6!"), ("b", "2d6"))}
+    html = overlay_html(charted, "exactly")
+    assert all(f">{total}</th><td>0%</td>" in html for total in (6, 12))
+    assert re.search(r'class="r-curve" d="([^"]*)"', html)[1].split("L")[5].endswith(" 100.00")
+    assert ">1</th><td>100%</td>" in overlay_html(charted, "at-least")
+
+
+def test_the_hot_die_and_the_cold_one_are_named_in_the_roll_and_in_the_hint():
+    check = GAMES.mechanic("rule-of-three.check")
+    assert roller.roll(check.id, faces=[7, 4]).steps[:2] == ("Hot die, d10!: [7]", "Cold die, d10!: [4]")
+    assert faces_hint(check, check.read({})).order == "In this order: Hot die (1d10), Cold die (1d10)."

@@ -215,7 +215,7 @@ def fight(
         return state
 
     start: _Duel = (flesh, enemy_flesh, None)
-    left, _, ending = dice.repeat(play_round, start, lambda state: state[2] is not None)
+    left, _, ending = dice.repeat(play_round, start, lambda state: state[2] is not None, _round_told)
     return Result(ending, left)
 
 
@@ -229,6 +229,14 @@ def vote(dice: Dice, players: Players = 4, votes: Votes = 2) -> Result:
 
 
 _Duel = tuple[int, int, str | None]  # your FLESH, theirs, and how it ended
+
+
+def _round_told(before: _Duel, after: _Duel) -> str:
+    if before == after:
+        return "a tie"
+    if before[1] != after[1]:
+        return f"you hit, enemy {before[1]} → {after[1]}"
+    return "you are hit while critical" if after[2] else f"you are hit, {before[0]} → {after[0]}"
 
 
 def _check_hand(size: int, reading: str) -> Hand:

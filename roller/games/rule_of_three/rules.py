@@ -13,6 +13,7 @@ GRADES = {
     "exceptional": range(13, 14),
 }
 DIFFICULTIES = {"Trivial": 2, "Average": 8, "Nearly impossible": 26}
+HOT_AND_COLD = "d10! - d10!"
 DEGREES = {"superior": 4, "solid": 2, "basic": 1}  # the fewest Success Levels that earn each
 
 _GRADE_PRESETS = {grade.title(): scores[len(scores) // 2] for grade, scores in GRADES.items()}
@@ -77,8 +78,9 @@ def result(dice: Dice, rating: Rating = 9, bonus: Bonus = 3, difficulty: Difficu
 
 
 @GAME.mechanic("Check", outcomes=_OUTCOMES, wins=list(DEGREES), value="Success Levels")
-def check(dice: Dice, rating: Rating = 9, difficulty: Difficulty = 8, bonus_dice: BonusDice = "d10! - d10!") -> Result:
-    return result(dice, rating, dice.amount(bonus_dice, "Bonus"), difficulty)
+def check(dice: Dice, rating: Rating = 9, difficulty: Difficulty = 8, bonus_dice: BonusDice = HOT_AND_COLD) -> Result:
+    pools = ("Hot die", "Cold die") if "".join(bonus_dice.lower().split()) == HOT_AND_COLD.replace(" ", "") else ()
+    return result(dice, rating, dice.amount(bonus_dice, "Bonus", pools), difficulty)
 
 
 def _base_skill(dice: Dice, score: int) -> int:

@@ -4,6 +4,7 @@ import { all, one } from "../page/dom.js";
 import { copy, pageUrl, saveFile } from "../page/sharing.js";
 import { ask, status } from "../runtime/python.js";
 import { control, isEdited, readValues, showErrors, writeValues } from "./controls.js";
+import { leftBehind } from "./left-behind.js";
 import { LiveElement } from "./live.js";
 import { Result } from "./result.js";
 
@@ -19,6 +20,10 @@ export class Dice extends LiveElement {
     const blanks = Object.fromEntries(this.#expressions.map(({ name }) => [name, ""]));
     const carriesDice = Object.keys(blanks).some((name) => name in linked);
     writeValues(this, carriesDice ? { ...blanks, ...linked } : linked);
+    const left = leftBehind(this, this.#result, linked);
+    if (left) writeValues(this, left.values);
+    if (left?.roll) this.#result.resume(left.roll.request, left.roll.reply);
+    if (left?.roll?.request.op === "roll") this.#rolled = left.roll.request.field ?? "";
     if (isEdited(this)) this.#chart();
   }
 

@@ -9,6 +9,7 @@ export class Folding {
 
   /** @param {import("./live.js").LiveElement} calculator */
   constructor(calculator) {
+    this.calculator = calculator;
     this.main = calculator.querySelector(".r-main");
     this.fold = /** @type {HTMLDetailsElement | null} */ (calculator.querySelector(".r-more"));
     for (const field of all(calculator, ".r-more .r-field:not([data-tool] *)")) {
@@ -28,9 +29,15 @@ export class Folding {
     }
   }
 
+  /** A mistake may lie between two fields, so the one that its message names comes out too. */
   showMistakes() {
     if (this.fold?.open) return;
-    for (const field of this.#places.keys()) if (field.querySelector("[aria-invalid]")) this.#bringOut(field);
+    const messages = all(this.calculator, ".r-error").map((each) => each.textContent?.toLowerCase() ?? "");
+    for (const field of this.#places.keys()) {
+      const label = field.querySelector("label")?.textContent?.toLowerCase() ?? "";
+      const isNamed = messages.some((message) => ` ${message.replace(/[.,:]/g, " ")} `.includes(` ${label} `));
+      if (isNamed || field.querySelector("[aria-invalid]")) this.#bringOut(field);
+    }
   }
 
   /** @param {HTMLElement} field */

@@ -9,6 +9,8 @@ import { control, showErrors } from "./controls.js";
 /** @typedef {Ask<"roll" | "table" | "change">} Rolling */
 /** @typedef {Reply<"roll"> & Reply<"table"> & Reply<"change">} Rolled */
 
+/** @typedef {{request: Rolling, reply: Rolled}} Shown */
+
 export class Result {
   /** @type {Rolling} */
   #request = { op: "roll" };
@@ -16,6 +18,8 @@ export class Result {
   #turn = 0;
   /** @type {Rolled["waiting"]} What the roll on show is waiting for, if it is not finished. */
   waiting;
+  /** @type {Shown | undefined} The roll that is on show, finished or not. */
+  onShow;
 
   /**
    * @param {import("./live.js").LiveElement} owner
@@ -133,6 +137,7 @@ export class Result {
    */
   #draw(reply, homeless = Object.values(reply.errors ?? {})) {
     const { element } = this;
+    this.onShow = reply.html && !reply.errors ? { request: this.#request, reply } : undefined;
     const summary = homeless.length ? homeless : ["Check the marked field."];
     keepingInPlace(this.owner, () => {
       if (reply.errors) element.replaceChildren(...summary.map((text) => make("span", { className: "r-error" }, text)));

@@ -6,6 +6,7 @@ import { copy, linkedValues, pageUrl, withValues } from "../page/sharing.js";
 import { ask, status, watch } from "../runtime/python.js";
 import { builtValue, control, isEdited, readValues, showErrors, valueIn, writeValues } from "./controls.js";
 import { Folding } from "./folding.js";
+import { leftBehind } from "./left-behind.js";
 import { LiveElement } from "./live.js";
 import { OwnStats } from "./own-stats.js";
 import { Result } from "./result.js";
@@ -27,10 +28,13 @@ export class Widget extends LiveElement {
     }
     if (this.querySelector(".r-main [name]")) this.#rehearseOnSight();
     const typedEarly = isEdited(this);
-    if (writeValues(this, { ...(typedEarly ? {} : this.#stats.recall()), ...linkedValues(this.id) }) || typedEarly) {
+    const left = leftBehind(this, this.#result, linkedValues(this.id));
+    const values = left?.values ?? { ...(typedEarly ? {} : this.#stats.recall()), ...linkedValues(this.id) };
+    if (writeValues(this, values) || typedEarly) {
       this.#folding.arrange();
       this.#refresh();
     }
+    if (left?.roll) this.#result.resume(left.roll.request, left.roll.reply);
   }
 
   /** @returns {import("./live.js").Actions} */

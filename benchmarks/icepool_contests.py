@@ -1,0 +1,95 @@
+"""Four contests, each as a block and as icepool's `map(..., repeat="inf")`, with dice made once where they can be."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import icepool
+from icepool import d4, d6, d8, d20
+
+Answers = dict[str, Fraction]
+
+_FIGHT = """start: {{you: {you}, foe: {foe}}}
+steps:
+  dealt: {dealt}
+  taken: {taken}{healed}
+next:
+  foe: max(0, foe - dealt)
+  you: {hurt}
+until: you = 0 or foe = 0
+value: you
+outcomes:
+  foe = 0: Won
+  otherwise: Lost
+"""
+_DUEL = {
+    "you": 20,
+    "foe": 20,
+    "dealt": "if(d20 + 5 >= 13, d8 + 2, 0)",
+    "taken": "if(dealt < foe and d20 + 4 >= 15, d6 + 1, 0)",
+    "healed": "",
+    "hurt": "max(0, you - taken)",
+}
+_HEALING = {
+    "you": 12,
+    "foe": 12,
+    "healed": "\n  healed: if(d6 >= 5, d4, 0)",
+    "hurt": "if(you > taken, min(12, you - taken + healed), 0)",
+}
+_BATTLE = {"you": 12, "foe": 12, "dealt": "count(you d6 >= 5)", "taken": "count(foe d6 >= 5)"}
+_CHASE = """start: {lead: 10}
+steps:
+  gain: d6 - d6
+next:
+  lead: lead + max(-2, min(2, gain))
+until: lead <= 0 or lead >= 20
+"""
+_CHASE_ENDS = "outcomes:\n  lead > 0: Won\n  otherwise: Lost\n"
+
+
+def _fight(start: tuple[int, int], play_round: Callable[[int, int], Any]) -> Answers:
+    def step(you: int, foe: int) -> Any:
+        return play_round(you, foe) if you and foe else (you, foe)
+
+    ending = icepool.Die([start]).map(step, repeat="inf", star=True)
+    return {"Won": ending.marginals[1].probability(0), "mean": ending.marginals[0].mean()}
+
+
+def _duel(hp: int, healed: Any = 0) -> Answers:
+    dealt, taken = (d20 + 5 >= 13).if_else(d8 + 2, 0), (d20 + 4 >= 15).if_else(d6 + 1, 0)
+
+    def after(you: int, foe: int, dealt: int, taken: int, healed: int) -> tuple[int, int]:
+        taken *= dealt < foe
+        return min(hp, you - taken + healed) if you > taken else 0, max(0, foe - dealt)
+
+    return _fight((hp, hp), lambda you, foe: icepool.map(after, you, foe, dealt, taken, healed))
+
+
+def _battle() -> Answers:
+    hits = cache(lambda dice: dice @ (d6 >= 5))
+
+    def after(you: int, foe: int, dealt: int, taken: int) -> tuple[int, int]:
+        return max(0, you - taken), max(0, foe - dealt)
+
+    return _fight((12, 12), lambda you, foe: icepool.map(after, you, foe, hits(you), hits(foe)))
+
+
+def _chase(timed: bool) -> Answers:
+    gain, start = (d6 - d6).clip(-2, 2), icepool.Die([10])
+
+    def step(lead: int) -> Any:
+        return lead + gain if 0 < lead < 20 else lead
+
+    ending = start.map(step, repeat="inf")
+    return {"Won": ending.probability(">", 0), "mean": start.mean_time_to_absorb(step) if timed else ending.mean()}
+
+
+# The chase comes twice. When its value is its length, roller gives the chance of every length, and icepool the mean.
+CONTESTS: dict[str, tuple[str, Callable[[], Answers]]] = {
+    "duel, 20 a side": (_FIGHT.format(**_DUEL), lambda: _duel(20)),
+    "with healing, 12 a side": (_FIGHT.format(**_DUEL | _HEALING), lambda: _duel(12, (d6 >= 5).if_else(d4, 0))),
+    "battle, 12 dice a side": (_FIGHT.format(**_DUEL | _BATTLE), _battle),
+    "chase, to a lead of 20": (f"{_CHASE}value: lead\n{_CHASE_ENDS}", lambda: _chase(timed=False)),
+    "the chase's length": (_CHASE + _CHASE_ENDS, lambda: _chase(timed=True)),
+}
