@@ -189,7 +189,8 @@ class _Table:
             found: Distribution = column.function(*arguments)
             return _Fork([list(found.weights)], list(found.weights.values()), found.ways)
 
-        self._fork([column], column.arguments, fork)
+        with at_line(column.line):
+            self._fork([column], column.arguments, fork)
 
     def _look(self, columns: Sequence[ReadColumn], again: bool) -> None:
         """Readings that must wait for a later step are taken `again`, on the condition of what was seen before."""

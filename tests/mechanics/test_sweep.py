@@ -23,7 +23,7 @@ def test_the_closest_value_is_the_best_of_the_whole_range(name, inputs, across):
         odds = mechanic.odds({**values, across: value})
         return abs(odds.weight_of(mechanic.wins) / odds.ways - 0.65)
 
-    rows, closest = sweep(mechanic, values, across, mechanic.wins, 0.65)
+    rows, closest, _ = sweep(mechanic, values, across, mechanic.wins, 0.65)
     assert miss(closest) == min(map(miss, range(spec.low, spec.high + 1)))
     assert {closest, values[across]} <= rows.keys()
 
