@@ -32,7 +32,7 @@ class Book:
             free = name if name in self.listings and name not in sources else slugs.unique(slug(name))
             paths = [path for path in self.vault.games[name] if not self.vault.is_private(path)]
             sources[free] = source = self.source_of(free, name, paths, games)
-            self.listings[free] = Listing(cache(source.game), cache(source.sheet))
+            self.listings[free] = Listing(cache(source.game), source.sheet)
         if HOUSE_RULES in self.listings:
             self.listings[HOUSE_RULES] = self.listings.pop(HOUSE_RULES)
         return sources
@@ -50,7 +50,7 @@ class Book:
             written = (page for page in pages if len(pages) == 1 or self.vault.may_have_blocks(page.path))
             return [block for page in written for block in self.blocks(page)]
 
-        return GameSource(slug, name, pages, blocks, games)
+        return GameSource(slug, name, pages, blocks, games, self.index)
 
     def add_page(self, path: str, markdown: str) -> None:
         """One that the site makes, which links can then lead to."""

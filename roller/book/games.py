@@ -1,12 +1,15 @@
 """One game's pages, compiled into its rules, its sheet and what its card says."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
 from roller.book.blocks import Block
 from roller.book.diagnostics import MistakeError
+from roller.book.for_sheets import IndexedBook
+from roller.book.index import Index
 from roller.book.page import Page, words_of
 from roller.declared.calculator import Calculator, read_calculator
 from roller.declared.games import WrittenGame, WrittenRules, game_of, sheet_of
@@ -49,10 +52,17 @@ class GameSource:
     """`games` are the site's. A mistake is raised only when the part that has it is asked for."""
 
     def __init__(
-        self, slug: str, name: str, pages: Sequence[Page], blocks: Callable[[], list[Block]], games: Catalogue
+        self,
+        slug: str,
+        name: str,
+        pages: Sequence[Page],
+        blocks: Callable[[], list[Block]],
+        games: Catalogue,
+        links: Index,
     ) -> None:
         self.slug, self.name, self.pages, self.games = slug, name, {page.path: page for page in pages}, games
-        self.blocks = cache(blocks)
+        self.blocks, self.links = cache(blocks), links
+        self.sheet = cache(self._sheet)
         self.calculator = cache(self._calculator)
         self.ours = built_in().game(slug) if slug in built_in().slugs else None
         self.index = self.pages.get(index_of(name, list(self.pages)))
@@ -107,16 +117,25 @@ class GameSource:
             raise _twice(sheets[1], "A game has one sheet, and this has two", sheets[0], fix)
         return sheets[0] if sheets else None
 
-    def sheet(self) -> Sheet | None:
+    @cached_property
+    def sheet_book(self) -> IndexedBook:
+        return IndexedBook(self.links, self.sheet_block.path if self.sheet_block else "", draft=not self.slug)
+
+    def _sheet(self) -> Sheet | None:
         if not (block := self.sheet_block):
             return sheet_of(self.slug, None, self.games)
         with block.located():
-            return sheet_of(self.slug, block.written, self.games)
+            return sheet_of(self.slug, block.written, self.games, self.sheet_book)
 
     def written(self) -> WrittenGame | None:
         """What the browser needs, which is nothing for a built-in game as it comes."""
         rules, sheet = dict(self.rules.written), self.sheet_block and self.sheet_block.written
-        return {"title": self.title, "rules": rules, "sheet": sheet} if rules or sheet else None
+        written: WrittenGame = {"title": self.title, "rules": rules, "sheet": sheet}
+        if sheet:
+            with suppress(MistakeError):  # whoever draws the sheet reports it, and a hidden game's stops nothing
+                self.sheet()
+            written["tables"] = self.sheet_book.written
+        return written if rules or sheet else None
 
     def folder(self) -> GameFolder:
         def page(name: str) -> str:

@@ -8,7 +8,7 @@ from roller.book.front_matter import Properties
 from roller.book.properties import as_markdown, label_of
 from roller.book.tree import Env, Node, read_sentence
 
-_ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
+ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 _KIND = ("size", "type", "subtype", "alignment")
 _LABELS = {
     "ac": "Armour class",
@@ -79,11 +79,9 @@ class _Layout:
 
     def _abilities(self, stats: list[Any] | dict[str, Any]) -> Node:
         """Only the six scores of the d20 games have modifiers that go without saying."""
-        is_usual = isinstance(stats, list) and len(stats) == len(_ABILITIES)
+        is_usual = isinstance(stats, list) and len(stats) == len(ABILITIES)
         pairs = (
-            stats.items()
-            if isinstance(stats, dict)
-            else zip(_ABILITIES if is_usual else [""] * 99, stats, strict=False)
+            stats.items() if isinstance(stats, dict) else zip(ABILITIES if is_usual else [""] * 99, stats, strict=False)
         )
         cells = []
         for name, score in pairs:

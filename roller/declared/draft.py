@@ -8,6 +8,7 @@ from roller.declared.games import WrittenRules
 from roller.declared.names import slug
 from roller.declared.rule import HouseRule
 from roller.declared.sheet import read_sheet
+from roller.declared.sheet.book import SheetBook
 from roller.errors import unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
@@ -22,18 +23,23 @@ class Draft(Catalogue):
     A play page that is pasted alone has its rules on another, so the one game on the site that has them lends them.
     """
 
-    def __init__(self, rules: WrittenRules, sheet: Any) -> None:
+    def __init__(self, rules: WrittenRules, sheet: Any, book: SheetBook) -> None:
         self.site = site = rules.games
         self.own = {name: rules.rule(name) for name in rules.written}
-        self.source = json.dumps([rules.written, sheet])
+        self._written = [rules.written, sheet, book.written]
         game = Game(SLUG, "Draft")
         if missing := _rules_named(sheet) - self.own.keys():
             homes = [each for each in site.games() if missing <= each.mechanics.keys()]
             homes = [each for each in homes if isinstance(each.mechanics[min(missing)], HouseRule)] or homes
             game.mechanics |= homes[0].mechanics if len(homes) == 1 else {}
         game.mechanics |= self.own
-        listing = Listing(lambda: game, cache(lambda: sheet and read_sheet(sheet, game, self)))
+        listing = Listing(lambda: game, cache(lambda: sheet and read_sheet(sheet, game, self, book)))
         super().__init__({**site.listings, SLUG: listing})
+
+    @property
+    def source(self) -> str:
+        """Ask once the sheet has been read, since that finds its tables."""
+        return json.dumps(self._written)
 
     def mechanic(self, name: str) -> Mechanic:
         """Its folder is not known, so its rules answer to any folder's name or none, where no built-in one does."""
@@ -53,8 +59,8 @@ class Draft(Catalogue):
 @lru_cache(maxsize=1)
 def draft_from(source: str, site: Catalogue) -> Draft:
     """`source` is a draft's own, which its sheet sends with each request."""
-    rules, sheet = json.loads(source)
-    return Draft(WrittenRules("", rules, site), sheet)
+    rules, sheet, tables = json.loads(source)
+    return Draft(WrittenRules("", rules, site), sheet, SheetBook(tables))
 
 
 def _rules_named(tree: object) -> set[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from copy import copy
 from functools import cache, partial
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
 from roller.games import built_in
 from roller.mechanics.game import Game
@@ -13,15 +13,17 @@ from roller.play.catalogue import Catalogue, Listing
 
 if TYPE_CHECKING:  # a page with no sheet need not wait for these imports
     from roller.declared.rule import HouseRule
+    from roller.declared.sheet.book import SheetBook, SheetTables
     from roller.play.board import Sheet
 
 
 class WrittenGame(TypedDict):
-    """A folder's blocks, with each rule under its name."""
+    """A folder's blocks, with each rule under its name, and the `tables` that its sheet rolls."""
 
     title: str
     rules: dict[str, Any]
     sheet: Any
+    tables: NotRequired["SheetTables"]
 
 
 class WrittenRules:
@@ -56,13 +58,15 @@ def game_of(title: str, rules: WrittenRules, pitch: str = "") -> Game:
     return game
 
 
-def sheet_of(slug: str, written: Any, games: Catalogue) -> "Sheet | None":
+def sheet_of(
+    slug: str, written: Any, games: Catalogue, book: "SheetBook | SheetTables | None" = None
+) -> "Sheet | None":
     """A sheet written in a built-in game's folder takes the place of that game's own."""
     if not written:
         return built_in().sheet(slug) if built_in().has_sheet(slug) else None
     from roller.declared.sheet import read_sheet  # a page with no sheet need not wait for this import
 
-    return read_sheet(written, games.game(slug), games)
+    return read_sheet(written, games.game(slug), games, book)
 
 
 def games_from_json(text: str) -> Catalogue:
@@ -71,7 +75,7 @@ def games_from_json(text: str) -> Catalogue:
     games = Catalogue(listings := dict(built_in().listings))
 
     def sheet(slug: str) -> "Sheet | None":
-        return sheet_of(slug, written[slug]["sheet"], games)
+        return sheet_of(slug, written[slug]["sheet"], games, written[slug].get("tables"))
 
     for slug, game in written.items():
         rules = partial(game_of, game["title"], WrittenRules(slug, game["rules"], games))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from roller.declared.link_wording import rolls_asked
-from roller.declared.sentence import InlineDice, Span, inline_dice, plain_text, read_sentence, text_of_spans
+from roller.declared.sentence import InlineDice, Span, every_span, inline_dice, plain_text, read_sentence, text_of_spans
 from roller.errors import RollerError
 from roller.mechanics.dice_source import Dice, Result
 from roller.mechanics.inputs import Numeric, Values
@@ -165,6 +165,15 @@ def follow_dice(dice: InlineDice, destination: Destination, tabletop: Tabletop) 
 
 def _outcome_of(row: TableRow) -> str:
     return " · ".join(filter(None, map(plain_text, row["cells"])))
+
+
+def links_in(table: RollableTable) -> Iterator[Span]:
+    """The links in its cells, each as `follow` takes it."""
+    cells = (cell for row in table.written["rows"] for cell in row["cells"] if "]" in cell or "<" in cell)
+    for span in (span for cell in cells for span in every_span(read_sentence(cell))):
+        dice = inline_dice(span.text) if span.kind == "code" else None
+        if (dice and dice.table) or span.kind in ("link", "wiki"):
+            yield Span("dice", dice.table) if dice else span
 
 
 def link_key(link: Span) -> str:

@@ -36,6 +36,8 @@ def add_from_book(character: Character, key: str, entry: BookEntry, rolls: Rolls
     given = [name for name in specs if name in entry["fields"] and not isinstance(specs[name], Worked)]
     for name in given:
         write_text(row, name, entry["fields"][name], table)
+    if not given and len(specs) > 1:
+        table.say("The book gives no values for it, so these are the sheet's defaults")
     finish_row(row, ["name", *given], rolls, table)
     character.kept[row.path(ENTRY)] = entry["address"]
     return row

@@ -8,8 +8,8 @@ from itertools import accumulate
 from roller.book.tables.cells import read_ranges
 from roller.book.tables.fitting import odds_of
 from roller.book.tables.reading import Table
-from roller.declared.sentence import Span, every_span, inline_dice, read_sentence
-from roller.declared.table import RollableTable, link_key
+from roller.declared.sentence import inline_dice
+from roller.declared.table import RollableTable, link_key, links_in
 from roller.mechanics.percent import percent
 from roller.views.calculator import result_slot, state_slot
 from roller.views.drawn import APART, APART_FIELD, DECK, DECK_FIELD
@@ -127,12 +127,5 @@ def _as_json(table: RollableTable) -> str:
 
 def _links(table: RollableTable) -> dict[str, Sequence[str | bool]]:
     """Each link's address, and whether a table is there. That table is fetched when a roll leads to it."""
-    cells = (cell for row in table.written["rows"] for cell in row["cells"] if "]" in cell or "<" in cell)
-    links: dict[str, Sequence[str | bool]] = {}
-    for span in (span for cell in cells for span in every_span(read_sentence(cell))):
-        dice = inline_dice(span.text) if span.kind == "code" else None
-        if (dice and dice.table) or span.kind in ("link", "wiki"):
-            link = Span("dice", dice.table) if dice else span
-            destination = table.follow(link)
-            links[link_key(link)] = destination.href, destination.table is not None
-    return links
+    destinations = {link_key(link): table.follow(link) for link in links_in(table)}
+    return {key: (each.href, each.table is not None) for key, each in destinations.items()}

@@ -59,13 +59,16 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
         blocks = page.blocks
         if bare := not (tables or blocks) and _is_bare(page):
             blocks = [Block(_PATH, page.file, 0, page.source)]
-        source = GameSource("", "", [page], lambda: blocks, games)
+        source = GameSource("", "", [page], lambda: blocks, games, book.index)
         html = join(_shown(source, tables, rulings, allowance)) or h("p.r-note", "There is no block or table to try.")
     except MistakeError as error:
         raise RollerError(f"Line {error.line}: {error.reason}", field="block") from None
     titles = [*(each.node.words for each in page.headings if not bare), *(block.title for block in blocks)]
     title = next(iter([*titles, *(each.title for table in tables for each in table.mechanics)]), "")
-    path = "docs/YOUR-GAME/play.md" if source.sheet_block else f"docs/house-rules/{slug(title)}.md"
+    # A starting point keeps its heading when its rule is given another title.
+    rules = list(source.rule_blocks.values())
+    name = rules[0].title if len(rules) == 1 and rules[0].says("title") else title
+    path = "docs/YOUR-GAME/play.md" if source.sheet_block else f"docs/house-rules/{slug(name)}.md"
     return Trial(html, path, _as_file(title, text) if bare else text)
 
 
@@ -85,7 +88,7 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
     for name in source.rule_blocks:
         with allowance():  # its own, so that a long check does not leave the odds with none
             source.calculator(name)
-    draft = Draft(source.rules, source.sheet_block and source.sheet_block.written)
+    draft = Draft(source.rules, source.sheet_block and source.sheet_block.written, source.sheet_book)
     parts: list[Block | Table] = [*blocks, *tables]
     for number, part in enumerate(
         sorted(parts, key=lambda part: (part if isinstance(part, Block) else part.grid).line), 1

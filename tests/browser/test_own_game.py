@@ -28,6 +28,17 @@ def test_the_starter_game_is_read_and_played(new_reader, host, tmp_path):
     reader.tap("Rest/Refill the lantern", "2")
     expect(condition).to_have_text("Oil 3/4")
 
+    reader.click("Add from the book")
+    reader.page.keyboard.type("wo")
+    foes = sheet.locator('section[data-group="foes"] .r-summary-row')
+    sheet.locator(".r-book-entries button").dblclick()
+    expect(foes.get_by_role("link")).to_have_text(["Wolf 1", "Wolf 2"])
+    expect(foes.get_by_role("link").first).to_have_attribute("href", f"{site}my-game/rules/#foes")
+    reader.tap("Fight/Drive off", "45")
+    expect(reader.choose("Wolf 2")).to_contain_text("Wolf 2: Grit 2 → 1")
+    reader.unfold(reader.page, "The evening's luck")
+    expect(reader.page.locator(".r-luck tbody :is(th, td)")).to_have_text(["Wren", "2", "2", "1.1"])
+
     reader.open("my-game/rules/")
     names = reader.page.locator(".r-chances span")
     assert names.evaluate_all("(names) => names.map((name) => name.scrollWidth <= name.clientWidth)") == [True] * 5

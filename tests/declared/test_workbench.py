@@ -132,3 +132,8 @@ def test_a_pasted_table_rolls_and_is_given_back_as_markdown(tmp_path, text):
     assert trial.html.count("r-rollable") == 1
     (file := tmp_path / "pasted.md").write_text(trial.file, "utf-8")
     assert roller.odds(file).outcomes == {"Smoke": 0.75, "Salt": 0.25}
+
+
+def test_a_file_is_named_after_its_rules_title():
+    text = "# Matching dice\n\n```roller\ntitle: Sing a charm\nroll: d6\n```\n"
+    assert try_text(text, GAMES, {}).path == "docs/house-rules/sing-a-charm.md"

@@ -1,7 +1,7 @@
 """A sheet written as a block. It becomes the same `Sheet` that a built-in game makes in Python."""
 
 from roller.declared.located import mistake, settings_of, text_of
-from roller.declared.sheet.book import SheetBook
+from roller.declared.sheet.book import SheetBook, SheetTables
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.panels import Panels
 from roller.declared.sheet.rolls import read_rolls
@@ -17,9 +17,12 @@ from roller.play.fields import Worked
 SETTINGS = ("sheet", "fields", "scene", "turns", "moves", "sample")
 
 
-def read_sheet(written: object, game: Game, games: Catalogue | None = None, book: SheetBook | None = None) -> Sheet:
+def read_sheet(
+    written: object, game: Game, games: Catalogue | None = None, book: SheetBook | SheetTables | None = None
+) -> Sheet:
     """`written` is the block, or the same as plain JSON. Its moves roll the rules of `game`, or any in `games`."""
-    settings, book = settings_of(written, "A sheet", SETTINGS, "sheet: Wanderer"), book or SheetBook()
+    settings = settings_of(written, "A sheet", SETTINGS, "sheet: Wanderer")
+    book = book if isinstance(book, SheetBook) else SheetBook(book)
     if "sheet" not in settings:
         raise mistake(written, "This sheet has no title. Start it with a line such as sheet: Wanderer.")
     title = str(text_of(settings["sheet"], "sheet"))

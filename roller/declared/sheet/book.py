@@ -1,24 +1,46 @@
 """What a sheet takes from the rest of the rulebook: entries to make rows from, and tables to roll."""
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import TypedDict
 
 from roller.declared.located import Text
 from roller.declared.sentence import InlineDice, Span, inline_dice, read_sentence, text_of_spans
-from roller.declared.table import Destination, follow_dice
+from roller.declared.table import Destination, RollableTable, WrittenTable, follow_dice, link_key
 from roller.mechanics.tabletop import Tabletop
 from roller.play.character import BookEntry
 
 
-class SheetBook(NamedTuple):
-    """The two questions that a sheet asks. Either raises a mistake for what is not there.
+class SheetTables(TypedDict):
+    """The tables that a sheet rolls, as JSON. Each has the place of the table that each of its links leads to."""
 
-    `entries` takes a list's `from` and the names of its fields, and `table` a link's target. With no book, as on the
-    workbench, a list has no entries and a link is only its words.
+    named: dict[str, int]
+    tables: list[tuple[WrittenTable, dict[str, int]]]
+
+
+class SheetBook:
+    """The book as a browser has it: the tables, and no entries, since the page has those.
+
+    book/for_sheets.py answers from the files instead, and writes the tables down as it does.
     """
 
-    entries: Callable[[str, Sequence[str]], list[BookEntry]] = lambda *_: []
-    table: Callable[[str], Destination] = lambda _: Destination()
+    def __init__(self, written: SheetTables | None = None) -> None:
+        self.written: SheetTables = written or {"named": {}, "tables": []}
+
+    def entries(self, source: str, fields: Sequence[str]) -> list[BookEntry]:
+        """What a list's `from` names, with the values that each has for these fields."""
+        return []
+
+    def table(self, target: str) -> Destination:
+        """A link that leads to none, as it may on the workbench, is only its words."""
+        return self._at(self.written["named"].get(target))
+
+    def _at(self, place: int | None) -> Destination:
+        return Destination() if place is None else Destination(table=partial(self._built, place))
+
+    def _built(self, place: int) -> RollableTable:
+        written, links = self.written["tables"][place]
+        return RollableTable(written, lambda link: self._at(links.get(link_key(link))))
 
 
 def as_text(written: object) -> object:
@@ -36,7 +58,7 @@ class RolledText:
         self.parts: list[tuple[Span, InlineDice | None, Destination]] = []
         for span in read_sentence(written):
             dice = inline_dice(span.text) if span.kind == "code" else None
-            dice = InlineDice("", span.text) if span.kind in ("wiki", "link") else dice
+            dice = InlineDice("", span.text) if span.kind in ("wiki", "link") and "://" not in span.text else dice
             lead = book.table(Text(dice.table, getattr(written, "line", 0))) if dice and dice.table else Destination()
             self.parts.append((span, dice, lead))
         self.is_rolled = any(dice for _, dice, _ in self.parts)

@@ -1,0 +1,163 @@
+"""Finds what a sheet names in the book: the entries under a list's `from`, and the tables that it rolls."""
+
+import posixpath
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from roller.book.front_matter import folded_name
+from roller.book.index import Index, Link
+from roller.book.page import Page
+from roller.book.properties import as_markdown
+from roller.book.stat_block import ABILITIES
+from roller.book.tables.cells import read_ranges
+from roller.book.tables.grid import Grid
+from roller.book.tree import Node
+from roller.declared.located import mistake
+from roller.declared.sentence import every_span, plain_text, read_sentence
+from roller.declared.sheet.book import SheetBook
+from roller.declared.table import Destination, RollableTable, link_key, links_in
+from roller.errors import RollerError, quoted
+from roller.play.character import BookEntry
+
+_LONGEST_VALUE = 500
+
+
+class IndexedBook(SheetBook):
+    """For the sheet on the page at `here`. Only a page that is published gives it anything.
+
+    A `draft` is alone on the workbench, so its links are looked for in itself, and may lead nowhere.
+    """
+
+    def __init__(self, index: Index, here: str, *, draft: bool = False) -> None:
+        super().__init__()
+        self.index, self.here, self.draft = index, here, draft
+        self._places: dict[RollableTable, int] = {}
+
+    def table(self, target: str) -> Destination:
+        link = self._follow(target)
+        if table := self.index.table_at(link, insisting=True):
+            self.written["named"][str(target)] = self._write_down(table)
+        elif not self.draft:
+            raise _not_there(
+                target, link, "table to roll", "Link to a table's heading or its ^id, as in [[Omens#^signs]]."
+            )
+        return super().table(target)
+
+    def entries(self, source: str, fields: Sequence[str]) -> list[BookEntry]:
+        linked = next((span.text for span in read_sentence(source) if span.kind in ("wiki", "link")), "")
+        link = self._follow(linked or source)
+        if not linked and (pages := self._pages_under(source)):
+            found = [entry for page in pages for entry in self._of_page(page, fields)]
+        else:
+            link = link if linked or link.has_file else self._heading(source) or link
+            found = list(self._at_link(link, fields)) if link.state == "found" and link.is_page else []
+        if not found and not self.draft:
+            fix = 'Name a subfolder or a table\'s heading, or link to one, as in from: "[[Monsters#Beasts]]".'
+            raise _not_there(source, link, "entries", fix)
+        return found
+
+    def _follow(self, target: str) -> Link:
+        link = self.index.follow(target, self.here, wiki=True)
+        if self.draft and not link.has_file and "#" in target:
+            return self.index.follow(target[target.index("#") :], self.here, wiki=True)
+        return link
+
+    def _heading(self, name: str) -> Link | None:
+        """On the sheet's page, or else on any of its game's."""
+        game = f"{self.here.partition('/')[0]}/"
+        paths = [self.here, *(path for path in self.index.vault.pages if path.startswith(game))]
+        links = (self.index.follow(f"#{name}", path, wiki=True) for path in paths)
+        return next((link for link in links if link.state == "found" and self.index.nodes_at(link)), None)
+
+    def _write_down(self, table: RollableTable) -> int:
+        """With every table that its cells lead to."""
+        tables, pending = self.written["tables"], list[RollableTable]()
+
+        def place_of(each: RollableTable) -> int:
+            if each not in self._places:
+                self._places[each] = len(tables)
+                tables.append((each.written, {}))
+                pending.append(each)
+            return self._places[each]
+
+        place = place_of(table)
+        for each in pending:
+            further = {link_key(link): each.follow(link).table for link in links_in(each)}
+            tables[self._places[each]][1].update({key: place_of(fetch()) for key, fetch in further.items() if fetch})
+        return place
+
+    def _pages_under(self, folder: str) -> list[Page]:
+        """Beside the sheet's page, in its game's folder, or from the top, whichever comes first."""
+        vault = self.index.vault
+        for start in (posixpath.dirname(self.here), self.here.partition("/")[0], ""):
+            prefix = posixpath.normpath(posixpath.join(start, folder.strip("/ "))).casefold() + "/"
+            if paths := [path for path in vault.pages if path.casefold().startswith(prefix)]:
+                return sorted(map(vault.page, paths), key=lambda page: page.title.casefold())
+        return []
+
+    def _of_page(self, page: Page, fields: Sequence[str]) -> Iterator[BookEntry]:
+        """One for each stat block, or else for the page. A folder's front page is no entry unless it has values."""
+        blocks = _stat_blocks(page.tree.children)
+        own = {folded_name(name): page.properties.get(name) for name in (*fields, "stats")} if len(blocks) < 2 else {}
+        folder, name = posixpath.split(page.path.rpartition(".")[0].casefold())
+        for values in blocks or [{}]:
+            entry = self._entry(values.get("name") or page.title, page.path, "", own | values, fields)
+            if blocks or entry["fields"] or name not in ("index", "readme", posixpath.basename(folder)):
+                yield entry
+
+    def _at_link(self, link: Link, fields: Sequence[str]) -> Iterator[BookEntry]:
+        """The stat blocks there, and the rows of its tables: of those that have one of the fields, if any has."""
+        nodes = self.index.nodes_at(link)
+        for values in (blocks := _stat_blocks(nodes)):
+            yield self._entry(values["name"], link.path, link.anchor, values, fields)
+        inside = {id(each) for node in nodes for each in (node, *node.walk())}
+        grids = [table.grid for table in self.index.tables(link.path)]
+        grids = [grid for grid in grids if id(grid.node) in inside or f"^{grid.block_id}" == link.anchor]
+        fitting = [grid for grid in grids if {*_headings(grid)} & {*map(folded_name, fields)}]
+        for grid in fitting or ([] if blocks else grids[:1]):
+            yield from self._of_grid(grid, link, fields)
+
+    def _of_grid(self, grid: Grid, link: Link, fields: Sequence[str]) -> Iterator[BookEntry]:
+        """A row goes by its column Name, or else by its first that is neither dice nor a field."""
+        headings, taken = _headings(grid), {*map(folded_name, fields)}
+        for row in grid.rows[grid.headed :]:
+            values = dict(zip(headings, row, strict=False))
+            spare = (cell for at, cell in enumerate(row) if not taken.intersection(headings[at : at + 1]))
+            name = values.get("name") or next((cell for cell in spare if _is_a_name(plain_text(cell))), "")
+            targets = (span.text for span in every_span(read_sentence(name)) if span.kind in ("wiki", "link"))
+            links = (self.index.follow(target, link.path, wiki=True) for target in targets)
+            home = next((each for each in links if each.state == "found" and each.is_page), link)
+            if name:
+                yield self._entry(name, home.path, home.anchor, values, fields)
+
+    def _entry(
+        self, name: object, path: str, anchor: str, values: Mapping[str, Any], fields: Sequence[str]
+    ) -> BookEntry:
+        def words(value: object) -> str:
+            return plain_text(self.index.without_private_links(as_markdown(value), path))[:_LONGEST_VALUE]
+
+        stats = values.get("stats")
+        scores = dict(zip(ABILITIES, stats, strict=False)) if isinstance(stats, list) else stats
+        known = {folded_name(key): value for key, value in (scores.items() if isinstance(scores, dict) else ())}
+        known |= {key: value for key, value in values.items() if value}
+        texts = {str(field): words(known.get(folded_name(field))) for field in fields}
+        given = {field: text for field, text in texts.items() if text.strip("-–— ")}
+        return {"name": words(name), "address": self.index.address(path, anchor), "fields": given}
+
+
+def _stat_blocks(nodes: Sequence[Node]) -> list[dict[str, Any]]:
+    return [each.meta["values"] for node in nodes for each in (node, *node.walk()) if "values" in each.meta]
+
+
+def _headings(grid: Grid) -> list[str]:
+    return [folded_name(plain_text(cell)) for cell in grid.rows[0]] if grid.headed else []
+
+
+def _is_a_name(cell: str) -> bool:
+    return bool(cell) and not read_ranges(cell)
+
+
+def _not_there(written: str, link: Link, what: str, fix: str) -> RollerError:
+    if link.state == "private":
+        return mistake(written, f"{quoted(written)} is private, and a sheet is public. Publish it, or name another.")
+    return mistake(written, f"{quoted(written)} leads to no {what}. {fix}")
