@@ -4,6 +4,7 @@ import pytest
 
 from roller.mechanics.tabletop import UnansweredError
 from tests.declared.sheets import RULES, WANDERER, Player
+from tests.helpers import refusal
 
 
 def changed(*pairs):
@@ -164,3 +165,32 @@ def test_after_names_outcomes_as_wins_does(monkeypatch):
 def test_a_tile_takes_a_stats_place_only_if_it_shows_that_stat():
     assert not Player(WANDERER).tile("Edge").shows
     assert [*Player(changed("edge - shaken", "edge")).tile("Edge").shows] == ["edge"]
+
+
+WORDS = """
+sheet: Hunter
+fields:
+  Self:
+    calling: {choices: [Scout, Old hand]}
+    bonus: {is: 2 * (calling = "old HAND")}
+    tally: {min: 0, max: 9, default: 0}
+    kit: {rows: {kind: {choices: [Blade, Bow]}, sharp: {is: kind = "Blade"}, tally: {min: 0, max: 9, default: 3}}}
+    blades: {is: sum(kit.sharp)}
+moves:
+  Act:
+    Swing: {rule: swing, set: {tally: tally + bonus + (stance = "Wild") + blades}}
+    Hone: {at: kit, needs: target.kind != "Bow", set: {target.tally: target.tally + max(kit.tally) - tally}}
+    Notch: {for: kit, needs: kind = "Bow", set: {tally: tally + 1}}
+sample: {calling: Old hand, kit: {Knife: {}, Sling: {kind: Bow, tally: 5}}}
+"""
+
+
+def test_a_choice_is_compared_with_a_word_on_the_sheet_in_a_row_and_in_the_rule():
+    player = Player(WORDS)
+    player.tap("Swing", [1], [1], stance="Wild")
+    assert player["tally"] == 4
+    assert player.tile("Notch: Knife").barred == "You cannot do this while Kind is Blade."
+    player.tap("Notch: Sling")
+    assert (player["kit/2/tally"], player["tally"]) == (6, 4)
+    assert [each.target.key for each in player.board().targets(player.tile("Hone"))] == ["kit/1"]
+    assert "Old hand" in str(refusal(Player, WORDS.replace("old HAND", "Cook")))

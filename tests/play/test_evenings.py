@@ -83,6 +83,13 @@ def test_a_fight_against_several_foes(moss):
     assert not {"alarm", f"{wolf}/hp"} & moss.record["fields"].keys()
 
 
+def test_a_move_plays_a_contest_through(moss):
+    foe = moss.do("add", group="foes")["added"]
+    fought = moss.tap("Fight/Brawl", "6 1 6")
+    assert (fought["outcome"], moss["guard"], moss[f"{foe}/hp"], moss["alarm"]) == ("You stand", 2, 0, 3)
+    assert fought["entry"]["luck"]["chance"] == round(72 / 81, 4)  # two good blows come before three bad ones
+
+
 def test_turns_go_round_and_pass_on_from_whoever_has_gone(moss):
     for name, quick in (("Troll", "4"), ("Wolf", "14")):
         row = moss.do("add", group="foes")["added"]

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from roller.declared.located import map_of, mistake, text_of
-from roller.declared.rule import HouseRule
 from roller.declared.sheet.book import RolledText, SheetBook, as_text
 from roller.declared.sheet.field import Field
-from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint, named_field, named_value, nearest_value
+from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint, named_field, named_value
 from roller.declared.sheet.scope import Scope, column_of
 from roller.dice.scanner import DASHES
 from roller.mechanics.inputs import Input, Numeric
@@ -32,7 +31,7 @@ class NewValue:
             )
         if field.is_list:
             raise mistake(written, f"{name} is a list, which a move cannot change. Add a row with add: {{{name}: …}}.")
-        self.field, self.of_rule = field, set[str]()
+        self.field = field
         self.fixed: Any = None
         self.text: RolledText | None = None
         self.formula: SheetFormula | None = None
@@ -54,7 +53,7 @@ class NewValue:
             return
         self.source = None
         if self.fixed is None:
-            self._read_formula(written, scope, rule)
+            self.formula = SheetFormula(written, name, scope, rule)
 
     def write(self, holder: Holder, view: Viewpoint, table: Tabletop, rolled: Mapping[str, int]) -> Any:
         """Gives the value that was wanted, which the field's range may have cut short."""
@@ -65,23 +64,10 @@ class NewValue:
             write_text(holder, name, view.shown(self.source), table)
         else:
             if self.formula:
-                number = view.value(
-                    self.formula, table, self.field.spec.label, {each: rolled[each] for each in self.of_rule}
-                )
-                wanted = number if isinstance(self.field.spec, Numeric) else nearest_value(number, self.field.input)
+                number = view.value(self.formula, table, self.field.spec.label, rolled)
+                wanted = number if isinstance(self.field.spec, Numeric) else self.field.input.nearest(number)
             holder.put(name, wanted)
         return holder[name] if wanted is None else wanted
-
-    def _read_formula(self, written: object, scope: Scope, rule: Mechanic | None) -> None:
-        steps, inputs, pools = (
-            (rule.step_names, rule.inputs, rule.pool_names) if isinstance(rule, HouseRule) else ((), (), ())
-        )
-        taken = {known.lower() for known in scope.visible}
-        of_rule = {each for each in (*steps, *inputs) if each.lower() not in taken}
-        self.formula = SheetFormula(written, self.field.name, scope, of_rule, of_rule.intersection(pools))
-        self.of_rule = of_rule & self.formula.formula.names
-        for twin in {step.lower() for step in steps} & {used.lower() for used in self.formula.references}:
-            raise mistake(written, f"{twin} names both a field and a step of this move's rule. Rename the step.")
 
 
 class FieldChange:

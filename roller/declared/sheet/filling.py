@@ -4,7 +4,7 @@ from typing import Any
 
 from roller.declared.inputs import HouseInput
 from roller.declared.located import mistake
-from roller.declared.sheet.formulas import SheetFormula, Viewpoint, named_field, named_value, nearest_value
+from roller.declared.sheet.formulas import SheetFormula, Viewpoint, named_field, named_value
 from roller.declared.sheet.scope import Reference, Scope
 from roller.errors import unknown
 from roller.mechanics.inputs import Choice, Numeric, read_number
@@ -31,13 +31,16 @@ class Filling:
             if isinstance(spec, Choice) and _words(spec) <= _words(target.spec):
                 self.same_choices = found
                 return
+            if not target.numbers:
+                fix = f"Write {target.spec.accepts()}, or name a field that has only those."
+                raise mistake(written, f"{name} takes one of its choices. {fix}")
         self.formula = SheetFormula(written, name, scope).without_dice(f"The input {name}")
-        if isinstance(target.spec, Choice) and not target.numbers:
-            raise mistake(written, f"{name} takes one of its choices. Write {target.spec.accepts()}.")
 
     @property
     def references(self) -> list[Reference]:
-        return [*self.formula.references.values()] if self.formula else [*filter(None, [self.same_choices])]
+        if not self.formula:
+            return [*filter(None, [self.same_choices])]
+        return [*self.formula.references.values(), *self.formula.compared.values()]
 
     def value(self, view: Viewpoint) -> tuple[Any, str]:
         """With a remark if the rule does not reach that far."""
@@ -46,7 +49,7 @@ class Filling:
         if not self.formula:
             return self.fixed, ""
         spec, number = self.target.spec, view.value(self.formula)
-        value = nearest_value(number, self.target)
+        value = self.target.nearest(number)
         if (isinstance(spec, Numeric) or self.target.numbers) and self.target.number(value) != number:
             return (
                 value,

@@ -1,17 +1,19 @@
 """A sheet's formulas, and what a character's fields are worth in them."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
 from roller.declared.formula import Formula
 from roller.declared.inputs import HouseInput
 from roller.declared.located import mistake, text_of
+from roller.declared.rule import HouseRule
 from roller.declared.sheet.field import Field
 from roller.declared.sheet.scope import TARGET, Reference, Scope, column_of, namesake
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Flag, Numeric
+from roller.mechanics.inputs import Numeric
+from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.character import Character, Row
 
@@ -29,27 +31,36 @@ _NAMING = re.compile(
 
 
 class SheetFormula:
-    """A formula over fields. `others` are the names that it may use apart from them: a rule's steps and inputs."""
+    """A formula over fields and, in a move, over what a roll of its `rule` leaves behind. A field hides a namesake.
 
-    def __init__(
-        self, written: object, what: str, scope: Scope, others: Collection[str] = (), pools: Collection[str] = ()
-    ) -> None:
+    `references` are the fields whose number it uses, `compared` those whose word, and `of_rule` the rule's names.
+    """
+
+    def __init__(self, written: object, what: str, scope: Scope, rule: Mechanic | None = None) -> None:
         self.written = text = text_of(written, what)
         self.what = what
         known = {name: Reference(field) for name, field in scope.visible.items()}
-        words = {name.lower() for name in (*known, *others)}
+        steps, others, pools, their_words = _names_of(rule, {name.lower() for name in known})
+        named = {name.lower() for name in (*known, *others, *their_words)}
         for found in _NAMING.finditer(text):
             if found["total"] and (found["column"] or found["rows"].lower() not in map(str.lower, pools)):
                 known[found[0]] = _total(found["total"].lower(), found["rows"], found["column"], scope, text)
             elif found["name"] and "." in found["name"]:
                 known[found[0]] = scope.find(found[0], text)
-            elif found["name"] and found[0].lower() not in words:
+            elif found["name"] and found[0].lower() not in named:
                 if found[0].lower() == "sum" and text[found.end() :].lstrip().startswith("("):
                     fix = "as in sum(items.slots). For more, give each row a field with is, and sum that"
                     raise mistake(text, f"sum takes one field of a list, {fix}.")
                 scope.refuse_a_known_slip(found[0], text)
-        self.formula = Formula(text, [*known, *others], pools, what, under="fields")
+        words = {name: each.field.input.words for name, each in known.items() if each.through not in _TOTALS}
+        words = {name: some for name, some in words.items() if some}
+        numbers = [name for name, each in known.items() if each.field.is_number or name not in words]
+        self.formula = Formula(text, [*numbers, *others], pools, what, under="fields", words=words | their_words)
         self.references = {name: known[name] for name in sorted(self.formula.names - {*others})}
+        self.compared = {name: known[name] for name in sorted(self.formula.compared - {*their_words})}
+        self.of_rule = self.formula.names & {*others}
+        for twin in {step.lower() for step in steps} & {used.lower() for used in (*self.references, *self.compared)}:
+            raise mistake(text, f"{twin} names both a field and a step of this move's rule. Rename the step.")
         for name, (field, through) in self.references.items():
             if not field.is_number and not (field.is_list and through == "count"):
                 kind, fix = (
@@ -64,6 +75,18 @@ class SheetFormula:
             message = f"{what or self.what} cannot throw dice or ask a question. Do that in a rule, or under set."
             raise mistake(self.written, message)
         return self
+
+
+def _names_of(
+    rule: Mechanic | None, hidden: Collection[str]
+) -> tuple[Sequence[str], list[str], list[str], dict[str, list[str]]]:
+    """A rule's steps, and of its names that are not `hidden`: the numbers, the pools, and those that have words."""
+    if not isinstance(rule, HouseRule):
+        return (), [], [], {}
+    inputs = (name for name, each in rule.house_inputs.items() if each.is_number)
+    numbers = [name for name in (*rule.step_names, *inputs) if name.lower() not in hidden]
+    words = {name: some for name, some in rule.words.items() if name.lower() not in hidden}
+    return rule.step_names, numbers, [name for name in rule.pool_names if name in numbers], words
 
 
 def _total(function: str, name: str, column: str | None, scope: Scope, where: object) -> Reference:
@@ -108,7 +131,8 @@ class Viewpoint:
     ) -> int:
         """`rolled` holds a rule's steps and inputs. At a `table`, its dice add a line under `label`."""
         names = {**(rolled or {}), **{name: self.number(each) for name, each in formula.references.items()}}
-        if abs(value := formula.formula.value(names, table, label)) > _LARGEST:
+        words = {name: self.stored(each) for name, each in formula.compared.items()}
+        if abs(value := formula.formula.value(names, table, label, words)) > _LARGEST:
             raise RollerError(f"{formula.what} comes to more than {_LARGEST:,}, which is the limit.")
         return value
 
@@ -162,13 +186,3 @@ def named_field(written: object, scope: Scope) -> Reference | None:
     if isinstance(written, str) and re.fullmatch(rf"{TARGET}\.{_WORD}", written, re.IGNORECASE):
         return scope.find(written)
     return Reference(field) if isinstance(written, str) and (field := namesake(written, scope.visible)) else None
-
-
-def nearest_value(number: int, target: HouseInput) -> Any:
-    """The value of a field or an input that comes closest to a number."""
-    spec, numbers = target.spec, target.numbers
-    if numbers:
-        return min(numbers, key=lambda choice: abs(numbers[choice] - number))
-    if isinstance(spec, Numeric):
-        return max(spec.low, min(number, spec.high))
-    return number != 0 if isinstance(spec, Flag) else str(number)

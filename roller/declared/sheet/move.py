@@ -73,14 +73,18 @@ class Move:
                 f"{row_name(view.target)}'s {reference.field.spec.label}" if view.target and "(" not in name else name
             )
 
-        states = " and ".join(f"{label(*each)} is {view.shown(each[1])}" for each in self.needs.references.items())
+        states = " and ".join(
+            f"{label(*each)} is {view.shown(each[1])}" for each in (self.needs.references | self.needs.compared).items()
+        )
         return f"You cannot do this while {states}." if states else "You cannot do this now."
 
     def charges_for(self, name: str) -> bool:
         """Whether this input is a yes or no that the move changes a field for. It must not stay ticked by accident."""
         effects = chain(self.always, *(some for _, some in self.after))
         is_flag = self.rule is not None and isinstance(self.rule.inputs[name], Flag)
-        return is_flag and any(name in value.of_rule for effect in effects for value in effect.values)
+        return is_flag and any(
+            name in each.formula.of_rule for effect in effects for each in effect.values if each.formula
+        )
 
     def play(self, turn: Turn, view: Viewpoint, call: Call | None) -> None:
         table, effects, rolled = turn.table, list(self.always), {}
