@@ -32,7 +32,7 @@ class Book:
             free = name if name in self.listings and name not in sources else slugs.unique(slug(name))
             paths = [path for path in self.vault.games[name] if not self.vault.is_private(path)]
             sources[free] = source = self.source_of(free, name, paths, games)
-            self.listings[free] = Listing(cache(source.game), source.sheet)
+            self.listings[free] = Listing(cache(source.game), source.sheet, source.written_rule)
         if HOUSE_RULES in self.listings:
             self.listings[HOUSE_RULES] = self.listings.pop(HOUSE_RULES)
         return sources

@@ -18,6 +18,7 @@ from roller.declared.names import Namesakes
 from roller.declared.rule import rule_name
 from roller.games import built_in
 from roller.mechanics.game import Game
+from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Sheet
 from roller.play.catalogue import Catalogue
 
@@ -98,6 +99,9 @@ class GameSource:
         written = {name: block.settings for name, block in self.rule_blocks.items()}
         return WrittenRules(self.slug, written, self.games, lambda name: self.rule_blocks[name].located())
 
+    def written_rule(self, name: str) -> Mechanic | None:
+        return self.rules.own(name)
+
     def _calculator(self, name: str) -> Calculator:
         """A rule that has been tried across its inputs, with its examples replayed."""
         rule, block = self.rules.rule(name), self.rule_blocks[name]
@@ -105,8 +109,15 @@ class GameSource:
             return read_calculator(block.written, self.games, {}, rule)
 
     def game(self) -> Game:
-        for name in self.rule_blocks:
-            self.calculator(name)
+        rulings = dict(self.ours.rulings) if self.ours else {}
+        for name, block in self.rule_blocks.items():
+            for key, spec in self.calculator(name).mechanic.inputs.items():
+                first = rulings.setdefault(key, spec) if spec.ruling and not spec.ruling_of else spec
+                if (first.accepts(), first.default) != (spec.accepts(), spec.default):
+                    cause = (
+                        f"The ruling {key} has another range or default elsewhere in this game, and can have only one."
+                    )
+                    raise MistakeError(block.file, _line(block), f"{cause} Make them alike, or rename one.")
         return game_of(self.title, self.rules, self.pitch)
 
     @cached_property

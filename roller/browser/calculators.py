@@ -51,6 +51,12 @@ class CalculatorRollRequest(Subject, RollUnderWay, total=False):
     example: bool
 
 
+class OddsRequest(Subject, total=False):
+    """With `sides`, which is two subjects as JSON, it asks what differs between them."""
+
+    sides: str
+
+
 class CalculatorReply(RollReply, total=False):
     """With odds come their `detail` and, for real dice, a `hint` and their `order`."""
 
@@ -88,8 +94,10 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
     return at_table(request, play, asking=not request.get("example"))
 
 
-def odds(request: Subject, site: Site) -> CalculatorReply:
+def odds(request: OddsRequest, site: Site) -> CalculatorReply:
     """A rule without dice has an answer instead of odds."""
+    if "sides" in request:
+        return _before_and_after(request, site)
     mechanic, values = _subject(request, site)
     if not mechanic.uses_dice:
         answer = mechanic.roll(values)
@@ -101,7 +109,7 @@ def odds(request: Subject, site: Site) -> CalculatorReply:
     return {"html": odds_html(mechanic, found), "detail": detail, "hint": hint, "order": order}
 
 
-def rehearse(request: Subject, site: Site) -> CalculatorReply:
+def rehearse(request: OddsRequest, site: Site) -> CalculatorReply:
     """A rule's first odds pay for its imports and parsing, so the page asks briefly before the reader does."""
     with Budget(seconds=_REHEARSAL):
         odds(request, site)
@@ -122,6 +130,15 @@ def cost(request: Subject, site: Site) -> CalculatorReply:
 
     with phone_budget():
         return {"html": cost_html(*_subject(request, site), site.rulings)}
+
+
+def _before_and_after(request: OddsRequest, site: Site) -> CalculatorReply:
+    from roller.views.before_after import BeforeAndAfter
+
+    before, after = (_subject(side, site)[0] for side in json.loads(request["sides"]))
+    pair = BeforeAndAfter(before, after, site.rulings)
+    with phone_budget():
+        return {"html": pair.html(read_fields(pair.inputs | pair.chart_inputs, request.get("inputs", {})))}
 
 
 def _subject(request: Subject, site: Site) -> tuple[Mechanic, Values]:

@@ -35,7 +35,11 @@ class Calculator(NamedTuple):
 
 
 def read_calculator(
-    block: object, games: Catalogue, rulings: Rulings, built: rule.HouseRule | None = None
+    block: object,
+    games: Catalogue,
+    rulings: Rulings,
+    built: rule.HouseRule | None = None,
+    find_rule: rule.FindRule | None = None,
 ) -> Calculator:
     """`built` is the rule that the block defines, if its game has made that already."""
     check_indentation(block)
@@ -53,7 +57,7 @@ def read_calculator(
             mechanic.title = str(text_of(settings["title"], "title"))
         given = _inputs(mechanic, settings.get("inputs", ""))
     else:
-        mechanic = built or rule.HouseRule(settings, find_rule=games.mechanic)
+        mechanic = built or rule.HouseRule(settings, find_rule=find_rule or games.mechanic)
         check_reach(mechanic)
     values = mechanic.read(given, rulings)
     if not isinstance(written_examples, list):

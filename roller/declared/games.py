@@ -7,8 +7,11 @@ from copy import copy
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
+from roller.declared.names import slug as dashed
+from roller.errors import unknown
 from roller.games import built_in
 from roller.mechanics.game import Game
+from roller.mechanics.mechanic import Mechanic
 from roller.play.catalogue import Catalogue, Listing
 
 if TYPE_CHECKING:  # a page with no sheet need not wait for these imports
@@ -42,11 +45,30 @@ class WrittenRules:
         self.slug, self.written, self.games, self.located = slug, written, games, located
         self.rule = cache(self._build)
 
+    def own(self, name: str) -> Mechanic | None:
+        return next((self.rule(each) for each in (name, dashed(name)) if each in self.written), None)
+
+    def find(self, name: str) -> Mechanic:
+        """The rule that a step names. On no site, our rules answer to any folder's name, and others' to none."""
+        game, short = self.games.parts_of(name)
+        game = game if "." in name else self.slug
+        if ours := built_in().game(game).mechanics.get(short) if game in built_in().slugs else None:
+            return ours
+        if (game == self.slug or not self.slug) and (own := self.own(short)):
+            return own
+        if game != self.slug or not self.slug:
+            for listing in (each for slug, each in self.games.listings.items() if game in (slug, "")):
+                if found := listing.written_rule(short):
+                    return found
+        if game != self.slug:
+            return self.games.mechanic(name)
+        raise unknown("rule", name, self.written)
+
     def _build(self, name: str) -> "HouseRule":
         from roller.declared.rule import HouseRule  # a built-in game's page need not wait for this import
 
         with self.located(name):
-            rule = HouseRule(self.written[name])
+            rule = HouseRule(self.written[name], find_rule=self.find)
         rule.id = f"{self.slug}.{name}" if self.slug else ""
         return rule
 
@@ -78,6 +100,6 @@ def games_from_json(text: str) -> Catalogue:
         return sheet_of(slug, written[slug]["sheet"], games, written[slug].get("tables"))
 
     for slug, game in written.items():
-        rules = partial(game_of, game["title"], WrittenRules(slug, game["rules"], games))
-        listings[slug] = Listing(cache(rules), cache(partial(sheet, slug)))
+        rules = WrittenRules(slug, game["rules"], games)
+        listings[slug] = Listing(cache(partial(game_of, game["title"], rules)), cache(partial(sheet, slug)), rules.own)
     return games

@@ -1,6 +1,5 @@
 """Tries a rule across its inputs, for mistakes that only some numbers or some dice bring out."""
 
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, product
@@ -40,7 +39,7 @@ def check_reach(rule: HouseRule) -> None:
 
     `mkdocs serve` and the workbench meet the same rules again after each edit, so a pass is remembered.
     """
-    if (key := _fingerprint(rule)) not in _passed:
+    if (key := rule.as_json) not in _passed:
         if len(_passed) == _MOST_REMEMBERED:
             _passed.clear()
         _passed[key] = _try_out(rule)
@@ -124,13 +123,6 @@ class _Tester:
 def _effort(probe: Program, table: Tabletop) -> int:
     """In throws. A contest takes its time over its many lines, whatever its dice."""
     return len(table.faces.used) + 100 * len(table.steps) * bool(probe.contest)
-
-
-def _fingerprint(rule: HouseRule) -> str:
-    used = (step.rule for step in rule.rule_steps.values())
-    return json.dumps(rule.written) + "".join(
-        _fingerprint(each) if isinstance(each, HouseRule) else each.id for each in used
-    )
 
 
 def _part_at(rule: HouseRule, line: int | None) -> str:

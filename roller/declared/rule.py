@@ -53,14 +53,23 @@ MAX_ALSO = 20
 MAX_DEPTH = 10
 MAX_SIZE = 1000
 
+_USED = "rules used"
 _SPACED_TRIGGER = re.compile(r"\s!=|!\s+[<>=]")
 _unfinished: ContextVar[tuple[tuple[Values, str], ...]] = ContextVar("unfinished rules", default=())
 
 
 @lru_cache(maxsize=64)
 def rule_from_json(text: str, game: str = "") -> "HouseRule":
-    """The rule is shared, so nothing may change it."""
-    return HouseRule(json.loads(text), game)
+    """Takes a rule's `as_json`. The rule is shared, so nothing may change it."""
+    written = json.loads(text)
+    used = written.pop(_USED, {}) if isinstance(written, dict) else {}
+    return HouseRule(written, game, lambda name: _used_rule(used.get(name, name)))
+
+
+def _used_rule(carried: str | list[str]) -> Mechanic:
+    return (
+        built_in().mechanic(carried) if isinstance(carried, str) else rule_from_json(json.dumps(carried[0]), carried[1])
+    )
 
 
 def rule_name(written: object) -> str:
@@ -136,6 +145,17 @@ class HouseRule(Mechanic):
             uses_dice=any(is_random(step.expression.whole) for step in self.program.definitions),
             also=list(dict.fromkeys(label for label, _ in self._also)),
         )
+
+    @property
+    def as_json(self) -> str:
+        """With the rules that it uses, so that a calculator or a line of the log can roll it on its own."""
+        used = {
+            step.named: [json.loads(step.rule.as_json), step.rule.game]
+            if isinstance(step.rule, HouseRule)
+            else step.rule.id
+            for step in {step.named: step for step in self.rule_steps.values()}.values()
+        }
+        return json.dumps(self.written | {_USED: used} if used else self.written)
 
     @cached_property
     def size(self) -> int:
@@ -261,8 +281,9 @@ def _being_built(settings: Values, name: str) -> Iterator[None]:
     chain = [*_unfinished.get(), (settings, name)]
     names = [each for _, each in chain[[each for each, _ in chain].index(settings) :]]
     if len(names) > 1:
+        line = getattr(settings.get("steps"), "line", None)
         cause = f"A rule cannot reach itself, as this does: {' → '.join(names)}."
-        raise RollerError(f"{cause} To go on until something happens, write a contest, with until.")
+        raise RollerError(f"{cause} To go on until something happens, write a contest, with until.", line=line)
     if len(chain) > MAX_DEPTH:
         raise RollerError(f"The limit is {MAX_DEPTH} rules, each inside the last. Join some of them.")
     token = _unfinished.set(tuple(chain))

@@ -33,10 +33,12 @@ class RuleStep:
         settings = settings_of(written, f"The step {name}", ("rule", "inputs"), "{rule: action}")
         if "rule" not in settings:
             raise mistake(written, f"The step {name} names no rule. Write {{rule: action}}, or put its dice in quotes.")
-        named = text_of(settings["rule"], "rule")
+        self.named = named = text_of(settings["rule"], "rule")
         try:
             self.rule = rule = find_rule(named)
         except RollerError as error:
+            if hasattr(error, "file"):  # a mistake in the other rule, which has been given its own place
+                raise
             raise mistake(named, str(error)) from None
         self.label, self.uses_dice, self.is_summed = label_of(name), rule.uses_dice, True
         keys = [key for key, label in rule.outcomes.items() if bare(key) != bare(label)]

@@ -21,6 +21,7 @@ class Listing(NamedTuple):
 
     game: Callable[[], Game]
     sheet: Callable[[], "Sheet | None"] = lambda: None
+    written_rule: Callable[[str], Mechanic | None] = lambda _: None  # without building the game's others
 
 
 class Catalogue:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from roller.book.blocks import Block
@@ -19,6 +20,7 @@ from roller.site import play_parts, shelf
 from roller.site.label_links import with_label_links
 from roller.site.page import PageContext
 from roller.site.starting_points import starting_points
+from roller.views.before_after_card import PART, before_after_block
 from roller.views.calculator import block_html
 from roller.views.discord import discord_html
 from roller.views.explorer import explorer_html
@@ -45,7 +47,7 @@ def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html 
         if calculator := page.book.calculator(block):
             calculator = calculator._replace(values=calculator.mechanic.read({}, rulings))
         else:
-            calculator = read_calculator(block.written, page.settings.games, rulings)
+            calculator = read_calculator(block.written, page.settings.games, rulings, None, partial(_rule_named, page))
         mechanic = calculator.mechanic
         for note in mechanic.notes if isinstance(mechanic, HouseRule) and named is None else ():
             page.warn(Cause.RULE, block.line + 1, note)
@@ -95,6 +97,12 @@ def _dice(_: PageContext, subject: Any) -> Html:
         raise mistake(subject, str(error)) from None
 
 
+def _rule_named(page: PageContext, name: str) -> Mechanic:
+    """Outside a game's folder, the page's own rules stand in for a game's."""
+    source = page.book.source_at(page.path) or page.book.source_of("", "", [page.path], page.settings.games)
+    return source.rules.find(name)
+
+
 def _mechanics(page: PageContext, _: Any) -> Html:
     def inputs(mechanic: Mechanic) -> Html:
         rows = (row(h("code", f"{name}={default}"), about) for name, default, about in input_rows(mechanic))
@@ -122,6 +130,7 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "log": lambda page, _: log_html(),
     "backup": lambda page, _: backup_html(),
     "discord": lambda page, _: discord_html(),
+    PART: lambda page, of: before_after_block(page.unique(PART), of, partial(_rule_named, page), page.settings.rulings),
     "dice-charts": _dice,
     "first-check": lambda page, _: shelf.first_check(_published(page), page),
     "games": lambda page, _: shelf.cards(_shelved(page)),

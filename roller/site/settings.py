@@ -6,10 +6,10 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from roller.book.diagnostics import MistakeError
 from roller.declared.names import slug
 from roller.errors import RollerError, unknown
-from roller.games import built_in
-from roller.mechanics.inputs import Flag, Rulings
+from roller.mechanics.inputs import Flag, Input, Rulings
 from roller.play.catalogue import Catalogue
 from roller.site.config_file import ROLLER, ConfigFile
 
@@ -61,6 +61,8 @@ class _Reader:
                         raise unknown("setting", name, readers)
                     if value is not None:
                         settings[name] = readers[name](value)
+        except MistakeError:  # in a game that a ruling belongs to
+            raise
         except RollerError as error:
             raise self.file.mistake(self.file.line_of(*self.path), str(error)) from None
         return Settings(self.games, settings.pop("games", self.games.slugs), **settings)
@@ -82,21 +84,25 @@ class _Reader:
         return [each for each in published if published[each]] + [each for each in others if each not in published]
 
     def _rulings(self, written: object) -> Rulings:
-        games = built_in().games()  # only a rule in Python has rulings
-        known = {f"{game.slug}.{name}": spec for game in games for name, spec in game.rulings.items()}
         rulings: dict[str, dict[str, Any]] = {}
         for full, value in self._flattened(written):
-            if full not in known:
-                raise unknown("ruling", full, known)
-            game, _, name = full.partition(".")
+            game, name, spec = self._ruling(full)
             if name in rulings.get(game, {}):
                 raise RollerError(f'"{full}" is here twice. Keep just one of them.')
             if _HINT in str(value):
                 example = str(value).partition(_HINT)[2].strip()
                 raise RollerError(f"Only the value goes after the colon. Write, for example, {full}: {example}")
             if str(value).lower() != _OURS:
-                rulings.setdefault(game, {})[name] = known[full].read(name, value)
+                rulings.setdefault(game, {})[name] = spec.read(name, value)
         return rulings
+
+    def _ruling(self, full: str) -> tuple[str, str, Input]:
+        """Its game and its name, as they are spelled there."""
+        game, short = self.games.parts_of(full)
+        for name, spec in self.games.game(game).rulings.items() if game in self.games.slugs else ():
+            if name.lower() == short:
+                return game, name, spec
+        raise unknown("ruling", full, [f"{each.slug}.{name}" for each in self.games.games() for name in each.rulings])
 
     def _flattened(self, written: object, prefix: str = "") -> Iterator[tuple[str, Any]]:
         """`dread.overkill_rescues: no`, or the same nested under `dread:`."""

@@ -88,7 +88,7 @@ def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
         content,
         id=identity,
         mechanic=mechanic.id or None,
-        data_rule=json.dumps(mechanic.written) if isinstance(mechanic, HouseRule) else None,
+        data_rule=mechanic.as_json if isinstance(mechanic, HouseRule) else None,
         role="group",
         aria_label=f"Calculator: {mechanic.title}",
     )

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
 from typing import NamedTuple
 
 from roller.book.blocks import Block
@@ -18,7 +19,9 @@ from roller.declared.draft import SLUG, Draft
 from roller.declared.names import slug
 from roller.errors import RollerError
 from roller.mechanics.inputs import Rulings
+from roller.mechanics.mechanic import Mechanic
 from roller.play.catalogue import Catalogue
+from roller.views.before_after_card import PART, before_after_block, before_after_card
 from roller.views.calculator import block_html
 from roller.views.markup import Html, h, join
 from roller.views.play import preview_html
@@ -27,7 +30,7 @@ from roller.views.tables import table_html
 MAX_CHARACTERS = 200_000
 MAX_BLOCKS = 50
 
-_BLOCK_KEY = re.compile(r"^\s*(?:inputs|steps|roll|outcomes|mechanic|sheet|fields|moves):", re.MULTILINE)
+_BLOCK_KEY = re.compile(r"^\s*(?:inputs|steps|roll|outcomes|mechanic|sheet|fields|moves|until|show):", re.MULTILINE)
 _PATH = "draft.md"
 
 Allowance = Callable[[], AbstractContextManager[object]]
@@ -99,6 +102,8 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
         with allowance(), part.located():
             if part.kind == "sheet":
                 yield preview_html(draft.sheet(SLUG), rulings, draft.source)
+            elif part.says("show") == PART:
+                yield before_after_block(f"trial-{number}", part.says("of"), partial(_compared, source), rulings)
             elif part.kind == "part":
                 yield h("p.r-note", f"The part “{part.title}” is checked and drawn only when the site is built.")
             else:
@@ -107,6 +112,18 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
                 )
                 yield block_html("trial" if number == 1 else f"trial-{number}", calculator)
                 yield join(h("p.r-note", note) for note in getattr(calculator.mechanic, "notes", ()))
+    rules = [source.rules.rule(name) for name in source.rule_blocks]
+    if len(rules) == len(blocks) == 2 and not any(rule.rule_steps for rule in rules):
+        with allowance(), suppress(RollerError):  # nobody asked, so two rules that cannot be compared are no mistake
+            if rules[0].outcomes.keys() & rules[1].outcomes.keys() or not (rules[0].outcomes or rules[1].outcomes):
+                yield before_after_card("trial-both", rules[0], rules[1], rulings)
+
+
+def _compared(source: GameSource, name: str) -> Mechanic:
+    """A rule named with its game is the published one, so that a draft of it can be set against it."""
+    with suppress(RollerError):
+        return source.games.mechanic(name) if "." in name else source.rules.find(name)
+    return source.rules.find(name)
 
 
 def _as_file(title: str, block: str) -> str:

@@ -138,3 +138,16 @@ def test_links_carry_a_set_up_and_a_gms_leaves_stats_alone(reader):
         expect(check.get_by_role("status")).to_be_empty()
     fill(check, difficulty=15)
     expect(reader.page).to_have_url(re.compile("difficulty=15"))
+
+
+def test_a_contest_and_a_before_and_after_answer_in_the_page(reader):
+    page = reader.open("guide/starting-points/").page
+    duel = page.locator("roller-widget", has_text="Fight to the finish")
+    assert duel.bounding_box()["height"] < 740 / 2
+    fill(duel, your_hp=40, their_hp=60)
+    expect(duel.locator(".r-chances")).to_contain_text("You win76.4%")
+    story = reader.roll(duel, their_hp=9, faces="13 2 20 4 13 7")
+    expect(story.locator("summary")).to_have_text(["Round 1 You 40 → 35, Foe 9 → 5", "Round 2 Foe 5 → 0"])
+    both = page.locator(".r-versus")
+    fill(both, stat=0)
+    expect(both.locator("tbody tr").first).to_have_text("It works16.7%35.6%+19.0")

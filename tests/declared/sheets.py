@@ -28,6 +28,18 @@ also:
   matches(challenge) = 2: Match
 wins: [Strong hit, Weak hit]
 """,
+    "brawl": """
+inputs:
+  hp: {min: 1, max: 9, default: 3}
+  mood: {choices: [Calm, Angry]}
+start: {you: hp, foe: 2}
+steps: {blow: d6}
+next: {foe: foe - (blow > 3), you: you - (blow < 3)}
+until: you = 0 or foe = 0
+outcomes: {foe = 0: Won, otherwise: Lost}
+wins: Won
+""",
+    "gamble": "steps:\n  try: {rule: action}",
     "dash": "inputs: {strain: no, downhill: no}\nroll: d6 + strain + downhill",
     "swing": """
 inputs:

@@ -194,3 +194,33 @@ def test_a_choice_is_compared_with_a_word_on_the_sheet_in_a_row_and_in_the_rule(
     assert (player["kit/2/tally"], player["tally"]) == (6, 4)
     assert [each.target.key for each in player.board().targets(player.tile("Hone"))] == ["kit/1"]
     assert "Old hand" in str(refusal(Player, WORDS.replace("old HAND", "Cook")))
+
+
+BRAWLER = """\
+sheet: Brawler
+fields:
+  Stats:
+    health: {track: 5, default: 3}
+    tired: {min: 0, max: 20, default: 0}
+    temper: {choices: [Calm, Angry], default: Angry}
+    fury: {is: 2 * (temper = "angry")}
+    pack: {rows: {kind: {choices: [Food, Tool]}, meals: {is: kind = "Food"}}}
+moves:
+  Act:
+    Brawl:
+      rule: brawl
+      inputs: {hp: health, mood: temper}
+      set: {health: you, tired: rounds + 10 * (mood = "Angry") + fury}
+    Gamble: {rule: gamble, set: {tired: try = "Miss"}}
+    Meditate: {needs: temper != "Angry", set: {tired: 0}}
+"""
+
+
+def test_a_move_plays_a_contest_and_uses_its_last_tallies_and_words():
+    player = Player(BRAWLER)
+    assert "Round 2: Foe 2 → 1" in player.tap("Brawl", [1, 6, 3, 4])
+    assert (player["health"], player["tired"]) == (2, 16)
+    player.tap("Gamble", [1, 9, 9])
+    assert player["tired"] == 1
+    assert player.tile("Meditate").barred == "You cannot do this while Temper is Angry."
+    assert 'It can be "Calm" or "Angry"' in str(refusal(Player, BRAWLER.replace('!= "Angry"', '!= "Cross"')))

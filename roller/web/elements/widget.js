@@ -92,11 +92,11 @@ export class Widget extends LiveElement {
   /**
    * @template {"roll" | "odds" | "rehearse" | "sweep" | "cost"} Name
    * @param {Name} op
-   * @returns {{op: Name} & Subject}
+   * @returns {{op: Name} & OddsRequest}
    */
   #request(op, fields = INPUTS) {
     const mechanic = this.getAttribute("mechanic") ?? undefined;
-    return { op, mechanic, rule: this.dataset.rule, inputs: readValues(this, fields) };
+    return { op, mechanic, rule: this.dataset.rule, sides: this.dataset.sides, inputs: readValues(this, fields) };
   }
 
   /** @param {HTMLElement} button Its dice go straight to Python, so that the next Roll is the reader's own. */

@@ -25,10 +25,19 @@ interface CalculatorRollRequest {
   example?: boolean;
 }
 
+interface OddsRequest {
+  mechanic?: string;
+  rule?: string | Record<string, unknown>;
+  dice?: string;
+  field?: string;
+  inputs?: Record<string, string>;
+  sides?: string;
+}
+
 interface Operations {
   "roll": { request: CalculatorRollRequest; reply: CalculatorReply };
-  "odds": { request: Subject; reply: CalculatorReply };
-  "rehearse": { request: Subject; reply: CalculatorReply };
+  "odds": { request: OddsRequest; reply: CalculatorReply };
+  "rehearse": { request: OddsRequest; reply: CalculatorReply };
   "sweep": { request: Subject; reply: CalculatorReply };
   "cost": { request: Subject; reply: CalculatorReply };
 }

@@ -1,0 +1,155 @@
+"""Two rules side by side on shared inputs: what a house rule changes."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from roller.declared.sentence import plain_text
+from roller.dice.budget import LIMIT, Budget, OverBudgetError, at_most
+from roller.errors import RollerError
+from roller.mechanics.inputs import Choice, Input, Numeric, Rulings, Values
+from roller.mechanics.labels import short_names
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import Number
+from roller.mechanics.odds import Odds
+from roller.mechanics.percent import percent
+from roller.mechanics.sweep import sweep
+from roller.views.chart import likely_values, line_chart
+from roller.views.markup import Content, Html, h, join, row, table
+from roller.views.wording import decimal
+
+_SIDES = ("Before", "After")
+_ANY_SUCCESS = "Any success"
+# The dash keeps these names apart from any input's.
+OF, ACROSS = "chart-of", "chart-across"
+
+
+class BeforeAndAfter:
+    """Inputs of the same name are one of the `inputs`. A ruling is none of them: each rule keeps its own."""
+
+    def __init__(self, before: Mechanic, after: Mechanic, rulings: Rulings) -> None:
+        self.rules, self.rulings = (before, after), rulings
+        self.inputs: dict[str, Input] = {}
+        for rule in self.rules:
+            for name, default in rule.read({}, rulings).items():
+                if not (spec := rule.inputs[name]).ruling:
+                    own = replace(spec, default=default, default_under=None)
+                    self.inputs[name] = _shared(name, self.inputs[name], own) if name in self.inputs else own
+        self.labels: dict[str, str] = {}
+        for label in (label for rule in self.rules for label in _labels(rule)):
+            self.labels.setdefault(label.casefold(), label)
+        same_win = len({(*(rule.outcomes[name].casefold() for name in rule.wins),) for rule in self.rules}) == 1
+        if before.wins and after.wins and not (same_win and len(before.wins) == 1):
+            self.labels = {"": _ANY_SUCCESS} | self.labels
+        numbers = [(name, spec) for name, spec in self.inputs.items() if isinstance(spec, Numeric)]
+        across = {name: spec.label for name, spec in sorted(numbers, key=lambda each: not each[1].challenge)}
+        self.chart_inputs: dict[str, Input] = {}
+        if across and self.labels:
+            for name, label, options in ((OF, "Chart the chance of", self.labels), (ACROSS, "Across", across)):
+                self.chart_inputs[name] = Choice(label, options, default=next(iter(options)))
+
+    def html(self, given: Values) -> Html:
+        """The table of what differs, and the chart."""
+        chosen = {name: spec.default for name, spec in (self.inputs | self.chart_inputs).items()} | dict(given)
+        values = [
+            rule.read({name: chosen[name] for name, spec in rule.inputs.items() if not spec.ruling}, self.rulings)
+            for rule in self.rules
+        ]
+        with Budget():
+            odds = [rule.odds(each) for rule, each in zip(self.rules, values, strict=True)]
+            chart = self._across(values, chosen[OF], chosen[ACROSS]) if self.chart_inputs else _values_chart(odds)
+        rows = [self._row(key, odds) for key in self.labels]
+        if all(each.weights for each in odds):
+            averages = [each.average for each in odds]
+            name = " or ".join(dict.fromkeys(rule.value for rule in self.rules))
+            rows.append(row(f"{name}, on average", *map(decimal, averages), _change(averages[1] - averages[0], 2)))
+        names = zip(_SIDES, self.rules, strict=True)
+        legend = (h("li", f"{side}: {rule.title}", data_series=at) for at, (side, rule) in enumerate(names))
+        return join(
+            h("ul.r-legend", legend), table(["Outcome", *_SIDES, "Change"], rows, "The odds before and after"), chart
+        )
+
+    def _row(self, key: str, both: Sequence[Odds]) -> Html:
+        weights = [_weight(rule, odds, key) for rule, odds in zip(self.rules, both, strict=True)]
+        before, after = ((weight or 0) / odds.ways for weight, odds in zip(weights, both, strict=True))
+        cells = ("–" if weight is None else percent(weight, odds) for weight, odds in zip(weights, both, strict=True))
+        return row(self.labels[key], *cells, _change(100 * (after - before), 1))
+
+    def _across(self, values: Sequence[Values], key: str, name: str) -> Content:
+        spec = self.inputs[name]
+        assert isinstance(spec, Numeric)
+        curves: list[dict[Number, float] | float] = []
+        with suppress(OverBudgetError):
+            for rule, own in zip(self.rules, values, strict=True):
+                with at_most(LIMIT / 4):
+                    curves.append(_curve(rule, own, key, name))
+        swept = [curve for curve in curves if isinstance(curve, dict)]
+        if len(curves) < len(self.rules):
+            return h("p.r-note", "A chart of these is past the work budget. Try smaller numbers.")
+        shown = [n for n in swept[0] if spec.low <= n <= spec.high and all(n in curve for curve in swept)]
+        series = [
+            (at, [(number, curve[number] if isinstance(curve, dict) else curve) for number in shown])
+            for at, curve in enumerate(curves)
+        ]
+        title = f"{self.labels[key]}, by {spec.label}"
+        return line_chart(series, f"Chart of the chance of {title}"), h("p.r-summary.r-axis-name", title)
+
+
+def _shared(name: str, first: Input, second: Input) -> Input:
+    """An input that takes only what both do."""
+    if isinstance(first, Numeric) and isinstance(second, Numeric):
+        low, high = max(first.low, second.low), min(first.high, second.high)
+        if low <= high:
+            default, halves = min(max(first.default, low), high), first.halves and second.halves
+            return replace(first, low=low, high=high, default=default, halves=halves)
+    elif isinstance(first, Choice) and isinstance(second, Choice):
+        if options := {key: label for key, label in first.options.items() if _takes(second, key)}:
+            return replace(
+                first, options=options, default=first.default if first.default in options else next(iter(options))
+            )
+    elif type(first) is type(second):
+        return first
+    raise RollerError(f"Both rules have an input named {name}, but no value fits both. Rename one, or make them alike.")
+
+
+def _takes(spec: Input, value: Any) -> bool:
+    with suppress(RollerError):
+        return spec.parse(value) is not None
+    return False
+
+
+def _labels(rule: Mechanic) -> Mapping[str, str]:
+    """Its outcomes and its other labels by their short names, by which they are matched."""
+    short = short_names([*rule.outcomes.values(), *rule.also])
+    names = [*rule.outcomes.items(), *((label, label) for label in rule.also)]
+    return {plain_text(short[label]): name for name, label in names}
+
+
+def _weight(rule: Mechanic, odds: Odds, key: str) -> int | None:
+    """None if the rule has no such outcome."""
+    if not key:
+        return odds.weight_of(rule.wins)
+    name = next((name for label, name in _labels(rule).items() if label.casefold() == key), None)
+    return None if name is None else odds.weight_of([name]) if name in rule.outcomes else odds.also_weights.get(name, 0)
+
+
+def _curve(rule: Mechanic, values: Values, key: str, name: str) -> dict[Number, float] | float:
+    """One chance, if the rule does not have this input."""
+    rows = sweep(rule, values, name).rows if name in rule.inputs else {0: rule.odds(values)}
+    chances = {number: (_weight(rule, odds, key) or 0) / odds.ways for number, odds in rows.items()}
+    return chances if name in rule.inputs else chances[0]
+
+
+def _values_chart(both: Sequence[Odds]) -> Content:
+    if not all(odds.weights for odds in both):
+        return None
+    series = [(at, [(n, odds.weights[n] / odds.ways) for n in likely_values(odds)]) for at, odds in enumerate(both)]
+    return line_chart(series, "Chart of the chance of each value"), h("p.r-summary.r-axis-name", "Each value")
+
+
+def _change(difference: float, places: int) -> Html:
+    if abs(difference) < 1e-7:
+        return h("span", "none")
+    size = f"{abs(difference):.{places}f}"
+    return h("b", "+" if difference > 0 else "−", size if float(size) else f"<{10**-places}")
