@@ -7,17 +7,21 @@
    * @typedef {{location: string, title: string, text: string, tags?: string[], boost?: number}} Entry A page or section.
    * @typedef {{markup: string, words: string[]}} Passage
    * @typedef {{entry: Entry, title: Passage, names: Passage[], lines: Passage[], tags: Passage}} Section
+   * @typedef {{inText: number[], inName: number[]}} Postings The entries that have a word, by their place.
    * @typedef {{spelled: string, covers: number[], fits: Map<string, number>}} Term `covers` counts along the query.
    * @typedef {{at: number, length: number, fit: number, term: Term}} Match
    */
   const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
   const SYNONYMS_LEAD = "Also: "; // written by roller/site/search.py
+  const SYNONYMS = new RegExp(`<p>${SYNONYMS_LEAD}.*?</p>`, "g");
   const WORD = /&#?\w+;|([\p{L}\p{M}\p{N}]+)/gu;
   const FILLER = /^(an?|the|and|or|how|what|when|where|do|does|i|my|is|are|can|to|of|in|for|s|work|works)$/;
   const MOST_WORDS = 10;
   const MOST_HITS = 60;
+  const MOST_READ = 120; // sections that are read closely, of those that have the words
   const GAME_WORTH = 1;
-  const OPEN_GAME_BOOST = 1.3; // enough to settle a close call, and too little to lift a ruling over a rule
+  const OPEN_GAME_FIRST = 1000;
+  const FITS = { exact: 1, related: 0.9, mistyped: 0.8, begun: 0.4 };
   /** @type {[RegExp, string][]} British to American, and no accents. Both sides get it, so a wrong guess is harmless. */
   const SPELLINGS = [
     [/\p{M}/gu, ""],
@@ -41,13 +45,19 @@
 
   /** @type {Entry[]} */
   let entries = [];
-  /** @type {Section[] | undefined} Made for the first search, because the page's Python is starting when they arrive. */
-  let sections;
+  /** @type {Section[]} Each is made when it is first a likely hit. */
+  const sections = [];
+  /** @type {Map<string, Postings>} Filled once the box has the focus, since Python is starting when entries arrive. */
+  const vocabulary = new Map();
+  /** @type {Map<string, Postings>} The same, under each word as it is written. */
+  const asWritten = new Map();
+  let indexed = 0;
   /** The folder of the page that the reader is searching from, as in "dread/". theme.js sends that page's address. */
   let openFolder = "";
   new BroadcastChannel("searching-from").onmessage = ({ data }) => {
     const root = new URL("..", location.href).href;
     if (data.startsWith(root)) openFolder = /^[^/#?]+\//.exec(data.slice(root.length))?.[0] ?? "";
+    index();
   };
 
   /** @param {string} word */
@@ -73,18 +83,105 @@
     return { entry, title, names: [title, ...names], lines, tags: passage(entry.tags?.join(" ") ?? "") };
   }
 
-  /** From 0 to 1: the very word, another form of it, or a word that it begins. @param {Term} term @param {string} word */
-  function fit({ spelled, fits }, word) {
-    if (word[0] !== spelled[0]) return 0;
+  function index() {
+    const note = (/** @type {string} */ markup, /** @type {keyof Postings} */ list) => {
+      for (const word of markup.replace(/<[^>]*>|&#?\w+;/g, " ").match(/[\p{L}\p{M}\p{N}]+/gu) ?? []) {
+        let postings = asWritten.get(word);
+        if (!postings) {
+          postings = vocabulary.get(spell(word)) ?? { inText: [], inName: [] };
+          vocabulary.set(spell(word), postings);
+          asWritten.set(word, postings);
+        }
+        if (postings[list].at(-1) !== indexed) postings[list].push(indexed);
+      }
+    };
+    for (; indexed < entries.length; indexed++) {
+      const { title, text, tags } = entries[indexed];
+      note(`${text} ${tags ?? ""}`, "inText");
+      note(`${title} ${text.match(SYNONYMS) ?? ""}`, "inName");
+    }
+  }
+
+  /** How well a word answers a term: it is that word, another form of it, or one that it begins. */
+  function fit(/** @type {Term} */ { spelled, fits }, /** @type {string} */ word) {
     let found = fits.get(word);
     if (found === undefined) {
+      if (word[0] !== spelled[0] || (word[1] !== spelled[1] && spelled[1])) return 0;
       const related = roots(spelled).some((root) => roots(word).includes(root));
       const begun = word.startsWith(spelled) || (spelled.length > 4 && word.startsWith(spelled.replace(/s$/, "")));
-      found = word === spelled ? 1 : related ? 0.9 : begun ? 0.4 : 0;
+      found = word === spelled ? FITS.exact : related ? FITS.related : begun ? FITS.begun : 0;
       fits.set(word, found);
     }
     return found;
   }
+
+  /** Whether a letter too many, too few, wrong, or swapped with the next is all that parts two words. */
+  function isOneSlip(/** @type {string} */ a, /** @type {string} */ b) {
+    if (Math.abs(a.length - b.length) > 1) return false;
+    let at = 0;
+    while (at < a.length && a[at] === b[at]) at++;
+    const [restOfA, restOfB] = [a.slice(at + 1), b.slice(at + 1)];
+    const isSwap = a[at] === b[at + 1] && a[at + 1] === b[at] && a.slice(at + 2) === b.slice(at + 2);
+    return restOfA === restOfB || restOfA === b.slice(at) || restOfB === a.slice(at) || isSwap;
+  }
+
+  /**
+   * The book's words that answer a term, alone or as the first of two that it runs together. If none does, it is taken
+   * for a slip.
+   * @param {Term} term
+   * @param {string} typed Empty for a pair of words.
+   * @returns {[Postings, number][]}
+   */
+  function wordsFor(term, typed) {
+    const { spelled, fits } = term;
+    /** @type {[Postings, number][]} */
+    const found = [];
+    for (const [word, postings] of vocabulary) {
+      const rest = word.length > 1 && spelled.startsWith(word) ? spelled.slice(word.length) : "";
+      const worth = fit(term, word) || (rest && roots(rest).some((root) => vocabulary.has(root)) ? 0.01 : 0);
+      if (worth) found.push([postings, worth]);
+    }
+    if (typed.length < 4 || /\d/.test(typed) || found.some(([, worth]) => worth >= FITS.begun)) return found;
+    const forms = [...roots(spelled), ...roots(typed)].filter((form) => form.length > 3);
+    for (const [written, postings] of asWritten) {
+      const word = written.toLowerCase();
+      if (forms.some((form) => isOneSlip(form, word) || isOneSlip(form, word.replace(/s$/, "")))) {
+        fits.set(spell(word), FITS.mistyped);
+        found.push([postings, FITS.mistyped]);
+      }
+    }
+    return found;
+  }
+
+  /** The sections that are worth reading closely, by the index alone. @param {Term[]} terms @param {string[]} typed */
+  function likelySections(terms, typed) {
+    const covered = new Uint16Array(entries.length);
+    const worths = new Float32Array(entries.length);
+    for (const term of terms) {
+      const bits = term.covers.reduce((sum, at) => sum | (1 << at), 0);
+      const best = new Float32Array(entries.length);
+      const own = typed[term.covers[0]];
+      for (const [{ inText, inName }, worth] of wordsFor(term, spell(own) === term.spelled ? own : "")) {
+        for (const at of inText) best[at] = Math.max(best[at], worth);
+        for (const at of inName) best[at] = Math.max(best[at], worth * (4 + 40 / (4 + entries[at].title.length)));
+      }
+      for (const [at, worth] of best.entries()) {
+        if (worth) covered[at] |= bits;
+        worths[at] += worth;
+      }
+    }
+    const likely = [...worths.keys()].filter((at) => worths[at]);
+    for (const at of likely) {
+      const words = covered[at].toString(2).replaceAll("0", "").length;
+      worths[at] = 1000 * words + worths[at] * (Number(entries[at].boost) || 1);
+    }
+    likely.sort((a, b) => worths[b] - worths[a]);
+    const open = likely.filter((at) => isOpen(entries[at])).slice(0, MOST_READ / 3);
+    return [...new Set([...likely.slice(0, MOST_READ), ...open])].sort((a, b) => a - b);
+  }
+
+  /** Whether it is in the game that the reader is searching from. Only a game's pages have tags. @param {Entry} entry */
+  const isOpen = (entry) => Boolean(openFolder && entry.tags && entry.location.startsWith(openFolder));
 
   /** A term also matches two words run together. @param {Passage} passage @param {Term[]} terms @returns {Match[]} */
   function matches({ words }, terms) {
@@ -119,9 +216,12 @@
         for (const place of term.covers) best.set(place, Math.max(best.get(place) ?? 0, worth));
       }
     };
+    /** @type {Match[][]} */
+    const sure = [];
     for (const name of names) {
       const found = matches(name, terms);
       credit(found, 1 + 9 * (places(found).size / name.words.length) ** 2);
+      sure.push(found);
     }
     const inText = lines.flatMap((line) => matches(line, terms));
     credit(inText, 1 + Math.log10(inText.length));
@@ -129,7 +229,10 @@
     const ofGame = new Set(matches(tags, terms).flatMap(({ term }) => term.covers));
     const narrowed = [...best.keys()].some((place) => !ofGame.has(place));
     for (const place of ofGame) best.set(place, narrowed ? GAME_WORTH : (best.get(place) ?? GAME_WORTH));
-    return best;
+    // It answers the question if one name has every word, or its text has the very word or phrase.
+    sure.push(...inText.filter((match) => match.fit > FITS.begun).map((match) => [match]));
+    const answers = sure.some((found) => new Set(found.flatMap(({ term }) => term.covers)).size === best.size);
+    return { found: best, answers: answers && !ofGame.size };
   }
 
   /** Each word, and each pair of neighbours as one word. Filler counts only in a pair. @param {string[]} words */
@@ -160,13 +263,15 @@
   function search(query) {
     const words = passage(query).words.slice(0, MOST_WORDS);
     if (!words.length) return []; // Material asks once as the page loads
-    sections ??= entries.map(section);
+    index();
     const terms = termsOf(words);
-    const scored = sections.map((each) => {
-      const found = worths(each, terms);
-      const boost =
-        (Number(each.entry.boost) || 1) * (each.entry.location.startsWith(openFolder) ? OPEN_GAME_BOOST : 1);
-      return { each, found, score: [...found.values()].reduce((a, b) => a + b, 0) * boost };
+    const typed = [...query.toLowerCase().matchAll(WORD)].flatMap(([, word]) => word ?? []);
+    const scored = likelySections(terms, typed).map((at) => {
+      const each = sections[at] ?? section(entries[at]);
+      sections[at] = each;
+      const { found, answers } = worths(each, terms);
+      const score = [...found.values()].reduce((a, b) => a + b, 0) * (Number(each.entry.boost) || 1);
+      return { each, found, score: score * (answers && isOpen(each.entry) ? OPEN_GAME_FIRST : 1) };
     });
     const most = scored.reduce((size, { found }) => Math.max(size, found.size), 1);
     const hits = scored.filter(({ found }) => found.size === most).sort((a, b) => b.score - a.score);
@@ -179,7 +284,7 @@
       pages.set(page, [...(pages.get(page) ?? []), { ...each.entry, ...shown, score, terms: present }]);
     }
     // Material heads each group with its page, whether or not that matched.
-    for (const { entry } of sections) {
+    for (const entry of entries) {
       const group = pages.get(entry.location);
       if (group?.every((hit) => hit.location !== entry.location)) group.push({ ...entry, score: 0, terms: {} });
     }
@@ -189,6 +294,7 @@
   addEventListener("message", ({ data: { type, data } }) => {
     if (type === SETUP) {
       entries = data.docs;
+      if (openFolder) index();
       postMessage({ type: READY });
     } else if (type === QUERY) postMessage({ type: RESULT, data: { items: search(data) } });
   });

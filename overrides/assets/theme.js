@@ -13,6 +13,16 @@ for (const type of ["focus", "beforeinput"]) {
   searchBox?.addEventListener(type, () => searchingFrom.postMessage(location.href));
 }
 
+/** While a slow page loads, Material takes the place on the page that is being left for the place to return to. */
+let followedHit = "";
+function landOnHit() {
+  if (followedHit === location.href) {
+    scrollTo(0, 0);
+    document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+  }
+  followedHit = "";
+}
+
 // On a phone, Material pins the page while search is open, and puts it back where it was after following a hit.
 document.querySelector(".md-search-result")?.addEventListener("click", (event) => {
   const hit = /** @type {Element} */ (event.target).closest("a");
@@ -21,7 +31,10 @@ document.querySelector(".md-search-result")?.addEventListener("click", (event) =
   document.body.removeAttribute("data-md-scrolllock");
   document.body.style.top = "";
   scrollTo(0, before); // so that Back returns here
-  if (hit.pathname !== location.pathname) return;
+  if (hit.pathname !== location.pathname) {
+    followedHit = hit.href;
+    return;
+  }
   // Material would take a second visit to the same heading for a step back.
   event.stopPropagation();
   document.getElementById("__search")?.click();
@@ -29,6 +42,10 @@ document.querySelector(".md-search-result")?.addEventListener("click", (event) =
   event.preventDefault();
   scrollTo(0, 0);
 });
+
+// Previews can wait for the page, and for its Python to be on its way.
+const loadPreviews = () => import("./previews.js").catch(() => undefined);
+addEventListener("load", () => setTimeout(loadPreviews), { once: true });
 
 function mend() {
   const here = /** @type {HTMLElement | null} */ (document.querySelector(".game-pages [aria-current]"));
@@ -49,7 +66,7 @@ function mend() {
  */
 const material = /** @type {Record<"document$" | "tablet$" | "screen$", Stream>} */ (/** @type {unknown} */ (window));
 
-material.document$.subscribe(() => requestAnimationFrame(mend));
+material.document$.subscribe(() => [mend, landOnHit].map((step) => requestAnimationFrame(step)));
 addEventListener("resize", mend);
 
 // Material's sidebars follow the screen's width anew on each page, through two streams that never let a follower go,

@@ -69,7 +69,10 @@ class Index:
             return Link("elsewhere", target)
         written, _, fragment = re.sub(r"#?\^", "#^", target, count=1).partition("#")
         written, _, query = (written, "", "") if wiki else written.partition("?")
-        name, fragment = _as_file(unquote(written).strip()), unquote(fragment).rpartition("#")[2].strip()
+        name, fragment = (
+            _as_file(unquote(written).strip().replace("\\", "/")),
+            unquote(fragment).rpartition("#")[2].strip(),
+        )
         if not (path := self._file(name, here, wiki) if name else here):
             return Link("no file", _beside(name, here))
         if path != here and not self.vault.is_published(path):

@@ -167,7 +167,11 @@ class Page:
     def title_heading(self) -> Node | None:
         """The first heading, if it is the title. Of several at the top level, the first may be only a chapter."""
         tops = [node for node in self.tree.children if node.level == 1]
-        if not tops or tops[0] is not self.headings[0].node or not tops[0].words.strip():
+        if (
+            not tops
+            or tops[0] is not next(node for node in self.tree.children if node.level < 7)
+            or not tops[0].words.strip()
+        ):
             return None
         first, stem = letters(tops[0].words), self.path.rpartition("/")[2].rpartition(".")[0]
         name = letters(self.front.text("title") or stem).lstrip("0123456789")

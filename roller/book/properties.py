@@ -5,15 +5,20 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from roller.book.front_matter import Properties, folded_name
-from roller.book.tree import Env, Node, read_sentence
+from roller.book.privacy import without_comments
+from roller.book.tree import Node, read_sentence
 
 _KEY = r"[*_]{0,2}(?P<key>[^\W_][\w /'’-]{0,40}?)[*_]{0,2} ?::[*_]{0,2}"
 _VALUE = r"(?P<value>(?:[^\[\]()\n]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\([^()]*\))*+)"
 _IN_BRACKETS = re.compile(rf"(?P<code>(`+).+?\2)|(?<!\[)(?P<bracket>[\[(]){_KEY} *{_VALUE}[\])]")
 _ON_ITS_LINE = re.compile(rf"{_KEY}(?: +(?P<value>.*)|$)")
-_THIS = re.compile(r"""=\s*this((?:\.[\w-]+|\[["'][^\[\]]+["']\]|\[\d+\])+)\s*""")
-_QUERY = re.compile(r"\$=.|=\s*(?:[\w(]*\(|this\b|\[\[)|(?:INPUT|VIEW|BUTTON)\[|(?:encounter|button)[:-]")
+_THIS = re.compile(
+    r"""=\s*(?:(?:link|join|string)\(\s*)*this((?:\.[\w-]+|\[["'][^\[\]]+["']\]|\[\d+\])+)(?:\s*,\s*", ?"|\s*\))*\s*"""
+)
+_QUERY = re.compile(r"\$=.|=\s*(?:[\w(]*\(|this\b|\[\[)|(?:INPUT|VIEW|BUTTON)\[|(?:encounter|button)[:-]|dice: ?\d*#")
 _LIQUID = re.compile(r"\{\{ *page\.([\w.-]+) *\}\}")
+_TEMPLATE_TAG = re.compile(r"(<%.*?%>|\{%.*?%\}|\{\{ *(?:site|page)\..*?\}\})")
+_LINE_BREAK = re.compile(r"\s*(?:(?:\n|&NewLine;|</?(?:br|hr|p|ul|ol|li) ?/?>)\s*)+", re.IGNORECASE)
 _UNSET = "–"
 
 
@@ -22,7 +27,8 @@ class PageProperties:
 
     def __init__(self, path: str, front: Properties) -> None:
         self.front = front
-        self.fields: dict[str, Any] = {"file": {"name": path.rpartition("/")[2].rpartition(".")[0]}}
+        name = path.rpartition("/")[2].rpartition(".")[0]
+        self.fields: dict[str, Any] = {"file": {"name": name, "link": name}}
 
     def with_fields_shown(self, markdown: str) -> str:
         """Takes in a paragraph's fields, and gives it back with each name in bold and each on its own line."""
@@ -53,6 +59,9 @@ class PageProperties:
                 node.kind = "unrun_inline"
             elif node.kind == "text" and "{{" in node.text:
                 node.text = _LIQUID.sub(lambda tag: as_markdown(self.get(tag[1])) or tag[0], node.text)
+            if node.kind == "text" and len(pieces := _TEMPLATE_TAG.split(node.text)) > 1:
+                children += [Node("unrun_inline" if at % 2 else "text", text=each) for at, each in enumerate(pieces)]
+                continue
             self.fill(node)
             children.append(node)
         parent.children = children
@@ -66,8 +75,7 @@ class PageProperties:
         return value
 
     def shown(self, value: object, line: int) -> list[Node]:
-        env: Env = {"html_is_text": True}
-        return read_sentence(as_markdown(value), [line], env)
+        return read_value(as_markdown(value), line)
 
     def facts(self, names: Sequence[str]) -> Iterator[Node]:
         """The terms and meanings of a list, for those of these names that the page's front matter sets."""
@@ -75,6 +83,12 @@ class PageProperties:
             if words := self.shown(self.front.get(name), line := self.front.line_of(name)):
                 yield Node("dt", "dt", children=[Node("text", text=label_of(name))], line=line)
                 yield Node("cell", "dd", children=words, line=line)
+
+
+def read_value(markdown: str, line: int) -> list[Node]:
+    """It keeps its line breaks, and loses its comments."""
+    text = _LINE_BREAK.sub("  \n", without_comments(markdown, line).text.replace("<!---->", "")).strip()
+    return read_sentence(text, [line], {"html_is_text": True})
 
 
 def as_markdown(value: object) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from roller.book.front_matter import Properties
-from roller.book.properties import as_markdown, label_of
-from roller.book.tree import Env, Node, read_sentence
+from roller.book.properties import as_markdown, label_of, read_value
+from roller.book.tree import Node
 
 ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 _KIND = ("size", "type", "subtype", "alignment")
@@ -17,16 +17,20 @@ _LABELS = {
     "saves": "Saving throws",
     "skillsaves": "Skills",
     "spells": "Spellcasting",
-    "traits": "",
+    "sourcebook": "Source",
+    # The entries under these name themselves.
+    **dict.fromkeys(("traits", "perception", "skills", "armorclass", "health", "attacks", "spellcasting"), ""),
+    **dict.fromkeys(("abilities_top", "abilities_mid", "abilities_bot"), ""),
 }
 _BESIDE = {"ac": "ac_class", "hp": "hit_dice"}
 _FOR_THE_PLUGIN = re.compile(
     r"layout|columns?(width|height)?|forcecolumns|dice|render|bestiary|monster|creature|extends|statblock|source|note"
-    r"|modifier|image|name|stats|ac_class|size|type|subtype|alignment|export|token"
+    r"|modifier|image|name|stats|ac_class|size|type|subtype|alignment|export|token|levelordinal|abilitymods"
+    r"|(trait|rare)_\d+"
 )
 # Front matter is private, so of a creature that is written there only the plugin's own names are shown.
 _USUAL = re.compile(
-    r"name|size|(sub)?type|alignment|ac|ac_class|hp|hit_dice|speed|stats|(skill)?saves|senses|languages|cr|traits|spells"
+    r"name|size|(sub)?type|alignment|ac|ac_class|hp|hit_dice|speed|stats|(skill)?saves|senses|languages|cr|level|spells"
     r"|(damage|condition)_\w+|(\w+_)?(re)?actions|\w+_description"
 )
 
@@ -36,7 +40,9 @@ def stat_block(fence: Node, front: Properties) -> Node | None:
     written = Properties(fence.text, fence.line + 1)
     values = {name: written.get(name) for name in written.names}
     if (named := written.text("monster", "creature")) and named == front.text("name"):
-        values = {name: front.get(name) for name in front.names if _USUAL.fullmatch(name)} | values
+        values = {
+            name: front.get(name) for name in front.names if _USUAL.fullmatch(name) or _has_entries(front.get(name))
+        } | values
     values = {name: value for name, value in values.items() if as_markdown(value)}
     if all(_FOR_THE_PLUGIN.fullmatch(name) for name in values) and "stats" not in values:
         return None
@@ -57,13 +63,20 @@ class _Layout:
         yield self._words(as_markdown(values["name"]), "r-creature")
         size, kind, subtype, alignment = (as_markdown(values.get(name)) for name in _KIND)
         kind = " ".join(filter(None, [size, kind, subtype and f"({subtype})"]))
-        yield self._words(", ".join(filter(None, [kind, alignment])), "r-kind")
+        traits = (as_markdown(values[name]) for name in values if re.fullmatch(r"(trait|rare)_\d+", name))
+        yield self._words(", ".join(filter(None, [kind, alignment, *traits])), "r-kind")
         shown = {name: value for name, value in values.items() if not _FOR_THE_PLUGIN.fullmatch(name)}
-        sections = {name: value for name, value in shown.items() if name == "spells" or _has_entries(value)}
+        sections = {
+            name: value
+            for name, value in shown.items()
+            if name == "spells" or (_has_entries(value) and "saves" not in name)
+        }
         lines = [name for name in shown if name not in sections and not (name == "hit_dice" and "hp" in shown)]
         vitals = [name for name in ("ac", "hp", "speed") if name in lines]
         yield from map(self._line, vitals)
-        if isinstance(stats := values.get("stats"), list | dict):
+        if isinstance(modifiers := values.get("abilitymods"), list):
+            yield self._abilities({name: _signed(each) for name, each in zip(_ABILITIES, modifiers, strict=False)})
+        elif isinstance(stats := values.get("stats"), list | dict):
             yield self._abilities(stats)
         yield from (self._line(name) for name in lines if name not in vitals)
         for name, entries in sections.items():
@@ -73,7 +86,7 @@ class _Layout:
     def _line(self, name: str) -> Node:
         value, beside = self.values[name], as_markdown(self.values.get(_BESIDE.get(name, "")))
         if name in ("saves", "skillsaves"):
-            value = re.sub(r"(?<=[a-zA-Z] )(?=\d)", "+", as_markdown(value)).title()
+            value = list(_bonuses(value))
         words = as_markdown(value) + (f" ({beside})" if beside else "")
         return self._words(f"**{_LABELS.get(name) or label_of(name)}** {words}", "r-stat")
 
@@ -95,12 +108,25 @@ class _Layout:
             return self._words(as_markdown(entry), "")
         name = as_markdown(entry.get("name")).rstrip(".") if "name" in entry or "desc" in entry else ", ".join(entry)
         words = as_markdown(entry.get("desc") if "name" in entry or "desc" in entry else [*entry.values()])
-        return self._words(f"***{name}.*** " * bool(name) + words.replace("\n", "  \n"), "")
+        return self._words(f"***{name}.*** " * bool(name) + words, "")
 
     def _words(self, markdown: str, style: str) -> Node:
-        env: Env = {"html_is_text": True}
-        children = read_sentence(markdown, [self.line], env)
+        children = read_value(markdown, self.line)
         return Node("paragraph", "p", children=children, line=self.line, attrs={"class": style} if style else {})
+
+
+def _bonuses(value: object) -> Iterator[str]:
+    """From a map of skills, or a list of such maps or of entries."""
+    for item in value if isinstance(value, list) else [value]:
+        if not isinstance(item, dict):
+            yield as_markdown(item)
+            continue
+        for name, bonus in [(as_markdown(item["name"]), item.get("desc"))] if "name" in item else item.items():
+            yield f"{name[:1].upper()}{name[1:]} {_signed(bonus)}"
+
+
+def _signed(bonus: object) -> str:
+    return re.sub(r"^(?=\d+$)", "+", as_markdown(bonus))
 
 
 def _has_entries(value: object) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from roller.declared.sentence import PLAIN_DICE, Span, as_notation, inline_dice, read_sentence
 from roller.errors import RollerError
@@ -31,8 +32,12 @@ def with_plain_dice(text: str) -> Iterator[str]:
     done = 0
     for found in PLAIN_DICE.finditer(text):
         if tappable := _plain_dice_button(found[0]):
-            yield from (text[done : found.start()], tappable)
-            done = found.end()
+            # A line may break on either side of a button, which would strand a bracket or a full stop.
+            before = "(" * text.endswith("(", done, found.start())
+            after = "".join(takewhile(").,;:".__contains__, text[found.end() : found.end() + 2]))
+            whole = h("span.r-with-dice", before, tappable, after) if before or after else tappable
+            yield from (text[done : found.start() - len(before)], whole)
+            done = found.end() + len(after)
     yield text[done:]
 
 

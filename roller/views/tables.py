@@ -108,7 +108,14 @@ def _roller(table: RollableTable, identity: str, address: str, *, titled: bool) 
             button(label, action="roll"),
             shown,
             h("span.r-table-title", table.title) if titled else None,
-            fold("More", h("div.r-fields", folded, None if at_random else faces_field(identity))),
+            fold(
+                "More",
+                h(
+                    "div.r-fields",
+                    folded,
+                    h("input", type="hidden", name="faces") if at_random else faces_field(identity),
+                ),
+            ),
         ),
         h("roller-deck", h("span"), button("Shuffle", action="shuffle", style="r-quiet"), hidden=True),
         state_slot(),

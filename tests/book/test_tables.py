@@ -127,6 +127,7 @@ def test_published_shapes_roll_with_the_right_chances(rows, expected):
     ("above", "rows", "expected"),
     [
         ("Roll 2d6:", "Roll|X / 2-6|a / 7-12|b", "X (2d6): a=5/12 b=7/12"),
+        ("## Gear (d4)\n\n### Hats", "|X / 1|a / 2-4|b", "X (d4): a=1/4 b=3/4"),
         ("## Rumours (d3)", "#|X / 1|a / 2-3|b", "X (d3): a=1/3 b=2/3"),
         (
             "## What is the worst you keep? Roll 1d4",

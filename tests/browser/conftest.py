@@ -34,7 +34,9 @@ def host(_site):
 def open_profile(browser, site, trouble, **options):
     """A reader with an empty profile. Script errors and requests to other hosts are added to `trouble`."""
     defaults = {"viewport": PHONE, "service_workers": "block", "permissions": ["clipboard-read", "clipboard-write"]}
-    context = browser.new_context(**defaults | options)
+    options = defaults | options
+    is_phone = options["viewport"]["width"] < 600
+    context = browser.new_context(**{"is_mobile": is_phone, "has_touch": is_phone} | options)
     context.set_default_timeout(PATIENCE)
     reader = Reader(context.new_page(), site)
     context.on("request", lambda request: request.url.startswith(reader.may_contact) or trouble.append(request.url))

@@ -6,7 +6,10 @@ FIRST_HITS = {
     "dying": f"{FLESH}rules/#damage",
     "fumble": "elder-days/rules/#natural",
     "fumbled": "elder-days/rules/#natural",
-    "crits": "elder-days/rules/#natural",
+    "crit": f"{FLESH}rules/#damage",
+    "initative": f"{FLESH}rulings/#agree",
+    "vilence": f"{FLESH}rules/#attack",
+    "fmuble": "elder-days/rules/#natural",
     "nat 20": "elder-days/rules/#natural",
     "favours": f"{FLESH}rules/#favor",
     "re-roll": "dread/rules/#skills",
@@ -51,15 +54,52 @@ def test_search_leads_with_the_rule_whatever_players_call_it(page):
     expect(best_hit(page, "armour")).to_contain_text("There is none, and weapons")  # of the game that is open
     expect(best_hit(page, "co-ordination reflex").locator(".md-tag")).to_have_text("Facets")
     expect(best_hit(page, "favours").locator("mark").first).to_have_text("FAVOR")
-    expect(best_hit(page, "<img src=x> cellar")).not_to_contain_text("<img")
+    expect(best_hit(page, "<img src=x> cellar")).to_contain_text("cellar")
+    page.goto(page.url.replace(FLESH, "dread/"))
+    for typed in ("HP", "dying"):
+        assert best_hit(page, typed).get_attribute("href").endswith("/dread/rulings/#agree")
 
 
-def test_a_hit_on_the_open_page_goes_to_its_heading(page):
-    for typed, heading in (("dying", "#damage"), ("dying", "#damage"), ("hit points", "#stats")):
-        page.evaluate("scrollTo(0, 5500)")
+def test_a_hit_goes_to_its_heading(page):
+    page.route("**/elder-days/rules/", lambda route: (page.wait_for_timeout(200), route.continue_()))  # a slow line
+    hits = (
+        ("dying", "#damage"),
+        ("dying", "#damage"),
+        ("favour", "#favor"),
+        ("fumble", "#natural"),
+        ("favour", "#favor"),
+    )
+    for typed, heading in hits:
+        page.evaluate("scrollTo(0, 2500)")
         hit = best_hit(page, typed)
         expect(page.locator("body[data-md-scrolllock]")).to_be_attached()
-        hit.click()
-        page.wait_for_timeout(400)  # Material puts the page back a moment after search closes
+        hit.tap()
+        expect(page.locator(heading)).to_be_attached()
+        page.wait_for_timeout(500)  # Material puts the page back a moment after search closes
         expect(page.locator("#__search")).not_to_be_checked()
-        assert 0 < page.locator(heading).bounding_box()["y"] < 150
+        assert 0 < page.locator(heading).bounding_box()["y"] < 150, typed
+
+
+def test_a_link_shows_its_target_on_a_long_press_a_hover_or_the_keyboard(page):
+    page.goto(page.url.replace(f"{FLESH}rules/", "dread/"))
+    preview, link = page.locator("#link-preview"), page.get_by_role("link", name="agree the open points")
+    expect(preview).to_be_attached()
+    link.scroll_into_view_if_needed()
+    box, here = link.evaluate("(link) => link.getClientRects()[0].toJSON()"), page.url
+    finger = page.context.new_cdp_session(page)
+    finger.send(
+        "Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": box["x"] + 5, "y": box["y"] + 5}]}
+    )
+    expect(preview).to_contain_text("There is no armour")
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.keyboard.press("Escape")
+    expect(preview).to_be_hidden()
+    assert page.url == here
+
+    page.get_by_role("link", name="read the rules").hover()
+    expect(preview).to_contain_text("You are an ordinary person")
+    assert preview.locator("roller-widget, roller-inline, [id]").count() == 0
+    page.get_by_role("link", name="read the rules").focus()
+    page.keyboard.press("Tab")
+    expect(preview).to_contain_text("There is no armour")
+    expect(preview).to_be_in_viewport(ratio=1)

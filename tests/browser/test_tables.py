@@ -18,6 +18,13 @@ ROAD = """# Road
 
 Or roll on [[Beasts#Wild]] after 1d4 hours.
 
+## Moods
+
+| | |
+|-|-|
+| 1 | Glum |
+| 2 | Glad |
+
 ## Smells (d3)
 
 1. Smoke
@@ -44,7 +51,7 @@ def test_a_table_marks_its_row_and_rolls_what_it_leads_to(new_reader, host, tmp_
     site = f"{host.url}vault/"
     build(tiny(tmp_path, {"v/Road.md": ROAD, "v/Deep Wood/Beasts.md": BEASTS}, RULEBOOK), host.folder / "vault", site)
     reader = new_reader(site).open("v/Road/")
-    meet, blow, _ = reader.page.locator(".r-rollable").all()
+    meet, blow, moods, _ = reader.page.locator(".r-rollable").all()
     table, marked = meet.locator("roller-widget"), meet.locator("tr[aria-current] td:first-child")
 
     expect(reader.roll(table, faces="3 5 6")).to_contain_text("Meet: 11 wolves Mood: calm")
@@ -71,6 +78,10 @@ def test_a_table_marks_its_row_and_rolls_what_it_leads_to(new_reader, host, tmp_
 
     reader.click("Roll 1d4", sentence := reader.page.locator("p > .r-plain-dice"))
     assert answered(sentence).inner_text()[-1] in "1234"
+
+    reader.click("Pick a row at random")
+    expect(moods.locator("tr[aria-current]")).to_contain_text("Gl")
+    expect(moods).not_to_contain_text("d2")
 
     smells = reader.page.locator(".r-rollable").last
     fill(smells.locator("roller-widget"), faces="2")

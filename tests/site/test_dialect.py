@@ -98,6 +98,14 @@ def test_blocks_read_as_they_do_at_home(text, html):
         ),
         ("{% include map.html %}", '<details class="r-fold r-unrun">'),
         ("It is `$= dv.current().x`.", '<span class="r-unrun"'),
+        (
+            "> [!infobox]\n> # A\n> |\n> ---|---|\n> b | c\n> ```dataview\nLIST\n>```\n> d",
+            "</details></div><p>d</p></div>",
+        ),
+        (
+            "---\na: >\n  b %% c %%\n\n  &NewLine;**d**<br>e\n---\n`=link(this.a)`",
+            "<p>b<br /><strong>d</strong><br />e</p>",
+        ),
         (">" * 200 + " deep", "deep"),
     ],
 )

@@ -19,6 +19,7 @@ _AD_OPTION = re.compile(r"(title|collapse|icon|colou?r|metadata): *(.*)", re.IGN
 _BREW = re.compile(r"\{\{((?:[\w#,:%.()-]|\"[^\"]*\")*)")
 _PANDOC_DIV = re.compile(r":{3,} *\{?((?:[\w.#= -]|\"[^\"]*\")+?)\}? *:*")
 _DRAWN_AS_CALLOUTS = {"note", "descriptive", "monster", "quote", "tip", "info", "warning", "danger", "example"}
+_UNTITLED = {"infobox", "no-title", "no-t", "multi-column", "column", "columns", "blank", "blank-container"}
 _FOLDS = {"???": "closed", "???+": "open", "-": "closed", "+": "open"}
 
 
@@ -34,10 +35,10 @@ def _callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if ">" not in state.src[state.src.rfind("\n", 0, state.bMarks[start]) + 1 : state.bMarks[start]]:
         return False
     if not silent:
-        if start + 1 < end and state.sCount[start + 1] < 0:  # text under the title belongs to it, even without a >
-            state.sCount[start + 1] = state.blkIndent
+        for line in range(start + 1, end):  # as in Obsidian, a line with no > is still in it
+            state.sCount[line] = max(state.sCount[line], 0)
         kinds = re.findall(r"[\w-]+", f"{found[1]} {found[2] or ''}")
-        title = found[4] or (None if {"infobox", "no-title"} & {*kinds} else found[1].strip().capitalize())
+        title = found[4] or (None if _UNTITLED & {*kinds} else found[1].strip().capitalize())
         _box(state, start, (start + 1, end), kinds, title, fold=_FOLDS.get(found[3]))
     return True
 

@@ -22,7 +22,8 @@ class Grid(NamedTuple):
     """`node` is a table, a list, or HTML with the table at `offset`. `headed` says whether the first row is a heading.
 
     `section` is the heading above it, which is its `title` too if no other table comes between. `above` is the block of
-    text just before it, and `introduction` all the text since the last heading or table.
+    text just before it, and `introduction` all the text since the last heading or table. `chapters` has the
+    headings that its section is under, nearest first.
     """
 
     node: Node
@@ -34,6 +35,7 @@ class Grid(NamedTuple):
     title: str = ""
     above: str = ""
     introduction: str = ""
+    chapters: str = ""
     marked_plain: bool = False
 
     @property
@@ -52,7 +54,7 @@ class Grid(NamedTuple):
 def grids_in(tree: Node, mended: Callable[[str], str]) -> Iterator[Grid]:
     """Each cell's sentence is passed through `mended`."""
     section = title = above = introduction = ""
-    is_plain = False
+    is_plain, outline = False, list[Node]()
     for node in tree.walk():
         if not node.end:
             continue
@@ -64,6 +66,7 @@ def grids_in(tree: Node, mended: Callable[[str], str]) -> Iterator[Grid]:
                 title=title,
                 above=grid.above or above,
                 introduction=introduction,
+                chapters=" . ".join(each.words for each in outline[-2::-1] if len(outline) > 1),
                 marked_plain=is_plain,
             )
             title, above, introduction, is_plain = "", "", "", False
@@ -72,6 +75,7 @@ def grids_in(tree: Node, mended: Callable[[str], str]) -> Iterator[Grid]:
             introduction = f"{introduction[-2000:]} {above}"
             if node.kind == "heading":
                 section, title, introduction = above, above, ""
+                outline = [*(each for each in outline if each.level < node.level), node]
         elif node.kind == "html_block":
             is_plain = bool(_PLAIN.search(node.text))
         elif node.kind == "fence":
@@ -145,7 +149,7 @@ def _pieces(nodes: Sequence[Node]) -> Iterator[str]:
             closes, name = (tag[1], tag[2].lower()) if (tag := re.match(r"<(/?)(\w+)", node.text)) else ("", "")
             is_raised = name == "sup" and not closes
             yield "\n" if name == "br" or (closes and name in ("li", "p")) else _MARKS.get(name, "")
-        elif node.kind == "code_inline":
+        elif node.kind in ("code_inline", "unrun_inline"):
             yield f"`` {node.text} ``" if "`" in node.text else f"`{node.text}`"
         elif node.kind in ("wiki", "embed"):
             yield f"[[{node.attrs['href']}{'|' * bool(node.text)}{node.text}]]"

@@ -142,7 +142,8 @@ def _dice_around(listing: Listing, grid: Grid) -> NamedDice | None:
         return None
     if not (heading.invites_a_roll or _COUNTER.fullmatch(heading.text)):
         return None
-    die = die_for(keys, [*_DICE_IN_PROSE.findall(" . ".join(listing.entries[0].names)), *_dice_leading_to(grid)])
+    named = [*_DICE_IN_PROSE.findall(" . ".join(listing.entries[0].names)), *_dice_leading_to(grid)]
+    die = die_for(keys, named or _DICE_IN_PROSE.findall(in_english(grid.chapters)))
     return NamedDice((die,)) if die else None
 
 

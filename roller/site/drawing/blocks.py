@@ -163,12 +163,14 @@ class BlockDrawer:
         return element
 
     def _heading(self, node: Node, parent: Element) -> Element:
-        if self.trail:  # no part of this page's contents
-            element = SubElement(parent, "p", {"class": "r-embedded-heading", "role": "heading", "aria-level": "3"})
+        heading = self.headings.get(node)
+        box = heading.parent.meta.get("kinds") if heading else None
+        if self.trail or (box is not None and (node.level == 1 or "infobox" in box)):  # no part of the contents
+            element = SubElement(parent, "p", {"class": "r-inner-heading", "role": "heading", "aria-level": "3"})
         else:
             element = SubElement(parent, node.tag)
-            if heading := self.headings.get(node):
-                self.canvas.aliases.append((element, [heading.anchor, heading.github]))
+        if heading and not self.trail:
+            self.canvas.aliases.append((element, [heading.anchor, heading.github]))
         self.sentences.draw(node.children, element, quiet=True)
         return element
 

@@ -25,8 +25,6 @@ def code_span_html(code: str, page: PageContext, line: Callable[[], int]) -> Htm
 
 
 def _dice_button(dice: InlineDice, page: PageContext) -> Html:
-    if dice.notation.startswith("#"):
-        raise RollerError("Only dice and tables roll, not notes with a tag. List those notes in a table.")
     mechanic = NotationMechanic(dice.notation)
     shown = join(mechanic.title) if page.printed else inline_button(mechanic.title, mechanic.title, dice=mechanic.title)
     if not dice.average:

@@ -50,7 +50,7 @@ class SentenceDrawer:
             elif node.kind == "code_inline":
                 self._code(node, parent)
             elif node.kind == "unrun_inline":
-                self.canvas.html(parent, h("span.r-unrun", "…", title=f"Obsidian works this out: {node.text}"))
+                self.canvas.html(parent, h("span.r-unrun", "…", title=f"Another program works this out: {node.text}"))
             elif node.kind == "footnote_ref":
                 self._footnote(node, parent)
             elif node.kind == "image" or (
