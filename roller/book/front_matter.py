@@ -18,7 +18,7 @@ _UNFENCED = re.compile(
     re.IGNORECASE,
 )
 _PAIR = re.compile(r"""["']?(\w[^:="'\n]{0,80}?)["']?[ \t]*[:=][ \t]*(.*)""", re.DOTALL)
-_LOOKS_LIKE_IT = re.compile(r"""(?:\s|#.*\n)*(?:$|\{|["']?\w[\w .-]{0,40}["']?\s*[:=])""")
+_A_SETTING = re.compile(r"""\{|["']?\w[\w .-]{0,40}["']?\s*[:=]|[^\s:*>|\[][^:.!?]{0,60}:(\s|$)""")
 _ENTRY = re.compile(r"^(?![ \t]*(?:#|$)).*(?:\n(?:[ \t\]}#-].*|(?=\n)))*", re.MULTILINE)
 _NEEDS_YAML = re.compile(r"""$|["'\[{|>&!]|.*\n\s*[^\s#]|# """)
 
@@ -95,13 +95,22 @@ def truth_of(word: str) -> bool | None:
 def split_front_matter(source: str) -> tuple[Properties, str, int]:
     """Also gives the rest of the page, and the line on which that starts."""
     found = _FENCED.match(source)
-    # Prose may stand between two horizontal rules.
-    if not (found and (_LOOKS_LIKE_IT.match(found[1]) or re.search(r"^[a-z-]+: *(true|false)\b", found[1], re.M))):
+    if not (found and _is_not_prose(found[1])):
         found = _UNFENCED.match(source)
     if not found:
         return Properties(), source, 1
     first, after = (source.count("\n", 0, end) + 1 for end in (found.start(1), found.end()))
     return Properties(found[1], first), source[found.end() :], after
+
+
+def _is_not_prose(text: str) -> bool:
+    """A page may also open with prose between two horizontal rules."""
+    are_settings = [bool(_A_SETTING.match(entry)) for entry in _ENTRY.findall(dedent(text))]
+    has_a_flag = re.search(r"^[a-z-]+: *(true|false)\b", text, re.IGNORECASE | re.MULTILINE)
+    is_only_headings = not are_settings and "\n\n" in text.strip()
+    return bool(has_a_flag) or (
+        not is_only_headings and (all(are_settings[:1]) or 2 * sum(are_settings) >= len(are_settings))
+    )
 
 
 def folded_name(name: str) -> str:

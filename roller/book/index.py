@@ -250,7 +250,7 @@ class Index:
         links = []
         for found in _IN_A_SENTENCE.finditer(sentence):
             if found["page"]:
-                words = "" if PICTURE.search(found["page"]) else wiki_words(found["page"], found["alias"])
+                words = "" if found["embed"] else wiki_words(found["page"], found["alias"])
                 links.append((found, words, self.follow(found["page"], here, wiki=True)))
             elif found["target"] is not None:
                 links.append((found, "" if found["picture"] else found["words"], self.follow(found["target"], here)))

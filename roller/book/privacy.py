@@ -22,7 +22,8 @@ _TAGS = re.compile(rf"""^[ \t{{]*["']?tags?["']?[ \t]*[:=].*?(?<![\w/-]){_TAG}""
 _INLINE_TAG = rf"(?<!\S)#{_TAG}(?![^{{}}\n]*\}})"
 _COMMENT_OR_CODE = re.compile(rf"\\[\\`<]|`+|%%|<!--|{_INLINE_TAG}", re.IGNORECASE)
 _MAY_HAVE_A_SECRET = re.compile(r"secret|private|\b[gd]m\b", re.IGNORECASE)
-_SECRET_WORDS = re.compile(rf"\{{[^{{}}]*\.secret\b[^{{}}]*\}}|^\[!({'|'.join(_KINDS)})\b", re.IGNORECASE)
+_SECRET_CLASS = re.compile(r"\{[^{}]*\.secret\b[^{}]*\}", re.IGNORECASE)
+_STRAY_BOX = re.compile(rf"^[ \t>]*(?:\[!|(?:!!!|\?\?\?\+?) ?)(?:{'|'.join(_KINDS)})\b", re.IGNORECASE | re.MULTILINE)
 _SOUNDS_SECRET = re.compile(
     r"((gm|dm|keeper|referee|warden)(['’]?s)?[ -](notes?|only|secrets?|eyes only|info\w*)|secrets?|spoilers?"
     r"|for the [gd]m( only)?)\W*",
@@ -201,6 +202,9 @@ def _secret_spans(parent: Node) -> Iterator[tuple[int, int]]:
         if node.line < done:
             continue
         if not _is_secret(node):
+            # Too far indented, or with no >, it is no box. It was still meant as one.
+            if node.kind in ("paragraph", "code_block") and (stray := _STRAY_BOX.search(node.text)):
+                yield node.line + node.text.count("\n", 0, stray.start()), node.end
             yield from _secret_spans(node)
             continue
         following, done = parent.children[at + 1 : None if node.kind == "heading" else at + 2], node.end
@@ -218,5 +222,5 @@ def _lacks_a_body(box: Node) -> bool:
 def _is_secret(node: Node) -> bool:
     if node.kind == "box" and _KINDS.intersection(node.meta["kinds"]):
         return True
-    is_marked = node.holds_a_sentence and _SECRET_WORDS.search(re.sub(r"(`+).+?\1", "", node.text))
+    is_marked = node.holds_a_sentence and _SECRET_CLASS.search(re.sub(r"(`+).+?\1", "", node.text))
     return bool(is_marked) or "secret" in node.attrs.get("class", "").lower().split()

@@ -17,7 +17,7 @@ _THIS = re.compile(
 )
 _QUERY = re.compile(r"\$=.|=\s*(?:[\w(]*\(|this\b|\[\[)|(?:INPUT|VIEW|BUTTON)\[|(?:encounter|button)[:-]|dice: ?\d*#")
 _LIQUID = re.compile(r"\{\{ *page\.([\w.-]+) *\}\}")
-_TEMPLATE_TAG = re.compile(r"(<%.*?%>|\{%.*?%\}|\{\{ *(?:site|page)\..*?\}\})")
+_TEMPLATE_TAG = re.compile(r"(<%.{1,300}?%>|\{%.{1,300}?%\}|\{\{ *(?:site|page)\..{1,300}?\}\})")
 _LINE_BREAK = re.compile(r"\s*(?:(?:\n|&NewLine;|</?(?:br|hr|p|ul|ol|li) ?/?>)\s*)+", re.IGNORECASE)
 _UNSET = "–"
 

@@ -44,7 +44,7 @@ def stat_block(fence: Node, front: Properties) -> Node | None:
             name: front.get(name) for name in front.names if _USUAL.fullmatch(name) or _has_entries(front.get(name))
         } | values
     values = {name: value for name, value in values.items() if as_markdown(value)}
-    if all(_FOR_THE_PLUGIN.fullmatch(name) for name in values) and "stats" not in values:
+    if all(_FOR_THE_PLUGIN.fullmatch(name) for name in values) and not {"stats", "abilitymods"} & {*values}:
         return None
     values.setdefault("name", named)
     children = list(_Layout(values, fence.line).parts())
@@ -75,7 +75,7 @@ class _Layout:
         vitals = [name for name in ("ac", "hp", "speed") if name in lines]
         yield from map(self._line, vitals)
         if isinstance(modifiers := values.get("abilitymods"), list):
-            yield self._abilities({name: _signed(each) for name, each in zip(_ABILITIES, modifiers, strict=False)})
+            yield self._abilities({name: _signed(each) for name, each in zip(ABILITIES, modifiers, strict=False)})
         elif isinstance(stats := values.get("stats"), list | dict):
             yield self._abilities(stats)
         yield from (self._line(name) for name in lines if name not in vitals)

@@ -51,7 +51,7 @@ class Node:
         """As a reader sees them, with no markup."""
         if self.kind == "code_inline":
             return dice.words if (dice := inline_dice(self.text)) else self.text
-        if self.kind in ("wiki", "embed"):
+        if self.kind == "wiki":
             return wiki_words(self.attrs["href"], self.text)
         if self.kind in ("text", "softbreak", "hardbreak"):
             return self.text or " "
@@ -112,9 +112,9 @@ def sentence_nodes(tokens: Iterable[Token], numbers: Sequence[int]) -> list[Node
         breaks += token.meta.get("breaks", token.type.endswith("break") + token.content.count("\n"))
         if token.nesting < 0:
             stack.pop()
-        elif token.type == "attributes":
+        elif token.type == "attributes" and siblings and siblings[-1].kind != "text":
             siblings[-1].attrs = _with_attributes(siblings[-1].attrs, token.content)
-        elif token.type not in ("text", "text_special"):
+        elif token.type not in ("text", "text_special", "attributes"):
             siblings.append(node := _node(token, line))
             node.children = sentence_nodes(token.children or (), [line])
             stack += [node] * token.nesting

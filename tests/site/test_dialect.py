@@ -3,6 +3,8 @@
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from markdown import Markdown
 
 from roller.book.games import GameFolder
@@ -106,6 +108,7 @@ def test_blocks_read_as_they_do_at_home(text, html):
             "---\na: >\n  b %% c %%\n\n  &NewLine;**d**<br>e\n---\n`=link(this.a)`",
             "<p>b<br /><strong>d</strong><br />e</p>",
         ),
+        ("```statblock\nname: A\nabilityMods: [2, -1]\n```", "<strong>STR</strong> +2"),
         (">" * 200 + " deep", "deep"),
     ],
 )
@@ -227,3 +230,59 @@ def test_a_link_written_for_another_site_finds_its_page(link, page):
     paths = ["index.md", "v/rules.md", "w/rules.md", "v/gear/arms.md", "v/gear/index.md", "v/map.html", "v/map.md"]
     found = book_of(dict.fromkeys([*paths, "v/start.md", "w/lair.png"], "")).index.follow(link, "v/start.md")
     assert (found.path if found.has_file else None) == page
+
+
+PIECES = (
+    *(
+        "\n",
+        "\n\n",
+        " ",
+        "    ",
+        "> ",
+        "- ",
+        "1. ",
+        "# ",
+        "|",
+        "|-|-|",
+        "|d2|x|",
+        "|1-2|a|",
+        "```",
+        "```statblock",
+        "```ad-a",
+    ),
+    *(
+        "!!! note",
+        "---",
+        "+--+--+",
+        "---- ---",
+        "{{note",
+        "}}",
+        ":::",
+        ": ",
+        "a:: b",
+        "%%",
+        "<!--",
+        "<table><tr><td>",
+        "</table>",
+    ),
+    *(
+        "[!note]",
+        "![[b]]",
+        "![[page]]",
+        "![[#^x]]",
+        "[^1]",
+        "[^1]: ",
+        " ^x",
+        "{.a}",
+        "{: .b }",
+        "{:toc}",
+        "`=this.a`",
+        "*",
+        "d6",
+    ),
+)
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join))
+def test_any_page_can_be_drawn(text):
+    assert "\x02" not in convert(text, b="# B\n\n![[page]]")

@@ -45,6 +45,10 @@ PARTS = [
     f'!!! secret "hushed"\n\n\n{quoted(BODY, "    ")}',
     "??? secret\n  hushed",
     "!!! secret\nhushed",
+    '!!! secret "hushed\n\n    hushed',
+    "Open.\n        > [!secret] hushed\n        > hushed",
+    "[!gm] hushed",
+    "> [!secret]\n> ```dataview\nhushed\n>```\n> hushed",
     f"````ad-secret\n{BODY}````",
     "<div>\n> [!secret]\n> hushed\n\n</div>",
     f"### hushed {{ #hushed .secret }}\n{BODY}\n#### hushed\n\n### Open",
@@ -65,9 +69,10 @@ def built(tmp_path_factory):
         "g/parts.md": "".join(f"Before {at}.\n\n{part}\n\nAfter {at}.\n\n" for at, part in enumerate(PARTS)),
         "g/front.md": "---\nhp: 3\ntags: hushed\naliases: [hushed]\ndescription: hushed\nstatus: hushed\n---\n# Front",
         "g/links.md": f'{LINKS} <a href="hushed0.md">four</a> <img src="private/hushed.png">\n\n'
-        f"|d2|X|\n|-|-|\n|1-2|{LINKS.replace('![[hushed0]]', '').replace('![[parts#hushed]]', '')}|\n\n"
+        f"|d2|X|\n|-|-|\n|1-2|{LINKS}|\n\n"
         '```roller\nroll: d2\noutcomes: {1: "[five](hushed0.md)", 2: b}\n```',
-        "g/glossary.md": "%% **Before**: hushed %%",
+        "g/glossary.md": "%% **Before**: hushed %%\n**After**: Later ![[hushed0]]",
+        "g/odd.md": "---\n☠ (who): hushed\nlair: hushed\n---\n# Odd ![[hushed0]]",
         "g/a/_Drafts/hushed.md": BODY,
         "g/private/hushed.png": "x",
         "g/hushed.png": "x",

@@ -1,6 +1,7 @@
 """Every build here is strict, as the Publish workflow's is."""
 
 import os
+import re
 from itertools import pairwise
 
 import pytest
@@ -49,6 +50,8 @@ def built(tmp_path_factory):
         "moth/town/index.md": "Cost: 5 gold\n",
         "moth/arms.md": "# Arms & armour\n\n[Up](#arms--armour), [on](#rule-d6)\n\n```roller\nroll: d6\n```\n",
         "moth/marked.md": '---\ntitle: A <i>b\nsubtitle: <i>c\nauthor: Say "hi" <i>\n---\n',
+        "moth/script.md": "|d2|X|\n|-|-|\n|1-2|[a](javascript:b) [c](<java\tscript:d>) <JavaScript:e> [f][g]|\n\n"
+        '[g]: javascript:h\n\n```roller\nroll: d2\noutcomes: {1-2: "[x](javascript:y)"}\n```',
         "moth/README.md": "Read me",
         "wisp/index.md": '---\ncolour: "rgb(1e999 0 0)"\n---\n',
         os.fsdecode(b"wisp/caf\xe9.md"): "# A",
@@ -97,6 +100,11 @@ def test_many_notes_of_one_cause_are_one_group_and_the_check_lists_them_all(tmp_
 
 def test_no_webhook_is_published(built):
     assert not [path for path in built.site.rglob("*.*") if path.is_file() and b"SECRET" in path.read_bytes()]
+
+
+def test_a_script_is_no_link(built):
+    assert "<roller-widget" in (article := built.article("moth/script"))
+    assert re.findall(r'(?i)href="[^"]*script:', article) == []
 
 
 def test_front_matter_stays_text(built):

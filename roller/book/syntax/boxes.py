@@ -13,7 +13,7 @@ from markdown_it.rules_block import StateBlock
 from roller.book.syntax.state import INTERRUPTS, line_at, push, push_words, start_at
 
 _CALLOUT = re.compile(r"\[! ?([^\[\]|]+)(?:\|([^\[\]]*))?\](?![(\[])([-+]?)\s*(.*)")
-_INDENTED = re.compile(r"(!!!|\?\?\?\+?|===[+!]*(?= \")) ?(?=[\w\"])([\w -]*?) *(?:\"(.*)\"|([^\w\s\"-].*))?")
+_INDENTED = re.compile(r"(!!!|\?\?\?\+?|===[+!]*(?= \")) ?(?=[\w\"])([\w -]*?) *(?:\"(.*)\"|([^\w\s-].*))?")
 _AD_FENCE = re.compile(r"(`{3,}|~{3,}) *ad-([\w-]+) *([^`]*)")
 _AD_OPTION = re.compile(r"(title|collapse|icon|colou?r|metadata): *(.*)", re.IGNORECASE)
 _BREW = re.compile(r"\{\{((?:[\w#,:%.()-]|\"[^\"]*\")*)")
@@ -82,12 +82,13 @@ def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     opens, closes = (_BREW, r"\}\}") if opener.startswith("{") else (_PANDOC_DIV, ":{3,}")
     if not (found := opens.fullmatch(opener)):
         return False
+    if silent:
+        return True
     depth, last = 1, start
     while depth and (last := last + 1) < end:
         depth += bool(opens.fullmatch(line := line_at(state, last))) - bool(re.fullmatch(closes, line))
     kinds = re.findall(r"(?<![\w:#=-])[a-zA-Z][\w-]*(?![\w:=-])", re.sub('"[^"]*"', "", found[1]))
-    if not silent:
-        _box(state, start, (start + 1, last), kinds, None, bare=not _DRAWN_AS_CALLOUTS & {*kinds}, is_closed=not depth)
+    _box(state, start, (start + 1, last), kinds, None, bare=not _DRAWN_AS_CALLOUTS & {*kinds}, is_closed=not depth)
     return True
 
 

@@ -152,7 +152,7 @@ def _pieces(nodes: Sequence[Node]) -> Iterator[str]:
         elif node.kind in ("code_inline", "unrun_inline"):
             yield f"`` {node.text} ``" if "`" in node.text else f"`{node.text}`"
         elif node.kind in ("wiki", "embed"):
-            yield f"[[{node.attrs['href']}{'|' * bool(node.text)}{node.text}]]"
+            yield "!" * (node.kind == "embed") + f"[[{node.attrs['href']}{'|' * bool(node.text)}{node.text}]]"
         elif node.kind in ("link", "image"):
             words = "".join(_pieces([each for each in node.children if each.kind != "image"])).replace("\\[", "(")
             address = re.sub(
