@@ -23,12 +23,7 @@ plugins:
       offline: yes
 
   # Nothing below here needs changing.
-  - search:
-      # No stemmer or stop words: they lose stat names such as Endurance and Might.
-      pipeline: []
-      separator: '[\s\-–—−,.:;!?=+/|()\[\]{}"“”‘’<>·]+|&[lg]t;|&amp;|&quot;'
-      fields:
-        tags: {boost: 0.1} # a tag names a hit's game, and should not outrank its text
+  - search
 
 site_url: !ENV SITE_URL
 copyright: These are restatements of other people's unfinished games.

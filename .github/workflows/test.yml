@@ -11,7 +11,7 @@ jobs:
   test:
     # The tests expect the rulebook as it ships, and a host's fork has its own rulings and house rules.
     if: ${{ !github.event.repository.fork }}
-    runs-on: ubuntu-latest # it comes with Chrome, Firefox, geckodriver and Node.js
+    runs-on: ubuntu-24.04 # it has Chrome, Firefox, geckodriver and Node.js, and can install webkit2gtk-driver
     strategy:
       fail-fast: false
       matrix:
@@ -21,7 +21,7 @@ jobs:
     steps:
       - uses: actions/checkout@v7
         with:
-          fetch-depth: 0 # the compatibility tests run the first release
+          fetch-depth: 0 # the compatibility tests run earlier releases
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}

@@ -1,13 +1,13 @@
 """mkdocs.yml as it is written: where each setting is, and the slips that YAML would pass over in silence."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from roller.declared.located import Map, Text
 from roller.declared.yaml_tree import read_yaml
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, quoted, unknown
 from roller.site.mending import explained_by_mending
 
 ROLLER = ("plugins", "roller")
@@ -17,6 +17,7 @@ _TEXTS = ("site_name", "site_description", "copyright")
 _NOT_TEXT = re.compile(r"[-+.]?\d[\d_.:-]*|yes|no|true|false|on|off|null|~", re.IGNORECASE)  # as MkDocs reads it
 _TOP_LEVEL = (*_TEXTS, "site_url", "plugins", "nav", "theme", "markdown_extensions", "validation")
 _RULING = re.compile(r"[\w-]+\.[a-z]\w*")
+_NO_SPACE_IN_NAV = re.compile(r"[^:/]+:(?!//)\S[^:]*\.md")
 _MISPLACED = (
     "This line is at the wrong depth. games:, rulings: and offline: go under - roller:, four spaces further in than "
     "its dash, and each game or ruling two spaces further in than those."
@@ -75,6 +76,19 @@ class ConfigFile:
             if whole or keys[:2] in (ROLLER, ROLLER[:1]) or (keys[-1] in SETTINGS and len(keys) <= 2):
                 raise self.mistake(line, message) if message else self._mended(RollerError(_MISPLACED, line=line))
 
+    def check_icons(self, is_icon: Callable[[str], bool], is_file: Callable[[str], bool]) -> None:
+        """The theme would meet a missing icon with a traceback, and a missing picture with a hole in every page."""
+        for above, key, value, _ in self.pairs:
+            if above[:1] != ("theme",) or not isinstance(value, Text) or not value or ":" in value:
+                continue
+            if "icon" in (*above, key) and not is_icon(value):
+                advice = "Name one of the Material Design Icons, as in material/sword."
+                raise self.mistake(key.line, f"There is no icon named {quoted(value)}. {advice}")
+            if len(above) == 1 and key in ("logo", "favicon") and not is_file(value.lstrip("/")):
+                raise self.mistake(
+                    key.line, f"There is no picture {quoted(value)}. Put it in docs/, or correct its name."
+                )
+
     def _mended(self, error: RollerError) -> RollerError:
         error = explained_by_mending(self.text, error.line or 1, _is_sound) or error
         return self.mistake(error.line or 1, str(error))
@@ -91,11 +105,16 @@ def _slips(pairs: Sequence[Pair], text: str) -> Iterator[tuple[Keys, int, str]]:
         if place in seen and key != "<<":
             yield keys, line, f'"{key}" is here twice, on lines {seen[place]} and {line}. Keep just one of them.'
         seen[place] = line
-        beside_a_plugin = above == ROLLER[:1] and key is not parent.pairs[0][0] and _in_list(parent, lines)
-        if beside_a_plugin or _is_misplaced(above, key):
+        lists_one_each = above == ROLLER[:1] or above[:1] == ("nav",)
+        if (lists_one_each and key is not parent.pairs[0][0] and _in_list(parent, lines)) or _is_misplaced(above, key):
             yield keys, line, ""
         elif ours and (run_into := _line_run_into(keys, value, lines)):
             yield keys, run_into, ""
+        elif keys[0] == "nav" and (run_together := next(filter(_NO_SPACE_IN_NAV.fullmatch, _texts_in(value)), None)):
+            mended = run_together.replace(":", ": ", 1)
+            yield keys, run_together.line, f"A space is missing after the colon. Write - {mended}"
+        elif keys[0] == "nav" and (run_on := next((each for each in _texts_in(value) if ".md " in each), None)):
+            yield keys, run_on.line + 1, ""
         elif not above and key in _TEXTS and _is_not_text(value, lines):
             written = lines[line - 1].partition(":")[2].strip()
             yield keys, line, f'Put this text in quotes, or part of it is misread. Write {key}: "{written}"'
@@ -107,6 +126,10 @@ def _is_misplaced(above: Keys, key: str) -> bool:
     if key in _TOP_LEVEL:
         return above == ROLLER[:1] or above[:2] == ROLLER
     return bool(_RULING.fullmatch(key)) and above in ((), ROLLER[:1], ROLLER, (*ROLLER, "games"))
+
+
+def _texts_in(value: object) -> list[Text]:
+    return [each for each in value if isinstance(each, Text)] if isinstance(value, list) else []
 
 
 def _in_list(mapping: Map, lines: Sequence[str]) -> bool:

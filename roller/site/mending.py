@@ -33,6 +33,9 @@ def _respellings(line: str) -> Iterator[tuple[str, str]]:
     yield instead(re.sub(r":[^\S \t]", ": ", line), "What follows the colon is not an ordinary space. Type it again.")
     yield instead(re.sub(r"^([^:#]+):(?=\S)", r"\1: ", line), "A space is missing after the colon.")
     yield instead(re.sub(r"^(\s*)-(?=\w)", r"\1- ", line), "A space is missing after the dash.")
+    if re.fullmatch(r" +(?:[^-#:]+: *)?[^:#]*\.md *| +[^-#:]+: *", line):  # a page or a section of the nav
+        for depth in (depth_of(line), depth_of(line) - 2):
+            yield instead(f"{' ' * depth}- {line.strip()}", "Each line of a list starts with a dash.")
     if pair := re.fullmatch(r"(\s*[\w.-]+): +(\S.*?)\s*", line):
         cause = "Text that has a colon or quotes, or that starts with a symbol, must be in quotes."
         if re.fullmatch(r'"[^"]*|\'[^\']*', pair[2]):

@@ -1,9 +1,13 @@
+from types import SimpleNamespace
+
 import pytest
+from mkdocs.config import load_config
 
 from benchmarks.hosting import PROJECT
 from roller.errors import RollerError
 from roller.site.check import check_project
-from tests.sites import assert_stops, build, tiny
+from tests.helpers import edit
+from tests.sites import assert_stops, build, tiny, try_build
 
 SETTINGS = """\
 site_name: The Rulebook
@@ -52,6 +56,14 @@ def test_the_settings_that_come_with_the_rulebook_pass():
         ("The Rulebook", '"The "best" rules"', 1, "Write site_name: 'The \"best\" rules'"),
         ("default", "d0", 10, "at least 1 side"),
         ("facets: yes", "facet: no", 6, 'Did you mean "facets"'),
+        ("theme:", "nav:\n  - Home: index.md\n  Dice: dice.md\n  - a.md\ntheme:", 14, "a dash. Write - Dice: dice.md"),
+        ("theme:", "nav:\n  - Home: index.md\n    Dice: dice.md\ntheme:", 14, "a dash. Write - Dice: dice.md"),
+        ("theme:", "nav:\n  Home: index.md\n  - a.md\ntheme:", 13, "a dash. Write - Home: index.md"),
+        ("theme:", "nav:\n  - Guide:\n      - a.md\n      b.md\ntheme:", 15, "a dash. Write - b.md"),
+        ("theme:", "nav:\n  - a.md\n    b.md\ntheme:", 14, "a dash. Write - b.md"),
+        ("theme:", "nav:\n  - Road:rules/road.md\ntheme:", 13, "Write - Road: rules/road.md"),
+        ("font: false", "icon: {logo: material/dice-multple}", 12, 'no icon named "material/dice-multple"'),
+        ("font: false", "logo: crest.png", 12, 'no picture "crest.png"'),
         ("offline", "ofline", 11, 'Did you mean "offline"'),
     ],
 )
@@ -92,3 +104,19 @@ def test_a_build_that_was_not_checked_first_still_refuses_a_key_written_twice(tm
 
 def test_a_build_leaves_the_rest_of_a_sites_settings_to_its_owner(tmp_path):
     assert "Second" in build(tiny(tmp_path, {}, SETTINGS + "site_name: Second\n")).pages["index.html"]
+
+
+def test_a_slip_that_is_saved_while_serving_gets_the_checks_message(tmp_path):
+    config = load_config(str(path := tiny(tmp_path, {}, SETTINGS) / "mkdocs.yml"))
+    config.plugins["roller"].on_serve(
+        server := SimpleNamespace(), config=config, builder=lambda: load_config(str(path))
+    )
+    edit(path, "dread: yes", "dread:no")
+    with pytest.raises(SystemExit, match=r"line 5: .*Write dread: no"):  # which the server prints with no traceback
+        server.builder()
+
+
+def test_a_failed_download_shows_on_the_github_run(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    assert try_build(tiny(tmp_path, {}, SETTINGS.replace("offline: no", "pyodide_dir: nowhere"))).stopped
+    assert capsys.readouterr().out.startswith("::error::pyodide.asm.wasm in ")
