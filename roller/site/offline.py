@@ -3,13 +3,18 @@
 import base64
 import hashlib
 import json
+from collections.abc import Collection
 from pathlib import Path
 
+from roller.book.index import PICTURE
 from roller.site.bundle import WEB
 
 APP_MANIFEST = "manifest.webmanifest"
 SERVICE_WORKER = "roller-sw.js"
 
+ONE_PICTURE, ALL_PICTURES = 300_000, 5_000_000  # bytes that are saved unasked, the smallest pictures first
+
+_PART_OF_A_PAGE = (".css", ".js", ".mjs", ".woff", ".woff2")
 _NEVER_FETCHED = (".map", ".gz", "CNAME", SERVICE_WORKER)
 
 
@@ -28,16 +33,30 @@ def write_app_manifest(site: Path, name: str, static: str) -> None:
     (site / APP_MANIFEST).write_text(json.dumps(manifest | colours), "utf-8")
 
 
-def write_service_worker(site: Path, *, english: bool) -> None:
-    """It lists every file with its hash, so it changes exactly when the site does."""
-    hashes = {}
+def write_service_worker(site: Path, attachments: Collection[str], *, english: bool) -> None:
+    """It lists every file with its hash, so it changes exactly when the site does.
+
+    One that is saved only on demand has its size as well, which is 0 if it is of no use without a signal.
+    """
+    listed: dict[str, list[str | int]] = {}
+    sizes: dict[str, int] = {}
     for file in sorted(site.rglob("*")):
         path = file.relative_to(site).as_posix()
         unused = path.endswith(_NEVER_FETCHED) or "/." in f"/{path}" or (english and "/javascripts/lunr/" in path)
         if file.is_file() and not unused:
-            hashes[path] = base64.b64encode(hashlib.sha256(file.read_bytes()).digest()).decode()
+            with file.open("rb") as opened:
+                listed[path] = [base64.b64encode(hashlib.file_digest(opened, "sha256").digest()).decode()]
+            listed[path] += [0] if "/live-table/" in path and path.startswith("assets/roller/") else []
+            sizes |= {path: file.stat().st_size} if path in attachments and not path.endswith(_PART_OF_A_PAGE) else {}
+    room = ALL_PICTURES
+    for path in sorted(sizes, key=sizes.__getitem__):
+        if PICTURE.search(path) and sizes[path] <= min(room, ONE_PICTURE):
+            room -= sizes[path]
+        else:
+            listed[path].append(sizes[path] or 1)
     source = (WEB / "workers/service-worker.js").read_text("utf-8")
-    (site / SERVICE_WORKER).write_text(source.replace('JSON.parse("FILES")', json.dumps(list(hashes.items()))), "utf-8")
+    files = json.dumps([[path, *about] for path, about in listed.items()])
+    (site / SERVICE_WORKER).write_text(source.replace('JSON.parse("FILES")', files), "utf-8")
 
 
 def retire_service_worker(site: Path) -> None:

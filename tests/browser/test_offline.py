@@ -69,6 +69,8 @@ def test_after_one_visit_everything_works_with_the_server_gone(new_reader, host)
     )
     check = saved(reader.open("dread/rules?x=1")).calculator("dread.check")
     assert result_of(reader.roll(check, faces=2)) == ("success", 2)
+    page.get_by_role("link", name="play page").hover()
+    expect(page.locator("#link-preview")).to_contain_text("Play")
     fill(reader.open("guide/workbench/").page.locator("roller-workbench"), block="title: Offline\nroll: d6")
     expect(page.locator(".r-title")).to_have_text("Offline")
     page.locator('.md-header__button[for="__search"]').click()
@@ -189,6 +191,24 @@ def test_a_full_cache_or_an_eviction_is_reported_and_the_calculators_still_work(
     reader.page.evaluate("async () => caches.delete((await caches.keys())[0])")
     look_for_update(reader)
     expect(reader.page.locator("roller-offline")).to_contain_text("Not saved")
+
+
+def test_a_large_file_is_kept_once_it_is_opened_or_when_everything_is_asked_for(new_reader, deploy, project):
+    files = {"a.pdf": b"a" * 900_000, "b.pdf": b"b" * 600_000, "map.png": b"c" * 400_000, "icon.png": b"d" * 1000}
+    tiny(project, files, SETTINGS)
+    reader = new_reader(deploy(), service_workers="allow").open("rules/", wait=False)
+    foot = reader.page.locator("roller-offline")
+    expect(foot).to_contain_text("except for 3 large files, each kept once you open it.Save everything (1.9 MB)")
+    assert [path for path, _ in deploy.server.sent if path.endswith((".pdf", "map.png")) or "live-table" in path] == []
+    reader.page.evaluate("fetch('../a.pdf').then((response) => response.blob())")
+    expect(foot).to_contain_text("2 large files")
+    cut_off(reader, deploy.server)
+    sizes = "(all) => Promise.all(all.map((n) => fetch(`../${n}`).then(async (r) => (await r.blob()).size, () => 0)))"
+    assert reader.page.evaluate(sizes, list(files)) == [900_000, 0, 0, 1000]
+    deploy.server.down = False
+    reader.click("Save everything (1.0 MB)")
+    cut_off(saved(reader), deploy.server)
+    assert reader.page.evaluate(sizes, list(files)) == [len(content) for content in files.values()]
 
 
 def test_a_blocked_cache_is_reported(reader):

@@ -1,5 +1,6 @@
 /** Saves the site for use offline, says truthfully whether that is done, and keeps an eye on the deployment. */
 import { makeButton } from "../page/dom.js";
+import { notify } from "../page/notices.js";
 import { deployment, offerUpdate, reportDeparture } from "./deployment.js";
 import { status, watch } from "./python.js";
 import { root, site } from "./site.js";
@@ -21,6 +22,8 @@ let state = "waiting";
 /** @type {"moved" | "gone" | undefined} It matters more than whether the copy is whole. */
 let departure;
 let updating = false;
+/** @type {number[]} The sizes of the large files that are not saved. */
+let left = [];
 
 /** <roller-offline>: the status line at the end of each page. */
 export class OfflineStatus extends HTMLElement {
@@ -29,7 +32,20 @@ export class OfflineStatus extends HTMLElement {
     this.dataset.offline = shown;
     this.textContent = WORDING[shown];
     if (shown === "failed") this.append(makeButton("Save again", register));
+    if (shown !== "ready" || !left.length) return;
+    const size = `${Math.max(0.1, left.reduce((sum, bytes) => sum + bytes) / 1e6).toFixed(1)} MB`;
+    const which = left.length > 1 ? `${left.length} large files, each` : "one large file, which is";
+    this.append(
+      `, except for ${which} kept once you open it.`,
+      makeButton(`Save everything (${size})`, saveEverything),
+    );
   }
+}
+
+async function saveEverything() {
+  report("saving");
+  await verify("save-everything");
+  if (left.length) notify("offline", "Not everything was saved: the connection dropped, or the storage is full.");
 }
 
 /** @param {typeof state} next */
@@ -52,6 +68,7 @@ export function keepOffline() {
     controlled = true;
     verify();
   });
+  serviceWorker.onmessage = ({ data }) => data === "saved-more" && state === "ready" && verify();
   const begun = new AbortController();
   watch(() => {
     if (status.state === "loading") return;
@@ -134,16 +151,18 @@ async function readOnline(registration) {
 }
 
 /** A browser may evict files at any time, so the service worker is asked rather than trusted. */
-async function verify() {
+async function verify(question = "what-is-saved") {
   const registration = await navigator.serviceWorker.getRegistration(root);
   if (registration?.scope !== root.href) return;
-  report(await askWorker(registration, "is-everything-saved"));
+  const answer = await askWorker(registration, question);
+  left = answer.left;
+  report(answer.state);
 }
 
 /**
  * @param {ServiceWorkerRegistration} registration
  * @param {string} question
- * @returns {Promise<typeof state>}
+ * @returns {Promise<{state: typeof state, left: number[]}>}
  */
 function askWorker(registration, question) {
   const { port1, port2 } = new MessageChannel();

@@ -1,5 +1,5 @@
 /**
- * Keeps one deployment of the whole site for use offline.
+ * Keeps one deployment of the site for use offline. A large file is kept once it is opened, or asked for.
  *
  * Files are stored under their hashes, in a cache named for this site's path. So an update fetches only what changed,
  * waits beside the running version without disturbing it, and never touches another rulebook on the same host.
@@ -13,8 +13,11 @@
   const OUTDATED = `${scope}?outdated`;
   const NAMED_BY_HASH = /^assets\/(roller|pyodide|games)\/[0-9a-f]{12}\//;
 
-  /** @type {Map<string, string>} The build fills in each path and its SHA-256. */
-  const files = new Map(JSON.parse("FILES"));
+  /** @type {[string, string, number?][]} The build fills in each path, its SHA-256, and the size of one kept on demand. */
+  const listed = JSON.parse("FILES");
+  const files = new Map(listed.map(([path, hash]) => [path, hash]));
+  const onDemand = new Map(listed.flatMap(([path, , size]) => (size === undefined ? [] : [[path, size]])));
+  const essentials = [...files.keys()].filter((path) => !onDemand.has(path));
   /** @type {Promise<boolean> | undefined} */
   let outdated;
 
@@ -35,11 +38,19 @@
     new URL(urlOf(path) + (NAMED_BY_HASH.test(path) ? "" : `?sha256=${encodeURIComponent(files.get(path) ?? "")}`))
       .href;
 
-  /** Fetches whatever is missing. The integrity check keeps out a file from any other deployment. */
-  async function save() {
+  /** @param {Iterable<string>} paths */
+  async function unsaved(paths) {
+    const saved = new Set((await (await caches.open(CACHE)).keys()).map((request) => request.url));
+    return [...paths].filter((path) => !saved.has(keyOf(path)));
+  }
+
+  /**
+   * Fetches whatever is missing. The integrity check keeps out a file from any other deployment.
+   * @param {Iterable<string>} paths
+   */
+  async function save(paths) {
     const cache = await caches.open(CACHE);
-    const saved = new Set((await cache.keys()).map((request) => request.url));
-    const missing = [...files.keys()].filter((path) => !saved.has(keyOf(path)));
+    const missing = await unsaved(paths);
     const saveSome = async () => {
       for (let path = missing.pop(); path; path = missing.pop()) {
         const [url, integrity] = [urlOf(path), `sha256-${files.get(path)}`];
@@ -49,6 +60,17 @@
       }
     };
     await Promise.all(Array.from({ length: AT_ONCE }, saveSome));
+  }
+
+  /** @type {Map<string, Promise<void>>} A file that is being read in parts is asked for many times at once. */
+  const keeping = new Map();
+
+  /** Saves a file that has been opened, and tells the pages, whose foot counts what is left. @param {string} path */
+  async function keep(path) {
+    if (keeping.has(path) || (await saved(path))) return;
+    if (!keeping.has(path)) keeping.set(path, save([path]));
+    await keeping.get(path)?.finally(() => keeping.delete(path));
+    if (onDemand.get(path)) for (const page of await worker.clients.matchAll()) page.postMessage("saved-more");
   }
 
   async function takeOver() {
@@ -83,6 +105,8 @@
    */
   async function answer(path, request) {
     const copy = saved(path);
+    // A player of sound or video asks for parts, which only the network can give.
+    if (request.headers.has("range")) return fetch(request).catch(async () => (await copy) ?? Response.error());
     if (!NAMED_BY_HASH.test(path) && (await isOutdated())) {
       const fresh = await fetchWhole(request).catch(() => undefined);
       if (fresh) return fresh;
@@ -97,13 +121,16 @@
     return response.ok ? response : undefined;
   }
 
-  /** @returns {Promise<"ready" | "outdated" | "failed">} */
-  async function condition() {
-    if (await isOutdated()) return "outdated";
-    return save().then(
-      () => "ready",
-      () => "failed",
-    );
+  /** With the sizes of the large files that are not saved. @param {boolean} everything Whether to save those too. */
+  async function condition(everything) {
+    if (await isOutdated()) return { state: "outdated", left: [] };
+    try {
+      await save(essentials);
+      if (everything) await save(onDemand.keys()).catch(console.warn);
+      return { state: "ready", left: (await unsaved(onDemand.keys())).flatMap((path) => onDemand.get(path) || []) };
+    } catch {
+      return { state: "failed", left: [] };
+    }
   }
 
   /**
@@ -112,16 +139,18 @@
    */
   async function routeToCache(install) {
     const folders = new Set([...files.keys()].flatMap((path) => NAMED_BY_HASH.exec(path)?.[0] ?? []));
-    const routes = [...folders].map((folder) => ({
-      condition: { urlPattern: { baseURL: scope, pathname: `${folder}*`, search: "" } },
-      source: { cacheName: CACHE },
-    }));
-    await install.addRoutes?.(routes);
+    const under = (/** @type {string} */ path) => ({
+      urlPattern: { baseURL: scope, pathname: `${path}*`, search: "" },
+    });
+    await install.addRoutes?.([
+      { condition: under("assets/roller/*/live-table/"), source: "fetch-event" }, // which keeps them once they are used
+      ...[...folders].map((folder) => ({ condition: under(folder), source: { cacheName: CACHE } })),
+    ]);
   }
 
   worker.addEventListener("install", (event) => {
     event.waitUntil(routeToCache(event).catch(console.warn));
-    event.waitUntil(save());
+    event.waitUntil(save(essentials));
   });
   worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
 
@@ -130,7 +159,8 @@
     const reply = (answer) => event.ports[0].postMessage(answer);
     if (event.data === "take-over") event.waitUntil(worker.skipWaiting());
     if (event.data === "read-online") event.waitUntil(markOutdated().then(reply, reply));
-    if (event.data === "is-everything-saved") event.waitUntil(condition().then(reply));
+    if (event.data === "what-is-saved") event.waitUntil(condition(false).then(reply));
+    if (event.data === "save-everything") event.waitUntil(condition(true).then(reply));
   });
 
   worker.addEventListener("fetch", (event) => {
@@ -140,7 +170,9 @@
     if (request.method !== "GET" || !address.startsWith(scope) || url.search === "?new-address") return;
     const path = decodeURIComponent(address.slice(scope.length)).replace(/(^|\/)$/, "$1index.html");
     if (files.has(path)) {
-      event.respondWith(answer(path, request));
+      const response = answer(path, request);
+      event.respondWith(response);
+      if (onDemand.has(path)) event.waitUntil(response.then(() => keep(path)).catch(() => undefined));
     } else if (files.has(`${path}/index.html`)) {
       event.respondWith(Response.redirect(`${address}/${url.search}`));
     } else if (request.mode === "navigate") {
