@@ -43,8 +43,13 @@ def released(tmp_path_factory):
     return check_out(tmp_path_factory.mktemp("released"))
 
 
+@pytest.fixture(scope="session")
+def _released_rulebook(released, tmp_path_factory):
+    python_in(released, "-c", "import roller.cli; roller.cli.main()", "new", folder := tmp_path_factory.mktemp("book"))
+    return folder
+
+
 @pytest.fixture
-def released_rulebook(released, tmp_path):
+def released_rulebook(_released_rulebook, tmp_path):
     """A folder made by the last release's `roller new`."""
-    python_in(released, "-c", "import roller.cli; roller.cli.main()", "new", tmp_path / "book")
-    return tmp_path / "book"
+    return shutil.copytree(_released_rulebook, tmp_path / "book")

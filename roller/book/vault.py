@@ -3,9 +3,10 @@
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
+from types import MappingProxyType
 
 from roller.book import privacy
 from roller.book.diagnostics import Cause, Note
@@ -65,10 +66,12 @@ class Vault:
         *,
         rulebook: bool = False,
         audience: Audience = Audience.PLAYERS,
+        supplied: Mapping[str, Path] = MappingProxyType({}),
     ) -> "Vault":
-        """What is not UTF-8 is read as U+FFFD, and gets a note."""
+        """What is not UTF-8 is read as U+FFFD, and gets a note. `supplied` are more files, from elsewhere."""
 
         def walk() -> Iterator[str]:
+            yield from (path for path in supplied if not excluded(path))
             for folder, inner, names in os.walk(docs, followlinks=True):
                 inner[:] = [name for name in inner if name not in (".git", "node_modules")]
                 above = Path(folder).relative_to(docs).as_posix()
@@ -76,7 +79,7 @@ class Vault:
                 yield from (path for path in paths if not excluded(path))
 
         def read(path: str) -> str:
-            return (docs / path).read_text("utf-8-sig", errors="replace")
+            return supplied.get(path, docs / path).read_text("utf-8-sig", errors="replace")
 
         return cls(docs.name, walk, read, rulebook=rulebook, audience=audience)
 

@@ -5,7 +5,7 @@ The events stand in the order in which a build calls them. Those named on_page_â
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from html import unescape
@@ -17,11 +17,12 @@ from jinja2 import Environment
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import MkDocsException, PluginError
+from mkdocs.exceptions import Abort, ConfigurationError, MkDocsException, PluginError
+from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files, InclusionLevel
 from mkdocs.structure.pages import Page
-from mkdocs.utils import CountHandler, get_relative_url
+from mkdocs.utils import get_relative_url
 from pathspec import GitIgnoreSpec
 
 from roller.book.book import on_the_shelf
@@ -41,9 +42,12 @@ from roller.site.reporting import annotate, is_public_repository
 from roller.site.runtime.archives import can_compile
 from roller.site.templates import lighten
 from roller.site.theme_settings import theme_settings
+from roller.starter import supplied_to
 
 log = get_plugin_logger(__name__)
 
+_NOTE = logging.WARNING - 1  # shown like a warning, but no reason for --strict to stop
+logging.addLevelName(_NOTE, "NOTE")
 _PAGES_BETWEEN_REPORTS = 250
 _STILL_READABLE = (
     "This repository is public, so anyone can still read the private files on GitHub. "
@@ -60,7 +64,7 @@ def _without_traceback() -> Iterator[None]:
 
 
 def _say(note: str) -> None:
-    logging.getLogger(log.logger.name).warning("%s", note, extra={"is_note": True})
+    log.logger.log(_NOTE, "%s", note)
 
 
 class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
@@ -82,19 +86,23 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             is_setting = ".obsidian/" in path  # these say what is private
             return not is_setting and (path.startswith("templates/") or any(each.match_file(path) for each in left_out))
 
-        vault = Vault.at(docs, is_left_out, rulebook=self.options.get("games") is not None)
+        self.supplied: dict[str, Path] = {}
+        if stock := supplied_to(Path(config.config_file_path).parent):
+            config.theme.dirs.insert(bool(config.theme.custom_dir), str(stock.theme))
+            self.supplied = {page: stock.docs / page for page in stock.pages if not (docs / page).exists()}
+        file = ConfigFile(Path(config.config_file_path or "mkdocs.yml"))
+        file.check_icons(
+            lambda icon: self._in_theme(config, f".icons/{icon}.svg"),
+            lambda path: (docs / path).is_file() or self._in_theme(config, path),
+        )
+        vault = Vault.at(docs, is_left_out, rulebook=self.options.get("games") is not None, supplied=self.supplied)
         vault.has_site, vault.directory_urls = True, config.use_directory_urls
         own_theme = Path(config.theme.custom_dir).rglob("*") if config.theme.custom_dir else ()
-        texts = (file.read_text("utf-8", "replace") for file in own_theme if file.suffix in (".html", ".css"))
-        return Publication(
-            ConfigFile(Path(config.config_file_path or "mkdocs.yml")), self.options, vault, config.nav, texts
-        )
+        texts = (each.read_text("utf-8", "replace") for each in own_theme if each.suffix in (".html", ".css"))
+        return Publication(file, self.options, vault, config.nav, texts)
 
     @_without_traceback()
     def on_config(self, config: MkDocsConfig) -> None:
-        for handler in logging.getLogger("mkdocs").handlers:
-            if isinstance(handler, CountHandler):  # which is what --strict goes by
-                handler.addFilter(lambda record: not getattr(record, "is_note", False))
         vars(self).pop("site", None)
         self.site = self.publication(config)
         self.settings = self.site.settings
@@ -135,6 +143,10 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 files.remove(file)
             elif vault.is_ours(path) and path not in published and not self._in_theme(config, path):
                 files.remove(file)
+        for path in filter(vault.has, self.supplied):
+            files.append(
+                File.generated(config, path, abs_src_path=str(self.supplied[path]), inclusion=InclusionLevel.NOT_IN_NAV)
+            )
         for path, built in vault.moved.items():
             files.append(
                 File(
@@ -276,9 +288,27 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         site = Path(config.site_dir)
         if self.settings.offline:
             offline.write_app_manifest(site, config.site_name, self.bundle.static)
-            offline.write_service_worker(site, english=config.theme.get("language", "en") == "en")
+            offline.write_service_worker(
+                site, self.site.attachments, english=config.theme.get("language", "en") == "en"
+            )
         else:
             offline.retire_service_worker(site)
+
+    def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[[], None]) -> None:
+        """MkDocs reads its settings again before any plugin runs, and meets a slip in them with a traceback."""
+
+        def checked() -> None:
+            try:
+                builder()
+            except ConfigurationError as error:
+                path = Path(config.config_file_path)
+                try:
+                    load_as_mkdocs_does(ConfigFile(path), path)
+                except RollerError as explained:
+                    raise Abort(str(explained)) from None
+                raise Abort(error.message) from None
+
+        server.builder = checked
 
     def on_build_error(self, *, error: Exception) -> None:
         if hasattr(self, "site"):

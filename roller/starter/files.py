@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ Files = dict[str, bytes]  # by path, with forward slashes
 
 PACKAGE = Path(__file__).parent.parent
 _PACKED = PACKAGE / "rulebook"  # where a wheel carries the paths below; pyproject.toml lists the same ones
+STOCK = _PACKED if _PACKED.is_dir() else PACKAGE.parent
 RULEBOOK_PATHS = (
     ".github/workflows/pages.yml",
     ".gitignore",
@@ -34,24 +36,32 @@ To read it on this computer, with Python 3.11 or later:
     python -m pip install -c constraints.txt .
     mkdocs serve
 
-- [Put it on GitHub Pages](docs/guide/hosting.md)
-- [Add a game](docs/guide/add-a-game.md) as a folder in `docs/`
-- [Add a house rule](docs/guide/house-rules.md) in `docs/house-rules/`
-- [Change the settings](docs/guide/settings.md) in `mkdocs.yml`
+To put it online:
 
+1. Push this folder to a new GitHub repository.
+2. There, open **Settings**, then **Pages**. Under **Source**, choose **GitHub Actions**.
+3. Under **Actions**, click **Publish**, then **Run workflow**. From then on, every change publishes itself.
+
+Each game is a folder in `docs/`, and the settings are in `mkdocs.yml`. The site's own **Guide** explains both.
 `roller/` holds the calculators. You need not touch it.
 """
 
 
 class Receipt(NamedTuple):
-    """What we wrote to a folder: each file's fingerprint, and whether the built-in games were left out."""
+    """What we wrote to a folder: each file's fingerprint, and whether the built-in games were left out.
+
+    `deleted` are the guide's pages that the host did not want. `leaving` are files that an update has yet to remove.
+    """
 
     fingerprints: Mapping[str, str]
     blank: bool = False
+    version: str = "0"
+    deleted: Sequence[str] = ()
+    leaving: Sequence[str] = ()
 
     @classmethod
     def of(cls, files: Files, *, blank: bool) -> "Receipt":
-        return cls({name: fingerprint(content) for name, content in sorted(files.items())}, blank)
+        return cls({name: fingerprint(content) for name, content in sorted(files.items())}, blank, version("roller"))
 
     @classmethod
     def read(cls, path: Path) -> "Receipt":
@@ -70,17 +80,25 @@ def fingerprint(content: bytes) -> str:
 
 
 def rulebook_files() -> Files:
-    source = _PACKED if _PACKED.is_dir() else PACKAGE.parent
-    paths = {path.relative_to(source): path for name in RULEBOOK_PATHS for path in _files_in(source / name)}
+    """The whole of it, with its source."""
+    if (PACKAGE.parent / RECEIPT).is_file():
+        raise RollerError(
+            "This roller command comes from a rulebook's own folder, so it has nothing new to give. "
+            "Install the newer version first: python -m pip install ./the-newer-clone"
+        )
+    paths = {path.relative_to(STOCK): path for name in RULEBOOK_PATHS for path in _files_in(STOCK / name)}
     paths |= {path.relative_to(PACKAGE.parent): path for path in _files_in(PACKAGE) if _PACKED not in path.parents}
     return {name.as_posix(): path.read_bytes() for name, path in paths.items()} | {"README.md": _README.encode()}
 
 
 def write_files(folder: Path, files: Files) -> None:
+    """Each arrives whole or not at all. A draft that an interruption leaves behind is used again by the next run."""
     try:
         for name, content in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_bytes(content)
+            (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft := path.with_name(f".{path.name}.draft")).unlink(missing_ok=True)
+            draft.write_bytes(content)
+            draft.replace(path)
     except OSError as error:
         raise RollerError(f"Cannot write {error.filename}: {error.strerror}. Mend that, and try again.") from None
 

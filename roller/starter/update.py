@@ -1,12 +1,15 @@
 """`roller update`: brings a rulebook's folder up to this version, and loses nothing that the host wrote."""
 
+import re
+import shutil
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PurePosixPath
 
 from roller.errors import RollerError
 from roller.starter.blank import without_our_games
-from roller.starter.files import PACKAGE, RECEIPT, Files, Receipt, fingerprint, rulebook_files, write_files
+from roller.starter.files import RECEIPT, Files, Receipt, fingerprint, rulebook_files, write_files
+from roller.starter.packed import GUIDE, packed
 
 # A host's edit to these stays in place. The other files have to match each other, so there ours must go in.
 _THE_HOSTS_TO_EDIT = ("docs/", "mkdocs.yml", "README.md", ".gitignore", "LICENSE")
@@ -23,51 +26,71 @@ class _Plan:
 
 def update_rulebook(folder: Path) -> str:
     """Returns what to tell the user."""
-    if not ((folder / "mkdocs.yml").is_file() and (folder / "roller/__init__.py").is_file()):
+    if not ((folder / "mkdocs.yml").is_file() and (folder / "roller").is_dir()):
         raise RollerError(f"{folder} is not a rulebook. Name the folder that holds mkdocs.yml and roller/.")
-    ours = rulebook_files()
-    if RECEIPT in ours or PACKAGE.resolve() == (folder / "roller").resolve():
-        raise RollerError(
-            "This roller command comes from a rulebook's own folder, so it has nothing newer to give. "
-            "Install the newer version first: python -m pip install ./the-newer-clone"
-        )
+    whole = rulebook_files()
     last = Receipt.read(folder / RECEIPT) if (folder / RECEIPT).is_file() else Receipt({})
-    ours = without_our_games(ours) if last.blank else ours
-    plan = _plan(folder, ours, last)
+    ours = without_our_games(whole) if last.blank else whole
+    ours = ours if _has_own_python(folder, last) else packed(ours, whole)
+    deleted = {name for name in last.fingerprints if name.startswith(GUIDE) and not (folder / name).exists()}
+    receipt = Receipt.of(ours, blank=last.blank)._replace(deleted=sorted({*last.deleted, *deleted}))
+    if _numbers(last.version) > _numbers(receipt.version):
+        raise RollerError(
+            f"{folder} has version {last.version}, and this is {receipt.version}. Install a newer one first."
+        )
+    plan = _plan(folder, ours, whole, last)
     aside = next(name for number in count(1) if not (folder / (name := f"{_SET_ASIDE}/{number}")).exists())
-    # The host's versions are saved first and the receipt last, so an interrupted update can simply be run again.
+    for name in (*plan.write, *plan.remove, RECEIPT, *[f"{aside}/yours"] * bool(plan.kept or plan.displaced)):
+        if link := _link_on_the_way(folder, name):
+            raise RollerError(
+                f"Nothing was changed, because {link} is a link to another place. Replace it with a copy."
+            )
+    # In this order, an interrupted update can simply be run again.
     write_files(folder / aside / "yours", plan.displaced)
     write_files(folder / aside / "ours", plan.kept)
-    write_files(folder, plan.write)
+    write_files(folder, plan.write | {RECEIPT: receipt._replace(leaving=plan.remove).as_file()})
     for name in plan.remove:
         _remove(folder, name)
-    write_files(folder, {RECEIPT: Receipt.of(ours, blank=last.blank).as_file()})
+    write_files(folder, {RECEIPT: receipt.as_file()})
     return _report(folder, plan, aside)
 
 
-def _plan(folder: Path, ours: Files, last: Receipt) -> _Plan:
-    plan = _Plan()
+def _has_own_python(folder: Path, last: Receipt) -> bool:
+    """A game in Python needs the source around it, so such a folder keeps that."""
+    games = (path.relative_to(folder).as_posix() for path in (folder / "roller/games").rglob("*.py"))
+    return any(name not in last.fingerprints and name not in last.leaving for name in games)
+
+
+def _plan(folder: Path, ours: Files, whole: Files, last: Receipt) -> _Plan:
+    plan = _Plan(remove=[name for name in last.leaving if name not in ours])
     for name in sorted({*ours, *last.fingerprints}):
         new, hosts_to_edit = ours.get(name), name.startswith(_THE_HOSTS_TO_EDIT)
-        if not (folder / name).is_file():
+        present = (folder / name).read_bytes() if (folder / name).is_file() else None
+        if present is not None and new is not None and fingerprint(present) == fingerprint(new):
+            continue
+        edited = present is not None and fingerprint(present) != last.fingerprints.get(name)
+        if hosts_to_edit and (edited or _link_on_the_way(folder, name)):
+            if (newest := new or whole.get(name)) and fingerprint(newest) != last.fingerprints.get(name):
+                plan.kept[name] = newest
+        elif present is None:
             if new is not None and not (hosts_to_edit and _deleted_by_host(folder, name, last)):
                 plan.write[name] = new
-            continue
-        present = (folder / name).read_bytes()
-        if new is not None and fingerprint(present) == fingerprint(new):
-            continue
-        edited = fingerprint(present) != last.fingerprints.get(name)
-        if hosts_to_edit and (edited or new is None):
-            if new is not None and fingerprint(new) != last.fingerprints.get(name):
-                plan.kept[name] = new
-            continue
-        if edited:
-            plan.displaced[name] = present
-        if new is None:
-            plan.remove.append(name)
         else:
-            plan.write[name] = new
+            plan.displaced |= {name: present} if edited else {}
+            if new is None:
+                plan.remove.append(name)
+            else:
+                plan.write[name] = new
     return plan
+
+
+def _link_on_the_way(folder: Path, name: str) -> Path | None:
+    steps = (folder / step for step in (PurePosixPath(name), *PurePosixPath(name).parents[:-1]))
+    return next((step for step in steps if step.is_symlink()), None)
+
+
+def _numbers(version: str) -> list[int]:
+    return list(map(int, re.findall(r"\d+", version)))
 
 
 def _deleted_by_host(folder: Path, name: str, last: Receipt) -> bool:
@@ -78,11 +101,12 @@ def _deleted_by_host(folder: Path, name: str, last: Receipt) -> bool:
 
 
 def _remove(folder: Path, name: str) -> None:
-    (folder / name).unlink()
-    for parent in PurePosixPath(name).parents:
-        if any((folder / parent).iterdir()):
+    (folder / name).unlink(missing_ok=True)
+    for parent in (folder / parent for parent in PurePosixPath(name).parents[:-1] if (folder / parent).is_dir()):
+        shutil.rmtree(parent / "__pycache__", ignore_errors=True)
+        if any(parent.iterdir()):
             break
-        (folder / parent).rmdir()
+        parent.rmdir()
 
 
 def _report(folder: Path, plan: _Plan, aside: str) -> str:

@@ -9,7 +9,9 @@ import pytest
 from benchmarks.hosting import PROJECT
 from roller.games import built_in
 from roller.starter import RULEBOOK_PATHS, write_rulebook
+from roller.starter.files import rulebook_files, write_files
 from tests.helpers import refusal
+from tests.released import python_in
 from tests.sites import build
 
 
@@ -26,7 +28,7 @@ def test_the_wheel_packs_what_is_written():
 
 
 def test_the_guides_examples_build_and_a_sixth_game_is_a_folder_of_python_and_one_of_pages(tmp_path):
-    write_rulebook(tmp_path)
+    write_files(tmp_path, rulebook_files())  # as a fork has them
     guide = tmp_path / "docs/guide"
     module = re.search(r"```python\n(.*?)```", (guide / "contributing.md").read_text("utf-8"), re.DOTALL)[1]
     (tmp_path / "roller/games/coin_toss").mkdir()
@@ -45,10 +47,32 @@ def test_the_guides_examples_build_and_a_sixth_game_is_a_folder_of_python_and_on
 
 def test_a_blank_rulebook_has_one_game_and_no_word_of_other_peoples(tmp_path):
     write_rulebook(tmp_path, blank=True)
-    pages = build(tmp_path).pages
+    assert len([path for path in tmp_path.rglob("*") if path.is_file()]) <= 40
+    built = build(tmp_path)
+    pages = built.pages
+    assert ", line " not in built.log
+    assert "<roller-workbench" in pages["guide/workbench/index.html"]
+    assert 'href="guide/workbench/"' in pages["index.html"]
+    assert "assets/theme.css" in pages["index.html"]
+    assert (built.site / "assets/theme.css").is_file()
     assert "<roller-sheet" in pages["my-game/play/index.html"]
     assert 'href="my-game/"' in pages["index.html"]
     for game in built_in().games():
         assert f"{game.slug}/index.html" not in pages
         assert html.escape(game.title) not in pages["index.html"]
     assert not [path for path, page in pages.items() if "unfinished" in page]
+
+
+def test_its_workflow_installs_a_wheel_that_can_write_another_and_builds_under_properdocs(tmp_path):
+    write_rulebook(book := tmp_path / "book", blank=True)
+    [wheel] = book.glob(
+        re.search(r"pip install -c constraints.txt (\S+)", (book / ".github/workflows/pages.yml").read_text())[1]
+    )
+    python_in(
+        tmp_path, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile", "--target", "installed", wheel
+    )
+    python_in(tmp_path / "installed", "-c", "import roller.cli as c; c.main(['new', '--blank', '../again'])")
+    assert (tmp_path / "again/roller" / wheel.name).read_bytes() == wheel.read_bytes()
+    (book / "docs/my-game/slip.md").write_text("[[Nowhere]]")  # which is no reason to stop
+    python_in(tmp_path / "installed", "-m", "properdocs", "build", "--strict", "-f", book / "mkdocs.yml")
+    assert "<roller-workbench" in (book / "site/guide/workbench/index.html").read_text("utf-8")

@@ -1,10 +1,14 @@
 import shutil
+from pathlib import Path
+
+import pytest
 
 from benchmarks.hosting import PROJECT
 from roller.starter import update_rulebook, write_rulebook
 from roller.starter.files import RECEIPT, Receipt
 from tests.helpers import edit, refusal
 from tests.released import python_in
+from tests.test_compatibility import python_example
 
 MINE = "# Mine\n\n```roller\ntitle: Mine\nroll: d6\n```\n"
 
@@ -34,6 +38,7 @@ def test_what_the_host_wrote_is_kept_and_named_and_the_site_builds(released_rule
     (book / "docs/ours").mkdir()
     (book / "docs/ours/index.md").write_text(MINE)
     (book / "docs/house-rules/risky-move.md").unlink()
+    (book / "docs/guide/performance.md").unlink()
     before = contents(book)
 
     report = update_rulebook(book)
@@ -51,6 +56,8 @@ def test_what_the_host_wrote_is_kept_and_named_and_the_site_builds(released_rule
 
     python_in(book, "-m", "mkdocs", "build", "--strict")
     assert "Our kind of luck" in (book / "site/dread/rules/index.html").read_text("utf-8")
+    assert "Sky" in (book / "site/guide/tables/index.html").read_text("utf-8")
+    assert not (book / "site/guide/performance").exists()
     assert "Thursdays" in (book / "site/ours/index.html").read_text("utf-8")
 
 
@@ -59,7 +66,7 @@ def test_a_blank_rulebook_stays_blank_and_a_deleted_folder_stays_deleted(tmp_pat
     shutil.rmtree(tmp_path / "docs/house-rules")
     shutil.rmtree(tmp_path / "docs/my-game")
     before = contents(tmp_path)
-    (tmp_path / "roller/cli.py").unlink()
+    next(tmp_path.glob("roller/*.whl")).unlink()
     update_rulebook(tmp_path)
     assert contents(tmp_path) == before
 
@@ -68,7 +75,65 @@ def test_refusals_name_the_fix(tmp_path):
     assert "not a rulebook" in str(refusal(update_rulebook, tmp_path))
     write_rulebook(tmp_path)
     assert "roller update" in str(refusal(write_rulebook, tmp_path))
-    with_its_own_copy = "import roller.cli, sys; sys.stderr = sys.stdout; roller.cli.main(['update', '.'])"
-    assert "Install the newer version" in python_in(tmp_path, "-c", with_its_own_copy)
+    edit(tmp_path / RECEIPT, '"version": "', '"version": "9')
+    assert "Install a newer one" in str(refusal(update_rulebook, tmp_path))
     (tmp_path / RECEIPT).write_text("<<<<<<< HEAD")
     assert "receipt.json is damaged" in str(refusal(update_rulebook, tmp_path))
+
+
+def test_a_folder_with_a_game_in_python_keeps_its_source(released_rulebook):
+    (game := released_rulebook / "roller/games/coin_toss").mkdir()
+    (game / "__init__.py").touch()
+    (game / "rules.py").write_text(python_example(PROJECT))
+    update_rulebook(released_rulebook)
+    command = "import roller.cli, sys; sys.stderr = sys.stdout; roller.cli.main()"
+    assert "Success" in python_in(released_rulebook, "-c", command, "odds", "coin-toss.check")
+    assert "Install the newer version" in python_in(released_rulebook, "-c", command, "update", ".")
+
+
+@pytest.mark.parametrize(("step", "count"), [("write_bytes", 1), ("write_bytes", 5), ("unlink", 200)])
+def test_an_update_that_is_killed_ends_the_same_when_it_is_run_again(
+    released_rulebook, tmp_path, monkeypatch, step, count
+):
+    whole = shutil.copytree(released_rulebook, tmp_path / "whole")
+    update_rulebook(whole)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        kill_at(patch, step, count)
+        update_rulebook(released_rulebook)
+    assert "You had changed" not in update_rulebook(released_rulebook)
+    assert contents(released_rulebook) == contents(whole)
+
+
+def test_a_new_rulebook_that_is_killed_can_be_finished(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        kill_at(patch, "write_bytes", 7)
+        write_rulebook(tmp_path / "a", blank=True)
+    for name in "ab":
+        write_rulebook(tmp_path / name, blank=True)
+    assert contents(tmp_path / "a") == contents(tmp_path / "b")
+
+
+def kill_at(patch, step, count):
+    """A write gets halfway first."""
+    real, calls = getattr(Path, step), iter(range(count - 1))
+
+    def dying(path, *content, **options):
+        if next(calls, None) is not None:
+            return real(path, *content, **options)
+        real(path, *(each[: len(each) // 2] for each in content), **options)
+        raise KeyboardInterrupt
+
+    patch.setattr(Path, step, dying)
+
+
+def test_nothing_outside_the_folder_is_written_through_a_link(released_rulebook, tmp_path):
+    (outside := tmp_path / "outside").mkdir()
+    for name in ("docs/dice.md", "docs/guide", "constraints.txt"):
+        (released_rulebook / name).symlink_to((released_rulebook / name).rename(outside / Path(name).name))
+    before, inside = contents(outside), contents(released_rulebook)
+    assert "constraints.txt is a link" in str(refusal(update_rulebook, released_rulebook))
+    assert contents(released_rulebook) == inside
+    (released_rulebook / "constraints.txt").unlink()
+    update_rulebook(released_rulebook)
+    assert contents(outside) == before
+    assert (released_rulebook / "docs/dice.md").is_symlink()
