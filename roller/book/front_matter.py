@@ -9,7 +9,7 @@ from roller.declared.yaml_tree import MAX_CHARACTERS, read_yaml
 from roller.errors import RollerError
 
 _LONGEST_TEXT = 500
-_BEFORE = r"(?>\s+|<!--.*?-->|%%.*?%%)*+"
+_BEFORE = r"(?>(?:\s+|<!--.*?-->|%%.*?%%)*)"
 _FENCED = re.compile(rf"{_BEFORE}(?:---|\+\+\+)[ \t]*\n(.*?)^(?:---+|\.\.\.|\+\+\+)[ \t]*$\n?", re.S | re.M)
 # With a line of dashes forgotten, or with none as MkDocs allows, it ends at a blank line. "Cost: 5" is a sentence.
 _UNFENCED = re.compile(

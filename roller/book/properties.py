@@ -9,7 +9,7 @@ from roller.book.privacy import without_comments
 from roller.book.tree import Node, read_sentence
 
 _KEY = r"[*_]{0,2}(?P<key>[^\W_][\w /'’-]{0,40}?)[*_]{0,2} ?::[*_]{0,2}"
-_VALUE = r"(?P<value>(?:[^\[\]()\n]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\([^()]*\))*+)"
+_VALUE = r"(?P<value>(?>(?:[^\[\]()\n]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\([^()]*\))*))"
 _IN_BRACKETS = re.compile(rf"(?P<code>(`+).+?\2)|(?<!\[)(?P<bracket>[\[(]){_KEY} *{_VALUE}[\])]")
 _ON_ITS_LINE = re.compile(rf"{_KEY}(?: +(?P<value>.*)|$)")
 _THIS = re.compile(

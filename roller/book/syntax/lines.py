@@ -14,8 +14,8 @@ _PART = rf"(?:[.#]{_NAME}|[\w-]+={_VALUE})"
 _SURELY_AN_ATTRIBUTE = r"[.#]|(?:synonyms|width|height|align|title|target|style|class|id|lang|loading|data-[\w-]+)[= ]"
 # Words in braces, as in "d6 {+2}" or "The {Colour} Beast", are not attributes.
 ATTRIBUTES = (
-    rf"\{{(?:: *(?:(?:{_PART}|{_NAME}) *)++|download"
-    rf"| *(?={_SURELY_AN_ATTRIBUTE})(?:(?:{_PART}|#\d+[^\W\d][\w-]*|#\d+-[\w-]+|[a-z-]+\b) *)++)\}}"
+    rf"\{{(?:: *(?>(?:(?:{_PART}|{_NAME}) *)+)|download"
+    rf"| *(?={_SURELY_AN_ATTRIBUTE})(?>(?:(?:{_PART}|#\d+[^\W\d][\w-]*|#\d+-[\w-]+|[a-z-]+\b) *)+))\}}"
 )
 BLOCK_ID = r"\^([A-Za-z0-9][\w-]*)"
 

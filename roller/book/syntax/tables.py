@@ -13,7 +13,7 @@ from roller.book.syntax.state import is_inside, line_at, push, push_words, start
 Rows = dict[int, list[str]]  # by line
 
 _DASHES = re.compile(r":?-+:?")
-_CELL = re.compile(r"((?:\\.?|(?<!`)(`+)(?!`)(?:(?! \| ).)+?(?<!`)\2(?!`)|\[\[[^\[\]]*\]\]|[^|\\])*+)\|")
+_CELL = re.compile(r"((?:\\.?|(?<!`)(`+)(?!`)(?:(?! \| ).)+?(?<!`)\2(?!`)|\[\[[^\[\]]*\]\]|[^|\\])*)\|")
 _STARTS_A_BLOCK = re.compile(r"#{1,6}\s[^|]|[-*+]\s[^|]|>|```|~~~")
 _ID_AFTER_A_ROW = re.compile(rf"(?<=\|)\s*{BLOCK_ID}[| ]*$")
 _COLUMNS = re.compile(r"-{2,}(?: +-{2,})+")
