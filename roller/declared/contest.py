@@ -75,8 +75,10 @@ def too_costly(program: Program, inputs: Mapping[str, Input], tallies: Sequence[
     behind = [each.expression for each in (*contest.start, *contest.next) if each.name in tallies]
     used = set().union(*(names_in(each.whole) for each in (*behind, contest.until)))
     names = [spec.label for name, spec in inputs.items() if name in used and isinstance(spec, Numeric)]
-    if tallies:
-        advice = f"Make {either(names or [f'the range of {name}' for name in tallies])} smaller."
+    if names and tallies:
+        advice = f"Make {either(names)} smaller."
+    elif tallies:
+        advice = f"Give {either(tallies)} fewer values: start nearer the end, or stop there, as max(0, …) does."
     else:
-        advice = "Make the contest end in fewer rounds, or use fewer dice in each."
+        advice = "Make it end sooner, give it a value other than rounds, or use fewer dice in each round."
     return OverBudgetError(f"{advice} Rolling still works, for up to {MAX_ROUNDS:,} rounds.")

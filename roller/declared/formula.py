@@ -20,7 +20,7 @@ _NO_FACES = Faces(())
 
 
 class Formula:
-    """`names` stand for numbers, and `words` has the names that can be compared with a word, with what each may be.
+    """A parsed expression. `names` stand for numbers, and `words` has those that can be compared with a word.
 
     `what` names it in a mistake. `later` are the steps that come too late for it, and `under` is where names go.
     Once it is read, its own `names` are the numbers that it uses, and `compared` are those whose word it needs.

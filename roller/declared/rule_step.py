@@ -24,8 +24,9 @@ from roller.mechanics.tabletop import Tabletop
 
 
 class RuleStep:
-    """`rulings` are those of its rule that the step does not fill, which the rule around it has to take and hand on.
+    """One such step, with what it gives each input of its rule.
 
+    `rulings` are those that it does not fill, which the rule around it has to take and hand on.
     Unless it `is_summed`, only its outcome is used, and its value may be anything.
     """
 

@@ -9,7 +9,7 @@ from roller.errors import quoted
 
 
 class RuleScope:
-    """`steps` include a contest's tallies. `notes` are what the formulas so far should warn their host of."""
+    """The names so far. `steps` include a contest's tallies, and `notes` are what its host should be warned of."""
 
     def __init__(self, inputs: Mapping[str, HouseInput]) -> None:
         self.inputs = dict(inputs)

@@ -26,7 +26,7 @@ class Course(NamedTuple):
 
 
 class TooManyStatesError(OverBudgetError):
-    """`tallies` are the names of those that take many values, the most first. Without any, its rounds are too many."""
+    """A contest past the budget. `tallies` take many values, the most first. Without any, its rounds are too many."""
 
     def __init__(self, tallies: Sequence[str]) -> None:
         super().__init__()
@@ -94,6 +94,8 @@ def _endings(graph: StateGraph, contest: Contest, timed: bool, horizon: int) -> 
     def stalled(rounds: int) -> None:
         if rounds == 4 * horizon and (error := growth_error(contest, graph.states, horizon)):
             raise error
+        if rounds == 4 * horizon and not graph.has_ended:
+            raise NeverEndsError([*graph.states][-1])
 
     try:
         return graph.endings(timed, horizon, stalled)
@@ -106,6 +108,6 @@ def _endings(graph: StateGraph, contest: Contest, timed: bool, horizon: int) -> 
         values = {each.name: len({state[at] for state in graph.states}) for at, each in enumerate(contest.start)}
         most = max(values.values(), default=0)
         many = [name for name in sorted(values, key=lambda name: -values[name]) if values[name] > max(most / 10, 5)]
-        raise growth or TooManyStatesError(many) from None
+        raise growth or TooManyStatesError([] if graph.is_complete and timed and most < 200 else many) from None
     except RollerError as error:
         raise (growth_error(contest, graph.states, horizon) if str(error) == TOO_LARGE else None) or error from None

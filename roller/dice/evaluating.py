@@ -41,7 +41,7 @@ class PoolTotal(int):
 
 
 class Evaluator:
-    """`ask` is given a question and its policy's answer.
+    """Works out expressions with thrown dice. `ask` is given a question and its policy's answer.
 
     `purposes` tell someone with real dice what each pool is for. The last also serves any further pools.
     """

@@ -59,7 +59,7 @@ class AmbiguousTrigger(NamedTuple):
 
 
 class PoolReader:
-    """`take_number` reads a number in any of its spellings, or gives None when none comes next."""
+    """Reads one pool. `take_number` reads a number in any of its spellings, or gives None when none comes next."""
 
     def __init__(self, scanner: Scanner, take_number: Callable[[], Node | None], start: int, size: Node) -> None:
         self.scanner = scanner

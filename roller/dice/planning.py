@@ -90,7 +90,10 @@ def _guarded(function: Callable[..., Any], otherwise: Any, guard: Any, *argument
 
 
 class Planner:
-    """`past` is how the roll has gone so far. With `any_answer`, a question may go either way whatever its policy."""
+    """Makes the columns for the expressions that it is given.
+
+    `past` is how the roll has gone so far. With `any_answer`, a question may go either way whatever its policy.
+    """
 
     def __init__(self, names: Mapping[str, Value], past: Sequence[Event], any_answer: bool) -> None:
         self.names: dict[str, Value] = dict(names)

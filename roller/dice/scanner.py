@@ -52,7 +52,7 @@ class UnknownWordError(RollerError):
 
 
 class Scanner:
-    """`names` are words that stand for numbers: a rule's inputs and steps. A chat command in front is passed over."""
+    """An expression as tokens. `names` are a rule's inputs and steps. A chat command in front is passed over."""
 
     def __init__(self, text: str, names: Collection[str]) -> None:
         if len(text) > MAX_CHARACTERS:

@@ -7,7 +7,7 @@ round of two throws costs the sum of their results and not the product. Call all
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from math import gcd, lcm
+from math import gcd, lcm, log
 from typing import Any, NamedTuple
 
 from roller.dice.budget import LIMIT, Budget, OverBudgetError, at_most, foresee, left, product_cost, remembered, spend
@@ -24,10 +24,11 @@ Phase = Callable[[list[Any]], Iterable[Moves]]
 _MOST_LEFT = 10**9  # less than one part in this many stays unresolved
 _UNSEEN_IN_A_CHART = 10**5
 _FEW_EDGES = 500
+_A_STRETCH = 500  # rounds
 
 
 class NeverEndsError(RollerError):
-    """Whoever knows what the `state` means can say more."""
+    """A `state` with no way out. Whoever knows what it means can say more."""
 
     def __init__(self, state: Any) -> None:
         super().__init__(f"This can never end once it has reached {state}. Give every state a way out.")
@@ -62,7 +63,7 @@ class _Nodes(dict[Any, int]):
 
 
 class StateGraph:
-    """Each of `phases` gives the moves of many states at once. `is_over` is asked between rounds."""
+    """A contest's states, met as they are needed. Each of `phases` gives the moves of many states at once."""
 
     def __init__(self, start: Moves, phases: Sequence[Phase], is_over: Callable[[Any], object]) -> None:
         self._phases, self._is_over = phases, is_over
@@ -75,11 +76,16 @@ class StateGraph:
         self._edges = 0
         self._timed: Endings | None = None
         self.rounds_explored = 0
+        self.is_complete = False
 
     @property
     def states(self) -> Iterable[Any]:
         """Those between rounds that have been met so far."""
         return self._nodes[0]
+
+    @property
+    def has_ended(self) -> bool:
+        return bool(self._ends)
 
     def endings(self, timed: bool = False, depth: int = LIMIT, stalled: Callable[[int], None] | None = None) -> Endings:
         """Exact if that is possible and affordable. Otherwise it is followed until a negligible chance is left.
@@ -87,10 +93,9 @@ class StateGraph:
         A graph that goes deeper than `depth` rounds is taken to be endless. `stalled` is told how many rounds have
         then been followed since anything ended, and may raise a mistake.
         """
-        complete = False
         with suppress(OverBudgetError), at_most(0.65 * left()):
-            complete = self._explore(depth)
-        groups = self._groups()
+            self.is_complete = self._explore(depth)
+        groups, complete = self._groups(), self.is_complete
         loops = any(len(group) > 1 or group[0] in self._rows[group[0]].targets for group in groups)
         if complete and not (timed and loops):
             with suppress(OverBudgetError), at_most(0.8 * left()):
@@ -191,12 +196,14 @@ class StateGraph:
         """
         flowing, ways = dict(self._start[0]), self._start[1]
         ended: list[tuple[dict[int, int], int]] = []
-        last_ending = 0
+        last_ending, checked = 0, (1.0, left())
         while True:
             ended.append(({node: flowing.pop(node) for node in self._ends.intersection(flowing)}, ways))
             if not flowing or (negligible and sum(flowing.values()) * negligible < ways):
                 break
             last_ending = len(ended) if ended[-1][0] else last_ending
+            if len(ended) % _A_STRETCH == 0:
+                checked = _foresee_the_tail(checked, sum(flowing.values()) / ways, negligible)
             if stalled:
                 stalled(len(ended) - last_ending)
             for _ in self._phases:
@@ -215,7 +222,8 @@ class StateGraph:
         self._expand([node for node in nodes if self._rows[node] is _UNKNOWN])
         rows = [self._rows[node] for node in nodes]
         common = lcm(*{row.ways for row in rows})
-        spare_bits = 448 if self._edges < _FEW_EDGES and negligible == NEGLIGIBLE else negligible.bit_length() + 24
+        # A small contest can afford to keep its first rounds exact.
+        spare_bits = 256 if self._edges < _FEW_EDGES and negligible == NEGLIGIBLE else negligible.bit_length() + 24
         scale = 1 if negligible and ways >> spare_bits > common else common
         bits = (ways * scale).bit_length()
         an_edge = 0.13 + bits / 8000 + product_cost(bits, common.bit_length())
@@ -226,6 +234,14 @@ class StateGraph:
                 for target, weight in zip(targets, weights, strict=True):
                     following[target] += share * weight
         return following, ways * scale
+
+
+def _foresee_the_tail(before: tuple[float, float], going_on: float, negligible: int) -> tuple[float, float]:
+    """Give up on a contest that dies away too slowly. Each pair is the chance that it goes on, and the budget left."""
+    if negligible and 0 < going_on < before[0] < 0.5:
+        stretches = log(going_on * negligible) / log(before[0] / going_on)
+        foresee(stretches * (before[1] - left()) / 2)
+    return going_on, left()
 
 
 def _shares(group: Sequence[int], rows: Sequence[_Row], arriving: list[int]) -> tuple[list[int], int]:

@@ -24,7 +24,7 @@ def bits_of(held: Collection[object], words: Sequence[object]) -> int:
 
 
 class WordReader:
-    """`numbers` are the names that also stand for a number."""
+    """Reads words in one expression. `numbers` are the names that also stand for a number."""
 
     def __init__(self, scanner: Scanner, numbers: Collection[str], words: Words) -> None:
         self.scanner, self.numbers, self.words = scanner, numbers, words

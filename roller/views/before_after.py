@@ -26,7 +26,7 @@ OF, ACROSS = "chart-of", "chart-across"
 
 
 class BeforeAndAfter:
-    """Inputs of the same name are one of the `inputs`. A ruling is none of them: each rule keeps its own."""
+    """Two rules, with one of the `inputs` for each name. A ruling is not shared: each rule keeps its own."""
 
     def __init__(self, before: Mechanic, after: Mechanic, rulings: Rulings) -> None:
         self.rules, self.rulings = (before, after), rulings

@@ -152,6 +152,7 @@ COUNT = "start: {n: 0}\nsteps: {die: d6}\n"
         (COUNT + "next: {n: n + die}\nuntil: n < 0", 4, "n grows without bound"),
         (COUNT + "next: {n: n + die}\nuntil: n = 10", 4, "n grows without bound"),
         (COUNT + "next: {n: n * 10 + 1}\nuntil: n < 0", 4, "n grows without bound"),
+        ("steps: {die: d6}\nuntil: die > 6 + rounds", 2, "can never end"),
         (COUNT + "next: {n: n + die}", 3, "until: you = 0"),
         (COUNT + "next: {n: n + d6}\nuntil: n > 9", 3, "Move that to a step"),
         (COUNT + "next: {m: 1}\nuntil: n > 9", 3, "under start"),
