@@ -10,7 +10,7 @@ from roller.dice.parser import parse
 from roller.dice.program import Definition, Program
 from roller.dice.scanner import UnknownWordError, could_be_a_die
 from roller.dice.syntax import FUNCTIONS, Expression, Name, is_random, names_in, word_key
-from roller.dice.words import Words, bits_of
+from roller.dice.words import WordsByName, bits_of
 from roller.errors import RollerError, either, quoted
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
@@ -35,7 +35,7 @@ class Formula:
         *,
         later: Collection[str] = (),
         under: str = "",
-        words: Words | None = None,
+        words: WordsByName | None = None,
     ) -> None:
         self._words = words = words or {}
         text = text_of(text, what)

@@ -12,7 +12,7 @@ from roller.dice.planning import Planner, Value
 from roller.dice.pools import TOO_LARGE
 from roller.dice.program import ROUNDS, Contest, Program, planned, results_odds
 from roller.dice.state_graph import Endings, NeverEndsError, StateGraph
-from roller.dice.states import Rows, follow
+from roller.dice.states import GivenRows, follow
 from roller.dice.syntax import COMPARISONS, Chain, Expression, Name, Operation, names_in
 from roller.dice.weights import Distribution, tally
 from roller.errors import RollerError
@@ -53,7 +53,7 @@ def contest_odds(program: Program, names: Mapping[str, int], any_answer: bool = 
 
     planner, results = planned(Program((), program.results), {**names, **columns})
     *lasts, _, _ = zip(*(state for state, _ in weights), strict=True)
-    rows = Rows(dict(zip(columns.values(), [*lasts, [r for _, r in weights]], strict=True)), [*weights.values()])
+    rows = GivenRows(dict(zip(columns.values(), [*lasts, [r for _, r in weights]], strict=True)), [*weights.values()])
     left = {
         each.label: Distribution(tally(zip(map(int, last), rows.weights, strict=True)), ways)
         for each, last in zip(contest.start, lasts, strict=True)

@@ -41,7 +41,7 @@ from roller.dice.syntax import (
     names_in,
     parts,
 )
-from roller.dice.words import WordReader, Words
+from roller.dice.words import WordReader, WordsByName
 from roller.errors import RollerError
 
 MAX_DEPTH = 50
@@ -69,7 +69,7 @@ _PICKS = {"highest": "max", "lowest": "min"}
 
 
 def parse(
-    text: str, names: Collection[str] = (), pools: Collection[str] = (), words: Words | None = None
+    text: str, names: Collection[str] = (), pools: Collection[str] = (), words: WordsByName | None = None
 ) -> Expression:
     """`names` may stand wherever a number may, and those among `pools` can also be read as dice.
 

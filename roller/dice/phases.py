@@ -11,7 +11,7 @@ from typing import Any
 from roller.dice.budget import spend
 from roller.dice.columns import Column, ComputedColumn, ReadColumn
 from roller.dice.state_graph import Moves
-from roller.dice.states import Rows, follow
+from roller.dice.states import GivenRows, follow
 from roller.dice.syntax import COMPARISONS
 
 _TRUTHS = (*COMPARISONS.values(), operator.not_, bool)
@@ -30,7 +30,7 @@ class PlannedPhase:
         source = Column()
         columns: dict[Column, Sequence[Any]] = dict(zip(self.given, zip(*states, strict=True), strict=True))
         columns[source] = range(len(states))
-        weights, ways = follow(self.plan, [source, *self.results], Rows(columns, [1] * len(states)))
+        weights, ways = follow(self.plan, [source, *self.results], GivenRows(columns, [1] * len(states)))
         spend(30 + 0.2 * len(weights))
         moves: list[dict[Any, int]] = [{} for _ in states]
         for row, weight in weights.items():

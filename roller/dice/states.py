@@ -24,7 +24,7 @@ _MANY_ROWS = 300
 _PICKS: dict[object, Callable[[Distribution, Distribution], Distribution]] = {max: greater, min: lesser}
 
 
-class Rows(NamedTuple):
+class GivenRows(NamedTuple):
     """A table to start from."""
 
     columns: Mapping[Column, Sequence[Any]]
@@ -52,7 +52,7 @@ class _Fork(NamedTuple):
     replaces: _Seen = _UNSEEN
 
 
-def follow(plan: Sequence[Column], results: Sequence[Any], given: Rows | None = None) -> Joint:
+def follow(plan: Sequence[Column], results: Sequence[Any], given: GivenRows | None = None) -> Joint:
     """Each column of `plan` comes after those that it needs, or needs those of the rows that are `given`."""
     uses = Counter(need for column in plan for need in column.needs)
     uses.update(result for result in results if isinstance(result, Column))

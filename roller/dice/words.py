@@ -8,7 +8,7 @@ from roller.dice.scanner import Quote, Scanner
 from roller.dice.syntax import Name, Node, Operation, word_key
 from roller.errors import either, quoted
 
-Words = Mapping[str, Sequence[str]]
+WordsByName = Mapping[str, Sequence[str]]
 """Names, each with the words that it may be. A word's place is its bit in the number under the name's `word_key`."""
 
 _OPENING = re.compile(r"[.:!]\s| [-–—] |—")
@@ -26,7 +26,7 @@ def bits_of(held: Collection[object], words: Sequence[object]) -> int:
 class WordReader:
     """Reads words in one expression. `numbers` are the names that also stand for a number."""
 
-    def __init__(self, scanner: Scanner, numbers: Collection[str], words: Words) -> None:
+    def __init__(self, scanner: Scanner, numbers: Collection[str], words: WordsByName) -> None:
         self.scanner, self.numbers, self.words = scanner, numbers, words
 
     def comparison(self) -> Node | None:
