@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 
 from roller.declared.located import mistake, text_of
-from roller.dice.bounds import Span, bounds
+from roller.dice.bounds import Bounds, bounds
 from roller.dice.parser import parse
 from roller.dice.program import Definition, Program
 from roller.dice.scanner import UnknownWordError, could_be_a_die
@@ -69,7 +69,7 @@ class Formula:
         """A comparison is then worth 1 or 0, and is no success or failure."""
         return self.expression._replace(total=self.expression.whole, comparison=None, target=0, notes=())
 
-    def bounds(self, ranges: Mapping[str, Span]) -> Span:
+    def bounds(self, ranges: Mapping[str, Bounds]) -> Bounds:
         return bounds(self.expression.whole, names=ranges)
 
     def value(

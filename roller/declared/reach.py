@@ -11,7 +11,7 @@ from roller.declared.located import mistake
 from roller.declared.outcomes import within
 from roller.declared.ranges import gaps
 from roller.declared.rule import HouseRule
-from roller.dice.bounds import ENDLESS, Span, bounds
+from roller.dice.bounds import ENDLESS, Bounds, bounds
 from roller.dice.budget import LIMIT, Budget, OverBudgetError, at_most
 from roller.dice.program import ROUNDS, Program, results_odds
 from roller.dice.syntax import Die, Expression, Node, Operation
@@ -151,7 +151,7 @@ def _probes(rule: HouseRule, suspects: Sequence[Gap], with_choice: bool) -> tupl
 def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
     if not rule.bands or not (uncovered := gaps(rule.bands)):
         return []
-    spans: dict[str, Span] = {ROUNDS: (1, ENDLESS)} | {name: (number, number) for name, number in names.items()}
+    spans: dict[str, Bounds] = {ROUNDS: (1, ENDLESS)} | {name: (number, number) for name, number in names.items()}
     for step in rule.program.steps if not rule.program.contest else ():
         spans[step.name] = bounds(step.expression.total, ENDLESS, spans)
     low, high = bounds(rule.program.results[0].total, ENDLESS, spans)

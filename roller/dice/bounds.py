@@ -21,18 +21,18 @@ from roller.dice.syntax import (
 )
 from roller.errors import RollerError
 
-Span = tuple[int, int]
+Bounds = tuple[int, int]
 
 ENDLESS = 10**9
 """As `explosions`, this stands for a chain with no end. It is also a valid length in 32-bit Pyodide."""
 
-ANY: Span = (-(10**30), 10**30)
+ANY: Bounds = (-(10**30), 10**30)
 
 
-def bounds(node: Node, explosions: int = 0, names: Mapping[str, Span] = MappingProxyType({})) -> Span:
+def bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = MappingProxyType({})) -> Bounds:
     """A range that holds every total, if each pool explodes at most so many times. It may be wider than needed."""
 
-    def of(node: Node) -> Span:
+    def of(node: Node) -> Bounds:
         if isinstance(node, int):
             return node, node
         if isinstance(node, Name):
@@ -67,7 +67,7 @@ def bounds(node: Node, explosions: int = 0, names: Mapping[str, Span] = MappingP
     return of(node)
 
 
-def _form_bounds(form: PoolTemplate, numbers: list[Span], explosions: int) -> Span:
+def _form_bounds(form: PoolTemplate, numbers: list[Bounds], explosions: int) -> Bounds:
     if all(low == high for low, high in numbers):
         with suppress(RollerError):  # dice that cannot be rolled are reported where they would be
             return bounds(settle(form, *(low for low, _ in numbers)), explosions)
@@ -77,7 +77,7 @@ def _form_bounds(form: PoolTemplate, numbers: list[Span], explosions: int) -> Sp
     return bounds_after((max(numbers[0][0], 0), max(numbers[0][1], 0)), "*", faces)
 
 
-def _mixed_bounds(pool: MixedPool, items: list[Span], explosions: int) -> Span:
+def _mixed_bounds(pool: MixedPool, items: list[Bounds], explosions: int) -> Bounds:
     if any(modifier.word == "cs" for modifier in pool.modifiers.modifiers):
         return 0, MAX_DICE + explosions
     if pool.spread and not all(isinstance(item, Pool) for item in pool.items):
@@ -85,7 +85,7 @@ def _mixed_bounds(pool: MixedPool, items: list[Span], explosions: int) -> Span:
     return max(sum(min(low, 0) for low, _ in items), ANY[0]), min(sum(max(high, 0) for _, high in items), ANY[1])
 
 
-def bounds_after(left: Span, symbol: str, right: Span) -> Span:
+def bounds_after(left: Bounds, symbol: str, right: Bounds) -> Bounds:
     others = list(right)
     if symbol == "/":  # the divisors nearest zero give the extremes
         others = [number for number in (*right, -1, 1) if number and right[0] <= number <= right[1]] or [1]
@@ -93,7 +93,7 @@ def bounds_after(left: Span, symbol: str, right: Span) -> Span:
     return min(corners), max(corners)
 
 
-def _pool_bounds(pool: Pool, explosions: int) -> Span:
+def _pool_bounds(pool: Pool, explosions: int) -> Bounds:
     faces = pool.settled_faces()
     low, high = faces[0], faces[-1]
     sizes = [pool.size, pool.size + explosions]

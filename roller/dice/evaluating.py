@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
-from roller.dice.planning import Event
+from roller.dice.planning import RollEvent
 from roller.dice.pools import divide, multiply, settle
 from roller.dice.readings import TOTAL, Kept, Reading, check_score
 from roller.dice.rolling import Draw, Member, RolledPool, roll_pool
@@ -52,7 +52,7 @@ class Evaluator:
         self.ask = ask
         self.purposes: Sequence[str] = ()
         self.falls: list[RolledPool] = []
-        self.events: list[Event] = []
+        self.events: list[RollEvent] = []
 
     def value(self, node: Node) -> int:
         return self.work(node)[0]

@@ -10,7 +10,7 @@ from itertools import groupby
 from math import comb
 
 from roller.dice.budget import product_cost, spend
-from roller.dice.keeping import Faces, kept_total
+from roller.dice.keeping import ScoredFaces, kept_total
 from roller.dice.syntax import Condition
 from roller.dice.weights import Distribution, Weights, add_into, convolve, power, tally
 
@@ -38,7 +38,7 @@ def exploded_and_kept(
 
     Once each run's number of dice is known, so are its ranks, and the runs are independent.
     """
-    runs: list[Faces] = [
+    runs: list[ScoredFaces] = [
         tuple((score(face), die[face]) for face in run) for _, run in groupby(sorted(die), trigger.met_by)
     ]
     if trigger.met_by(min(die)):

@@ -6,11 +6,11 @@ from math import comb
 from roller.dice.budget import product_cost, remembered, spend
 from roller.dice.weights import Distribution, Weights, add_into, convolve, power, tally
 
-Faces = tuple[tuple[int, int], ...]
+ScoredFaces = tuple[tuple[int, int], ...]
 """A die as (score, weight) pairs in the order that ranks its faces."""
 
 
-def kept_total(faces: Faces, dice: int, ranks: range) -> Weights:
+def kept_total(faces: ScoredFaces, dice: int, ranks: range) -> Weights:
     """Weights out of (the die's weight)ⁿ, for the scores of the dice at `ranks`, counted from the lowest."""
     spend(4 + len(faces) * 0.3)
     if not ranks:
@@ -22,7 +22,7 @@ def kept_total(faces: Faces, dice: int, ranks: range) -> Weights:
     return remembered(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop)
 
 
-def _by_lowest_kept(faces: Faces, dice: int, drop_low: int, drop_high: int) -> Weights:
+def _by_lowest_kept(faces: ScoredFaces, dice: int, drop_low: int, drop_high: int) -> Weights:
     """Split by the face of the lowest kept die. Dice below it only matter by their number."""
     top = dice - drop_low
     bits = dice * sum(weight for _, weight in faces).bit_length()

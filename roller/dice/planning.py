@@ -35,7 +35,7 @@ from roller.dice.syntax import (
 from roller.dice.weights import Distribution
 from roller.errors import RollerError
 
-Event = Kept | bool | tuple[int, int]
+RollEvent = Kept | bool | tuple[int, int]
 """What has happened in a roll under way: a pool fell, the player answered, or another rule gave its result."""
 
 Value = int | Column
@@ -55,17 +55,17 @@ class _Throw(NamedTuple):
 
 class _Either(NamedTuple):
     condition: Column
-    yes: "Held"
-    no: "Held"
+    yes: "HeldPool"
+    no: "HeldPool"
 
 
 class _Mixed(NamedTuple):
     node: MixedPool
-    items: Sequence[Any]  # each a `Held` if the pool is spread, or else a `Value`
+    items: Sequence[Any]  # each a `HeldPool` if the pool is spread, or else a `Value`
     pool: Any  # the Pool that has its modifiers, or a column of them
 
 
-Held = Kept | _Throw | _Either | _Mixed
+HeldPool = Kept | _Throw | _Either | _Mixed
 
 _OPERATIONS = ARITHMETIC | {"*": multiply}
 _MIRRORED = {">=": "<=", "<=": ">=", ">": "<", "<": ">"}
@@ -95,9 +95,9 @@ class Planner:
     `past` is how the roll has gone so far. With `any_answer`, a question may go either way whatever its policy.
     """
 
-    def __init__(self, names: Mapping[str, Value], past: Sequence[Event], any_answer: bool) -> None:
+    def __init__(self, names: Mapping[str, Value], past: Sequence[RollEvent], any_answer: bool) -> None:
         self.names: dict[str, Value] = dict(names)
-        self.pools: dict[str, Held] = {}
+        self.pools: dict[str, HeldPool] = {}
         self.past = list(past)
         self.any_answer = any_answer
         self.line: int | None = None
@@ -123,7 +123,7 @@ class Planner:
             return self._draw(compared, left, comparison, right.node)
         return self._work(COMPARISONS[comparison], left, right)
 
-    def pool(self, node: Node) -> Held:
+    def pool(self, node: Node) -> HeldPool:
         if isinstance(node, Name):
             return self.pools[node.name]
         if isinstance(node, MixedPool):
@@ -153,7 +153,7 @@ class Planner:
         self.throws |= not self.past and (not isinstance(pool, Pool) or pool.size > 0)
         return pool
 
-    def _throw(self, pool: Pool | Column) -> Held:
+    def _throw(self, pool: Pool | Column) -> HeldPool:
         if self.past:
             kept = self.past.pop(0)
             assert isinstance(kept, Kept)
@@ -282,7 +282,7 @@ class Planner:
         policy = self._work(bool, self.value(ask.policy))
         return self._draw(lambda: _COIN) if self.any_answer else policy
 
-    def _read(self, held: Held, reading: Reading, *numbers: Value) -> Value:
+    def _read(self, held: HeldPool, reading: Reading, *numbers: Value) -> Value:
         if isinstance(held, _Either):
             spend(30)
             both = self._branches(held.condition, lambda each: self._read(each, reading, *numbers), held.yes, held.no)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from roller.dice.joint import Joint
-from roller.dice.planning import Event, Planner, Value
+from roller.dice.planning import Planner, RollEvent, Value
 from roller.dice.pools import at_line
 from roller.dice.states import follow
 from roller.dice.syntax import Expression, Invocation, Name, is_pool, word_key
@@ -67,7 +67,7 @@ def notation_program(expression: Expression, label: str = "", pool_labels: tuple
 
 
 def results_odds(
-    program: Program, names: Mapping[str, int], past: Sequence[Event] = (), *, any_answer: bool = False
+    program: Program, names: Mapping[str, int], past: Sequence[RollEvent] = (), *, any_answer: bool = False
 ) -> Joint:
     """The exact odds of its results, given how the roll has gone so far. Call it inside a `Budget`."""
     if program.contest:
@@ -79,7 +79,7 @@ def results_odds(
 
 
 def planned(
-    program: Program, names: Mapping[str, Value], past: Sequence[Event] = (), *, any_answer: bool = False
+    program: Program, names: Mapping[str, Value], past: Sequence[RollEvent] = (), *, any_answer: bool = False
 ) -> tuple[Planner, list[Value]]:
     """Its planner, and what stands for each result. Call it inside a `Budget`."""
     planner = Planner(names, past, any_answer)

@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
 from roller.dice.parser import parse
-from roller.dice.planning import Event
+from roller.dice.planning import RollEvent
 from roller.dice.program import Program, notation_program
 from roller.mechanics.numbers import Number
 
@@ -39,7 +39,7 @@ class Hand(NamedTuple):
 class UnderWay(NamedTuple):
     """As the last of a roll's history: a program that has got this far."""
 
-    events: tuple[Event, ...]
+    events: tuple[RollEvent, ...]
 
 
 class Dice(ABC):

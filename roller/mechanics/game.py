@@ -6,11 +6,11 @@ from typing import NamedTuple, TypeVar
 
 from roller.mechanics.dice_source import Dice
 from roller.mechanics.inputs import Input, Rulings, Values
-from roller.mechanics.mechanic import Mechanic, Rule, inputs_of
+from roller.mechanics.mechanic import Mechanic, RuleFunction, inputs_of
 from roller.mechanics.numbers import Number
 
-R = TypeVar("R", bound=Rule)
-Rows = Sequence[Sequence[str]]
+R = TypeVar("R", bound=RuleFunction)
+TableRows = Sequence[Sequence[str]]
 
 
 class Profile(NamedTuple):
@@ -32,7 +32,7 @@ class Game:
         self.pitch = pitch
         self.profile = profile or Profile()
         self.mechanics: dict[str, Mechanic] = {}
-        self.tables: dict[str, Rows] = {}  # those that its pages print; the first row of each is its heading
+        self.tables: dict[str, TableRows] = {}  # those that its pages print; the first row of each is its heading
         self.figures: dict[str, Number] = {}
 
     @property

@@ -20,7 +20,7 @@ from roller.mechanics.percent import chance, percent
 from roller.mechanics.replay import explore
 from roller.mechanics.tabletop import Roll, Tabletop
 
-Rule = Callable[..., Result]
+RuleFunction = Callable[..., Result]
 
 PASS_OR_FAIL = {"success": "Success", "failure": "Failure"}
 
@@ -35,7 +35,7 @@ class Mechanic:
 
     id: str
     title: str
-    rule: Rule
+    rule: RuleFunction
     inputs: Mapping[str, Input]
     outcomes: Mapping[str, str] = field(default_factory=dict)
     wins: Sequence[str] = ()
@@ -115,7 +115,7 @@ class Mechanic:
         return self.outcomes[outcome], "" if value is None else f"{self.value}: {show(value)}"
 
 
-def inputs_of(rule: Rule) -> dict[str, Input]:
+def inputs_of(rule: RuleFunction) -> dict[str, Input]:
     """The inputs that a rule's signature declares, each as `Annotated[type, Input]` with a default."""
     _dice, *parameters = inspect.signature(rule).parameters.values()
     return {p.name: replace(p.annotation.__metadata__[0], default=p.default) for p in parameters}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from roller.dice.budget import product_cost, remembered, spend
 from roller.dice.distributions import operate
-from roller.dice.planning import Event
+from roller.dice.planning import RollEvent
 from roller.dice.program import Program, results_odds
 from roller.dice.weights import Distribution, power, reduced, tally
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
@@ -56,7 +56,9 @@ class Replay(Dice):
 
     def __init__(self, past: Sequence[object]) -> None:
         self.answers: list[Any] = list(past)
-        self.events: tuple[Event, ...] = self.answers.pop().events if past and isinstance(past[-1], UnderWay) else ()
+        self.events: tuple[RollEvent, ...] = (
+            self.answers.pop().events if past and isinstance(past[-1], UnderWay) else ()
+        )
         self.resumes_at = len(self.answers)
         self.forks: list[tuple[Iterator[tuple[object, int]], int, int]] = []  # branches left, weight before, ways
         self.depth = 0
@@ -122,7 +124,7 @@ def _margins(*hands: Hand) -> Branches:
     return _halved(operate(first, "-", second))
 
 
-def _results(program: Program, names: Names, events: tuple[Event, ...]) -> Branches:
+def _results(program: Program, names: Names, events: tuple[RollEvent, ...]) -> Branches:
     course = None
     if program.contest:
         from roller.dice.contests import contest_odds  # a page with no contest need not wait for this import
