@@ -14,7 +14,7 @@ from roller.views.sentence import sentence_html
 
 _LONGEST_HEADLINE = 28  # characters; a longer label is set as running text
 _STEPS_UNFOLDED = 12
-_ROUNDS_UNFOLDED = 4
+_ROUNDS_UNFOLDED = 3
 _MOST_LISTED = 500
 _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as text
 
