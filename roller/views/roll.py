@@ -83,7 +83,7 @@ def _item(step: Step, covered: Sequence[Step], drawn: bool) -> Html:
         return _step(step) if drawn and step.dice else _line(step)
     name, _, told = step.partition(": ")
     lines = h("ol.r-steps", (_item(*each, drawn=drawn) for each in _grouped(covered)))
-    return h("li.r-round", fold((h("span", name), " ", told.replace(" → ", "\xa0→\xa0")), lines))
+    return h("li.r-played", fold((h("span", name), " ", told.replace(" → ", "\xa0→\xa0")), lines))
 
 
 def question_html(steps: Sequence[Step], question: UnansweredError) -> Html:
