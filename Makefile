@@ -17,7 +17,7 @@ build: $(VENV)/.site
 	$(BIN)/roller check
 	$(BIN)/mkdocs build --strict
 
-test: $(VENV)/.dev
+test: $(VENV)/.dev node_modules
 	npm test --silent
 	$(BIN)/python -m tests.get_browser
 	$(BIN)/python -m pytest -n 2 $(ARGS)
@@ -36,6 +36,7 @@ lint: $(VENV)/.dev node_modules
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.get_browser
 	$(BIN)/python -m benchmarks.edits
+	$(BIN)/python -m benchmarks.live_table
 	$(BIN)/python -m benchmarks.odds
 	$(BIN)/python -m benchmarks.rebuild
 	$(BIN)/python -m benchmarks.size

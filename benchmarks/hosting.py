@@ -79,6 +79,12 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # a closed tab
             super().handle()
 
+    def do_HEAD(self) -> None:
+        """A live table asks the time in this way."""
+        self.send_response(200)
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
     def do_GET(self) -> None:
         host = self.server
         path = unquote(urlsplit(self.path).path)

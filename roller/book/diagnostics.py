@@ -13,7 +13,7 @@ class Cause(Enum):
 
     FILE = "files cannot be read as pages"
     FRONT_MATTER = "lines of front matter cannot be used"
-    WEBHOOK = "webhook addresses are left out"
+    WEBHOOK = "secret addresses are left out"
     OPEN_COMMENT = "comments are never closed"
     UNMARKED_SECRET = "headings sound secret, but are published"
     DEAD_LINK = "links lead nowhere"

@@ -17,6 +17,8 @@ HOUSE_RULES = "house-rules"
 GUIDE = "guide"
 # A Discord webhook's address, plain or in a players' link, up to its token. Whoever has that can post to the channel.
 WEBHOOK = re.compile(r"(discord(?:app)?\.com(?:/|%2F)api\S{0,12}webhooks(?:/|%2F)\d+(?:/|%2F))[\w\\-]+", re.IGNORECASE)
+# A live table's link, up to its secret. Whoever has that can read the table and sit at it.
+TABLE_LINK = re.compile(r"((?:#|%23)table(?:=|%3D))[\w\\-]{100,}", re.IGNORECASE)
 LEAKED = (
     "Anyone who can read this file can post to your Discord channel with this address. "
     "Remove it, delete that webhook in Discord, and make a new one."
@@ -250,14 +252,22 @@ class Vault:
                 )
             for line in lines_with_webhooks(text):
                 yield Note(Cause.WEBHOOK, path, line, f"A webhook's address is left out of the site. {LEAKED}")
+            for line in _lines_with(TABLE_LINK, text):
+                fix = "Whoever reads this file can join the table. Remove it, and tap New link on the GM's screen."
+                yield Note(Cause.WEBHOOK, path, line, f"A live table's link is left out of the site. {fix}")
 
     def _is_left_out(self, path: str) -> bool:
         return path.partition("/")[0] in self.hidden or path.lower().startswith(self._private_folders)
 
 
 def without_webhooks(text: str) -> str:
-    return WEBHOOK.sub(r"\1removed", text)
+    """Or the links of live tables, which are as secret."""
+    return TABLE_LINK.sub(r"\1removed", WEBHOOK.sub(r"\1removed", text))
 
 
 def lines_with_webhooks(text: str) -> list[int]:
-    return [text.count("\n", 0, found.start()) + 1 for found in WEBHOOK.finditer(text)]
+    return _lines_with(WEBHOOK, text)
+
+
+def _lines_with(secret: re.Pattern[str], text: str) -> list[int]:
+    return [text.count("\n", 0, found.start()) + 1 for found in secret.finditer(text)]

@@ -1,6 +1,6 @@
 """Draws the play pages and the GM's screens from the records that JavaScript sends."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Required, TypedDict
 
 from roller.browser.play_changes import change, check_game
@@ -8,7 +8,7 @@ from roller.browser.requests import Operations, Site, phone_budget
 from roller.play.board import Board, Sheet
 from roller.play.character import COPY_OF, Character
 from roller.play.opening import open_board
-from roller.play.records import CharacterRecord, SceneRecord, challenge_text
+from roller.play.records import CharacterRecord, SceneRecord
 from roller.play.scene import OFF_SCREEN
 from roller.play.state import Changed, PlayState, in_scene
 from roller.play.turn_order import TurnOrder
@@ -17,15 +17,22 @@ from roller.views.play import nobody_parts, offer_html, sheet_parts, strays_html
 from roller.views.turn import offers_html
 
 
+class Guest(TypedDict):
+    """A player's sheet at a live table. Their card goes by their `seat`, whichever character they have open."""
+
+    seat: str
+    sheet: CharacterRecord
+
+
 class DrawRequest(TypedDict, total=False):
-    """A page to draw. `characters` are all on the device, and `guests` those of the others at a live table.
+    """A page to draw. `characters` are all on the device, and `guests` is there on the screen of a live table's GM.
 
     `editing` has the sections and rows that are open, and `offers` the moves that may follow the last one.
     """
 
     game: Required[str]
     characters: Required[list[CharacterRecord]]
-    guests: list[CharacterRecord]
+    guests: list[Guest]
     scene: SceneRecord | None
     selected: str
     settings: dict[str, str]
@@ -100,7 +107,8 @@ def screen(request: DrawRequest, site: Site) -> DrawReply:
 
     design, records, guests = site.games.sheet(request["game"]), _of_the_game(request), request.get("guests", [])
     state = PlayState(design, None, request.get("scene"), records)
-    everyone = [*guests, *(each for each in records if each["id"] not in {guest["id"] for guest in guests})]
+    everyone: list[CharacterRecord] = [guest["sheet"] | {"id": guest["seat"]} for guest in guests]
+    everyone += [each for each in records if each["id"] not in {guest["sheet"]["id"] for guest in guests}]
     shown = [each for each in everyone if OFF_SCREEN + each["id"] not in state.scene]
     characters = [in_scene(design, record["id"], record["fields"], state.scene) for record in shown]
     with phone_budget():
@@ -108,9 +116,13 @@ def screen(request: DrawRequest, site: Site) -> DrawReply:
         typed = {name: text for name, (_, text) in gm_settings(blank).items()}
         boards = [open_board(design, character, typed, site.rulings) for character in characters]
         order = TurnOrder(design, state.character, characters)
-        live = {guest["id"] for guest in guests}
+        live = {guest["seat"] for guest in guests} if "guests" in request else None
         parts = screen_parts(blank, boards, order, request.get("editing", []), live, len(everyone) - len(shown))
-    reply: DrawReply = {"parts": parts, "errors": blank.errors, "difficulty": _difficulty(blank)}
+    reply: DrawReply = {
+        "parts": parts,
+        "errors": blank.errors,
+        "difficulty": _difficulty(blank, typed.keys() & blank.typed),
+    }
     if order.now:
         reply["turn"] = {"key": order.now.key, "name": order.now.name, "round": order.round}
     return reply | {"migrated": state.migrated()}
@@ -127,10 +139,13 @@ def _of_the_game(request: DrawRequest) -> list[CharacterRecord]:
     return [record for record in request["characters"] if record["game"] == request["game"]]
 
 
-def _difficulty(board: Board) -> Difficulty:
-    settings = {name: each for name, each in board.settings.items() if each[0].challenge and name not in board.errors}
-    values = {name: spec.parse(typed) for name, (spec, typed) in settings.items()}
-    words = challenge_text({name: spec for name, (spec, _) in settings.items()}, values)
+def _difficulty(board: Board, also: Collection[str] = ()) -> Difficulty:
+    """A sheet may not say which settings are the GM's, and then they are `also` those that the GM has set."""
+    specs = {name: spec for name, (spec, _) in board.settings.items() if spec.challenge or name in also}
+    values = {name: spec.parse(board.settings[name][1]) for name, spec in specs.items() if name not in board.errors}
+    words = ", ".join(
+        f"{specs[name].label} {specs[name].show(value)}" for name, value in values.items() if value is not None
+    )
     return {"values": {name: as_typed(value) for name, value in values.items()}, "words": words}
 
 

@@ -39,7 +39,7 @@ def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}") -> Bundl
     python, runtime = _python(pyodide_dir)
     files = dict(python)
     runtime = runtime | {"games": {"path": _add(files, "games", {_GAMES: games}) + _GAMES, "size": len(games)}}
-    shipped = (*WEB.rglob("*.js"), *WEB.glob("icons/*"))
+    shipped = (*WEB.rglob("*.js"), *WEB.glob("icons/*"), *WEB.glob("live-table/*.css"), *WEB.glob("live-table/*/*.txt"))
     paths = (path.relative_to(WEB).as_posix() for path in shipped)
     static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVED_FROM_THE_TOP}
     static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*.css")))

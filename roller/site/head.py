@@ -33,6 +33,7 @@ for (const game in values) if (values[game]) document.head.appendChild(document.
 def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
     """`root` leads from this page to the top of the site."""
     site = {"runtime": bundle.runtime, "rulings": dict(settings.rulings), "offline": settings.offline}
+    site["relays"] = settings.relays
     first = [h("meta", name="roller-site", content=json.dumps(site | {"logLimit": LOG_LIMIT, "static": bundle.static}))]
     if re.search(r"<roller-\w+ [^>]*data-state=", page):
         first.append(Html(_START_PYTHON % json.dumps(root)))
@@ -40,7 +41,7 @@ def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
         first.append(Html(_HIDE_SAMPLE % json.dumps(root)))
     # Requests for every script would hold the worker up, which pays only where the page can be drawn without it.
     early = sorted(bundle.files) if re.search("<roller-(sheet|screen|log)", page) else []
-    scripts = (path for path in early if path.endswith(".js") and "/workers/" not in path)
+    scripts = (path for path in early if path.endswith(".js") and not re.search("/(workers|live-table)/", path))
     last = [h("link", rel="modulepreload", href=root + path) for path in scripts]
     if settings.offline:
         last.append(h("link", rel="manifest", href=root + APP_MANIFEST))

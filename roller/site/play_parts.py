@@ -43,7 +43,8 @@ def screen(page: PageContext, slug: str) -> Html:
     """The build adds a game's reference page below. One that has none gets links to its rules."""
     games, links = page.settings.games, _links(page, slug)
     game, folder = games.game(slug), page.folders.get(slug)
-    drawn = screen_html(game, games.sheet(slug) if games.has_sheet(slug) else None, page.settings.rulings, links)
+    sheet = games.sheet(slug) if games.has_sheet(slug) else None
+    drawn = screen_html(game, sheet, page.settings.rulings, links, has_relays=bool(page.settings.relays))
     if not folder or folder.reference or not folder.rule_pages:
         return drawn
     rules = (h("li", h("a", game.mechanics[name].title, href=links.rules[name])) for name in folder.rule_pages)

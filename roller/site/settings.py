@@ -1,5 +1,6 @@
 """The plugin's settings in mkdocs.yml: which games, the group's rulings, and the rest."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,13 +9,17 @@ from typing import Any, NamedTuple
 
 from roller.book.diagnostics import MistakeError
 from roller.declared.names import slug
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, quoted, unknown
 from roller.mechanics.inputs import Flag, Input, Rulings
 from roller.play.catalogue import Catalogue
 from roller.site.config_file import ROLLER, ConfigFile
 
 _OURS = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
 _HINT = "or, say,"  # in the comment after that word, which becomes part of the value when its # is deleted
+
+_OPEN_RELAYS = ("wss://nos.lol", "wss://relay.primal.net", "wss://nostr.mom", "wss://relay.snort.social")
+_RELAY = re.compile(r"(wss://[^\s/@#]+|ws://(127\.0\.0\.1|localhost)(:\d+)?)(/[^\s#]*)?")  # as in membership.js
+_MOST_RELAYS = 8
 
 
 class Settings(NamedTuple):
@@ -23,6 +28,7 @@ class Settings(NamedTuple):
     rulings: Rulings = MappingProxyType({})
     offline: bool = False
     pyodide_dir: Path | None = None
+    relays: Sequence[str] = _OPEN_RELAYS
 
     @property
     def hidden(self) -> list[str]:
@@ -37,6 +43,17 @@ def read_settings(options: dict[str, Any], file: ConfigFile, games: Catalogue, k
     return _Reader(file, games, kept).settings(options)
 
 
+def _relays(written: object) -> list[str]:
+    relays = [] if written is False else [*map(str, written if isinstance(written, list) else [written])]
+    for relay in relays:
+        if not _RELAY.fullmatch(relay):
+            fix = "Write each as in relays: [wss://relay.example], or relays: [] for no live table."
+            raise RollerError(f"{quoted(relay)} is not a relay's address, which starts with wss://. {fix}")
+    if len(relays) > _MOST_RELAYS:
+        raise RollerError(f"The limit is {_MOST_RELAYS} relays. Remove some.")
+    return list(dict.fromkeys(relays))
+
+
 class _Reader:
     def __init__(self, file: ConfigFile, games: Catalogue, kept: Collection[str]) -> None:
         self.games = games
@@ -49,6 +66,7 @@ class _Reader:
             "games": self._games,
             "rulings": self._rulings,
             "offline": lambda value: Flag("offline").read("offline", value),
+            "relays": _relays,
             "pyodide_dir": lambda value: self.file.path.parent / str(value),
         }
         settings: dict[str, Any] = {}

@@ -23,16 +23,19 @@ from roller.views.sheet_fields import maxima_of, passage
 from roller.views.tiles import tile_chance
 
 
-def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: PageLinks) -> Html:
+def screen_html(
+    game: Game, sheet: Sheet | None, rulings: Rulings, links: PageLinks, *, has_relays: bool = False
+) -> Html:
     """A game with no sheet has no characters to show, and keeps the notes."""
     notes = passage("screen:notes", "notes", Passage("Only on this device, and in no link"), "")
     table: Content = None
     if sheet:
         blank = open_board(sheet, sheet.character("", {}), {}, rulings)
-        parts = screen_parts(blank, [], TurnOrder(sheet, blank.character, []), (), (), 0)
+        parts = screen_parts(blank, [], TurnOrder(sheet, blank.character, []), (), None, 0)
         difficulty = h("div", parts["difficulty"], data_part="difficulty")
         share = h("div.r-options", button("Copy GM link", action="share-challenge"))
         table = (
+            titled_section("Live table", _start_table(game), h("div", data_part="asks")) if has_relays else None,
             titled_section("Difficulty", difficulty, share) if gm_settings(blank) else None,
             h("div", parts["turns"], data_part="turns"),
             h("div.r-board", parts["scene"], data_part="scene"),
@@ -49,8 +52,8 @@ def screen_html(game: Game, sheet: Sheet | None, rulings: Rulings, links: PageLi
         data_play=links.play or None,
         data_books=sheet and books_json(sheet),
     )
-    log = fold("Roll log", log_html(game.slug))
-    return join(screen, h("div.r-play-log", log, device_folds(), data_search_exclude="true"))
+    log = fold("Roll log", log_html(game.slug), open=True)
+    return h("div.r-play", screen, h("div.r-play-log", log, device_folds(), data_search_exclude="true"))
 
 
 def screen_parts(
@@ -58,18 +61,19 @@ def screen_parts(
     boards: Sequence[Board],
     order: TurnOrder,
     editing: Collection[str],
-    guests: Collection[str],
+    guests: Collection[str] | None,
     removed: int,
 ) -> dict[str, str]:
     """`blank` is the board of nobody in particular, which has the scene and the settings that all share.
 
-    `guests` are the characters of a live table, and `removed` counts the cards that have been taken off.
+    `guests` are the characters of a live table, if there is one. `removed` counts the cards that were taken off.
     """
-    nobody = h("p.r-note", "No characters yet. Ask each player for their link, from Copy character link.")
-    cards = [_card(board, board.character.id in guests) for board in boards]
+    nobody = h("p.r-note", "No characters yet.")
+    cards = [_card(board, board.character.id in (guests or ())) for board in boards]
     back = button(f"Show {counted(removed, 'removed card')}", action="show-cards", style="r-quiet")
     return {
         "difficulty": settings_html(gm_settings(blank), blank.in_force, "screen"),
+        "asks": "" if guests is None else _asks(blank, [board for board in boards if board.character.id in guests]),
         "turns": _turns(order, by_score=bool(blank.sheet.turns)),
         "cards": join(cards or nobody, h("p", back) if removed else None),
         "scene": join(section_html(blank, each, editing, {}) for each in scene_sections(blank.character)),
@@ -80,6 +84,33 @@ def gm_settings(board: Board) -> dict[str, tuple[Input, object]]:
     """Where a sheet does not say which settings are the GM's, any may be that offers a choice."""
     settings = {name: each for name, each in board.settings.items() if len(getattr(each[0], "options", "..")) > 1}
     return {name: each for name, each in settings.items() if each[0].challenge} or settings
+
+
+def _start_table(game: Game) -> Html:
+    note = (
+        "See every sheet as it changes, and share one log and one scene. Sealed copies pass through relays run by "
+        "others, which see addresses and times but no content."
+    )
+    start = h("div.r-options", button("Start a live table", action="start-table"))
+    return h("roller-table", h("p.r-note", note), start, game=game.slug)
+
+
+def _asks(blank: Board, guests: Sequence[Board]) -> Html:
+    """The rolls that every character has, and then each player's own."""
+
+    def buttons(board: Board) -> Html:
+        tiles = (tile for panel in board.panels for tile in panel.tiles if tile.odds or tile.aim)
+        to = board.character.id or None
+        return h(
+            "div.r-options",
+            (button(tile.what, action="ask", data_asked=tile.key, data_what=tile.what, data_to=to) for tile in tiles),
+        )
+
+    singly = (
+        fold(h("span", "Only ", h("bdi", each.character.name)), buttons(each), data_key=each.character.id)
+        for each in guests
+    )
+    return fold("Ask for a roll", buttons(blank), singly, style="r-asks")
 
 
 def _turns(order: TurnOrder, *, by_score: bool) -> Html:

@@ -2,6 +2,7 @@
 import { followChannel } from "./discord/joining.js";
 import { Deck, SiteLink } from "./elements/table.js";
 import { Inline, Widget } from "./elements/widget.js";
+import { keepCompany } from "./page/company.js";
 import { status, watch } from "./runtime/python.js";
 import { loadedConfig, pageConfig } from "./runtime/site.js";
 
@@ -34,3 +35,4 @@ new MutationObserver(() => {
 }).observe(document.head, { childList: true });
 
 followChannel();
+keepCompany();

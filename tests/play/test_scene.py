@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -107,3 +108,33 @@ def test_a_card_shows_the_condition_and_the_chance_at_the_gms_difficulty():
     page = Player(FLESH, flesh=2).sees("screen", settings={"dc": "12"})
     assert "<strong>Wounded</strong>" in page
     assert "CHARM</bdi> <b>2</b> <span>2.8%" in page
+
+
+@pytest.mark.parametrize("game", GAMES.slugs)
+def test_a_guests_sheet_is_a_card_with_a_turn_and_rolls_to_ask_for(game):
+    gm, guest = Player(game, name="Pasted"), Player(game, name="Live")
+    guests = [{"seat": "seat", "sheet": guest.record | {"id": gm.record["id"]}}]
+    reply = gm.ask("screen", characters=[gm.record, Player(game).record], guests=guests)
+    assert ("Live" in reply["parts"]["cards"], "Pasted" in reply["parts"]["cards"]) == (True, False)
+    assert "turn" not in reply
+    gm.do("turn", turn=["seat", 0, 1])
+    assert gm.ask("screen", characters=[], guests=guests)["turn"] == {"key": "seat", "name": "Live", "round": 1}
+    asked = re.findall(r'data-asked="(.*?)"', reply["parts"]["asks"])
+    assert asked
+    assert [move for move in asked if "entry" not in Player(game).tap(move)] == []
+
+
+def test_the_difficulty_that_a_table_shares_follows_the_ruling_and_leaves_out_a_mistake():
+    gm = Player(FLESH, {"damage": 2})
+    assert gm.ask("screen", characters=[], settings={"dc": "17"})["difficulty"]["values"] == {"dc": "17", "amount": "2"}
+    assert "dc" not in gm.ask("screen", characters=[], settings={"dc": "abc"})["difficulty"]["values"]
+
+
+@pytest.mark.parametrize("game", GAMES.slugs)
+@pytest.mark.parametrize("odd", [None, True, -1e300, 0.25, "", "<i>" * 200])
+def test_no_value_that_another_device_sends_stops_a_page(game, odd):
+    player = Player(game)
+    for record in (player.record, player.scene):
+        record["fields"] = dict.fromkeys([*record["fields"], "a/b/c/d", "/", "enemies/1/+entry", "+round"], odd)
+    guests = [{"seat": "seat", "sheet": player.record}]
+    assert "<i>" not in player.sees() + player.sees("screen", characters=[], guests=guests)

@@ -1,23 +1,33 @@
 /** As much of a browser as the storage modules need. Import it before them. */
 
-const items = Object.create(null);
+let items = Object.create(null);
 const methods = {
   getItem: (key) => items[key] ?? null,
   removeItem: (key) => delete items[key],
   setItem(key, text) {
-    const size = Object.entries({ ...items, [key]: text })
-      .flat()
-      .join("").length;
+    const size =
+      browser.room < Number.POSITIVE_INFINITY
+        ? Object.entries({ ...items, [key]: text })
+            .flat()
+            .join("").length
+        : 0;
     if (size > browser.room) throw new DOMException("Full", "QuotaExceededError");
     items[key] = text;
   },
 };
 const events = new EventTarget();
-const config = { logLimit: 5 };
+export const config = { logLimit: 5, relays: [], runtime: { roller: {}, games: {} } };
 
 export const browser = {
   room: Number.POSITIVE_INFINITY,
-  items,
+  get items() {
+    return items;
+  },
+  /** From here on it is another device, with this storage. */
+  become(storage) {
+    items = storage;
+    globalThis.localStorage = new Proxy(items, { get: (_, name) => methods[name] });
+  },
   clear() {
     browser.room = Number.POSITIVE_INFINITY;
     for (const key in items) delete items[key];
@@ -30,14 +40,15 @@ export const browser = {
   },
 };
 
-const element = () => ({ append() {}, querySelector() {}, dataset: {} });
+const element = () => ({ append() {}, querySelector() {}, remove() {}, dataset: {} });
 const later = setTimeout;
 Object.assign(globalThis, {
   localStorage: new Proxy(items, { get: (_, name) => methods[name] }),
   addEventListener: events.addEventListener.bind(events),
+  location: { hash: "" },
   HTMLElement: class {},
   document: {
-    querySelector: () => ({ getAttribute: () => JSON.stringify(config) }),
+    querySelector: () => ({ getAttribute: () => JSON.stringify(config), after() {} }),
     createElement: element,
     body: element(),
   },

@@ -34,7 +34,6 @@ export function changeChannel(change) {
   keepOnDevice("channel", {
     address: "",
     name: "",
-    private: false,
     dead: false,
     notBefore: 0,
     ...channel(),

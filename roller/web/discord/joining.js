@@ -1,22 +1,13 @@
-/** What every page has for the group's channel: the question that a GM's link asks, and the switch for privacy. */
+/** What every page has for the group's channel: the question that a GM's link asks. */
 import { make, makeButton } from "../page/dom.js";
 import { confirmBriefly, dismiss, notify } from "../page/notices.js";
-import { onChange } from "../storage/store.js";
 import { changeChannel, channel, MARK, webhookIn } from "./channel.js";
 import { startPosting } from "./outbox.js";
 
-const privately = make("input", { type: "checkbox", ariaLabel: "Private rolls" });
-const privacy = make("label", { className: "r-privacy" }, privately, "Private");
 /** @type {string | null} The address that the last link held. */
 let offered = null;
 
 export function followChannel() {
-  privately.onchange = () => {
-    changeChannel({ private: privately.checked });
-    confirmBriefly(privately.checked ? "Your rolls are not posted while Private is ticked." : "Your rolls are posted.");
-  };
-  onChange("channel", showPrivacy);
-  showPrivacy();
   addEventListener("hashchange", offerLinked);
   offerLinked();
   startPosting();
@@ -29,14 +20,6 @@ export function followChannel() {
 export function join(address, name) {
   changeChannel({ address, name, dead: false, ...(address === channel()?.address ? {} : { notBefore: 0 }) });
   dismiss("discord");
-}
-
-/** It sits in the header, because any page can roll. */
-function showPrivacy() {
-  const settings = channel();
-  privately.checked = Boolean(settings?.private);
-  if (!settings) privacy.remove();
-  else if (!privacy.isConnected) document.querySelector(".md-header__title")?.after(privacy);
 }
 
 /** The secret leaves the address bar at once, whatever the answer, so that it cannot be shared by accident. */

@@ -4,10 +4,11 @@
  * The browser's locks do the bookkeeping between tabs: one for each post, held by the tab that has it in hand, and one
  * that they all queue for. A closed tab lets go of both.
  */
+import { isPrivate } from "../page/company.js";
 import { makeButton } from "../page/dom.js";
 import { counted, dismiss, notify } from "../page/notices.js";
 import { root } from "../runtime/site.js";
-import { deviceKeys, keepOnDevice, onDevice } from "../storage/device.js";
+import { deviceEntries, keepOnDevice, onDevice } from "../storage/device.js";
 import { onLog } from "../storage/records.js";
 import { announce, read } from "../storage/store.js";
 import { changeChannel, channel, sendTo } from "./channel.js";
@@ -33,9 +34,8 @@ let lastFailure = "";
 
 /** @param {LogEntry} entry An edit is nobody else's business. */
 function post(entry) {
-  const settings = channel();
-  if (!settings || !isRoll(entry)) return;
-  add(entry.id, message(signed(entry)), settings.private ? "private" : "waiting");
+  if (!channel() || !isRoll(entry)) return;
+  add(entry.id, message(signed(entry)), isPrivate() ? "private" : "waiting");
 }
 
 /** @param {LogEntry} entry The group hears of it only if they may have seen the roll. */
@@ -86,11 +86,7 @@ function forgetPost(entry) {
 
 /** Oldest first. */
 function posts() {
-  const ids = deviceKeys("post:").map((key) => key.slice("post:".length));
-  const found = ids.sort().flatMap((id) => {
-    const each = onDevice(`post:${id}`);
-    return each ? [{ id, ...each }] : [];
-  });
+  const found = deviceEntries("post").map(([id, each]) => ({ id, ...each }));
   return found.sort((first, second) => first.time - second.time);
 }
 
@@ -170,7 +166,7 @@ async function deliver(id, address) {
   }
   if (response.status < 500) mark("refused");
   if ((await response.json().catch(() => null))?.code === NEEDS_A_THREAD)
-    return notify("discord", `A roll was not posted. ${FORUM}`);
+    return void notify("discord", `A roll was not posted. ${FORUM}`);
   if (![401, 404].includes(response.status)) return reportFailure(`Discord answered with error ${response.status}.`);
   if (channel()?.address === address) changeChannel({ dead: true }); // asking again gets the sender restricted
   notify("discord", DEAD);

@@ -2,6 +2,7 @@
 import { changeChannel, channel, MARK, webhookIn } from "../discord/channel.js";
 import { join } from "../discord/joining.js";
 import { DEAD, forgetPosts } from "../discord/outbox.js";
+import { isPrivate } from "../page/company.js";
 import { MountedElement, one, setAttribute } from "../page/dom.js";
 import { copy, pageUrl } from "../page/sharing.js";
 import { root } from "../runtime/site.js";
@@ -31,7 +32,7 @@ export class Discord extends MountedElement {
       event.stopPropagation(); // a sheet around it would roll
       if (event.target === this.#field("address")) this.#connect();
     };
-    onChange("channel", () => this.#draw(), this.signal);
+    for (const kind of ["channel", "privacy"]) onChange(kind, () => this.#draw(), this.signal);
     this.#draw();
   }
 
@@ -55,7 +56,7 @@ export class Discord extends MountedElement {
     one(this, '[data-action="invite"]').hidden = !live;
     one(this, '[data-action="disconnect"]').hidden = !settings;
     one(this, '[role="alert"]').textContent = settings?.dead ? DEAD : "";
-    one(this, '[data-slot="posting"]').textContent = settings?.private
+    one(this, '[data-slot="posting"]').textContent = isPrivate()
       ? "Your rolls are private for now. Untick Private, at the top of the page, to post them."
       : "Your rolls go to the group's channel. Tick Private, at the top of the page, to keep one to yourself.";
     if (this.#field("name").value !== settings?.name) this.#field("name").value = settings?.name ?? "";

@@ -1,10 +1,12 @@
 /** <roller-log>: the site's one log of rolls. It needs no Python to show, and nothing stored can become markup. */
 import { copyEntry, isRoll, remarks } from "../discord/message.js";
 import { sendAgain, unsent } from "../discord/outbox.js";
+import { markRoll } from "../page/company.js";
 import { all, keepingInPlace, make, makeButton, one } from "../page/dom.js";
 import { counted, dismiss, notify } from "../page/notices.js";
 import { change, undo } from "../storage/commands.js";
-import { logEntries, removeFromLog, restoresCharacter } from "../storage/records.js";
+import { deviceEntries, keepOnDevice, onDevice } from "../storage/device.js";
+import { byPlace, heardEntries, logEntries, removeFromLog, restoresCharacter } from "../storage/records.js";
 import { onChange, read, write } from "../storage/store.js";
 import { LiveElement } from "./live.js";
 import { eveningsLuck } from "./luck.js";
@@ -28,8 +30,9 @@ export class Log extends LiveElement {
 
   mount() {
     this.#result = new Result(this, { send: (request) => (request.op === "change" ? change(request) : roll(request)) });
-    onChange("log", () => keepingInPlace(this, () => this.#draw()), this.signal);
-    onChange("post", () => this.#drawPosts(), this.signal);
+    for (const kind of ["log", "heard-log"])
+      onChange(kind, () => keepingInPlace(this, () => this.#draw()), this.signal);
+    for (const kind of ["post", "table-roll"]) onChange(kind, () => this.#drawPosts(), this.signal);
     this.#draw();
   }
 
@@ -56,7 +59,10 @@ export class Log extends LiveElement {
   get instantActions() {
     return {
       copy: ({ dataset }) => copyEntry(dataset.entry ?? ""),
-      send: ({ dataset }) => sendAgain(dataset.entry),
+      send: ({ dataset: { entry } }) => {
+        if (entry) markRoll(entry, { private: false });
+        sendAgain(entry);
+      },
       older: () => {
         this.#length += 5 * PAGE;
         this.#draw();
@@ -79,8 +85,13 @@ export class Log extends LiveElement {
   #draw() {
     const game = this.getAttribute("game");
     /** @param {LogEntry} entry */
-    const isOther = (entry) => Boolean(game && entry.game !== game);
-    const entries = logEntries().sort((first, second) => Number(isOther(first)) - Number(isOther(second)));
+    const isOther = (entry) => Boolean(game && entry.game !== game && !atTable.has(entry.id));
+    const heard = heardEntries();
+    const ofTheTable = onDevice("table")?.game === game ? heard.map(({ id }) => id) : [];
+    const atTable = new Set(ofTheTable.concat(ofTheTable.length ? deviceEntries("table-roll").map(([id]) => id) : []));
+    const entries = [...logEntries(), ...heard]
+      .sort(byPlace)
+      .sort((first, second) => Number(isOther(first)) - Number(isOther(second)));
     const list = one(this, ".r-entries");
     const inUse = this.#result.element.parentElement?.dataset.id;
     const shown = entries.filter((entry, index) => index < this.#length || entry.id === inUse);
@@ -120,7 +131,8 @@ export class Log extends LiveElement {
     const states = await unsent();
     if (turn !== this.#turn) return;
     for (const item of all(this, ".r-entry")) {
-      const state = states.get(item.dataset.id ?? "") ?? "sent";
+      const state =
+        states.get(item.dataset.id ?? "") ?? (onDevice(`table-roll:${item.dataset.id}`)?.private ? "private" : "sent");
       item.dataset.post = state;
       one(item, '[data-slot="post"]').textContent = POSTING[state];
       one(item, '[data-action="send"]').hidden = state === "sent" || state === "sending";
@@ -157,15 +169,18 @@ function drawn({ id, time, who, what }) {
 /** Entries that can bring back a deleted character go only when nothing else is left. */
 function clear() {
   const entries = logEntries();
+  const heard = onDevice("table") ? [] : heardEntries(); // at a table they would only come back
+  if (heard.length) keepOnDevice("heard-log", null);
   const ordinary = entries.filter((entry) => !restoresCharacter(entry));
-  const cleared = ordinary.length ? ordinary : entries;
+  const cleared = ordinary.length || heard.length ? ordinary : entries;
   removeFromLog(cleared);
   const putBack = makeButton("Put them back", () => {
     for (const entry of cleared) write(`log:${entry.id}`, entry);
+    if (heard.length) keepOnDevice("heard-log", { entries: heard });
     dismiss("log");
   });
   const kept = cleared.length < entries.length ? " Those that can bring back a deleted character were kept." : "";
-  notify("log", `Cleared ${counted(cleared.length, "entry", "entries")}.${kept}`, putBack);
+  notify("log", `Cleared ${counted(cleared.length + heard.length, "entry", "entries")}.${kept}`, putBack);
 }
 
 /** @param {LogEntry} entry A move with no `version` was logged with no words for its settings. */

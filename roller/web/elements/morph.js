@@ -41,6 +41,8 @@ function keyOf(node) {
 function morphElement(present, next) {
   if (present.hasAttribute("data-keep") || (present instanceof HTMLButtonElement && present.isEqualNode(next))) return;
   const inUse = present.hasAttribute("aria-invalid") || (present === document.activeElement && document.hasFocus());
+  // A field with nothing half typed in it follows a change from elsewhere, such as another player's hit.
+  const isSettled = present instanceof HTMLInputElement && present.value === present.defaultValue;
   const chosen = next instanceof HTMLSelectElement ? next.value : "";
   for (const name of present.getAttributeNames()) {
     if (!next.hasAttribute(name) && name !== "open" && name !== "aria-invalid") present.removeAttribute(name);
@@ -52,6 +54,7 @@ function morphElement(present, next) {
   if (present instanceof HTMLTextAreaElement && !inUse) present.value = present.defaultValue;
   if (present instanceof HTMLInputElement) {
     present.checked = present.defaultChecked;
-    if (!inUse && present.type === "text") present.value = present.defaultValue;
+    if ((!inUse || isSettled) && present.type === "text" && present.value !== present.defaultValue)
+      present.value = present.defaultValue;
   }
 }

@@ -37,7 +37,7 @@ export class Drawing {
     const records = this.#records(own, scene);
     if (status.state !== "ready" || !this.#onShow) this.#drawEarly(own, records + (view.selected ?? ""), settings);
     const editing = [...this.editing];
-    const asked = records + JSON.stringify([characters.length, view.selected, settings, editing]);
+    const asked = records + JSON.stringify([characters.length, view.selected, view.guests, settings, editing]);
     if (asked === this.#asked) return;
     this.#asked = asked;
     this.finished = this.#draw({ ...view, game, characters, scene, settings, editing }, records);

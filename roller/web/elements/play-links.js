@@ -1,8 +1,8 @@
 /** Character links, GM links and scene links. A record rides in the fragment, which is never sent to the server. */
 
+import { packed, unpacked } from "../page/base64.js";
 import { pageUrl, withValues } from "../page/sharing.js";
 import { checkRows, upToDate } from "../storage/formats.js";
-import { parseShallow } from "../storage/json.js";
 import { VERSION } from "../storage/migrations.js";
 
 const LONGEST = 200_000;
@@ -38,9 +38,7 @@ export function sceneLink(playPage, fields) {
  * @param {object} record
  */
 function fragment(kind, record) {
-  const bytes = new TextEncoder().encode(JSON.stringify(record));
-  const base64 = btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-  return `#${kind}=${base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "")}`;
+  return `#${kind}=${packed(record)}`;
 }
 
 /**
@@ -65,8 +63,7 @@ function opened(kind, base64) {
   }
   let found;
   try {
-    const binary = atob(base64.replaceAll("-", "+").replaceAll("_", "/"));
-    found = parseShallow(new TextDecoder().decode(Uint8Array.from(binary, (byte) => byte.charCodeAt(0))));
+    found = unpacked(base64);
   } catch {
     return { problem: `This ${kind} link is damaged or cut short. Ask for the whole link again.` };
   }

@@ -13,6 +13,7 @@ import { Arrivals } from "./play-arrivals.js";
 import { entriesOf, toggleBook } from "./play-book.js";
 import { Drawing, reveal } from "./play-drawing.js";
 import { gmLink } from "./play-links.js";
+import { AtTable } from "./play-table.js";
 import { Typing } from "./play-typing.js";
 import { Result } from "./result.js";
 
@@ -25,6 +26,7 @@ export class PlayElement extends LiveElement {
   arrivals = /** @type {Arrivals} */ (/** @type {unknown} */ (null));
   #drawing = new Drawing(this);
   #typing = new Typing(this);
+  #table = new AtTable(this);
   /** @type {Values} Those that have been changed, which outlast the page. */
   #settings = {};
   /** @type {Promise<unknown>} Changes run one at a time, each from what the last one stored. */
@@ -55,6 +57,7 @@ export class PlayElement extends LiveElement {
   /** @param {Reply<"sheet">} reply */
   drew(reply) {
     showErrors(this, reply.errors ?? {}, ".r-settings.r-fields [data-role]");
+    this.#table.tell(reply);
   }
 
   /**
@@ -82,7 +85,11 @@ export class PlayElement extends LiveElement {
     for (const field of /** @type {Control[]} */ (all(this, SETTINGS))) {
       if (valueIn(field) !== builtValue(field)) this.#settings[field.name] = valueIn(field); // typed before this ran
     }
-    for (const kind of ["character", "scene"]) onChange(kind, () => this.draw(), signal);
+    for (const kind of ["character", "scene", "table-scene", "table-request", "table-seat", "table-gm"]) {
+      onChange(kind, () => this.draw(), signal);
+    }
+    onChange("table", () => this.#redraw(), signal);
+    onChange("settings", () => this.#followOtherTabs(), signal);
     this.#typing.listen();
     keepNoticesAbove(one(this, ".r-dock"), signal);
     addEventListener("click", (event) => this.#leaveField(event), { signal, capture: true });
@@ -142,12 +149,13 @@ export class PlayElement extends LiveElement {
 
   /** @returns {Values} */
   get settings() {
-    return { ...readValues(this, SETTINGS), ...this.#settings };
+    return { ...readValues(this, SETTINGS), ...this.#settings, ...this.#table.settings };
   }
 
   /** @param {Values} values */
   setSettings(values) {
     Object.assign(this.#settings, values);
+    this.#table.overrule(values);
     this.home.keepOnDevice(`settings:${this.game}`, { ...this.home.onDevice(`settings:${this.game}`), ...values });
     this.showSettings(values);
     this.draw();
@@ -227,7 +235,19 @@ export class PlayElement extends LiveElement {
   }
 
   draw() {
-    if (!this.isChanging) this.#drawing.update(this.#settings);
+    if (!this.isChanging) this.#drawing.update({ ...this.#settings, ...this.#table.settings });
+  }
+
+  #redraw() {
+    this.#drawing.invalidate();
+    this.draw();
+  }
+
+  /** A GM's tabs have to agree, or the table's difficulty would be that of whichever drew last. */
+  #followOtherTabs() {
+    if (this.#table.role !== "gm") return;
+    Object.assign(this.#settings, this.home.onDevice(`settings:${this.game}`));
+    this.draw();
   }
 
   /** Only what the GM has set goes in the link, so the rest follows the rulebook. Their screen has no other settings. */

@@ -1,9 +1,11 @@
-/** <roller-screen>: the GM's screen. Its changes are to the scene, and its cards come from the players' links. */
+/** <roller-screen>: the GM's screen. Its changes are to the scene, and its cards come from a live table or from links. */
 
+import { liveTable } from "../page/company.js";
 import { one } from "../page/dom.js";
-import { copy } from "../page/sharing.js";
+import { copy, pageUrl } from "../page/sharing.js";
 import { keepNote, note } from "../storage/records.js";
 import { onChange } from "../storage/store.js";
+import { roleIn, seats } from "../storage/table.js";
 import { showErrors } from "./controls.js";
 import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play.js";
@@ -18,7 +20,9 @@ export class Screen extends PlayElement {
   }
 
   get view() {
-    return { op: /** @type {const} */ ("screen") };
+    const present = roleIn(this.game) === "gm" ? seats() : undefined;
+    const guests = present?.flatMap(([seat, { sheet }]) => (sheet ? [{ seat, sheet }] : []));
+    return { op: /** @type {const} */ ("screen"), guests };
   }
 
   mount() {
@@ -40,6 +44,17 @@ export class Screen extends PlayElement {
       "show-cards": () => this.change({ action: "cards" }),
       turn: ({ dataset: { turn = "[]" } }) => this.change({ action: "turn", turn: JSON.parse(turn) }),
       "share-scene": () => this.#shareScene(),
+    };
+  }
+
+  /** @returns {import("./live.js").Actions} */
+  get instantActions() {
+    return {
+      ...super.instantActions,
+      "start-table": async () =>
+        (await liveTable())?.startTable(this.game, new URL(this.dataset.play ?? "", pageUrl()).href),
+      ask: async ({ dataset: { asked: move, to, what = "" } }) =>
+        (await liveTable())?.makeCall({ text: what, move, to }),
     };
   }
 

@@ -10,6 +10,7 @@ import { morph } from "./morph.js";
 import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play.js";
 import { characterLink } from "./play-links.js";
+import { whenReady } from "./taps.js";
 
 const ANSWER_FIRST = "The dice are already thrown. Answer this first.";
 
@@ -35,6 +36,8 @@ export class Sheet extends PlayElement {
     super.mount({ send: (request) => this.change(/** @type {ChangeRequest} */ (request)), shown: () => this.#shown() });
     onChange("log", () => this.#dropUndone(), this.signal);
     addEventListener("roller-again", (event) => this.#repeat(event), { signal: this.signal });
+    const called = (/** @type {Event} */ event) => whenReady(this, () => this.#move(Object(event).detail, true));
+    this.addEventListener("roller-called", called, { signal: this.signal });
     this.#resume();
   }
 

@@ -14,6 +14,7 @@ document.body.append(tray);
 export function notify(topic, ...content) {
   const notice = show(topic, ...content);
   notice.append(makeButton("Dismiss", () => notice.remove()));
+  return notice;
 }
 
 /** @param {string} topic */

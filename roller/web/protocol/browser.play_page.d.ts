@@ -19,13 +19,18 @@ interface DrawReply {
 interface DrawRequest {
   game: string;
   characters: Array<CharacterRecord>;
-  guests?: Array<CharacterRecord>;
+  guests?: Array<Guest>;
   scene?: SceneRecord | null;
   selected?: string;
   settings?: Record<string, string>;
   editing?: Array<string>;
   offers?: Array<string>;
   rules?: Record<string, string>;
+}
+
+interface Guest {
+  seat: string;
+  sheet: CharacterRecord;
 }
 
 interface OfferReply {

@@ -10,5 +10,5 @@ export function pageConfig() {
 
 export const loadedConfig = pageConfig();
 
-/** @type {{runtime: Runtime, rulings: object, offline: boolean, logLimit: number}} */
+/** @type {{runtime: Runtime, rulings: object, offline: boolean, relays: string[], logLimit: number}} */
 export const site = JSON.parse(loadedConfig);

@@ -31,6 +31,7 @@ export function onDevice(key) {
  */
 export function keepOnDevice(key, value) {
   const text = value && JSON.stringify(value);
+  if (text === (inMemory.has(key) ? undefined : shelf.get(key))) return;
   if (shelf.put(key, text)) inMemory.set(key, text);
   else inMemory.delete(key);
   announce(key);
@@ -39,6 +40,20 @@ export function keepOnDevice(key, value) {
 /** @param {string} start */
 export function deviceKeys(start) {
   return [...new Set([...inMemory.keys(), ...shelf.keys()])].filter((key) => key.startsWith(start));
+}
+
+/**
+ * @template {string} Kind
+ * @param {Kind} kind
+ * @returns {[string, DeviceValues[`${Kind}:` & Key]][]} All of one kind, by their ids, in order.
+ */
+export function deviceEntries(kind) {
+  return deviceKeys(`${kind}:`)
+    .sort()
+    .flatMap((key) => {
+      const value = /** @type {DeviceValues[`${Kind}:` & Key] | null} */ (onDevice(/** @type {Key} */ (key)));
+      return value ? [[key.slice(kind.length + 1), value]] : [];
+    });
 }
 
 shelf.listen((key) => {

@@ -1,5 +1,6 @@
 /** Reading and changing each kind of stored record. */
 import { site } from "../runtime/site.js";
+import { onDevice } from "./device.js";
 import { VERSION } from "./migrations.js";
 import { contents, read, reportUnreadable, write } from "./store.js";
 
@@ -41,16 +42,28 @@ export function records(kind) {
 
 /** @returns {StoredKinds["log"][]} The latest to be added comes first, whatever the clock said. */
 export function logEntries() {
-  return records("log")
-    .reverse()
-    .sort((first, second) => placeOf(second) - placeOf(first));
+  return records("log").sort(byPlace);
 }
 
-/** @param {LogEntry} entry It replaces one with the same id. */
+/** @returns {StoredKinds["log"][]} The others' rolls at a live table, in the same order. */
+export function heardEntries() {
+  return onDevice("heard-log")?.entries ?? [];
+}
+
+/**
+ * @param {StoredKinds["log"]} first
+ * @param {StoredKinds["log"]} second
+ */
+export function byPlace(first, second) {
+  return placeOf(second) - placeOf(first) || (first.id < second.id ? 1 : -1);
+}
+
+/** @param {LogEntry} entry It replaces one with the same id, and goes after all that this device has seen. */
 export function addToLog(entry) {
   const earlier = logEntries().filter(({ id }) => id !== entry.id);
-  const latest = earlier.length ? placeOf(earlier[0]) : -1;
-  write(`log:${entry.id}`, entry.time > latest ? entry : { ...entry, order: latest + 1 });
+  const latest = Math.max(-1, ...[...earlier.slice(0, 1), ...heardEntries().slice(0, 1)].map(placeOf));
+  const order = Math.max(entry.time + (onDevice("table-clock")?.behind ?? 0), latest + 1);
+  write(`log:${entry.id}`, order === entry.time ? entry : { ...entry, order });
   const spared = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
   removeFromLog(earlier.slice(site.logLimit - 1).filter((old) => !spared.includes(old)));
   tell("added", entry);
@@ -81,7 +94,7 @@ export function restoresCharacter({ undo, undone }) {
 }
 
 /** @param {StoredKinds["log"]} entry */
-export function placeOf(entry) {
+function placeOf(entry) {
   return entry.order ?? entry.time;
 }
 

@@ -1,10 +1,14 @@
 /**
  * Each game's scene. It is only ever changed by numbered requests, and it remembers the last that it has had from each
  * source. So when two tabs write at once, the one that was overwritten can tell, and makes its change again.
+ *
+ * A player at a live table plays in the GM's scene instead. Their requests wait on the device, and show at once.
  */
+import { keepOnDevice, onDevice } from "./device.js";
 import { VERSION } from "./migrations.js";
-import { withRequests } from "./scene-changes.js";
+import { withChanges, withRequests } from "./scene-changes.js";
 import { CROSSING, onChange, read, write } from "./store.js";
+import { pendingRequests, roleIn } from "./table.js";
 
 const TAB = "tab-";
 const TABS_REMEMBERED = 8;
@@ -19,6 +23,11 @@ let count = 0;
  * @returns {SceneRecord | null}
  */
 export function readScene(game) {
+  if (roleIn(game) === "player") {
+    const start = onDevice("table-scene")?.fields ?? {};
+    const fields = pendingRequests().reduce((now, [, { changes }]) => withChanges(now, changes), start);
+    return { version: VERSION, id: game, fields };
+  }
   const stored = read(`scene:${game}`);
   return stored && { version: VERSION, id: game, fields: stored.fields };
 }
@@ -28,6 +37,10 @@ export function readScene(game) {
  * @param {SceneChanges} changes
  */
 export function changeScene(game, changes) {
+  if (roleIn(game) === "player") {
+    const place = Math.max(0, ...pendingRequests().map(([id]) => Number.parseInt(id, 10))) + 1;
+    return keepOnDevice(`table-request:${String(place).padStart(9, "0")}-${thisTab}-${++count}`, { changes });
+  }
   repair();
   const request = { game, number: ++count, changes };
   recent.add(request);

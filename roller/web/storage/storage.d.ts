@@ -23,7 +23,7 @@ type Stored = StoredKinds[keyof StoredKinds];
 
 /** What stays on this device, out of every export. */
 interface DeviceValues {
-  channel: { address: string; name: string; private: boolean; dead: boolean; notBefore: number };
+  channel: { address: string; name: string; private?: boolean; dead: boolean; notBefore: number };
   exported: { time: number; changes: number; reminded: number };
   [post: `post:${string}`]: Post;
 }

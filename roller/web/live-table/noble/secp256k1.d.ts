@@ -1,0 +1,1 @@
+export * from "@noble/secp256k1";

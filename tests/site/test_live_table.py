@@ -1,0 +1,27 @@
+import pytest
+
+from tests.site.test_own_game import folder
+from tests.sites import SETTINGS, assert_stops, build, tiny, try_build
+
+
+def with_relays(tmp_path, relays):
+    return tiny(tmp_path, folder("post"), SETTINGS.replace("roller]", f"{{roller: {{relays: {relays}}}}}]"))
+
+
+@pytest.mark.parametrize(("relays", "is_offered"), [("[]", False), ("ws://127.0.0.1:1", True)])
+def test_a_table_is_offered_only_with_relays_and_none_of_its_code_comes_with_a_page(tmp_path, relays, is_offered):
+    pages = build(with_relays(tmp_path, relays)).pages
+    assert ("Start a live table" in pages["post/gm-screen/index.html"]) == is_offered
+    assert [path for path, page in pages.items() if "live-table/" in page] == []
+
+
+@pytest.mark.parametrize("relay", ["relay.example", "https://relay.example", "ws://relay.example"])
+def test_a_relay_needs_a_secure_address(tmp_path, relay):
+    assert_stops(with_relays(tmp_path, f'["{relay}"]'), "mkdocs.yml", "starts with wss://")
+
+
+def test_a_tables_link_in_a_page_is_left_out(tmp_path):
+    secret = "eyJzZWNyZXQi" * 20
+    built = try_build(tiny(tmp_path, {"notes.md": f"[Join](https://a.example/play/#table={secret})"}), strict=False)
+    assert "New link" in built.log
+    assert [path for path in built.site.rglob("*.*") if path.is_file() and secret.encode() in path.read_bytes()] == []
