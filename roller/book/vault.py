@@ -18,11 +18,18 @@ GUIDE = "guide"
 # A Discord webhook's address, plain or in a players' link, up to its token. Whoever has that can post to the channel.
 WEBHOOK = re.compile(r"(discord(?:app)?\.com(?:/|%2F)api\S{0,12}webhooks(?:/|%2F)\d+(?:/|%2F))[\w\\-]+", re.IGNORECASE)
 # A live table's link, up to its secret. Whoever has that can read the table and sit at it.
-TABLE_LINK = re.compile(r"((?:#|%23)table(?:=|%3D))[\w\\-]{100,}", re.IGNORECASE)
-LEAKED = (
-    "Anyone who can read this file can post to your Discord channel with this address. "
-    "Remove it, delete that webhook in Discord, and make a new one."
-)
+TABLE_LINK = re.compile(r"((?:#|%23)table(?:=|%3D))(?:[\w\\-]{100,}|removed)", re.IGNORECASE)
+_SECRETS = {
+    WEBHOOK: (
+        "A webhook's address",
+        "Anyone who can read this file can post to your Discord channel with this address. "
+        "Remove it, delete that webhook in Discord, and make a new one.",
+    ),
+    TABLE_LINK: (
+        "A live table's link",
+        "Anyone who can read this file can join your table with this link. Remove it, and tap New link as the GM.",
+    ),
+}
 
 _NOT_GAMES = (GUIDE, "assets", "templates")
 _CARDS = re.compile(r"^\s*show: *games\s*$", re.MULTILINE | re.IGNORECASE)
@@ -250,11 +257,8 @@ class Vault:
                 yield Note(
                     Cause.FILE, path, text.count("\n", 0, lost.start()) + 1, f"This file is not UTF-8, so {harm}. {fix}"
                 )
-            for line in lines_with_webhooks(text):
-                yield Note(Cause.WEBHOOK, path, line, f"A webhook's address is left out of the site. {LEAKED}")
-            for line in _lines_with(TABLE_LINK, text):
-                fix = "Whoever reads this file can join the table. Remove it, and tap New link on the GM's screen."
-                yield Note(Cause.WEBHOOK, path, line, f"A live table's link is left out of the site. {fix}")
+            for line, what, advice in leaks_in(text):
+                yield Note(Cause.WEBHOOK, path, line, f"{what} is left out of the site. {advice}")
 
     def _is_left_out(self, path: str) -> bool:
         return path.partition("/")[0] in self.hidden or path.lower().startswith(self._private_folders)
@@ -265,9 +269,7 @@ def without_webhooks(text: str) -> str:
     return TABLE_LINK.sub(r"\1removed", WEBHOOK.sub(r"\1removed", text))
 
 
-def lines_with_webhooks(text: str) -> list[int]:
-    return _lines_with(WEBHOOK, text)
-
-
-def _lines_with(secret: re.Pattern[str], text: str) -> list[int]:
-    return [text.count("\n", 0, found.start()) + 1 for found in secret.finditer(text)]
+def leaks_in(text: str) -> list[tuple[int, str, str]]:
+    """Each secret's line, what it is, and what to do about it."""
+    found = ((match, *said) for secret, said in _SECRETS.items() for match in secret.finditer(text))
+    return [(text.count("\n", 0, match.start()) + 1, what, advice) for match, what, advice in found]

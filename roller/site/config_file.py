@@ -11,7 +11,7 @@ from roller.errors import RollerError, quoted, unknown
 from roller.site.mending import explained_by_mending
 
 ROLLER = ("plugins", "roller")
-SETTINGS = ("games", "rulings", "offline", "pyodide_dir")
+SETTINGS = ("games", "rulings", "offline", "relays", "pyodide_dir")
 
 _TEXTS = ("site_name", "site_description", "copyright")
 _NOT_TEXT = re.compile(r"[-+.]?\d[\d_.:-]*|yes|no|true|false|on|off|null|~", re.IGNORECASE)  # as MkDocs reads it
@@ -138,7 +138,7 @@ def _in_list(mapping: Map, lines: Sequence[str]) -> bool:
 
 def _line_run_into(keys: Keys, value: object, lines: Sequence[str]) -> int:
     """YAML takes `facets:no`, alone under `games:` or too far in, for more of the text above. 0 if it has not."""
-    if not (isinstance(value, Text) and value.is_plain and ":" in value) or keys[-1] == "pyodide_dir":
+    if not (isinstance(value, Text) and value.is_plain and ":" in value) or keys[-1] in ("pyodide_dir", "relays"):
         return 0
     last_word = value.split()[-1]
     return next((at for at, line in enumerate(lines, 1) if at >= value.line and last_word in line), value.line)

@@ -9,7 +9,7 @@ from roller.book.book import Book
 from roller.book.games import GameFolder
 from roller.book.links import links_of
 from roller.book.page import PAGE_ENDINGS, Audience, Page
-from roller.book.vault import HOUSE_RULES, LEAKED, Vault, lines_with_webhooks
+from roller.book.vault import HOUSE_RULES, Vault, leaks_in
 from roller.errors import RollerError, listed
 from roller.games import built_in
 from roller.mechanics.game import Game
@@ -39,8 +39,8 @@ class Publication:
     ) -> None:
         file.check(whole=False)
         settings_text = re.sub(r"(?m)(^| )#.*", "", file.text)  # no comment is published
-        for line in lines_with_webhooks(settings_text):
-            raise file.mistake(line, f"A webhook's address is no setting. {LEAKED}")
+        for line, _, advice in leaks_in(settings_text):
+            raise file.mistake(line, f"A webhook's address is no setting. {advice}")
         self.file, self.vault, self.book = file, vault, Book(vault)
         self.reporter = Reporter(file.path.parent, vault.file)
         sources = self.book.sources
