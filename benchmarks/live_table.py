@@ -104,7 +104,8 @@ def _play(pages: list[Page], traffic: Traffic, spell: str, random: Random) -> No
     ]
     sent = traffic.sent[events:]
     print(
-        f"{spell}: {len(taps)} rolls at {rolls / minutes:.0f} a minute, seen {len(waits)} times of {PLAYERS * len(taps)}\n"
+        f"{spell}: {len(taps)} rolls at {rolls / minutes:.0f} a minute, "
+        f"seen {len(waits)} times of {PLAYERS * len(taps)}\n"
         f"  tap to own log, median: {own:.0f} ms\n"
         f"  tap to another screen: median {median(waits):.0f} ms ({median(waits) / own:.1f} times), "
         f"95% within {quantiles(waits, n=20)[-1]:.0f} ms, slowest {max(waits)} ms\n"

@@ -39,8 +39,8 @@ class Publication:
     ) -> None:
         file.check(whole=False)
         settings_text = re.sub(r"(?m)(^| )#.*", "", file.text)  # no comment is published
-        for line, _, advice in leaks_in(settings_text):
-            raise file.mistake(line, f"A webhook's address is no setting. {advice}")
+        for line, what, advice in leaks_in(settings_text):
+            raise file.mistake(line, f"{what} is no setting. {advice}")
         self.file, self.vault, self.book = file, vault, Book(vault)
         self.reporter = Reporter(file.path.parent, vault.file)
         sources = self.book.sources
