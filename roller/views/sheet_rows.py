@@ -1,6 +1,6 @@
 """The rows of a sheet's lists as HTML: in brief, or open for editing."""
 
-from roller.mechanics.inputs import Flag, Numeric, Words
+from roller.mechanics.inputs import Flag, Input, Numeric, Words
 from roller.play.character import ENTRY, Character, Group
 from roller.play.fields import Track, Worked
 from roller.play.wording import value_text
@@ -19,7 +19,8 @@ def row_editor(character: Character, group: Group, row: str) -> Html:
     name = f"Remove {group.item}"
     lone = len(group.fields) == 1
     remove = button("×" if lone else name, action="remove", style="r-quiet", data_row=row, aria_label=name)
-    controls = (control(character, f"{row}/{each}") for each in group.fields)
+    shown = (name for name, spec in group.fields.items() if not _is_condition(spec))
+    controls = (control(character, f"{row}/{each}") for each in shown)
     link = _linked(character, row, "Read")
     entry = link if isinstance(link, Html) else None
     return h("div.r-line" if lone else "div.r-fields.r-row", controls, entry, remove, data_key=row)
@@ -41,7 +42,7 @@ def row_summary(character: Character, group: Group, row: str) -> Html:
             boxes.append(h("div.r-vital", control(character, path)))
         elif isinstance(spec, Words) and (name == "name" or "name" not in group.fields):
             texts.append(text)
-        elif isinstance(spec, Flag) or (isinstance(spec, Worked) and spec.is_condition):
+        elif isinstance(spec, Flag) or _is_condition(spec):
             details += [h("span", h("b", spec.label), " ")] if text == "yes" else []
         elif text and name not in maxima:
             details.append(h("span", f"{spec.label} ", h("b", text), " "))
@@ -51,6 +52,10 @@ def row_summary(character: Character, group: Group, row: str) -> Html:
     if group.scene:
         tools.append(button("×", action="remove", style="r-quiet", data_row=row, aria_label=f"Remove {title}"))
     return h("div.r-summary-row", words, h("div.r-row-numbers", boxes), h("div.r-row-tools", tools), data_key=row)
+
+
+def _is_condition(spec: Input) -> bool:
+    return isinstance(spec, Worked) and spec.is_condition
 
 
 def _linked(character: Character, row: str, text: str) -> Content:

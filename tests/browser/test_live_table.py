@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.relays import Relay, Traffic
 from tests.browser.calculating import fill
+from tests.browser.reader import PATIENCE, Reader
 from tests.browser.saving import character
 from tests.play.test_evenings import PAGES
 from tests.sites import SETTINGS, build, tiny
@@ -88,6 +89,14 @@ def mark(reader):
 
 def rolls(reader, what):
     return reader.entries.filter(has=reader.page.locator('[data-slot="what"]', has_text=what))
+
+
+def wait_until(reader, condition):
+    for _ in range(PATIENCE // 50):
+        if condition():
+            return
+        reader.page.wait_for_timeout(50)
+    pytest.fail("It never happened.")
 
 
 def foe(reader):
@@ -176,8 +185,11 @@ def test_a_table_outlasts_its_relays_and_bad_events(device, relays, traffic):
 
     first.stop()
     player.page.reload()
+    front = Reader(player.page.context.new_page(), player.site).open("", wait=False)  # it takes over from the first
+    expect(mark(front)).to_have_text("Live")
     rename("Wren the Bold")
     expect(cards).to_have_text(["Wren the Bold"])
+    front.page.close()
     fill(gm.page.locator("roller-screen"), dc=17)
 
     # The only relay left is wiped while the player sleeps, and the GM's device puts back both snapshots.
@@ -185,11 +197,10 @@ def test_a_table_outlasts_its_relays_and_bad_events(device, relays, traffic):
     player.page.context.set_offline(True)
     second.stop()
     expect(mark(gm)).to_have_text("Offline")
-    second.start()
     since = len(traffic.sent)
-    gm.page.wait_for_function("document.querySelector('.r-table-mark').textContent === 'Live'")
-    while len({json.loads(text)[1]["pubkey"] for *_, text in traffic.sent[since:]}) < 2:
-        gm.page.wait_for_timeout(100)
+    second.start()
+    gm.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    wait_until(gm, lambda: len({json.loads(text)[1]["pubkey"] for *_, text in traffic.sent[since:]}) == 2)
 
     invitation = json.loads(urlsafe_b64decode(link.partition("#table=")[2] + "=="))
     good = {"protocol": 1, "version": 2, "counter": 1, "edition": "", "rolls": [], "requests": []}
@@ -220,17 +231,17 @@ def test_a_table_outlasts_its_relays_and_bad_events(device, relays, traffic):
 def test_a_relay_that_limits_the_rate_is_left_alone_and_then_given_the_latest(device, relays, traffic):
     relays[0].stop()
     relays[1].stop()
-    relays[1].events_a_minute = 12
+    relays[1].events_a_minute = 30
     relays[1].start()
     gm = device()
     gm.page.clock.install()
     gm.open("", wait=False).run("live-table/table.js", "({ startTable }) => startTable('delve', location.href)")
     expect(mark(gm)).to_have_text("Live")
     tick = "({ changeScene }, to) => changeScene('delve', { alarm: [to - 1, to] })"
-    for count in range(1, 40):
+    for count in range(1, 90):
         gm.run("storage/scenes.js", tick, count)
         gm.page.clock.fast_forward(2100)
-        gm.page.wait_for_timeout(60)
+        gm.page.wait_for_timeout(30)
         if traffic.refusals:
             break
     assert traffic.refusals[0].startswith("rate-limited")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.saving import character, entry, export_of
+from tests.browser.saving import character, export_of
 from tests.released import python_in
 
 VERSION_1 = (Path(__file__).parent.parent / "play/version-1.json").read_bytes()
@@ -17,29 +17,11 @@ def holds(now, before):
     return all((record | {"version": 2}).items() <= by_id[record["id"]].items() for record in before)
 
 
-def test_a_bad_file_is_refused_whole(reader):
-    half_good = json.loads(VERSION_1)
-    half_good["characters"][-1]["fields"]["name"] = ["Ash"]
-    reader.open("log/")
-    for content, cause in [
-        (b"", "not complete JSON"),
-        (VERSION_1[:900], "not complete JSON"),
-        (b"[" * 3000 + b"]" * 3000, "nested too deeply"),
-        (b" " * 20_000_001, "too large"),
-        (VERSION_1.decode().encode("utf-16"), "not UTF-8"),
-        (VERSION_1.replace(b'"version": 1,', b'"version": 1,,', 1), "JSON at line 3"),
-        (b"null", "not a rulebook export"),
-        (half_good, 'Item 6 of "characters"'),
-        (export_of(version=3), "newer rulebook"),
-        (export_of(characters=[character("a")], log=[entry("b", "today")]), '"time"'),
-    ]:
-        expect(reader.import_file(content)).to_contain_text(cause)
-    assert reader.stored() == {}
-
-
 def test_a_version_1_file_opens_whole_however_it_was_saved(reader):
     before = json.loads(VERSION_1)
-    reader.open("log/").import_file(b"\xef\xbb\xbf" + VERSION_1.replace(b"\n", b"\r\n"))
+    damaged = VERSION_1.replace(b'"version": 1,', b'"version": 1,,', 1)
+    expect(reader.open("log/").import_file(damaged)).to_contain_text("JSON at line 3")
+    reader.import_file(b"\xef\xbb\xbf" + VERSION_1.replace(b"\n", b"\r\n"))
     now = reader.export()
     assert now["version"] == 2
     for section in ("characters", "log", "preferences"):
@@ -99,7 +81,7 @@ def test_a_game_or_a_field_that_this_site_lacks_loses_nothing(reader):
     assert untouched == stranger
 
 
-def test_a_reader_of_the_first_release_gets_this_one_and_keeps_everything(new_reader, host, released, tmp_path):
+def test_a_reader_of_the_last_release_gets_this_one_and_keeps_everything(new_reader, host, released, tmp_path):
     python_in(released, "-m", "mkdocs", "build", "-d", tmp_path / "repo")
     today, host.folder = host.folder, tmp_path
     try:
@@ -112,7 +94,6 @@ def test_a_reader_of_the_first_release_gets_this_one_and_keeps_everything(new_re
         expect(page.locator("roller-offline")).to_have_text("Ready offline")
     finally:
         host.folder = today
-    assert before["version"] == 1
 
     page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
     expect(page.get_by_text("The rules have changed.")).to_be_visible()
@@ -120,14 +101,13 @@ def test_a_reader_of_the_first_release_gets_this_one_and_keeps_everything(new_re
     expect(page.locator("roller-discord")).to_be_visible()
     expect(page.locator("roller-offline")).to_have_text("Ready offline")
     now = reader.export()
-    assert all(holds(now[section], before[section]) for section in ("characters", "log", "preferences"))
+    assert all(holds(now[section], before[section]) for section in ("characters", "scenes", "log", "preferences"))
     assert now["unreadable"] == {}
 
     host.down = True
     reader.click("Undo", reader.entries.filter(has=page.get_by_role("button", name="Undo")).first)
     expect(page.locator(".r-entry[data-undone]")).not_to_have_count(0)
     reader.open("flesh-and-restraint/play/")
-    for record in before["characters"]:
-        for path, name in record["fields"].items():
-            if path.startswith("enemies/") and path.endswith("/name"):
-                expect(page.locator("roller-sheet")).to_contain_text(name)
+    names = [name for scene in before["scenes"] for path, name in scene["fields"].items() if path.endswith("/name")]
+    expect(page.locator('section[data-group="enemies"] bdi')).to_have_count(len(names))
+    assert len(names) > 1

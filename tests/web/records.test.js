@@ -86,3 +86,22 @@ test("the evening's luck leaves out what was undone, and what came before a long
     { who: "Ash", rolls: 2, won: 0, expected: 0.5 },
   ]);
 });
+
+test("a bad file is refused whole, with its cause", async () => {
+  const text = readFileSync(new URL("../play/version-1.json", import.meta.url), "utf8");
+  const changed = (change) => JSON.stringify({ ...JSON.parse(text), ...change });
+  for (const [content, cause] of [
+    ["", /not complete JSON/],
+    [text.slice(0, 900), /not complete JSON/],
+    ["[".repeat(3000) + "]".repeat(3000), /nested too deeply/],
+    [" ".repeat(20_000_001), /too large/],
+    [Buffer.from(`\ufeff${text}`, "utf16le"), /not UTF-8/],
+    ["null", /not a rulebook export/],
+    [changed({ characters: [ash, { ...ash, fields: { name: ["Ash"] } }] }), /Item 2 of "characters"/],
+    [changed({ version: 3 }), /newer rulebook/],
+    [changed({ log: [entry("b", { time: "today" })] }), /"time"/],
+  ]) {
+    await assert.rejects(importFile(new Blob([content])), cause);
+  }
+  assert.deepEqual({ ...browser.items }, {});
+});

@@ -98,6 +98,8 @@ function follow() {
 }
 
 document.body.append(make("link", { rel: "stylesheet", href: new URL("table.css", import.meta.url).href }));
+// On a first visit these scripts come before the offline copy does, and it keeps only what it has seen asked for.
+navigator.serviceWorker?.addEventListener("controllerchange", () => fetch(import.meta.url).catch(() => undefined));
 customElements.define("roller-table", TablePanel);
 for (const kind of [...SHOWN_FROM, "table-answered"]) onChange(kind, follow);
 document.addEventListener("visibilitychange", () => document.hidden || OBSTACLE || takeOver());

@@ -65,10 +65,14 @@
   /** @type {Map<string, Promise<void>>} A file that is being read in parts is asked for many times at once. */
   const keeping = new Map();
 
+  /** The live table's scripts are of use only together. @param {string} path */
+  const withItsLike = (path) =>
+    onDemand.get(path) === 0 ? [...onDemand.keys()].filter((each) => onDemand.get(each) === 0) : [path];
+
   /** Saves a file that has been opened, and tells the pages, whose foot counts what is left. @param {string} path */
   async function keep(path) {
     if (keeping.has(path) || (await saved(path))) return;
-    if (!keeping.has(path)) keeping.set(path, save([path]));
+    if (!keeping.has(path)) keeping.set(path, save(withItsLike(path)));
     await keeping.get(path)?.finally(() => keeping.delete(path));
     if (onDemand.get(path)) for (const page of await worker.clients.matchAll()) page.postMessage("saved-more");
   }
