@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from unicodedata import normalize
 
 from roller.book.blocks import Block
+from roller.book.file_finder import FileFinder
 from roller.book.games import GameFolder, GameSource
 from roller.book.index import Index
 from roller.book.page import Page
@@ -55,7 +56,7 @@ class Book:
     def add_page(self, path: str, markdown: str) -> None:
         """One that the site makes, which links can then lead to."""
         self.vault.made[path] = markdown
-        self.index.forget_paths()
+        self.index.files = FileFinder(self.vault)
 
     def source_at(self, path: str) -> GameSource | None:
         return next((source for source in self.sources.values() if path.startswith(f"{source.name}/")), None)

@@ -1,13 +1,11 @@
 """The one index of a book's names: which file, heading or table a link means, and whether it may be followed."""
 
-import posixpath
 import re
-from collections.abc import Iterable
-from functools import cache, cached_property, partial
-from typing import Literal, NamedTuple, TypeVar
-from unicodedata import normalize
+from functools import cache, partial
+from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
+from roller.book.file_finder import FileFinder, beside
 from roller.book.page import PAGE_ENDINGS, Page
 from roller.book.tables.grid import grids_in
 from roller.book.tables.reading import Table, tables_of
@@ -25,8 +23,6 @@ _IN_A_SENTENCE = re.compile(
 )
 _LONGEST_INTRODUCTION = 2  # paragraphs between a heading and the table that it stands for
 _MOST_REDIRECTS = 5
-
-T = TypeVar("T")
 
 
 class Link(NamedTuple):
@@ -53,12 +49,7 @@ class Index:
     def __init__(self, vault: Vault) -> None:
         self.vault = vault
         self.tables_in = cache(self._tables_in)
-        self._file = cache(self._find_file)
-
-    def forget_paths(self) -> None:
-        self._file.cache_clear()
-        for name in ("_paths", "_by_place", "_by_name"):
-            vars(self).pop(name, None)
+        self.files = FileFinder(vault)
 
     def follow(self, target: str, here: str, *, wiki: bool = False, redirects: int = 0) -> Link:
         """As in Obsidian, letter case and .md are optional, and a name or an alias alone will do.
@@ -73,8 +64,8 @@ class Index:
             _as_file(unquote(written).strip().replace("\\", "/")),
             unquote(fragment).rpartition("#")[2].strip(),
         )
-        if not (path := self._file(name, here, wiki) if name else here):
-            return Link("no file", _beside(name, here))
+        if not (path := self.files.find(name, here, wiki) if name else here):
+            return Link("no file", beside(name, here))
         if path != here and not self.vault.is_published(path):
             return Link("private")
         if not path.endswith(PAGE_ENDINGS):
@@ -96,68 +87,6 @@ class Index:
         link = target and self.follow(target.strip("[]"), page.path, wiki=target.startswith("[["), redirects=redirects)
         return (
             link if link and (link.path != page.path if link.has_file else re.match("https?://", link.path)) else None
-        )
-
-    def _find_file(self, name: str, here: str, wiki: bool) -> str:
-        beside, folder = _beside(name, here), here.rpartition("/")[0]
-        if beside in self._paths and not (name.startswith("/") and folder):
-            return beside
-        stem = name.removesuffix(".html").removesuffix("/index").rstrip("/") or "/"
-        by_address = _beside(stem, self.vault.address(here)) if name.endswith("/") else ""
-        places = [_folded(place) for place in (by_address, _beside(stem, here)) if place]
-        if stem.startswith("/"):  # from the top of the vault, which is most likely the game's folder
-            places = [_folded(here.partition("/")[0] + stem).rstrip("/"), *places]
-        if found := next((self._by_place[place] for place in places if place in self._by_place), ""):
-            return found
-        if re.fullmatch(r"[./]*", stem):
-            return ""
-        tail = "/" + _folded(stem).lstrip("./")
-        named = self._by_name.get(tail.rpartition("/")[2], [])
-        matching = [(place, path) for place, path in named if f"/{place}".endswith(tail)]
-        # The folders at a vault's top may have been left behind.
-        matching = matching or [each for each in named if len(named) == 1 and (wiki or _ends_alike(each[0], tail))]
-        paths = [path for _, path in matching] or self._by_alias.get(tail.strip("/"), [])
-        near = [path for path in paths if _shared_folders(path, here)]
-        # By its name alone, another game's attachment is not meant, and must not be published.
-        paths = near or [
-            path for path in paths if path.endswith(PAGE_ENDINGS) or "/" in stem or not self.vault.game_of(path)
-        ]
-        if len(paths) > 1 and not wiki:
-            paths = list(filter(self.vault.is_published, paths)) or paths[:1]
-        if not paths or (len(paths) > 1 and not wiki):
-            return ""
-        return min(
-            paths, key=lambda path: (-_shared_folders(path, here), not self.vault.is_published(path), path.count("/"))
-        )
-
-    @cached_property
-    def _paths(self) -> set[str]:
-        return set(self.vault.linkable)
-
-    @cached_property
-    def _by_place(self) -> dict[str, str]:
-        """A page is also at its path with no ending, and a folder's front page at the folder."""
-        pages = {_folded(path.rpartition(".")[0]): path for path in self.vault.linkable if path.endswith(PAGE_ENDINGS)}
-        fronts = {
-            place.rpartition("/")[0] or ".": pages[place]
-            for name in ("readme", "index")
-            for place in pages
-            if place.rpartition("/")[2] == name
-        }
-        return {_folded(path): path for path in self.vault.linkable} | fronts | pages
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[tuple[str, str]]]:
-        return _grouped((place.rpartition("/")[2], (place, path)) for place, path in self._by_place.items())
-
-    @cached_property
-    def _by_alias(self) -> dict[str, list[str]]:
-        names = ("aliases", "alias", "permalink", "redirect_from")
-        pages = (self.vault.page(path) for path in self.vault.linkable if path.endswith(PAGE_ENDINGS))
-        return _grouped(
-            (name, page.path)
-            for page in pages
-            for name in {_folded(alias).strip("/").removesuffix(".html") for alias in page.front.words(*names)}
         )
 
     def _anchor(self, page: Page, fragment: str) -> str | None:
@@ -269,27 +198,3 @@ class Index:
 def _as_file(name: str) -> str:
     """A Jekyll site links to a page by its address, as in {{ site.baseurl }}/rules/ or rules.html."""
     return _LIQUID.sub(lambda tag: f"/{(tag[1] or tag[2]).lstrip('/')}" if tag[1] or tag[2] else "", name)
-
-
-def _beside(name: str, here: str) -> str:
-    return posixpath.normpath(posixpath.join(posixpath.dirname(here), name)).lstrip("/")
-
-
-def _ends_alike(place: str, other: str) -> bool:
-    """Whether two paths name the same file in the same subfolder."""
-    return place.count("/") > 1 and place.split("/")[-2:] == other.split("/")[-2:]
-
-
-def _folded(name: str) -> str:
-    return normalize("NFC", name).casefold()
-
-
-def _shared_folders(path: str, other: str) -> int:
-    return len(posixpath.commonprefix([path.split("/")[:-1], other.split("/")[:-1]]))
-
-
-def _grouped(pairs: Iterable[tuple[str, T]]) -> dict[str, list[T]]:
-    groups: dict[str, list[T]] = {}
-    for name, value in pairs:
-        groups.setdefault(name, []).append(value)
-    return groups

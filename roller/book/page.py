@@ -7,10 +7,12 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 from unicodedata import normalize
 
-from roller.book import privacy
 from roller.book.blocks import Block, blocks_in
 from roller.book.diagnostics import Cause, Note
 from roller.book.front_matter import split_front_matter
+from roller.book.privacy.comments import Published, as_written, without_comments
+from roller.book.privacy.marks import Marks, marks_of
+from roller.book.privacy.secrets import sounds_secret, without_secrets
 from roller.book.properties import PageProperties
 from roller.book.stat_block import stat_block
 from roller.book.tree import Env, Node, read_blocks, read_sentence, sentence_nodes
@@ -71,17 +73,17 @@ class Page:
         return self._first_line + len(self._body) - len(self._body.lstrip("\n"))
 
     @cached_property
-    def marks(self) -> privacy.Marks:
-        marks = privacy.marks_of(self.front)
+    def marks(self) -> Marks:
+        marks = marks_of(self.front)
         is_tagged = re.search("#(private|gm-only)", self._body, re.IGNORECASE) and self.published.has_private_tag
         return marks._replace(is_private=True) if is_tagged else marks
 
     @cached_property
-    def published(self) -> privacy.Published:
+    def published(self) -> Published:
         if self.audience is Audience.OWNER:
-            return privacy.as_written(self._body, self._first_line)
-        text = privacy.without_comments(self._body, self._first_line)
-        return privacy.without_secrets(text) if self.audience is Audience.PLAYERS else text
+            return as_written(self._body, self._first_line)
+        text = without_comments(self._body, self._first_line)
+        return without_secrets(text) if self.audience is Audience.PLAYERS else text
 
     @cached_property
     def tree(self) -> Node:
@@ -200,7 +202,7 @@ class Page:
             message = "This comment is never closed, so the rest of the page is kept back. End it with %% or -->."
             yield Note(Cause.OPEN_COMMENT, self.path, line, message)
         for heading in self.headings if self.audience is Audience.PLAYERS else ():
-            if privacy.sounds_secret(words := heading.node.words):
+            if sounds_secret(words := heading.node.words):
                 message = f'"{words}" is published. To keep that section back, put {{.secret}} after its heading.'
                 yield Note(Cause.UNMARKED_SECRET, self.path, heading.node.line, message)
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from roller.book.front_matter import Properties, folded_name
-from roller.book.privacy import without_comments
+from roller.book.privacy.comments import without_comments
 from roller.book.tree import Node, read_sentence
 
 _KEY = r"[*_]{0,2}(?P<key>[^\W_][\w /'’-]{0,40}?)[*_]{0,2} ?::[*_]{0,2}"

@@ -8,9 +8,9 @@ from functools import cache, cached_property
 from pathlib import Path
 from types import MappingProxyType
 
-from roller.book import privacy
 from roller.book.diagnostics import Cause, Note
 from roller.book.page import PAGE_ENDINGS, Audience, Page, read_page
+from roller.book.privacy.marks import private_folders, vault_setting
 from roller.games import built_in
 
 HOUSE_RULES = "house-rules"
@@ -50,6 +50,7 @@ class Vault:
 
     has_site = False
     directory_urls = True
+    supplied: Mapping[str, Path] = MappingProxyType({})
 
     def __init__(
         self,
@@ -90,7 +91,9 @@ class Vault:
         def read(path: str) -> str:
             return supplied.get(path, docs / path).read_text("utf-8-sig", errors="replace")
 
-        return cls(docs.name, walk, read, rulebook=rulebook, audience=audience)
+        vault = cls(docs.name, walk, read, rulebook=rulebook, audience=audience)
+        vault.supplied = supplied
+        return vault
 
     @cached_property
     def paths(self) -> list[str]:
@@ -176,7 +179,7 @@ class Vault:
 
     @cached_property
     def _private_folders(self) -> tuple[str, ...]:
-        return tuple(privacy.private_folders(self.paths, self.read))
+        return tuple(private_folders(self.paths, self.read))
 
     @cached_property
     def _opted_in(self) -> set[str]:
@@ -195,9 +198,7 @@ class Vault:
         """Obsidian does, unless the vault's own settings say otherwise."""
         vault = next((each for each in self._obsidian_vaults if path.startswith(each)), None)
         settings = f"{vault}.obsidian/app.json"
-        is_strict = vault is None or (
-            self.has(settings) and privacy.vault_setting(self.read(settings), "strictLineBreaks")
-        )
+        is_strict = vault is None or (self.has(settings) and vault_setting(self.read(settings), "strictLineBreaks"))
         return not is_strict
 
     @cached_property

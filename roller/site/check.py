@@ -8,7 +8,7 @@ from roller.errors import RollerError
 from roller.site.config_file import ConfigFile
 from roller.site.extension import RollerExtension
 from roller.site.parts import block_content
-from roller.site.plugin import load_as_mkdocs_does
+from roller.site.plugin.loading import load_as_mkdocs_does
 from roller.site.publication import Publication
 from roller.site.reporting import annotate
 from roller.site.theme_settings import theme_settings
@@ -22,7 +22,7 @@ def check_project(path: Path, *, notes: bool = False) -> list[str]:
     try:
         file = ConfigFile(path)
         file.check(whole=True)
-        site = load_as_mkdocs_does(file, path)
+        site = load_as_mkdocs_does(file)
         for page in map(site.context, site.vault.pages):
             for block in site.book.blocks(page.source):
                 block_content(block, page)

@@ -76,12 +76,12 @@ class ConfigFile:
             if whole or keys[:2] in (ROLLER, ROLLER[:1]) or (keys[-1] in SETTINGS and len(keys) <= 2):
                 raise self.mistake(line, message) if message else self._mended(RollerError(_MISPLACED, line=line))
 
-    def check_icons(self, is_icon: Callable[[str], bool], is_file: Callable[[str], bool]) -> None:
+    def check_icons(self, is_file: Callable[[str], bool]) -> None:
         """The theme would meet a missing icon with a traceback, and a missing picture with a hole in every page."""
         for above, key, value, _ in self.pairs:
             if above[:1] != ("theme",) or not isinstance(value, Text) or not value or ":" in value:
                 continue
-            if "icon" in (*above, key) and not is_icon(value):
+            if "icon" in (*above, key) and not is_file(f".icons/{value}.svg"):
                 advice = "Name one of the Material Design Icons, as in material/sword."
                 raise self.mistake(key.line, f"There is no icon named {quoted(value)}. {advice}")
             if len(above) == 1 and key in ("logo", "favicon") and not is_file(value.lstrip("/")):

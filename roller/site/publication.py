@@ -66,6 +66,10 @@ class Publication:
         """Whether each page should carry only its own part of the navigation, at the price of a tap to open another."""
         return self.vault.is_rulebook and len(self.vault.pages) > _MOST_PAGES_IN_FULL
 
+    def draws(self, path: str) -> bool:
+        """Whether the book's reading of a page is the one that is published."""
+        return self.vault.has(path) and self.vault.is_ours(path)
+
     def context(self, path: str, markdown: str = "") -> PageContext:
         """The site builder still has to say where pages end up. `markdown` is for a page that another plugin made."""
         game = self.game_at(path)

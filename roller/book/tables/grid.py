@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from roller.book.privacy.comments import PLAIN
 from roller.book.tables.cells import Cell
 from roller.book.tree import Node, read_sentence
 
@@ -11,7 +12,6 @@ HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b).)*?</table\s*>", re.IGNORECASE
 
 _HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>(.*?)(?=</?t[dhr]\b|</table)", re.IGNORECASE | re.DOTALL)
 _HTML_CAPTION = re.compile(r"<caption\b[^<>]*>(.*?)</caption", re.IGNORECASE | re.DOTALL)
-_PLAIN = re.compile(r"<!--\s*plain\s*-->", re.IGNORECASE)
 _BOLD = re.compile(r"\*\*[^*]*[^\W\d][^*]*\*\*")
 _MARKS = {"strong": "**", "b": "**", "em": "*", "i": "*", "s": "~~", "mark": "=="}
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -71,13 +71,13 @@ def grids_in(tree: Node, mended: Callable[[str], str]) -> Iterator[Grid]:
             )
             title, above, introduction, is_plain = "", "", "", False
         if node.kind in ("heading", "paragraph", "title"):
-            above, is_plain = " ".join(node.words.split()), any(_PLAIN.search(each.text) for each in node.children[-1:])
+            above, is_plain = " ".join(node.words.split()), any(PLAIN.search(each.text) for each in node.children[-1:])
             introduction = f"{introduction[-2000:]} {above}"
             if node.kind == "heading":
                 section, title, introduction = above, above, ""
                 outline = [*(each for each in outline if each.level < node.level), node]
         elif node.kind == "html_block":
-            is_plain = bool(_PLAIN.search(node.text))
+            is_plain = bool(PLAIN.search(node.text))
         elif node.kind == "fence":
             above = ""
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from html import unescape
 from pathlib import Path
 from typing import Any
@@ -17,37 +18,35 @@ from jinja2 import Environment
 from mkdocs.config.base import LegacyConfig
 from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.exceptions import Abort, ConfigurationError, MkDocsException, PluginError
+from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
 from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
-from pathspec import GitIgnoreSpec
 
 from roller.book.book import on_the_shelf
-from roller.book.diagnostics import Cause, Note
-from roller.book.page import PAGE_ENDINGS, read_page
-from roller.book.vault import HOUSE_RULES, Vault, without_webhooks
+from roller.book.page import read_page
+from roller.book.vault import HOUSE_RULES, without_webhooks
 from roller.errors import RollerError
-from roller.site import look, marks, menu, navigation, offline, printing, search, shelf
+from roller.site import look, marks, navigation, offline, printing, search, shelf
 from roller.site.bundle import build_bundle
-from roller.site.config_file import ConfigFile
 from roller.site.extension import RollerExtension
 from roller.site.head import with_head
 from roller.site.page import PageContext
 from roller.site.play_parts import under_the_screen
-from roller.site.publication import Publication
+from roller.site.plugin.files import choose_files, exclude_rivals
+from roller.site.plugin.loading import explaining_slips, in_theme, publication
 from roller.site.reporting import annotate, is_public_repository
 from roller.site.runtime.archives import can_compile
 from roller.site.templates import lighten
 from roller.site.theme_settings import theme_settings
-from roller.starter import supplied_to
 
 log = get_plugin_logger(__name__)
 
 _NOTE = logging.WARNING - 1  # shown like a warning, but no reason for --strict to stop
 logging.addLevelName(_NOTE, "NOTE")
+_ANCHOR = re.compile(r"""\s(?:id|name)=["']?((?<=")[^"]+|[^\s"'>]+)""")
 _PAGES_BETWEEN_REPORTS = 250
 _STILL_READABLE = (
     "This repository is public, so anyone can still read the private files on GitHub. "
@@ -78,33 +77,11 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     def on_startup(self, *, command: str, dirty: bool) -> None:
         self.serving = command == "serve"
 
-    def publication(self, config: MkDocsConfig) -> Publication:
-        self.root = (docs := Path(config.docs_dir)).parent
-        left_out = [spec for spec in (config.exclude_docs, None if self.serving else config.draft_docs) if spec]
-
-        def is_left_out(path: str) -> bool:
-            is_setting = ".obsidian/" in path  # these say what is private
-            return not is_setting and (path.startswith("templates/") or any(each.match_file(path) for each in left_out))
-
-        self.supplied: dict[str, Path] = {}
-        if stock := supplied_to(Path(config.config_file_path).parent):
-            config.theme.dirs.insert(bool(config.theme.custom_dir), str(stock.theme))
-            self.supplied = {page: stock.docs / page for page in stock.pages if not (docs / page).exists()}
-        file = ConfigFile(Path(config.config_file_path or "mkdocs.yml"))
-        file.check_icons(
-            lambda icon: self._in_theme(config, f".icons/{icon}.svg"),
-            lambda path: (docs / path).is_file() or self._in_theme(config, path),
-        )
-        vault = Vault.at(docs, is_left_out, rulebook=self.options.get("games") is not None, supplied=self.supplied)
-        vault.has_site, vault.directory_urls = True, config.use_directory_urls
-        own_theme = Path(config.theme.custom_dir).rglob("*") if config.theme.custom_dir else ()
-        texts = (each.read_text("utf-8", "replace") for each in own_theme if each.suffix in (".html", ".css"))
-        return Publication(file, self.options, vault, config.nav, texts)
-
     @_without_traceback()
     def on_config(self, config: MkDocsConfig) -> None:
-        vars(self).pop("site", None)
-        self.site = self.publication(config)
+        vars(self).pop("site", None)  # the last build's, while serving
+        self.root = Path(config.docs_dir).parent
+        self.site = publication(config, self.options, serving=self.serving)
         self.settings = self.site.settings
         if self.serving:  # a saved copy would hide the next edit
             self.settings = self.settings._replace(offline=False)
@@ -120,77 +97,27 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         config.extra_css.insert(0, f"{self.bundle.static}roller.css")
         if self.site.is_large:
             config.theme["features"] = [*(config.theme.get("features") or ()), "navigation.prune"]
-        # MkDocs would warn of a README beside an index before we could move it, or keep it in place of a private one.
-        vault = self.site.vault
-        ours = (
-            path
-            for path in vault.paths
-            if path in vault.moved or (path.endswith(("/index.md", "/README.md")) and vault.is_private(path))
-        )
-        patterns = GitIgnoreSpec.from_lines("/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", path) for path in ours)
-        config.exclude_docs = config.exclude_docs + patterns if config.exclude_docs else patterns
+        exclude_rivals(self.site, config)
 
     def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        """Leaves out what is private or hidden, adds our own pages and the bundle, and completes the navigation."""
-        vault, self.pages_done = self.site.vault, 0
-        published = {*vault.pages, *self.site.attachments} - {*vault.moved}
-        for file in [file for file in files if file.src_dir == config.docs_dir]:
-            path = file.src_uri
-            if not Path(config.docs_dir, path).exists():
-                self.site.reporter.add(
-                    Note(Cause.FILE, path, 1, "This is a shortcut to a file that is not here. Copy the file in.")
-                )
-                files.remove(file)
-            elif vault.is_ours(path) and path not in published and not self._in_theme(config, path):
-                files.remove(file)
-        for path in filter(vault.has, self.supplied):
-            files.append(
-                File.generated(config, path, abs_src_path=str(self.supplied[path]), inclusion=InclusionLevel.NOT_IN_NAV)
-            )
-        for path, built in vault.moved.items():
-            files.append(
-                File(
-                    path,
-                    config.docs_dir,
-                    config.site_dir,
-                    config.use_directory_urls,
-                    dest_uri=built,
-                    inclusion=InclusionLevel.INCLUDED,
-                )
-            )
-        absent = (InclusionLevel.EXCLUDED, None if self.serving else InclusionLevel.DRAFT)
-        pages = {file.src_uri: file for file in files if file.inclusion not in absent and file.is_documentation_page()}
-        for path in filter(self._is_read, pages):
-            if self.site.book.index.redirect(vault.page(path)):
-                pages[path].inclusion = InclusionLevel.NOT_IN_NAV
-        unlisted = {path for path, file in pages.items() if file.inclusion == InclusionLevel.NOT_IN_NAV}
-        for path, content in vault.made.items():
-            files.append(File.generated(config, path, content=content, inclusion=InclusionLevel.NOT_IN_NAV))
-        config.nav = menu.completed(self.site, config.nav, {**pages, **vault.made}, unlisted)
-        self.page_count = len(pages) + len(vault.made)
+        choose_files(self.site, files, config, serving=self.serving)
+        self.pages_done, self.page_count = 0, len(files.documentation_pages())
         for path, asset in self.bundle.files.items():
             files.append(File.generated(config, path, content=asset))
-
-    def _in_theme(self, config: MkDocsConfig, path: str) -> bool:
-        return not path.endswith(PAGE_ENDINGS) and any(Path(folder, path).is_file() for folder in config.theme.dirs)
-
-    def _is_read(self, path: str) -> bool:
-        """Whether the book's reading of a page is the one to draw."""
-        return self.site.vault.has(path) and self.site.vault.is_ours(path)
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
         """No other plugin is shown anything private. The blank line says that no front matter follows."""
         self._show_progress("Read")
         path = page.file.src_uri
-        return f"\n{self.site.vault.page(path).published.text}" if self._is_read(path) else None
+        return f"\n{self.site.vault.page(path).published.text}" if self.site.draws(path) else None
 
     @event_priority(-50)  # after any plugin that rewrites a page
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         path = page.file.src_uri
         markdown = without_webhooks(markdown)  # MkDocs may have read the file itself
         self.extension.page = context = self._context(page, files, markdown)
-        if self._is_read(path):
-            page.meta = {**page.meta, **theme_settings(context, lambda name: self._in_theme(config, name))}
+        if self.site.draws(path):
+            page.meta = {**page.meta, **theme_settings(context, partial(in_theme, config))}
             context.printed = bool(page.meta.get("printed"))
             source = context.source
             if markdown.strip() != source.published.text.strip():
@@ -204,7 +131,9 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             page.meta["tags"] = list(
                 map(navigation.as_title, own_tags or ["House rule" if game.slug == HOUSE_RULES else game.title])
             )
-        return markdown if markdown.strip() or not self._is_read(path) else "<!---->"  # an empty page has its title too
+        return (
+            markdown if markdown.strip() or not self.site.draws(path) else "<!---->"
+        )  # an empty page has its title too
 
     def _context(self, page: Page, files: Files, markdown: str = "") -> PageContext:
         def link(path: str) -> str:
@@ -216,18 +145,16 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     def on_page_content(self, html: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         # MkDocs misses those that are added late, such as a calculator's.
-        page.present_anchor_ids = set(
-            map(unescape, re.findall(r"""\s(?:id|name)=["']?((?<=")[^"]+|[^\s"'>]+)""", html))
-        )
-        if self._is_read(page.file.src_uri) and len(page.toc.items) > 1 and page.toc.items[0].level == 1:
+        page.present_anchor_ids = set(map(unescape, _ANCHOR.findall(html)))
+        if self.site.draws(page.file.src_uri) and len(page.toc.items) > 1 and page.toc.items[0].level == 1:
             page.toc.items[0].children += page.toc.items[1:]  # Material lists only what is under the first title
             del page.toc.items[1:]
         # Every game has a "Rules". Material shows this title in the header, and the navigation keeps the short one.
         game, own = self.site.game_at(page.file.src_uri), page.meta.get("title")
-        page.title = page.title
+        page.title = page.title  # or it would follow the one that is set below
         if game and game.slug != HOUSE_RULES and self.site.vault.is_rulebook and own != navigation.as_title(game.title):
             page.meta["title"] = f"{navigation.as_title(game.title)}: {own}"
-        elif self._is_read(page.file.src_uri) and not self.site.vault.page(page.file.src_uri).front.text("title"):
+        elif self.site.draws(page.file.src_uri) and not self.site.vault.page(page.file.src_uri).front.text("title"):
             del page.meta["title"]
         return html
 
@@ -295,20 +222,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             offline.retire_service_worker(site)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[[], None]) -> None:
-        """MkDocs reads its settings again before any plugin runs, and meets a slip in them with a traceback."""
-
-        def checked() -> None:
-            try:
-                builder()
-            except ConfigurationError as error:
-                path = Path(config.config_file_path)
-                try:
-                    load_as_mkdocs_does(ConfigFile(path), path)
-                except RollerError as explained:
-                    raise Abort(str(explained)) from None
-                raise Abort(error.message) from None
-
-        server.builder = checked
+        server.builder = partial(explaining_slips, builder, Path(config.config_file_path))
 
     def on_build_error(self, *, error: Exception) -> None:
         if hasattr(self, "site"):
@@ -320,19 +234,3 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         output = with_head(output, root, self.bundle, self.settings)
         before, end, after = output.rpartition("</article>")
         return f"{before}<roller-offline></roller-offline>{end}{after}" if end and self.settings.offline else output
-
-
-def load_as_mkdocs_does(file: ConfigFile, path: Path) -> Publication:
-    """Refuses whatever would stop a build before its first page, with the line where MkDocs gives none."""
-    config = MkDocsConfig(config_file_path=str(path.absolute()))
-    try:
-        with path.open("rb") as opened:
-            config.load_file(opened)
-    except MkDocsException as error:
-        raise file.mistake(1, str(error.message)) from None
-    errors, warnings = config.validate()
-    for key, complaint in (*errors, *warnings):
-        raise file.refused(key, str(complaint), [name for name, _ in MkDocsConfig._schema])
-    if not isinstance(plugin := config.plugins.get("roller"), RollerPlugin):
-        raise file.mistake(file.line_of("plugins"), "roller is not among the plugins. Under plugins:, add - roller")
-    return plugin.publication(config)
