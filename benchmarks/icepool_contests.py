@@ -45,6 +45,7 @@ next:
   lead: lead + max(-2, min(2, gain))
 until: lead <= 0 or lead >= 20
 """
+_CHASE_ROUNDS = 955  # the fewest that leave under one chance in a billion
 _CHASE_ENDS = "outcomes:\n  lead > 0: Won\n  otherwise: Lost\n"
 
 
@@ -75,21 +76,26 @@ def _battle() -> Answers:
     return _fight((12, 12), lambda you, foe: icepool.map(after, you, foe, hits(you), hits(foe)))
 
 
-def _chase(timed: bool) -> Answers:
+def _chase(asked: str) -> Answers:
     gain, start = (d6 - d6).clip(-2, 2), icepool.Die([10])
 
     def step(lead: int) -> Any:
         return lead + gain if 0 < lead < 20 else lead
 
+    if asked == "every length":
+        leads, lengths = start.map_and_time(step, repeat=_CHASE_ROUNDS).marginals
+        return {"Won": leads.probability(">=", 20), "mean": lengths.mean()}
     ending = start.map(step, repeat="inf")
-    return {"Won": ending.probability(">", 0), "mean": start.mean_time_to_absorb(step) if timed else ending.mean()}
+    mean = ending.mean() if asked == "lead" else start.mean_time_to_absorb(step)
+    return {"Won": ending.probability(">", 0), "mean": mean}
 
 
-# The chase comes twice. When its value is its length, roller gives the chance of every length, and icepool the mean.
+# When a chase's value is its length, roller gives the chance of every length. icepool can also give the mean alone.
 CONTESTS: dict[str, tuple[str, Callable[[], Answers]]] = {
     "duel, 20 a side": (_FIGHT.format(**_DUEL), lambda: _duel(20)),
     "with healing, 12 a side": (_FIGHT.format(**_DUEL | _HEALING), lambda: _duel(12, (d6 >= 5).if_else(d4, 0))),
     "battle, 12 dice a side": (_FIGHT.format(**_DUEL | _BATTLE), _battle),
-    "chase, to a lead of 20": (f"{_CHASE}value: lead\n{_CHASE_ENDS}", lambda: _chase(timed=False)),
-    "the chase's length": (_CHASE + _CHASE_ENDS, lambda: _chase(timed=True)),
+    "chase, to a lead of 20": (f"{_CHASE}value: lead\n{_CHASE_ENDS}", lambda: _chase("lead")),
+    "the chase's every length": (_CHASE + _CHASE_ENDS, lambda: _chase("every length")),
+    "the chase's mean length": (_CHASE + _CHASE_ENDS, lambda: _chase("mean length")),
 }

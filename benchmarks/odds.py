@@ -136,8 +136,8 @@ def compare_dice() -> None:
             sys.exit(f"{case}: roller's mean is {float(mean)} but icepool's is {float(expected)}")
         ratios.append(_row(case, ours, peers[case]))
     thousand, _ = _timed(_time_roller, "1000d6", {})
-    print(f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f} (aim 20), least {min(ratios):.1f} (aim 3).")
-    print(f"1000d6 takes {thousand:.2f} ms: {thousand / peers['100d6']:.2f} of icepool's 100d6 (aim 1).")
+    print(f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.1f}.")
+    print(f"1000d6 takes {thousand:.2f} ms: {thousand / peers['100d6']:.2f} of icepool's 100d6.")
 
 
 def compare_rules() -> None:
@@ -154,7 +154,7 @@ def compare_rules() -> None:
         ratios += [ratio] if peer > SLOW_ENOUGH else []
     print(f"\nAnswers agree. {len(ratios)} rules take icepool more than {SLOW_ENOUGH} ms.")
     if ratios:
-        print(f"Among them, geometric mean {geometric_mean(ratios):.1f} (aim 3), least {min(ratios):.1f} (aim 1).")
+        print(f"Among them, geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.1f}.")
 
 
 def compare_contests() -> None:
