@@ -1,4 +1,4 @@
-"""A page's `roller` blocks, and the slips that would leave one unread."""
+"""A page's `roller` blocks, and the mistakes that would leave one unread."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Any, Literal
 
 from roller.book.diagnostics import MistakeError, mistakes_in
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 from roller.declared.located import setting_in
 from roller.declared.yaml_tree import read_block
 from roller.errors import RollerError, quoted
@@ -30,7 +30,7 @@ _SENTENCE = re.compile(r"(?!\w+\s*:)[^\W\d]")
 
 
 class Block:
-    """`line` is that of its opening fence, and `text` what stands between the fences."""
+    """One `roller` block of a page. `line` is that of its opening fence, and `text` what stands between the fences."""
 
     def __init__(self, path: str, file: str, line: int, text: str) -> None:
         self.path, self.file, self.line, self.text = path, file, line, text
@@ -66,11 +66,11 @@ class Block:
         return {key: value for key, value in self.written.items() if key.lower() != "examples"}
 
 
-def is_block(node: Node) -> bool:
+def is_block(node: PageNode) -> bool:
     return node.kind == "fence" and node.meta["info"].lower() == "roller"
 
 
-def blocks_in(tree: Node, path: str, file: str, *, minds_yaml: bool) -> Iterator[Block]:
+def blocks_in(tree: PageNode, path: str, file: str, *, minds_yaml: bool) -> Iterator[Block]:
     nodes = [node for node in tree.walk() if node.kind in ("fence", "paragraph")]
     for at, node in enumerate(nodes):
         lines, fence = node.text.splitlines(), node.meta.get("fence")
@@ -89,7 +89,7 @@ def blocks_in(tree: Node, path: str, file: str, *, minds_yaml: bool) -> Iterator
             )
 
 
-def _runs_on(body: Sequence[str], fence: str, after: Sequence[Node]) -> bool:
+def _runs_on(body: Sequence[str], fence: str, after: Sequence[PageNode]) -> bool:
     """Whether what seems to close this block really belongs to a later one."""
     if any(line.startswith(fence) for line in body):
         return True

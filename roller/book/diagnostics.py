@@ -27,7 +27,10 @@ class Cause(Enum):
 
 
 class Note(NamedTuple):
-    """`path` starts under docs/. `absent_folder` is one that the missing file would be in."""
+    """Something for the host to know that stops no build.
+
+    `path` starts under docs/. `absent_folder` is one that the missing file would be in.
+    """
 
     cause: Cause
     path: str

@@ -11,7 +11,7 @@ from roller.book.properties import as_markdown
 from roller.book.stat_block import ABILITIES
 from roller.book.tables.cells import read_ranges
 from roller.book.tables.grid import Grid
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 from roller.declared.located import mistake
 from roller.declared.sentence import every_span, plain_text, read_sentence
 from roller.declared.sheet.book import SheetBook
@@ -145,7 +145,7 @@ class IndexedBook(SheetBook):
         return {"name": words(name), "address": self.index.address(path, anchor), "fields": given}
 
 
-def _stat_blocks(nodes: Sequence[Node]) -> list[dict[str, Any]]:
+def _stat_blocks(nodes: Sequence[PageNode]) -> list[dict[str, Any]]:
     return [each.meta["values"] for node in nodes for each in (node, *node.walk()) if "values" in each.meta]
 
 

@@ -50,7 +50,10 @@ class GameFolder(NamedTuple):
 
 
 class GameSource:
-    """`games` are the site's. A mistake is raised only when the part that has it is asked for."""
+    """A host's game, as its pages write it.
+
+    `games` are the site's. A mistake is raised only when the part that has it is asked for.
+    """
 
     def __init__(
         self,

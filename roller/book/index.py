@@ -9,7 +9,7 @@ from roller.book.file_finder import FileFinder, beside
 from roller.book.page import PAGE_ENDINGS, Page
 from roller.book.tables.grid import grids_in
 from roller.book.tables.reading import Table, tables_of
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 from roller.book.vault import Vault
 from roller.declared.names import rule_anchor
 from roller.declared.sentence import WIKI_LINK, Span, inline_dice, wiki_words
@@ -77,7 +77,7 @@ class Index:
             return Link("found", path, anchor, query)
         return Link("private") if page.has_cut(fragment) else Link("no anchor", path, fragment, query)
 
-    def of_node(self, node: Node, here: str) -> Link:
+    def of_node(self, node: PageNode, here: str) -> Link:
         target = node.attrs.get("href", node.attrs.get("src", ""))
         return self.follow(target, here, wiki=node.kind in ("wiki", "embed"))
 
@@ -109,7 +109,7 @@ class Index:
         ids = (rule_anchor(block.title) if block.kind == "rule" else "" for block in page.blocks)
         return fragment if any(map(fragment.startswith, ids)) else None
 
-    def nodes_at(self, link: Link) -> list[Node]:
+    def nodes_at(self, link: Link) -> list[PageNode]:
         """The page, the section or the block that a found link names."""
         page = self.vault.page(link.path)
         if not link.anchor:

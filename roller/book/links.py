@@ -9,14 +9,14 @@ from roller.book.book import Book
 from roller.book.diagnostics import Cause, Note
 from roller.book.index import PICTURE, Link
 from roller.book.page import Page
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 from roller.errors import quoted
 
 LINKS = ("link", "image", "wiki", "embed")
 IN_HTML = re.compile(r"""((?:\s(?:src|href|poster|data|srcset)=["']?|url\(["']?))((?<=["'])[^"'<>]+|[^\s"'<>()]+)""")
 
 
-def links_of(book: Book, page: Page, more: Iterable[Node] = ()) -> Iterator[tuple[Link, Note | None]]:
+def links_of(book: Book, page: Page, more: Iterable[PageNode] = ()) -> Iterator[tuple[Link, Note | None]]:
     """Those in its sentences, its HTML and its rules' labels, and in `more` that is shown with it."""
     index = book.index
     for node in (*page.tree.walk(), *(each for shown in more for each in shown.walk())):

@@ -11,11 +11,11 @@ from roller.book.blocks import Block, blocks_in
 from roller.book.diagnostics import Cause, Note
 from roller.book.front_matter import split_front_matter
 from roller.book.privacy.comments import Published, as_written, without_comments
-from roller.book.privacy.marks import Marks, marks_of
+from roller.book.privacy.marks import PrivacyMarks, marks_of
 from roller.book.privacy.secrets import sounds_secret, without_secrets
 from roller.book.properties import PageProperties
 from roller.book.stat_block import stat_block
-from roller.book.tree import Env, Node, read_blocks, read_sentence, sentence_nodes
+from roller.book.tree import Env, PageNode, read_blocks, read_sentence, sentence_nodes
 from roller.declared.names import GitHubAnchors, Namesakes
 
 PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
@@ -44,22 +44,25 @@ class Audience(Enum):
 
 
 class Heading(NamedTuple):
-    """`anchor` is its id in the built page, and `github` the other spelling that it answers to."""
+    """One heading of a page.
 
-    node: Node
-    parent: Node
+    `anchor` is its id in the built page, and `github` the other spelling that it answers to.
+    """
+
+    node: PageNode
+    parent: PageNode
     anchor: str
     github: str
 
     @property
-    def section(self) -> list[Node]:
+    def section(self) -> list[PageNode]:
         """The heading, and all up to the next that is as high."""
         nodes = self.parent.children[self.parent.children.index(self.node) :]
         return nodes[: next((at for at, node in enumerate(nodes) if at and node.level <= self.node.level), None)]
 
 
 class Page:
-    """`file` is what a message calls it. Each part is worked out when it is first wanted."""
+    """One Markdown file, read. `file` is what a message calls it. Each part is worked out when it is first wanted."""
 
     def __init__(self, path: str, file: str, source: str, audience: Audience) -> None:
         self.path, self.file, self.audience = path, file, audience
@@ -73,7 +76,7 @@ class Page:
         return self._first_line + len(self._body) - len(self._body.lstrip("\n"))
 
     @cached_property
-    def marks(self) -> Marks:
+    def marks(self) -> PrivacyMarks:
         marks = marks_of(self.front)
         is_tagged = re.search("#(private|gm-only)", self._body, re.IGNORECASE) and self.published.has_private_tag
         return marks._replace(is_private=True) if is_tagged else marks
@@ -86,10 +89,10 @@ class Page:
         return without_secrets(text) if self.audience is Audience.PLAYERS else text
 
     @cached_property
-    def tree(self) -> Node:
+    def tree(self) -> PageNode:
         """Footnotes are moved to its end."""
         root = read_blocks(self.published.text, self.published.numbers, self.env)
-        footnotes: dict[str, Node] = {}
+        footnotes: dict[str, PageNode] = {}
         for parent in [root, *root.walk()]:
             footnotes |= {node.meta["label"]: node for node in parent.children if node.kind == "footnote_reference"}
             parent.children = [self._shown(node) for node in parent.children if node.kind != "footnote_reference"]
@@ -97,8 +100,12 @@ class Page:
         cited = self.env.get("footnotes", {}).get("list", {})
         while (number := sum(node.kind == "footnote" for node in root.children) if cited else 0) < len(cited):
             label, line = cited[number].get("label"), root.end - 1
-            words = Node("paragraph", "p", children=sentence_nodes(cited[number].get("tokens", ()), [line]), line=line)
-            note = Node("footnote", "li", children=footnotes[label].children if label else [words], line=line, end=line)
+            words = PageNode(
+                "paragraph", "p", children=sentence_nodes(cited[number].get("tokens", ()), [line]), line=line
+            )
+            note = PageNode(
+                "footnote", "li", children=footnotes[label].children if label else [words], line=line, end=line
+            )
             note.meta = {"number": number, "label": label or f"inline-{number + 1}"}
             sentences += self._read_sentences(note)
             root.children.append(note)
@@ -106,7 +113,7 @@ class Page:
             self.properties.fill(sentence)
         return root
 
-    def _shown(self, node: Node) -> Node:
+    def _shown(self, node: PageNode) -> PageNode:
         info = node.meta["info"].lower() if node.kind == "fence" else ""
         if info == "statblock" and (creature := stat_block(node, self.front)):
             return creature
@@ -114,7 +121,7 @@ class Page:
             node.kind = "unrun"
         return node
 
-    def _read_sentences(self, parent: Node) -> list[Node]:
+    def _read_sentences(self, parent: PageNode) -> list[PageNode]:
         sentences = [node for node in parent.walk() if "lines" in node.meta]
         for node in sentences:
             text = self.properties.with_fields_shown(node.text) if node.kind in ("paragraph", "cell") else node.text
@@ -142,9 +149,9 @@ class Page:
         ]
 
     @cached_property
-    def named(self) -> dict[str, Node]:
+    def named(self) -> dict[str, PageNode]:
         """The blocks and spans that have an id of their own. Obsidian's start with ^."""
-        named: dict[str, Node] = {}
+        named: dict[str, PageNode] = {}
         for node in self.tree.walk():
             names = _HTML_ID.findall(node.text) if node.kind.startswith("html") else [node.attrs.get("id")]
             names += [f"^{node.meta['block_id']}"] if "block_id" in node.meta else []
@@ -166,7 +173,7 @@ class Page:
         return bool(letters(fragment)) and any(letters(fragment) in letters(part) for part in self.published.cut)
 
     @cached_property
-    def title_heading(self) -> Node | None:
+    def title_heading(self) -> PageNode | None:
         """The first heading, if it is the title. Of several at the top level, the first may be only a chapter."""
         tops = [node for node in self.tree.children if node.level == 1]
         if (

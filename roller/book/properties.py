@@ -6,7 +6,7 @@ from typing import Any
 
 from roller.book.front_matter import Properties, folded_name
 from roller.book.privacy.comments import without_comments
-from roller.book.tree import Node, read_sentence
+from roller.book.tree import PageNode, read_sentence
 
 _KEY = r"[*_]{0,2}(?P<key>[^\W_][\w /'’-]{0,40}?)[*_]{0,2} ?::[*_]{0,2}"
 _VALUE = r"(?P<value>(?>(?:[^\[\]()\n]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\([^()]*\))*))"
@@ -48,19 +48,21 @@ class PageProperties:
                 lines[max(at - 1, 0)] += "  "
         return "\n".join(lines).rstrip()
 
-    def fill(self, parent: Node) -> None:
+    def fill(self, parent: PageNode) -> None:
         """Puts the values in place of the queries in a sentence. One that needs more than a name is marked unrun."""
-        children: list[Node] = []
+        children: list[PageNode] = []
         for node in parent.children:
             if node.kind == "code_inline" and (query := _THIS.fullmatch(node.text)):
-                children += self.shown(self.get(query[1]), node.line) or [Node("text", text=_UNSET)]
+                children += self.shown(self.get(query[1]), node.line) or [PageNode("text", text=_UNSET)]
                 continue
             if node.kind == "code_inline" and _QUERY.match(node.text):
                 node.kind = "unrun_inline"
             elif node.kind == "text" and "{{" in node.text:
                 node.text = _LIQUID.sub(lambda tag: as_markdown(self.get(tag[1])) or tag[0], node.text)
             if node.kind == "text" and len(pieces := _TEMPLATE_TAG.split(node.text)) > 1:
-                children += [Node("unrun_inline" if at % 2 else "text", text=each) for at, each in enumerate(pieces)]
+                children += [
+                    PageNode("unrun_inline" if at % 2 else "text", text=each) for at, each in enumerate(pieces)
+                ]
                 continue
             self.fill(node)
             children.append(node)
@@ -74,18 +76,18 @@ class PageProperties:
             value = next((inner for key, inner in named if folded_name(str(key)) == name), None)
         return value
 
-    def shown(self, value: object, line: int) -> list[Node]:
+    def shown(self, value: object, line: int) -> list[PageNode]:
         return read_value(as_markdown(value), line)
 
-    def facts(self, names: Sequence[str]) -> Iterator[Node]:
+    def facts(self, names: Sequence[str]) -> Iterator[PageNode]:
         """The terms and meanings of a list, for those of these names that the page's front matter sets."""
         for name in names:
             if words := self.shown(self.front.get(name), line := self.front.line_of(name)):
-                yield Node("dt", "dt", children=[Node("text", text=label_of(name))], line=line)
-                yield Node("cell", "dd", children=words, line=line)
+                yield PageNode("dt", "dt", children=[PageNode("text", text=label_of(name))], line=line)
+                yield PageNode("cell", "dd", children=words, line=line)
 
 
-def read_value(markdown: str, line: int) -> list[Node]:
+def read_value(markdown: str, line: int) -> list[PageNode]:
     """It keeps its line breaks, and loses its comments."""
     text = _LINE_BREAK.sub("  \n", without_comments(markdown, line).text.replace("<!---->", "")).strip()
     return read_sentence(text, [line], {"html_is_text": True})

@@ -6,7 +6,7 @@ from typing import Any
 
 from roller.book.front_matter import Properties
 from roller.book.properties import as_markdown, label_of, read_value
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 
 ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 _KIND = ("size", "type", "subtype", "alignment")
@@ -35,7 +35,7 @@ _USUAL = re.compile(
 )
 
 
-def stat_block(fence: Node, front: Properties) -> Node | None:
+def stat_block(fence: PageNode, front: Properties) -> PageNode | None:
     """None for one that only names a creature of the plugin's own bestiary. Its `meta` has the `values`."""
     written = Properties(fence.text, fence.line + 1)
     values = {name: written.get(name) for name in written.names}
@@ -49,14 +49,14 @@ def stat_block(fence: Node, front: Properties) -> Node | None:
     values.setdefault("name", named)
     children = list(_Layout(values, fence.line).parts())
     meta = {"kinds": ["r-stat-block"], "bare": True, "values": values}
-    return Node("box", "div", children=children, line=fence.line, end=fence.end, meta=meta)
+    return PageNode("box", "div", children=children, line=fence.line, end=fence.end, meta=meta)
 
 
 class _Layout:
     def __init__(self, values: dict[str, Any], line: int) -> None:
         self.values, self.line = values, line
 
-    def parts(self) -> Iterator[Node]:
+    def parts(self) -> Iterator[PageNode]:
         values = self.values
         if image := as_markdown(values.get("image")):
             yield self._words(f"!{image}" if image.startswith("[") else f"![](<{image}>)", "r-portrait")
@@ -83,14 +83,14 @@ class _Layout:
             yield self._words(_LABELS.get(name, label_of(name)), "r-section")
             yield from map(self._entry, entries if isinstance(entries, list) else [entries])
 
-    def _line(self, name: str) -> Node:
+    def _line(self, name: str) -> PageNode:
         value, beside = self.values[name], as_markdown(self.values.get(_BESIDE.get(name, "")))
         if name in ("saves", "skillsaves"):
             value = list(_bonuses(value))
         words = as_markdown(value) + (f" ({beside})" if beside else "")
         return self._words(f"**{_LABELS.get(name) or label_of(name)}** {words}", "r-stat")
 
-    def _abilities(self, stats: list[Any] | dict[str, Any]) -> Node:
+    def _abilities(self, stats: list[Any] | dict[str, Any]) -> PageNode:
         """Only the six scores of the d20 games have modifiers that go without saying."""
         is_usual = isinstance(stats, list) and len(stats) == len(ABILITIES)
         pairs = (
@@ -101,18 +101,18 @@ class _Layout:
             words = as_markdown(score)
             modifier = f" ({(int(words) - 10) // 2:+d})" if is_usual and re.fullmatch("[0-9]{1,3}", words) else ""
             cells.append(self._words(f"**{name}** " * bool(name) + words + modifier.replace("-", "−"), ""))
-        return Node("box", "div", children=cells, line=self.line, meta={"kinds": ["r-abilities"], "bare": True})
+        return PageNode("box", "div", children=cells, line=self.line, meta={"kinds": ["r-abilities"], "bare": True})
 
-    def _entry(self, entry: object) -> Node:
+    def _entry(self, entry: object) -> PageNode:
         if not isinstance(entry, dict):
             return self._words(as_markdown(entry), "")
         name = as_markdown(entry.get("name")).rstrip(".") if "name" in entry or "desc" in entry else ", ".join(entry)
         words = as_markdown(entry.get("desc") if "name" in entry or "desc" in entry else [*entry.values()])
         return self._words(f"***{name}.*** " * bool(name) + words, "")
 
-    def _words(self, markdown: str, style: str) -> Node:
+    def _words(self, markdown: str, style: str) -> PageNode:
         children = read_value(markdown, self.line)
-        return Node("paragraph", "p", children=children, line=self.line, attrs={"class": style} if style else {})
+        return PageNode("paragraph", "p", children=children, line=self.line, attrs={"class": style} if style else {})
 
 
 def _bonuses(value: object) -> Iterator[str]:

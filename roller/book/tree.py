@@ -22,7 +22,7 @@ _BREW = re.compile(r"^(\{\{[\w,:#%-]+|\\page|\\column) *$", re.MULTILINE)
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class PageNode:
     """A block or a piece of a sentence. `kind` is its token's type, and a block ends just before the line `end`.
 
     `text` is the words of a text, the code of a fence, or the Markdown of a block that holds a sentence.
@@ -31,7 +31,7 @@ class Node:
     kind: str
     tag: str = ""
     text: str = ""
-    children: list["Node"] = field(default_factory=list)
+    children: list["PageNode"] = field(default_factory=list)
     line: int = 0
     end: int = 0
     attrs: Mapping[str, str] = field(default_factory=lambda: _NOTHING)
@@ -58,7 +58,7 @@ class Node:
         words = (child.words for child in self.children if child.kind != "image")
         return ("" if self.holds_a_sentence or not self.end else " ").join(words)
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["PageNode"]:
         """Everything inside it, in reading order."""
         pending = self.children[::-1]
         while pending:
@@ -66,12 +66,12 @@ class Node:
             pending += node.children[::-1]
 
 
-def read_blocks(text: str, numbers: Sequence[int], env: Env) -> Node:
+def read_blocks(text: str, numbers: Sequence[int], env: Env) -> PageNode:
     """The blocks, with their sentences still unread. `numbers` has each line's number in the file, and one more."""
     tokens: list[Token] = []
     env["is_brew"] = bool(_BREW.search(text))
     PARSER.block.parse(text, PARSER, env, tokens)
-    stack = [Node("page", line=numbers[0], end=numbers[-1])]
+    stack = [PageNode("page", line=numbers[0], end=numbers[-1])]
     lines, waiting = text.split("\n"), ""  # attributes may stand above their block
     for token in tokens:
         parent = stack[-1]
@@ -84,7 +84,7 @@ def read_blocks(text: str, numbers: Sequence[int], env: Env) -> Node:
         elif token.type == "block_id":
             (before or parent).meta = {**(before or parent).meta, "block_id": token.content.lower(), "id_line": line}
         elif token.type == "attributes" and before and token.content.strip("{: }") == "toc":
-            parent.children[-1] = Node("contents", line=before.line, end=line + 1)
+            parent.children[-1] = PageNode("contents", line=before.line, end=line + 1)
         elif token.type == "attributes" and before and lines[first - 1].strip("> \t"):
             before.attrs, before.end = _with_attributes(before.attrs, token.content), line + 1
         elif token.type == "attributes":
@@ -98,15 +98,15 @@ def read_blocks(text: str, numbers: Sequence[int], env: Env) -> Node:
     return stack[0]
 
 
-def read_sentence(text: str, numbers: Sequence[int], env: Env) -> list[Node]:
+def read_sentence(text: str, numbers: Sequence[int], env: Env) -> list[PageNode]:
     """`numbers` has the number of each of its lines."""
     if text.replace(" ", "").isalnum():
-        return [Node("text", text=text, line=numbers[0])]
+        return [PageNode("text", text=text, line=numbers[0])]
     return sentence_nodes(PARSER.inline.parse(text, PARSER, env, []), numbers)
 
 
-def sentence_nodes(tokens: Iterable[Token], numbers: Sequence[int]) -> list[Node]:
-    stack, breaks = [Node("")], 0
+def sentence_nodes(tokens: Iterable[Token], numbers: Sequence[int]) -> list[PageNode]:
+    stack, breaks = [PageNode("")], 0
     for token in tokens:
         siblings, line = stack[-1].children, numbers[min(breaks, len(numbers) - 1)]
         breaks += token.meta.get("breaks", token.type.endswith("break") + token.content.count("\n"))
@@ -121,12 +121,12 @@ def sentence_nodes(tokens: Iterable[Token], numbers: Sequence[int]) -> list[Node
         elif siblings and siblings[-1].kind == "text":
             siblings[-1].text += token.content
         elif token.content:
-            siblings.append(Node("text", text=token.content, line=line))
+            siblings.append(PageNode("text", text=token.content, line=line))
     return stack[0].children
 
 
-def _node(token: Token, line: int) -> Node:
-    node = Node(token.type.removesuffix("_open"), token.tag, token.content, line=line)
+def _node(token: Token, line: int) -> PageNode:
+    node = PageNode(token.type.removesuffix("_open"), token.tag, token.content, line=line)
     if token.attrs:
         node.attrs = {name: str(value) for name, value in token.attrs.items()}
     if token.meta or token.hidden or token.type in ("fence", "unrun"):
@@ -134,7 +134,7 @@ def _node(token: Token, line: int) -> Node:
     return node
 
 
-def _close(node: Node, parent: Node) -> None:
+def _close(node: PageNode, parent: PageNode) -> None:
     if node.kind == "blockquote" and [child.kind for child in node.children] == ["box"]:
         parent.children[-1] = node.children[0]
         node.children[0].attrs, node.children[0].end = node.attrs, node.end

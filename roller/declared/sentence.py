@@ -39,7 +39,10 @@ _DISPLAY_OPTION = re.compile(r"avg|none|nodice|signed|(no)?(form|render|parens?)
 
 
 class Span(NamedTuple):
-    """`kind` is text, code, break, link, wiki, strong, em, del or mark. A link's `text` is its target."""
+    """A stretch of a sentence.
+
+    `kind` is text, code, break, link, wiki, strong, em, del or mark. A link's `text` is its target.
+    """
 
     kind: str
     text: str = ""

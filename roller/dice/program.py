@@ -18,10 +18,11 @@ MAX_ROUNDS = 10_000
 
 
 class Definition(NamedTuple):
-    """`spelled_out` explains it as notation, pool by pool. Otherwise it is one line under its `label`.
+    """One named step of a program.
 
-    A pool that is not `summed` is only ever read die by die, so its total would mean nothing to a player.
-    A step that is not `shown` has no line. `pool_labels` name its pools one by one, in place of its label.
+    `spelled_out` explains it as notation, pool by pool. Otherwise it is one line under its `label`. A pool that is not
+    `summed` is only ever read die by die, so its total would mean nothing to a player. A step that is not `shown` has
+    no line. `pool_labels` name its pools one by one, in place of its label.
     """
 
     name: str

@@ -20,7 +20,10 @@ class Kept(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """`numbers` are what a count compares with, the worths of a score, or how many of the highest or lowest."""
+    """One way to get a number from a pool.
+
+    `numbers` are what a count compares with, the worths of a score, or how many of the highest or lowest.
+    """
 
     kind: str
     comparison: str = ""

@@ -74,7 +74,10 @@ def follow(plan: Sequence[Column], results: Sequence[Any], given: GivenRows | No
 
 
 class _Table:
-    """`pending` are the columns still to be added, in order, and `uses` counts what still needs each column."""
+    """The weighted rows of a roll that is partly worked out.
+
+    `pending` are the columns still to be added, in order, and `uses` counts what still needs each column.
+    """
 
     def __init__(self, pending: dict[Column, None], uses: Counter[Column]) -> None:
         self.pending, self.uses = pending, uses

@@ -124,7 +124,10 @@ class Name(NamedTuple):
 
 
 class Modifier(NamedTuple):
-    """`comparison` is None where it takes no number, as a bare ! does, and empty where its number is no trigger."""
+    """What follows a pool's dice, such as kh3.
+
+    `comparison` is None where it takes no number, as a bare ! does, and empty where its number is no trigger.
+    """
 
     word: str
     comparison: str | None

@@ -16,7 +16,10 @@ Weights = dict[int, int]
 
 
 class Distribution(NamedTuple):
-    """`weights` out of `ways`. They fall short of it by what an exploding die leaves unresolved."""
+    """The chance of each number.
+
+    `weights` out of `ways`. They fall short of it by what an exploding die leaves unresolved.
+    """
 
     weights: Weights
     ways: int

@@ -24,7 +24,7 @@ class Profile(NamedTuple):
 
 
 class Game:
-    """`pitch` is the line on its card."""
+    """A game's mechanics, under its title. `pitch` is the line on its card."""
 
     def __init__(self, slug: str, title: str, *, pitch: str = "", profile: Profile | None = None) -> None:
         self.slug = slug

@@ -33,9 +33,10 @@ def read_number(raw: object) -> Number | None:
 
 @dataclass
 class Input(ABC):
-    """`ruling` marks our answer to a gap in the original, and `challenge` what the GM sets rather than the player.
+    """One field of a calculator.
 
-    `main` keeps it in view while a calculator is folded. `default_under` gives a default that depends on the rulings.
+    `ruling` marks our answer to a gap in the original, and `challenge` what the GM sets rather than the player. `main`
+    keeps it in view while a calculator is folded. `default_under` gives a default that depends on the rulings.
     `ruling_of` is the game that a ruling belongs to, where it comes with another game's rule.
     """
 
@@ -78,7 +79,10 @@ class Input(ABC):
 
 @dataclass
 class Numeric(Input):
-    """`presets_by` names a ruling and gives the presets for each of its values. `optional` lets it be left empty."""
+    """A whole number between limits.
+
+    `presets_by` names a ruling and gives the presets for each of its values. `optional` lets it be left empty.
+    """
 
     low: int
     high: int

@@ -27,10 +27,11 @@ PASS_OR_FAIL = {"success": "Success", "failure": "Failure"}
 
 @dataclass(eq=False)
 class Mechanic:
-    """`rule` takes a dice source and then the inputs, in order.
+    """One rule that can be rolled, with its odds.
 
-    `outcomes` maps names to labels, `wins` lists those that count as success and `neutral` those that are neither
-    success nor failure. `value` says what the number is, and `also` lists the labels that may join any outcome.
+    `rule` takes a dice source and then the inputs, in order. `outcomes` maps names to labels, `wins` lists those that
+    count as success and `neutral` those that are neither success nor failure. `value` says what the number is, and
+    `also` lists the labels that may join any outcome.
     """
 
     id: str

@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 class Odds:
-    """`outcomes` and `values` map to Fractions. Either one, with `unresolved`, sums to 1 unless it is empty."""
+    """The chance of every result of a roll.
+
+    `outcomes` and `values` map to Fractions. Either one, with `unresolved`, sums to 1 unless it is empty.
+    """
 
     def __init__(
         self,

@@ -86,7 +86,7 @@ class Turn:
         return self.table.ask(question, options)
 
 
-Move = Callable[[Turn], object]
+MoveFunction = Callable[[Turn], object]
 
 
 class Tile(NamedTuple):
@@ -101,7 +101,7 @@ class Tile(NamedTuple):
     label: str
     detail: str
     what: str
-    move: Move
+    move: MoveFunction
     odds: Call | None = None
     leads: bool = False
     shows: Sequence[str] = ()
@@ -115,7 +115,7 @@ class Aimed(NamedTuple):
     """A move against one target. Its fields mean what a tile's do."""
 
     what: str
-    move: Move
+    move: MoveFunction
     odds: Call | None = None
     detail: str = ""
     barred: str = ""
@@ -189,7 +189,7 @@ class Board:
         what: str,
         *,
         odds: Call | None = None,
-        move: Move | None = None,
+        move: MoveFunction | None = None,
         leads: bool = False,
         shows: Sequence[str] | None = None,
         barred: str = "",
@@ -223,7 +223,7 @@ class Board:
             return self.moves.get(key)
         return next((tile.aim(each) for each in self.character.rows(tile.at) if each.key == row), None)
 
-    def follow_up(self, key: str, label: str, what: str, move: Move) -> None:
+    def follow_up(self, key: str, label: str, what: str, move: MoveFunction) -> None:
         """A move that has no tile, and appears when another move offers it."""
         self.moves[key] = Tile(key, label, "", what, move, barred=self.barred)
 

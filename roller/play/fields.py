@@ -8,7 +8,7 @@ from roller.errors import RollerError
 from roller.mechanics.inputs import Choice, Input, Numeric, Words
 from roller.mechanics.numbers import Number, show
 
-Formula = Callable[[Any], Number]
+Derivation = Callable[[Any], Number]
 """Works a number out from the character or, for a field of a row, from that row."""
 
 
@@ -16,14 +16,14 @@ Formula = Callable[[Any], Number]
 class Capped(Numeric):
     """A number with a `limit` below `high`: a formula, or the name of the field beside it that holds its maximum."""
 
-    limit: Formula | str | None = field(default=None, kw_only=True)
+    limit: Derivation | str | None = field(default=None, kw_only=True)
 
 
 @dataclass
 class Track(Capped):
     """Boxes to tap, such as health or stress. `start` gives its first value, where that follows from other fields."""
 
-    start: Formula | None = field(default=None, kw_only=True)
+    start: Derivation | None = field(default=None, kw_only=True)
 
 
 class Clock(Track):
@@ -34,7 +34,7 @@ class Clock(Track):
 class Worked(Input):
     """A value that follows from other fields, and is never stored. One that `is_condition` is a yes or a no."""
 
-    formula: Formula
+    formula: Derivation
     is_condition: bool = False
 
     def parse(self, raw: object) -> Any:

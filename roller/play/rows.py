@@ -13,12 +13,12 @@ from roller.mechanics.tabletop import Tabletop
 from roller.play.character import ENTRY, BookEntry, Character, Row, start_tracks
 from roller.play.fields import Worked
 
-Rolls = Mapping[str, Callable[[Tabletop, Any], None]]
+RowRolls = Mapping[str, Callable[[Tabletop, Any], None]]
 
 _LEADING_NUMBER = re.compile(rf"[-+{DASHES}]?\d+(?=\s|\(|,\s|$)")  # as in "11 (2d8 + 2)" and "13, hide"
 
 
-def finish_row(row: Row, given: Collection[str], rolls: Rolls, table: Tabletop) -> None:
+def finish_row(row: Row, given: Collection[str], rolls: RowRolls, table: Tabletop) -> None:
     """Rolls those of a new row's fields that were not `given` and have a roll, and then starts its tracks."""
     key = row.key.partition("/")[0]
     rest = {name: spec for name, spec in row.character.lists[key].fields.items() if name not in given}
@@ -28,7 +28,7 @@ def finish_row(row: Row, given: Collection[str], rolls: Rolls, table: Tabletop) 
     start_tracks(row, rest)
 
 
-def add_from_book(character: Character, key: str, entry: BookEntry, rolls: Rolls, table: Tabletop) -> Row:
+def add_from_book(character: Character, key: str, entry: BookEntry, rolls: RowRolls, table: Tabletop) -> Row:
     """What the entry has that does not fit is said, and never passed over."""
     specs = character.lists[key].fields
     row = character.add(key)

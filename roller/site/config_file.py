@@ -1,4 +1,4 @@
-"""mkdocs.yml as it is written: where each setting is, and the slips that YAML would pass over in silence."""
+"""mkdocs.yml as it is written: where each setting is, and the mistakes that YAML would pass over in silence."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence

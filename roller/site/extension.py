@@ -42,13 +42,13 @@ class RollerExtension(Extension):
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
         canvas = Canvas(md)
-        md.preprocessors.register(_Reader(canvas, self.page, self.around), "roller", 29.9)  # before fenced code
+        md.preprocessors.register(_PageReader(canvas, self.page, self.around), "roller", 29.9)  # before fenced code
         md.parser.blockprocessors.register(_Marker(canvas, self.around), "roller", 200)
         md.treeprocessors.register(_Step(canvas.add_aliases), "roller_aliases", 4)  # after the headings have ids
         md.treeprocessors.register(_Step(canvas.restore_addresses), "roller_addresses", -1)  # after MkDocs' checks
 
 
-class _Reader(Preprocessor):
+class _PageReader(Preprocessor):
     def __init__(self, canvas: Canvas, page: PageContext | None, around: Callable[[], AbstractContextManager[object]]):
         super().__init__(canvas.md)
         self.canvas, self.page, self.around = canvas, page, around

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from types import MappingProxyType
 
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 
 _WORD = re.compile(r"\w+")
 
@@ -32,7 +32,7 @@ class Glossary:
         yield text[done:], ""
 
 
-def read_glossary(page: Node) -> Glossary:
+def read_glossary(page: PageNode) -> Glossary:
     meanings: dict[str, str] = {}
     for parent in (page, *page.walk()):
         for terms, meaning in _definitions(parent):
@@ -41,7 +41,7 @@ def read_glossary(page: Node) -> Glossary:
     return Glossary(meanings)
 
 
-def _definitions(parent: Node) -> Iterator[tuple[str, str]]:
+def _definitions(parent: PageNode) -> Iterator[tuple[str, str]]:
     """A definition list, a heading and its first paragraph, a row of two cells, or lines that open in bold."""
     for node, after in pairwise(parent.children):
         if (node.kind, after.kind) == ("dt", "dd") or (1 < node.level < 7 and _is_prose(after)):
@@ -56,9 +56,9 @@ def _definitions(parent: Node) -> Iterator[tuple[str, str]]:
             yield nodes[start].words, "".join(node.words for node in nodes[start + 1 : end])
 
 
-def _is_prose(node: Node) -> bool:
+def _is_prose(node: PageNode) -> bool:
     return node.kind == "paragraph" and bool(node.children) and node.children[0].kind != "strong"
 
 
-def _opens_a_line(nodes: Sequence[Node], at: int) -> bool:
+def _opens_a_line(nodes: Sequence[PageNode], at: int) -> bool:
     return at == 0 or nodes[at - 1].kind.endswith("break")

@@ -15,8 +15,9 @@ from roller.site.settings import Settings
 
 @dataclass
 class PageContext:
-    """`source` is the page as the book has read it. Paths start under docs/, and `link` turns one into a URL from here.
+    """What drawing one page needs to know.
 
+    `source` is the page as the book has read it. Paths start under docs/, and `link` turns one into a URL from here.
     `report` takes what is wrong but does not stop a build.
     """
 

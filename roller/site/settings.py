@@ -40,7 +40,7 @@ def read_settings(options: dict[str, Any], file: ConfigFile, games: Catalogue, k
 
     A list of games hides all others, except those to be `kept`.
     """
-    return _Reader(file, games, kept).settings(options)
+    return _SettingsReader(file, games, kept).settings(options)
 
 
 def _relays(written: object) -> list[str]:
@@ -54,7 +54,7 @@ def _relays(written: object) -> list[str]:
     return list(dict.fromkeys(relays))
 
 
-class _Reader:
+class _SettingsReader:
     def __init__(self, file: ConfigFile, games: Catalogue, kept: Collection[str]) -> None:
         self.games = games
         self.file = file

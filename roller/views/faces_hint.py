@@ -37,7 +37,10 @@ class _OrdinaryFaces(Faces):
 
 
 class FacesHint(NamedTuple):
-    """`order` says which dice come first, and is empty where there is only one handful."""
+    """What a player is told about typing real dice.
+
+    `order` says which dice come first, and is empty where there is only one handful.
+    """
 
     example: str
     order: str

@@ -37,7 +37,7 @@ Allowance = Callable[[], AbstractContextManager[object]]
 
 
 class Trial(NamedTuple):
-    """`file` is the Markdown to save, and `path` a good place for it."""
+    """What the workbench shows for a draft. `file` is the Markdown to save, and `path` a good place for it."""
 
     html: Html
     path: str

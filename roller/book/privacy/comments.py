@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from roller.book.privacy.marks import PRIVATE_TAG
-from roller.book.tree import Node, read_blocks
+from roller.book.tree import PageNode, read_blocks
 
 PLAIN = re.compile(r"<!--\s*plain\s*-->", re.IGNORECASE)  # which stays, to keep a table from rolling
 
@@ -91,12 +91,12 @@ class _CodeFinder:
     def __init__(self, text: str) -> None:
         self.text = text
         self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        self.blocks: dict[int, Node] = {}
+        self.blocks: dict[int, PageNode] = {}
         for node in read_blocks(text, range(len(self.starts)), {}).walk():
             if node.holds_a_sentence or (node.kind == "fence" and node.meta["info"].lower() != "statblock"):
                 self.blocks |= dict.fromkeys(range(node.line, node.end), node)
 
-    def _block_at(self, at: int) -> Node | None:
+    def _block_at(self, at: int) -> PageNode | None:
         return self.blocks.get(bisect(self.starts, at) - 1)
 
     def is_fenced(self, at: int) -> bool:

@@ -17,7 +17,7 @@ PRIVATE_TAG = r"(?:private|gm-only)(?![\w-])"
 _TAGS = re.compile(rf"""^[ \t{{]*["']?tags?["']?[ \t]*[:=].*?(?<![\w/-]){PRIVATE_TAG}""", re.I | re.M | re.S)
 
 
-class Marks(NamedTuple):
+class PrivacyMarks(NamedTuple):
     """What a page's front matter asks for. One that `opts_in` comes from a tool that publishes only marked pages."""
 
     is_private: bool
@@ -25,7 +25,7 @@ class Marks(NamedTuple):
     opts_in: bool
 
 
-def marks_of(front: Properties) -> Marks:
+def marks_of(front: Properties) -> PrivacyMarks:
     """A mark under another setting is that setting's own, unless the front matter is too broken to tell."""
     said: set[tuple[str, bool | None]] = set()
     is_tagged = False
@@ -37,7 +37,7 @@ def marks_of(front: Properties) -> Marks:
         is_tagged |= bool(tags and not (tags.start() and is_sound and line not in front.unreadable))
     hides = any(value is (name in ("draft", "private")) for name, value in said)
     opts_in = bool(said & {("dg-publish", True), ("share", True)})
-    return Marks(hides or is_tagged, opts_in or bool(said & {("publish", True), ("published", True)}), opts_in)
+    return PrivacyMarks(hides or is_tagged, opts_in or bool(said & {("publish", True), ("published", True)}), opts_in)
 
 
 def _is_prose(entry: str, mark: re.Match[str]) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from roller.book.privacy.comments import Published
-from roller.book.tree import Node, read_blocks
+from roller.book.tree import PageNode, read_blocks
 
 _KINDS = {"secret", "secrets", "gm", "dm", "private", "gm-only", "dm-only"}
 _MAY_HAVE_A_SECRET = re.compile(r"secret|private|\b[gd]m\b", re.IGNORECASE)
@@ -39,7 +39,7 @@ def without_secrets(page: Published) -> Published:
     return page._replace(text="\n".join(lines[at] for at in kept), numbers=numbers, cut=cut)
 
 
-def _secret_spans(parent: Node) -> Iterator[tuple[int, int]]:
+def _secret_spans(parent: PageNode) -> Iterator[tuple[int, int]]:
     done = 0
     for at, node in enumerate(parent.children):
         if node.line < done:
@@ -58,11 +58,11 @@ def _secret_spans(parent: Node) -> Iterator[tuple[int, int]]:
         yield node.line, max(done, node.meta.get("id_line", 0) + 1)
 
 
-def _lacks_a_body(box: Node) -> bool:
+def _lacks_a_body(box: PageNode) -> bool:
     return box.kind == "box" and all(child.kind == "title" for child in box.children)
 
 
-def _is_secret(node: Node) -> bool:
+def _is_secret(node: PageNode) -> bool:
     if node.kind == "box" and _KINDS.intersection(node.meta["kinds"]):
         return True
     is_marked = node.holds_a_sentence and _SECRET_CLASS.search(re.sub(r"(`+).+?\1", "", node.text))

@@ -10,7 +10,7 @@ from markdown_it.rules_block import StateBlock
 from roller.book.syntax.lines import BLOCK_ID
 from roller.book.syntax.state import is_inside, line_at, push, push_words, start_at
 
-Rows = dict[int, list[str]]  # by line
+CellsByLine = dict[int, list[str]]
 
 _DASHES = re.compile(r":?-+:?")
 _CELL = re.compile(r"((?:\\.?|(?<!`)(`+)(?!`)(?:(?! \| ).)+?(?<!`)\2(?!`)|\[\[[^\[\]]*\]\]|[^|\\])*)\|")
@@ -92,7 +92,7 @@ def _in_columns(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         spans = list(pairwise([*starts, 10_000]))
         body = [line for line in range(start + runs_on, last) if line != rule and text(line).strip()]
         last += bool(text(last).strip())
-    rows: Rows = {}
+    rows: CellsByLine = {}
     for previous, line in pairwise([-2, *body]):
         cells = _cut(text(line), spans)
         if runs_on and line == previous + 1:
@@ -114,7 +114,9 @@ def _cut(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:
     return [text[edge(left) : edge(right)].strip() for left, right in spans]
 
 
-def _table(state: StateBlock, rows: Rows, lines: tuple[int, int], alignments: Sequence[str], end: int = 0) -> bool:
+def _table(
+    state: StateBlock, rows: CellsByLine, lines: tuple[int, int], alignments: Sequence[str], end: int = 0
+) -> bool:
     """Empty rows are left out, even the first. Before `end`, a caption may follow."""
     rows = {line: cells for line, cells in rows.items() if any(cells)}
     filled = [max(at + 1 for at, cell in enumerate(cells) if cell) for cells in rows.values()]

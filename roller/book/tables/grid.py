@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from roller.book.privacy.comments import PLAIN
 from roller.book.tables.cells import Cell
-from roller.book.tree import Node, read_sentence
+from roller.book.tree import PageNode, read_sentence
 
 HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b).)*?</table\s*>", re.IGNORECASE | re.DOTALL)
 
@@ -19,14 +19,15 @@ _WIDEST_SPAN = 50
 
 
 class Grid(NamedTuple):
-    """`node` is a table, a list, or HTML with the table at `offset`. `headed` says whether the first row is a heading.
+    """A table or list as rows of cells, whether or not it rolls.
 
+    `node` is a table, a list, or HTML with the table at `offset`. `headed` says whether the first row is a heading.
     `section` is the heading above it, which is its `title` too if no other table comes between. `above` is the block of
-    text just before it, and `introduction` all the text since the last heading or table. `chapters` has the
-    headings that its section is under, nearest first.
+    text just before it, and `introduction` all the text since the last heading or table. `chapters` has the headings
+    that its section is under, nearest first.
     """
 
-    node: Node
+    node: PageNode
     rows: list[list[str]]
     lines: list[int]
     headed: bool
@@ -51,10 +52,10 @@ class Grid(NamedTuple):
         return self.node.kind == "ordered_list"
 
 
-def grids_in(tree: Node, mended: Callable[[str], str]) -> Iterator[Grid]:
+def grids_in(tree: PageNode, mended: Callable[[str], str]) -> Iterator[Grid]:
     """Each cell's sentence is passed through `mended`."""
     section = title = above = introduction = ""
-    is_plain, outline = False, list[Node]()
+    is_plain, outline = False, list[PageNode]()
     for node in tree.walk():
         if not node.end:
             continue
@@ -82,7 +83,7 @@ def grids_in(tree: Node, mended: Callable[[str], str]) -> Iterator[Grid]:
             above = ""
 
 
-def _grids(node: Node) -> Iterator[Grid]:
+def _grids(node: PageNode) -> Iterator[Grid]:
     if node.kind == "table" and node.children:
         rows = [[as_sentence(cell.children) for cell in row.children] for row in node.children]
         yield Grid(node, rows, [row.line for row in node.children], _is_headed(rows, has_top=node.meta["has_top"]))
@@ -133,12 +134,12 @@ def _html_sentence(html: str) -> str:
     return as_sentence(read_sentence(re.sub(r"[\\`*_\[\]]", r"\\\g<0>", " ".join(html.split())), [0], {}))
 
 
-def as_sentence(nodes: Sequence[Node]) -> str:
+def as_sentence(nodes: Sequence[PageNode]) -> str:
     """In the few spellings that the browser reads: no HTML, and every link with its address."""
     return re.sub(r" *\n\s*", "\n", "".join(_pieces(nodes))).strip()
 
 
-def _pieces(nodes: Sequence[Node]) -> Iterator[str]:
+def _pieces(nodes: Sequence[PageNode]) -> Iterator[str]:
     is_raised = False
     for node in nodes:
         if node.kind == "text":  # or 20¹ would be 201

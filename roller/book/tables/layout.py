@@ -17,7 +17,10 @@ Rows = Sequence[Sequence[Cell]]
 
 @dataclass
 class Entry:
-    """`keys` has a cell of numbers for each die. `lines` holds its results: more than one where a row carries on."""
+    """One numbered row of a table.
+
+    `keys` has a cell of numbers for each die. `lines` holds its results: more than one where a row carries on.
+    """
 
     keys: list[Cell]
     names: list[str]
@@ -26,7 +29,10 @@ class Entry:
 
 @dataclass
 class Listing:
-    """`headings` has a cell for each die. `stray` should have held numbers, and `subject` is a subheading."""
+    """The entries that are rolled together.
+
+    `headings` has a cell for each die. `stray` should have held numbers, and `subject` is a subheading.
+    """
 
     headings: list[Cell]
     named: list[NamedDice | None]

@@ -13,7 +13,7 @@ from roller.mechanics.inputs import Input, Numeric
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.character import Row
-from roller.play.rows import Rolls, finish_row, write_text
+from roller.play.rows import RowRolls, finish_row, write_text
 from roller.play.wording import row_name
 
 
@@ -101,7 +101,7 @@ class RowAddition:
     """One row under `add`, written as its fields or as its name alone."""
 
     def __init__(
-        self, rows: Field, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: Rolls
+        self, rows: Field, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: RowRolls
     ) -> None:
         self.rows, self.rolls = rows, rolls
         given = written if isinstance(written, dict) else {"name": written}
@@ -122,7 +122,7 @@ Effect = FieldChange | RowAddition
 
 
 def read_effects(
-    key: str, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: Rolls
+    key: str, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: RowRolls
 ) -> list[Effect]:
     """What stands under `add`, or under `set` or an outcome. An outcome may have both of those under it."""
     effects: list[Effect] = []

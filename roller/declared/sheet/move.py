@@ -19,7 +19,7 @@ from roller.errors import quoted, unknown
 from roller.mechanics.inputs import Flag
 from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Call, Turn
-from roller.play.rows import Rolls
+from roller.play.rows import RowRolls
 from roller.play.wording import row_name
 
 SETTINGS = ("rule", "inputs", "for", "at", "needs", "set", "add", "after")
@@ -31,7 +31,7 @@ class SheetParts(NamedTuple):
     fields: Fields
     find_rule: Callable[[str], Mechanic]
     book: SheetBook
-    rolls: Rolls
+    rolls: RowRolls
 
 
 class Move:

@@ -19,7 +19,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Board
 from roller.play.catalogue import Catalogue
 from roller.play.character import Character
-from roller.play.rows import Rolls
+from roller.play.rows import RowRolls
 
 MAX_MOVES = 150
 
@@ -34,7 +34,7 @@ class _Panel(NamedTuple):
 
 class Panels:
     def __init__(
-        self, written: object, fields: Fields, game: Game, games: Catalogue | None, book: SheetBook, rolls: Rolls
+        self, written: object, fields: Fields, game: Game, games: Catalogue | None, book: SheetBook, rolls: RowRolls
     ) -> None:
         self.fields, self.game, self.games = fields, game, games
         parts = SheetParts(fields, self._rule, book, rolls)

@@ -11,14 +11,14 @@ from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.formulas import Holder, Viewpoint
 from roller.mechanics.inputs import Choice, Flag, Numeric
 from roller.mechanics.tabletop import Tabletop
-from roller.play.rows import Rolls
+from roller.play.rows import RowRolls
 
 FieldRoll = Callable[[Tabletop, Holder], None]
 
 _ANY = "any"
 
 
-def read_rolls(fields: Fields, book: SheetBook) -> Rolls:
+def read_rolls(fields: Fields, book: SheetBook) -> RowRolls:
     """From the top of the sheet, by field or "list/field"."""
     rolls: dict[str, FieldRoll] = {}
     for field in (field for field in fields.all if "roll" in field.settings):
@@ -34,7 +34,7 @@ def read_rolls(fields: Fields, book: SheetBook) -> Rolls:
     return rolls
 
 
-def _rows(field: Field, written: object, fields: Fields, book: SheetBook, rolls: Rolls) -> FieldRoll:
+def _rows(field: Field, written: object, fields: Fields, book: SheetBook, rolls: RowRolls) -> FieldRoll:
     several = written if isinstance(written, list) else [written]
     additions = [RowAddition(field, each, fields.scope(), None, book, rolls) for each in several]
 

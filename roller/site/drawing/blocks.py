@@ -12,7 +12,7 @@ from roller.book.diagnostics import Cause
 from roller.book.index import Link
 from roller.book.page import UNRUN, Audience, Page
 from roller.book.tables.reading import Table
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 from roller.site.drawing.canvas import Canvas
 from roller.site.drawing.sentences import SentenceDrawer
 from roller.site.drawing.tables import TableDrawer
@@ -38,7 +38,7 @@ _KIN = {
 
 
 class BlockDrawer:
-    """`trail` has the embeds that lead here, each as its page and anchor."""
+    """Turns a page's blocks into HTML. `trail` has the embeds that lead here, each as its page and anchor."""
 
     def __init__(self, canvas: Canvas, page: PageContext, trail: Sequence[tuple[str, str]] = ()) -> None:
         self.canvas, self.page, self.trail, self.index = canvas, page, trail, page.book.index
@@ -46,7 +46,7 @@ class BlockDrawer:
         self.blocks = {block.line: block for block in page.book.blocks(source)}
         self.headings = {heading.node: heading for heading in source.headings}
         self.tables = self.index.tables_in(source)
-        self._tables_at: dict[Node, list[Table]] = {}
+        self._tables_at: dict[PageNode, list[Table]] = {}
         for table in self.tables:
             self._tables_at.setdefault(table.grid.node, []).append(table)
         self.sentences = SentenceDrawer(canvas, page, is_embedded=bool(trail))
@@ -82,7 +82,7 @@ class BlockDrawer:
             for at in range(0, len(facts), 2):
                 self.draw_all(facts[at : at + 2], SubElement(holder, "div"))
 
-    def draw_all(self, nodes: Sequence[Node], parent: Element) -> None:
+    def draw_all(self, nodes: Sequence[PageNode], parent: Element) -> None:
         for node in nodes:
             element = self._draw(node, parent)
             if element is None:
@@ -100,7 +100,7 @@ class BlockDrawer:
                 else:
                     element.set("id", f"^{block_id}")
 
-    def _draw(self, node: Node, parent: Element) -> Element | None:
+    def _draw(self, node: PageNode, parent: Element) -> Element | None:
         """Gives the element that takes the node's attributes."""
         tables = self._tables_at.get(node, ())
         if node.kind == "paragraph":
@@ -128,7 +128,7 @@ class BlockDrawer:
             return self._plain(node, self.table_drawer.holder(tables[0], parent) if tables else parent)
         return None
 
-    def _plain(self, node: Node, parent: Element) -> Element:
+    def _plain(self, node: PageNode, parent: Element) -> Element:
         element = SubElement(parent, node.tag)
         if "checked" in node.meta:
             self.canvas.html(element, h("input", type="checkbox", disabled=True, checked=node.meta["checked"]))
@@ -144,10 +144,10 @@ class BlockDrawer:
             self.canvas.linking(last, "a", f"#fnref:{node.meta['label']}", back).text = "↩"
         return element
 
-    def _paragraph(self, node: Node, parent: Element) -> Element | None:
+    def _paragraph(self, node: PageNode, parent: Element) -> Element | None:
         """An embedded page is a block of its own, so it parts the paragraph that it is in."""
         if node.text == "[TOC]":
-            return self._draw(Node("contents"), parent)
+            return self._draw(PageNode("contents"), parent)
         if node.text and self.canvas.hand_over(parent, node.text):
             return None
         element = None
@@ -162,7 +162,7 @@ class BlockDrawer:
                 self.sentences.draw(nodes, parent if element is None else element)
         return element
 
-    def _heading(self, node: Node, parent: Element) -> Element:
+    def _heading(self, node: PageNode, parent: Element) -> Element:
         heading = self.headings.get(node)
         box = heading.parent.meta.get("kinds") if heading else None
         if self.trail or (box is not None and (node.level == 1 or "infobox" in box)):  # no part of the contents
@@ -174,7 +174,7 @@ class BlockDrawer:
         self.sentences.draw(node.children, element, quiet=True)
         return element
 
-    def _box(self, node: Node, parent: Element) -> Element | None:
+    def _box(self, node: PageNode, parent: Element) -> Element | None:
         kinds, folds = node.meta["kinds"], node.meta.get("fold")
         title, body = (
             (node.children[0], node.children[1:])
@@ -195,13 +195,13 @@ class BlockDrawer:
         self.draw_all(body, element)
         return element
 
-    def _code(self, node: Node, parent: Element) -> None:
+    def _code(self, node: PageNode, parent: Element) -> None:
         info = node.meta.get("info", "")
         if node.kind == "code_block" or not self.canvas.highlighted(parent, node.meta["fence"], info, node.text):
             language = {"class": f"language-{info.split()[0]}"} if info else {}
             self.canvas.code(SubElement(parent, "pre", {"class": "highlight"}), node.text, language)
 
-    def _roller_block(self, node: Node, parent: Element) -> None:
+    def _roller_block(self, node: PageNode, parent: Element) -> None:
         block = self.blocks[node.line]
         if self.trail and block.kind in ("sheet", "part"):
             return  # each belongs to its own page, which the embed links to
@@ -214,14 +214,14 @@ class BlockDrawer:
                 source.tree.children, parent
             )
 
-    def _embedded(self, node: Node) -> Link | None:
+    def _embedded(self, node: PageNode) -> Link | None:
         """The page, section or block that a node shows in place."""
         if node.kind != "embed":
             return None
         link = self.index.of_node(node, self.page.path)
         return link if link.state == "found" and link.is_page and self.index.nodes_at(link) else None
 
-    def _embed(self, node: Node, link: Link, parent: Element) -> None:
+    def _embed(self, node: PageNode, link: Link, parent: Element) -> None:
         source, trail = self.page.book.vault.page(link.path), [*self.trail, (link.path, link.anchor)]
         nodes = self.index.nodes_at(link)
         self.canvas.embeds += 1

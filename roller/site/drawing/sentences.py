@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from roller.book.index import PICTURE, Link
 from roller.book.links import IN_HTML, is_address
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 from roller.declared.sentence import wiki_words
 from roller.site.drawing.canvas import Canvas
 from roller.site.drawing.dice import code_span_html
@@ -34,7 +34,7 @@ class SentenceDrawer:
         self.keeps_line_breaks = page.book.vault.keeps_line_breaks(page.path)
         self.glossary = Glossary({**page.glossary.meanings, **own_terms}) if own_terms else page.glossary
 
-    def draw(self, nodes: Sequence[Node], parent: Element, *, quiet: bool = False) -> None:
+    def draw(self, nodes: Sequence[PageNode], parent: Element, *, quiet: bool = False) -> None:
         """A `quiet` sentence, such as a heading or a link's words, gains no buttons."""
         open_tags = 0
         for node in nodes:
@@ -71,13 +71,13 @@ class SentenceDrawer:
             for words, meaning in [(piece, "")] if quiet or self.page.printed else self.glossary.split(piece):
                 self.canvas.text(SubElement(parent, "abbr", title=meaning) if meaning else parent, words)
 
-    def _code(self, node: Node, parent: Element) -> None:
+    def _code(self, node: PageNode, parent: Element) -> None:
         if (drawn := code_span_html(node.text.strip(), self.page, lambda: node.line)) is None:
             self.canvas.code(parent, node.text, node.attrs)
         else:
             self.canvas.html(parent, drawn)
 
-    def _footnote(self, node: Node, parent: Element) -> None:
+    def _footnote(self, node: PageNode, parent: Element) -> None:
         number, again = node.meta["id"] + 1, node.meta.get("subId")
         label = node.meta.get("label") or f"inline-{number}"
         mark = SubElement(
@@ -86,7 +86,7 @@ class SentenceDrawer:
         address = self.address(Link("found", self.page.path, f"fn:{label}"))
         self.canvas.linking(mark, "a", address, {"class": "footnote-ref"}).text = str(number)
 
-    def _picture(self, node: Node, parent: Element) -> None:
+    def _picture(self, node: PageNode, parent: Element) -> None:
         link = self.index.of_node(node, self.page.path)
         written = node.text if node.kind == "embed" else "".join(child.words for child in node.children)
         size = _SIZE.search(written) if node.kind == "embed" or "|" in written else None
@@ -98,7 +98,7 @@ class SentenceDrawer:
         elif link.state != "private":
             self.canvas.text(parent, words)
 
-    def _link(self, node: Node, parent: Element, *, quiet: bool) -> None:
+    def _link(self, node: PageNode, parent: Element, *, quiet: bool) -> None:
         link = self.index.of_node(node, self.page.path)
         address = self.address(link)
         if node.kind == "embed":

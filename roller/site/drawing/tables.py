@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement
 from roller.book.diagnostics import Cause
 from roller.book.tables.grid import HTML_TABLE
 from roller.book.tables.reading import Table
-from roller.book.tree import Node
+from roller.book.tree import PageNode
 from roller.declared.table import RollableTable
 from roller.site.drawing.sentences import SentenceDrawer
 from roller.views.markup import Html, h
@@ -47,7 +47,7 @@ class TableDrawer:
             self.canvas.html_block(parent, below)
         return element if holder is parent else holder
 
-    def in_html(self, node: Node, tables: Sequence[Table]) -> str:
+    def in_html(self, node: PageNode, tables: Sequence[Table]) -> str:
         """The block as it was written, with a button above each of its tables that rolls."""
         pieces, done = [], 0
         for table in tables:
