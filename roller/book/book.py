@@ -13,7 +13,7 @@ from roller.book.vault import HOUSE_RULES, Vault
 from roller.declared.calculator import Calculator
 from roller.declared.names import Namesakes, slug
 from roller.games import built_in
-from roller.play.catalogue import Catalogue, Listing
+from roller.play.catalogue import Catalogue, GameListing
 
 
 class Book:
@@ -33,7 +33,7 @@ class Book:
             free = name if name in self.listings and name not in sources else slugs.unique(slug(name))
             paths = [path for path in self.vault.games[name] if not self.vault.is_private(path)]
             sources[free] = source = self.source_of(free, name, paths, games)
-            self.listings[free] = Listing(cache(source.game), source.sheet, source.written_rule)
+            self.listings[free] = GameListing(cache(source.game), source.sheet, source.written_rule)
         if HOUSE_RULES in self.listings:
             self.listings[HOUSE_RULES] = self.listings.pop(HOUSE_RULES)
         return sources

@@ -12,7 +12,7 @@ from roller.declared.sheet.book import SheetBook
 from roller.errors import unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
-from roller.play.catalogue import Catalogue, Listing
+from roller.play.catalogue import Catalogue, GameListing
 
 SLUG = "+draft"  # no folder's slug has a plus
 
@@ -33,7 +33,7 @@ class Draft(Catalogue):
             homes = [each for each in homes if isinstance(each.mechanics[min(missing)], HouseRule)] or homes
             game.mechanics |= homes[0].mechanics if len(homes) == 1 else {}
         game.mechanics |= self.own
-        listing = Listing(lambda: game, cache(lambda: sheet and read_sheet(sheet, game, self, book)))
+        listing = GameListing(lambda: game, cache(lambda: sheet and read_sheet(sheet, game, self, book)))
         super().__init__({**site.listings, SLUG: listing})
 
     @property

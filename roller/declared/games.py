@@ -12,7 +12,7 @@ from roller.errors import unknown
 from roller.games import built_in
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
-from roller.play.catalogue import Catalogue, Listing
+from roller.play.catalogue import Catalogue, GameListing
 
 if TYPE_CHECKING:  # a page with no sheet need not wait for these imports
     from roller.declared.rule import HouseRule
@@ -101,5 +101,7 @@ def games_from_json(text: str) -> Catalogue:
 
     for slug, game in written.items():
         rules = WrittenRules(slug, game["rules"], games)
-        listings[slug] = Listing(cache(partial(game_of, game["title"], rules)), cache(partial(sheet, slug)), rules.own)
+        listings[slug] = GameListing(
+            cache(partial(game_of, game["title"], rules)), cache(partial(sheet, slug)), rules.own
+        )
     return games

@@ -7,7 +7,7 @@ from pkgutil import iter_modules
 from typing import TYPE_CHECKING
 
 from roller.mechanics.game import Game
-from roller.play.catalogue import Catalogue, Listing
+from roller.play.catalogue import Catalogue, GameListing
 
 if TYPE_CHECKING:  # a page with no sheet need not wait for this import
     from roller.play.board import Sheet
@@ -18,9 +18,9 @@ def built_in() -> Catalogue:
 
 
 @cache
-def _listings() -> dict[str, Listing]:
+def _listings() -> dict[str, GameListing]:
     return {
-        name.replace("_", "-"): Listing(
+        name.replace("_", "-"): GameListing(
             partial(_game, f"{__name__}.{name}.rules"), partial(_sheet, f"{__name__}.{name}.sheet")
         )
         for name in sorted(name for _, name, is_folder in iter_modules(__path__) if is_folder)

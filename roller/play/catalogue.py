@@ -16,7 +16,7 @@ _DOTTED_NAME = re.compile(r"\w[\w -]*\.[^\W\d][\w.-]*")
 _WORDS = re.compile(r"(?!df(?:[kdrc]|min|max))(?!(?:min|max|not|roll)\b(?!-))[^\W\d]{3}[\w .-]*", re.IGNORECASE)
 
 
-class Listing(NamedTuple):
+class GameListing(NamedTuple):
     """How to get one game and its sheet. Neither is loaded until it is wanted, so a page pays for one game only."""
 
     game: Callable[[], Game]
@@ -27,7 +27,7 @@ class Listing(NamedTuple):
 class Catalogue:
     """Games by slug, built-in and hosts' alike. The rules of the game at `home` can be named without their game."""
 
-    def __init__(self, listings: Mapping[str, Listing], home: str = "") -> None:
+    def __init__(self, listings: Mapping[str, GameListing], home: str = "") -> None:
         self.listings = listings
         self.home = home
 
@@ -76,7 +76,7 @@ class Catalogue:
         in_a_game = game in self.listings and ("." in text or "-" in text)  # a folder named d20 takes no die away
         return in_a_game or any(pattern.fullmatch(text) for pattern in (_DOTTED_NAME, _WORDS))
 
-    def _listing(self, slug: str) -> Listing:
+    def _listing(self, slug: str) -> GameListing:
         if slug not in self.listings:
             raise unknown("game", slug, self.slugs)
         return self.listings[slug]

@@ -51,7 +51,7 @@ ENTRY = "+entry"  # in a row that was made from the book, the address of its ent
 
 
 class Character:
-    """`fields` are the values in play, and `kept` the stored ones that today's sheet has no place or no room for.
+    """A character's values under today's sheet: `fields` in play, and those `kept` that it has no place or room for.
 
     The sheet may have changed since they were stored, and may change back, so nothing is refused or dropped.
     """

@@ -33,12 +33,16 @@ class SceneRecord(TypedDict):
 
 
 class Undo(TypedDict):
-    """What takes a change back: each path's value before and after. With no `character`, only the scene changed."""
+    """What takes a change back: each path's value before and after. With no `character`, only the scene changed.
+
+    The page adds a `seat` if that scene was a live table's.
+    """
 
     character: str
     game: str
     changes: dict[str, list[Any]]
     scene: NotRequired[dict[str, list[Any]]]
+    seat: NotRequired[str]
 
 
 class LoggedDie(TypedDict):

@@ -14,7 +14,7 @@ from roller.errors import RollerError, listed
 from roller.games import built_in
 from roller.mechanics.game import Game
 from roller.mechanics.numbers import counted
-from roller.play.catalogue import Catalogue, Listing
+from roller.play.catalogue import Catalogue, GameListing
 from roller.site import navigation, printing
 from roller.site.attachments import published_attachments
 from roller.site.config_file import ConfigFile
@@ -118,7 +118,7 @@ class Publication:
         try:
             self.book.games.game(slug)
         except RollerError:
-            self.book.listings[slug] = built_in().listings.get(slug) or Listing(lambda: Game(slug, slug))
+            self.book.listings[slug] = built_in().listings.get(slug) or GameListing(lambda: Game(slug, slug))
 
     def _add(self, slug: str) -> None:
         source = self.book.sources[slug]

@@ -21,7 +21,7 @@ def log_html(game: str | None = None) -> Html:
             button("Show older", action="older", hidden=True),
             button("Clear log", action="clear-log", hidden=True),
         ),
-        h("p.r-note", f"The log keeps your last {LOG_LIMIT} entries, on this device only."),
+        h("p.r-note", f"The log keeps your last {LOG_LIMIT} entries, and the others' rolls at a live table."),
         h("template", _entry()),
         game=game,
     )

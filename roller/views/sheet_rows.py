@@ -7,6 +7,9 @@ from roller.play.wording import value_text
 from roller.views.markup import Content, Html, button, h
 from roller.views.sheet_fields import control, maxima_of, track
 
+_REMEMBERED = 1024
+_drawn: dict[tuple[object, ...], tuple[Group, Html]] = {}  # the group is held, so that its id stays its own
+
 
 def vital_field(group: Group) -> str:
     """The number that says how a row is faring: its first track, or else its first number."""
@@ -27,6 +30,17 @@ def row_editor(character: Character, group: Group, row: str) -> Html:
 
 
 def row_summary(character: Character, group: Group, row: str) -> Html:
+    """A tap redraws every row and changes hardly any, so each is kept under how it reads."""
+    reading = [value_text(character, f"{row}/{name}") for name in group.fields]
+    key = id(group), row, character.kept.get(f"{row}/{ENTRY}"), *reading
+    if key not in _drawn:
+        if len(_drawn) >= _REMEMBERED:
+            _drawn.clear()
+        _drawn[key] = group, _summary(character, group, row)
+    return _drawn[key][1]
+
+
+def _summary(character: Character, group: Group, row: str) -> Html:
     """Its texts lead, and its other fields follow under their labels. Its tracks can be tapped.
 
     A row of the scene changes all evening, so its vital number can be stepped, and it can be removed at once.

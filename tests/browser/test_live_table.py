@@ -166,6 +166,12 @@ def test_an_evening_at_a_table(device, host, traffic):
     gm.click("New link")
     expect(ash.notice("table")).to_contain_text("made a new link")
     expect(ash.page.locator('section[data-group="foes"]')).to_contain_text("My own rat")
+    expect(bo.notice("table")).to_be_visible()
+    bo.click("Dismiss", bo.notice("table"))
+    bo.store({"scene:delve": {"version": 2, "id": "delve", "fields": {"alarm": 3}}})
+    bo.click("Undo", rolls(bo, "Strike"))
+    expect(bo.page.locator("roller-log")).to_contain_text("another scene")
+    assert '"alarm": 3' in bo.stored("scene:")["scene:delve"]
     expect(foe(gm)).to_have_value("12")
 
 

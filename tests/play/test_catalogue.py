@@ -1,7 +1,7 @@
 import pytest
 
 from roller.authoring import Dice, Game, Result
-from roller.play.catalogue import Catalogue, Listing
+from roller.play.catalogue import Catalogue, GameListing
 from roller.views.roll import tone
 from tests.helpers import GAMES, refusal
 
@@ -14,7 +14,7 @@ def duel(dice: Dice) -> Result:
 
 
 def test_a_slug_may_start_with_a_digit_and_a_game_needs_no_check_profile_or_sheet():
-    games = Catalogue({"7th-sea": Listing(lambda: SEA)})
+    games = Catalogue({"7th-sea": GameListing(lambda: SEA)})
     assert games.target("7th-sea.duel").title == "Duel"
     assert 'Did you mean "7th-sea.duel"' in str(refusal(games.target, "7th-sea"))
     assert (SEA.check, games.has_sheet("7th-sea")) == (None, False)
@@ -27,4 +27,4 @@ def test_an_outcome_is_neutral_because_its_rule_says_so_and_not_by_its_name():
 
 @pytest.mark.parametrize("text", ["d6", "2d6 - d4", "dFkh1", "4dF", "1.5", "max(d6, 2)"])
 def test_dice_are_not_taken_for_a_name(text):
-    assert not Catalogue({**GAMES.listings, "d6": Listing(lambda: SEA)}, home="d6").is_name(text)
+    assert not Catalogue({**GAMES.listings, "d6": GameListing(lambda: SEA)}, home="d6").is_name(text)

@@ -39,7 +39,7 @@ function keyOf(node) {
  * @param {Element} next
  */
 function morphElement(present, next) {
-  if (present.hasAttribute("data-keep") || (present instanceof HTMLButtonElement && present.isEqualNode(next))) return;
+  if (present.hasAttribute("data-keep") || isUnchanged(present, next)) return;
   const inUse = present.hasAttribute("aria-invalid") || (present === document.activeElement && document.hasFocus());
   // A field with nothing half typed in it follows a change from elsewhere, such as another player's hit.
   const isSettled = present instanceof HTMLInputElement && present.value === present.defaultValue;
@@ -57,4 +57,14 @@ function morphElement(present, next) {
     if ((!inUse || isSettled) && present.type === "text" && present.value !== present.defaultValue)
       present.value = present.defaultValue;
   }
+}
+
+/**
+ * Of a tile or a row, which a sheet has hundreds of. What has been typed in a field is in no attribute.
+ * @param {Element} present
+ * @param {Element} next
+ */
+function isUnchanged(present, next) {
+  if (!(present.matches("button, .r-summary-row") && present.isEqualNode(next))) return false;
+  return [...present.querySelectorAll("input")].every((field) => field.value === field.defaultValue);
 }

@@ -47,4 +47,5 @@ interface Undo {
   game: string;
   changes: Record<string, Array<unknown>>;
   scene?: Record<string, Array<unknown>>;
+  seat?: string;
 }

@@ -1,9 +1,14 @@
 /** Every change to a character or a scene goes through here: Python works it out, and we store the reply. */
+import { onDevice } from "./device.js";
 import { device } from "./homes.js";
 import { same } from "./merge.js";
 import { noteMove, objectionTo } from "./pending-roll.js";
+import { roleIn, sourceOf } from "./table.js";
 
 let askedToPersist = false;
+
+/** @param {string} game A player at a live table is in the GM's scene, which goes by their seat. Their own is undefined. */
+const sceneInUse = (game) => (roleIn(game) === "player" ? sourceOf(onDevice("table")?.me ?? "") : undefined);
 
 /**
  * @param {Ask<"change">} request With no `id`, the change starts from the game's sample.
@@ -15,6 +20,9 @@ export async function change(request, home = device) {
   const [character, scene] = [home.textAt(own), home.readScene(game)];
   if (request.id && character === null && !["undo", "keep", "replace"].includes(request.action)) {
     return { errors: { "": "That character has been deleted. Undo the deletion in the roll log first." } };
+  }
+  if (request.action === "scene" && sceneInUse(game)) {
+    return { errors: { "": "You are at a live table, whose scene is the GM's. Leave it first, to replace your own." } };
   }
   const objection = request.action === "move" && objectionTo(home, request);
   if (objection) return { errors: { "": objection } };
@@ -35,7 +43,8 @@ export async function change(request, home = device) {
 export function keep(game, { scene, migrated = [], save, entry, forget, remove }, home = device) {
   if (scene) home.changeScene(game, scene);
   for (const record of save ? [...migrated, save] : migrated) home.write(`character:${record.id}`, record);
-  if (entry) home.addToLog(entry);
+  const seat = entry?.undo?.scene && sceneInUse(game);
+  if (entry) home.addToLog(seat && entry.undo ? { ...entry, undo: { ...entry.undo, seat } } : entry);
   if (forget) home.write(`log:${forget}`, null);
   if (remove) home.write(`character:${remove}`, null);
   if (save && home === device && !askedToPersist) {
@@ -51,8 +60,11 @@ export function keep(game, { scene, migrated = [], save, entry, forget, remove }
 export async function undo(id, home = device) {
   const entry = home.read(`log:${id}`);
   if (!entry?.undo || entry.undone) return { errors: { "": "That is already undone, or has left the log." } };
-  const { character, game } = entry.undo;
-  const reply = await change({ op: "change", action: "undo", id: character, game, undo: entry.undo }, home);
+  const { character, game, seat } = entry.undo;
+  const isOtherScene = entry.undo.scene && seat !== sceneInUse(game); // which is left as it is
+  if (isOtherScene && !character) return { errors: { "": "That changed another scene than the one you are in now." } };
+  const undo = isOtherScene ? { ...entry.undo, scene: {} } : entry.undo;
+  const reply = await change({ op: "change", action: "undo", id: character, game, undo }, home);
   if (reply && !reply.errors) home.markUndone(id);
   return reply;
 }
