@@ -4,15 +4,22 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from roller.views.sentence import sentence_html, with_plain_dice
 from tests.helpers import GAMES
 
-# Links within a sentence are exempt, and a checkbox is tapped by its label.
+# A link in a sentence is exempt, plain dice in one are as wide as their words, and a checkbox is tapped by its label.
 SMALL_TARGETS = """[...document.querySelectorAll(
   ".md-header__button, article :is(button, select, summary, textarea, input[type=text], label:has(input), a[class^=r-])"
 )].filter((target) => {
   const { width, height } = target.getBoundingClientRect();
-  return target.checkVisibility() && width > 0 && Math.min(width, height) < 43.9;
+  const narrowest = target.matches(".r-plain-dice .r-inline") ? 24 : 43.9;
+  return target.checkVisibility() && width > 0 && (width < narrowest || height < 43.9);
 }).map((target) => target.outerHTML)"""
+# A button is taller than its line, so its margin lies over the lines around it.
+COVERED_WORDS = """[...document.querySelectorAll("article :is(.r-inline span, a)")].filter((words) => {
+  const { x, width, top, bottom } = words.getClientRects()[0], target = words.closest("button, a");
+  return [top + 3, bottom - 3].some((y) => !target.contains(document.elementFromPoint(x + width / 2, y)));
+}).map((words) => words.outerHTML)"""
 # Contrast is by far the slowest rule, so it is judged on the first few texts in each colour and size on each backdrop.
 # Only colours differ in the dark, so only their rules are run again.
 VIOLATIONS = """async (scope) => {
@@ -47,6 +54,15 @@ VIOLATIONS = """async (scope) => {
     .flatMap(({ id, nodes }) => nodes.slice(0, 2).map((node) =>
       [scheme, id, node.html.slice(0, 150), node.failureSummary.slice(0, 250)])));
 }"""
+OPEN_AND_ROLL = """() => {
+  for (const fold of document.querySelectorAll("article details")) fold.open = true;
+  const button = document.querySelector(".r-primary, .r-tile");
+  window.rolledIn = button?.closest("[data-state]");
+  button?.click();
+  return Boolean(button);
+}"""
+ALL_DRAWN = """!document.querySelector(".r-tool-output:empty, [aria-busy=true]")
+  && (!rolledIn || rolledIn.querySelector(".r-result:not(:empty)"))"""
 
 
 def problems(page, scope="html"):
@@ -60,19 +76,17 @@ def problems(page, scope="html"):
 
 @pytest.mark.parametrize("half", [0, 1])
 def test_every_page_at_phone_width_with_a_roll_made_and_every_fold_open(reader, host, half):
-    page, found = reader.open("dread/").page, {}
+    page, found, rolled = reader.open("dread/").page, {}, 0
     page.emulate_media(reduced_motion="reduce")
     paths = re.findall(r"<loc>.*?/repo/(.*?)</loc>", (host.folder / "repo/sitemap.xml").read_text())
     assert len(paths) > 40
     for path in paths[half::2]:
         reader.follow(path)
-        page.evaluate("""() => {
-          for (const fold of document.querySelectorAll("article details")) fold.open = true;
-          document.querySelector(".r-primary, .r-tile")?.click();
-        }""")
-        expect(page.locator(".r-tool-output:empty, [aria-busy=true], [data-waiting]")).to_have_count(0)
+        rolled += page.evaluate(OPEN_AND_ROLL)
+        page.wait_for_function(ALL_DRAWN)
         # What surrounds the article differs only from game to game.
         found[path] = problems(page, "html" if path.count("/") < 2 else "article")
+    assert rolled > 5
     assert not {path: each for path, each in found.items() if each}
 
 
@@ -84,12 +98,20 @@ def test_faint_text_is_caught_in_either_scheme(reader):
     assert found == [("light", "color-contrast"), ("dark", "color-contrast")]
 
 
+def test_a_tap_on_dice_or_a_link_in_a_sentence_never_lands_on_the_next_line(reader):
+    plain, boxed = "".join(with_plain_dice("d6")), sentence_html("`dice: d6`")
+    lines = (plain, plain, '<a href="#">link</a>', boxed)
+    reader.show(f"<p>{'<br>'.join(lines * 2)}</p>")
+    assert reader.page.evaluate(COVERED_WORDS) == []
+    assert reader.page.evaluate(SMALL_TARGETS) == []
+
+
 def test_desktop_width_with_search_open(new_reader):
     page = new_reader(viewport={"width": 1280, "height": 800}).open("dread/rules/").page
     assert problems(page) == []
     page.get_by_role("textbox", name="Search").press_sequentially("reroll")
     expect(page.locator(".md-search-result__item").first).to_be_visible()
-    page.wait_for_timeout(1000)  # contrast is judged once the panel has faded in
+    page.wait_for_function("!document.getAnimations().length")  # contrast is judged once the panel has faded in
     assert problems(page) == []
 
 
