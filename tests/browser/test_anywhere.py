@@ -1,5 +1,6 @@
 """The package installed outside the checkout, as a host would install it."""
 
+import re
 import shutil
 import socket
 import subprocess
@@ -76,11 +77,10 @@ def test_a_new_rulebook_from_a_wheel_or_git_is_served_edited_and_deployed(new_re
     # What the Pages workflow does with the pushed folder.
     commit_all(book)
     run("git", "clone", "-q", book, pushed := tmp_path / "pushed")
-    assert (pushed / ".github/workflows/pages.yml").read_bytes() == (
-        PROJECT / ".github/workflows/pages.yml"
-    ).read_bytes()
+    workflow = (pushed / ".github/workflows/pages.yml").read_text("utf-8")
+    *options, wheels = re.search("run: python -m pip install (.+)", workflow)[1].split()
     run(*pip, "uninstall", "-y", "roller")
-    run(*pip, "install", "--no-compile", "-c", "constraints.txt", ".", cwd=pushed)
+    run(*pip, "install", "--no-compile", *options, *pushed.glob(wheels), cwd=pushed)
     run(tools / "mkdocs", "build", "--strict", cwd=pushed)
     assert "Edited" in (pushed / "site/dread/index.html").read_text("utf-8")
 
