@@ -20,7 +20,7 @@ const REMEMBERED = 500;
 export class Broadcast {
   /** @type {{snapshot: Snapshot, content: string, since: number} | undefined} */
   current;
-  /** @type {Map<string, number>} The counters of the events that have been opened, by id. */
+  /** @type {Map<string, Promise<number>>} The counters of the events that have been opened, by id. */
   #opened = new Map();
   /** @type {Set<string>} Each is offered to a relay once for each of our own, in case it has expired or the relay will never take it. */
   #repaired = new Set();
@@ -51,7 +51,7 @@ export class Broadcast {
   async offer(snapshot) {
     const text = JSON.stringify(snapshot);
     const content = await this.sealer.seal(text);
-    const fits = content.length <= LARGEST_SEALED && new Blob([text]).size <= LARGEST_OPENED;
+    const fits = content.length <= LARGEST_SEALED && new TextEncoder().encode(text).length <= LARGEST_OPENED;
     if (fits) this.current = { snapshot, content, since: performance.now() };
     return fits;
   }
@@ -98,15 +98,22 @@ export class Broadcast {
     }
   }
 
-  /** @param {NostrEvent} event */
+  /** @param {NostrEvent} event Several relays bring it, and it is opened once, unless the first copy is damaged. */
   async #heard(event) {
-    const { id, pubkey, created_at, kind, tags, content, sig } = event;
-    const seen = `${id} ${pubkey} ${created_at}`;
-    if (this.#opened.has(seen)) return this.#opened.get(seen);
-    const snapshot = readSnapshot(await this.sealer.open(event));
+    const seen = `${event.id} ${event.pubkey} ${event.created_at}`;
+    const known = await this.#opened.get(seen)?.catch(() => undefined);
+    if (known !== undefined) return known;
     if (this.#opened.size >= REMEMBERED) this.#opened.clear();
-    this.#opened.set(seen, snapshot?.counter ?? 0);
-    this.device.heard({ id, pubkey, created_at, kind, tags, content, sig }, snapshot);
+    const opening = this.#open(event);
+    this.#opened.set(seen, opening);
+    return opening;
+  }
+
+  /** @param {NostrEvent} event */
+  async #open({ id, pubkey, created_at, kind, tags, content, sig }) {
+    const event = { id, pubkey, created_at, kind, tags, content, sig };
+    const snapshot = readSnapshot(await this.sealer.open(event));
+    this.device.heard(event, snapshot);
     return snapshot?.counter ?? 0;
   }
 }

@@ -24,6 +24,7 @@ const stateNow = () => onDevice("table-link")?.state ?? "catching up";
 export function showMark() {
   if (!onDevice("table")) return mark.remove();
   const state = stateNow();
+  if (mark.isConnected && mark.dataset.link === state) return;
   mark.textContent = STATES[state][0];
   mark.dataset.link = state;
   mark.ariaLabel = `The table: ${STATES[state][0]}`;

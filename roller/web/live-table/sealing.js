@@ -14,6 +14,15 @@ const NONCE = 12;
 /** @param {string} text */
 const utf8 = (text) => new TextEncoder().encode(text);
 
+/** @param {Uint8Array<ArrayBuffer>} bytes A Blob would take them to another process and back. */
+const streamOf = (bytes) =>
+  new ReadableStream({
+    start(stream) {
+      stream.enqueue(bytes);
+      stream.close();
+    },
+  });
+
 export const newSecret = () => etc.bytesToHex(crypto.getRandomValues(new Uint8Array(32)));
 
 export function newKeys() {
@@ -51,9 +60,7 @@ export class Sealer {
    */
   async seal(text) {
     const iv = crypto.getRandomValues(new Uint8Array(NONCE));
-    const small = await new Response(
-      new Blob([text]).stream().pipeThrough(new CompressionStream("deflate")),
-    ).arrayBuffer();
+    const small = await new Response(streamOf(utf8(text)).pipeThrough(new CompressionStream("deflate"))).arrayBuffer();
     const sealed = await crypto.subtle.encrypt(
       { name: "AES-GCM", iv, additionalData: utf8(this.table.me) },
       this.cipher,
@@ -101,7 +108,7 @@ export class Sealer {
       },
     });
     return new Response(
-      new Blob([small]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit),
+      streamOf(new Uint8Array(small)).pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit),
     ).text();
   }
 }
