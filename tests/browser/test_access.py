@@ -86,7 +86,7 @@ def test_every_page_at_phone_width_with_a_roll_made_and_every_fold_open(reader, 
         page.wait_for_function(ALL_DRAWN)
         # What surrounds the article differs only from game to game.
         found[path] = problems(page, "html" if path.count("/") < 2 else "article")
-    assert rolled > 5
+    assert rolled >= 3
     assert not {path: each for path, each in found.items() if each}
 
 

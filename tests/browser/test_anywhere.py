@@ -57,7 +57,7 @@ def test_a_new_rulebook_from_a_wheel_or_git_is_served_edited_and_deployed(new_re
         PROJECT, checkout, ignore=shutil.ignore_patterns(".git", ".venv*", ".tools", "node_modules", ".*_cache")
     )
     commit_all(checkout)
-    run(sys.executable, "-m", "build", "--outdir", tmp_path, checkout)
+    run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, checkout)
     run(sys.executable, "-m", "venv", "--without-pip", environment)
     pip = sys.executable, "-m", "pip", "--python", environment
     run(*pip, "install", "--no-compile", "-c", PROJECT / "constraints.txt", f"git+{checkout.as_uri()}")

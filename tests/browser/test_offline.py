@@ -63,7 +63,8 @@ def test_after_one_visit_everything_works_with_the_server_gone(new_reader, host)
     assert (manifest["errors"], manifest["manifest"]["scope"]) == ([], reader.site)
     cut_off(reader, host)
     page = reader.page
-    paths = [file.parent.relative_to(host.folder / "repo").as_posix() for file in host.folder.rglob("index.html")]
+    site = host.folder / "repo"
+    paths = [file.parent.relative_to(site).as_posix() for file in site.rglob("index.html")]
     assert page.evaluate("(paths) => Promise.all(paths.map(async (path) => (await fetch(`${path}/`)).ok))", paths) == (
         [True] * len(paths)
     )
