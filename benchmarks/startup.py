@@ -15,15 +15,17 @@ from roller.site.runtime.pyodide_files import pyodide_files
 
 REPEATS = 21  # on shared cores, a ratio of medians of nine moves by 0.1
 SLOW_REPEATS = 5  # these mostly wait for the line, which is steady
-PAGE = "book/elder-days/"
+PAGE = "elder-days/"
 
 _BARE = """<!doctype html><title>Stock Pyodide</title><script type="module">
 import { loadPyodide } from "./pyodide.mjs";
 (await loadPyodide()).runPython("1 + 1");
 document.documentElement.dataset.state = "ready";
 </script>"""
-_CLOCK = """window.live = new Promise((resolve) => new MutationObserver((changes) => {
-  if (changes.some(({ target }) => target.dataset.state === "ready")) resolve(performance.now());
+CLOCK = """window.live = new Promise((resolve, reject) => new MutationObserver((changes) => {
+  const states = changes.map(({ target }) => target.dataset.state);
+  if (states.includes("ready")) resolve(performance.now());
+  if (states.includes("failed")) reject(new Error(`Python did not start on ${location}`));
 }).observe(document, { subtree: true, attributeFilter: ["data-state"] }));"""
 
 
@@ -38,16 +40,16 @@ def _milliseconds_to_live(page: Page, url: str) -> float:
     return page.evaluate("live")
 
 
-def _visit(chromium: BrowserType, host: Host, path: str) -> Visit:
+def visit(chromium: BrowserType, host: Host, path: str) -> Visit:
     """A first visit in a new profile, and then a second."""
     with TemporaryDirectory() as profile, chromium.launch_persistent_context(profile, **chromium_options()) as browser:
-        browser.add_init_script(_CLOCK)
+        browser.add_init_script(CLOCK)
         page = browser.pages[0]
         page.wait_for_timeout(1500)  # the browser's own start-up is nobody's cost
         host.sent.clear()
         cold = _milliseconds_to_live(page, host.url + path)
         megabytes = sum(size for _, size in host.sent) / 1e6
-        if path == PAGE:
+        if path.endswith(PAGE):
             page.get_by_text("Ready offline").wait_for()
         page.goto("about:blank")
         page.wait_for_timeout(1000)
@@ -56,7 +58,7 @@ def _visit(chromium: BrowserType, host: Host, path: str) -> Visit:
 
 def _compare(chromium: BrowserType, host: Host, repeats: int) -> tuple[Visit, Visit]:
     """The two take turns, so that a busy moment falls on both."""
-    runs = [(_visit(chromium, host, PAGE), _visit(chromium, host, "bare/")) for _ in range(repeats)]
+    runs = [(visit(chromium, host, f"book/{PAGE}"), visit(chromium, host, "bare/")) for _ in range(repeats)]
     ours, stock = (Visit(*map(median, zip(*side, strict=True))) for side in zip(*runs, strict=True))
     return ours, stock
 
