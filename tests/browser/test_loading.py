@@ -51,7 +51,8 @@ def test_a_sheets_modules_wait_for_python_unless_the_reader_goes_there_first(new
     reader = new_reader()
     host.fault = lambda path: "held" if path.endswith(".wasm") else None
     expect(reader.open("elder-days/", wait=False).calculator(CHECK)).to_have_attribute("data-state", "loading")
-    assert not [path for path, _ in host.sent if path.endswith("/sheet.js")]
+    reader.run("main.js", "() => fetch('?after-any-import')")
+    assert not [path for path, _ in host.sent if path.endswith(("/rest.js", "/sheet.js"))]
     failing_once = {"sheet.js": fault}
     host.fault = lambda path: "held" if path.endswith(".wasm") else failing_once.pop(path.rpartition("/")[2], None)
     reader.page.locator('a[href$="elder-days/play/"]').first.dispatch_event("click")

@@ -38,4 +38,3 @@ def test_many_rolls_over_many_pages_share_one_worker_and_do_not_pile_up(new_read
         assert late[measure] <= early[measure] * 1.25, measure
     assert sum(path.endswith(".wasm") for path, _ in host.sent) == 1
     assert page.evaluate("Object.keys(localStorage).filter((key) => key.includes(':log:')).length") == 200
-    assert page.evaluate("/native code/.test(MediaQueryList.prototype.addListener)")

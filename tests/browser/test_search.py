@@ -1,3 +1,5 @@
+from html import escape
+
 import pytest
 from playwright.sync_api import expect
 
@@ -48,14 +50,23 @@ def best_hit(page, typed):
     return hits.locator('> a:has(article:not([data-md-score="0.00"]))').first
 
 
+def with_markup_as_text(route):
+    index = route.fetch().json()
+    index["docs"].append(
+        {"location": "odd/", "title": "Odd", "text": f"<p>{escape('A quokka <img src=x> & a <b>.')}</p>"}
+    )
+    route.fulfill(json=index)
+
+
 def test_search_leads_with_the_rule_whatever_players_call_it(page):
     found = {typed: best_hit(page, typed).get_attribute("href").partition("/repo/")[2] for typed in FIRST_HITS}
     assert found == FIRST_HITS
     expect(best_hit(page, "armour")).to_contain_text("There is none, and weapons")  # of the game that is open
     expect(best_hit(page, "co-ordination reflex").locator(".md-tag")).to_have_text("Facets")
     expect(best_hit(page, "favours").locator("mark").first).to_have_text("FAVOR")
-    expect(best_hit(page, "<img src=x> cellar")).to_contain_text("cellar")
+    page.route("**/search_index.json", with_markup_as_text)
     page.goto(page.url.replace(FLESH, "dread/"))
+    expect(best_hit(page, "quokka img")).to_contain_text("A quokka <img src=x> & a <b>.")
     for typed in ("HP", "dying"):
         assert best_hit(page, typed).get_attribute("href").endswith("/dread/rulings/#agree")
 

@@ -27,6 +27,7 @@ def test_the_rulebook_is_complete_and_builds_to_the_same_bytes(project):
         for anchor in anchors:
             assert f'id="{anchor}"' in rules
         assert "<roller-widget" not in pages[f"{game.slug}/print/index.html"]
+    assert '\n<link rel="icon"' in pages["index.html"]  # without the theme's indentation
     assert "19.3%" in pages["flesh-and-restraint/rules/index.html"]
     listing = (project / "site/roller-sw.js").read_text()
     assert build_site(project, project / "site", URL).returncode == 0  # in a new process, with other hash seeds
