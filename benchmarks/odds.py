@@ -73,9 +73,14 @@ CASES: dict[str, tuple[str, dict[str, int], Callable[[], Fraction]]] = {
 }
 
 
+def _import_the_lazy_modules(*more: str) -> None:
+    for module in ("dice.contests", "dice.parser", "dice.planning", "dice.states", *more):
+        import_module(f"roller.{module}")
+
+
 def _time_roller(target: str, inputs: dict[str, int]) -> tuple[float, Fraction | None]:
     built_in().games()
-    import_module("roller.dice.contests")
+    _import_the_lazy_modules()
     start = process_time()
     mean = roller.odds(target, **inputs).mean
     return process_time() - start, mean
@@ -95,8 +100,7 @@ def _largest_inputs(game: str) -> dict[str, Any]:
 
 def _time_rule(file: Path, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
     """Reading the file and parsing its steps are part of the time."""
-    for module in ("book.targets", "declared.contest", "dice.contests"):
-        import_module(f"roller.{module}")
+    _import_the_lazy_modules("book.targets", "declared.contest")
     start = process_time()
     odds = roller.odds(file, **inputs)
     answers = {**odds.outcomes, **odds.also, "mean": odds.mean}

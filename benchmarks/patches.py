@@ -39,13 +39,7 @@ _BARE = "bare.html"
 _AS_BUILT = ("a", "b", "c")  # copies of the site with every patch, to compare with
 _GO = "([url, start]) => void setTimeout(() => location.assign(url), start - Date.now())"
 # A real module cannot run on these stand-ins, so they go with it.
-_GOES_WITH = {
-    "_pyodide/_base.py": ("ast.py", "tokenize.py", "token.py"),
-    "asyncio.py": ("traceback.py",),
-    "pyodide/__init__.py": ("asyncio.py", "traceback.py"),
-    "pyodide/code.py": ("_pyodide/_base.py", "ast.py", "tokenize.py", "token.py"),
-    "tokenize.py": ("token.py",),
-}
+_GOES_WITH = {"asyncio.py": ("traceback.py",), "pyodide/__init__.py": ("asyncio.py", "traceback.py")}
 _FIRST_ODDS = """<script>
 const { worker } = rollerEarlyWorker, op = "odds";
 worker.onmessage = ({ data }) => {
@@ -136,25 +130,13 @@ def _use_materials_search(site: Path) -> None:
 def _patches() -> Iterator[Patch]:
     script, worker = "assets/pyodide/*/pyodide.asm.mjs", "assets/roller/*/workers/worker.js"
     yield Patch("nothing (the noise)", lambda _: None)
-    unbracketed = {
-        "const _createPyodideModule=(async function(": "async function _createPyodideModule(",
-        "return moduleRtn});export default": "return moduleRtn}export default",
-    }
-    yield Patch("script: brackets", partial(_edit, script, unbracketed))
     yield Patch("script: updateGOT", partial(_edit, script, {"LDSO.init();": "updateGOT(origExports);LDSO.init();"}))
-    for name in ("_get_module_code", "_get_data"):
-        tuning = STAND_INS["sitecustomize.py"].replace(f"zipimport.{name} =".encode(), b"_ =")
-        yield Patch(f"zipimport.{name}", partial(_ship_library, STAND_INS | {"sitecustomize.py": tuning}))
-    for name in ("collections.eval", "dataclasses.exec"):
-        yield Patch(name, partial(_edit, worker, {"made_code, ": f"made_code; del made_code.{name}; import "}))
-    for path in sorted(STAND_INS.keys() - {"sitecustomize.py"}):
+    for path in sorted(STAND_INS):
         kept = {each: source for each, source in STAND_INS.items() if each not in (path, *_GOES_WITH.get(path, ()))}
         yield Patch(f"stand-in: {path}", partial(_ship_library, kept))
     unswapped = {
-        'self.fetch = async (url) => new Response(String(url).endsWith(".wasm") ? null : zip)': (
-            'self.fetch = async (url) => String(url).endsWith(".wasm") ? network(url) : new Response(zip)'
-        ),
-        "WebAssembly.instantiateStreaming = async": "const unused = async",
+        "self.fetch = async": "self.unused = async",
+        "WebAssembly.instantiateStreaming = async": "self.unused = async",
     }
     yield Patch("fetch and instantiateStreaming", partial(_edit, worker, unswapped))
     yield Patch("RxJS", partial(_edit, "assets/theme.js", {"[material.tablet$, material.screen$]": "[]"}), page="")

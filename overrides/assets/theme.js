@@ -70,7 +70,8 @@ material.document$.subscribe(() => [mend, landOnHit].map((step) => requestAnimat
 addEventListener("resize", mend);
 
 // Material's sidebars follow the screen's width anew on each page, through two streams that never let a follower go,
-// which keeps every visited page in memory. Here each stream is followed once, and shared.
+// which keeps every visited page in memory. Here each stream is followed once, and shared. Material has no hook for
+// this, and test_memory.py fails if it stops working.
 for (const width$ of [material.tablet$, material.screen$]) {
   /** @type {Set<Follower>} */
   const followers = new Set();

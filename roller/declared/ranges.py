@@ -7,7 +7,7 @@ from math import inf
 from typing import NamedTuple
 
 from roller.declared.located import mistake
-from roller.dice.scanner import DASHES
+from roller.dice.syntax import DASHES
 from roller.errors import quoted
 
 _SPELLINGS = str.maketrans(dict.fromkeys(DASHES, "-") | {"≥": ">=", "≤": "<=", "…": ".."})

@@ -24,18 +24,19 @@ _MARKUP = re.compile(
 _A_DIE = (
     r"(?:(?:[1-9]\d?)?[dD](?:[2-9]|[1-9]\d|100|1000|666|%)|[1-9]\d?[wWtT][1-9]\d{0,2}|[WT](?:3|4|6|8|10|12|20|66|100))"
 )
-PLAIN_DICE = re.compile(
+# Most pages of calculators need none of these, so `re` compiles each when it is first used.
+PLAIN_DICE = (
     rf"(?<![\w.#@$\\=%])(?<!\d[-–,])(?<![a-z][-/]){_A_DIE}(?:k[hl]?\d)?"
     rf"(?:(?: ?[+×*] ?| ?[-−] (?=\w*\d)|[-−–]| ?x ?)(?:{_A_DIE}|\d{{1,3}}(?:,000|0)?(?![,.]?\d|[/%])))*"
     r"(?![\w%@]|\.\w|[-/]\w+\.\w)"
 )
-_DICE = re.compile(r"dice(?:-mod|[-+])?\s*:(.+)", re.IGNORECASE | re.DOTALL)
-_TABLE = re.compile(rf"(?P<times>[^\[]*)(?:{WIKI_LINK}|\[[^\[\]]*\]\((?P<file>[^|]+)\))(?P<options>.*)")
+_DICE = r"(?is)dice(?:-mod|[-+])?\s*:(.+)"
+_TABLE = rf"(?P<times>[^\[]*)(?:{WIKI_LINK}|\[[^\[\]]*\]\((?P<file>[^|]+)\))(?P<options>.*)"
 # The whole list, in the html module, would be a large part of what the browser downloads.
 _ENTITIES = {"amp": "&", "lt": "<", "gt": ">", "quot": '"', "apos": "'", "vert": "|", "nbsp": "\xa0", "emsp": "\u2003"}
 _ENTITIES |= {"ndash": "–", "mdash": "—", "minus": "−", "times": "×", "frac12": "½", "hellip": "…", "rarr": "→"}
 _ENTITIES |= {"lsquo": "‘", "rsquo": "’", "ldquo": "“", "rdquo": "”", "deg": "°", "bull": "•", "shy": "\xad"}
-_DISPLAY_OPTION = re.compile(r"avg|none|nodice|signed|(no)?(form|render|parens?)|text\(.*\)")
+_DISPLAY_OPTION = r"avg|none|nodice|signed|(no)?(form|render|parens?)|text\(.*\)"
 
 
 class Span(NamedTuple):
@@ -67,11 +68,12 @@ class InlineDice(NamedTuple):
 
 def inline_dice(code: str) -> InlineDice | None:
     """None for ordinary code. Of the options that Obsidian puts after a bar, most only style its own button."""
-    if not (match := _DICE.fullmatch(code.strip())):
+    if not (match := re.fullmatch(_DICE, code.strip())):
         return None
     written = match[1].replace("\\|", "|").strip()
-    if table := _TABLE.fullmatch(written):
-        columns = [each for each in map(str.strip, table["options"].split("|")) if not _DISPLAY_OPTION.fullmatch(each)]
+    if table := re.fullmatch(_TABLE, written):
+        options = [each.strip() for each in table["options"].split("|")]
+        columns = [each for each in options if not re.fullmatch(_DISPLAY_OPTION, each)]
         target = table["page"] or table["file"]
         return InlineDice(table["times"].strip().removesuffix("d"), target.strip("<> "), "".join(columns))
     notation, *options = map(str.strip, written.split("|"))

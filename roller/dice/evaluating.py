@@ -3,9 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Self
 
-from roller.dice.planning import RollEvent
 from roller.dice.pools import divide, multiply, settle
-from roller.dice.readings import TOTAL, Kept, Reading, check_score
+from roller.dice.readings import TOTAL, Kept, Reading, RollEvent, check_score
 from roller.dice.rolling import Draw, Member, RolledPool, roll_pool
 from roller.dice.syntax import (
     ARITHMETIC,

@@ -14,7 +14,7 @@ from roller.dice.budget import spend
 from roller.dice.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
 from roller.dice.distributions import compared, distribution
 from roller.dice.pools import MAX_TOTAL, TOO_LARGE, divide, multiply, settle
-from roller.dice.readings import TOTAL, Kept, Reading, check_score, listed_dice
+from roller.dice.readings import TOTAL, Kept, Reading, RollEvent, check_score, listed_dice
 from roller.dice.syntax import (
     ARITHMETIC,
     COMPARISONS,
@@ -34,9 +34,6 @@ from roller.dice.syntax import (
 )
 from roller.dice.weights import Distribution
 from roller.errors import RollerError
-
-RollEvent = Kept | bool | tuple[int, int]
-"""What has happened in a roll under way: a pool fell, the player answered, or another rule gave its result."""
 
 Value = int | Column
 T = TypeVar("T")

@@ -19,6 +19,10 @@ class Kept(NamedTuple):
     dice: tuple[int, ...]
 
 
+RollEvent = Kept | bool | tuple[int, int]
+"""What has happened in a roll under way: a pool fell, the player answered, or another rule gave its result."""
+
+
 class Reading(NamedTuple):
     """One way to get a number from a pool.
 

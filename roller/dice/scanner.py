@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from roller.dice.syntax import CONNECTIVES, FUNCTIONS, READINGS, Name
+from roller.dice.syntax import CONNECTIVES, DASHES, FUNCTIONS, READINGS, Name
 from roller.errors import RollerError, quoted
 
 MAX_CHARACTERS = 500
 MAX_NUMBER = 10**9
 
-DASHES = "−–—‐‑‒"
 NOTATION_WORD = re.compile(r"(?:(?:d(?:[fhl]|(?![a-z]))|k[hl]?|r[or]?|min|max|cs|u)[0-9]*)++")
 
 _LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}

@@ -19,6 +19,7 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "=": operator.eq,
     "!=": operator.ne,
 }
+DASHES = "−–—‐‑‒"  # any of which may be typed for a minus
 READINGS = ("highest", "lowest", "count", "matches", "score")
 FUNCTIONS = ("min", "max", "if", "ask", *READINGS)
 CONNECTIVES = ("and", "or", "not")

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
-from roller.dice.parser import parse
-from roller.dice.planning import RollEvent
 from roller.dice.program import Program, notation_program
+from roller.dice.readings import RollEvent
 from roller.mechanics.numbers import Number
 
 T = TypeVar("T", bound=Hashable)
@@ -98,4 +97,6 @@ class Dice(ABC):
 
 @lru_cache(maxsize=64)  # odds run a rule again for every branch
 def _notation(text: str, label: str, names: tuple[str, ...], pools: tuple[str, ...] = ()) -> Program:
+    from roller.dice.parser import parse  # a page with no notation need not wait for this import
+
     return notation_program(parse(text, names), label, pools)

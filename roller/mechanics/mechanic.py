@@ -7,7 +7,6 @@ from typing import Any
 
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.distributions import distribution, is_plain
-from roller.dice.parser import parse
 from roller.dice.syntax import is_random
 from roller.errors import RollerError, unknown
 from roller.mechanics.dice_source import Result
@@ -126,6 +125,8 @@ class NotationMechanic(Mechanic):
     """Plain dice notation, in the shape of a mechanic that has no inputs."""
 
     def __init__(self, text: str) -> None:
+        from roller.dice.parser import parse  # a page with no notation need not wait for this import
+
         if not text.strip():
             raise RollerError("This is empty. Enter dice, such as 2d6 + 1.", position=1)
         self.expression = parse(text)

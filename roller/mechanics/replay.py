@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from roller.dice.budget import product_cost, remembered, spend
 from roller.dice.distributions import operate
-from roller.dice.planning import RollEvent
 from roller.dice.program import Program, results_odds
+from roller.dice.readings import RollEvent
 from roller.dice.weights import Distribution, power, reduced, tally
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.numbers import Number, from_halves

@@ -18,10 +18,11 @@ _SERVED_FROM_THE_TOP = ("workers/service-worker.js", "workers/retire.js")
 _NOTICE = f"""\
 This folder holds Pyodide {VERSION}, which is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source is at https://github.com/pyodide/pyodide/tree/{VERSION}
-Its pyodide.asm.mjs is edited: the main function is put in brackets, and one call of updateGOT is taken out.
+Its pyodide.asm.mjs is edited: one call of updateGOT is taken out.
 
 The library archives hold parts of Pyodide's own packages and of the Python standard library, which is under the
 Python Software Foundation License: https://docs.python.org/3/license.html
+Four modules in python_stdlib.zip are small stand-ins of ours: asyncio, traceback, pyodide and pyodide._package_loader.
 The workbench archive holds PyYAML, markdown-it-py, mdit-py-plugins and mdurl, with their MIT licences inside.
 """
 
@@ -63,7 +64,7 @@ def _python(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[str, Any]]
         "lock": {"info": json.loads(stock["pyodide-lock.json"])["info"], "packages": {}},
         "wasm": {"path": f"{engine}pyodide.asm.wasm", "size": len(stock["pyodide.asm.wasm"])},
         "library": add_one("pyodide", "python_stdlib.zip", archive(library("library") | STAND_INS)),
-        "roller": add_one("roller", "roller.zip", archive(roller_sources(), with_made_code=True)),
+        "roller": add_one("roller", "roller.zip", archive(roller_sources())),
         "workbench": add_one("pyodide", "workbench.zip", archive(workbench_sources() | library("workbench-library"))),
     }
 

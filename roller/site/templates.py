@@ -15,7 +15,10 @@ def lighten(env: Environment) -> None:
 
 
 class _Unindented(Extension):
-    """The theme's indentation is a quarter of a built page. A page's own text, where spaces matter, is untouched."""
+    """Takes out the theme's indentation, a quarter of each page that a phone keeps offline.
+
+    A page's own text, where spaces matter, is untouched.
+    """
 
     def preprocess(self, source: str, name: str | None, filename: str | None = None) -> str:
         return re.sub(r"(?m)^[ \t]+", "", source) if name and name.endswith(".html") else source

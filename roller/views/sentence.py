@@ -30,7 +30,7 @@ def inline_button(words: Content, label: str, **subject: str | None) -> Html:
 def with_plain_dice(text: str) -> Iterator[str]:
     """The text in pieces, with a quiet button, which is `Html`, for each roll in it."""
     done = 0
-    for found in PLAIN_DICE.finditer(text):
+    for found in re.finditer(PLAIN_DICE, text):
         if tappable := _plain_dice_button(found[0]):
             # A line may break on either side of a button, which would strand a bracket or a full stop.
             before = "(" * text.endswith("(", done, found.start())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from roller.declared.ranges import read_range
 from roller.declared.sentence import in_english, plain_text
-from roller.dice.scanner import DASHES
+from roller.dice.syntax import DASHES
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
 

@@ -8,7 +8,7 @@ from roller.declared.sheet.book import RolledText, SheetBook, as_text
 from roller.declared.sheet.field import Field
 from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint, named_field, named_value
 from roller.declared.sheet.scope import Scope, column_of
-from roller.dice.scanner import DASHES
+from roller.dice.syntax import DASHES
 from roller.mechanics.inputs import Input, Numeric
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop

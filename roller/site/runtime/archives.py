@@ -20,7 +20,6 @@ from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_whole
 Sources = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[2]
-_MADE_CODE = _PACKAGE / "browser/made_code.py"
 # Modules and packages that the browser never imports, and those that only the workbench does.
 _BUILD_ONLY = (
     "site",
@@ -29,7 +28,6 @@ _BUILD_ONLY = (
     "starter",
     "starter_game",
     "views/text",
-    "browser/made_code",
     "book/targets",
     "book/links",
 )
@@ -41,6 +39,9 @@ _WORKBENCH_PACKAGES = {
     "mdit-py-plugins": r"mdit_py_plugins/(__init__|utils|(deflist|footnote|gfm_autolink)/.*)",
     "mdurl": r"mdurl/.*",
 }
+# SOURCE_DATE_EPOCH keeps timestamps out of the bytecode, and PYTHONNODEBUGRANGES column numbers.
+# The command's -OO drops docstrings, a third of its size.
+_COMPILING = {"SOURCE_DATE_EPOCH": "315532800", "PYTHONHASHSEED": "0", "PYTHONNODEBUGRANGES": "1"}
 
 
 def can_compile() -> bool:
@@ -52,11 +53,13 @@ def listed_modules(name: str) -> set[str]:
     return {module for line in lines for module in line.partition("#")[0].split()}
 
 
+def module_of(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
 def library_sources(stock: bytes, modules: Iterable[str]) -> Sources:
     with ZipFile(io.BytesIO(stock)) as library:
-        by_module = {
-            path.removesuffix(".py").removesuffix("/__init__").replace("/", "."): path for path in library.namelist()
-        }
+        by_module = {module_of(path): path for path in library.namelist()}
         return {by_module[module]: library.read(by_module[module]) for module in modules}
 
 
@@ -80,18 +83,14 @@ def workbench_sources() -> Sources:
     return sources
 
 
-def archive(sources: Sources, with_made_code: bool = False) -> bytes:
+def archive(sources: Sources) -> bytes:
     """A zip, gzipped as a whole. The same sources give the same bytes, so readers never download them twice."""
     compiled = can_compile()
-    key = hashlib.sha256(
-        Path(__file__).read_bytes() + _MADE_CODE.read_bytes() * with_made_code + MAGIC_NUMBER * compiled
-    )
+    key = hashlib.sha256(Path(__file__).read_bytes() + MAGIC_NUMBER * compiled)
     for path, content in sorted(sources.items()):
         key.update(path.encode() + b"\0" + content)
     cached = cache_folder() / "archives" / f"{key.hexdigest()[:32]}.zip.gz"
     if not cached.is_file():
-        if with_made_code:
-            sources = sources | {_MADE_CODE.name: _run("-P", str(_MADE_CODE)).encode() if compiled else b""}
         write_whole(cached, gzip.compress(_zip(_compile(sources) if compiled else sources), mtime=0))
     return cached.read_bytes()
 
@@ -108,18 +107,9 @@ def _compile(sources: Sources) -> Sources:
     with TemporaryDirectory() as folder:
         path = Path(folder, "sources.zip")
         path.write_bytes(_zip(sources))
-        _run("-m", "pyodide_cli", "py-compile", "--silent", str(path))
+        command = [sys.executable, "-OO", "-m", "pyodide_cli", "py-compile", "--silent", str(path)]
+        done = subprocess.run(command, env=os.environ | _COMPILING, capture_output=True, text=True, check=False)
+        if done.returncode:
+            raise RollerError(f"Compiling for the browser failed. Mend the cause and build again: {done.stderr[-600:]}")
         with ZipFile(path) as zipped:
             return {name: zipped.read(name) for name in zipped.namelist()}
-
-
-def _run(*arguments: str) -> str:
-    # SOURCE_DATE_EPOCH keeps timestamps out of the bytecode; -OO drops docstrings, a third of its size,
-    # and PYTHONNODEBUGRANGES the column numbers.
-    settings = {"SOURCE_DATE_EPOCH": "315532800", "PYTHONHASHSEED": "0", "PYTHONNODEBUGRANGES": "1"}
-    environment = os.environ | settings | {"PYTHONPATH": str(_PACKAGE.parent)}
-    command = [sys.executable, "-OO", *arguments]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    if done.returncode:
-        raise RollerError(f"Compiling for the browser failed. Mend the cause and build again: {done.stderr[-600:]}")
-    return done.stdout

@@ -1,16 +1,7 @@
-"""Small modules that take the place of ones which Pyodide imports as it starts but the calculators never use.
+"""Small modules that take the place of ones which Pyodide imports as it starts, but the calculators never use.
 
-The worker makes plain calls, installs no packages and reads no source code. Without these, an event loop, a package
-installer and a source formatter would bring in half of the library. They fit the pinned Pyodide, and the browser tests
-run against them.
-"""
-
-_EVALUATE = """
-def eval_code(source, globals=None, **_):
-    statements, _, last = source.replace("; ", "\\n").rpartition("\\n")
-    globals = {} if globals is None else globals
-    exec(statements, globals)
-    return eval(last, globals)
+Pyodide has no option to leave these out. Each stays only while `benchmarks/patches.py` shows that it saves 3% of a
+visit. A test holds each to the module that it stands for, and the browser tests run on them.
 """
 
 _TRACEBACK = """
@@ -39,46 +30,15 @@ DSO_DIR = UserString("/usr/lib")
 def init_loaded_packages(): pass
 """
 
-# All that `inspect` takes from the disassembler to read a signature.
-_CODE_FLAGS = """
-_NAMES = "OPTIMIZED NEWLOCALS VARARGS VARKEYWORDS NESTED GENERATOR NOFREE COROUTINE ITERABLE_COROUTINE ASYNC_GENERATOR"
-COMPILER_FLAG_NAMES = {1 << bit: name for bit, name in enumerate(_NAMES.split())}
-Positions = tuple
-"""
-
-# Start-up makes no garbage worth looking for, and the worker turns collection back on. A zip's importer would load
-# each module twice, once only to learn its file's name, and open the zip anew each time. Ours are not compressed.
-_TUNING = """
-import functools, gc, zipimport
-
-gc.disable()
-zipimport._get_module_code = functools.lru_cache(1)(zipimport._get_module_code)
-
-@functools.cache
-def _whole(archive):
-    with open(archive, "rb") as file:
-        return file.read()
-
-def _get_data(archive, entry):
-    zipped, size, header = _whole(archive), entry[2], entry[4]
-    start = header + 30 + int.from_bytes(zipped[header + 26 : header + 28], "little")  # past the file's name
-    return zipped[start : start + size]
-
-zipimport._get_data = _get_data
-"""
-
 _SOURCES = {
-    "_pyodide/_base.py": _EVALUATE,  # runs plain statements that end in an expression
-    "_pyodide/docstring.py": "def get_cmeth_docstring(function): return ''",
-    "pyodide/__init__.py": "",
-    "pyodide/code.py": "from _pyodide._base import eval_code",
-    "pyodide/_package_loader.py": _PACKAGE_LOADER,
-    "ast.py": "from _ast import *\nclass NodeTransformer: pass\nNodeVisitor = NodeTransformer",
+    # The worker makes only plain calls. An event loop would bring in sockets, processes, threads and logging.
     "asyncio.py": "",
-    "dis.py": _CODE_FLAGS,
-    "token.py": "",
-    "tokenize.py": "",
+    "pyodide/__init__.py": "",  # the real one starts that loop
+    # No package is ever installed. The installer would bring in every archive format.
+    "pyodide/_package_loader.py": _PACKAGE_LOADER,
+    # The real one brings in colour themes, to quote source lines that are not shipped.
     "traceback.py": _TRACEBACK,
-    "sitecustomize.py": _TUNING,
+    # Python's own hook, which stands for nothing. Start-up makes little garbage, and `browser/start.py` ends this.
+    "sitecustomize.py": "import gc; gc.disable()",
 }
 STAND_INS = {path: source.encode() for path, source in _SOURCES.items()}

@@ -27,5 +27,7 @@ interface Runtime {
 /** The part of Pyodide that the worker uses. */
 interface Pyodide {
   FS: { writeFile(path: string, content: Uint8Array): void };
-  runPython(code: string): unknown;
+  pyimport(name: "sys"): { path: { insert(at: number, path: string): void } };
+  pyimport(name: "roller"): { __path__: { append(path: string): void } };
+  pyimport(name: "roller.browser.start"): { start(games: string): (request: string) => string };
 }

@@ -3,11 +3,6 @@
 const { fetch: network } = self;
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; starting Python is the rest
 const PROGRESS_STEP = 0.01;
-const START = `import gc, functools, made_code, roller.browser.calculators
-from roller.declared.games import games_from_json
-gc.freeze()
-gc.enable()
-lambda games: functools.partial(roller.browser.handle, games=games_from_json(games))`;
 
 /** @typedef {{response: Promise<Response>, complete: Promise<void>}} Arrival */
 
@@ -36,6 +31,11 @@ async function boot({ root, runtime, afresh = false }) {
   if (typeof WebAssembly !== "object") {
     throw new Trouble("This browser has WebAssembly turned off, and the calculator needs it. Try another browser.");
   }
+  // On a retry, this script's own query gets the engine past the HTTP cache as well.
+  const imports = ["pyodide.mjs", "pyodide.asm.mjs"].map(
+    (name) => import(root + runtime.engine + name + location.search),
+  );
+  const scripts = Promise.all(imports).catch(() => undefined);
   const needed = [runtime.wasm, runtime.library, runtime.roller, runtime.games];
   const onBytes = progressTowards(needed.reduce((sum, { size }) => sum + size, 0));
   /**
@@ -52,31 +52,26 @@ async function boot({ root, runtime, afresh = false }) {
     });
   };
   const [wasm, library, roller, games] = await get(...needed);
+  const compiled = compile(wasm);
   const [pyodide, rollerZip] = await Promise.all([
-    loadEngine(root, runtime, compile(wasm), unpack(library)),
+    loadEngine(root + runtime.engine, runtime.lock, scripts, compiled, unpack(library)),
     unpack(roller),
+    compiled,
     wasm.complete,
     games.complete,
   ]);
 
-  /**
-   * @param {string} path
-   * @param {ArrayBuffer} zip
-   */
-  const install = (path, zip) => {
-    pyodide.FS.writeFile(path, new Uint8Array(zip));
-    pyodide.runPython(`import sys; sys.path.insert(0, "${path}")`);
-  };
-  install("/roller.zip", rollerZip);
-  const handlerFor = /** @type {(games: string) => (json: string) => string} */ (pyodide.runPython(START));
-  const handle = handlerFor(await (await games.response).text());
+  pyodide.FS.writeFile("/roller.zip", new Uint8Array(rollerZip));
+  pyodide.pyimport("sys").path.insert(0, "/roller.zip");
+  const handle = pyodide.pyimport("roller.browser.start").start(await (await games.response).text());
   let hasWorkbench = false;
   answer = async (op, json) => {
     if (op === "workbench" && !hasWorkbench) {
       try {
         const [workbench] = await get(runtime.workbench);
-        install("/workbench.zip", await unpack(workbench));
-        pyodide.runPython('import roller; roller.__path__.append("/workbench.zip/roller")');
+        pyodide.FS.writeFile("/workbench.zip", new Uint8Array(await unpack(workbench)));
+        pyodide.pyimport("sys").path.insert(0, "/workbench.zip");
+        pyodide.pyimport("roller").__path__.append("/workbench.zip/roller");
       } catch (error) {
         if (!(error instanceof Trouble)) throw error;
         return JSON.stringify({ errors: { block: `${error.message} Then type again.` } });
@@ -88,35 +83,35 @@ async function boot({ root, runtime, afresh = false }) {
 }
 
 /**
- * Pyodide fetches and compiles for itself, one thing after another, reports no progress, and hangs on a failure. So it
- * is handed work that is already under way, and that we watch.
- * @param {string} root
- * @param {Runtime} runtime
+ * Left to itself, Pyodide downloads with no progress to show, ignores the offline copy, and hangs for ever on a
+ * failure. So it is handed work that is already under way, and that we watch. It has an option for the library but none
+ * for its WebAssembly, so the two functions that it gets that with are ours until it has started.
+ * @param {string} indexURL
+ * @param {object} lockFileContents
+ * @param {Promise<any[] | undefined>} scripts
  * @param {Promise<WebAssembly.Module>} compiled
  * @param {Promise<ArrayBuffer>} library
  * @returns {Promise<Pyodide>}
  */
-async function loadEngine(root, runtime, compiled, library) {
-  const indexURL = root + runtime.engine;
-  // On a retry, this script's own query gets the engine past the HTTP cache as well.
-  const modules = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => import(indexURL + name + location.search));
-  const imported = Promise.all(modules).catch(() => {
-    throw new Trouble("The calculator could not be downloaded. Check your connection.");
-  });
-  const [[{ loadPyodide }, engine], module, zip] = await Promise.all([imported, compiled, library]);
-  self.fetch = async (url) => new Response(String(url).endsWith(".wasm") ? null : zip);
+async function loadEngine(indexURL, lockFileContents, scripts, compiled, library) {
+  const [imported, zip] = await Promise.all([scripts, library]);
+  if (!imported) throw new Trouble("The calculator could not be downloaded. Check your connection.");
+  const [{ loadPyodide }, { default: createPyodideModule }] = imported;
+  const stdLibURL = URL.createObjectURL(new Blob([zip]));
   const { instantiateStreaming } = WebAssembly;
+  self.fetch = async (url) => (String(url).endsWith(".wasm") ? new Response() : network(url));
   return new Promise((resolve, reject) => {
     WebAssembly.instantiateStreaming = async (_, imports) => {
+      const module = await compiled;
       const instance = WebAssembly.instantiate(module, imports);
       instance.catch(() => reject(cannotRun()));
       return { module, instance: await instance };
     };
-    const options = { indexURL, createPyodideModule: engine.default, lockFileContents: runtime.lock };
-    loadPyodide(options).then(resolve, reject);
+    loadPyodide({ indexURL, stdLibURL, lockFileContents, createPyodideModule }).then(resolve, reject);
   }).finally(() => {
     self.fetch = network;
     WebAssembly.instantiateStreaming = instantiateStreaming;
+    URL.revokeObjectURL(stdLibURL);
   });
 }
 

@@ -3,6 +3,8 @@ import gzip
 import io
 import subprocess
 import sys
+from importlib.util import find_spec
+from symtable import symtable
 from zipfile import ZipFile
 
 import pytest
@@ -10,6 +12,8 @@ import pytest
 from benchmarks.hosting import Host
 from roller.site.bundle import build_bundle
 from roller.site.runtime import archives, pyodide_files
+from roller.site.runtime.engine import engine_files
+from roller.site.runtime.stand_ins import STAND_INS
 from tests.helpers import refusal
 
 
@@ -64,32 +68,41 @@ def test_python_314_ships_bytecode_and_others_ship_source():
         assert all(path.endswith(suffix) for path in paths)
 
 
-COUNT_COMPILING = """import sys, made_code
-compiled = []
-sys.addaudithook(lambda event, about: event == "compile" and compiled.append(str(about[0])))
-import roller.browser.calculators, roller.browser.play_page
-print(sum("_tuple_new" in source or "__create_fn__" in source for source in compiled))"""
+def test_the_edit_to_pyodides_script_stops_the_build_if_its_target_has_gone(stock):
+    edited = engine_files(stock)
+    assert "updateGOT" in str(refusal(engine_files, edited))
 
 
-def test_a_precompiled_roller_compiles_no_class_as_it_is_imported(tmp_path):
-    bundle = build_bundle()
-    ZipFile(io.BytesIO(gzip.decompress(bundle.files[bundle.runtime["roller"]["path"]]))).extractall(tmp_path)
-    count = int(subprocess.check_output([sys.executable, "-c", COUNT_COMPILING], cwd=tmp_path))
-    assert (count == 0) == archives.can_compile()
+def names_defined_by(source):
+    return {each.get_name() for each in symtable(source, "module", "exec").get_symbols() if each.is_assigned()}
 
 
-def test_the_cache_keeps_an_archive_with_made_code_apart_from_one_without():
-    sources = {"a.py": b""}
-    assert archives.archive(sources) != archives.archive(sources, with_made_code=True)
+@pytest.mark.parametrize("path", sorted(STAND_INS.keys() - {"sitecustomize.py"}))
+def test_a_stand_in_offers_only_what_its_real_module_does(stock, path):
+    [real] = archives.library_sources(stock["python_stdlib.zip"], [archives.module_of(path)]).values()
+    assert names_defined_by(STAND_INS[path].decode()) <= names_defined_by(real.decode())
+
+
+FIRST_ODDS = """import sys
+from roller.browser.start import start
+assert "55.0%" in start("{}")('{"op": "odds", "mechanic": "elder-days.check", "inputs": {}}')
+print(*sys.modules)"""
+
+
+def test_a_built_in_calculator_waits_for_no_parser_planner_or_sheet():
+    imported = set(subprocess.check_output([sys.executable, "-c", FIRST_ODDS], text=True).split())
+    later = {"roller.dice.parser", "roller.dice.planning", "roller.declared.rule", "roller.play.board"}
+    assert all(map(find_spec, later))
+    assert not imported & later
 
 
 def test_a_cold_cache_gives_the_same_archive(tmp_path, monkeypatch):
-    warm = archives.archive(archives.roller_sources(), with_made_code=True)
+    warm = archives.archive(archives.roller_sources())
     monkeypatch.setenv("ROLLER_CACHE", str(tmp_path))
-    assert archives.archive(archives.roller_sources(), with_made_code=True) == warm
+    assert archives.archive(archives.roller_sources()) == warm
 
 
-BUILT_IN = "abc collections.abc importlib.machinery importlib.util itertools math os posixpath sys time unicodedata"
+BUILT_IN = "abc collections.abc gc importlib.machinery importlib.util itertools math os posixpath sys time unicodedata"
 
 
 def imports_of(source):
@@ -100,7 +113,7 @@ def imports_of(source):
 
 def test_every_module_that_the_browser_imports_is_shipped():
     sources = archives.roller_sources()
-    ours = {path.removesuffix(".py").removesuffix("/__init__").replace("/", ".") for path in sources}
+    ours = set(map(archives.module_of, sources))
     shipped = ours | archives.listed_modules("library") | set(BUILT_IN.split())
     missing = {(path, name) for path, source in sources.items() for name in imports_of(source) - shipped}
     on_the_workbench = {(path, name) for path, name in missing if name == "yaml" or name.startswith("roller.book.")}
