@@ -38,6 +38,7 @@ bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.edits
 	$(BIN)/python -m benchmarks.live_table
 	$(BIN)/python -m benchmarks.odds
+	$(BIN)/python -m benchmarks.patches
 	$(BIN)/python -m benchmarks.rebuild
 	$(BIN)/python -m benchmarks.size
 	$(BIN)/python -m benchmarks.startup

@@ -34,7 +34,7 @@ from roller.site.runtime.archives import archive, library_sources, listed_module
 from roller.site.runtime.pyodide_files import pyodide_files
 from roller.site.runtime.stand_ins import STAND_INS
 
-REPEATS = int(os.environ.get("REPEATS", "7"))
+REPEATS = int(os.environ.get("REPEATS", "9"))
 _BARE = "bare.html"
 _AS_BUILT = ("a", "b", "c")  # copies of the site with every patch, to compare with
 _GO = "([url, start]) => void setTimeout(() => location.assign(url), start - Date.now())"

@@ -1,7 +1,7 @@
 """Small modules that take the place of ones which Pyodide imports as it starts, but the calculators never use.
 
-Pyodide has no option to leave these out. Each stays only while `benchmarks/patches.py` shows that it saves 3% of a
-visit. A test holds each to the module that it stands for, and the browser tests run on them.
+Pyodide has no option to leave these out. `benchmarks/patches.py` measures what each saves. A test holds each to the
+module that it stands for, and the browser tests run on them.
 """
 
 _TRACEBACK = """
