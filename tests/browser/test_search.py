@@ -109,8 +109,13 @@ def test_a_link_shows_its_target_on_a_long_press_a_hover_or_the_keyboard(page):
 
     page.get_by_role("link", name="read the rules").hover()
     expect(preview).to_contain_text("You are an ordinary person")
-    assert preview.locator("roller-widget, roller-inline, [id]").count() == 0
     page.get_by_role("link", name="read the rules").focus()
     page.keyboard.press("Tab")
     expect(preview).to_contain_text("There is no armour")
     expect(preview).to_be_in_viewport(ratio=1)
+
+    with_calculator = page.get_by_role("link", name="read the rules")
+    with_calculator.evaluate("(link) => { link.hash = 'charm' }")
+    with_calculator.focus()
+    expect(preview).to_contain_text("Charm items")
+    assert preview.locator("roller-widget, roller-inline, [id]").count() == 0
