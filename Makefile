@@ -2,7 +2,7 @@
 PYTHON ?= $(shell python3.14 -c "" 2>/dev/null && echo python3.14 || echo python3)
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/python -m pip install --quiet --no-compile --disable-pip-version-check -c constraints.txt -e
+INSTALL := $(BIN)/python -m pip install --quiet $(PIP_ARGS) --disable-pip-version-check -c constraints.txt -e
 
 # MkDocs and Material are pinned, so their notices about later versions do not apply.
 export NO_MKDOCS_2_WARNING := 1
@@ -22,9 +22,9 @@ test: $(VENV)/.dev node_modules
 	$(BIN)/python -m tests.get_browser
 	$(BIN)/python -m pytest -n 2 $(ARGS)
 
-# What can differ under a Python that ships source: the quick tests, one whole build, and the library that is shipped.
+# What can differ under a Python that ships source: everything outside the browser, and the library that is shipped.
 test-source-build: $(VENV)/.dev
-	$(BIN)/python -m pytest -n 2 -m "not (browser or hypothesis or whole_rulebook) or both_builds" $(ARGS)
+	$(BIN)/python -m pytest -n 2 -m "not browser or both_builds" $(ARGS)
 
 lint: $(VENV)/.dev node_modules
 	$(BIN)/ruff check .

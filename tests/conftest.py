@@ -25,8 +25,6 @@ def pytest_runtest_makereport():
 def pytest_itemcollected(item):
     if item.path.parent.name == "browser":
         item.add_marker("browser")
-    if item.path.parent.name == "starter" or {"project", "released"}.intersection(item.fixturenames):
-        item.add_marker("whole_rulebook")
 
 
 @pytest.fixture

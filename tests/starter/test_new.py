@@ -45,7 +45,6 @@ def test_the_guides_examples_build_and_a_sixth_game_is_a_folder_of_python_and_on
     assert mine.count("<roller-widget") == len(samples) > 0
 
 
-@pytest.mark.both_builds
 def test_a_blank_rulebook_has_one_game_and_no_word_of_other_peoples(tmp_path):
     write_rulebook(tmp_path, blank=True)
     assert len([path for path in tmp_path.rglob("*") if path.is_file()]) <= 40

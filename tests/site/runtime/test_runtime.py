@@ -1,6 +1,7 @@
 import ast
 import gzip
 import io
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -80,7 +81,9 @@ def names_defined_by(source):
 @pytest.mark.parametrize("path", sorted(STAND_INS.keys() - {"sitecustomize.py"}))
 def test_a_stand_in_offers_only_what_its_real_module_does(stock, path):
     [real] = archives.library_sources(stock["python_stdlib.zip"], [archives.module_of(path)]).values()
-    assert names_defined_by(STAND_INS[path].decode()) <= names_defined_by(real.decode())
+    # The real one may be written for a newer Python than can be parsed here.
+    real_names = set(re.findall(r"^(?:def |class |(?=\w+ = ))(\w+)", real.decode(), re.MULTILINE))
+    assert names_defined_by(STAND_INS[path].decode()) <= real_names
 
 
 FIRST_ODDS = """import sys
