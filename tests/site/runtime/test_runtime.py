@@ -82,7 +82,7 @@ def names_defined_by(source):
 def test_a_stand_in_offers_only_what_its_real_module_does(stock, path):
     [real] = archives.library_sources(stock["python_stdlib.zip"], [archives.module_of(path)]).values()
     # The real one may be written for a newer Python than can be parsed here.
-    real_names = set(re.findall(r"^(?:def |class |(?=\w+ = ))(\w+)", real.decode(), re.MULTILINE))
+    real_names = set(re.findall(r"^ *(?:def |class |(?=\w+(?::.+)? = ))(\w+)", real.decode(), re.MULTILINE))
     assert names_defined_by(STAND_INS[path].decode()) <= real_names
 
 
