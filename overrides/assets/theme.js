@@ -18,7 +18,10 @@ let followedHit = "";
 function landOnHit() {
   if (followedHit === location.href) {
     scrollTo(0, 0);
-    document.getElementById(decodeURIComponent(location.hash.slice(1)))?.scrollIntoView();
+    const heading = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    // Material leaves room for the header only above the :target, which a slow phone may not have set yet.
+    heading?.style.setProperty("scroll-margin-top", "3.4rem");
+    heading?.scrollIntoView();
   }
   followedHit = "";
 }
