@@ -19,6 +19,7 @@ ORDERED = {
     "Reach/c/d.md": "Line\nbreak",
     "Reach/Combat.md": "# Turns\n\nGo.\n\n# Harm\n\n## Wounds",
     "Reach/.obsidian/app.json": "{}",
+    "glued/index.md": "# Glued\n\nAdd **4**d6 or `3`d8, then 2d4.\nd10 ends it.",
     "quiet/index.md": "---\ntap_dice: no\n---\n# Quiet\n\nTake 2d6, or `dice: d4`.",
 }
 
@@ -96,3 +97,9 @@ def test_an_obsidian_vault_keeps_its_line_breaks(built):
 
 def test_a_game_can_turn_plain_dice_off(built):
     assert re.findall(r' dice="([^"]*)"', built.article("quiet")) == ["d4"]
+
+
+def test_dice_whose_count_is_written_apart_get_no_button_for_one_die(built):
+    page = built.pages["glued/index.html"]
+    assert re.findall(r'aria-label="Roll ([^"]+)"', page) == ["2d4", "d10"]
+    assert "<strong>4</strong>d6 or <code>3</code>d8, then" in page

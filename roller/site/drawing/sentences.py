@@ -37,10 +37,15 @@ class SentenceDrawer:
     def draw(self, nodes: Sequence[PageNode], parent: Element, *, quiet: bool = False) -> None:
         """A `quiet` sentence, such as a heading or a link's words, gains no buttons."""
         open_tags = 0
-        for node in nodes:
+        for at, node in enumerate(nodes):
             is_quiet = quiet or open_tags > 0
             if node.kind == "text":
-                self._text(node.text, parent, quiet=is_quiet)
+                # In **4**d6, or after a figure, a button on d6 alone would roll too few dice.
+                follows_a_count = at and nodes[at - 1].kind not in ("softbreak", "hardbreak", "html_inline", "text")
+                sides = re.match(r"[dwt]\d\S*", node.text, re.IGNORECASE) if follows_a_count else None
+                if sides:
+                    self._text(sides[0], parent, quiet=True)
+                self._text(node.text[sides.end() if sides else 0 :], parent, quiet=is_quiet)
             elif node.kind == "softbreak" and not self.keeps_line_breaks:
                 self.canvas.text(parent, "\n")
             elif node.kind == "html_inline":
