@@ -24,8 +24,8 @@ import roller
 from benchmarks.hosting import PROJECT
 from benchmarks.icepool_contests import CONTESTS
 from benchmarks.icepool_games import PROGRAMS
-from roller.declared.rule import HouseRule
-from roller.declared.yaml_tree import read_block
+from roller.declared.rule.house_rule import HouseRule
+from roller.declared.yaml.reader import read_block
 from roller.games import built_in
 from roller.games.flesh_and_restraint.rules import SUCCESSES
 from roller.mechanics.inputs import Choice, Numeric
@@ -74,7 +74,7 @@ CASES: dict[str, tuple[str, dict[str, int], Callable[[], Fraction]]] = {
 
 
 def _import_the_lazy_modules(*more: str) -> None:
-    for module in ("dice.contests", "dice.parser", "dice.planning", "dice.states", *more):
+    for module in ("dice.contests.solver", "dice.notation.parser", "dice.odds.planner", "dice.odds.states", *more):
         import_module(f"roller.{module}")
 
 
@@ -100,7 +100,7 @@ def _largest_inputs(game: str) -> dict[str, Any]:
 
 def _time_rule(file: Path, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
     """Reading the file and parsing its steps are part of the time."""
-    _import_the_lazy_modules("book.targets", "declared.contest")
+    _import_the_lazy_modules("book.targets", "declared.rule.contest")
     start = process_time()
     odds = roller.odds(file, **inputs)
     answers = {**odds.outcomes, **odds.also, "mean": odds.mean}

@@ -29,10 +29,10 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.hosting import PROJECT, Host, chromium_options
 from benchmarks.startup import CLOCK, PAGE, Visit, visit
-from roller.site import templates
 from roller.site.runtime.archives import archive, library_sources, listed_modules
 from roller.site.runtime.pyodide_files import pyodide_files
 from roller.site.runtime.stand_ins import STAND_INS
+from roller.site.theme import templates
 
 REPEATS = int(os.environ.get("REPEATS", "9"))
 _BARE = "bare.html"

@@ -9,8 +9,8 @@ import roller
 from benchmarks.hosting import PROJECT
 from roller.book.book import Book
 from roller.book.vault import Vault
-from roller.declared.calculator import read_calculator
-from roller.declared.yaml_tree import read_block
+from roller.declared.rule.calculator import read_calculator
+from roller.declared.yaml.reader import read_block
 from roller.games import built_in
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop

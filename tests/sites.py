@@ -9,8 +9,8 @@ from mkdocs.commands.build import build as build_with_mkdocs
 from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
+from roller.site.config.settings import Settings
 from roller.site.page import PageContext
-from roller.site.settings import Settings
 from tests.helpers import GAMES, book_of
 
 URL = "https://group.example/repo/"

@@ -16,4 +16,4 @@ print(roller.browser.handle('{"op": "roll", "mechanic": "dread.check", "inputs":
 print(*sys.modules)"""
     reply, modules = python_in(PROJECT, "-c", script).splitlines()
     assert "outcome" in json.loads(reply)
-    assert not {"roller.play.board", "roller.play.character", "roller.declared.rule"} & set(modules.split())
+    assert not {"roller.play.board", "roller.play.character", "roller.declared.rule.house_rule"} & set(modules.split())

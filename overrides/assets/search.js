@@ -12,7 +12,7 @@
    * @typedef {{at: number, length: number, fit: number, term: Term}} Match
    */
   const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
-  const SYNONYMS_LEAD = "Also: "; // written by roller/site/search.py
+  const SYNONYMS_LEAD = "Also: "; // written by roller/site/theme/search.py
   const SYNONYMS = new RegExp(`<p>${SYNONYMS_LEAD}.*?</p>`, "g");
   const WORD = /&#?\w+;|([\p{L}\p{M}\p{N}]+)/gu;
   const FILLER = /^(an?|the|and|or|how|what|when|where|do|does|i|my|is|are|can|to|of|in|for|s|work|works)$/;

@@ -10,8 +10,8 @@ from typing import Any, Literal
 
 from roller.book.diagnostics import MistakeError, mistakes_in
 from roller.book.tree import PageNode
-from roller.declared.located import setting_in
-from roller.declared.yaml_tree import read_block
+from roller.declared.yaml.nodes import setting_in
+from roller.declared.yaml.reader import read_block
 from roller.errors import RollerError, quoted
 
 Kind = Literal["rule", "sheet", "calculator", "part"]

@@ -10,8 +10,8 @@ from roller.book.games import GameFolder, GameSource
 from roller.book.index import Index
 from roller.book.page import Page
 from roller.book.vault import HOUSE_RULES, Vault
-from roller.declared.calculator import Calculator
 from roller.declared.names import Namesakes, slug
+from roller.declared.rule.calculator import Calculator
 from roller.games import built_in
 from roller.play.catalogue import Catalogue, GameListing
 

@@ -12,10 +12,10 @@ from roller.book.stat_block import ABILITIES
 from roller.book.tables.cells import read_ranges
 from roller.book.tables.grid import Grid
 from roller.book.tree import PageNode
-from roller.declared.located import mistake
 from roller.declared.sentence import every_span, plain_text, read_sentence
 from roller.declared.sheet.book import SheetBook
-from roller.declared.table import Destination, RollableTable, link_key, links_in
+from roller.declared.table.rollable import Destination, RollableTable, link_key, links_in
+from roller.declared.yaml.nodes import mistake
 from roller.errors import RollerError, quoted
 from roller.play.character import BookEntry
 

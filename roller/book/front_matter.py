@@ -4,8 +4,8 @@ import re
 from textwrap import dedent
 from typing import Any
 
-from roller.declared.located import Text
-from roller.declared.yaml_tree import MAX_CHARACTERS, read_yaml
+from roller.declared.yaml.nodes import Text
+from roller.declared.yaml.reader import MAX_CHARACTERS, read_yaml
 from roller.errors import RollerError
 
 _LONGEST_TEXT = 500

@@ -11,11 +11,11 @@ from roller.book.diagnostics import MistakeError
 from roller.book.for_sheets import IndexedBook
 from roller.book.index import Index
 from roller.book.page import Page, words_of
-from roller.declared.calculator import Calculator, read_calculator
 from roller.declared.games import WrittenGame, WrittenRules, game_of, sheet_of
-from roller.declared.indentation import check_indentation
 from roller.declared.names import Namesakes
-from roller.declared.rule import rule_name
+from roller.declared.rule.calculator import Calculator, read_calculator
+from roller.declared.rule.house_rule import rule_name
+from roller.declared.yaml.indentation import check_indentation
 from roller.games import built_in
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic

@@ -13,7 +13,7 @@ from roller.book.tree import PageNode
 from roller.book.vault import Vault
 from roller.declared.names import rule_anchor
 from roller.declared.sentence import WIKI_LINK, Span, inline_dice, wiki_words
-from roller.declared.table import Destination, RollableTable
+from roller.declared.table.rollable import Destination, RollableTable
 
 PICTURE = re.compile(r"\.(png|jpe?g|gif|svg|webp|avif|bmp)$", re.IGNORECASE)
 _ELSEWHERE = re.compile(r"[a-z][a-z0-9+.-]*:(?! )|//", re.IGNORECASE)

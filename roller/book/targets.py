@@ -10,7 +10,7 @@ from roller.book.games import GameSource
 from roller.book.page import PAGE_ENDINGS, Audience
 from roller.book.vault import Vault
 from roller.declared.names import slug
-from roller.declared.rule import rule_name
+from roller.declared.rule.house_rule import rule_name
 from roller.errors import RollerError, unknown
 from roller.games import built_in
 from roller.mechanics.mechanic import Mechanic

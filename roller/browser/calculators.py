@@ -19,7 +19,7 @@ from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.records import challenge_text, log_entry
-from roller.views.faces_hint import faces_hint
+from roller.views.calculators.faces_hint import faces_hint
 from roller.views.markup import h, join
 from roller.views.odds import odds_detail_html, odds_html
 from roller.views.roll import dice_html, roll_html
@@ -117,7 +117,7 @@ def rehearse(request: OddsRequest, site: Site) -> CalculatorReply:
 
 
 def sweep(request: Subject, site: Site) -> CalculatorReply:
-    from roller.views.planning import WANTED, sweep_html
+    from roller.views.calculators.what_if import WANTED, sweep_html
 
     plan = request["inputs"]
     wanted = read_fields({"plan-wanted": WANTED}, plan)["plan-wanted"]
@@ -126,14 +126,14 @@ def sweep(request: Subject, site: Site) -> CalculatorReply:
 
 
 def cost(request: Subject, site: Site) -> CalculatorReply:
-    from roller.views.planning import cost_html
+    from roller.views.calculators.what_if import cost_html
 
     with phone_budget():
         return {"html": cost_html(*_subject(request, site), site.rulings)}
 
 
 def _before_and_after(request: OddsRequest, site: Site) -> CalculatorReply:
-    from roller.views.before_after import BeforeAndAfter
+    from roller.views.calculators.before_after import BeforeAndAfter
 
     before, after = (_subject(side, site)[0] for side in json.loads(request["sides"]))
     pair = BeforeAndAfter(before, after, site.rulings)
@@ -144,7 +144,7 @@ def _before_and_after(request: OddsRequest, site: Site) -> CalculatorReply:
 def _subject(request: Subject, site: Site) -> tuple[Mechanic, Values]:
     mechanic: Mechanic
     if "rule" in request:
-        from roller.declared.rule import rule_from_json
+        from roller.declared.rule.house_rule import rule_from_json
 
         rule, game = request["rule"], request.get("mechanic", "").partition(".")[0]
         text = rule if isinstance(rule, str) else json.dumps(rule)

@@ -6,8 +6,8 @@ from roller.browser.requests import FieldsError, Operations, Site, phone_budget,
 from roller.dice.budget import spend
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
-from roller.views.explorer import SLOTS, VIEW, Charted, csv_lines, overlay_html
-from roller.views.faces_hint import faces_hint
+from roller.views.calculators.dice_page import SLOTS, VIEW, Charted, csv_lines, overlay_html
+from roller.views.calculators.faces_hint import faces_hint
 
 _COST_PER_TOTAL = 8  # sorting, summing and charting, in the budget's units
 

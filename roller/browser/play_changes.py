@@ -12,7 +12,7 @@ from roller.play.moves import Played, play_move, roll_character, tapped
 from roller.play.opening import open_board
 from roller.play.state import Changed, PlayState
 from roller.views.markup import h
-from roller.views.turn import change_html, offers_html, targets_html, turn_html
+from roller.views.sheets.move_result import change_html, offers_html, targets_html, turn_html
 from roller.views.wording import verdict_text
 
 

@@ -13,8 +13,8 @@ from roller.play.scene import OFF_SCREEN
 from roller.play.state import Changed, PlayState, in_scene
 from roller.play.turn_order import TurnOrder
 from roller.views.form import as_typed
-from roller.views.play import nobody_parts, offer_html, sheet_parts, strays_html
-from roller.views.turn import offers_html
+from roller.views.sheets.move_result import offers_html
+from roller.views.sheets.play_page import nobody_parts, offer_html, sheet_parts, strays_html
 
 
 class Guest(TypedDict):
@@ -103,7 +103,7 @@ def sheet(request: DrawRequest, site: Site) -> DrawReply:
 
 
 def screen(request: DrawRequest, site: Site) -> DrawReply:
-    from roller.views.screen import gm_settings, screen_parts  # only the GM pays for this import
+    from roller.views.sheets.gm_screen import gm_settings, screen_parts  # only the GM pays for this import
 
     design, records, guests = site.games.sheet(request["game"]), _of_the_game(request), request.get("guests", [])
     state = PlayState(design, None, request.get("scene"), records)

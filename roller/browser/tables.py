@@ -10,15 +10,15 @@ from typing import NotRequired
 
 from roller.browser.requests import Operations, RollReply, RollUnderWay, Site, at_table, read_fields
 from roller.declared.sentence import InlineDice, Span, text_of_spans
-from roller.declared.table import Destination, Drawn, RollableTable, follow_dice, link_key
+from roller.declared.table.rollable import Destination, Drawn, RollableTable, follow_dice, link_key
 from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.mechanics.numbers import counted
 from roller.mechanics.tabletop import Tabletop
 from roller.play.records import log_entry
-from roller.views.drawn import APART, APART_FIELD, DECK, DECK_FIELD, drawn_html
 from roller.views.markup import h
 from roller.views.sentence import spans_html
+from roller.views.tables.result import APART, APART_FIELD, DECK, DECK_FIELD, drawn_html
 
 _KEPT_IN_THE_LOG = ("op", "table", "inputs", "inline", "times", "column")
 

@@ -25,7 +25,9 @@ class PreviewRequest(TypedDict):
 
 
 def workbench(request: WorkbenchRequest, site: Site) -> WorkbenchReply:
-    from roller.views.trial import try_text  # it needs the book and its libraries, which the worker fetches now
+    from roller.views.workbench.preview import (
+        try_text,  # it needs the book and its libraries, which the worker fetches now
+    )
 
     html, path, file = try_text(request["text"], site.games, site.rulings, phone_budget)
     return {"html": html, "path": path, "file": file}

@@ -6,7 +6,7 @@ from typing import Any
 
 from roller.declared.games import WrittenRules
 from roller.declared.names import slug
-from roller.declared.rule import HouseRule
+from roller.declared.rule.house_rule import HouseRule
 from roller.declared.sheet import read_sheet
 from roller.declared.sheet.book import SheetBook
 from roller.errors import unknown

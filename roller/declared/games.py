@@ -15,7 +15,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.play.catalogue import Catalogue, GameListing
 
 if TYPE_CHECKING:  # a page with no sheet need not wait for these imports
-    from roller.declared.rule import HouseRule
+    from roller.declared.rule.house_rule import HouseRule
     from roller.declared.sheet.book import SheetBook, SheetTables
     from roller.play.board import Sheet
 
@@ -65,7 +65,7 @@ class WrittenRules:
         raise unknown("rule", name, self.written)
 
     def _build(self, name: str) -> "HouseRule":
-        from roller.declared.rule import HouseRule  # a built-in game's page need not wait for this import
+        from roller.declared.rule.house_rule import HouseRule  # a built-in game's page need not wait for this import
 
         with self.located(name):
             rule = HouseRule(self.written[name], find_rule=self.find)

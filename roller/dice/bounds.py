@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from types import MappingProxyType
 
-from roller.dice.pools import MAX_DICE, settle
-from roller.dice.syntax import (
+from roller.dice.notation.syntax import (
     ARITHMETIC,
     Chain,
     Invocation,
@@ -19,6 +18,7 @@ from roller.dice.syntax import (
     Read,
     is_condition,
 )
+from roller.dice.pools import MAX_DICE, settle
 from roller.errors import RollerError
 
 Bounds = tuple[int, int]

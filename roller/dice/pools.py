@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from roller.dice.syntax import Condition, Die, Modifier, Pool, PoolTemplate, Selection, numbered
+from roller.dice.notation.syntax import Condition, Die, Modifier, Pool, PoolTemplate, Selection, numbered
 from roller.errors import RollerError
 
 MAX_DICE = 1000

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from roller.dice.notation.syntax import Expression, Invocation, Name, is_pool, word_key
 from roller.dice.pools import at_line
 from roller.dice.readings import RollEvent
-from roller.dice.syntax import Expression, Invocation, Name, is_pool, word_key
 
 if TYPE_CHECKING:  # a page need not wait for the planner until it wants the odds of steps or notation
-    from roller.dice.joint import Joint
-    from roller.dice.planning import Planner, Value
+    from roller.dice.odds.joint import Joint
+    from roller.dice.odds.planner import Planner, Value
 
 PASSED = "passed?"
 """Names the result of a step's `comparison`, while the step's own name stands for its total. No host can write it."""
@@ -74,10 +74,10 @@ def results_odds(
 ) -> "Joint":
     """The exact odds of its results, given how the roll has gone so far. Call it inside a `Budget`."""
     if program.contest:
-        from roller.dice.contests import contest_odds  # a page with no contest need not wait for this import
+        from roller.dice.contests.solver import contest_odds  # a page with no contest need not wait for this import
 
         return contest_odds(program, names, any_answer)[0]
-    from roller.dice.states import follow
+    from roller.dice.odds.states import follow
 
     planner, results = planned(program, names, past, any_answer=any_answer)
     return follow(planner.plan(results), results)
@@ -87,7 +87,7 @@ def planned(
     program: Program, names: Mapping[str, "Value"], past: Sequence[RollEvent] = (), *, any_answer: bool = False
 ) -> tuple["Planner", list["Value"]]:
     """Its planner, and what stands for each result. Call it inside a `Budget`."""
-    from roller.dice.planning import Planner
+    from roller.dice.odds.planner import Planner
 
     planner = Planner(names, past, any_answer)
     for name, expression, *_ in program.steps:

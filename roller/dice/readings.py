@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from roller.dice.syntax import COMPARISONS, Pool
+from roller.dice.notation.syntax import COMPARISONS, Pool
 from roller.errors import RollerError
 
 LISTINGS = ("top", "bottom")

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from roller.dice.notation.syntax import Expression, Name, walk
 from roller.dice.program import ROUNDS, Contest, Program
-from roller.dice.syntax import Expression, Name, walk
 from roller.mechanics.dice_source import Names
 from roller.mechanics.faces import TooLongError
 from roller.mechanics.numbers import show
@@ -35,7 +35,7 @@ def play_contest(table: Any, program: Program, contest: Contest, names: Names) -
     try:
         last = table.play_rounds(play_round, first, lambda state: bool(state[-2]), tell)
     except TooLongError:
-        from roller.dice.contests import growth_error  # only a mistake pays for the solver's import
+        from roller.dice.contests.solver import growth_error  # only a mistake pays for the solver's import
 
         numbers = [*first, *(n for _, n in names), *(n for each in whole_round.results for n in walk(each.whole))]
         horizon = 2 * max(abs(number) for number in numbers if isinstance(number, int)) + 30

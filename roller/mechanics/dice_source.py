@@ -97,6 +97,6 @@ class Dice(ABC):
 
 @lru_cache(maxsize=64)  # odds run a rule again for every branch
 def _notation(text: str, label: str, names: tuple[str, ...], pools: tuple[str, ...] = ()) -> Program:
-    from roller.dice.parser import parse  # a page with no notation need not wait for this import
+    from roller.dice.notation.parser import parse  # a page with no notation need not wait for this import
 
     return notation_program(parse(text, names), label, pools)

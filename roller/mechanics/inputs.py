@@ -7,7 +7,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from numbers import Rational
 from typing import Any
 
-from roller.dice.syntax import DASHES
+from roller.dice.notation.syntax import DASHES
 from roller.errors import RollerError, either, quoted, unknown
 from roller.mechanics.numbers import Number, from_halves, show
 
@@ -148,7 +148,7 @@ class Choice(Input):
 
 class Notation(Input):
     def parse(self, raw: object) -> str:
-        from roller.dice.parser import parse  # a page with no notation need not wait for this import
+        from roller.dice.notation.parser import parse  # a page with no notation need not wait for this import
 
         if not isinstance(raw, str) and read_number(raw) is None:
             raise self._refusal(raw)

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.distributions import distribution, is_plain
-from roller.dice.syntax import is_random
+from roller.dice.notation.syntax import is_random
+from roller.dice.odds.distributions import distribution, is_plain
 from roller.errors import RollerError, unknown
 from roller.mechanics.dice_source import Result
 from roller.mechanics.faces import Faces
@@ -125,7 +125,7 @@ class NotationMechanic(Mechanic):
     """Plain dice notation, in the shape of a mechanic that has no inputs."""
 
     def __init__(self, text: str) -> None:
-        from roller.dice.parser import parse  # a page with no notation need not wait for this import
+        from roller.dice.notation.parser import parse  # a page with no notation need not wait for this import
 
         if not text.strip():
             raise RollerError("This is empty. Enter dice, such as 2d6 + 1.", position=1)

@@ -6,13 +6,13 @@ from math import sqrt
 from operator import mul
 from typing import TYPE_CHECKING, Any
 
-from roller.dice.weights import tally
+from roller.dice.odds.weights import tally
 from roller.mechanics.numbers import Number
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from roller.dice.contests import Course
+    from roller.dice.contests.solver import Course
 
 
 class Odds:

@@ -5,15 +5,15 @@ from math import lcm
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from roller.dice.budget import product_cost, remembered, spend
-from roller.dice.distributions import operate
+from roller.dice.odds.distributions import operate
+from roller.dice.odds.weights import Distribution, power, reduced, tally
 from roller.dice.program import Program, results_odds
 from roller.dice.readings import RollEvent
-from roller.dice.weights import Distribution, power, reduced, tally
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.numbers import Number, from_halves
 
 if TYPE_CHECKING:
-    from roller.dice.contests import Course
+    from roller.dice.contests.solver import Course
 
 
 class Branches(NamedTuple):
@@ -127,7 +127,7 @@ def _margins(*hands: Hand) -> Branches:
 def _results(program: Program, names: Names, events: tuple[RollEvent, ...]) -> Branches:
     course = None
     if program.contest:
-        from roller.dice.contests import contest_odds  # a page with no contest need not wait for this import
+        from roller.dice.contests.solver import contest_odds  # a page with no contest need not wait for this import
 
         (weights, ways), course = contest_odds(program, dict(names))
     else:
@@ -140,8 +140,8 @@ def _certain(answer: object) -> Branches:
 
 
 def _endings(play_round: Callable[[Dice, T], T], start: T, is_over: Callable[[T], bool]) -> Branches:
-    from roller.dice.contests import Course  # a page with no contest need not wait for these imports
-    from roller.dice.state_graph import StateGraph
+    from roller.dice.contests.solver import Course  # a page with no contest need not wait for these imports
+    from roller.dice.contests.state_graph import StateGraph
 
     graph = StateGraph(({start: 1}, 1), [lambda states: (explore(play_round, each)[:2] for each in states)], is_over)
     weights, ways = graph.endings()

@@ -5,11 +5,11 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.evaluating import Evaluator
+from roller.dice.notation.syntax import COMPARISONS, Ask, Invocation, Node, is_random, numbered, word_key
 from roller.dice.pools import at_line
 from roller.dice.program import MAX_ROUNDS, PASSED, Definition, Program, planned
-from roller.dice.rolling import Thrown
-from roller.dice.syntax import COMPARISONS, Ask, Invocation, Node, is_random, numbered, word_key
+from roller.dice.rolling.evaluator import Evaluator
+from roller.dice.rolling.pool_roll import Thrown
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.faces import Faces, TooLongError
 from roller.mechanics.numbers import Number, from_halves, show

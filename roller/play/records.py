@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
-from roller.dice.rolling import Thrown
+from roller.dice.rolling.pool_roll import Thrown
 from roller.mechanics.inputs import Input, Values
 
 VERSION = 2

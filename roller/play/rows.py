@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from typing import Any
 
-from roller.dice.syntax import DASHES
+from roller.dice.notation.syntax import DASHES
 from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Input, Numeric, Words, read_number
 from roller.mechanics.mechanic import NotationMechanic

@@ -5,13 +5,13 @@ from pathlib import Path
 from markdown import Markdown
 
 from roller.errors import RollerError
-from roller.site.config_file import ConfigFile
+from roller.site.config.config_file import ConfigFile
 from roller.site.extension import RollerExtension
-from roller.site.parts import block_content
+from roller.site.parts.blocks import block_content
 from roller.site.plugin.loading import load_as_mkdocs_does
 from roller.site.publication import Publication
 from roller.site.reporting import annotate
-from roller.site.theme_settings import theme_settings
+from roller.site.theme.page_settings import theme_settings
 
 
 def check_project(path: Path, *, notes: bool = False) -> list[str]:

@@ -22,11 +22,11 @@ from roller.book.book import Book
 from roller.book.page import Audience, Page
 from roller.book.vault import Vault
 from roller.games import built_in
+from roller.site.config.settings import Settings
 from roller.site.drawing.blocks import BlockDrawer
 from roller.site.drawing.canvas import MARKER, Canvas
 from roller.site.drawing.dice import code_span_html
 from roller.site.page import PageContext
-from roller.site.settings import Settings
 
 _CODE_SPAN = r"(?<![\\`])(`+)(?!`)(.+?)(?<!`)\1(?!`)"
 _MARGIN = re.compile(r"(?:[ >]|(?:[-*+:]|\d+[.)]) )*")

@@ -9,8 +9,8 @@ from roller.book.diagnostics import Cause, Note
 from roller.book.games import GameFolder
 from roller.book.page import Page
 from roller.declared.names import Namesakes
+from roller.site.config.settings import Settings
 from roller.site.glossary import Glossary
-from roller.site.settings import Settings
 
 
 @dataclass

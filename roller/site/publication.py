@@ -17,13 +17,13 @@ from roller.mechanics.numbers import counted
 from roller.play.catalogue import Catalogue, GameListing
 from roller.site import navigation, printing
 from roller.site.attachments import published_attachments
-from roller.site.config_file import ConfigFile
+from roller.site.config.config_file import ConfigFile
+from roller.site.config.settings import read_settings
 from roller.site.glossary import Glossary, read_glossary
 from roller.site.navigation import Nav
 from roller.site.page import PageContext
-from roller.site.play_parts import SCREEN_OPENING, SCREEN_PAGE
+from roller.site.parts.play import SCREEN_OPENING, SCREEN_PAGE
 from roller.site.reporting import Reporter
-from roller.site.settings import read_settings
 
 _MOST_PAGES_IN_FULL = 80
 

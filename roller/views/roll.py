@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from roller.declared.sentence import plain_text
-from roller.dice.rolling import Thrown
+from roller.dice.rolling.pool_roll import Thrown
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.steps import Step, describe_die

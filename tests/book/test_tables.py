@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import roller
-from roller.declared.table import DEEPEST, MOST_TABLES
+from roller.declared.table.rollable import DEEPEST, MOST_TABLES
 from tests.helpers import book_of, cases, refusal
 
 

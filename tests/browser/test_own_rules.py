@@ -6,8 +6,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from roller.declared.rule import HouseRule
-from roller.views.calculator import calculator_html
+from roller.declared.rule.house_rule import HouseRule
+from roller.views.calculators.calculator import calculator_html
 from roller.views.markup import h
 from tests.browser.calculating import answered, fill, result_of
 from tests.helpers import cases, rule

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from roller.views.calculator import calculator_html
+from roller.views.calculators.calculator import calculator_html
 from tests.browser.calculating import answered, fill, result_of
 from tests.helpers import GAMES
 

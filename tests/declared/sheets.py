@@ -4,7 +4,7 @@ import json
 
 from roller.declared.games import WrittenRules, game_of
 from roller.declared.sheet import read_sheet
-from roller.declared.yaml_tree import read_block
+from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Board, Turn

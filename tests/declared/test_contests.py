@@ -8,10 +8,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import roller
-from roller.declared.rule import HouseRule
-from roller.declared.yaml_tree import read_block
+from roller.declared.rule.house_rule import HouseRule
+from roller.declared.yaml.reader import read_block
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.state_graph import NeverEndsError, StateGraph
+from roller.dice.contests.state_graph import NeverEndsError, StateGraph
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop, UnansweredError
 from roller.views.odds import odds_html

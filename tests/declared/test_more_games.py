@@ -8,8 +8,8 @@ from pathlib import Path
 import icepool
 import pytest
 
-from roller.declared.reach import check_reach
-from roller.declared.rule import HouseRule, rule_name
+from roller.declared.rule.house_rule import HouseRule, rule_name
+from roller.declared.rule.range_check import check_reach
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from tests.helpers import chances_of, page_of

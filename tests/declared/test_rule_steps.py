@@ -4,9 +4,9 @@ from fractions import Fraction
 
 import pytest
 
-from roller.declared.reach import check_reach
-from roller.declared.rule import HouseRule, rule_name
-from roller.declared.yaml_tree import read_block
+from roller.declared.rule.house_rule import HouseRule, rule_name
+from roller.declared.rule.range_check import check_reach
+from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop, UnansweredError
 from tests.helpers import GAMES, assert_matches_brute_force, refusal

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from roller import RollerError
-from roller.declared.ranges import read_range
-from roller.declared.rule import HouseRule
+from roller.declared.rule.house_rule import HouseRule
+from roller.declared.rule.ranges import read_range
 from tests.helpers import assert_matches_brute_force, calculator, cases, refusal, rule
 
 MOVE = """\

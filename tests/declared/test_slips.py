@@ -2,7 +2,7 @@
 
 import pytest
 
-from roller.declared.yaml_tree import read_block
+from roller.declared.yaml.reader import read_block
 from tests.helpers import page_of, refusal
 
 

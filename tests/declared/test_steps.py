@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roller.declared.rule import MAX_STEPS, HouseRule, rule_from_json
-from roller.declared.yaml_tree import read_block
+from roller.declared.rule.house_rule import MAX_STEPS, HouseRule, rule_from_json
+from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces, NeedsDiceError
 from roller.mechanics.tabletop import Tabletop, UnansweredError
 from tests.helpers import assert_matches_brute_force, brute_force, calculator, chances_of, refusal, rule
@@ -262,7 +262,7 @@ def test_what_is_allowed_but_likely_a_slip_gets_a_note(block, advice):
 def test_an_unchanged_rule_is_checked_once_and_keeps_its_notes(monkeypatch):
     block = "roll: d7\noutcomes: {roll > 7: Rare, otherwise: Usual}"
     notes = rule(block).notes
-    monkeypatch.delattr("roller.declared.reach._try_out")
+    monkeypatch.delattr("roller.declared.rule.range_check._try_out")
     assert rule(block).notes == notes != []
 
 

@@ -10,8 +10,8 @@ from roller.book.targets import read_games
 from roller.browser import handle
 from roller.declared.names import slug
 from roller.dice.budget import Budget
-from roller.site.starting_points import GUIDE, starting_points
-from roller.views.trial import try_text
+from roller.site.parts.starting_points import GUIDE, starting_points
+from roller.views.workbench.preview import try_text
 from tests.helpers import GAMES, refusal
 from tests.sites import context, tiny, try_build
 

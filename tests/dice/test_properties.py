@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 import roller
 from roller.dice.bounds import ENDLESS, bounds
 from roller.dice.budget import Budget
-from roller.dice.parser import parse
-from roller.dice.syntax import FUNCTIONS
-from roller.dice.weights import combine, convolve, power
+from roller.dice.notation.parser import parse
+from roller.dice.notation.syntax import FUNCTIONS
+from roller.dice.odds.weights import combine, convolve, power
 from roller.mechanics.mechanic import NotationMechanic
 from tests.helpers import assert_matches_brute_force
 

@@ -9,7 +9,7 @@ from itertools import product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from roller.declared.rule import HouseRule
+from roller.declared.rule.house_rule import HouseRule
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 

@@ -11,8 +11,9 @@ from benchmarks.hosting import PROJECT
 from roller.book.games import GameFolder
 from roller.errors import RollerError
 from roller.games import built_in
-from roller.site import look, shelf
-from roller.site.figures import figure_html
+from roller.site.parts import games as shelf
+from roller.site.parts.figures import figure_html
+from roller.site.theme import look
 from tests.sites import SETTINGS, build, context, tiny
 
 RELEASED = json.loads((Path(__file__).parent.parent / "cases/released-anchors.json").read_text())

@@ -9,7 +9,7 @@ import pytest
 
 import roller
 from roller.browser import handle
-from roller.views.trial import try_text
+from roller.views.workbench.preview import try_text
 from tests.helpers import GAMES, book_of, refusal
 from tests.sites import SETTINGS, build, tiny
 

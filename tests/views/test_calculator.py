@@ -6,9 +6,9 @@ import roller
 from roller.browser import handle
 from roller.mechanics.faces import NeedsDiceError
 from roller.mechanics.mechanic import NotationMechanic
-from roller.views.calculator import main_inputs
-from roller.views.faces_hint import faces_hint
-from roller.views.planning import WANTED
+from roller.views.calculators.calculator import main_inputs
+from roller.views.calculators.faces_hint import faces_hint
+from roller.views.calculators.what_if import WANTED
 from roller.views.roll import verdict_html
 from tests.helpers import GAMES
 

@@ -7,12 +7,12 @@ import re
 import pytest
 
 from roller.browser import handle
-from roller.declared.calculator import Calculator
+from roller.declared.rule.calculator import Calculator
 from roller.mechanics.faces import Faces
 from roller.mechanics.labels import short_names
 from roller.mechanics.tabletop import Tabletop
-from roller.views.calculator import block_html
-from roller.views.faces_hint import faces_hint
+from roller.views.calculators.calculator import block_html
+from roller.views.calculators.faces_hint import faces_hint
 from roller.views.odds import odds_html
 from roller.views.roll import roll_html
 from tests.helpers import cases, rule

@@ -5,10 +5,10 @@ import pytest
 
 import roller
 from roller.mechanics.percent import chance
+from roller.views.calculators.dice_page import csv_lines, overlay_html
+from roller.views.calculators.faces_hint import faces_hint
+from roller.views.calculators.what_if import cost_html
 from roller.views.chart import bar_chart
-from roller.views.explorer import csv_lines, overlay_html
-from roller.views.faces_hint import faces_hint
-from roller.views.planning import cost_html
 from roller.views.roll import steps_html
 from tests.helpers import GAMES
 

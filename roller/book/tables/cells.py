@@ -4,9 +4,9 @@ import re
 from math import inf
 from typing import NamedTuple
 
-from roller.declared.ranges import read_range
+from roller.declared.rule.ranges import read_range
 from roller.declared.sentence import in_english, plain_text
-from roller.dice.syntax import DASHES
+from roller.dice.notation.syntax import DASHES
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
 

@@ -11,7 +11,7 @@ from roller.book.tables.grid import Grid
 from roller.book.tables.layout import Entry, Listing, numbered, unfold
 from roller.declared.names import Namesakes, slug
 from roller.declared.sentence import in_english, plain_text
-from roller.declared.table import RollableTable, TableRow, WrittenTable
+from roller.declared.table.rollable import RollableTable, TableRow, WrittenTable
 from roller.errors import RollerError, quoted
 
 MOST_CELLS = 20_000

@@ -1,12 +1,12 @@
 """A sheet written as a block. It becomes the same `Sheet` that a built-in game makes in Python."""
 
-from roller.declared.located import mistake, settings_of, text_of
 from roller.declared.sheet.book import SheetBook, SheetTables
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.panels import Panels
 from roller.declared.sheet.rolls import read_rolls
 from roller.declared.sheet.sample import read_sample
 from roller.declared.sheet.scope import refuse_an_earlier_name
+from roller.declared.yaml.nodes import mistake, settings_of, text_of
 from roller.errors import unknown
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Flag, Numeric

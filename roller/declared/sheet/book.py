@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypedDict
 
-from roller.declared.located import Text
 from roller.declared.sentence import InlineDice, Span, inline_dice, read_sentence, text_of_spans
-from roller.declared.table import Destination, RollableTable, WrittenTable, follow_dice, link_key
+from roller.declared.table.rollable import Destination, RollableTable, WrittenTable, follow_dice, link_key
+from roller.declared.yaml.nodes import Text
 from roller.mechanics.tabletop import Tabletop
 from roller.play.character import BookEntry
 

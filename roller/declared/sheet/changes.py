@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from roller.declared.located import map_of, mistake, text_of
 from roller.declared.sheet.book import RolledText, SheetBook, as_text
 from roller.declared.sheet.field import Field
 from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint, named_field, named_value
 from roller.declared.sheet.scope import Scope, column_of
-from roller.dice.syntax import DASHES
+from roller.declared.yaml.nodes import map_of, mistake, text_of
+from roller.dice.notation.syntax import DASHES
 from roller.mechanics.inputs import Input, Numeric
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop

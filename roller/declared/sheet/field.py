@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from roller.declared.inputs import HouseInput, check_name, label_of, own_numbers, read_input
-from roller.declared.located import mistake, settings_of, text_of
-from roller.declared.ranges import read_range
+from roller.declared.rule.inputs import HouseInput, check_name, label_of, own_numbers, read_input
+from roller.declared.rule.ranges import read_range
+from roller.declared.yaml.nodes import mistake, settings_of, text_of
 from roller.errors import quoted, unknown
 from roller.mechanics.inputs import Input, Numeric, Words, read_number
 from roller.play.fields import Clock, FieldChoice, Track, Worked

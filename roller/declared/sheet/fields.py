@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from roller.declared.located import map_of, mistake, text_of
 from roller.declared.sheet.book import SheetBook, as_text
 from roller.declared.sheet.field import SETTINGS, Field, name_field, read_field
 from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint
 from roller.declared.sheet.scope import Scope, namesake, refuse_an_earlier_name
-from roller.dice.syntax import is_condition
+from roller.declared.yaml.nodes import map_of, mistake, text_of
+from roller.dice.notation.syntax import is_condition
 from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Flag, read_number
 from roller.play.character import Character, Group, Row

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from roller.declared.inputs import HouseInput
-from roller.declared.located import mistake
+from roller.declared.rule.inputs import HouseInput
 from roller.declared.sheet.formulas import SheetFormula, Viewpoint, named_field, named_value
 from roller.declared.sheet.scope import Reference, Scope
+from roller.declared.yaml.nodes import mistake
 from roller.errors import unknown
 from roller.mechanics.inputs import Choice, Numeric, read_number
 from roller.mechanics.numbers import show

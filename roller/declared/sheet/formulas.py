@@ -5,12 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from roller.declared.formula import Formula
-from roller.declared.inputs import HouseInput
-from roller.declared.located import mistake, text_of
-from roller.declared.rule import HouseRule
+from roller.declared.rule.formula import Formula
+from roller.declared.rule.house_rule import HouseRule
+from roller.declared.rule.inputs import HouseInput
 from roller.declared.sheet.field import Field
 from roller.declared.sheet.scope import TARGET, Reference, Scope, column_of, namesake
+from roller.declared.yaml.nodes import mistake, text_of
 from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Numeric
 from roller.mechanics.mechanic import Mechanic

@@ -4,10 +4,9 @@ from collections.abc import Callable, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
-from roller.declared.inputs import HouseInput
-from roller.declared.located import map_of, mistake, settings_of, text_of
-from roller.declared.outcomes import labels_among
-from roller.declared.rule import HouseRule
+from roller.declared.rule.house_rule import HouseRule
+from roller.declared.rule.inputs import HouseInput
+from roller.declared.rule.outcomes import labels_among
 from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.changes import Effect, read_effects
 from roller.declared.sheet.field import Field
@@ -15,6 +14,7 @@ from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.filling import Filling
 from roller.declared.sheet.formulas import SheetFormula, Viewpoint
 from roller.declared.sheet.scope import EACH, Reference, Scope, namesake, refuse_an_earlier_name
+from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.errors import quoted, unknown
 from roller.mechanics.inputs import Flag
 from roller.mechanics.mechanic import Mechanic

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from roller.declared.located import map_of, mistake
 from roller.declared.names import slug
 from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.field import PAGE_NAMES, Field
@@ -12,6 +11,7 @@ from roller.declared.sheet.formulas import Viewpoint
 from roller.declared.sheet.move import SETTINGS, Move, SheetParts, read_moves
 from roller.declared.sheet.scope import Reference
 from roller.declared.sheet.tile import Controls, lay_out_tiles
+from roller.declared.yaml.nodes import map_of, mistake
 from roller.errors import RollerError, quoted, unknown
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Input

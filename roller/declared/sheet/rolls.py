@@ -3,12 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from roller.declared.located import mistake, text_of
 from roller.declared.sheet.book import SheetBook, as_text
 from roller.declared.sheet.changes import NewValue, RowAddition
 from roller.declared.sheet.field import Field
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.formulas import Holder, Viewpoint
+from roller.declared.yaml.nodes import mistake, text_of
 from roller.mechanics.inputs import Choice, Flag, Numeric
 from roller.mechanics.tabletop import Tabletop
 from roller.play.rows import RowRolls

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from roller.declared.located import map_of, mistake
 from roller.declared.sheet.field import Field
 from roller.declared.sheet.fields import Fields, start_of
 from roller.declared.sheet.scope import Scope
+from roller.declared.yaml.nodes import map_of, mistake
 from roller.mechanics.inputs import Values
 from roller.play.character import MAX_ROWS, NAME, Character
 from roller.play.fields import Track

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from roller.declared.located import mistake
 from roller.declared.sheet.field import Field
+from roller.declared.yaml.nodes import mistake
 from roller.errors import quoted, unknown
 
 EACH = "each"  # in a move for the fields under a heading, the one whose tile it is

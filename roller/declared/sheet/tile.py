@@ -6,7 +6,7 @@ from typing import NamedTuple
 from roller.declared.sheet.formulas import Viewpoint
 from roller.declared.sheet.move import Move
 from roller.declared.sheet.scope import TARGET, Reference
-from roller.dice.syntax import Name
+from roller.dice.notation.syntax import Name
 from roller.errors import RollerError
 from roller.mechanics.inputs import Flag, Numeric, Values
 from roller.mechanics.numbers import signed

@@ -17,7 +17,7 @@ from roller.site.drawing.canvas import Canvas
 from roller.site.drawing.sentences import SentenceDrawer
 from roller.site.drawing.tables import TableDrawer
 from roller.site.page import PageContext
-from roller.site.parts import block_content
+from roller.site.parts.blocks import block_content
 from roller.views.markup import Html, fold, h
 
 DEEPEST_EMBED = 4

@@ -7,8 +7,8 @@ from roller.declared.sentence import InlineDice, inline_dice
 from roller.errors import RollerError, quoted
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import show
-from roller.site.figures import figure_html
 from roller.site.page import PageContext
+from roller.site.parts.figures import figure_html
 from roller.views.markup import Html, join
 from roller.views.sentence import inline_button
 

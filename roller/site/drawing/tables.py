@@ -7,10 +7,18 @@ from roller.book.diagnostics import Cause
 from roller.book.tables.grid import HTML_TABLE
 from roller.book.tables.reading import Table
 from roller.book.tree import PageNode
-from roller.declared.table import RollableTable
+from roller.declared.table.rollable import RollableTable
 from roller.site.drawing.sentences import SentenceDrawer
 from roller.views.markup import Html, h
-from roller.views.tables import chances, heading_words, is_range, lot_html, problem_html, problem_text, rollers_html
+from roller.views.tables.controls import (
+    chances,
+    heading_words,
+    is_range,
+    lot_html,
+    problem_html,
+    problem_text,
+    rollers_html,
+)
 
 
 class TableDrawer:

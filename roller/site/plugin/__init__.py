@@ -29,18 +29,21 @@ from roller.book.book import on_the_shelf
 from roller.book.page import read_page
 from roller.book.vault import HOUSE_RULES, without_webhooks
 from roller.errors import RollerError
-from roller.site import look, marks, navigation, offline, printing, search, shelf
+from roller.site import navigation, offline, printing
 from roller.site.bundle import build_bundle
 from roller.site.extension import RollerExtension
-from roller.site.head import with_head
 from roller.site.page import PageContext
-from roller.site.play_parts import under_the_screen
+from roller.site.parts import games as shelf
+from roller.site.parts.play import under_the_screen
 from roller.site.plugin.files import choose_files, exclude_rivals
 from roller.site.plugin.loading import explaining_slips, in_theme, publication
 from roller.site.reporting import annotate, is_public_repository
 from roller.site.runtime.archives import can_compile
-from roller.site.templates import lighten
-from roller.site.theme_settings import theme_settings
+from roller.site.theme import look, search
+from roller.site.theme import ruling_marks as marks
+from roller.site.theme.head import with_head
+from roller.site.theme.page_settings import theme_settings
+from roller.site.theme.templates import lighten
 
 log = get_plugin_logger(__name__)
 

@@ -10,7 +10,7 @@ from mkdocs.exceptions import Abort, ConfigurationError, MkDocsException
 from roller.book.page import PAGE_ENDINGS
 from roller.book.vault import Vault
 from roller.errors import RollerError
-from roller.site.config_file import ConfigFile
+from roller.site.config.config_file import ConfigFile
 from roller.site.publication import Publication
 from roller.starter import supplied_to
 

@@ -9,7 +9,7 @@ import { sayFarewell } from "./session.js";
 import { snapshotNow } from "./telling.js";
 
 const HEX_KEY = /^[0-9a-f]{64}$/;
-/** site/settings.py holds a host's list to the same. */
+/** site/config/settings.py holds a host's list to the same. */
 const RELAY = /^(wss:\/\/[^\s/@#]+|ws:\/\/(127\.0\.0\.1|localhost)(:\d+)?)(\/[^\s#]*)?$/;
 const MOST_RELAYS = 8;
 

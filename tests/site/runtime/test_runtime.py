@@ -94,7 +94,12 @@ print(*sys.modules)"""
 
 def test_a_built_in_calculator_waits_for_no_parser_planner_or_sheet():
     imported = set(subprocess.check_output([sys.executable, "-c", FIRST_ODDS], text=True).split())
-    later = {"roller.dice.parser", "roller.dice.planning", "roller.declared.rule", "roller.play.board"}
+    later = {
+        "roller.dice.notation.parser",
+        "roller.dice.odds.planner",
+        "roller.declared.rule.house_rule",
+        "roller.play.board",
+    }
     assert all(map(find_spec, later))
     assert not imported & later
 
@@ -124,8 +129,8 @@ def test_every_module_that_the_browser_imports_is_shipped():
     readers = {path.removeprefix("roller/") for path, _ in on_the_workbench}
     assert readers == {
         "__init__.py",
-        "declared/yaml_tree.py",
-        "declared/yaml_slips.py",
-        "views/tables.py",
-        "views/trial.py",
+        "declared/yaml/reader.py",
+        "declared/yaml/mistakes.py",
+        "views/tables/controls.py",
+        "views/workbench/preview.py",
     }

@@ -1,0 +1,1 @@
+"""A rule written as a block, compiled into a `Mechanic`."""

@@ -1,0 +1,131 @@
+"""A calculator's block: a built-in mechanic or a house rule, with examples that are replayed and checked."""
+
+from copy import copy
+from typing import Any, NamedTuple
+
+from roller.declared.rule import house_rule
+from roller.declared.rule.outcomes import labels_among
+from roller.declared.rule.range_check import check_reach
+from roller.declared.yaml.indentation import check_indentation
+from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
+from roller.errors import RollerError, quoted
+from roller.mechanics.faces import MAX_THROWS, Faces
+from roller.mechanics.inputs import Flag, Rulings, Values, read_number
+from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import show
+from roller.mechanics.tabletop import Roll, Tabletop
+from roller.play.catalogue import Catalogue
+
+SETTINGS = ("mechanic", *house_rule.SETTINGS, "examples")
+_EXPECTED = ("outcome", "value", "also")
+_MOST_SEEDS = 2000
+
+
+class Example(NamedTuple):
+    title: str
+    values: Values
+    roll: Roll
+    original: bool = False
+
+
+class Calculator(NamedTuple):
+    mechanic: Mechanic
+    values: Values
+    examples: list[Example]
+
+
+def read_calculator(
+    block: object,
+    games: Catalogue,
+    rulings: Rulings,
+    built: house_rule.HouseRule | None = None,
+    find_rule: house_rule.FindRule | None = None,
+) -> Calculator:
+    """`built` is the rule that the block defines, if its game has made that already."""
+    check_indentation(block)
+    settings = settings_of(block, "A block", SETTINGS, "roll: 2d6")
+    written_examples = settings.pop("examples", "") or []
+    mechanic: Mechanic
+    given: Values = {}
+    if "mechanic" in settings:
+        for key in ("roll", "steps", *house_rule.CONTEST_KEYS, "value", "outcomes", "also", "wins"):
+            if key in settings:
+                raise mistake(settings[key], f"A named mechanic has its own {key}. Remove either that or mechanic.")
+        mechanic = games.mechanic(text_of(settings["mechanic"], "mechanic"))
+        if "title" in settings:
+            mechanic = copy(mechanic)
+            mechanic.title = str(text_of(settings["title"], "title"))
+        given = _inputs(mechanic, settings.get("inputs", ""))
+    else:
+        mechanic = built or house_rule.HouseRule(settings, find_rule=find_rule or games.mechanic)
+        check_reach(mechanic)
+    values = mechanic.read(given, rulings)
+    if not isinstance(written_examples, list):
+        raise mistake(written_examples, "examples must be a list. Start each one with a dash, as in - title: A hit.")
+    return Calculator(mechanic, values, [_example(mechanic, given, each) for each in written_examples])
+
+
+def _inputs(mechanic: Mechanic, written: object) -> Values:
+    """Names match in any letter case, as they do in a roll."""
+    names = {name.lower(): name for name in mechanic.inputs}
+    return {names.get(name.lower(), name): value for name, value in map_of(written, "inputs", "{bonus: 3}").items()}
+
+
+def _example(mechanic: Mechanic, given: Values, written: object) -> Example:
+    """An example holds under the rules that it was written for, so the group's rulings play no part in it."""
+    settings = settings_of(written, "An example", ("title", "inputs", "faces", "expect", "original"), "title: A hit")
+    title = text_of(settings.get("title", "Example"), "title")
+    values = mechanic.read({**given, **_inputs(mechanic, settings.get("inputs", ""))})
+    expected = settings_of(settings.get("expect", ""), "expect", _EXPECTED, "{outcome: hit, value: 12}")
+    try:
+        if "faces" in settings:
+            roll = mechanic.roll(values, Tabletop(Faces(settings["faces"])))
+        else:
+            roll = _roll_to_show(mechanic, values, expected)
+    except RollerError as error:
+        raise mistake(
+            settings.get("faces", written), f"The example {quoted(title)} cannot be rolled. {error}"
+        ) from None
+    for part, answer in expected.items():
+        if (actual := _disagreement(mechanic, roll, part, answer)) is not None:
+            raise mistake(
+                answer,
+                f"The example {quoted(title)} expects the {part} {_spelled(answer)}, but the rule gives {actual} "
+                f"({'; '.join(roll.steps)}). "
+                + (
+                    "Correct the example or the rule."
+                    if "faces" in settings
+                    else "Add faces that give it, or correct it."
+                ),
+            )
+    return Example(str(title), values, roll, Flag("original").read("original", settings.get("original", "no")))
+
+
+def _roll_to_show(mechanic: Mechanic, values: Values, expected: Values) -> Roll:
+    """Dice for an example that gives none: the first roll, from fixed seeds, that comes out as it expects."""
+    thrown = 0
+    for seed in range(_MOST_SEEDS):
+        roll = mechanic.roll(values, Tabletop(Faces(seed=seed)))
+        thrown += len(roll.faces)
+        as_expected = all(_disagreement(mechanic, roll, *part) is None for part in expected.items())
+        if as_expected or not 0 < thrown < MAX_THROWS:
+            break
+    return roll
+
+
+def _spelled(answer: object) -> str:
+    return ", ".join(map(str, answer)) or "nothing" if isinstance(answer, list) else str(answer)
+
+
+def _disagreement(mechanic: Mechanic, roll: Roll, part: str, answer: Any) -> str | None:
+    """What the rule gave, when that is not the expected answer."""
+    if part == "also":
+        return None if {*labels_among(answer, "also", mechanic.also)} == {*roll.also} else _spelled(roll.also)
+    answer = text_of(answer, part)
+    if part == "value":
+        return "no value" if roll.value is None else None if read_number(answer) == roll.value else show(roll.value)
+    if roll.outcome is None:
+        return "no outcome"
+    spellings = {word.casefold(): name for name, label in mechanic.outcomes.items() for word in (label, name)}
+    name = spellings.get(answer.casefold()) or labels_among(answer, "outcome", mechanic.outcomes)[0]
+    return None if roll.outcome in (answer, name) else roll.outcome

@@ -1,0 +1,84 @@
+"""The keys that make a rule a contest: start, next and until."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from roller.declared.rule.formula import Formula
+from roller.declared.rule.inputs import label_of
+from roller.declared.rule.scope import RuleScope
+from roller.declared.yaml.nodes import map_of, mistake
+from roller.dice.budget import OverBudgetError
+from roller.dice.notation.syntax import Operation, names_in
+from roller.dice.program import MAX_ROUNDS, ROUNDS, Contest, Definition, Program
+from roller.errors import either, quoted, unknown
+from roller.mechanics.inputs import Input, Numeric
+
+MAX_TALLIES = 12
+
+
+class ContestReader:
+    """Reads the tallies at once, since the steps use them. `finish` reads what comes after the steps."""
+
+    def __init__(self, settings: Mapping[str, Any], scope: RuleScope) -> None:
+        self.settings, self.scope = settings, scope
+        written = map_of(settings.get("start", ""), "start", "you: your_hp")
+        steps = map_of(settings.get("steps", ""), "steps", "dealt: d8")
+        for name in (*scope.inputs, *written, *steps):
+            if name.lower() == ROUNDS:
+                raise mistake(name, "In a contest, rounds is the number of rounds played. Give this another name.")
+        self.start: list[Definition] = []
+        for index, (name, text) in enumerate(written.items()):
+            scope.check_free(name, "tally")
+            if index == MAX_TALLIES:
+                raise mistake(name, f"The limit is {MAX_TALLIES} tallies. Remove some.")
+            formula = scope.formula(text, f"The start of {name}", "inputs", later=[*written][index:])
+            self.start.append(Definition(str(name), formula.as_number, label_of(name), shown=formula.has_dice))
+            scope.steps.append(str(name))
+        scope.steps.append(ROUNDS)
+        self.lasting = list(scope.steps)
+
+    def finish(self) -> Contest:
+        settings, tallies = self.settings, {each.name.lower(): each.name for each in self.start}
+        following = []
+        for name, text in map_of(settings.get("next", ""), "next", "foe: foe - dealt").items():
+            if name.lower() not in tallies:
+                if name.lower() in ("until", "value"):
+                    raise mistake(name, f"{name} is indented under next. Unindent it, so that it lines up with next.")
+                fix = unknown("tally", name, tallies.values()) if tallies else f"Unknown tally {quoted(name)}."
+                raise mistake(name, f"{fix} A tally is first named under start, as in {name[:40]}: 0.")
+            if isinstance(text, str) and text.startswith("+"):
+                raise mistake(text, f"next gives a tally's new value, not the difference. Write {name}: {name} {text}.")
+            formula = self.scope.without_dice(text, f"The next {name}")
+            following.append(Definition(tallies[name.lower()], formula.as_number, shown=False))
+        if "until" not in settings:
+            where = settings.get("next") or settings.get("start")
+            raise mistake(where, "A contest needs to know when it ends. Add a line such as until: you = 0 or foe = 0.")
+        until = self.scope.without_dice(settings["until"], "until").as_number
+        return Contest(tuple(self.start), tuple(following), until._replace(total=Operation("or", (until.total,))))
+
+    def at_the_end(self, text: object, what: str) -> Formula:
+        """A formula for the value or an outcome, which sees no step."""
+        formula = self.scope.without_dice(text, what)
+        for name in sorted({*formula.names, *formula.compared} - {*self.lasting, *self.scope.inputs}):
+            raise mistake(
+                text,
+                f"{what} uses the step {name}, which is gone when the contest ends. Keep it in a tally: "
+                f"write last_{name}: 0 under start and last_{name}: {name} under next, and use last_{name} here.",
+            )
+        return formula
+
+
+def too_costly(program: Program, inputs: Mapping[str, Input], tallies: Sequence[str]) -> OverBudgetError:
+    """Names the inputs that set how far these tallies range, or else the tallies themselves."""
+    contest = program.contest
+    assert contest
+    behind = [each.expression for each in (*contest.start, *contest.next) if each.name in tallies]
+    used = set().union(*(names_in(each.whole) for each in (*behind, contest.until)))
+    names = [spec.label for name, spec in inputs.items() if name in used and isinstance(spec, Numeric)]
+    if names and tallies:
+        advice = f"Make {either(names)} smaller."
+    elif tallies:
+        advice = f"Give {either(tallies)} fewer values: start nearer the end, or stop there, as max(0, …) does."
+    else:
+        advice = "Make it end sooner, give it a value other than rounds, or use fewer dice in each round."
+    return OverBudgetError(f"{advice} Rolling still works, for up to {MAX_ROUNDS:,} rounds.")

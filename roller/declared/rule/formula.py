@@ -1,0 +1,119 @@
+"""An expression that a host wrote, parsed once against the names that it may use."""
+
+import re
+from collections.abc import Collection, Mapping
+from difflib import get_close_matches
+
+from roller.declared.yaml.nodes import mistake, text_of
+from roller.dice.bounds import Bounds, bounds
+from roller.dice.notation.parser import parse
+from roller.dice.notation.scanner import UnknownWordError, could_be_a_die
+from roller.dice.notation.syntax import FUNCTIONS, Expression, Name, is_random, names_in, word_key
+from roller.dice.notation.words import WordsByName, bits_of
+from roller.dice.program import Definition, Program
+from roller.errors import RollerError, either, quoted
+from roller.mechanics.faces import Faces
+from roller.mechanics.tabletop import Tabletop
+
+_TRUTHS = {"yes": 1, "true": 1, "no": 0, "false": 0}
+_NO_FACES = Faces(())
+
+
+class Formula:
+    """A parsed expression. `names` stand for numbers, and `words` has those that can be compared with a word.
+
+    `what` names it in a mistake. `later` are the steps that come too late for it, and `under` is where names go.
+    Once it is read, its own `names` are the numbers that it uses, and `compared` are those whose word it needs.
+    """
+
+    def __init__(
+        self,
+        text: object,
+        names: Collection[str],
+        pools: Collection[str] = (),
+        what: str = "This",
+        *,
+        later: Collection[str] = (),
+        under: str = "",
+        words: WordsByName | None = None,
+    ) -> None:
+        self._words = words = words or {}
+        text = text_of(text, what)
+        for name in filter(could_be_a_die, later):
+            if re.search(rf"\b{name}\b", text, re.IGNORECASE):
+                raise mistake(text, f"{what} does not work. {_unknown_name(name, names, later, under)}")
+        try:
+            self.expression = parse(text, names, pools, words)
+        except UnknownWordError as error:
+            word, start = error.word, (error.position or 1) - 1
+            compares = text[:start].rstrip().endswith("=")
+            meant = [each for some in words.values() for each in some if text[start:].lower().startswith(each.lower())]
+            if text[start + len(word) :].lstrip().startswith("("):
+                cause = _unknown_function(word)
+            elif compares and meant:
+                cause = f'A word needs quotes. Write "{max(meant, key=len)}".'
+            elif word.lower() in _TRUTHS:
+                cause = f"An expression has only numbers. In place of {quoted(word)}, write {_TRUTHS[word.lower()]}."
+            else:
+                cause = _unknown_name(word, [*dict.fromkeys([*names, *words])], later, under)
+            raise mistake(text, f"{what} does not work. {cause}") from None
+        except RollerError as error:
+            raise mistake(text, f"{what} does not work. {error}") from None
+        used = names_in(self.expression.whole)
+        self.compared = {name for name in words if word_key(name) in used}
+        self.names = used - {*map(word_key, self.compared)}
+        self.has_dice = is_random(self.expression.whole)
+
+    @property
+    def as_number(self) -> Expression:
+        """A comparison is then worth 1 or 0, and is no success or failure."""
+        return self.expression._replace(total=self.expression.whole, comparison=None, target=0, notes=())
+
+    def bounds(self, ranges: Mapping[str, Bounds]) -> Bounds:
+        return bounds(self.expression.whole, names=ranges)
+
+    def value(
+        self,
+        values: Mapping[str, int],
+        table: Tabletop | None = None,
+        label: str = "",
+        words: Mapping[str, object] | None = None,
+    ) -> int:
+        """At a table, its dice add a line under `label`.
+
+        `words` says which word each compared name is, unless `values` has that under its `word_key`, as a roll does.
+        """
+        numbers = {name: values[name] for name in self.names}
+        for name in self.compared:
+            key = word_key(name)
+            numbers[key] = bits_of([words[name]], self._words[name]) if words and name in words else values[key]
+        table = table if table and self.has_dice else Tabletop(_NO_FACES)
+        program = Program((Definition("", self.as_number, label or "Roll"),), (Expression("", Name("")),))
+        named = table.named
+        [value] = table.work_out(program, tuple(numbers.items()))
+        table.named = named
+        return value
+
+
+def _meant(word: str, names: Collection[str]) -> str:
+    known = {name.lower(): name for name in names}
+    close = get_close_matches(word.lower(), known, n=1) or [name for name in known if name.startswith(word.lower())]
+    return f' Did you mean "{known[close[0]]}"?' if close else ""
+
+
+def _unknown_function(word: str) -> str:
+    return f"There is no function {quoted(word)}.{_meant(word, FUNCTIONS) or f' Use {either(FUNCTIONS)}.'}"
+
+
+def _unknown_name(word: str, names: Collection[str], later: Collection[str], under: str) -> str:
+    steps = [name.lower() for name in later]
+    if steps and word.lower() == steps[0]:
+        return f"It uses its own name, {quoted(word)}. A step can use only the inputs and the steps above it."
+    if word.lower() in steps:
+        return f"It uses the step {quoted(word)} before it is defined. Move that step above this one."
+    guess = _meant(word, [*names, *later])
+    if under:
+        fix = f" {'If not, add' if guess else 'Add'} it under {under}, as in {word[:40]}: {{min: 0, max: 5}}."
+    else:
+        fix = "" if guess else f" Use {either([*names, 'a number'])}."
+    return f"Nothing is named {quoted(word)}.{guess}{fix}"

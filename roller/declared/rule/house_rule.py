@@ -1,0 +1,305 @@
+"""A house rule: a mechanic made from data. Nothing that a host writes is run as Python."""
+
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING, Any
+
+from roller.declared.names import slug
+from roller.declared.rule.inputs import HouseInput, label_of, read_inputs, ruling_key
+from roller.declared.rule.outcomes import Outcomes, labels_among, read_also
+from roller.declared.rule.ranges import band_of
+from roller.declared.rule.scope import RuleScope
+from roller.declared.yaml.nodes import map_of, mistake, setting_in, settings_of, text_of
+from roller.dice.budget import OverBudgetError
+from roller.dice.notation.scanner import without_command
+from roller.dice.notation.syntax import (
+    Expression,
+    MixedPool,
+    Name,
+    Node,
+    Operation,
+    PoolTemplate,
+    Read,
+    is_pool,
+    is_random,
+    names_in,
+    parts,
+    walk,
+    word_key,
+)
+from roller.dice.notation.words import bits_of
+from roller.dice.program import PASSED, ROUNDS, Contest, Definition, Program
+from roller.errors import RollerError, quoted
+from roller.games import built_in
+from roller.mechanics.dice_source import Dice, Names, Result
+from roller.mechanics.inputs import Values
+from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
+from roller.mechanics.numbers import show
+from roller.mechanics.odds import Odds
+
+if TYPE_CHECKING:
+    from roller.declared.rule.rule_step import RuleStep
+
+FindRule = Callable[[str], Mechanic]
+
+CONTEST_KEYS = ("start", "next", "until")
+SETTINGS = ("name", "title", "inputs", "steps", "roll", *CONTEST_KEYS, "value", "outcomes", "also", "wins")
+MAX_STEPS = 40
+MAX_ALSO = 20
+MAX_DEPTH = 10
+MAX_SIZE = 1000
+
+_USED = "rules used"
+_SPACED_TRIGGER = re.compile(r"\s!=|!\s+[<>=]")
+_unfinished: ContextVar[tuple[tuple[Values, str], ...]] = ContextVar("unfinished rules", default=())
+
+
+@lru_cache(maxsize=64)
+def rule_from_json(text: str, game: str = "") -> "HouseRule":
+    """Takes a rule's `as_json`. The rule is shared, so nothing may change it."""
+    written = json.loads(text)
+    used = written.pop(_USED, {}) if isinstance(written, dict) else {}
+    return HouseRule(written, game, lambda name: _used_rule(used.get(name, name)))
+
+
+def _used_rule(carried: str | list[str]) -> Mechanic:
+    return (
+        built_in().mechanic(carried) if isinstance(carried, str) else rule_from_json(json.dumps(carried[0]), carried[1])
+    )
+
+
+def rule_name(written: object) -> str:
+    """What a block's rule is called wherever it is named: `name: Big Move` and `title: Big Move` give big-move."""
+    named = _text_in(written, "name")
+    return named.lower() if re.fullmatch(r"[\w-]+", named) else slug(named or _title(written))
+
+
+def _title(written: object) -> str:
+    named = _text_in(written, "name")
+    roll, in_steps = setting_in(written, "roll"), setting_in(written, "steps") or setting_in(written, "until")
+    notation = without_command(roll) if isinstance(roll, str) and not in_steps else ""
+    return _text_in(written, "title") or (label_of(named) if named else notation or "House rule")
+
+
+def _text_in(written: object, key: str) -> str:
+    return "" if (value := setting_in(written, key)) is None else str(text_of(value, key))
+
+
+class HouseRule(Mechanic):
+    """A rule from a block. `written` holds the SETTINGS, from which the browser builds the same rule.
+
+    `find_rule` gives the rules that its steps name. `notation` is its roll if it has no other step, and `notes` are
+    what its host should be warned of. `step_names`, `pool_names` and `words` are what a roll leaves for a move to use.
+    """
+
+    def __init__(self, written: object, game: str = "", find_rule: FindRule | None = None) -> None:
+        self.written = settings = settings_of(written, "A house rule", SETTINGS, "roll: 2d6")
+        self.name = rule_name(settings)
+        self.house_inputs = read_inputs(settings.get("inputs", ""))
+        self.rule_steps: dict[str, RuleStep] = {}
+        scope = RuleScope(self.house_inputs)
+        self.notes, self.pool_names, self.words = scope.notes, scope.pools, scope.words
+        reader = None
+        if any(key in settings for key in CONTEST_KEYS):
+            from roller.declared.rule.contest import (
+                ContestReader,  # a page with no contest need not wait for this import
+            )
+
+            reader = ContestReader(settings, scope)
+        with _being_built(settings, self.name):
+            steps = self._read_steps(written, scope, find_rule or built_in().mechanic, is_round=bool(reader))
+        contest = reader.finish() if reader else None
+        self.step_names = reader.lasting if reader else scope.steps
+        if reader:
+            self.pool_names, self.words = [], {name: each for name, each in scope.words.items() if name in scope.inputs}
+        self.notation = steps[0].expression.text if steps and steps[0].spelled_out else ""
+        compares = not contest and steps[-1].expression.comparison is not None
+        at_the_end = reader.at_the_end if reader else scope.without_dice
+        value = Expression("", Name(ROUNDS if contest else steps[-1].name))
+        if "value" in settings:
+            value = at_the_end(settings["value"], "value").as_number
+        self.outcome_table = Outcomes(settings.get("outcomes", ""), value.total, at_the_end, scope.names)
+        self.bands = self.outcome_table.bands
+        if compares and self.outcome_table.labels:
+            raise mistake(settings["roll"], "This roll has both a comparison and outcomes. Remove one of the two.")
+        self._also = read_also(settings.get("also", ""), value.total, at_the_end, scope.names)
+        if len(self._also) > MAX_ALSO:
+            raise mistake(settings["also"], f"The limit is {MAX_ALSO} conditions under also. Remove some.")
+        choice = Expression("", Name(PASSED)) if compares else self.outcome_table.choice or Expression("", 0)
+        self.program = self._program(steps, (value, choice, *(condition for _, condition in self._also)), contest)
+        self.notes += self._unrolled_dice()
+        self._prepared = lru_cache(maxsize=1)(self._prepare)  # odds run the rule again for every result
+
+        outcomes = PASS_OR_FAIL if compares else {label: label for label in self.outcome_table.labels}
+        is_step = isinstance(value.total, Name) and value.total.name not in ("roll", "the roll")
+        super().__init__(
+            id=f"{game}.{self.name}" if game else "",
+            title=_title(settings),
+            rule=self._rule,
+            inputs={str(name): each.spec for name, each in self.house_inputs.items()},
+            outcomes=outcomes,
+            wins=labels_among(settings.get("wins", "success" if compares else ""), "wins", outcomes),
+            value=label_of(value.total.name) if is_step and isinstance(value.total, Name) else "Total",
+            uses_dice=any(is_random(step.expression.whole) for step in self.program.definitions),
+            also=list(dict.fromkeys(label for label, _ in self._also)),
+        )
+
+    @property
+    def as_json(self) -> str:
+        """With the rules that it uses, so that a calculator or a line of the log can roll it on its own."""
+        used = {
+            step.named: [json.loads(step.rule.as_json), step.rule.game]
+            if isinstance(step.rule, HouseRule)
+            else step.rule.id
+            for step in {step.named: step for step in self.rule_steps.values()}.values()
+        }
+        return json.dumps(self.written | {_USED: used} if used else self.written)
+
+    @cached_property
+    def size(self) -> int:
+        """Its steps, with those of the rules that it uses."""
+        used = (step.rule for step in self.rule_steps.values())
+        return len(self.program.steps) + sum(rule.size for rule in used if isinstance(rule, HouseRule))
+
+    def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
+        try:
+            return super().odds(values, past)
+        except OverBudgetError as error:
+            if not self.program.contest:
+                raise
+            from roller.declared.rule.contest import too_costly
+
+            raise too_costly(self.program, self.inputs, getattr(error, "tallies", ())) from None
+
+    def numbers(self, values: Sequence[Any]) -> dict[str, int]:
+        """What its program starts from."""
+        names = {}
+        for (name, each), value in zip(self.house_inputs.items(), values, strict=True):
+            if each.is_number:
+                names[str(name)] = each.number(value)
+            if each.words:
+                names[word_key(name)] = bits_of([str(value)], each.words)
+            if each.spec.ruling and self.rule_steps:
+                names[ruling_key(name)] = value
+        return names
+
+    def describe(self, values: Sequence[Any]) -> str:
+        return ", ".join(
+            f"{each.spec.label} {each.spec.show(value)}" + (f" ({show(each.number(value))})" if each.numbers else "")
+            for each, value in zip(self.house_inputs.values(), values, strict=True)
+        )
+
+    def _prepare(self, values: Sequence[Any]) -> tuple[str, Names]:
+        return self.describe(values), tuple(self.numbers(values).items())
+
+    def _rule(self, dice: Dice, *values: Any) -> Result:
+        description, names = self._prepared(values)
+        if description:
+            dice.say(description)
+        total, choice, *also = dice.work_out(self.program, names)
+        labels = (label for (label, _), holds in zip(self._also, also, strict=True) if holds)
+        return Result(self._outcome(total, choice), total, tuple(dict.fromkeys(labels)) if any(also) else ())
+
+    def _outcome(self, total: int, choice: int) -> str | None:
+        labels = self.outcome_table.labels
+        if not labels:
+            return ("success" if choice else "failure") if self.outcomes else None
+        if band := band_of(self.bands, total):
+            return str(band.label)
+        if self.bands or choice == len(labels):
+            raise RollerError(f"No outcome covers this roll, of {show(total)}. Add one to the rule, such as otherwise.")
+        return labels[choice]
+
+    def _read_steps(self, block: object, scope: RuleScope, find_rule: FindRule, is_round: bool) -> list[Definition]:
+        written = dict(map_of(self.written.get("steps", ""), "steps", "action: d6 + stat"))
+        for index, name in enumerate(written):
+            if name.lower() == "roll" and "roll" in self.written:
+                raise mistake(name, f"{quoted(name)} already names an input or a step. Give this step another name.")
+            if index == MAX_STEPS:
+                raise mistake(name, f"The limit is {MAX_STEPS} steps. Split this into two rules.")
+        short = not written and not is_round
+        roll = "the roll" if "roll" in map(str.lower, scope.names) else "roll"  # an input may have that name
+        if "roll" in self.written:
+            written[roll] = self.written["roll"]
+        if not written and not is_round:
+            raise mistake(block, "This block has no roll. Add one, as in roll: 2d6 + 1, or steps, or name a mechanic.")
+        steps = []
+        for index, (name, text) in enumerate(written.items()):
+            is_roll = name == roll and "roll" in self.written
+            if not is_roll:
+                scope.check_free(name, "step")
+            if isinstance(text, dict):
+                expression, short = self._read_rule_step(name, text, scope, find_rule), False
+            else:
+                what = "The roll" if is_roll else f"The step {name}"
+                formula = scope.formula(text, what, "inputs", later=[*written][index:])
+                notes = formula.expression.notes
+                expression = formula.expression if is_roll and not is_round else formula.as_number
+                # A note speaks of notation, which players of a rule in steps never see, unless it is surely a slip.
+                expression = expression._replace(notes=notes if short or _SPACED_TRIGGER.search(text) else ())
+            steps.append(Definition(str(name), expression, "" if short else label_of(name), spelled_out=short))
+            scope.steps.append(str(name))
+            if is_pool(expression.total, scope.pools):
+                scope.pools.append(str(name))
+        return steps
+
+    def _read_rule_step(self, name: str, written: object, scope: RuleScope, find_rule: FindRule) -> Expression:
+        from roller.declared.rule.rule_step import RuleStep  # few pages need to wait for this import
+
+        step = self.rule_steps[str(name)] = RuleStep(name, written, scope, find_rule)
+        if sum(each.rule.size for each in self.rule_steps.values() if isinstance(each.rule, HouseRule)) > MAX_SIZE:
+            raise mistake(name, f"The limit is {MAX_SIZE:,} steps in all the rules that a rule uses. Use fewer.")
+        scope.words[str(name)] = step.words
+        for ruling, spec in step.rulings.items():
+            if not self.house_inputs.setdefault(ruling, HouseInput(spec)).spec.ruling or ruling in scope.steps:
+                cause = f"{ruling} is a ruling of {quoted(step.rule.title)}, and names something else here."
+                raise mistake(name, f"{cause} Rename ours, or hand it on with inputs: {{{ruling}: {ruling}}}.")
+        return Expression("", step.invocation, line=getattr(name, "line", None))
+
+    def _program(self, steps: list[Definition], results: tuple[Expression, ...], contest: Contest | None) -> Program:
+        program = Program(tuple(steps), results, contest)
+        used = [*results, *(each.expression for each in program.definitions), *([contest.until] if contest else [])]
+        summed = {name for each in used for name in _summed(each.whole)}
+        for name, step in self.rule_steps.items():
+            step.is_summed = name in summed
+        return program._replace(steps=tuple(step._replace(summed=step.name in summed) for step in steps))
+
+    def _unrolled_dice(self) -> Iterator[str]:
+        """A choice among d6, d8 and so on is only a number of sides, until some d is put before it."""
+        nodes = (node for step in self.program.definitions for node in walk(step.expression.whole))
+        rolled = any(isinstance(node, PoolTemplate) and not node.die and names_in(node.numbers[1]) for node in nodes)
+        for name, each in self.house_inputs.items() if not (rolled or self.rule_steps) else ():
+            if each.numbers and all(choice.lower() == f"d{sides}" for choice, sides in each.numbers.items()):
+                yield f"{name} stands for a number of sides, and is never rolled. To roll it, write d({name})."
+
+
+@contextmanager
+def _being_built(settings: Values, name: str) -> Iterator[None]:
+    """Looking up a rule builds it, so one that reaches itself comes back here before it is finished."""
+    chain = [*_unfinished.get(), (settings, name)]
+    names = [each for _, each in chain[[each for each, _ in chain].index(settings) :]]
+    if len(names) > 1:
+        line = getattr(settings.get("steps"), "line", None)
+        cause = f"A rule cannot reach itself, as this does: {' → '.join(names)}."
+        raise RollerError(f"{cause} To go on until something happens, write a contest, with until.", line=line)
+    if len(chain) > MAX_DEPTH:
+        raise RollerError(f"The limit is {MAX_DEPTH} rules, each inside the last. Join some of them.")
+    token = _unfinished.set(tuple(chain))
+    try:
+        yield
+    finally:
+        _unfinished.reset(token)
+
+
+def _summed(node: Node, read: bool = False) -> set[str]:
+    """The names that are used as numbers, as opposed to pools that are `read` die by die."""
+    if isinstance(node, Name):
+        return set() if read else {node.name}
+    pools = (0,) if isinstance(node, Read) else (1, 2) if read and isinstance(node, Operation) else ()
+    if isinstance(node, MixedPool) and node.spread:
+        return {name for index, part in enumerate(parts(node)) for name in _summed(part, index < len(node.items))}
+    return {name for index, part in enumerate(parts(node)) for name in _summed(part, index in pools)}

@@ -1,0 +1,146 @@
+"""The inputs of a house rule: numbers, yes/no, and named choices, which may stand for numbers."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from math import inf
+from typing import Any, NamedTuple
+
+from roller.declared.rule.ranges import read_range
+from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
+from roller.dice.notation.scanner import NOTATION_WORD
+from roller.errors import RollerError, quoted
+from roller.mechanics.inputs import Choice, Flag, Input, Numeric, read_number
+
+MAX_INPUTS = 12
+
+_COMMON = ("label", "hint", "default", "gm", "ruling")
+_WHOLE = Numeric("", -10_000, 10_000)
+_USUAL_RANGE = (0, 20)
+
+
+class HouseInput(NamedTuple):
+    """An input, and the `numbers` that its choices stand for, if they are more than plain words."""
+
+    spec: Input
+    numbers: Mapping[Any, int] | None = None
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.numbers) or isinstance(self.spec, Numeric | Flag)
+
+    @property
+    def words(self) -> list[str]:
+        return [*map(str, self.spec.options)] if isinstance(self.spec, Choice) else []
+
+    def nearest(self, number: int) -> Any:
+        """The value that comes closest to a number."""
+        if numbers := self.numbers:
+            return min(numbers, key=lambda choice: abs(numbers[choice] - number))
+        if isinstance(self.spec, Numeric):
+            return max(self.spec.low, min(number, self.spec.high))
+        return number != 0 if isinstance(self.spec, Flag) else str(number)
+
+    def number(self, value: Any) -> int:
+        return self.numbers[value] if self.numbers else int(value)
+
+
+def read_inputs(written: object) -> dict[str, HouseInput]:
+    inputs: dict[str, HouseInput] = {}
+    for name, description in map_of(written, "inputs", "stat: {min: 0, max: 3, default: 1}").items():
+        check_name(name, "input")
+        if name.lower() in map(str.lower, inputs):
+            raise mistake(name, f"There are two inputs named {quoted(name)}. Rename one.")
+        if len(inputs) == MAX_INPUTS:
+            raise mistake(name, f"The limit is {MAX_INPUTS} inputs. Split this into two rules.")
+        inputs[name] = read_input(name, description)
+    return inputs
+
+
+def check_name(name: str, kind: str) -> None:
+    """Refuse a name that could not stand in an expression."""
+    if not re.fullmatch(r"[^\W\d]\w*", name):
+        example = "_".join(re.findall(r"[^\W\d]\w*", name)).lower()[:40] or "bonus"
+        fix = f"Use one word, such as {example}" + (
+            "" if kind in ("step", "tally") else ", and put any longer name in label"
+        )
+        raise mistake(name, f"{quoted(name)} cannot name {'an' if kind == 'input' else 'a'} {kind}. {fix}.")
+    if (name.lower() == "faces" and kind not in ("step", "tally")) or _is_notation(name.lower()):
+        raise mistake(name, f"{quoted(name)} already has a meaning in a roll. Give this {kind} another name.")
+
+
+def _is_notation(name: str) -> bool:
+    """A bare r is refused in notation, which frees r1. Where u is a name, it only hides that modifier."""
+    return bool(NOTATION_WORD.fullmatch(name)) and "u" not in name and not re.fullmatch(r"r\d*", name)
+
+
+def read_input(name: str, description: object) -> HouseInput:
+    if description == "":
+        raise mistake(name, f"{name} is empty. Write {name}: 0-5, or indent its min, max and default further under it.")
+    if isinstance(description, str):
+        description = _short_form(name, description)
+    settings = settings_of(description, name, (*_COMMON, "min", "max", "choices"), "{min: 0, max: 3, default: 1}")
+    label = text_of(settings.get("label", label_of(name)), "label")
+    default = settings.get("default")
+    numbers = None
+    spec: Input
+    if "choices" in settings:
+        if "min" in settings or "max" in settings:
+            raise mistake(name, f"{name} has both choices and a min or max. Keep one kind.")
+        listed = settings["choices"]
+        if isinstance(listed, list) and not own_numbers(listed):
+            words = [str(text_of(each, "A choice")) for each in listed]
+        else:
+            choices = own_numbers(listed) or map_of(listed, "choices", "[Calm, Risky] or {Easy: 2, Hard: -2}")
+            words = [*(numbers := {str(choice): _whole(choice, number) for choice, number in choices.items()})]
+        if not words:
+            raise mistake(name, f"{name} has no choices. List some, as in choices: {{Easy: 2, Hard: -2}}.")
+        spec = Choice(label, {word: word for word in words}, default=words[0])
+    elif "min" in settings or "max" in settings or default is None or read_number(default) is not None:
+        start = 0 if default is None else _whole("default", default)
+        low = _whole("min", settings["min"]) if "min" in settings else min(_USUAL_RANGE[0], start)
+        high = _whole("max", settings["max"]) if "max" in settings else max(_USUAL_RANGE[1], start, low)
+        if low > high:
+            raise mistake(name, f"{name} has min {low} above max {high}. Swap them.")
+        spec = Numeric(label, low, high, default=min(max(0, low), high))
+    else:
+        spec = Flag(label)
+        try:
+            spec.parse(default)
+        except RollerError:
+            fix = "Write a range such as 0-5, yes or no, or choices such as {choices: [d6, d8]}"
+            raise mistake(default, f"{name} is neither a number nor a yes or no. {fix}.") from None
+    if default is not None:
+        spec.default = spec.read(name, default)
+    spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""
+    spec.challenge, spec.ruling = (Flag(key).read(key, settings.get(key, "no")) for key in ("gm", "ruling"))
+    return HouseInput(spec, numbers)
+
+
+def own_numbers(choices: object) -> dict[str, Any]:
+    """A list such as [4, 6, 8] or [d4, d6, d8] says by itself what each choice stands for. Any other gives nothing."""
+    if isinstance(choices, list) and all(re.fullmatch(r"[dD+-]?[0-9]+", str(each)) for each in choices):
+        return {each: each.lstrip("dD") for each in choices}
+    return {}
+
+
+def ruling_key(name: str) -> str:
+    """Where a ruling stands just as it was given, to be handed on. No host can write this."""
+    return f"{name} as given"
+
+
+def label_of(name: str) -> str:
+    return name[0].upper() + name[1:].replace("_", " ")
+
+
+def _short_form(name: str, written: str) -> dict[str, object]:
+    """`stat: 1`, `stat: 0-5` or `blessed: no`."""
+    if read_number(written) is not None or not (ends := read_range(written)):
+        return {"default": written}
+    if inf in map(abs, ends):
+        raise mistake(written, f"{name} needs both ends of its range, as in {name}: 0-5.")
+    return {"min": ends[0], "max": ends[1]}
+
+
+def _whole(name: str, written: object) -> int:
+    return replace(_WHOLE, label=name).read(name, written)

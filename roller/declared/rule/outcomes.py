@@ -1,0 +1,107 @@
+"""A rule's `outcomes` and `also`: labels that go with ranges of its value, or with conditions."""
+
+import re
+from collections.abc import Callable, Collection
+from math import inf
+
+from roller.declared.rule.formula import Formula
+from roller.declared.rule.ranges import Band, read_bands, read_range
+from roller.declared.yaml.nodes import map_of, mistake, text_of
+from roller.dice.notation.syntax import Expression, Name, Node, Operation
+from roller.errors import quoted, unknown
+from roller.mechanics.labels import short_names
+
+ReadFormula = Callable[[object, str], Formula]
+"""Reads what was written, which may throw no dice. The text names it in a mistake."""
+
+
+class Outcomes:
+    """With only ranges there are `bands`. Otherwise `choice` gives the index of the first that holds, in `labels`."""
+
+    def __init__(self, written: object, value: Node, formula: ReadFormula, names: Collection[str]) -> None:
+        rows = _rows(written, "outcomes", "7-9: Weak hit")
+        known = {"otherwise", *map(str.lower, names)}
+        for key, label in rows:
+            kind = "range" if read_range(label) else "condition" if re.search("[<>=]", label) else ""
+            if kind and re.fullmatch(r"[^\d=<>(]+", key) and known.isdisjoint(re.findall(r"\w+", key.lower())):
+                raise mistake(key, f"The {kind} goes first and its outcome second. Write {label}: {key}.")
+        self.keys = [key for key, _ in rows]
+        self.labels = [str(label) for _, label in rows]
+        self.bands: list[Band] = []
+        self.choice: Expression | None = None
+        self.has_otherwise = bool(rows) and self.keys[-1].lower() == "otherwise"
+        if all(map(read_range, self.keys)):
+            self.bands = read_bands(rows)
+            return
+        tested = self.keys[:-1] if self.has_otherwise else self.keys
+        conditions = tuple(_condition(key, value, formula, names) for key in tested)
+        self.choice = Expression("", Operation("first", conditions), line=getattr(self.keys[0], "line", None))
+
+
+def read_also(
+    written: object, value: Node, formula: ReadFormula, names: Collection[str]
+) -> list[tuple[str, Expression]]:
+    return [
+        (
+            str(label),
+            Expression(
+                key, Operation("or", (_condition(key, value, formula, names),)), line=getattr(key, "line", None)
+            ),
+        )
+        for key, label in _rows(written, "also", "roll = 12: Doubles")
+    ]
+
+
+def labels_among(written: object, what: str, labels: Collection[str]) -> list[str]:
+    """One label or a list of them, in any letter case and with or without their bold and italics."""
+    known = {_bare(short): label for label, short in short_names(labels).items()}
+    known |= {_bare(label): label for label in labels}
+    found = []
+    for each in written if isinstance(written, list) else [written] if written else []:
+        label = text_of(each, what)
+        if label in labels or _bare(label) in known:
+            found.append(str(label) if label in labels else known[_bare(label)])
+        elif "," in label and all(_bare(part) in known for part in label.split(",")):
+            found += [known[_bare(part)] for part in label.split(",")]
+        else:
+            raise unknown("label" if what == "also" else "outcome", label, labels)
+    return list(dict.fromkeys(found))
+
+
+def _bare(label: str) -> str:
+    return re.sub(r"[*_`]", "", label).strip().casefold()
+
+
+def _rows(written: object, what: str, example: str) -> list[tuple[str, str]]:
+    return [(key, text_of(label, f"The outcome for {key}")) for key, label in map_of(written, what, example).items()]
+
+
+def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[str]) -> Node:
+    if read_range(key):
+        [band] = read_bands([(key, "")])
+        return within(value, band.low, band.high)
+    name = value.name if isinstance(value, Name) else "total"
+    if key.lower() == "otherwise":
+        raise mistake(key, "otherwise takes every roll that is left. It can only be the last of the outcomes.")
+    if key.lower().startswith("if ") and "if" not in map(str.lower, names):
+        raise mistake(key, f"A condition needs no if in front. Write {key[3:].strip()}.")
+    if key.lower() == "wins" and "wins" not in map(str.lower, names):
+        raise mistake(key, "wins is indented too far. Unindent it, so that it lines up with outcomes.")
+    if end := re.fullmatch(r"([<>=]+)\s*(\D.*)|(\D.*?)\s*([-+])", key):
+        test = f"{end[1]} {end[2]}" if end[1] else f"{'>=' if end[4] == '+' else '<='} {end[3]}"
+        raise mistake(key, f"A range has only numbers. Write a condition: {name} {test}.")
+    is_word = key.isalpha() and key.lower() not in map(str.lower, names)
+    if is_word or not re.search(r"[^\W\d]", re.sub(r"\b(?:or|and)\b", "", key)):
+        raise mistake(
+            key,
+            f"{quoted(key)} is not a range, and names no input or step. Write one range such as 7-9, 10+ (or more) "
+            f"or 6- (or less), a condition such as {name} = 1 or {name} = 20, or otherwise.",
+        )
+    return formula(key, f"The condition {quoted(key)}").expression.whole
+
+
+def within(value: Node, low: float, high: float) -> Node:
+    """The condition that a value lies in a range, either end of which may be open."""
+    return Operation(
+        "and", tuple(Operation(test, (value, int(end))) for test, end in ((">=", low), ("<=", high)) if abs(end) < inf)
+    )

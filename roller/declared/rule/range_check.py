@@ -1,0 +1,218 @@
+"""Tries a rule across its inputs, for mistakes that only some numbers or some dice bring out."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, product
+from math import inf, prod
+from typing import Any
+
+from roller.declared.rule.house_rule import HouseRule
+from roller.declared.rule.inputs import HouseInput
+from roller.declared.rule.outcomes import within
+from roller.declared.rule.ranges import gaps
+from roller.declared.yaml.nodes import mistake
+from roller.dice.bounds import ENDLESS, Bounds, bounds
+from roller.dice.budget import LIMIT, Budget, OverBudgetError, at_most
+from roller.dice.notation.syntax import Die, Expression, Node, Operation
+from roller.dice.program import ROUNDS, Program, results_odds
+from roller.errors import RollerError, quoted
+from roller.mechanics.faces import MAX_THROWS, Faces, TooLongError
+from roller.mechanics.inputs import Choice, Flag, Numeric
+from roller.mechanics.tabletop import Tabletop, UnansweredError
+
+_MOST_TRIALS = 300
+_MOST_SAMPLES = 500
+_MOST_ATTEMPTS = 10_000
+_MOST_DICE_SHOWN = 60
+_MOST_REMEMBERED = 500
+_A_CONTEST = 300_000  # of the work budget
+_MOST_CONTEST_TRIES = 3  # that run past their slice of it
+_RAREST_FIRST = "The first outcome that holds wins, so check those above it, and put the rarest first."
+
+Gap = tuple[float, float]
+
+_passed: dict[str, list[str]] = {}  # the notes on each rule that has passed, by what was written
+
+
+def check_reach(rule: HouseRule) -> None:
+    """Refuse a rule that some inputs would break, or that has a roll which no outcome covers. It may add to its notes.
+
+    `mkdocs serve` and the workbench meet the same rules again after each edit, so a pass is remembered.
+    """
+    if (key := rule.as_json) not in _passed:
+        if len(_passed) == _MOST_REMEMBERED:
+            _passed.clear()
+        _passed[key] = _try_out(rule)
+    rule.notes += [note for note in _passed[key] if note not in rule.notes]
+
+
+def _try_out(rule: HouseRule) -> list[str]:
+    """Every question is answered both ways. Where the odds cost too much, it only rolls.
+
+    A gap that no roll can land in is fine: a d66 table has no row for 17.
+    """
+    unseen = set(range(len(rule.outcome_table.labels))) if rule.outcome_table.choice else set()
+    tester = _Tester(is_contest=bool(rule.program.contest))
+    too_long = []
+    for values in _trials(rule):
+        if tester.throws_left < 0:
+            unseen = set()
+            break
+        names = rule.numbers(values)
+        suspects = _suspect_gaps(rule, names)
+        probe = rule.program._replace(results=_probes(rule, suspects, bool(unseen)))
+        when = f" with {rule.describe(values)}" if values else ""
+        try:
+            if not (exact := (found := tester.exactly(probe, names))):
+                unseen, found = set(), tester.by_rolling(probe, names)
+        except TooLongError as error:
+            too_long = [f"This may go on too long to roll{when}. {error}"]
+            break
+        except RollerError as error:
+            raise RollerError(f"{_part_at(rule, error.line)} does not work{when}. {error}", line=error.line) from None
+        unseen -= {row[1] for row in found}
+        if missed := {row[0] for row in found} - {0}:
+            shown = _dice_that_show(probe, names, min(missed))
+            if suspects:
+                raise _gap(rule, suspects[min(missed) - 1], when + shown)
+            fix = "Add a condition for them, or end with otherwise: Miss."
+            raise mistake(rule.outcome_table.keys[-1], f"No outcome covers some rolls{when}{shown}. {fix}")
+        if not exact and rule.notation and suspects:  # too costly to rule out, so the gap has to be closed
+            raise _gap(rule, suspects[0], when)
+    last = len(rule.outcome_table.labels) - 1
+    if rule.outcome_table.has_otherwise and len(unseen) < last:  # it may be there just in case
+        unseen.discard(last)
+    return too_long + [
+        f"No roll that was tried comes out as {quoted(rule.outcome_table.keys[index])}. "
+        + (_RAREST_FIRST if index else "Check its numbers.")
+        for index in sorted(unseen)
+    ]
+
+
+class _Tester:
+    """Finds what can come up, with one allowance of work for all the trials of a rule.
+
+    Each trial of a contest gets only a slice of a small one, as its odds may take the whole budget at any setting.
+    """
+
+    def __init__(self, is_contest: bool) -> None:
+        self.budget: Budget | None = Budget()
+        self.is_contest = is_contest
+        self.tries_left = _MOST_CONTEST_TRIES
+        self.rolls_left, self.throws_left = _MOST_SAMPLES, 2 * MAX_THROWS
+        if self.budget and is_contest:
+            self.budget.left = _A_CONTEST
+
+    def exactly(self, probe: Program, names: dict[str, int]) -> list[tuple[int, ...]]:
+        """Every result that can come up, or none if that costs too much."""
+        if self.budget:
+            with suppress(OverBudgetError), self.budget, at_most(_A_CONTEST / 4 if self.is_contest else LIMIT):
+                return list(results_odds(probe, names, any_answer=True).weights)
+        self.tries_left -= 1
+        if not (self.is_contest and self.tries_left > 0):
+            self.budget = None
+        return []
+
+    def by_rolling(self, probe: Program, names: dict[str, int]) -> list[tuple[int, ...]]:
+        rolls = list(islice(_rolls(probe, names), 2 if self.is_contest else max(self.rolls_left // 10, 1)))
+        self.rolls_left -= len(rolls)
+        self.throws_left -= sum(_effort(probe, table) for _, table in rolls)
+        return [results for results, _ in rolls]
+
+
+def _effort(probe: Program, table: Tabletop) -> int:
+    """In throws. A contest takes its time over its many lines, whatever its dice."""
+    return len(table.faces.used) + 100 * len(table.steps) * bool(probe.contest)
+
+
+def _part_at(rule: HouseRule, line: int | None) -> str:
+    step = next((step for step in rule.program.steps if step.expression.line == line), None)
+    if step and step.name not in ("roll", "the roll"):
+        return f"The step {step.name}"
+    return "This rule" if rule.program.contest else "The roll"
+
+
+def _probes(rule: HouseRule, suspects: Sequence[Gap], with_choice: bool) -> tuple[Expression, ...]:
+    """The first is 0 for a roll that is covered, and else counts the gaps from 1. The second may give the outcome.
+
+    The rest only bring out mistakes.
+    """
+    value, choice, *_ = rule.program.results
+    missed: Node = 0
+    if rule.outcome_table.choice and not rule.outcome_table.has_otherwise:
+        missed = Operation("=", (choice.total, len(rule.outcome_table.labels)))
+    elif suspects:
+        in_gap = tuple(within(value.total, *gap) for gap in suspects)
+        missed = Operation("first", (Operation("not", (Operation("or", in_gap),)), *in_gap))
+    rest = (each._replace(total=Operation("and", (each.total, 0))) for each in rule.program.results)
+    return Expression("", missed), choice if with_choice else Expression("", 0), *rest
+
+
+def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
+    if not rule.bands or not (uncovered := gaps(rule.bands)):
+        return []
+    spans: dict[str, Bounds] = {ROUNDS: (1, ENDLESS)} | {name: (number, number) for name, number in names.items()}
+    for step in rule.program.steps if not rule.program.contest else ():
+        spans[step.name] = bounds(step.expression.total, ENDLESS, spans)
+    low, high = bounds(rule.program.results[0].total, ENDLESS, spans)
+    return [gap for gap in uncovered if gap[0] <= high and low <= gap[1]]
+
+
+def _gap(rule: HouseRule, gap: Gap, when: str) -> RollerError:
+    low, high = gap
+    neighbour = next(band for band in rule.bands if band.high == low - 1 or band.low == high + 1)
+    if low == -inf or high == inf:
+        totals = f"below {high + 1}" if low == -inf else f"above {low - 1}"
+        fix = f"Add a range, or leave the end open: {f'{neighbour.high}-' if low == -inf else f'{neighbour.low}+'}"
+    else:
+        totals, fix = f"of {low}" if low == high else f"from {low} to {high}", "Widen a range or add one"
+    return mistake(neighbour.written, f"The outcomes have a gap: none covers a total {totals}{when}. {fix}.")
+
+
+def _trials(rule: HouseRule) -> Iterator[Sequence[Any]]:
+    """The defaults, then the extremes, then every other combination or, where those are many, each input alone."""
+    options = [_settings_of(each) for each in rule.house_inputs.values()]
+    usual = tuple(spec.default for spec in rule.inputs.values())
+    extremes = product(*((values[0], values[-1]) for values in options))
+    alone = ((*usual[:at], value, *usual[at + 1 :]) for at, values in enumerate(options) for value in values)
+    others = product(*options) if prod(map(len, options)) <= _MOST_TRIALS else islice(alone, _MOST_TRIALS)
+    yield from dict.fromkeys([usual, *extremes, *others])
+
+
+def _settings_of(each: HouseInput) -> Sequence[Any]:
+    spec = each.spec
+    if isinstance(spec, Numeric):
+        return range(spec.low, spec.high + 1)
+    if isinstance(spec, Choice):
+        return sorted(spec.options, key=each.number) if each.numbers else [*spec.options]
+    return [False, True] if isinstance(spec, Flag) else [spec.default]
+
+
+class _Loaded(Faces):
+    """Dice that often favour a few faces, so that a search soon meets rolls as rare as ten of a kind."""
+
+    def draw(self, die: Die, number: int, reason: str) -> list[int]:
+        if self.random.random() < 0.5:
+            die = die._replace(faces=self.random.choices(die.faces, k=self.random.randint(1, 3)))
+        return super().draw(die, number, reason)
+
+
+def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, ...], Tabletop]]:
+    """The same rolls at every build."""
+    thrown = 0
+    for seed in range(_MOST_ATTEMPTS):
+        faces = (Faces if probe.contest else _Loaded)(seed=seed)
+        table = Tabletop(faces, faces.random.choices((0, 1), k=200 if probe.contest else 20))
+        with suppress(UnansweredError):
+            yield table.work_out(probe, tuple(names.items())), table
+        if (thrown := thrown + _effort(probe, table)) > MAX_THROWS:
+            break
+
+
+def _dice_that_show(probe: Program, names: dict[str, int], wanted: int) -> str:
+    """The odds prove that such a roll exists, but keep no dice. Empty if a short search finds none."""
+    for results, table in _rolls(probe, names):
+        if results[0] == wanted:
+            dice = table.faces.used
+            return f", as with the dice {dice} ({'; '.join(table.steps)})" if 0 < len(dice) <= _MOST_DICE_SHOWN else ""
+    return ""

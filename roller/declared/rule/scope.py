@@ -1,0 +1,45 @@
+"""The names that a rule's formulas may use, which grow as its block is read from the top."""
+
+from collections.abc import Mapping, Sequence
+
+from roller.declared.rule.formula import Formula
+from roller.declared.rule.inputs import HouseInput, check_name
+from roller.declared.yaml.nodes import mistake
+from roller.errors import quoted
+
+
+class RuleScope:
+    """The names so far. `steps` include a contest's tallies, and `notes` are what its host should be warned of."""
+
+    def __init__(self, inputs: Mapping[str, HouseInput]) -> None:
+        self.inputs = dict(inputs)
+        self.steps: list[str] = []
+        self.pools: list[str] = []
+        self.words = {str(name): each.words for name, each in inputs.items() if each.words}
+        self.notes: list[str] = []
+
+    @property
+    def numbers(self) -> list[str]:
+        return [*(name for name, each in self.inputs.items() if each.is_number), *self.steps]
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.inputs, *self.steps]
+
+    def check_free(self, name: str, kind: str) -> None:
+        check_name(name, kind)
+        if name.lower() in map(str.lower, self.names):
+            raise mistake(
+                name, f"{quoted(name)} already names an input, a tally or a step. Give this {kind} another name."
+            )
+
+    def formula(self, text: object, what: str, under: str = "", later: Sequence[str] = ()) -> Formula:
+        formula = Formula(text, self.numbers, self.pools, what, later=later, under=under, words=self.words)
+        self.notes += formula.expression.notes
+        return formula
+
+    def without_dice(self, text: object, what: str) -> Formula:
+        formula = self.formula(text, what)
+        if formula.has_dice:
+            raise mistake(text, f"{what} has dice or a question. Move that to a step, and use the step's name here.")
+        return formula

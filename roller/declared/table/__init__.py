@@ -1,0 +1,1 @@
+"""A table written in a page, as a `Mechanic`."""

@@ -1,0 +1,1 @@
+"""Reading YAML into nodes that know their line, and explaining YAML mistakes."""

@@ -1,0 +1,1 @@
+"""Exact odds of a contest: a program that repeats until it ends."""

@@ -1,0 +1,406 @@
+"""An expression to a syntax tree. Whatever passes here without a name in it can be rolled.
+
+either     = both {"or" both}
+both       = denial {"and" denial}
+denial     = {"not"} (sum [comparison sum] | name ("=" | "!=") quote)
+sum        = product {("+" | "-") product}
+product    = signed {("*" | "/") signed}
+signed     = {"+" | "-"} term
+term       = atom | [atom] "d" die {modifier} | "{" either {"," either} "}" {modifier}
+atom       = number | name | "(" either ")" | function "(" arguments ")"
+"""
+
+import re
+from collections.abc import Callable, Collection
+
+from roller.dice.bounds import ENDLESS, bounds, bounds_after
+from roller.dice.budget import Budget, OverBudgetError
+from roller.dice.notation.dialects import advice, late_modifier
+from roller.dice.notation.misplaced_modifiers import WrittenPool, check_sum
+from roller.dice.notation.modifiers import AmbiguousTrigger, PoolReader, negative, take_comparison
+from roller.dice.notation.scanner import MAX_NUMBER, Quote, Scanner
+from roller.dice.notation.syntax import (
+    COMPARISONS,
+    FUNCTIONS,
+    Ask,
+    Chain,
+    Condition,
+    Expression,
+    MixedPool,
+    Name,
+    Node,
+    Operation,
+    Pool,
+    PoolTemplate,
+    Read,
+    is_pool,
+    is_random,
+    names_in,
+    parts,
+)
+from roller.dice.notation.words import WordReader, WordsByName
+from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many
+from roller.dice.program import Program, results_odds
+from roller.dice.readings import MIXED_SCORE, check_score
+from roller.errors import RollerError
+
+MAX_DEPTH = 50
+
+_HINTS: dict[object, str] = {
+    ")": "This bracket closes nothing. Remove it, or add a ( before it.",
+    "(": "An operator is missing before this bracket. Write * to multiply.",
+    ",": "A comma belongs in a function or in braces. For a pool of different dice, use braces, as in {d6, d8}kh1.",
+    "}": "This brace closes nothing. Remove it, or add a { before it.",
+    **dict.fromkeys("<>=", "A condition has one comparison. Join two with and, as in 3 < roll and roll < 6."),
+}
+# How many arguments each function takes, at least and at most, and how it is used.
+_USAGE = {
+    "min": (2, None, "min(d6, d8). For the lowest die of a pool, write lowest(3d6)"),
+    "max": (2, None, "max(d6, d8). For the highest die of a pool, write highest(3d6)"),
+    "if": (3, 3, "if(condition, 2d6, 0): a condition, the number if it holds, and the number if not"),
+    "highest": (1, 2, "highest(3d6), or highest(3d6, 2) for the best two"),
+    "lowest": (1, 2, "lowest(3d6), or lowest(3d6, 2) for the worst two"),
+    "count": (1, 1, "count(5d6 >= 5), with the pool first and one comparison"),
+    "matches": (1, 1, "matches(5d6)"),
+    "score": (2, None, "score(3d6, 0, 0, 0, 1, 1, 2), with a worth for each face"),
+    "ask": (0, 1, 'ask("Push the roll?"), with the question in quotes'),
+}
+_PICKS = {"highest": "max", "lowest": "min"}
+
+
+def parse(
+    text: str, names: Collection[str] = (), pools: Collection[str] = (), words: WordsByName | None = None
+) -> Expression:
+    """`names` may stand wherever a number may, and those among `pools` can also be read as dice.
+
+    `words` has the names that can be compared with a word, each with the words that it may be.
+    """
+    scanner = Scanner(text, [*names, *(words or ())])
+    try:
+        with Budget():  # a divisor may need its odds
+            return _ExpressionParser(scanner, pools, WordReader(scanner, names, words or {})).expression()
+    except RollerError as error:
+        from roller.dice.notation.phrases import phrase_advice  # only a mistake pays for this import
+
+        raise phrase_advice(scanner, error) or error from None
+
+
+class _ExpressionParser:
+    def __init__(self, scanner: Scanner, pools: Collection[str], words: WordReader) -> None:
+        self.scanner = scanner
+        self.words = words
+        self.last_pool: tuple[Node, WrittenPool] | None = None
+        self.pools = pools
+        self.dice = 0
+        self.depth = 0
+        self.notes: list[str] = []
+        self.doubt: AmbiguousTrigger | None = None  # about the pool that was read last, while nothing has followed it
+        self.bracketed: Node | None = None
+
+    def expression(self) -> Expression:
+        scanner, notes = self.scanner, self.notes
+        total = self._either()
+        if scanner.next != "":
+            raise self._unread("This part cannot be read. Remove it, or join it on with + - * or /.")
+        comparison, target = None, None
+        if isinstance(total, Operation) and total.function in COMPARISONS and total is not self.bracketed:
+            comparison, (total, target) = total.function, total.arguments
+        elif self.doubt:
+            notes.append(self.doubt.note())
+        if (
+            comparison
+            and isinstance(total, Pool | MixedPool)
+            and isinstance(target, int)
+            and _could_count(total, target)
+        ):
+            notes.append(
+                f"This compares the total. To count the dice that qualify, write {total.text}cs{comparison}{target}."
+            )
+        text, line = scanner.text[scanner.start :].strip(), getattr(scanner.text, "line", None)
+        return Expression(text, total, comparison, target or 0, tuple(dict.fromkeys(notes)), self.dice, line)
+
+    def _unread(self, otherwise: str) -> RollerError:
+        scanner = self.scanner
+        if message := advice(scanner) or late_modifier(scanner):
+            return scanner.error(message)
+        if isinstance(name := scanner.previous, Name) and name.name in self.pools and scanner.next in tuple("kcr!"):
+            otherwise = (
+                f"Modifiers go with the dice. Read a step as in highest({name.name}, 2) or count({name.name} >= 5)."
+            )
+        return scanner.unreadable(_HINTS.get(scanner.next, otherwise))
+
+    def _either(self) -> Node:
+        """Both connectives are read in one loop, so that a nested bracket costs little depth of recursion."""
+        options = [[self._denial()]]
+        while word := self.scanner.take_keyword("and", "or"):
+            self._check_condition()
+            if word == "or":
+                options.append([])
+            options[-1].append(condition := self._denial())
+            self._check_condition()
+            if isinstance(condition, int):
+                self.notes.append(
+                    f"The {condition} after {word} is not compared with anything. "
+                    "Write each comparison in full, as in roll = 19 or roll = 20."
+                )
+        return _joined("or", [_joined("and", conditions) for conditions in options])
+
+    def _denial(self) -> Node:
+        denials = 0
+        while self.scanner.next == "not":
+            denials += bool(self.scanner.take_keyword("not"))
+        node = self.words.comparison() or self._chain(("+", "-"), self._product)
+        if comparison := take_comparison(self.scanner):
+            start = self.scanner.position
+            node = Operation(comparison, (node, self._chain(("+", "-"), self._product)))
+            if comparison in ("=", "!=") and (span := re.fullmatch(r"(\d+)[-–](\d+)", self.scanner.since(start))):
+                self.notes.append(
+                    f"{span[0]} is a subtraction here. For a range, write roll >= {span[1]} and roll <= {span[2]}."
+                )
+            self.doubt = None
+        if not denials:
+            return node
+        self._check_condition()
+        return Operation("not", (node if denials % 2 else Operation("not", (node,)),))
+
+    def _check_condition(self, counting: bool = False) -> None:
+        """Dice that only explode on a comparison would always hold."""
+        if self.doubt:
+            raise self.scanner.error(f"A condition is needed before this, but {self.doubt.note(counting)}")
+
+    def _product(self) -> Node:
+        return self._chain(("*", "/"), self._term)
+
+    def _chain(self, symbols: tuple[str, str], read: Callable[[], Node]) -> Node:
+        first = read()
+        if self.scanner.next not in symbols:
+            return first
+        rest, ends, added = [], _known_bounds(first), self._written(first)
+        while symbol := self.scanner.take(*symbols):
+            start = self.scanner.position
+            operand = read()
+            if symbol == "/" and not names_in(operand) and not _never_zero(operand):
+                raise self.scanner.error(DIVISOR_IS_ZERO, start)
+            ends = bounds_after(ends, symbol, _known_bounds(operand))
+            if max(map(abs, ends)) > MAX_TOTAL:
+                raise self.scanner.error(TOO_LARGE, start)
+            if symbol == "+" and (written := self._written(operand)):
+                self.notes += check_sum(self.scanner, added := added + written)
+            rest.append((symbol, operand))
+        return Chain(first, tuple(rest))
+
+    def _written(self, node: Node) -> list[WrittenPool]:
+        return [self.last_pool[1]] if self.last_pool and self.last_pool[0] is node else []
+
+    def _term(self) -> Node:
+        scanner, minus = self.scanner, False
+        while sign := scanner.take("-", "+"):
+            minus ^= sign == "-"
+        start, dice_before = scanner.position, self.dice
+        node: Node | None
+        if function := scanner.take_function():
+            node = self._call(function, start)
+        elif scanner.next == "{":
+            node = self._mixed()
+        else:
+            self.words.refuse_as_a_number()
+            node = self._bracket() if scanner.next == "(" else scanner.take_number()
+        if scanner.take_die():
+            node = self._pool(1 if node is None else self._fixed(node, dice_before, start), start)
+        elif node is None:
+            raise self._missing()
+        return negative(node) if minus else node
+
+    def _missing(self) -> RollerError:
+        scanner = self.scanner
+        if word := next((word for word in FUNCTIONS if scanner.next == word), None):
+            return scanner.error(f"{word} needs its brackets, as in {_USAGE[word][2]}.")
+        if isinstance(scanner.next, Quote):
+            return scanner.error(self.words.stray_quote())
+        if not scanner.at_bare_word and (message := advice(scanner)):
+            return scanner.error(message)
+        return scanner.unreadable("A number or dice must come here, such as 3 or 2d6.")
+
+    def _pool(self, size: Node, start: int) -> Node:
+        reader = PoolReader(self.scanner, self._number, start, size)
+        pool = reader.read()
+        self.dice += size if isinstance(size, int) else 1
+        if self.dice > MAX_DICE:
+            raise self.scanner.error(too_many(self.dice), start)
+        self.notes += reader.notes
+        self.doubt = reader.doubt
+        self.last_pool = pool, WrittenPool(reader, start + len(self.scanner.since(start)))
+        return pool
+
+    def _mixed(self) -> Node:
+        scanner, start, dice_before = self.scanner, self._open(), self.dice
+        scanner.take("{")
+        items = [self._either()]
+        while scanner.take(","):
+            items.append(self._either())
+        self._close(start, "}")
+        added = _added(items[0])
+        spread = len(items) == 1 and all(is_pool(each, self.pools) and not _counts(each) for each in added)
+        if (
+            len(items) == 1
+            and not spread
+            and (
+                self.dice > dice_before + 1
+                or any(is_pool(each, self.pools) for each in added if not isinstance(each, Pool))
+            )
+        ):
+            raise scanner.error(
+                "One item in braces is a sum of dice and nothing else, as in {2d6 + 3d8}kh2 + 1. "
+                "To choose among totals, put commas between them, as in {2d6 + 1, 3d8}kh1.",
+                start,
+            )
+        reader = PoolReader(scanner, self._number, start, -1 if spread else len(items))
+        modifiers = reader.read_for_braces()
+        self.notes += reader.notes
+        return MixedPool(
+            text := scanner.since(start), tuple(added if spread else items), spread, modifiers._replace(text=text)
+        )
+
+    def _bracket(self) -> Node:
+        start = self._open()
+        self.scanner.take("(")
+        self.bracketed = node = self._either()
+        self._close(start)
+        return node
+
+    def _open(self) -> int:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise self.scanner.error(f"The limit is {MAX_DEPTH} nested brackets. Remove some.")
+        return self.scanner.position
+
+    def _close(self, start: int, closer: str = ")") -> None:
+        if not self.scanner.take(closer):
+            raise self._unread(f"The bracket at character {start + 1} is still open. Add a {closer} here.")
+        self.depth -= 1
+        self.doubt = None
+
+    def _call(self, function: str, start: int) -> Node:
+        scanner = self.scanner
+        least, most, usage = _USAGE[function]
+        misused = scanner.error(f"Write it as in {usage}.", start)
+        opened = self._open() - 1
+        question = scanner.take_quote() if function == "ask" else ""
+        if function == "ask" and not question:
+            raise misused
+        arguments: list[Node] = []
+        while scanner.take(",") if arguments or question else scanner.next != ")":
+            arguments.append(self._either())
+            if len(arguments) == 1 and function in ("if", "count"):
+                self._check_condition(counting=function == "count")
+        self._close(opened)
+        if function in _PICKS and self._are_several_rolls(arguments):
+            raise scanner.error(
+                f"{function} reads one pool. For the {function} of different dice, write {_PICKS[function]}(d6, d8). "
+                f"For two of them, make a pool with braces: {function}({{d6, d8, d10}}, 2).",
+                start,
+            )
+        if not least <= len(arguments) <= (most or len(arguments)):
+            raise misused
+        if function in ("min", "max", "if"):
+            return Operation(function, tuple(arguments))
+        if function == "ask":
+            if any(map(is_random, arguments)):
+                raise scanner.error("When to say yes cannot depend on new dice. Roll them in an earlier step.", start)
+            return Ask(question, arguments[0] if arguments else 1)
+        pool, *numbers = arguments
+        comparison = ""
+        if function == "count":
+            if not isinstance(pool, Operation) or pool.function not in COMPARISONS:
+                raise misused
+            comparison, (pool, *numbers) = pool.function, pool.arguments
+        self._check_reading(function, pool, numbers, start)
+        return Read(function, pool, comparison, tuple(numbers or [1] * (function != "matches")))
+
+    def _are_several_rolls(self, arguments: list[Node]) -> bool:
+        """Rather than a pool and how many of its dice to sum, which an earlier step may say."""
+        pools = [each for each in arguments[1:] if is_pool(each, self.pools)]
+        return bool(pools) and (len(arguments) > 2 or is_random(pools[0]))
+
+    def _check_reading(self, function: str, pool: Node, numbers: list[Node], start: int) -> None:
+        error = self.scanner.error
+        if not is_pool(pool, self.pools):
+            subject = f"{pool.name} is a number" if isinstance(pool, Name) else "this is a number"
+            other = {"highest": " For the greater of two numbers, use max.", "lowest": " For the lesser, use min."}
+            raise error(
+                f"{function} reads the dice of a pool, and {subject}. A pool is dice such as 5d6 or {{d6, d8}}, with "
+                f"nothing added, or a step that is only that. In an if, write 0d6 for no dice."
+                + other.get(function, ""),
+                start,
+            )
+        if function in _PICKS and numbers and is_pool(numbers[0], self.pools):
+            self.notes.append(
+                f"In {self.scanner.since(start)}, the second says how many dice to sum. "
+                f"For the {function} of two rolls, write {_PICKS[function]} in place of {function}."
+            )
+        if function == "score" and isinstance(pool, MixedPool):
+            raise error(MIXED_SCORE, start)
+        if function == "score" and isinstance(pool, Pool):
+            try:
+                check_score(pool, len(numbers))
+            except RollerError as refusal:
+                raise error(str(refusal), start) from None
+
+    def _number(self) -> Node | None:
+        if self.scanner.next != "(":
+            return self.scanner.take_number()
+        start, dice_before = self.scanner.position, self.dice
+        return self._fixed(self._bracket(), dice_before, start)
+
+    def _fixed(self, node: Node, dice_before: int, start: int) -> Node:
+        low, high = bounds(node)
+        if self.dice > dice_before or (low == high and abs(low) > MAX_NUMBER):
+            raise self.scanner.error(
+                f"This must be a fixed number up to {MAX_NUMBER:,}, with no dice in it. "
+                "In a rule, roll those dice in an earlier step and use its name.",
+                start,
+            )
+        return low if low == high and not names_in(node) else node
+
+
+def _joined(word: str, conditions: list[Node]) -> Node:
+    return Operation(word, tuple(conditions)) if len(conditions) > 1 else conditions[0]
+
+
+def _added(node: Node) -> list[Node]:
+    """The terms of a sum with no minus in it. Anything else is one term."""
+    is_sum = isinstance(node, Chain) and all(symbol == "+" for symbol, _ in node.rest)
+    return [term for part in parts(node) for term in _added(part)] if is_sum else [node]
+
+
+def _counts(node: Node) -> bool:
+    """Whether it is a pool with cs, and so is worth something other than its dice."""
+    node = node.modifiers if isinstance(node, MixedPool) else node
+    if isinstance(node, PoolTemplate):
+        return any(modifier.word == "cs" for modifier in node.modifiers)
+    return isinstance(node, Pool) and node.counted is not None
+
+
+def _known_bounds(node: Node) -> tuple[int, int]:
+    """What is not known yet is checked as it is rolled."""
+    low, high = bounds(node)
+    return (1, 1) if max(-low, high) > MAX_TOTAL else (low, high)
+
+
+def _could_count(pool: Pool | MixedPool, target: int) -> bool:
+    """Whether other tools would read `10d6>=5` as counting dice."""
+    if isinstance(pool, MixedPool):
+        return not pool.modifiers.modifiers
+    reachable = any(map(Condition(">=", target).met_by, pool.die.faces)) or pool.compound
+    return not pool.counted and len(pool.kept_ranks(pool.size)) > 1 and reachable
+
+
+def _never_zero(node: Node) -> bool:
+    low, high = bounds(node, ENDLESS)
+    if low > 0 or high < 0:
+        return True
+    try:
+        weights, ways = results_odds(Program((), (Expression("", node),)), {}, any_answer=True)
+    except OverBudgetError:
+        return False
+    return (0,) not in weights and sum(weights.values()) == ways

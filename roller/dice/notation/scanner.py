@@ -1,0 +1,196 @@
+"""Reads dice notation as people type it, and remembers where each piece stood so that errors can point."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from roller.dice.notation.syntax import CONNECTIVES, DASHES, FUNCTIONS, READINGS, Name
+from roller.errors import RollerError, quoted
+
+MAX_CHARACTERS = 500
+MAX_NUMBER = 10**9
+
+NOTATION_WORD = re.compile(r"(?:(?:d(?:[fhl]|(?![a-z]))|k[hl]?|r[or]?|min|max|cs|u)[0-9]*)++")
+
+_LOOKALIKES = dict.fromkeys(DASHES, "-") | {"×": "*", "÷": "/", "≥": ">=", "≤": "<="}
+_COMMAND = re.compile(r"\s*(?:[/!.](?:roll|gmroll|gr|r)(?![^\W\dd])\s*)?", re.IGNORECASE)
+_BARE_COMMAND = re.compile(r"\s*roll\s+(?=\d*(?:d[\d%f]|[wt]\d))", re.IGNORECASE)
+_WORD = re.compile(r"(?<!\w)(?!d\d)[^\W\d]\w*", re.IGNORECASE)
+_QUOTE = r"""\"[^"]*"|“[^”]*”|(?:(?<==)|(?<== ))['‘].*?['’](?!\w)|'.*?'(?=\s*[,)])|‘.*?’(?=\s*[,)])"""
+_PIECE = re.compile(rf"(?<![^\W\d])([^\W\d]\w*)|([0-9]+)|({_QUOTE})|\S")
+_DIE = re.compile("[dD][0-9%({]")
+_FOREIGN_DIE = re.compile(r"(?<![^\W\d])[wWtT][0-9%]")
+_KEYWORDS = ("if", "ask", *READINGS, *CONNECTIVES)
+
+
+def without_command(text: str) -> str:
+    """Notation without the chat command that may stand in front of it."""
+    command = _BARE_COMMAND.match(text) or _COMMAND.match(text)
+    return text[command.end() if command else 0 :].strip()
+
+
+def could_be_a_die(name: str) -> bool:
+    """Whether it is spelled like W6 or T6, the dice of German and Swedish rules."""
+    return re.fullmatch(r"[wt]\d+", name, re.IGNORECASE) is not None
+
+
+class Quote(NamedTuple):
+    text: str
+
+
+class Token(NamedTuple):
+    value: str | int | Name | Quote
+    start: int
+    end: int
+
+
+class UnknownWordError(RollerError):
+    """Whoever knows what may be named here can say more about the `word`."""
+
+    word = ""
+
+
+class Scanner:
+    """An expression as tokens. `names` are a rule's inputs and steps. A chat command in front is passed over."""
+
+    def __init__(self, text: str, names: Collection[str]) -> None:
+        if len(text) > MAX_CHARACTERS:
+            raise RollerError(
+                f"This expression has {len(text):,} characters and the limit is {MAX_CHARACTERS}. Shorten it.",
+                position=MAX_CHARACTERS + 1,
+            )
+        self.text = text
+        self.names = {name.lower(): str(name) for name in names}
+        self.phrases = [name for name in self.names if "." in name or "(" in name]  # such as a sheet's target.hp
+        self.tokens: list[Token] = []
+        self.index = 0
+        command = (not names and _BARE_COMMAND.match(text)) or _COMMAND.match(text)  # in a rule, roll may be a name
+        self.start = command.end() if command else 0
+        at = self.start
+        while match := _PIECE.search(text, at):
+            self.tokens += self._read(match)
+            at = self.tokens[-1].end
+        self.tokens.append(Token("", len(text), len(text)))
+
+    def _read(self, match: re.Match[str]) -> list[Token]:
+        """A name ends with its word, or where a die starts, as in "poold6". It wins over a keyword spelled alike."""
+        (start, end), (word, digits, quote) = match.span(), match.groups()
+        if quote:
+            return [Token(Quote(quote[1:-1].strip()), start, end)]
+        if digits:
+            if int(digits) > MAX_NUMBER:
+                raise self.error(f"The limit for a number is {MAX_NUMBER:,}. Use a smaller one.", start)
+            return [Token(int(digits), start, end)]
+        if word:
+            if phrases := [each for each in self.phrases if self.text[start : start + len(each)].lower() == each]:
+                phrase = max(phrases, key=len)
+                return [Token(Name(self.names[phrase]), start, start + len(phrase))]
+            dice = [die.start() for die in _DIE.finditer(self.text, start, end + 1)] if self.names else []
+            for stop in (end, *reversed(dice)):
+                if name := self.names.get(self.text[start:stop].lower()):
+                    return [Token(Name(name), start, stop)]
+            if word.lower() in _KEYWORDS:
+                return [Token(word.lower(), start, end)]
+        character = self.text[start]
+        return [Token(each, start, start + 1) for each in _LOOKALIKES.get(character) or character.lower()]
+
+    @property
+    def next(self) -> str | int | Name | Quote:
+        """The token ahead: a number, a name, a quote, a keyword, one character, or "" at the end."""
+        return self.tokens[self.index].value
+
+    @property
+    def previous(self) -> str | int | Name | Quote:
+        return self.tokens[self.index - 1].value
+
+    @property
+    def position(self) -> int:
+        return self.tokens[self.index].start
+
+    @property
+    def after_space(self) -> bool:
+        return self.text[self.position - 1 : self.position].isspace()
+
+    @property
+    def at_bare_word(self) -> bool:
+        """Whether a word comes next that has no bracket after it, as a function would."""
+        word = _WORD.match(self.text, self.position)
+        return word is not None and not self.text[word.end() :].lstrip().startswith("(")
+
+    def since(self, start: int) -> str:
+        return self.text[start : self.tokens[self.index - 1].end]
+
+    def sees(self, word: str) -> bool:
+        """Whether these characters come next."""
+        return word[0] == self.next and [t.value for t in self.tokens[self.index : self.index + len(word)]] == [*word]
+
+    def take(self, *words: str) -> str:
+        """Pass the first of these words that comes next and return it, or return ""."""
+        ahead = self.next
+        for word in words:
+            if word[0] == ahead and self.sees(word):
+                self.index += len(word)
+                return word
+        return ""
+
+    def take_die(self) -> bool:
+        """Pass the letter of a die. Where a step is named t1, a t2 is a slip for another step, and no die."""
+        if self.next == "t" and self.after_space and isinstance(self.previous, int):
+            return False  # other tools write a target as in d20 + 5 t6
+        return bool(self.take("d") or (self._is_foreign_die(self.position) and self.take("w", "t")))
+
+    def _is_foreign_die(self, at: int) -> bool:
+        letter = self.text[at : at + 1].lower()
+        taken = any(name[0] == letter and could_be_a_die(name) for name in self.names)
+        return bool(_FOREIGN_DIE.match(self.text, at)) and not taken
+
+    def take_keyword(self, *words: str) -> str:
+        """An input may have a keyword's name. Where only the keyword can stand, it is read as the keyword."""
+        word = ahead.name.lower() if isinstance(ahead := self.next, Name) else ahead
+        if not isinstance(word, str) or word not in words:
+            return ""
+        self.index += 1
+        return word
+
+    def take_function(self) -> str:
+        """Pass a function's name and its opening bracket."""
+        before = self.index
+        if (word := self.take("min", "max") or self.take_keyword(*FUNCTIONS)) and self.take("("):
+            return word
+        self.index = before
+        return ""
+
+    def take_number(self) -> int | Name | None:
+        if isinstance(number := self.next, int | Name):
+            self.index += 1
+            return number
+        return None
+
+    def take_quote(self) -> str:
+        if not isinstance(quote := self.next, Quote):
+            return ""
+        self.index += 1
+        return quote.text
+
+    def error(self, message: str, start: int | None = None) -> RollerError:
+        start = self.position if start is None else start
+        place = f"at {quoted(rest)}" if (rest := self.text[start:].strip()) else "at the end"
+        return RollerError(f"Character {start + 1}, {place}: {message}", position=start + 1)
+
+    def unreadable(self, message: str) -> RollerError:
+        """Like `error`, but a stumble inside an unknown word is blamed on the word: the d of dex is no die."""
+        stumble = self.tokens[self.index - 1].end if self.index else 0
+        for word in _WORD.finditer(self.text, self.start):
+            inside = word.start() <= self.position < word.end() or word.start() < stumble <= word.end()
+            if inside and not self._is_known(word[0].lower()) and not self._is_foreign_die(word.start()):
+                cause = f"{quoted(word[0])} means nothing in dice notation. Put a number in its place, or remove it."
+                error = UnknownWordError(str(self.error(cause, word.start())), position=word.start() + 1)
+                error.word = word[0]
+                return error
+        return self.error(message)
+
+    def _is_known(self, word: str) -> bool:
+        words = (*self.names, *FUNCTIONS, *CONNECTIVES)
+        if word in words or re.split(r"d(?:\d|$)", word)[0] in self.names:
+            return True
+        return NOTATION_WORD.fullmatch(word) is not None

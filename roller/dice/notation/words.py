@@ -1,0 +1,81 @@
+"""Parses the comparison of a name with a word, as in position = "Desperate"."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+from roller.dice.notation.modifiers import take_comparison
+from roller.dice.notation.scanner import Quote, Scanner
+from roller.dice.notation.syntax import Name, Node, Operation, word_key
+from roller.errors import either, quoted
+
+WordsByName = Mapping[str, Sequence[str]]
+"""Names, each with the words that it may be. A word's place is its bit in the number under the name's `word_key`."""
+
+_OPENING = re.compile(r"[.:!]\s| [-–—] |—")
+
+
+def bare(word: str) -> str:
+    """As words are compared: in any letter case, and without bold or italics."""
+    return " ".join(re.sub(r"[*_`]", " ", word).split()).casefold()
+
+
+def bits_of(held: Collection[object], words: Sequence[object]) -> int:
+    return sum(1 << place for place, word in enumerate(words) if word in held)
+
+
+class WordReader:
+    """Reads words in one expression. `numbers` are the names that also stand for a number."""
+
+    def __init__(self, scanner: Scanner, numbers: Collection[str], words: WordsByName) -> None:
+        self.scanner, self.numbers, self.words = scanner, numbers, words
+
+    def comparison(self) -> Node | None:
+        """None, with nothing taken, unless such a comparison comes next."""
+        scanner, before = self.scanner, self.scanner.index
+        if not isinstance(left := scanner.next, Quote) and not self._has_words(left):
+            return None
+        scanner.index += 1
+        start, comparison, right = scanner.position, take_comparison(scanner), scanner.next
+        name, word = (right, left) if isinstance(left, Quote) else (left, right)
+        node = None
+        if comparison and isinstance(name, Name) and name.name in self.words:
+            node = self._test(name.name, word)
+        if node is None:
+            scanner.index = before
+            return None
+        if comparison not in ("=", "!="):
+            raise scanner.error("Words have no order. Compare them with = or !=.", start)
+        scanner.index += 1
+        return node if comparison == "=" else Operation("not", (node,))
+
+    def refuse_as_a_number(self) -> None:
+        if isinstance(name := self.scanner.next, Name) and name.name not in self.numbers:
+            example = f"{name.name} = {quoted(next(iter(self.words[name.name]), ''))}"
+            raise self.scanner.error(f"{name.name} is a word, not a number. Compare it, with quotes, as in {example}.")
+
+    def stray_quote(self) -> str:
+        if self.words:
+            return f"Only {either(self.words)} can be compared with a word. Compare anything else with a number."
+        return 'Text belongs only in a question, as in ask("Push the roll?"), or after a choice. Compare with a number.'
+
+    def _has_words(self, token: object) -> bool:
+        return isinstance(token, Name) and token.name in self.words
+
+    def _test(self, name: str, word: object) -> Node | None:
+        options = self.words[name]
+        if isinstance(word, Name) and name not in self.numbers and self.words.get(word.name) == options:
+            return Operation("has", (Name(word_key(name)), Name(word_key(word.name))))
+        if not isinstance(word, Quote):
+            return None
+        meant = [each for each in options if bare(each) == bare(word.text)]
+        meant = meant or [each for each in options if _opens_with(each, word.text)][:2]
+        if not meant or len({*map(bare, meant)}) > 1:
+            fix = f"It can be {either(map(quoted, dict.fromkeys(options)))}." if options else "It has no outcomes."
+            raise self.scanner.error(f"{name} cannot be {quoted(word.text)}. {fix}")
+        return Operation("has", (Name(word_key(name)), bits_of(meant, options)))
+
+
+def _opens_with(label: str, word: str) -> bool:
+    """An outcome that is a sentence goes by its opening words, in bold or before a full stop."""
+    bold = re.match(r"\*\*([^*]+)\*\*", label)
+    return bare(bold[1] if bold else _OPENING.split(label)[0]).rstrip(".:! ") == bare(word).rstrip(".:! ")

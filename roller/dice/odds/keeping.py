@@ -1,0 +1,73 @@
+"""The total of some ranks of a sorted pool: keep highest, keep lowest, or keep the middle."""
+
+from collections.abc import Callable, Sequence
+from math import comb
+
+from roller.dice.budget import product_cost, remembered, spend
+from roller.dice.odds.weights import Distribution, Weights, add_into, convolve, power, tally
+
+ScoredFaces = tuple[tuple[int, int], ...]
+"""A die as (score, weight) pairs in the order that ranks its faces."""
+
+
+def kept_total(faces: ScoredFaces, dice: int, ranks: range) -> Weights:
+    """Weights out of (the die's weight)ⁿ, for the scores of the dice at `ranks`, counted from the lowest."""
+    spend(4 + len(faces) * 0.3)
+    if not ranks:
+        return {0: sum(weight for _, weight in faces) ** dice}
+    if len(ranks) == dice:
+        return power(tally(faces), dice)
+    if ranks.start == 0:
+        return remembered(_by_lowest_kept, faces[::-1], dice, dice - ranks.stop, 0)
+    return remembered(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop)
+
+
+def _by_lowest_kept(faces: ScoredFaces, dice: int, drop_low: int, drop_high: int) -> Weights:
+    """Split by the face of the lowest kept die. Dice below it only matter by their number."""
+    top = dice - drop_low
+    bits = dice * sum(weight for _, weight in faces).bit_length()
+    spend(len(faces) * (top + 3) * (1.5 + product_cost(bits, bits) / 4))
+    result: Weights = {}
+    below = 0
+    for index, (score, weight) in enumerate(faces):
+        ways = _ways_by_dice_above(dice, drop_low, below, weight)
+        below += weight
+        higher = faces[index + 1 :] if top > 1 else ()
+        if not higher:
+            add_into(result, {score * (top - drop_high): ways[0]})
+        elif drop_high:
+            for above, scale in enumerate(ways):
+                kept = kept_total(higher, above, range(above - drop_high))
+                add_into(result, kept, shift=score * (top - max(above, drop_high)), scale=scale)
+        else:
+            spend(len(higher) * 0.3)
+            gain = tally([(other - score, other_weight) for other, other_weight in higher])
+            gains = {0: ways[-1]}
+            for scale in ways[-2::-1]:  # Horner's rule in the number of dice above
+                gains = convolve(gains, gain)
+                gains[0] = gains.get(0, 0) + scale
+            add_into(result, gains, shift=score * top)
+    return result
+
+
+def _ways_by_dice_above(dice: int, drop_low: int, below: int, equal: int) -> list[int]:
+    """For 0, 1, 2… dice above a face: the ways to pick them, and to roll the rest with at most `drop_low` below it."""
+    rest = (below + equal) ** drop_low
+    overflow = below ** (drop_low + 1)  # ways in which one more die would be one too many below
+    picks = comb(dice, drop_low)
+    ways = []
+    for rolled in range(drop_low + 1, dice + 1):
+        rest = rest * (below + equal) - overflow
+        overflow = overflow * equal * rolled // (rolled - drop_low)
+        picks = picks * (dice - rolled + 1) // rolled
+        ways.append(picks * rest)
+    return ways[::-1]
+
+
+def unique_total(faces: Sequence[int], dice: int, worth: Callable[[int, int], int]) -> Distribution:
+    """The sum of `worth(face, rank)` over dice that all differ. Every set of faces is as likely as any other."""
+    by_dice: list[Weights] = [{0: 1}, *({} for _ in range(dice))]  # by how many of the faces so far came up
+    for index, face in enumerate(faces):
+        for rank in reversed(range(max(dice - len(faces) + index, 0), min(index + 1, dice))):
+            add_into(by_dice[rank + 1], by_dice[rank], shift=worth(face, rank))
+    return Distribution(by_dice[dice], comb(len(faces), dice))

@@ -1,0 +1,132 @@
+"""Rolls a pool, and records what happened to every die."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from roller.dice.notation.syntax import Die, Pool
+from roller.dice.readings import TOTAL, Kept, Reading
+
+Draw = Callable[[Die, int, str], list[int]]
+"""Gives so many faces of a die. The text says what they are for, in case someone must be asked to roll them."""
+
+
+@dataclass(slots=True)
+class Thrown:
+    """One die as it fell. `worth` is what it adds to the total, where that is not its face.
+
+    `limited` says that the worth is the face that a min or max made of it, rather than a score.
+    """
+
+    die: str
+    face: int
+    worth: float | None = None
+    rerolled: bool = False
+    exploded: bool = False
+    dropped: bool = False
+    limited: bool = False
+
+    @property
+    def kept(self) -> bool:
+        return not (self.rerolled or self.dropped)
+
+    @property
+    def marks(self) -> list[str]:
+        return [mark for mark in ("exploded", "rerolled", "dropped") if getattr(self, mark)]
+
+
+class Member(NamedTuple):
+    """What counts as one die in a pool, and the throws that made it."""
+
+    value: int
+    throws: list[Thrown]
+
+
+class RolledPool:
+    """A pool as it fell: every throw, the dice that were `kept`, and the `value` that was read from them."""
+
+    def __init__(self, pool: Pool, thrown: list[Thrown], members: list[Member]) -> None:
+        self.thrown = thrown
+        members.sort(key=lambda member: member.value)
+        self.members = _keep(members, pool.kept_ranks(len(members)))
+        self.kept = Kept(pool, tuple(pool.limited(member.value) for member in self.members))
+        self.mark(TOTAL)
+
+    def mark(self, reading: Reading) -> None:
+        """Show on the dice which of them count in this reading, and for how much."""
+        pool = self.kept.pool
+        self.value = reading.of(self.kept)
+        if reading.kind == "matches":
+            return
+        scored = reading.kind in ("count", "score") or (reading == TOTAL and pool.counted is not None)
+        for value, throws in _keep(self.members, reading.ranks(len(self.members))):
+            worth = reading.worth(pool, value)
+            for throw in throws if scored or pool.die.faces else ():  # a mixed pool's dice keep their own limits
+                throw.limited = not scored and worth != value
+                throw.worth = (worth if throw is throws[-1] else 0) if scored or throw.limited else None
+
+    @property
+    def dropped(self) -> bool:
+        """Whether its dice lost to other dice."""
+        return bool(self.kept.dice) and not any(die.kept for die in self.thrown)
+
+    def drop(self) -> None:
+        _keep(self.members, range(0))
+
+
+def roll_pool(pool: Pool, draw: Draw, purpose: str) -> RolledPool:
+    """Dice fall in waves, as at a table: the pool, then its rerolls, then the extra dice and their rerolls."""
+    shown: list[list[Thrown]] = [[] for _ in range(pool.size)]
+    dice: list[list[Thrown]] = []  # each is one die for keeping and counting: several throws when they compound
+    wave: list[tuple[int, list[Thrown]]] = [(slot, []) for slot in range(pool.size)]
+    reason = purpose
+    while wave:
+        following = []
+        for (slot, parts), throws in zip(wave, _throw_wave(pool, len(wave), draw, reason, purpose), strict=True):
+            shown[slot] += throws
+            if not parts:
+                dice.append(parts)
+            parts.append(last := throws[-1])
+            if pool.explode and pool.explode.met_by(last.face):
+                last.exploded = True
+                following.append((slot, parts if pool.compound else []))
+        wave, reason = following, f"an explosion in {purpose}"
+    members = [Member(sum(part.face for part in parts), parts) for parts in dice]
+    return RolledPool(pool, [throw for slot in shown for throw in slot], members)
+
+
+def _keep(members: list[Member], ranks: range) -> list[Member]:
+    for member in (*members[: ranks.start], *members[ranks.stop :]):
+        for throw in member.throws:
+            throw.dropped = True
+    return members[ranks.start : ranks.stop]
+
+
+def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str, purpose: str) -> list[list[Thrown]]:
+    """Each die's throws: those that were rerolled, then the one that stands."""
+    wave = [[Thrown(pool.die.name, face)] for face in draw(pool.die, size, reason)]
+    again = wave
+    if pool.unique:
+        _reroll_repeats(pool, wave, draw, purpose)
+        return wave
+    while pool.reroll and (again := [throws for throws in again if pool.reroll.met_by(throws[-1].face)]):
+        for throws, face in zip(again, draw(pool.die, len(again), f"a reroll in {purpose}"), strict=True):
+            throws[-1].rerolled = True
+            throws.append(Thrown(pool.die.name, face))
+        if pool.reroll_once:
+            break
+    return wave
+
+
+def _reroll_repeats(pool: Pool, wave: list[list[Thrown]], draw: Draw, purpose: str) -> None:
+    """Of two dice alike, the later one is rerolled."""
+    free, again = set(pool.settled_faces()), wave
+    while again:
+        repeats = []
+        for throws in again:
+            if throws[-1].face not in free:
+                repeats.append(throws)
+            free.discard(throws[-1].face)
+        for throws, face in zip(again := repeats, draw(pool.die, len(again), f"a reroll in {purpose}"), strict=True):
+            throws[-1].rerolled = True
+            throws.append(Thrown(pool.die.name, face))

@@ -1,0 +1,1 @@
+"""mkdocs.yml: the file as it is written, and the plugin's settings in it."""

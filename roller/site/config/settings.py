@@ -1,0 +1,140 @@
+"""The plugin's settings in mkdocs.yml: which games, the group's rulings, and the rest."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from roller.book.diagnostics import MistakeError
+from roller.declared.names import slug
+from roller.errors import RollerError, quoted, unknown
+from roller.mechanics.inputs import Flag, Input, Rulings
+from roller.play.catalogue import Catalogue
+from roller.site.config.config_file import ROLLER, ConfigFile
+
+_OURS = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
+_HINT = "or, say,"  # in the comment after that word, which becomes part of the value when its # is deleted
+
+_OPEN_RELAYS = ("wss://nos.lol", "wss://relay.primal.net", "wss://nostr.mom", "wss://relay.snort.social")
+_RELAY = re.compile(r"(wss://[^\s/@#]+|ws://(127\.0\.0\.1|localhost)(:\d+)?)(/[^\s#]*)?")  # as in membership.js
+_MOST_RELAYS = 8
+
+
+class Settings(NamedTuple):
+    games: Catalogue
+    published: Sequence[str]  # the slugs of those on the site, in order
+    rulings: Rulings = MappingProxyType({})
+    offline: bool = False
+    pyodide_dir: Path | None = None
+    relays: Sequence[str] = _OPEN_RELAYS
+
+    @property
+    def hidden(self) -> list[str]:
+        return [slug for slug in self.games.slugs if slug not in self.published]
+
+
+def read_settings(options: dict[str, Any], file: ConfigFile, games: Catalogue, kept: Collection[str] = ()) -> Settings:
+    """`file` is where they were written. It gives a mistake its line, and a relative folder its starting point.
+
+    A list of games hides all others, except those to be `kept`.
+    """
+    return _SettingsReader(file, games, kept).settings(options)
+
+
+def _relays(written: object) -> list[str]:
+    relays = [] if written is False else [*map(str, written if isinstance(written, list) else [written])]
+    for relay in relays:
+        if not _RELAY.fullmatch(relay):
+            fix = "Write each as in relays: [wss://relay.example], or relays: [] for no live table."
+            raise RollerError(f"{quoted(relay)} is not a relay's address, which starts with wss://. {fix}")
+    if len(relays) > _MOST_RELAYS:
+        raise RollerError(f"The limit is {_MOST_RELAYS} relays. Remove some.")
+    return list(dict.fromkeys(relays))
+
+
+class _SettingsReader:
+    def __init__(self, file: ConfigFile, games: Catalogue, kept: Collection[str]) -> None:
+        self.games = games
+        self.file = file
+        self.kept = kept
+        self.path: list[str] = [*ROLLER]
+
+    def settings(self, options: dict[str, Any]) -> Settings:
+        readers: dict[str, Callable[[Any], object]] = {
+            "games": self._games,
+            "rulings": self._rulings,
+            "offline": lambda value: Flag("offline").read("offline", value),
+            "relays": _relays,
+            "pyodide_dir": lambda value: self.file.path.parent / str(value),
+        }
+        settings: dict[str, Any] = {}
+        try:
+            for name, value in options.items():
+                with self._under(name):
+                    if name in self.games.slugs:
+                        raise RollerError(f'"{name}" is a game. Put it under games:, two spaces further in than that.')
+                    if name not in readers:
+                        raise unknown("setting", name, readers)
+                    if value is not None:
+                        settings[name] = readers[name](value)
+        except MistakeError:  # in a game that a ruling belongs to
+            raise
+        except RollerError as error:
+            raise self.file.mistake(self.file.line_of(*self.path), str(error)) from None
+        return Settings(self.games, settings.pop("games", self.games.slugs), **settings)
+
+    def _games(self, written: object) -> list[str]:
+        """A list publishes just those games. A map turns each on or off, and leaves the others on."""
+        choices = written if isinstance(written, dict) else None
+        if choices is None:
+            choices = dict.fromkeys(map(str, written if isinstance(written, list) else [written]), True)
+        published: dict[str, bool] = {}
+        for name, choice in choices.items():
+            with self._under(name):
+                if (game := slug(str(name))) not in self.games.slugs:  # a folder's own name will do
+                    raise unknown("game", name, self.games.slugs)
+                if game in published:
+                    raise RollerError(f'"{game}" is here twice. Keep just one of them.')
+                published[game] = Flag(str(name)).read(str(name), choice)
+        others = [each for each in self.games.slugs if isinstance(written, dict) or each in self.kept]
+        return [each for each in published if published[each]] + [each for each in others if each not in published]
+
+    def _rulings(self, written: object) -> Rulings:
+        rulings: dict[str, dict[str, Any]] = {}
+        for full, value in self._flattened(written):
+            game, name, spec = self._ruling(full)
+            if name in rulings.get(game, {}):
+                raise RollerError(f'"{full}" is here twice. Keep just one of them.')
+            if _HINT in str(value):
+                example = str(value).partition(_HINT)[2].strip()
+                raise RollerError(f"Only the value goes after the colon. Write, for example, {full}: {example}")
+            if str(value).lower() != _OURS:
+                rulings.setdefault(game, {})[name] = spec.read(name, value)
+        return rulings
+
+    def _ruling(self, full: str) -> tuple[str, str, Input]:
+        """Its game and its name, as they are spelled there."""
+        game, short = self.games.parts_of(full)
+        for name, spec in self.games.game(game).rulings.items() if game in self.games.slugs else ():
+            if name.lower() == short:
+                return game, name, spec
+        raise unknown("ruling", full, [f"{each.slug}.{name}" for each in self.games.games() for name in each.rulings])
+
+    def _flattened(self, written: object, prefix: str = "") -> Iterator[tuple[str, Any]]:
+        """`dread.overkill_rescues: no`, or the same nested under `dread:`."""
+        if not isinstance(written, dict):
+            raise RollerError("Write each ruling on its own line, with a space after the colon: facets.tie_bonus: d4")
+        for key, value in written.items():
+            self.path.append(str(key))
+            full = f"{prefix}{key}".lower()
+            yield from self._flattened(value, f"{full}.") if isinstance(value, dict) else [(full, value)]
+            self.path.pop()
+
+    @contextmanager
+    def _under(self, key: object) -> Iterator[None]:
+        """An error leaves the path where it was raised."""
+        self.path.append(str(key))
+        yield
+        self.path.pop()

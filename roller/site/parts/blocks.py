@@ -1,0 +1,146 @@
+"""What a `roller` block becomes: a calculator, one of a game's tables, or a part of the site named by `show`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from roller.book.blocks import Block
+from roller.book.book import on_the_shelf
+from roller.book.diagnostics import Cause
+from roller.book.vault import HOUSE_RULES
+from roller.declared.names import rule_anchor
+from roller.declared.rule.calculator import read_calculator
+from roller.declared.rule.house_rule import HouseRule
+from roller.declared.yaml.nodes import Text, mistake, settings_of, text_of
+from roller.errors import RollerError, unknown
+from roller.mechanics.game import Game
+from roller.mechanics.mechanic import Mechanic
+from roller.site.label_links import with_label_links
+from roller.site.page import PageContext
+from roller.site.parts import games as shelf
+from roller.site.parts import play as play_parts
+from roller.site.parts.starting_points import starting_points
+from roller.views.calculators.before_after_card import PART, before_after_block
+from roller.views.calculators.calculator import block_html
+from roller.views.calculators.dice_page import explorer_html
+from roller.views.form import as_typed
+from roller.views.markup import Html, button, fold, h, row, table
+from roller.views.sheets.discord import discord_html
+from roller.views.sheets.log import backup_html, log_html
+from roller.views.wording import input_rows
+from roller.views.workbench.form import workbench_html
+
+
+def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html | str:
+    """HTML, or else Markdown that is still to be drawn."""
+    with block.located():
+        if block.kind == "part":
+            settings = settings_of(block.written, "A block", ("show", "of"), "show: log")
+            if (name := text_of(settings["show"], "show")) not in _PARTS:
+                raise unknown("part", name, _PARTS)
+            return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
+        if block.kind == "sheet":
+            return _own_sheet(page)
+        named, rulings = block.says("mechanic"), page.settings.rulings
+        if named is not None and page.settings.games.parts_of(str(named))[0] in page.settings.hidden:
+            return ""
+        if calculator := page.book.calculator(block):
+            calculator = calculator._replace(values=calculator.mechanic.read({}, rulings))
+        else:
+            calculator = read_calculator(block.written, page.settings.games, rulings, None, partial(_rule_named, page))
+        mechanic = calculator.mechanic
+        for note in mechanic.notes if isinstance(mechanic, HouseRule) and named is None else ():
+            page.warn(Cause.RULE, block.line + 1, note)
+        identity = page.unique(id_prefix + (mechanic.id if named else rule_anchor(mechanic.title)))
+        return with_label_links(block_html(identity, calculator, printed=page.printed), [mechanic], page)
+
+
+def _published(page: PageContext) -> list[Game]:
+    """The games that have pages here, or in a site where none has, all that can be used."""
+    slugs = on_the_shelf(page.folders) or page.settings.published
+    return [page.settings.games.game(each) for each in slugs if each != HOUSE_RULES]
+
+
+def _shelved(page: PageContext) -> PageContext:
+    return replace(page, folders=on_the_shelf(page.folders))
+
+
+def _table(page: PageContext, subject: Any) -> str:
+    tables = {f"{game.slug}.{name}": rows for game in page.settings.games.games() for name, rows in game.tables.items()}
+    if text_of(subject, "of") not in tables:
+        raise unknown("table", subject, tables)
+    heading, *rows = tables[subject]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in (heading, ["---"] * len(heading), *rows))
+
+
+def _own_sheet(page: PageContext) -> Html | str:
+    """Its folder has read it already."""
+    if not page.game:
+        raise RollerError("A sheet belongs to a game. Move this page into the game's folder, such as docs/my-game/.")
+    return "" if page.printed else play_parts.play(page, page.game.slug)
+
+
+def _of_a_game(part: Callable[[PageContext, str], Html]) -> Callable[[PageContext, Any], Html | str]:
+    """In a game's folder, `of` can be left out."""
+
+    def drawn(page: PageContext, subject: Any) -> Html | str:
+        game = text_of(subject, "of") if subject or not page.game else page.game.slug
+        return "" if page.printed or game in page.settings.hidden else part(page, game)
+
+    return drawn
+
+
+def _dice(_: PageContext, subject: Any) -> Html:
+    try:
+        return explorer_html(str(text_of(subject, "of")))
+    except RollerError as error:
+        raise mistake(subject, str(error)) from None
+
+
+def _rule_named(page: PageContext, name: str) -> Mechanic:
+    """Outside a game's folder, the page's own rules stand in for a game's."""
+    source = page.book.source_at(page.path) or page.book.source_of("", "", [page.path], page.settings.games)
+    return source.rules.find(name)
+
+
+def _mechanics(page: PageContext, _: Any) -> Html:
+    def inputs(mechanic: Mechanic) -> Html:
+        rows = (row(h("code", f"{name}={default}"), about) for name, default, about in input_rows(mechanic))
+        gives = f"Outcomes: {', '.join(mechanic.outcomes) or 'none'}. Value: {mechanic.value or 'none'}."
+        details = h("p", gives), table(["Input and default", "Meaning"], rows, f"Inputs of {mechanic.id}")
+        return fold(h("code", mechanic.id), details)
+
+    return h("div", (inputs(mechanic) for game in _published(page) for mechanic in game.mechanics.values()))
+
+
+def _rulings(page: PageContext, _: Any) -> Html:
+    rows = (
+        row(h("code", f"{game.slug}.{name}"), h("code", as_typed(spec.default)), f"{spec.label}: {spec.accepts()}")
+        for game in _published(page)
+        for name, spec in game.rulings.items()
+    )
+    return table(["Ruling", "Our default", "Meaning"], rows, "The rulings")
+
+
+_PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
+    "table": _table,
+    "sheet": _of_a_game(play_parts.sheet_alone),
+    "play": _of_a_game(play_parts.play),
+    "screen": _of_a_game(play_parts.screen),
+    "log": lambda page, _: log_html(),
+    "backup": lambda page, _: backup_html(),
+    "discord": lambda page, _: discord_html(),
+    PART: lambda page, of: before_after_block(page.unique(PART), of, partial(_rule_named, page), page.settings.rulings),
+    "dice-charts": _dice,
+    "first-check": lambda page, _: shelf.first_check(_published(page), page),
+    "games": lambda page, _: shelf.cards(_shelved(page)),
+    "comparison": lambda page, _: shelf.comparison(_shelved(page)),
+    "credits": lambda page, _: shelf.credits_markdown(page),
+    "mechanics": _mechanics,
+    "rulings": _rulings,
+    "workbench": lambda page, subject: workbench_html(
+        text_of(subject, "of"), page.settings.games, page.settings.rulings, starting_points(page)
+    ),
+    "print-button": lambda page, _: h("p.r-print", button("Print", action="print")),
+}

@@ -1,0 +1,51 @@
+"""What each page needs in its <head> to start the calculators."""
+
+import json
+import re
+
+from roller.site.bundle import Bundle
+from roller.site.config.settings import Settings
+from roller.site.offline import APP_MANIFEST
+from roller.views.markup import Html, h, join
+from roller.views.sheets.log import LOG_LIMIT
+
+# Runs before any module has loaded, so that the earliest click is not lost. main.js takes over from it.
+_KEEP_EARLY_CLICKS = (
+    '<script>rollerEarlyClicks=[];addEventListener("click",e=>window.rollerEarlyClicks?.push(e.target))</script>'
+)
+# A module would wait for the page's first layout. This starts Python at once, and runtime/python.js takes over from it.
+_START_PYTHON = """<script>try {
+const site = JSON.parse(document.querySelector('meta[name="roller-site"]').content), heard = [];
+const root = new URL(%s, location).href;
+const name = JSON.stringify({root, runtime: site.runtime});
+const worker = new Worker(`${root}${site.static}workers/worker.js`, {type: "module", name});
+worker.onmessage = worker.onerror = (event) => void heard.push(event);
+window.rollerEarlyWorker = {worker, heard};
+} catch {}</script>"""
+# A sheet is built showing the sample. A player with a character must not see it, or tap it, in place of their own.
+_HIDE_SAMPLE = """<script>try {
+const {values} = JSON.parse(localStorage[`roller:${new URL(%s, location).pathname}:preference:selected`]);
+for (const game in values) if (values[game]) document.head.appendChild(document.createElement("style")).textContent =
+  `roller-sheet[game="${CSS.escape(game)}"][data-state="static"] .r-paper > * {visibility: hidden}`;
+} catch {}</script>"""
+
+
+def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
+    """`root` leads from this page to the top of the site."""
+    site = {"runtime": bundle.runtime, "rulings": dict(settings.rulings), "offline": settings.offline}
+    site["relays"] = settings.relays
+    first = [h("meta", name="roller-site", content=json.dumps(site | {"logLimit": LOG_LIMIT, "static": bundle.static}))]
+    if re.search(r"<roller-\w+ [^>]*data-state=", page):
+        first.append(Html(_START_PYTHON % json.dumps(root)))
+    if "<roller-sheet " in page:
+        first.append(Html(_HIDE_SAMPLE % json.dumps(root)))
+    # Requests for every script would hold the worker up, which pays only where the page can be drawn without it.
+    early = sorted(bundle.files) if re.search("<roller-(sheet|screen|log)", page) else []
+    scripts = (path for path in early if path.endswith(".js") and not re.search("/(workers|live-table)/", path))
+    last = [h("link", rel="modulepreload", href=root + path) for path in scripts]
+    if settings.offline:
+        last.append(h("link", rel="manifest", href=root + APP_MANIFEST))
+        last.append(h("link", rel="apple-touch-icon", href=f"{root}{bundle.static}icons/icon-192.png"))
+    # Ahead of the stylesheets, Python starts while they load. The other scripts follow, so as not to delay text.
+    page = re.sub(r'(?=<link rel="stylesheet"|</head>)', lambda _: join(first) + _KEEP_EARLY_CLICKS, page, count=1)
+    return page.replace("</head>", f"{join(last)}</head>", 1)

@@ -1,0 +1,73 @@
+"""The frame of the roll log and of the export and import buttons. JavaScript fills them from storage."""
+
+from roller.views.calculators.calculator import result_slot, state_slot
+from roller.views.markup import Html, button, fold, h, live
+
+LOG_LIMIT = 200
+
+
+def log_html(game: str | None = None) -> Html:
+    """The entries of `game` come first."""
+    return live(
+        "roller-log",
+        state_slot(),
+        result_slot(),
+        h("p.r-unsent", h("span"), button("Send all", action="send"), hidden=True),
+        h("p.r-note", "No rolls yet.", data_slot="empty"),
+        _luck(),
+        h("ol.r-entries"),
+        h(
+            "div.r-options",
+            button("Show older", action="older", hidden=True),
+            button("Clear log", action="clear-log", hidden=True),
+        ),
+        h("p.r-note", f"The log keeps your last {LOG_LIMIT} entries, and the others' rolls at a live table."),
+        h("template", _entry()),
+        game=game,
+    )
+
+
+def _luck() -> Html:
+    heading = h("tr", (h("th", word, scope="col") for word in ("Who", "Rolls", "Successes", "Expected")))
+    note = "Rolls from a sheet that could succeed or fail, since the last break of six hours."
+    table = h("table.r-table", h("thead", heading), h("tbody"))
+    return fold("The evening's luck", table, h("p.r-note", note), style="r-luck", hidden=True)
+
+
+def _entry() -> Html:
+    return h(
+        "li.r-entry",
+        h("p.r-caption", "Other rolls", data_slot="others", hidden=True),
+        h("p.r-entry-head", h("span", h("bdi", data_slot="who"), " ", h("bdi", data_slot="what")), h("time")),
+        h("p", h("span.r-dice"), " ", h("strong", data_slot="verdict"), h("span", data_slot="remarks")),
+        h("ul.r-steps"),
+        h(
+            "div.r-options",
+            button("Roll again ", h("small", data_slot="against"), action="again", style="r-quiet"),
+            button("Copy", action="copy", style="r-quiet"),
+            button("Undo", action="undo", style="r-quiet"),
+            h("span.r-post", h("span", data_slot="post"), button("Send", action="send", style="r-quiet", hidden=True)),
+        ),
+    )
+
+
+def backup_html() -> Html:
+    return h(
+        "roller-backup",
+        h(
+            "div.r-options",
+            button("Export everything", action="export"),
+            button("Import a file", action="import"),
+            h("input", type="file", accept=".json,application/json", hidden=True),
+        ),
+        h("div", role="status"),
+        h("p.r-note", "Characters and rolls are kept only in this browser. ", h("span", data_slot="exported")),
+        fold("Read your stored characters", h("div", data_slot="stored")),
+        h(
+            "p.r-note",
+            "On an iPhone or iPad, Safari clears a site's data after seven days without a visit. An app on the home "
+            "screen keeps its data, but starts empty. So export first, then choose Share and Add to Home Screen, and "
+            "import the file in the app.",
+        ),
+        data_search_exclude="true",
+    )

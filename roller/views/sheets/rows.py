@@ -1,0 +1,78 @@
+"""The rows of a sheet's lists as HTML: in brief, or open for editing."""
+
+from roller.mechanics.inputs import Flag, Input, Numeric, Words
+from roller.play.character import ENTRY, Character, Group
+from roller.play.fields import Track, Worked
+from roller.play.wording import value_text
+from roller.views.markup import Content, Html, button, h
+from roller.views.sheets.fields import control, maxima_of, track
+
+_REMEMBERED = 1024
+_drawn: dict[tuple[object, ...], tuple[Group, Html]] = {}  # the group is held, so that its id stays its own
+
+
+def vital_field(group: Group) -> str:
+    """The number that says how a row is faring: its first track, or else its first number."""
+    numbers = [name for name, spec in group.fields.items() if isinstance(spec, Numeric)]
+    return next((name for name in numbers if isinstance(group.fields[name], Track)), "".join(numbers[:1]))
+
+
+def row_editor(character: Character, group: Group, row: str) -> Html:
+    """A row with one field is a line of a list, and needs no more than a cross beside it."""
+    name = f"Remove {group.item}"
+    lone = len(group.fields) == 1
+    remove = button("×" if lone else name, action="remove", style="r-quiet", data_row=row, aria_label=name)
+    shown = (name for name, spec in group.fields.items() if not _is_condition(spec))
+    controls = (control(character, f"{row}/{each}") for each in shown)
+    link = _linked(character, row, "Read")
+    entry = link if isinstance(link, Html) else None
+    return h("div.r-line" if lone else "div.r-fields.r-row", controls, entry, remove, data_key=row)
+
+
+def row_summary(character: Character, group: Group, row: str) -> Html:
+    """A tap redraws every row and changes hardly any, so each is kept under how it reads."""
+    reading = [value_text(character, f"{row}/{name}") for name in group.fields]
+    key = id(group), row, character.kept.get(f"{row}/{ENTRY}"), *reading
+    if key not in _drawn:
+        if len(_drawn) >= _REMEMBERED:
+            _drawn.clear()
+        _drawn[key] = group, _summary(character, group, row)
+    return _drawn[key][1]
+
+
+def _summary(character: Character, group: Group, row: str) -> Html:
+    """Its texts lead, and its other fields follow under their labels. Its tracks can be tapped.
+
+    A row of the scene changes all evening, so its vital number can be stepped, and it can be removed at once.
+    """
+    texts, details, boxes = [], [], []
+    maxima, vital = maxima_of(group.fields.values()), vital_field(group) if group.scene else ""
+    for name, spec in group.fields.items():
+        path = f"{row}/{name}"
+        text = value_text(character, path)
+        if isinstance(spec, Track):
+            boxes.append(track(character, path))
+        elif name == vital:
+            boxes.append(h("div.r-vital", control(character, path)))
+        elif isinstance(spec, Words) and (name == "name" or "name" not in group.fields):
+            texts.append(text)
+        elif isinstance(spec, Flag) or _is_condition(spec):
+            details += [h("span", h("b", spec.label), " ")] if text == "yes" else []
+        elif text and name not in maxima:
+            details.append(h("span", f"{spec.label} ", h("b", text), " "))
+    title = " + ".join(filter(None, texts)) or f"Unnamed {group.item}"
+    words = h("div.r-row-words", h("bdi", _linked(character, row, title)), " ", details)
+    tools = [button("✎", action="edit-row", style="r-quiet", data_row=row, aria_label=f"Edit {title}")]
+    if group.scene:
+        tools.append(button("×", action="remove", style="r-quiet", data_row=row, aria_label=f"Remove {title}"))
+    return h("div.r-summary-row", words, h("div.r-row-numbers", boxes), h("div.r-row-tools", tools), data_key=row)
+
+
+def _is_condition(spec: Input) -> bool:
+    return isinstance(spec, Worked) and spec.is_condition
+
+
+def _linked(character: Character, row: str, text: str) -> Content:
+    """The page gives the link its address, and only one within the site."""
+    address = character.kept.get(f"{row}/{ENTRY}")
+    return h("roller-link", h("a", text), to=address, data_keep=True, data_key=f"{address} {text}") if address else text

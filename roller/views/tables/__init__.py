@@ -1,0 +1,1 @@
+"""The HTML of rollable tables: their controls and their results."""

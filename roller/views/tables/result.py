@@ -1,0 +1,20 @@
+"""A table's result, and the choices that a player has in drawing one."""
+
+from roller.declared.table.rollable import Drawn
+from roller.mechanics.inputs import Flag
+from roller.mechanics.tabletop import Tabletop
+from roller.views.markup import Html, h, join
+from roller.views.roll import notes_html, steps_html
+from roller.views.sentence import spans_html
+
+APART, APART_FIELD = "each-column", Flag("Each column separately", default=False)
+DECK, DECK_FIELD = "no-repeats", Flag("No repeats until shuffled", default=False)
+
+
+def drawn_html(drawn: Drawn, tabletop: Tabletop) -> Html:
+    named = len(drawn.parts) > 1
+    parts = (
+        h("p", (h("span.r-column", f"{name}: ") if name and named else None), spans_html(spans, taps_dice=True), " ")
+        for name, spans in drawn.parts
+    )
+    return join(h("div.r-drawn", parts), steps_html(tabletop.steps), notes_html(tabletop.notes))

@@ -1,0 +1,1 @@
+"""The HTML of the workbench, where a host tries a draft."""

@@ -1,0 +1,132 @@
+"""Tries out a block or a whole Markdown file as it is typed, checking it as the site's build would."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import partial
+from typing import NamedTuple
+
+from roller.book.blocks import Block
+from roller.book.book import Book
+from roller.book.diagnostics import MistakeError
+from roller.book.games import GameSource
+from roller.book.page import Audience, Page
+from roller.book.pasted import as_markdown_table
+from roller.book.tables.reading import Table
+from roller.book.vault import Vault
+from roller.declared.draft import SLUG, Draft
+from roller.declared.names import slug
+from roller.declared.rule.calculator import read_calculator
+from roller.errors import RollerError
+from roller.mechanics.inputs import Rulings
+from roller.mechanics.mechanic import Mechanic
+from roller.play.catalogue import Catalogue
+from roller.views.calculators.before_after_card import PART, before_after_block, before_after_card
+from roller.views.calculators.calculator import block_html
+from roller.views.markup import Html, h, join
+from roller.views.sheets.play_page import preview_html
+from roller.views.tables.controls import table_html
+
+MAX_CHARACTERS = 200_000
+MAX_BLOCKS = 50
+
+_BLOCK_KEY = re.compile(r"^\s*(?:inputs|steps|roll|outcomes|mechanic|sheet|fields|moves|until|show):", re.MULTILINE)
+_PATH = "draft.md"
+
+Allowance = Callable[[], AbstractContextManager[object]]
+
+
+class Trial(NamedTuple):
+    """What the workbench shows for a draft. `file` is the Markdown to save, and `path` a good place for it."""
+
+    html: Html
+    path: str
+    file: str
+
+
+def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance = nullcontext) -> Trial:
+    """A whole file is given back as it was typed, and a bare block is given a heading and fences.
+
+    `allowance` limits the work on each block.
+    """
+    if len(text) > MAX_CHARACTERS:
+        raise RollerError(
+            f"Line 1: This has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}. Split it up.",
+            field="block",
+        )
+    text = as_markdown_table(text) or text
+    book = Book(Vault("", lambda: [_PATH], lambda _: text, rulebook=True, audience=Audience.HOST))
+    page = book.vault.page(_PATH)
+    try:
+        tables = [table for table in book.index.tables(_PATH) if table.rollables or table.problem]
+        blocks = page.blocks
+        if bare := not (tables or blocks) and _is_bare(page):
+            blocks = [Block(_PATH, page.file, 0, page.source)]
+        source = GameSource("", "", [page], lambda: blocks, games, book.index)
+        html = join(_shown(source, tables, rulings, allowance)) or h("p.r-note", "There is no block or table to try.")
+    except MistakeError as error:
+        raise RollerError(f"Line {error.line}: {error.reason}", field="block") from None
+    titles = [*(each.node.words for each in page.headings if not bare), *(block.title for block in blocks)]
+    title = next(iter([*titles, *(each.title for table in tables for each in table.mechanics)]), "")
+    # A starting point keeps its heading when its rule is given another title.
+    rules = list(source.rule_blocks.values())
+    name = rules[0].title if len(rules) == 1 and rules[0].says("title") else title
+    path = "docs/YOUR-GAME/play.md" if source.sheet_block else f"docs/house-rules/{slug(name)}.md"
+    return Trial(html, path, _as_file(title, text) if bare else text)
+
+
+def _is_bare(page: Page) -> bool:
+    """A line that starts with # may be a heading or a block's comment, so our own keys decide."""
+    prose = "\n".join(node.text for node in page.tree.walk() if node.kind == "paragraph")
+    is_markdown = any(node.kind in ("heading", "fence", "table") for node in page.tree.walk())
+    return bool(_BLOCK_KEY.search(prose if page.front.names == [] else page.source)) or not is_markdown
+
+
+def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
+    blocks = source.blocks()
+    if len(blocks) > MAX_BLOCKS:
+        message = f"The workbench tries up to {MAX_BLOCKS} blocks at once. Try the rest apart."
+        raise MistakeError(_PATH, blocks[MAX_BLOCKS].line, message)
+    names = {block: name for name, block in source.rule_blocks.items()}
+    for name in source.rule_blocks:
+        with allowance():  # its own, so that a long check does not leave the odds with none
+            source.calculator(name)
+    draft = Draft(source.rules, source.sheet_block and source.sheet_block.written, source.sheet_book)
+    parts: list[Block | Table] = [*blocks, *tables]
+    for number, part in enumerate(
+        sorted(parts, key=lambda part: (part if isinstance(part, Block) else part.grid).line), 1
+    ):
+        if not isinstance(part, Block):
+            yield table_html(part)
+            continue
+        with allowance(), part.located():
+            if part.kind == "sheet":
+                yield preview_html(draft.sheet(SLUG), rulings, draft.source)
+            elif part.says("show") == PART:
+                yield before_after_block(f"trial-{number}", part.says("of"), partial(_compared, source), rulings)
+            elif part.kind == "part":
+                yield h("p.r-note", f"The part “{part.title}” is checked and drawn only when the site is built.")
+            else:
+                calculator = (
+                    source.calculator(names[part]) if part in names else read_calculator(part.written, draft, rulings)
+                )
+                yield block_html("trial" if number == 1 else f"trial-{number}", calculator)
+                yield join(h("p.r-note", note) for note in getattr(calculator.mechanic, "notes", ()))
+    rules = [source.rules.rule(name) for name in source.rule_blocks]
+    if len(rules) == len(blocks) == 2 and not any(rule.rule_steps for rule in rules):
+        with allowance(), suppress(RollerError):  # nobody asked, so two rules that cannot be compared are no mistake
+            if rules[0].outcomes.keys() & rules[1].outcomes.keys() or not (rules[0].outcomes or rules[1].outcomes):
+                yield before_after_card("trial-both", rules[0], rules[1], rulings)
+
+
+def _compared(source: GameSource, name: str) -> Mechanic:
+    """A rule named with its game is the published one, so that a draft of it can be set against it."""
+    with suppress(RollerError):
+        return source.games.mechanic(name) if "." in name else source.rules.find(name)
+    return source.rules.find(name)
+
+
+def _as_file(title: str, block: str) -> str:
+    heading = re.sub(r"[\\`*_{}\[\]#<>&]", lambda symbol: f"&#{ord(symbol[0])};", " ".join(title.split()))
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", block)))
+    return f"# {heading}\n\n{fence}roller\n{block.strip(chr(10)).rstrip()}\n{fence}\n"
