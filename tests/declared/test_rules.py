@@ -119,7 +119,7 @@ MISTAKES = [
     ("outcomes", "outcome", 5, 'Did you mean "outcomes"'),
     ("default: 1", "default: 9", 3, "from −1 to 3"),
     ("min: -1", "min:-1", 3, "space is missing"),
-    ("default: 1}", "default: 1", 3, "Close each"),
+    ("default: 1}", "default: 1", 3, "never closed"),
     ("  stat:", "  faces:", 3, "another name"),
     ("Strong hit", "Hit: hard", 6, "quotes"),
     ("Strong hit", "Table #2", 6, "quotes"),

@@ -224,7 +224,7 @@ MISTAKES = [
     ("inputs: {edge: {choices: {Poor: 0, Good: 2}}}|roll: if(edge = Good, d8, d6)", 2, 'Write "Good"'),
     ("roll: d6|outcomes:|4+: Hit|3-: Miss", 3, "Indent it"),
     ("roll: d6|outcomes:|  4+: Hit|3-: Miss", 4, "Indent it"),
-    ("roll: d6|outcomes:|  - 4+: Hit|  - 3-: Miss", 3, "Remove the dash"),
+    ("roll: d6|outcomes:|  - 4+: Hit|  - 3-: Miss", 3, "takes no dash"),
     ("roll: d6|outcomes:|  1+: Hit|  wins: Hit", 4, "Unindent it"),
     ("inputs:|  stat: 0-5|  roll: 2d6 + stat", 3, "Unindent it"),
     ("inputs:|  stat:|  min: 0|roll: 2d6 + stat", 2, "indent its min"),

@@ -7,6 +7,7 @@ from roller.declared.rule import house_rule
 from roller.declared.rule.outcomes import labels_among
 from roller.declared.rule.range_check import check_reach
 from roller.declared.yaml.indentation import check_indentation
+from roller.declared.yaml.layout import CALCULATOR_KEYS, CONTEST_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.errors import RollerError, quoted
 from roller.mechanics.faces import MAX_THROWS, Faces
@@ -16,7 +17,6 @@ from roller.mechanics.numbers import show
 from roller.mechanics.tabletop import Roll, Tabletop
 from roller.play.catalogue import Catalogue
 
-SETTINGS = ("mechanic", *house_rule.SETTINGS, "examples")
 _EXPECTED = ("outcome", "value", "also")
 _MOST_SEEDS = 2000
 
@@ -43,12 +43,12 @@ def read_calculator(
 ) -> Calculator:
     """`built` is the rule that the block defines, if its game has made that already."""
     check_indentation(block)
-    settings = settings_of(block, "A block", SETTINGS, "roll: 2d6")
+    settings = settings_of(block, "A block", CALCULATOR_KEYS, "roll: 2d6")
     written_examples = settings.pop("examples", "") or []
     mechanic: Mechanic
     given: Values = {}
     if "mechanic" in settings:
-        for key in ("roll", "steps", *house_rule.CONTEST_KEYS, "value", "outcomes", "also", "wins"):
+        for key in ("roll", "steps", *CONTEST_KEYS, "value", "outcomes", "also", "wins"):
             if key in settings:
                 raise mistake(settings[key], f"A named mechanic has its own {key}. Remove either that or mechanic.")
         mechanic = games.mechanic(text_of(settings["mechanic"], "mechanic"))

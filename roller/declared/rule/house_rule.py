@@ -13,6 +13,7 @@ from roller.declared.rule.inputs import HouseInput, label_of, read_inputs, rulin
 from roller.declared.rule.outcomes import Outcomes, labels_among, read_also
 from roller.declared.rule.ranges import band_of
 from roller.declared.rule.scope import RuleScope
+from roller.declared.yaml.layout import CONTEST_KEYS, RULE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, setting_in, settings_of, text_of
 from roller.dice.budget import OverBudgetError
 from roller.dice.notation.scanner import without_command
@@ -46,8 +47,6 @@ if TYPE_CHECKING:
 
 FindRule = Callable[[str], Mechanic]
 
-CONTEST_KEYS = ("start", "next", "until")
-SETTINGS = ("name", "title", "inputs", "steps", "roll", *CONTEST_KEYS, "value", "outcomes", "also", "wins")
 MAX_STEPS = 40
 MAX_ALSO = 20
 MAX_DEPTH = 10
@@ -90,14 +89,14 @@ def _text_in(written: object, key: str) -> str:
 
 
 class HouseRule(Mechanic):
-    """A rule from a block. `written` holds the SETTINGS, from which the browser builds the same rule.
+    """A rule from a block. `written` holds the RULE_KEYS, from which the browser builds the same rule.
 
     `find_rule` gives the rules that its steps name. `notation` is its roll if it has no other step, and `notes` are
     what its host should be warned of. `step_names`, `pool_names` and `words` are what a roll leaves for a move to use.
     """
 
     def __init__(self, written: object, game: str = "", find_rule: FindRule | None = None) -> None:
-        self.written = settings = settings_of(written, "A house rule", SETTINGS, "roll: 2d6")
+        self.written = settings = settings_of(written, "A house rule", RULE_KEYS, "roll: 2d6")
         self.name = rule_name(settings)
         self.house_inputs = read_inputs(settings.get("inputs", ""))
         self.rule_steps: dict[str, RuleStep] = {}

@@ -7,6 +7,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from roller.declared.rule.ranges import read_range
+from roller.declared.yaml.layout import INPUT_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.dice.notation.scanner import NOTATION_WORD
 from roller.errors import RollerError, quoted
@@ -14,7 +15,6 @@ from roller.mechanics.inputs import Choice, Flag, Input, Numeric, read_number
 
 MAX_INPUTS = 12
 
-_COMMON = ("label", "hint", "default", "gm", "ruling")
 _WHOLE = Numeric("", -10_000, 10_000)
 _USUAL_RANGE = (0, 20)
 
@@ -79,7 +79,7 @@ def read_input(name: str, description: object) -> HouseInput:
         raise mistake(name, f"{name} is empty. Write {name}: 0-5, or indent its min, max and default further under it.")
     if isinstance(description, str):
         description = _short_form(name, description)
-    settings = settings_of(description, name, (*_COMMON, "min", "max", "choices"), "{min: 0, max: 3, default: 1}")
+    settings = settings_of(description, name, INPUT_KEYS, "{min: 0, max: 3, default: 1}")
     label = text_of(settings.get("label", label_of(name)), "label")
     default = settings.get("default")
     numbers = None

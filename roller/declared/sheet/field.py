@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from roller.declared.rule.inputs import HouseInput, check_name, label_of, own_numbers, read_input
 from roller.declared.rule.ranges import read_range
+from roller.declared.yaml.layout import FIELD_KEYS
 from roller.declared.yaml.nodes import mistake, settings_of, text_of
 from roller.errors import quoted, unknown
 from roller.mechanics.inputs import Input, Numeric, Words, read_number
@@ -19,7 +20,6 @@ PAGE_NAMES = ("name", "character", "faces")  # the controls that every play page
 LONGEST_TRACK = 999
 _LONGEST_TEXT = 500
 
-_INPUT_SETTINGS = ("min", "max", "choices", "default", "gm")
 _KINDS = {  # with what else each takes
     "track": ("default", "roll"),
     "clock": ("default", "roll"),
@@ -30,7 +30,6 @@ _KINDS = {  # with what else each takes
     "choices": ("default", "roll"),
 }
 _COMMON = ("label", "hint", "was")
-SETTINGS = tuple(dict.fromkeys((*_COMMON, *_INPUT_SETTINGS, *_KINDS, "roll", "from")))
 
 
 @dataclass(eq=False)
@@ -96,9 +95,9 @@ def read_field(name: str, written: object) -> Field:
     if isinstance(written, list):
         raise mistake(written, f"{name} has a list, but no kind. Write {name}: {{choices: […]}}, or {name}: list.")
     for key, inner in written.items() if isinstance(written, dict) else ():
-        if key.lower() not in SETTINGS and isinstance(inner, dict):
+        if key.lower() not in FIELD_KEYS and isinstance(inner, dict):
             raise mistake(key, f"{key} stands inside {name}. Unindent it, or write {name}: {{rows: {{{key}: …}}}}.")
-    settings = settings_of(written, name, SETTINGS, "{min: 0, max: 3, default: 1}")
+    settings = settings_of(written, name, FIELD_KEYS, "{min: 0, max: 3, default: 1}")
     kind = next((kind for kind in _KINDS if kind in settings and kind != "choices"), "input")
     if "from" in settings and kind == "input":
         raise mistake(settings["from"], f"{name} has from, but no rows to fill. Add some, as in rows: {{hp: 0-99}}.")

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from roller.declared.sheet.book import SheetBook, as_text
-from roller.declared.sheet.field import SETTINGS, Field, name_field, read_field
+from roller.declared.sheet.field import Field, name_field, read_field
 from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint
 from roller.declared.sheet.scope import Scope, namesake, refuse_an_earlier_name
+from roller.declared.yaml.layout import describes_one_field
 from roller.declared.yaml.nodes import map_of, mistake, text_of
 from roller.dice.notation.syntax import is_condition
 from roller.errors import RollerError, quoted
@@ -56,7 +57,7 @@ class Fields:
         return Scope(self.named, rows)
 
     def _read_heading(self, heading: str, entries: object, *, in_scene: bool) -> None:
-        if _is_field(entries):
+        if describes_one_field(entries):
             raise mistake(heading, f"{quoted(heading)} has no heading. Indent it under a line such as Stats:")
         if not (written := map_of(entries, heading, "edge: {min: 0, max: 4}")):
             raise mistake(heading, f"{quoted(heading)} has no fields. Indent some under it, or remove it.")
@@ -188,11 +189,3 @@ def _conditions(fields: list[Field]) -> list[Field]:
     """Of the fields under one heading. A yes or no that stands with a character's track says how they are."""
     has_track = any(field.kind == "track" and not field.in_scene for field in fields)
     return [field for field in fields if field.is_badge or (has_track and isinstance(field.spec, Flag))]
-
-
-def _is_field(entries: object) -> bool:
-    """Whether what stands where a heading's fields should is the description of one field."""
-    if isinstance(entries, dict):  # a field may be named as a setting is, as in clock: {clock: 6}
-        described = (isinstance(value, dict) and key.lower() != "rows" for key, value in entries.items())
-        return bool(entries) and all(key.lower() in SETTINGS for key in entries) and not all(described)
-    return isinstance(entries, str) and entries != ""

@@ -14,6 +14,7 @@ from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.filling import Filling
 from roller.declared.sheet.formulas import SheetFormula, Viewpoint
 from roller.declared.sheet.scope import EACH, Reference, Scope, namesake, refuse_an_earlier_name
+from roller.declared.yaml.layout import MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.errors import quoted, unknown
 from roller.mechanics.inputs import Flag
@@ -21,8 +22,6 @@ from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Call, Turn
 from roller.play.rows import RowRolls
 from roller.play.wording import row_name
-
-SETTINGS = ("rule", "inputs", "for", "at", "needs", "set", "add", "after")
 
 
 class SheetParts(NamedTuple):
@@ -128,7 +127,7 @@ def read_moves(label: str, written: object, parts: SheetParts) -> list[Move]:
         written = {"rule": written}
     if isinstance(written, dict):
         _check_layout(written, parts)
-    settings = settings_of(written, label, SETTINGS, "{rule: action}")
+    settings = settings_of(written, label, MOVE_KEYS, "{rule: action}")
     subjects = _subjects(text_of(settings["for"], "for"), parts.fields) if "for" in settings else [None]
     return [Move(label, settings, parts, subject) for subject in subjects]
 
@@ -138,7 +137,7 @@ def _check_layout(move: dict[str, Any], parts: SheetParts) -> None:
     if "roll" in move:
         raise mistake(move["roll"], "A move rolls a rule. Put these dice in a block, and name it here with rule.")
     for (above, under), (key, _) in pairwise([("", None), *move.items()]):
-        if key.lower() in SETTINGS:
+        if key.lower() in MOVE_KEYS:
             continue
         if under == "":
             raise mistake(key, f"{quoted(key)} belongs under {above}. Indent it by two more spaces.")

@@ -8,9 +8,10 @@ from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.field import PAGE_NAMES, Field
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.formulas import Viewpoint
-from roller.declared.sheet.move import SETTINGS, Move, SheetParts, read_moves
+from roller.declared.sheet.move import Move, SheetParts, read_moves
 from roller.declared.sheet.scope import Reference
 from roller.declared.sheet.tile import Controls, lay_out_tiles
+from roller.declared.yaml.layout import MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake
 from roller.errors import RollerError, quoted, unknown
 from roller.mechanics.game import Game
@@ -40,7 +41,7 @@ class Panels:
         parts = SheetParts(fields, self._rule, book, rolls)
         self.panels: list[_Panel] = []
         for heading, entries in map_of(written, "moves", "Act: {Edge: {rule: action}}").items():
-            if isinstance(entries, dict) and any(key in SETTINGS for key in entries):
+            if isinstance(entries, dict) and any(key in MOVE_KEYS for key in entries):
                 raise mistake(heading, f"{quoted(heading)} has no heading. Indent it under a line such as Actions:")
             if not (moves := map_of(entries, heading, "Edge: {rule: action}")):
                 raise mistake(heading, f"{quoted(heading)} has no moves. Indent some under it, or remove it.")

@@ -7,10 +7,14 @@ from roller.errors import RollerError, unknown
 
 
 class Text(str):
-    """It `is_plain` if it was written with neither quotes nor a tag."""
+    """A string that knows its line.
+
+    It `is_plain` if it has neither quotes nor a tag, and `is_folded` if it is plain and runs over several lines.
+    """
 
     line: int
     is_plain = False
+    is_folded = False
 
     def __new__(cls, text: str, line: int) -> Self:
         self = super().__new__(cls, text)
@@ -19,21 +23,29 @@ class Text(str):
 
 
 class Map(dict[str, Any]):
-    """Its `pairs` are as written, even where a name is repeated."""
+    """A map that knows its line.
+
+    Its `pairs` are as written, even where a key is repeated. The top map of a block has the block's text as `source`.
+    """
 
     line: int
     pairs: list[tuple[Text, Any]]
+    source = ""
 
 
 class Items(list[Any]):
+    """A list that knows its line."""
+
     line: int
 
 
 def mistake(where: object, message: str) -> RollerError:
+    """Return an error at the line of a node."""
     return RollerError(message, line=getattr(where, "line", None))
 
 
 def text_of(value: object, what: str) -> str:
+    """Return a value that must be text, and not empty. `what` names it in an error."""
     if not isinstance(value, str):
         raise mistake(value, f"{what} must be one piece of text. If it has brackets or a colon, put it in quotes.")
     if not value.strip():
@@ -42,7 +54,7 @@ def text_of(value: object, what: str) -> str:
 
 
 def map_of(value: object, what: str, example: str) -> dict[str, Any]:
-    """An empty value counts as an empty map."""
+    """Return a value that must be a map. An empty value counts as an empty map."""
     if value == "":
         return {}
     if not isinstance(value, dict):
@@ -51,13 +63,13 @@ def map_of(value: object, what: str, example: str) -> dict[str, Any]:
 
 
 def setting_in(block: object, key: str) -> Any:
-    """In any letter case. None if it is not there."""
+    """Return the value under a key, in any letter case, or None."""
     pairs = block.items() if isinstance(block, dict) else ()
     return next((value for name, value in pairs if name.lower() == key), None)
 
 
 def settings_of(value: object, what: str, allowed: Collection[str], example: str) -> dict[str, Any]:
-    """A map whose keys are our words, in any letter case."""
+    """Return a map with its keys in lower case, and refuse any key that is not `allowed`."""
     settings: dict[str, Any] = {}
     for key, setting in map_of(value, what, example).items():
         if ":" in key:
