@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from roller.dice.definitions import ROUNDS, Contest, Program
 from roller.dice.notation.syntax import Expression, Name, walk
-from roller.dice.program import ROUNDS, Contest, Program
 from roller.mechanics.dice_source import Names
 from roller.mechanics.faces import TooLongError
 from roller.mechanics.numbers import show

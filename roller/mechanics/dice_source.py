@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
-from roller.dice.program import Program, notation_program
+from roller.dice.definitions import Program, notation_program
 from roller.dice.readings import RollEvent
 from roller.mechanics.numbers import Number
 

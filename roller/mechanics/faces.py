@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from random import Random
 
+from roller.dice.definitions import MAX_ROUNDS
 from roller.dice.notation.syntax import Die, numbered
-from roller.dice.program import MAX_ROUNDS
 from roller.errors import RollerError, either, quoted
 from roller.mechanics.inputs import read_number
 from roller.mechanics.numbers import counted

@@ -5,9 +5,10 @@ from math import lcm
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from roller.dice.budget import product_cost, remembered, spend
+from roller.dice.definitions import Program
 from roller.dice.odds.distributions import operate
 from roller.dice.odds.weights import Distribution, power, reduced, tally
-from roller.dice.program import Program, results_odds
+from roller.dice.program import results_odds
 from roller.dice.readings import RollEvent
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
 from roller.mechanics.numbers import Number, from_halves

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Self
 
+from roller.dice.definitions import Definition
 from roller.dice.notation.syntax import is_condition
-from roller.dice.program import Definition
 from roller.dice.rolling.evaluator import Arithmetic, PoolTotal
 from roller.dice.rolling.pool_roll import RolledPool, Thrown
 from roller.mechanics.numbers import Number, show

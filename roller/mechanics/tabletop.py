@@ -5,9 +5,9 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from roller.dice.budget import Budget, OverBudgetError
+from roller.dice.definitions import MAX_ROUNDS, PASSED, Definition, Program
 from roller.dice.notation.syntax import COMPARISONS, Ask, Invocation, Node, is_random, numbered, word_key
 from roller.dice.pools import at_line
-from roller.dice.program import MAX_ROUNDS, PASSED, Definition, Program, planned
 from roller.dice.rolling.evaluator import Evaluator
 from roller.dice.rolling.pool_roll import Thrown
 from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
@@ -188,6 +188,8 @@ class Tabletop(Dice):
 
     def _choose(self, question: str, program: Program, names: Names, pasts: Sequence[UnderWay]) -> bool:
         if self._has_rolled_on:  # which may leave only one answer
+            from roller.dice.odds.single_pass import planned  # a plain roll need not wait for the planner's import
+
             with suppress(OverBudgetError), Budget():
                 yes, no = (planned(program, dict(names), past.events, any_answer=True)[0].throws for past in pasts)
                 if yes != no:

@@ -7,14 +7,15 @@ from typing import Any, NamedTuple
 from roller.dice.budget import OverBudgetError
 from roller.dice.contests.phases import phases_of
 from roller.dice.contests.state_graph import Endings, NeverEndsError, StateGraph
+from roller.dice.definitions import ROUNDS, Contest, Program
 from roller.dice.notation.syntax import COMPARISONS, Chain, Expression, Name, Operation, names_in
 from roller.dice.odds.columns import Column, ComputedColumn
 from roller.dice.odds.joint import Joint
 from roller.dice.odds.planner import Planner, Value
+from roller.dice.odds.single_pass import planned, single_pass_odds
 from roller.dice.odds.states import GivenRows, follow
 from roller.dice.odds.weights import Distribution, tally
 from roller.dice.pools import TOO_LARGE
-from roller.dice.program import ROUNDS, Contest, Program, planned, results_odds
 from roller.errors import RollerError
 
 
@@ -38,7 +39,7 @@ def contest_odds(program: Program, names: Mapping[str, int], any_answer: bool = 
     contest = program.contest
     assert contest
     tallies = tuple(Expression("", Name(each.name)) for each in contest.start)
-    firsts, ways = results_odds(Program(contest.start, tallies), names, any_answer=any_answer)
+    firsts, ways = single_pass_odds(Program(contest.start, tallies), names, any_answer=any_answer)
     columns = {name: Column() for name in (*(each.name for each in contest.start), ROUNDS)}
     whole_round = Program((*program.steps, *contest.next), (*tallies, contest.until))
     planner, (*after, is_over) = planned(whole_round, {**names, **columns}, any_answer=any_answer)

@@ -1,12 +1,15 @@
-"""What other dice tools write, and how to say it here."""
+"""Recognises the notation of other dice tools, and says how to write the same thing here."""
 
 import re
 
-from roller.dice.notation.scanner import Scanner
+from roller.dice.notation.scanner import NOTATION_WORD, Scanner
+from roller.dice.notation.syntax import CONNECTIVES
+from roller.errors import RollerError
 
 _TRIGGER = r"\s*([<>=]*\s*\d+)"
+_OUR_MODIFIER = re.compile(r"(?:!!?|k[hl]?|d[hl]|cs|r[or]|u)\s*[<>=]*\s*\d*(?![a-z])", re.IGNORECASE)
 
-# What follows a pool elsewhere, what it means there, and our spelling.
+# Another tool's modifier, what it means there, and how it is written here.
 _MODIFIERS = (
     (r"mi\s*(\d+)", "set a lowest face", r"min\1"),
     (r"ma\s*(\d+)", "set a highest face", r"max\1"),
@@ -48,52 +51,114 @@ _ADVICE = (
 )
 
 
-def respelled(scanner: Scanner) -> str | None:
-    """Advice on another tool's modifier, if one comes next."""
+def foreign_modifier_error(scanner: Scanner) -> RollerError | None:
+    """The error for another tool's modifier, such as the pl1 of 4d6pl1, if one comes next."""
     text, at = scanner.text, scanner.position
     if not isinstance(scanner.next, str) or not re.match(r"[a-z]|-[lh]\d*\b", text[at:], re.IGNORECASE):
         return None
     if scanner.next == "-" and scanner.tokens[scanner.index + 1].value not in ("l", "h"):
         return None
-    for pattern, meaning, ours in _MODIFIERS:
-        if match := re.compile(rf"{pattern}(?!(?<=[a-z])(?![kd][hl]?\d)[^\W\d])", re.IGNORECASE).match(text, at):
-            spelling = text[scanner.start : at].rstrip() + match.expand(ours) + text[match.end() :]
-            return f"To {meaning}, write {spelling.strip()}."
+    if _x_means_times(scanner):
+        return None
+    for pattern, meaning, template in _MODIFIERS:
+        # The letters must not be the start of a longer word, unless a keep or drop follows them.
+        match = re.compile(rf"{pattern}(?!(?<=[a-z])(?![kd][hl]?\d)[^\W\d])", re.IGNORECASE).match(text, at)
+        if match:
+            ours = match.expand(template)
+            rewrite = scanner.rewritten(scanner.previous_end, match.end(), ours)
+            fallback = f"{match[0].strip()} is another tool's way to {meaning}. Here that modifier is {ours}."
+            return scanner.offer(f"To {meaning}, write {rewrite}.", rewrite, fallback=fallback)
     return None
 
 
+def times_sign_error(scanner: Scanner) -> RollerError | None:
+    """The error for an x that is used as a times sign before a name or dice, if one comes next."""
+    if not _x_means_times(scanner):
+        return None
+    rewrite = scanner.rewritten(scanner.position, scanner.position + 1, "*")
+    return scanner.offer(f"To multiply, write {rewrite}.", rewrite, fallback="Write * to multiply.")
+
+
+def _x_means_times(scanner: Scanner) -> bool:
+    """Whether an x comes next and an operand follows it. Before a number, x could also be another tool's explosion."""
+    if scanner.next != "x":
+        return False
+    rest = scanner.text[scanner.position + 1 :].lower()
+    if re.match(r"\s*(?:\{|d[\d%({])", rest) or (scanner.after_space and re.match(r"\s+[-−–]\S", rest)):
+        return True
+    match = re.match(r"(\s*)([^\W\d]\w*)", rest)
+    if not match:
+        return False
+    space, word = match.groups()
+    if word in scanner.names:
+        return True
+    is_modifier = NOTATION_WORD.fullmatch(word) and word not in ("df", "min", "max")
+    return bool(space) and word not in CONNECTIVES and not is_modifier
+
+
+def repeat_error(scanner: Scanner) -> RollerError | None:
+    """The error for a count of repeats in front of dice, as in 6#4d6, 6x4d6 and 6 4d6, if the parser stopped there."""
+    if scanner.index != 1 or not isinstance(scanner.previous, int):
+        return None
+    rest = scanner.text[scanner.position :]
+    if not re.match(r"[x#]?\s*\d*(?:d[\d%f{(]|[wt]\d)", rest, re.IGNORECASE):
+        return None
+    return scanner.error(
+        "An expression is rolled once. Leave out the count in front, and roll again for each repeat. "
+        f"For {scanner.previous} times the total of one roll, use *."
+    )
+
+
 def advice(scanner: Scanner, at: int | None = None) -> str | None:
-    """Advice on whatever else comes next, or stands `at` an earlier place, if it is a known habit."""
+    """Fixed advice for a known habit from another tool, found at the next token or `at` an earlier position."""
     for pattern, message in _ADVICE:
         if re.compile(pattern, re.IGNORECASE).match(scanner.text, scanner.position if at is None else at):
             return message
     return None
 
 
-def late_modifier(scanner: Scanner) -> str | None:
-    """Advice on a modifier that follows a comparison or a bracket, where other tools take it."""
-    before, rest = scanner.text[scanner.start : scanner.position], scanner.text[scanner.position :]
-    if not (modifier := re.match(r"(?:!!?|k[hl]?|d[hl]|cs|r[or]|u)\s*[<>=]*\s*\d*(?![a-z])", rest, re.IGNORECASE)):
+def late_modifier_error(scanner: Scanner) -> RollerError | None:
+    """The error for a modifier that follows a comparison or a bracket, where other tools accept it."""
+    text, at = scanner.text, scanner.position
+    modifier = _OUR_MODIFIER.match(text, at)
+    if not modifier:
         return None
-    written, rest = modifier[0].strip(), rest[modifier.end() :]
-    if counts := re.fullmatch(r"(.*d\w+)\s*([<>=]+)\s*(\d+)\s*", before, re.IGNORECASE):
-        spelling = f"{counts[1]}{written}cs{counts[2]}{counts[3]} {rest}".strip()
-        return f"Modifiers come before the count, which is written with cs. Write {spelling}."
-    if not (group := re.search(r"\(([^()]*)\)\s*$", before)):
+    written = modifier[0].strip()
+    end = at + len(written)
+
+    if count := re.compile(r"(.*d\w+)\s*([<>=]+)\s*(\d+)\s*", re.IGNORECASE).fullmatch(text, scanner.start, at):
+        dice, comparison, number = count.groups()
+        rewrite = scanner.rewritten(scanner.start, end, f"{dice}{written}cs{comparison}{number}")
+        cause = "Modifiers come before the count, which is written with cs."
+        return scanner.offer(f"{cause} Write {rewrite}.", rewrite, fallback=cause)
+
+    bracket = re.compile(r"\(([^()]*)\)\s*$").search(text, scanner.start, at)
+    if not bracket:
         return None
+    inside = bracket[1]
     if written[0] == "!":
-        dice = re.sub(r"d\d+", r"\g<0>!", group[1], count=1)
-        return (
-            f"Dice explode, and a total in brackets does not. To explode the dice, write {dice}. To compare the total, "
-            "leave out the !. To roll it all again and add, write a rule that is a contest."
-        )
-    if written[0].lower() in "ru":
-        return f"A total in brackets takes no modifier. Put {written} straight after the dice."
-    return f"A total in brackets takes no modifier. For a pool of these dice, use braces: {{{group[1]}}}{written}."
+        exploding = re.sub(r"d\d+", r"\g<0>!", inside, count=1)
+        if text[scanner.start : bracket.start()].strip() or text[end:].strip():
+            exploding = f"({exploding})"
+        rewrite = scanner.rewritten(bracket.start(), end, exploding)
+        cause = "Dice explode, and a total in brackets does not."
+        others = "To compare the total, leave out the !. To roll it all again and add, write a rule that is a contest."
+        fallback = f"{cause} A ! goes straight after the dice. {others}"
+        if "!" not in exploding:
+            return scanner.error(fallback)
+        return scanner.offer(f"{cause} To explode the dice, write {rewrite}. {others}", rewrite, fallback=fallback)
+
+    cause = "Brackets give one total, and a total takes no modifier."
+    fallback = f"{cause} Put {written} straight after the dice that it is meant for."
+    only_adds_dice = not re.search(r"[-−–*/]|(?:^|\+)\s*\d+\s*(?:\+|$)", inside)
+    if written[0].lower() in "ru" or not only_adds_dice:
+        return scanner.error(fallback)
+    rewrite = scanner.rewritten(bracket.start(), at, "{" + inside + "}")
+    return scanner.offer(f"{cause} For a pool of these dice, write {rewrite}.", rewrite, fallback=fallback)
 
 
 def sides_note(sides: int) -> str | None:
-    """Some games read d46 or d55 as tens and units, and others as one large die."""
+    """A note for a die such as d46 or d55, which some games read as tens and units and we read as one die."""
     tens, units = divmod(sides, 10)
     if (tens == units and tens in (5, 7, 9)) or (tens != units and {tens, units} <= {4, 6, 8}):
         return f"d{sides} is one die with {sides} sides. For tens and units, write d{tens} * 10 + d{units}."

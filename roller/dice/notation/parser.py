@@ -15,10 +15,11 @@ from collections.abc import Callable, Collection
 
 from roller.dice.bounds import ENDLESS, bounds, bounds_after
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.notation.dialects import advice, late_modifier
+from roller.dice.definitions import Program
+from roller.dice.notation.dialects import advice, late_modifier_error, repeat_error, times_sign_error
 from roller.dice.notation.misplaced_modifiers import WrittenPool, check_sum
 from roller.dice.notation.modifiers import AmbiguousTrigger, PoolReader, negative, take_comparison
-from roller.dice.notation.scanner import MAX_NUMBER, Quote, Scanner
+from roller.dice.notation.scanner import MAX_NUMBER, Quote, RewriteError, Scanner
 from roller.dice.notation.syntax import (
     COMPARISONS,
     FUNCTIONS,
@@ -40,7 +41,7 @@ from roller.dice.notation.syntax import (
 )
 from roller.dice.notation.words import WordReader, WordsByName
 from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many
-from roller.dice.program import Program, results_odds
+from roller.dice.program import results_odds
 from roller.dice.readings import MIXED_SCORE, check_score
 from roller.errors import RollerError
 
@@ -71,18 +72,36 @@ _PICKS = {"highest": "max", "lowest": "min"}
 def parse(
     text: str, names: Collection[str] = (), pools: Collection[str] = (), words: WordsByName | None = None
 ) -> Expression:
-    """`names` may stand wherever a number may, and those among `pools` can also be read as dice.
+    """Parse dice notation, or raise a `RollerError` that gives the position, the cause and the fix.
 
-    `words` has the names that can be compared with a word, each with the words that it may be.
+    `names` may stand wherever a number may, and those among `pools` can also be read as dice. `words` has the names
+    that can be compared with a word, each with the words that it may be.
+
+    An error offers a rewritten expression only if that expression parses.
     """
-    scanner = Scanner(text, [*names, *(words or ())])
-    try:
-        with Budget():  # a divisor may need its odds
-            return _ExpressionParser(scanner, pools, WordReader(scanner, names, words or {})).expression()
-    except RollerError as error:
-        from roller.dice.notation.phrases import phrase_advice  # only a mistake pays for this import
+    words = words or {}
 
-        raise phrase_advice(scanner, error) or error from None
+    def parse_tokens(scanner: Scanner) -> Expression:
+        with Budget():  # a divisor may need its odds
+            return _ExpressionParser(scanner, pools, WordReader(scanner, names, words)).expression()
+
+    def is_valid(rewrite: str) -> bool:
+        try:
+            parse_tokens(Scanner(rewrite, [*names, *words]))
+        except RollerError:
+            return False
+        return True
+
+    scanner = Scanner(text, [*names, *words])
+    try:
+        return parse_tokens(scanner)
+    except RollerError as first_error:
+        from roller.dice.notation.phrases import phrase_error  # only a mistake pays for this import
+
+        error = phrase_error(scanner, first_error) or first_error
+    if isinstance(error, RewriteError) and not all(map(is_valid, error.rewrites)):
+        raise error.fallback
+    raise error
 
 
 class _ExpressionParser:
@@ -119,15 +138,20 @@ class _ExpressionParser:
         text, line = scanner.text[scanner.start :].strip(), getattr(scanner.text, "line", None)
         return Expression(text, total, comparison, target or 0, tuple(dict.fromkeys(notes)), self.dice, line)
 
-    def _unread(self, otherwise: str) -> RollerError:
+    def _unread(self, default: str) -> RollerError:
+        """The most helpful error for a token that cannot follow what has been read."""
         scanner = self.scanner
-        if message := advice(scanner) or late_modifier(scanner):
+        if error := repeat_error(scanner) or times_sign_error(scanner):
+            return error
+        if message := advice(scanner):
             return scanner.error(message)
-        if isinstance(name := scanner.previous, Name) and name.name in self.pools and scanner.next in tuple("kcr!"):
-            otherwise = (
-                f"Modifiers go with the dice. Read a step as in highest({name.name}, 2) or count({name.name} >= 5)."
-            )
-        return scanner.unreadable(_HINTS.get(scanner.next, otherwise))
+        if error := late_modifier_error(scanner):
+            return error
+        previous = scanner.previous
+        if isinstance(previous, Name) and previous.name in self.pools and scanner.next in ("k", "c", "r", "!"):
+            name = previous.name
+            default = f"Modifiers go with the dice. Read a step as in highest({name}, 2) or count({name} >= 5)."
+        return scanner.unreadable(_HINTS.get(scanner.next, default))
 
     def _either(self) -> Node:
         """Both connectives are read in one loop, so that a nested bracket costs little depth of recursion."""
@@ -164,9 +188,9 @@ class _ExpressionParser:
         return Operation("not", (node if denials % 2 else Operation("not", (node,)),))
 
     def _check_condition(self, counting: bool = False) -> None:
-        """Dice that only explode on a comparison would always hold."""
+        """Refuse d6! >= 4 where a condition is needed: it is a pool, and would always hold."""
         if self.doubt:
-            raise self.scanner.error(f"A condition is needed before this, but {self.doubt.note(counting)}")
+            raise self.doubt.error(self.scanner, "A condition is needed before this, but", counting=counting)
 
     def _product(self) -> Node:
         return self._chain(("*", "/"), self._term)
@@ -205,7 +229,8 @@ class _ExpressionParser:
         else:
             self.words.refuse_as_a_number()
             node = self._bracket() if scanner.next == "(" else scanner.take_number()
-        if scanner.take_die():
+        is_late_drop = self.dice > dice_before and (scanner.sees("dl") or scanner.sees("dh"))  # as in (d6 + d8)dl1
+        if not is_late_drop and scanner.take_die():
             node = self._pool(1 if node is None else self._fixed(node, dice_before, start), start)
         elif node is None:
             raise self._missing()

@@ -1,4 +1,4 @@
-"""Dice as rulebooks say them in words, such as "4d6 drop lowest", and how to write that in notation."""
+"""Recognises dice that are described in words, such as "4d6 drop lowest", and translates them into notation."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from roller.dice.notation.scanner import Scanner
 from roller.errors import RollerError
 
 _COUNTS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
-_N = rf"(?:\d+|{'|'.join(_COUNTS)})"
+_COUNT = rf"(?:\d+|{'|'.join(_COUNTS)})"
 _LOW = "lowest|low|worst|smallest|lower|bottom"
 _END = rf"(?:highest|high|best|top|largest|higher|{_LOW})"
 _JOINED = r"[\s,;]*(?:and\s+|then\s+)?(?<![^\W\d])"
@@ -16,29 +16,31 @@ _TARGET = r"(?:dc|ac|tn|dn|difficulty|target)"
 
 
 def _selection(verb: str, end: str | None, number: str | None) -> str:
+    """The modifier for words such as "drop", "lowest" and "two"."""
     drops = verb.lower().startswith(("drop", "discard", "remov"))
-    low = re.fullmatch(_LOW, end, re.IGNORECASE) if end else drops
-    return f"{'d' if drops else 'k'}{'l' if low else 'h'}{_COUNTS.get((number or '').lower(), number or '1')}"
+    lowest = re.fullmatch(_LOW, end, re.IGNORECASE) if end else drops
+    count = _COUNTS.get(number.lower(), number) if number else "1"
+    return ("d" if drops else "k") + ("l" if lowest else "h") + count
 
 
-def _two_of(match: re.Match[str]) -> str:
+def _advantage(match: re.Match[str]) -> str:
     return f"2{match['die']}k{'l' if match['dis'] else 'h'}1{match['rest']}"
 
 
 _PHRASES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"\bexploding\s+(?P<dice>\d*d\d+)", r"\g<dice>!"),
     (
-        rf"\b(?:the\s+)?(?P<end>{_END})\s+(?:(?P<n>{_N})\s+)?(?:out\s+)?of\s+(?P<dice>\d+d\d+)",
+        rf"\b(?:the\s+)?(?P<end>{_END})\s+(?:(?P<n>{_COUNT})\s+)?(?:out\s+)?of\s+(?P<dice>\d+d\d+)",
         lambda m: m["dice"] + _selection("keep", m["end"], m["n"]),
     ),
     (
         rf"{_JOINED}(?P<verb>drop(?:ping)?|discard(?:ing)?|remov(?:e|ing)|keep(?:ing)?|tak(?:e|ing))(?:\s+the)?"
-        rf"(?=\s*(?:{_N}|{_END}))(?:\s*(?P<n>{_N}))?(?:\s+(?P<end>{_END}))?(?:\s+(?P<m>{_N}))?{_DICE}",
+        rf"(?=\s*(?:{_COUNT}|{_END}))(?:\s*(?P<n>{_COUNT}))?(?:\s+(?P<end>{_END}))?(?:\s+(?P<m>{_COUNT}))?{_DICE}",
         lambda m: _selection(m["verb"], m["end"], m["n"] or m["m"]),
     ),
     (
         rf"{_JOINED}(?:explod(?:ing|es?)|acing|open-ended){_DICE}(?:\s+(?:on\s+(?:an?\s+)?)?(?P<n>\d+)(?P<up>\+)?(?:'?s)?)?",
-        lambda m: "!" + ">=" * bool(m["up"]) + (m["n"] or ""),
+        lambda m: ("!>=" if m["up"] else "!") + (m["n"] or ""),
     ),
     (
         rf"{_JOINED}re-?roll(?:ing)?\s+(?:any\s+|all\s+)?(?P<n>\d+|one)(?:'?s)?(?:\s+once)?\b",
@@ -46,7 +48,7 @@ _PHRASES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     ),
     (
         r"\b1?(?P<die>d\d+)(?P<rest>[^,]*?)(?<=[\w)]),?\s+\(?(?:with\s+|at\s+)?(?P<dis>dis)?(?:advantage|adv)\b\)?",
-        _two_of,
+        _advantage,
     ),
     (rf",?\s*\b(?:(?:vs\b\.?|versus|against)\s*(?:{_TARGET}\b)?|(?:dc|ac|tn)(?=\s*\d))\s*(?=\S)", " >= "),
     (r"\s+plus\s+", " + "),
@@ -55,13 +57,19 @@ _PHRASES: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
 )
 
 
-def phrase_advice(scanner: Scanner, error: RollerError) -> RollerError | None:
-    """The refusal with our spelling, if such a phrase is what could not be read."""
-    text, at, to_blame = scanner.text, (error.position or 1) - 1, False
-    for pattern, ours in _PHRASES:
+def phrase_error(scanner: Scanner, error: RollerError) -> RollerError | None:
+    """A better error than `error`, if what could not be read is one of these phrases."""
+    at = (error.position or 1) - 1
+    text = scanner.text
+    phrase_is_the_cause = False
+    for pattern, replacement in _PHRASES:
         phrase = re.compile(pattern, re.IGNORECASE)
-        to_blame |= any(match.start() <= at <= match.end() for match in phrase.finditer(scanner.text))
-        text = phrase.sub(ours, text)
-    if not to_blame:
+        if any(match.start() <= at <= match.end() for match in phrase.finditer(scanner.text)):
+            phrase_is_the_cause = True
+        text = phrase.sub(replacement, text)
+    if not phrase_is_the_cause:
         return None
-    return scanner.error(f"Notation has symbols for these words. Write {text[scanner.start :].strip()}.", at)
+    rewrite = text[scanner.start :].strip()
+    cause = "Notation has symbols for these words."
+    fallback = f"{cause} After dice, kh keeps the highest, dl drops the lowest, ! explodes and ro rerolls. >= compares."
+    return scanner.offer(f"{cause} Write {rewrite}.", rewrite, fallback=fallback, at=at)

@@ -50,6 +50,18 @@ class UnknownWordError(RollerError):
     word = ""
 
 
+class RewriteError(RollerError):
+    """An error whose message offers corrected versions of the whole expression.
+
+    `parse` tries each of the `rewrites`, and raises `fallback` instead unless all of them are accepted.
+    """
+
+    def __init__(self, offer: RollerError, rewrites: Collection[str], fallback: RollerError) -> None:
+        super().__init__(str(offer), position=offer.position)
+        self.rewrites = rewrites
+        self.fallback = fallback
+
+
 class Scanner:
     """An expression as tokens. `names` are a rule's inputs and steps. A chat command in front is passed over."""
 
@@ -108,6 +120,11 @@ class Scanner:
         return self.tokens[self.index].start
 
     @property
+    def previous_end(self) -> int:
+        """Where the last token that was taken ends."""
+        return self.tokens[self.index - 1].end
+
+    @property
     def after_space(self) -> bool:
         return self.text[self.position - 1 : self.position].isspace()
 
@@ -118,7 +135,7 @@ class Scanner:
         return word is not None and not self.text[word.end() :].lstrip().startswith("(")
 
     def since(self, start: int) -> str:
-        return self.text[start : self.tokens[self.index - 1].end]
+        return self.text[start : self.previous_end]
 
     def sees(self, word: str) -> bool:
         """Whether these characters come next."""
@@ -177,9 +194,17 @@ class Scanner:
         place = f"at {quoted(rest)}" if (rest := self.text[start:].strip()) else "at the end"
         return RollerError(f"Character {start + 1}, {place}: {message}", position=start + 1)
 
+    def rewritten(self, start: int, end: int, replacement: str) -> str:
+        """The whole expression, with one span of it replaced."""
+        return (self.text[self.start : start] + replacement + self.text[end:]).strip()
+
+    def offer(self, message: str, *rewrites: str, fallback: str, at: int | None = None) -> RewriteError:
+        """An error whose message quotes `rewrites`. `fallback` is the message to use if one turns out to be invalid."""
+        return RewriteError(self.error(message, at), rewrites, self.error(fallback, at))
+
     def unreadable(self, message: str) -> RollerError:
         """Like `error`, but a stumble inside an unknown word is blamed on the word: the d of dex is no die."""
-        stumble = self.tokens[self.index - 1].end if self.index else 0
+        stumble = self.previous_end if self.index else 0
         for word in _WORD.finditer(self.text, self.start):
             inside = word.start() <= self.position < word.end() or word.start() < stumble <= word.end()
             if inside and not self._is_known(word[0].lower()) and not self._is_foreign_die(word.start()):

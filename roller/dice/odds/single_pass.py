@@ -1,0 +1,47 @@
+"""Plans one pass through a program's steps, and computes its odds. Call these inside a `Budget`."""
+
+from collections.abc import Mapping, Sequence
+
+from roller.dice.definitions import PASSED, Program
+from roller.dice.notation.syntax import Invocation, Name, is_pool, word_key
+from roller.dice.odds.joint import Joint
+from roller.dice.odds.planner import Planner, Value
+from roller.dice.odds.states import follow
+from roller.dice.pools import at_line
+from roller.dice.readings import RollEvent
+
+
+def single_pass_odds(
+    program: Program, names: Mapping[str, int], past: Sequence[RollEvent] = (), *, any_answer: bool = False
+) -> Joint:
+    """The joint odds of the results of a program that is not a contest."""
+    planner, results = planned(program, names, past, any_answer=any_answer)
+    return follow(planner.plan(results), results)
+
+
+def planned(
+    program: Program, names: Mapping[str, Value], past: Sequence[RollEvent] = (), *, any_answer: bool = False
+) -> tuple[Planner, list[Value]]:
+    """Give a program's steps to a new planner. Returns the planner, and a number or column for each result."""
+    planner = Planner(names, past, any_answer)
+    for step in program.steps:
+        expression = step.expression
+        planner.line = expression.line
+        with at_line(expression.line):
+            if isinstance(expression.total, Invocation):
+                value, word_bits = planner.invoke(expression.total)
+                planner.names[step.name] = value
+                planner.names[word_key(step.name)] = word_bits
+            elif is_pool(expression.total, planner.pools):
+                planner.pools[step.name] = planner.pool(expression.total)
+            else:
+                planner.names[step.name] = planner.value(expression.total)
+            if expression.comparison:
+                total = planner.value(Name(step.name))
+                planner.names[PASSED] = planner.compare(total, expression.comparison, expression.target)
+    results = []
+    for expression in program.results:
+        planner.line = expression.line
+        with at_line(expression.line):
+            results.append(planner.value(expression.whole))
+    return planner, results
