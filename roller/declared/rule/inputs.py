@@ -35,6 +35,7 @@ class HouseInput(NamedTuple):
 
     def nearest(self, number: int) -> Any:
         """The value that comes closest to a number."""
+        number = int(number)  # a comparison gives True or False
         if numbers := self.numbers:
             return min(numbers, key=lambda choice: abs(numbers[choice] - number))
         if isinstance(self.spec, Numeric):

@@ -1,21 +1,22 @@
 """A step that runs another rule, as in {rule: action, inputs: {rating: skill + 1}}."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from roller.declared.rule.inputs import HouseInput, label_of, ruling_key
+from roller.declared.rule.binding import bind_inputs
+from roller.declared.rule.formula import Formula
+from roller.declared.rule.inputs import label_of, ruling_key
 from roller.declared.rule.scope import RuleScope
 from roller.declared.sentence import plain_text
-from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
+from roller.declared.yaml.nodes import mistake, settings_of, text_of
 from roller.dice.budget import OverBudgetError, remembered
 from roller.dice.notation.syntax import Invocation, Name, Node, word_key
 from roller.dice.notation.words import bare, bits_of
 from roller.dice.odds.weights import Distribution, tally
-from roller.errors import RollerError, quoted, unknown
+from roller.errors import RollerError, quoted
 from roller.mechanics.dice_source import Result
-from roller.mechanics.inputs import Choice, Input, Numeric, Values, read_number
+from roller.mechanics.inputs import Values
 from roller.mechanics.labels import short_names
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
@@ -23,11 +24,42 @@ from roller.mechanics.replay import explore
 from roller.mechanics.tabletop import Tabletop
 
 
-class RuleStep:
-    """One such step, with what it gives each input of its rule.
+class _ScopeSource:
+    """A rule's inputs and steps so far, as an `InputSource`."""
 
-    `rulings` are those that it does not fill, which the rule around it has to take and hand on.
-    Unless it `is_summed`, only its outcome is used, and its value may be anything.
+    noun = "input"
+
+    def __init__(self, scope: RuleScope) -> None:
+        self.scope = scope
+
+    @property
+    def names(self) -> Collection[str]:
+        return self.scope.names
+
+    def find(self, text: str) -> str | None:
+        return next((name for name in self.names if name.lower() == text.lower()), None)
+
+    def choices(self, variable: str) -> Sequence[str]:
+        return self.scope.inputs[variable].words if variable in self.scope.inputs else ()
+
+    def is_number(self, variable: str) -> bool:
+        return variable in self.scope.numbers
+
+    def formula(self, text: str, what: str) -> Formula:
+        return self.scope.without_dice(text, what)
+
+    def explain_unknown(self, name: str) -> None:
+        """Do nothing: a rule's names have no history that could explain a mistake."""
+
+
+class RuleStep:
+    """A step that runs another rule, with the bindings that give that rule its inputs.
+
+    `rulings` are the other rule's rulings that the step leaves unbound. The outer rule takes them and hands them on.
+    Unless the step `is_summed`, only its outcome is used, and its value may be anything.
+
+    The outer rule's program knows only numbers. So it calls `odds` or `play` with one argument for each input that is
+    not fixed, in the order of `invocation`, and gets back the value with one bit for each of `words` that holds.
     """
 
     def __init__(self, name: str, written: object, scope: RuleScope, find_rule: Callable[[str], Mechanic]) -> None:
@@ -41,53 +73,70 @@ class RuleStep:
             if hasattr(error, "file"):  # a mistake in the other rule, which has been given its own place
                 raise
             raise mistake(named, str(error)) from None
-        self.label, self.uses_dice, self.is_summed = label_of(name), rule.uses_dice, True
+        self.label = label_of(name)
+        self.uses_dice = rule.uses_dice
+        self.is_summed = True
         keys = [key for key, label in rule.outcomes.items() if bare(key) != bare(label)]
         self.words = [*rule.outcomes.values(), *keys, *rule.also]
-        self._fixed: dict[str, Any] = {}
-        self._filled: dict[str, tuple[Node, Callable[[Any], Any]]] = {}  # a number, and what the input makes of it
-        self._numbers: dict[str, HouseInput] = {}
-        names = {each.lower(): each for each in rule.inputs}
-        for given, text in map_of(settings.get("inputs", ""), "inputs", "{rating: skill + 1}").items():
-            if given.lower() not in names:
-                raise unknown("input", given, rule.inputs)
-            self._read_input(names[given.lower()], text_of(text, given), scope)
-        left = {name: spec for name, spec in rule.inputs.items() if name not in self._fixed | self._filled}
+        self._source = _ScopeSource(scope)
+        self._bindings = bind_inputs(rule, settings.get("inputs", ""), self._source, "{rating: skill + 1}")
         self.rulings = {
-            name: replace(spec, ruling_of=spec.ruling_of or rule.game) for name, spec in left.items() if spec.ruling
+            name: replace(spec, ruling_of=spec.ruling_of or rule.game)
+            for name, spec in rule.inputs.items()
+            if spec.ruling and name not in self._bindings
         }
-        self._filled |= {name: (Name(ruling_key(name)), lambda given: given) for name in self.rulings}
+        self._arguments: dict[str, Node] = {}
+        for input_name, binding in self._bindings.items():
+            if binding.copied_from:
+                self._arguments[input_name] = Name(word_key(binding.copied_from))
+            elif binding.formula:
+                self._arguments[input_name] = binding.formula.expression.whole
+        self._arguments |= {ruling: Name(ruling_key(ruling)) for ruling in self.rulings}
 
     @property
     def invocation(self) -> Invocation:
-        return Invocation(self, tuple(node for node, _ in self._filled.values()))
+        """The node that stands for this step in the outer rule's program."""
+        return Invocation(self, tuple(self._arguments.values()))
 
     def odds(self, *arguments: int) -> Distribution:
         return remembered(self._odds, *arguments)
 
     def play(self, table: Tabletop, *arguments: int) -> tuple[int, int]:
-        values, rule = self._values(arguments), self.rule
-        for name, number in zip(self._filled, arguments, strict=True):
-            if (target := self._numbers.get(name)) and target.number(values[name]) != number:
-                nearest = f"the nearest that this rule takes is {target.spec.show(values[name])}"
-                table.say(f"{target.spec.label} comes to {show(number)}, and {nearest}")
-        result = self._blamed(lambda: rule.play(values, table))
+        rule = self.rule
+        values = self._values(arguments)
+        for name, number in zip(self._arguments, arguments, strict=True):
+            binding = self._bindings.get(name)
+            if binding and binding.formula and (remark := binding.remark(number)):
+                table.say(remark)
+        result = self._in_other_rule(lambda: rule.play(values, table))
         short = short_names([*rule.outcomes.values(), *rule.also])
         labels = [rule.outcomes[result.outcome]] if result.outcome else []
         said = " · ".join(plain_text(short[label]) for label in (*labels, *result.also))
         value = "" if result.value is None else show(result.value)
-        table.say(f"{self.label}: {f'{said} ({value})' if said and value else said or value}")
+        summary = f"{said} ({value})" if said and value else said or value
+        table.say(f"{self.label}: {summary}")
         return self._packed(result)
 
     def _odds(self, *arguments: int) -> Distribution:
         values = self._values(arguments)
-        weights, ways, _ = self._blamed(lambda: explore(self.rule.rule, *map(values.__getitem__, self.rule.inputs)))
+        ordered = [values[name] for name in self.rule.inputs]
+        weights, ways, _ = self._in_other_rule(lambda: explore(self.rule.rule, *ordered))
         results: dict[Any, int] = tally((self._packed(result), weight) for result, weight in weights.items())
         return Distribution(results, ways)
 
     def _values(self, arguments: tuple[int, ...]) -> Values:
-        filled = zip(self._filled.items(), arguments, strict=True)
-        return self.rule.read(self._fixed | {name: convert(number) for (name, (_, convert)), number in filled})
+        """Turn the program's arguments into the other rule's inputs."""
+        given = {name: binding.fixed for name, binding in self._bindings.items() if binding.fixed is not None}
+        for name, argument in zip(self._arguments, arguments, strict=True):
+            binding = self._bindings.get(name)
+            if binding is None:  # a ruling, which is handed on as it is
+                given[name] = argument
+            elif binding.copied_from:  # a choice, which the program holds as one bit
+                choices = self._source.choices(binding.copied_from)
+                given[name] = binding.from_choice(choices[argument.bit_length() - 1])
+            else:
+                given[name] = binding.from_number(argument)
+        return self.rule.read(given)
 
     def _packed(self, result: Result) -> tuple[int, int]:
         if self.is_summed and (result.value or 0) % 1:
@@ -96,7 +145,7 @@ class RuleStep:
         held = {result.outcome, self.rule.outcomes.get(result.outcome or ""), *result.also}
         return int(result.value or 0), bits_of(held, self.words)
 
-    def _blamed(self, run: Callable[[], Any]) -> Any:
+    def _in_other_rule(self, run: Callable[[], Any]) -> Any:
         """The other rule's lines and fields mean nothing in this block."""
         try:
             return run()
@@ -104,33 +153,3 @@ class RuleStep:
             if error.field == "faces" or isinstance(error, OverBudgetError):
                 raise
             raise RollerError(f"In {quoted(self.rule.title)}: {error}") from None
-
-    def _read_input(self, name: str, text: str, scope: RuleScope) -> None:
-        target = _as_house_input(self.rule, name)
-        spec, ours = target.spec, {each.lower(): each for each in scope.names}.get(text.lower())
-        if isinstance(spec, Choice) and ours in scope.inputs and (words := scope.words.get(ours or "")):
-            with suppress(RollerError):
-                choices = [spec.parse(word) for word in words]
-                self._filled[name] = Name(word_key(ours or "")), lambda bit: choices[bit.bit_length() - 1]
-                return
-            if not (target.is_number and scope.inputs[ours or ""].is_number):
-                raise mistake(text, f"{ours} has choices that {name} lacks. Give it only {spec.accepts()}.")
-        if not ours and (not isinstance(spec, Numeric) or read_number(text) is not None):
-            try:
-                self._fixed[name] = spec.read(name, text)
-                return
-            except RollerError:
-                if not target.is_number or isinstance(spec, Numeric) or (isinstance(spec, Choice) and text.isalpha()):
-                    raise
-        if not target.is_number:
-            raise mistake(text, f"{name} is no number. Write {spec.accepts()}, or an input with the same choices.")
-        self._filled[name] = scope.without_dice(text, f"The input {name}").expression.whole, target.nearest
-        if target.numbers or isinstance(spec, Numeric):
-            self._numbers[name] = target
-
-
-def _as_house_input(rule: Mechanic, name: str) -> HouseInput:
-    written: Mapping[str, HouseInput] = getattr(rule, "house_inputs", {})
-    spec: Input = rule.inputs[name]
-    own = {each: each for each in spec.options if isinstance(each, int)} if isinstance(spec, Choice) else None
-    return written.get(name) or HouseInput(spec, own or None)

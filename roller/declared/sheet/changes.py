@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from roller.declared.rule.binding import literal_value
 from roller.declared.sheet.book import RolledText, SheetBook, as_text
-from roller.declared.sheet.field import Field
-from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint, named_field, named_value
+from roller.declared.sheet.evaluator import FieldEvaluator, Holder
+from roller.declared.sheet.field import Field, SheetFormula
+from roller.declared.sheet.formulas import named_field, read_formula
 from roller.declared.sheet.scope import Scope, column_of
 from roller.declared.yaml.nodes import map_of, mistake, text_of
 from roller.dice.notation.syntax import DASHES
@@ -46,25 +48,25 @@ class NewValue:
         if isinstance(written, str) and ("[[" in written or "](" in written):
             self.source, self.text = None, RolledText(written, book)
             return
-        self.fixed = named_value(written, field.input, scope)
+        self.fixed = literal_value(written, field.input, scope.visible)
         if field.kind == "choices":
             if self.fixed is not None or not (self.source and self.source.field.kind == "choices"):
                 self.source, self.fixed = None, field.spec.read(name, written)
             return
         self.source = None
         if self.fixed is None:
-            self.formula = SheetFormula(written, name, scope, rule)
+            self.formula = read_formula(written, name, scope, rule)
 
-    def write(self, holder: Holder, view: Viewpoint, table: Tabletop, rolled: Mapping[str, int]) -> Any:
+    def write(self, holder: Holder, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> Any:
         """Gives the value that was wanted, which the field's range may have cut short."""
         name, wanted = str(self.field.name), self.fixed
         if self.text:
             write_text(holder, name, self.text.roll(table), table)
         elif self.source:
-            write_text(holder, name, view.shown(self.source), table)
+            write_text(holder, name, evaluator.shown(self.source), table)
         else:
             if self.formula:
-                number = view.value(self.formula, table, self.field.spec.label, rolled)
+                number = evaluator.value(self.formula, table, self.field.spec.label, rolled)
                 wanted = number if isinstance(self.field.spec, Numeric) else self.field.input.nearest(number)
             holder.put(name, wanted)
         return holder[name] if wanted is None else wanted
@@ -80,12 +82,12 @@ class FieldChange:
             raise mistake(written, f"A move gives a field's new value, not the difference. Write {name}: {formula}.")
         self.values = [NewValue(self.reference.field, written, scope, rule, book)]
 
-    def make(self, view: Viewpoint, table: Tabletop, rolled: Mapping[str, int]) -> str:
+    def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:
         """`rolled` holds the rule's steps and inputs. Gives what happened, or nothing if nothing was asked for."""
-        field, owner = self.reference.field, view.holder(self.reference)
+        field, owner = self.reference.field, evaluator.holder(self.reference)
         spec, before = field.spec, owner[field.name]
         label = f"{row_name(owner)}: {spec.label}" if isinstance(owner, Row) and self.reference.through else spec.label
-        wanted = self.values[0].write(owner, view, table, rolled)
+        wanted = self.values[0].write(owner, evaluator, table, rolled)
         if (after := owner[field.name]) != before:
             return (
                 f"{label}: {after or 'cleared'}"
@@ -107,15 +109,15 @@ class RowAddition:
         given = written if isinstance(written, dict) else {"name": written}
         self.values = [NewValue(column_of(rows, name, name), value, scope, rule, book) for name, value in given.items()]
 
-    def make(self, view: Viewpoint, table: Tabletop, rolled: Mapping[str, int]) -> str:
+    def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:
         for value in self.values:  # totals are taken before the row is there to count
             for reference in value.formula.references.values() if value.formula else ():
-                view.number(reference)
-        row = view.character.add(self.rows.name)
+                evaluator.number(reference)
+        row = evaluator.character.add(self.rows.name)
         for value in sorted(self.values, key=lambda each: each.field.formula is not None):  # a track after its length
-            value.write(row, view, table, rolled)
+            value.write(row, evaluator, table, rolled)
         finish_row(row, [value.field.name for value in self.values], self.rolls, table)
-        return f"Added to {view.character.lists[self.rows.name].title}: {row_name(row)}"
+        return f"Added to {evaluator.character.lists[self.rows.name].title}: {row_name(row)}"
 
 
 Effect = FieldChange | RowAddition

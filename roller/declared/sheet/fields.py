@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
 from roller.declared.sheet.book import SheetBook, as_text
-from roller.declared.sheet.field import Field, name_field, read_field
-from roller.declared.sheet.formulas import Holder, SheetFormula, Viewpoint
-from roller.declared.sheet.scope import Scope, namesake, refuse_an_earlier_name
+from roller.declared.sheet.evaluator import FieldEvaluator, Holder
+from roller.declared.sheet.field import Field, SheetFormula
+from roller.declared.sheet.field_reader import name_field, read_field
+from roller.declared.sheet.formulas import read_formula
+from roller.declared.sheet.scope import Scope, find_field, refuse_an_earlier_name
 from roller.declared.yaml.layout import describes_one_field
 from roller.declared.yaml.nodes import map_of, mistake, text_of
 from roller.dice.notation.syntax import is_condition
@@ -73,7 +75,7 @@ class Fields:
                 siblings["name"].settings = {key: value for key, value in field.settings.items() if key == "roll"}
                 self.all.append(siblings["name"])
                 continue
-            if twin := namesake(name, siblings):
+            if twin := find_field(name, siblings):
                 later = max(name, twin.name, key=lambda written: getattr(written, "line", 0))
                 fix = "Rename one, and keep its wording in label."
                 raise mistake(later, f"There are two fields named {quoted(later)}. {fix}")
@@ -95,7 +97,7 @@ class Fields:
         assert isinstance(field.spec, FieldChoice)
         visible = self.scope(field.parent).visible
         numbers = {name: each for name, each in visible.items() if each.is_number and each.kind != "choices"}
-        named = {word: found for word in field.spec.options if (found := namesake(word, numbers))}
+        named = {word: found for word in field.spec.options if (found := find_field(word, numbers))}
         earlier = {old.lower() for each in numbers.values() for old in each.was}
         strays = field.spec.options.keys() - named.keys()
         if not strays:
@@ -107,15 +109,15 @@ class Fields:
 
     def _read_formulas(self, field: Field) -> None:
         def read(key: str) -> SheetFormula:
-            return SheetFormula(field.settings[key], field.name, self.scope(field.parent)).without_dice()
+            return read_formula(field.settings[key], field.name, self.scope(field.parent)).without_dice()
 
         def of_holder(formula: SheetFormula) -> Callable[[Holder], int]:
-            return lambda holder: Viewpoint(holder).value(formula)
+            return lambda holder: FieldEvaluator(holder).value(formula)
 
         if isinstance(field.spec, Worked):
             field.formula = read("is")
             field.spec.formula = of_holder(field.formula)
-            field.spec.is_condition = is_condition(field.formula.formula.expression.whole)
+            field.spec.is_condition = is_condition(field.formula.parsed.expression.whole)
         elif isinstance(field.spec, Track):
             key = "clock" if "clock" in field.settings else "track"
             if read_number(field.settings[key]) is None:
@@ -143,7 +145,7 @@ class Fields:
         heirs: dict[tuple[Field | None, str], Field] = {}
         for field in self.all:
             for earlier in field.was:
-                twin = namesake(earlier, field.parent.columns if field.parent else self.named)
+                twin = find_field(earlier, field.parent.columns if field.parent else self.named)
                 if twin and twin is not field and twin.kind != "is":
                     raise mistake(
                         earlier, f"{earlier} is still a field, so {field.name} cannot take its value. Rename it."

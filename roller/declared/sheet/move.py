@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
-from roller.declared.rule.house_rule import HouseRule
-from roller.declared.rule.inputs import HouseInput
+from roller.declared.rule.binding import bind_inputs
 from roller.declared.rule.outcomes import labels_among
 from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.changes import Effect, read_effects
-from roller.declared.sheet.field import Field
+from roller.declared.sheet.evaluator import FieldEvaluator
+from roller.declared.sheet.field import Field, Reference
 from roller.declared.sheet.fields import Fields
-from roller.declared.sheet.filling import Filling
-from roller.declared.sheet.formulas import SheetFormula, Viewpoint
-from roller.declared.sheet.scope import EACH, Reference, Scope, namesake, refuse_an_earlier_name
+from roller.declared.sheet.formulas import read_formula
+from roller.declared.sheet.move_inputs import FieldBinding, FieldSource
+from roller.declared.sheet.scope import EACH, Scope, find_field, refuse_an_earlier_name
 from roller.declared.yaml.layout import MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.errors import quoted, unknown
@@ -46,34 +46,37 @@ class Move:
         self.at = _aimed_at(text_of(settings["at"], "at"), parts.fields) if "at" in settings else None
         self.scope = Scope(parts.fields.named, self.rows, self.at, self.each)
         self.needs = (
-            SheetFormula(settings["needs"], "needs", self.scope).without_dice() if "needs" in settings else None
+            read_formula(settings["needs"], "needs", self.scope).without_dice() if "needs" in settings else None
         )
         self.rule = parts.find_rule(text_of(settings["rule"], "rule")) if "rule" in settings else None
         self.always = [each for key in settings if key in ("set", "add") for each in self._effects(key, settings[key])]
-        self.fillings: dict[str, Filling] = {}
+        self.bindings: dict[str, FieldBinding] = {}
         self.after: list[tuple[set[str], list[Effect]]] = []
         if self.rule:
-            self._read_inputs(self.rule, settings.get("inputs", ""))
+            self.bindings = bind_inputs(self.rule, settings.get("inputs", ""), FieldSource(self.scope), "{stat: edge}")
             self._read_after(self.rule, settings.get("after", ""))
         elif needs_rule := next((key for key in ("inputs", "after") if key in settings), None):
             raise mistake(label, f"{quoted(label)} has {needs_rule} but no rule. Name one, as in rule: action.")
         elif not self.always:
             raise mistake(label, f"{quoted(label)} does nothing. Indent a rule to roll or fields to set under it.")
 
-    def obstacle(self, view: Viewpoint) -> str:
+    def obstacle(self, evaluator: FieldEvaluator) -> str:
         """Why it cannot be played now, in the sheet's words and not the formula's."""
-        if not self.needs or view.value(self.needs):
+        if not self.needs or evaluator.value(self.needs):
             return ""
 
         def label(name: str, reference: Reference) -> str:
             if not reference.through:
                 return reference.field.spec.label
             return (
-                f"{row_name(view.target)}'s {reference.field.spec.label}" if view.target and "(" not in name else name
+                f"{row_name(evaluator.target)}'s {reference.field.spec.label}"
+                if evaluator.target and "(" not in name
+                else name
             )
 
         states = " and ".join(
-            f"{label(*each)} is {view.shown(each[1])}" for each in (self.needs.references | self.needs.compared).items()
+            f"{label(*each)} is {evaluator.shown(each[1])}"
+            for each in (self.needs.references | self.needs.compared).items()
         )
         return f"You cannot do this while {states}." if states else "You cannot do this now."
 
@@ -82,10 +85,10 @@ class Move:
         effects = chain(self.always, *(some for _, some in self.after))
         is_flag = self.rule is not None and isinstance(self.rule.inputs[name], Flag)
         return is_flag and any(
-            name in each.formula.of_rule for effect in effects for each in effect.values if each.formula
+            name in each.formula.rule_names for effect in effects for each in effect.values if each.formula
         )
 
-    def play(self, turn: Turn, view: Viewpoint, call: Call | None) -> None:
+    def play(self, turn: Turn, evaluator: FieldEvaluator, call: Call | None) -> None:
         table, effects, rolled = turn.table, list(self.always), {}
         if call:
             result = turn.run(call)
@@ -93,7 +96,9 @@ class Move:
             effects += [each for names, some in self.after if names.intersection(labels) for each in some]
             table.prospects = lambda _: ""  # a question from here on is no part of the rule
         for effect in effects:  # each sees what those before it did
-            if happened := effect.make(Viewpoint(view.row or view.character, view.target), table, rolled):
+            if happened := effect.make(
+                FieldEvaluator(evaluator.row or evaluator.character, evaluator.target), table, rolled
+            ):
                 table.say(happened)
                 turn.effects.append(happened)
         if not table.steps:
@@ -101,16 +106,6 @@ class Move:
 
     def _effects(self, key: str, written: object) -> list[Effect]:
         return read_effects(key, written, self.scope, self.rule, self.parts.book, self.parts.rolls)
-
-    def _read_inputs(self, rule: Mechanic, written: object) -> None:
-        names = {name.lower(): name for name in rule.inputs}
-        for given, formula in map_of(written, "inputs", "{stat: edge}").items():
-            if not (name := names.get(given.lower())):
-                raise unknown("input", given, rule.inputs)
-            if name in self.fillings:
-                raise mistake(given, f"{quoted(given)} is written twice here. Remove one.")
-            target = rule.house_inputs[name] if isinstance(rule, HouseRule) else HouseInput(rule.inputs[name])
-            self.fillings[name] = Filling(name, formula, target, self.scope)
 
     def _read_after(self, rule: Mechanic, written: object) -> None:
         known = {label: name for name, label in rule.outcomes.items()} | {label: label for label in rule.also}
@@ -148,7 +143,7 @@ def _check_layout(move: dict[str, Any], parts: SheetParts) -> None:
 
 def _under(name: str, fields: Fields) -> list[Field]:
     """A list, or else the fields under every heading of this name."""
-    if found := namesake(name, fields.lists):
+    if found := find_field(name, fields.lists):
         return [found]
     return [field for under in fields.headings for field in under if field.heading.casefold() == name.casefold()]
 
@@ -161,7 +156,7 @@ def _aimed_at(name: str, fields: Fields) -> Field:
 def _subjects(name: str, fields: Fields) -> Sequence[Field]:
     """What `for` names: a list, or else a heading, which stands for its numbers."""
     if not (under := _under(name, fields)):
-        if namesake(name, fields.named):
+        if find_field(name, fields.named):
             raise mistake(
                 name, f"{name} is not a list, so it has no rows to make tiles for. Give it rows, or remove for."
             )
@@ -169,7 +164,7 @@ def _subjects(name: str, fields: Fields) -> Sequence[Field]:
         raise unknown("list or heading", name, [*fields.lists, *(each[0].heading for each in fields.headings if each)])
     if len(under) == 1 and under[0].is_list:
         return under
-    if namesake(EACH, fields.named):
+    if find_field(EACH, fields.named):
         raise mistake(name, f"In a move for a heading, {EACH} is the field of each tile. Rename your field {EACH}.")
     if not (numbers := [field for field in under if field.is_number and not field.is_badge]):
         raise mistake(name, f"There is no number under {name} to make a tile for. Name a list, or another heading.")

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from roller.declared.names import slug
 from roller.declared.sheet.book import SheetBook
-from roller.declared.sheet.field import PAGE_NAMES, Field
+from roller.declared.sheet.evaluator import FieldEvaluator
+from roller.declared.sheet.field import Field, Reference
+from roller.declared.sheet.field_reader import PAGE_NAMES
 from roller.declared.sheet.fields import Fields
-from roller.declared.sheet.formulas import Viewpoint
 from roller.declared.sheet.move import Move, SheetParts, read_moves
-from roller.declared.sheet.scope import Reference
 from roller.declared.sheet.tile import Controls, lay_out_tiles
 from roller.declared.yaml.layout import MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake
@@ -52,8 +52,8 @@ class Panels:
                     raise mistake(label, f"The limit is {MAX_MOVES} moves. Use for to make one move serve many rows.")
 
     def lay_out(self, board: Board, character: Character) -> None:
-        view = Viewpoint(character)
-        board.alerts += [field.spec.label for field in self.fields.conditions if self._holds(field, view)]
+        evaluator = FieldEvaluator(character)
+        board.alerts += [field.spec.label for field in self.fields.conditions if self._holds(field, evaluator)]
         controls: dict[str, Input] = {}
         for title, moves, is_plain in self.panels:
             rule = next((name for move in moves for name, own in self.game.mechanics.items() if own is move.rule), "")
@@ -67,15 +67,15 @@ class Panels:
                 names = {
                     name: self._control_name(name, spec, controls)
                     for name, spec in left_open
-                    if name not in move.fillings and not spec.ruling
+                    if name not in move.bindings and not spec.ruling
                 }
                 chosen = {name: board.setting(control, controls[control]) for name, control in names.items()}
                 spent = [control for name, control in names.items() if move.charges_for(name)]
-                lay_out_tiles(board, view, move, Controls(chosen, spent), title, alone=is_plain)
+                lay_out_tiles(board, evaluator, move, Controls(chosen, spent), title, alone=is_plain)
 
-    def _holds(self, condition: Field, view: Viewpoint) -> bool:
+    def _holds(self, condition: Field, evaluator: FieldEvaluator) -> bool:
         with suppress(RollerError):  # such as a division by 0, which the tiles that use it report
-            return bool(view.number(Reference(condition)))
+            return bool(evaluator.number(Reference(condition)))
         return False
 
     def _control_name(self, name: str, spec: Input, controls: dict[str, Input]) -> str:

@@ -5,9 +5,9 @@ from typing import Any
 
 from roller.declared.sheet.book import SheetBook, as_text
 from roller.declared.sheet.changes import NewValue, RowAddition
+from roller.declared.sheet.evaluator import FieldEvaluator, Holder
 from roller.declared.sheet.field import Field
 from roller.declared.sheet.fields import Fields
-from roller.declared.sheet.formulas import Holder, Viewpoint
 from roller.declared.yaml.nodes import mistake, text_of
 from roller.mechanics.inputs import Choice, Flag, Numeric
 from roller.mechanics.tabletop import Tabletop
@@ -40,7 +40,7 @@ def _rows(field: Field, written: object, fields: Fields, book: SheetBook, rolls:
 
     def roll(table: Tabletop, holder: Holder) -> None:
         for addition in additions:
-            table.say(addition.make(Viewpoint(holder), table, {}))
+            table.say(addition.make(FieldEvaluator(holder), table, {}))
 
     return roll
 
@@ -69,9 +69,9 @@ def _value(field: Field, written: object, fields: Fields, book: SheetBook) -> Fi
         raise mistake(written, f"{field.name} is text, and its roll has nothing to roll. {fix}.")
 
     def roll(table: Tabletop, holder: Holder) -> None:
-        wanted = value.write(holder, Viewpoint(holder), table, {})
+        wanted = value.write(holder, FieldEvaluator(holder), table, {})
         now = holder[field.name]
-        if not (isinstance(spec, Numeric) and value.formula and value.formula.formula.has_dice and wanted == now):
+        if not (isinstance(spec, Numeric) and value.formula and value.formula.parsed.has_dice and wanted == now):
             table.say(f"{spec.label}: {spec.show(now)}")
 
     return roll

@@ -3,19 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from roller.declared.sheet.field import Field
+from roller.declared.sheet.field import TARGET, Field, Reference
 from roller.declared.yaml.nodes import mistake
 from roller.errors import quoted, unknown
 
 EACH = "each"  # in a move for the fields under a heading, the one whose tile it is
-TARGET = "target"  # in an aimed move, the row that it is aimed at
-
-
-class Reference(NamedTuple):
-    """What a name stands for. It is reached `through` the target, or a total such as "sum", or else directly."""
-
-    field: Field
-    through: str = ""
 
 
 class Scope(NamedTuple):
@@ -37,9 +29,9 @@ class Scope(NamedTuple):
         where = name if where is None else where
         owner, dot, short = name.partition(".")
         if not dot:
-            if field := namesake(name, self.visible):
+            if field := find_field(name, self.visible):
                 return Reference(field)
-            self.refuse_a_known_slip(name, where)
+            self.explain_unknown(name, where)
             raise mistake(where, str(unknown("field", name, self.visible)))
         if owner.lower() == TARGET:
             if not self.target:
@@ -58,30 +50,30 @@ class Scope(NamedTuple):
 
     def list_named(self, name: str, where: object) -> Field:
         lists = {key: field for key, field in self.named.items() if field.is_list}
-        if found := namesake(name, lists):
+        if found := find_field(name, lists):
             return found
-        if namesake(name, self.named):
+        if find_field(name, self.named):
             raise mistake(where, f"{name} is not a list, so it has no rows. Give it rows, or name a list.")
         refuse_an_earlier_name(name, self.named.values(), where)
         raise mistake(where, str(unknown("list", name, lists)))
 
-    def refuse_a_known_slip(self, name: str, where: object) -> None:
+    def explain_unknown(self, name: str, where: object) -> None:
         """For a word that names nothing here."""
         refuse_an_earlier_name(name, self.visible.values(), where)
-        if self.target and namesake(name, self.target.columns):
+        if self.target and find_field(name, self.target.columns):
             raise mistake(where, f"{name} belongs to the row that this move is aimed at. Write {TARGET}.{name}.")
         for rows in self.named.values():
-            if namesake(name, rows.columns):
+            if find_field(name, rows.columns):
                 fix = f"Use it in a move with for: {rows.name}, or write sum({rows.name}.{name}) for its total."
                 raise mistake(where, f"{name} belongs to each row of {rows.name}. {fix}")
 
 
-def namesake(name: str, fields: Mapping[str, Field]) -> Field | None:
+def find_field(name: str, fields: Mapping[str, Field]) -> Field | None:
     return fields.get(name) or next((field for known, field in fields.items() if known.lower() == name.lower()), None)
 
 
 def column_of(rows: Field, name: str, where: object) -> Field:
-    if field := namesake(name, rows.columns):
+    if field := find_field(name, rows.columns):
         return field
     refuse_an_earlier_name(name, rows.columns.values(), where)
     raise mistake(where, str(unknown(f"field of {rows.name},", name, rows.columns)))

@@ -1,0 +1,88 @@
+"""Works out what a character's fields, and formulas over them, come to."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from roller.declared.sheet.field import TARGET, TOTALS, Field, Reference, SheetFormula
+from roller.errors import RollerError, quoted
+from roller.mechanics.tabletop import Tabletop
+from roller.play.character import Character, Row
+
+Holder = Character | Row
+"""What a field's value belongs to."""
+
+_LARGEST = 10**15
+
+
+class FieldEvaluator:
+    """A character's fields at one moment, as one `row` and one `target` see them. Each is worked out once."""
+
+    def __init__(
+        self, holder: Holder, target: Row | None = None, known: dict[tuple[Field, str], int] | None = None
+    ) -> None:
+        self.character = holder.character if isinstance(holder, Row) else holder
+        self.row = holder if isinstance(holder, Row) else None
+        self.target = target
+        self._known = {} if known is None else known
+
+    def at(self, holder: Holder, target: Row | None = None) -> "FieldEvaluator":
+        """From another place, at the same moment."""
+        return FieldEvaluator(holder, target, self._known)
+
+    def holder(self, reference: Reference) -> Holder:
+        row = self.target if reference.through == TARGET else self.row if reference.field.parent else None
+        return row or self.character
+
+    def path(self, reference: Reference) -> str:
+        holder, name = self.holder(reference), str(reference.field.name)
+        return holder.path(name) if isinstance(holder, Row) else name
+
+    def value(
+        self,
+        formula: SheetFormula,
+        table: Tabletop | None = None,
+        label: str = "",
+        rolled: Mapping[str, int] | None = None,
+    ) -> int:
+        """`rolled` holds a rule's steps and inputs. At a `table`, its dice add a line under `label`."""
+        names = {**(rolled or {}), **{name: self.number(each) for name, each in formula.references.items()}}
+        words = {name: self.stored(each) for name, each in formula.compared.items()}
+        if abs(value := formula.parsed.value(names, table, label, words)) > _LARGEST:
+            raise RollerError(f"{formula.what} comes to more than {_LARGEST:,}, which is the limit.")
+        return value
+
+    def number(self, reference: Reference) -> int:
+        field, through = reference
+        is_total = through in TOTALS
+        key = field, through if is_total else self.path(reference) + "/"
+        if key not in self._known:
+            self._known[key] = self._total(field, through) if is_total else self.at(self.holder(reference))._own(field)
+        return self._known[key]
+
+    def stored(self, reference: Reference) -> Any:
+        """A choice that the sheet has lost is never played as another."""
+        if (path := self.path(reference)) in self.character.unfit:
+            label, lost = reference.field.spec.label, quoted(self.character.kept[path])
+            raise RollerError(f"{label} was {lost}, which the sheet no longer has. Pick it again, under Edit.")
+        return self.character.fields[path]
+
+    def shown(self, reference: Reference) -> str:
+        field = reference.field
+        if reference.through in TOTALS:
+            return str(self.number(reference))
+        return field.spec.show(self.number(reference) if field.formula else self.stored(reference))
+
+    def _total(self, field: Field, function: str) -> int:
+        rows = self.character.rows((field.parent or field).name)
+        numbers = [self.at(row).number(Reference(field)) if field.parent else 1 for row in rows]
+        if function == "count":
+            return sum(map(bool, numbers))
+        return sum(numbers) if function == "sum" else (max if function == "max" else min)(numbers, default=0)
+
+    def _own(self, field: Field) -> int:
+        if field.kind == "is" and field.formula:
+            return self.value(field.formula)
+        stored = self.stored(Reference(field))
+        if field.stands_for:
+            return self.number(Reference(field.stands_for[stored]))
+        return max(0, min(stored, self.value(field.formula))) if field.formula else field.input.number(stored)
