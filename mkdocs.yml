@@ -1,4 +1,4 @@
-# The one file a host edits. docs/guide/settings.md explains every setting.
+# The one file a host edits. Settings, in the site's Guide, explains every setting.
 # Change only what follows a colon, and keep the quotes and the space after the colon.
 site_name: "The Rulebook"
 site_description: "Small role-playing games, with a live calculator and exact odds for every rule."

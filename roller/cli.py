@@ -21,16 +21,23 @@ from roller.views.wording import input_rows
 
 
 class _Parser(argparse.ArgumentParser):
+    """An argument parser that raises RollerError instead of exiting."""
+
     def error(self, message: str) -> NoReturn:
+        message = re.sub(r"(?<=://)[^/\s]*@", "", message)  # a misplaced address may hold a password
         raise RollerError(f"{message[0].upper()}{message[1:]}. See {self.prog} --help.")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, print its output or its error, and return the exit status."""
     try:
         output = _run(list(sys.argv[1:] if arguments is None else arguments))
     except RollerError as error:
         print(f"roller: {error}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        print("roller: Interrupted. Run the same command again to finish.", file=sys.stderr)
+        return 130
     sys.stdout.flush()
     sys.stdout.buffer.write(f"{output}\n".encode(errors="replace"))  # a Windows pipe would refuse "−" and "█"
     return 0
@@ -64,25 +71,38 @@ def _parsers() -> tuple[_Parser, Mapping[str, _Parser]]:
     new.add_argument("folder", type=Path, metavar="DIR", help="created if need be; no file is overwritten")
     update = add("update", _update, "bring a rulebook's folder up to this version, keeping what you wrote")
     update.add_argument("folder", type=Path, metavar="DIR", help="a folder made by roller new")
-    check = add("check", _check, "find a slip in mkdocs.yml or in a game's blocks, without building")
-    check.add_argument("place", type=Path, nargs="?", default=Path(), metavar="DIR", help="by default, this folder")
+    update.add_argument(
+        "--copy-of", type=Path, metavar="CLONE", help="if DIR was copied on GitHub instead: a clone of the original"
+    )
+    update.add_argument("--keep-workflows", action="store_true", help="set new workflows aside, to copy in by hand")
+    publish = add("publish", _publish, "check and build a rulebook, and push only the site to another repository")
+    publish.add_argument("--to", required=True, metavar="REPOSITORY", help="OWNER/NAME on GitHub, an address or a path")
+    check = add("check", _check, "find a mistake in mkdocs.yml or in a game's blocks, without building")
+    for command in (publish, check):
+        command.add_argument("folder", type=Path, nargs="?", default=Path(), metavar="DIR", help="by default, this one")
     check.add_argument("--notes", action="store_true", help="also list every dead link and other note of a build")
     return parser, commands.choices
 
 
 def _run(arguments: list[str]) -> str:
+    """Run the subcommand that the arguments name, and return its output."""
     parser, commands = _parsers()
     if not arguments or arguments[0] in ("-h", "--help"):
         return parser.format_help().rstrip()
     if not (command := commands.get(arguments[0])):
         raise unknown("command", arguments[0], commands)
-    if not command.get_default("takes_target"):
-        options = command.parse_args(arguments[1:])
-        return options.run(options)
+    if command.get_default("takes_target"):
+        return _run_with_target(command, arguments[1:])
+    options = command.parse_args(arguments[1:])
+    return options.run(options)
+
+
+def _run_with_target(command: _Parser, arguments: list[str]) -> str:
+    """Run `roll` or `odds`, whose arguments are a rule and its inputs, or dice."""
     if "--faces" in arguments[:-1]:  # argparse would take the faces -1,0,1 for an option
         at = arguments.index("--faces")
         arguments[at : at + 2] = ["=".join(arguments[at : at + 2])]
-    options, words = command.parse_known_args(arguments[1:])  # dice may start with a minus sign, like an option
+    options, words = command.parse_known_args(arguments)  # dice may start with a minus sign, like an option
     words = [word for word in words if word != "--"]
     for word in words:
         if word.startswith("--") and word[2:4].isalpha():
@@ -92,7 +112,7 @@ def _run(arguments: list[str]) -> str:
         return command.format_help() + (f"\n{help_text(mechanic)}" if mechanic and is_named(words[0]) else "")
     if not words:
         command.error("name a mechanic or give dice, such as dread.check or 2d6+1")
-    options.mechanic, given = _target(words)
+    options.mechanic, given = _read_target(words)
     options.values = options.mechanic.read(given)
     return options.run(options)
 
@@ -102,16 +122,25 @@ def _new(options: Namespace) -> str:
 
 
 def _update(options: Namespace) -> str:
-    return update_rulebook(options.folder)
+    return update_rulebook(options.folder, copy_of=options.copy_of, keep_workflows=options.keep_workflows)
 
 
 def _check(options: Namespace) -> str:
     from roller.site.check import check_project  # the other commands need not wait for MkDocs to load
 
-    notes = check_project(
-        options.place / "mkdocs.yml" if options.place.is_dir() else options.place, notes=options.notes
-    )
+    notes = check_project(_config_file(options.folder), notes=options.notes)
     return "\n".join([*notes, "No mistakes found."])
+
+
+def _publish(options: Namespace) -> str:
+    from roller.site.deploy import publish  # the other commands need not wait for MkDocs to load
+
+    return publish(_config_file(options.folder), options.to)
+
+
+def _config_file(path: Path) -> Path:
+    """The mkdocs.yml of a folder. A path that is no folder is taken for that file itself."""
+    return path / "mkdocs.yml" if path.is_dir() else path
 
 
 def _list(options: Namespace) -> str:
@@ -134,7 +163,8 @@ def _odds(options: Namespace) -> str:
     return _json(_odds_data(odds)) if options.json else odds_text(options.mechanic, odds)
 
 
-def _target(words: list[str]) -> tuple[Mechanic, dict[str, str]]:
+def _read_target(words: list[str]) -> tuple[Mechanic, dict[str, str]]:
+    """The mechanic that the words name, and the inputs that they give it."""
     if not is_named(words[0]):
         return find_target(" ".join(words)), {}  # dice need no quotes around their spaces
     mechanic = find_target(words[0], checked=True)
@@ -143,7 +173,8 @@ def _target(words: list[str]) -> tuple[Mechanic, dict[str, str]]:
         name, equals, value = word.partition("=")
         if not equals:
             raise RollerError(f"{quoted(word)} has no name. Write inputs as NAME=VALUE: {', '.join(mechanic.inputs)}.")
-        if (name := name.replace("-", "_")) in given:
+        name = name.replace("-", "_")
+        if name in given:
             raise RollerError(f"{quoted(name)} is given twice. Remove one.")
         given[name] = value
     return mechanic, given

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.hosting import PROJECT
-from tests.released import check_out, python_in
+from tests.released import check_out
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=150, suppress_health_check=list(HealthCheck)
@@ -41,15 +41,3 @@ def project(tmp_path):
 def released(tmp_path_factory):
     """The source of the last release."""
     return check_out(tmp_path_factory.mktemp("released"))
-
-
-@pytest.fixture(scope="session")
-def _released_rulebook(released, tmp_path_factory):
-    python_in(released, "-c", "import roller.cli; roller.cli.main()", "new", folder := tmp_path_factory.mktemp("book"))
-    return folder
-
-
-@pytest.fixture
-def released_rulebook(_released_rulebook, tmp_path):
-    """A folder made by the last release's `roller new`."""
-    return shutil.copytree(_released_rulebook, tmp_path / "book")

@@ -1,4 +1,4 @@
-"""The last release, taken from the repository's history."""
+"""Earlier releases, taken from the repository's history."""
 
 import io
 import subprocess
@@ -7,14 +7,13 @@ import zipfile
 
 from benchmarks.hosting import PROJECT
 
-RELEASED = "c0a5e2b"
+RELEASED = "47d660f"
+RELEASED_WITH_SOURCE = "c0a5e2b"  # its `roller new` wrote the package's source, where later ones write a wheel
 
 
-def check_out(folder):
-    archive = subprocess.run(
-        ["git", "archive", "--format=zip", RELEASED], cwd=PROJECT, capture_output=True, check=False
-    )
-    assert archive.returncode == 0, f"These tests need commit {RELEASED}. Run: git fetch --unshallow"
+def check_out(folder, commit=RELEASED):
+    archive = subprocess.run(["git", "archive", "--format=zip", commit], cwd=PROJECT, capture_output=True, check=False)
+    assert archive.returncode == 0, f"These tests need commit {commit}. Run: git fetch --unshallow"
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder
 

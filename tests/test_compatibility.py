@@ -73,6 +73,6 @@ def test_requests_in_a_version_1_log_replay_and_an_unknown_action_is_refused():
         assert "errors" not in reply, request
         assert "entry" in reply or "waiting" in reply
     record = next(each for each in characters.values() if each["game"] == "elder-days")
-    slip = {"op": "change", "action": "edti", "game": "elder-days", "character": record, "path": "weapons/1"}
-    assert json.loads(handle(json.dumps(slip))) == {"errors": {"": 'Unknown action "edti". Did you mean "edit"?'}}
+    mistyped = {"op": "change", "action": "edti", "game": "elder-days", "character": record, "path": "weapons/1"}
+    assert json.loads(handle(json.dumps(mistyped))) == {"errors": {"": 'Unknown action "edti". Did you mean "edit"?'}}
     assert "Unknown operation" in handle('{"op": "handle"}')

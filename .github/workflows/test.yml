@@ -9,8 +9,9 @@ permissions:
 
 jobs:
   test:
-    # The tests expect the rulebook as it ships, and a host's fork has its own rulings and house rules.
-    if: ${{ !github.event.repository.fork }}
+    # The tests expect the rulebook as it ships, and a host's fork or private copy has its own rulings and house rules.
+    # In a private copy they would also use up the host's free minutes.
+    if: ${{ !github.event.repository.fork && !github.event.repository.private }}
     runs-on: ubuntu-24.04 # it has Chrome, Firefox, geckodriver and Node.js, and can install webkit2gtk-driver
     strategy:
       fail-fast: false

@@ -16,6 +16,7 @@ _PACKED = PACKAGE / "rulebook"  # where a wheel carries the paths below; pyproje
 STOCK = _PACKED if _PACKED.is_dir() else PACKAGE.parent
 RULEBOOK_PATHS = (
     ".github/workflows/pages.yml",
+    ".github/workflows/update.yml",
     ".gitignore",
     "LICENSE",
     "constraints.txt",
@@ -23,8 +24,10 @@ RULEBOOK_PATHS = (
     "mkdocs.yml",
     "overrides",
     "pyproject.toml",
+    "requirements.txt",
 )
 RECEIPT = "roller/receipt.json"
+DRAFT_SUFFIX = ".draft"
 
 _README = """\
 # Our rulebook
@@ -33,14 +36,17 @@ The rules that our group plays by, with a live calculator for each.
 
 To read it on this computer, with Python 3.11 or later:
 
-    python -m pip install -c constraints.txt .
+    python -m pip install -r requirements.txt
     mkdocs serve
 
-To put it online:
+This folder holds the GM's secrets, so keep it on your computer or in a **private** repository.
+To put only the built site online:
 
-1. Push this folder to a new GitHub repository.
-2. There, open **Settings**, then **Pages**. Under **Source**, choose **GitHub Actions**.
-3. Under **Actions**, click **Publish**, then **Run workflow**. From then on, every change publishes itself.
+1. On GitHub, create an empty public repository, such as `our-rules`.
+2. Here, run `roller publish --to YOUR-NAME/our-rules`, and do so again after each change.
+3. There, open **Settings**, then **Pages**. Choose **Deploy from a branch**, then `gh-pages`, and save.
+
+A private repository can also publish and update itself: see **Host it** in the site's **Guide**.
 
 Each game is a folder in `docs/`, and the settings are in `mkdocs.yml`. The site's own **Guide** explains both.
 `roller/` holds the calculators. You need not touch it.
@@ -75,15 +81,15 @@ class Receipt(NamedTuple):
 
 
 def fingerprint(content: bytes) -> str:
-    """Git on Windows changes line endings, which is no edit of the host's."""
+    """A short hash of a file. It ignores line endings, which git on Windows changes without the host's doing."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
 
 
 def rulebook_files() -> Files:
-    """The whole of it, with its source."""
+    """Every file of the stock rulebook, with the package's source."""
     if (PACKAGE.parent / RECEIPT).is_file():
         raise RollerError(
-            "This roller command comes from a rulebook's own folder, so it has nothing new to give. "
+            "This roller command comes from a rulebook's own folder, so it is no newer than that folder. "
             "Install the newer version first: python -m pip install ./the-newer-clone"
         )
     paths = {path.relative_to(STOCK): path for name in RULEBOOK_PATHS for path in _files_in(STOCK / name)}
@@ -92,15 +98,20 @@ def rulebook_files() -> Files:
 
 
 def write_files(folder: Path, files: Files) -> None:
-    """Each arrives whole or not at all. A draft that an interruption leaves behind is used again by the next run."""
+    """Write each file whole or not at all, by way of a draft beside it.
+
+    A draft that an interruption leaves behind is replaced by the next run.
+    """
     try:
         for name, content in files.items():
-            (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (draft := path.with_name(f".{path.name}.draft")).unlink(missing_ok=True)
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = path.with_name(f".{path.name}{DRAFT_SUFFIX}")
+            draft.unlink(missing_ok=True)
             draft.write_bytes(content)
             draft.replace(path)
     except OSError as error:
-        raise RollerError(f"Cannot write {error.filename}: {error.strerror}. Mend that, and try again.") from None
+        raise RollerError(f"Cannot write {error.filename}: {error.strerror}. Fix that, and try again.") from None
 
 
 def _files_in(path: Path) -> Iterator[Path]:

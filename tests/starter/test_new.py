@@ -48,6 +48,7 @@ def test_the_guides_examples_build_and_a_sixth_game_is_a_folder_of_python_and_on
 def test_a_blank_rulebook_has_one_game_and_no_word_of_other_peoples(tmp_path):
     write_rulebook(tmp_path, blank=True)
     assert len([path for path in tmp_path.rglob("*") if path.is_file()]) <= 40
+    assert not re.search(r"docs/\S+\.md", (tmp_path / "mkdocs.yml").read_text())
     built = build(tmp_path)
     pages = built.pages
     assert ", line " not in built.log
@@ -65,14 +66,13 @@ def test_a_blank_rulebook_has_one_game_and_no_word_of_other_peoples(tmp_path):
 
 def test_its_workflow_installs_a_wheel_that_can_write_another_and_builds_under_properdocs(tmp_path):
     write_rulebook(book := tmp_path / "book", blank=True)
-    [wheel] = book.glob(
-        re.search(r"pip install -c constraints.txt (\S+)", (book / ".github/workflows/pages.yml").read_text())[1]
-    )
-    python_in(
-        tmp_path, "-m", "pip", "install", "--no-deps", "--no-index", "--no-compile", "--target", "installed", wheel
-    )
+    [wheel] = book.glob("roller/*.whl")
+    instructions = (book / ".github/workflows/pages.yml").read_text() + (book / "README.md").read_text()
+    [install] = set(re.findall(r"python (-m pip install [^#\n]*\w)", instructions))
+    offline = ["--no-deps", "--no-index", "--no-compile", "--target", tmp_path / "installed"]
+    python_in(book, *install.split(), *offline)  # with no shell to expand anything
     python_in(tmp_path / "installed", "-c", "import roller.cli as c; c.main(['new', '--blank', '../again'])")
     assert (tmp_path / "again/roller" / wheel.name).read_bytes() == wheel.read_bytes()
-    (book / "docs/my-game/slip.md").write_text("[[Nowhere]]")  # which is no reason to stop
+    (book / "docs/my-game/dead-link.md").write_text("[[Nowhere]]")  # which is no reason to stop
     python_in(tmp_path / "installed", "-m", "properdocs", "build", "--strict", "-f", book / "mkdocs.yml")
     assert "<roller-workbench" in (book / "site/guide/workbench/index.html").read_text("utf-8")

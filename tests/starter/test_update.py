@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -8,27 +9,24 @@ from roller.starter import update_rulebook, write_rulebook
 from roller.starter.files import RECEIPT, Receipt
 from tests.helpers import edit, refusal
 from tests.released import python_in
+from tests.repositories import contents
 from tests.test_compatibility import python_example
 
 MINE = "# Mine\n\n```roller\ntitle: Mine\nroll: d6\n```\n"
 
 
-def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and "__pycache__" not in path.parts)
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
-
-
 def test_an_untouched_folder_becomes_a_new_one_even_with_windows_line_endings(released_rulebook, tmp_path):
-    for name in ("mkdocs.yml", "roller/cli.py", "docs/dread/rules.md"):
-        (released_rulebook / name).write_bytes((released_rulebook / name).read_bytes().replace(b"\n", b"\r\n"))
+    for name in ("mkdocs.yml", "roller/cli.py", "docs/dread/rules.md", ".github/workflows/pages.yml"):
+        for path in released_rulebook.glob(name):
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert "You had changed" not in update_rulebook(released_rulebook)
     write_rulebook(tmp_path / "new")
     assert Receipt.of(contents(released_rulebook), blank=False) == Receipt.of(contents(tmp_path / "new"), blank=False)
     assert update_rulebook(released_rulebook).endswith("is up to date.")
 
 
-def test_what_the_host_wrote_is_kept_and_named_and_the_site_builds(released_rulebook):
-    book = released_rulebook
+def test_what_the_host_wrote_is_kept_and_named_and_the_site_builds(rulebook_with_source):
+    book = rulebook_with_source
     edit(book / "mkdocs.yml", "The Rulebook", "Thursdays")
     edit(book / "docs/dread/rules.md", "Sheer luck", "Our kind of luck")
     edit(book / "docs/guide/tables.md", "Weather", "Sky")
@@ -81,27 +79,50 @@ def test_refusals_name_the_fix(tmp_path):
     assert "receipt.json is damaged" in str(refusal(update_rulebook, tmp_path))
 
 
-def test_a_folder_with_a_game_in_python_keeps_its_source(released_rulebook):
-    (game := released_rulebook / "roller/games/coin_toss").mkdir()
+def test_a_folder_with_a_game_in_python_keeps_its_source(rulebook_with_source):
+    (game := rulebook_with_source / "roller/games/coin_toss").mkdir()
     (game / "__init__.py").touch()
     (game / "rules.py").write_text(python_example(PROJECT))
-    update_rulebook(released_rulebook)
+    update_rulebook(rulebook_with_source)
     command = "import roller.cli, sys; sys.stderr = sys.stdout; roller.cli.main()"
-    assert "Success" in python_in(released_rulebook, "-c", command, "odds", "coin-toss.check")
-    assert "Install the newer version" in python_in(released_rulebook, "-c", command, "update", ".")
+    assert "Success" in python_in(rulebook_with_source, "-c", command, "odds", "coin-toss.check")
+    assert "Install the newer version" in python_in(rulebook_with_source, "-c", command, "update", ".")
 
 
 @pytest.mark.parametrize(("step", "count"), [("write_bytes", 1), ("write_bytes", 5), ("unlink", 200)])
 def test_an_update_that_is_killed_ends_the_same_when_it_is_run_again(
-    released_rulebook, tmp_path, monkeypatch, step, count
+    rulebook_with_source, tmp_path, monkeypatch, step, count
 ):
-    whole = shutil.copytree(released_rulebook, tmp_path / "whole")
+    whole = shutil.copytree(rulebook_with_source, tmp_path / "whole")
     update_rulebook(whole)
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         kill_at(patch, step, count)
-        update_rulebook(released_rulebook)
-    assert "You had changed" not in update_rulebook(released_rulebook)
-    assert contents(released_rulebook) == contents(whole)
+        update_rulebook(rulebook_with_source)
+    assert "You had changed" not in update_rulebook(rulebook_with_source)
+    assert contents(rulebook_with_source) == contents(whole)
+
+
+@pytest.mark.parametrize("count", [1, 2, 4, 6])
+def test_after_an_interruption_every_file_set_aside_is_named(released_rulebook, monkeypatch, count):
+    book, workflow = released_rulebook, ".github/workflows/pages.yml"
+    edit(book / workflow, "name: Publish", "name: Mine")
+    edit(book / "mkdocs.yml", "The Rulebook", "Thursdays")
+    before = contents(book)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        kill_at(patch, "write_bytes", count)
+        update_rulebook(book)
+    report, after = update_rulebook(book), contents(book)
+
+    named, folder = [], ""
+    for line in report.splitlines():
+        if line.startswith("  "):
+            named.append(folder + line.strip())
+        else:
+            folder = "".join(re.findall(r"set-aside/\d+/\w+/", line))
+    assert sorted(named) == sorted(name for name in after if "set-aside/" in name and not name.endswith(".draft"))
+    assert before[workflow] in [after[name] for name in named]
+    assert after[workflow] == (PROJECT / workflow).read_bytes()
+    assert after["mkdocs.yml"] == before["mkdocs.yml"]
 
 
 def test_a_new_rulebook_that_is_killed_can_be_finished(tmp_path, monkeypatch):
@@ -126,14 +147,14 @@ def kill_at(patch, step, count):
     patch.setattr(Path, step, dying)
 
 
-def test_nothing_outside_the_folder_is_written_through_a_link(released_rulebook, tmp_path):
+def test_nothing_outside_the_folder_is_written_through_a_link(rulebook_with_source, tmp_path):
     (outside := tmp_path / "outside").mkdir()
     for name in ("docs/dice.md", "docs/guide", "constraints.txt"):
-        (released_rulebook / name).symlink_to((released_rulebook / name).rename(outside / Path(name).name))
-    before, inside = contents(outside), contents(released_rulebook)
-    assert "constraints.txt is a link" in str(refusal(update_rulebook, released_rulebook))
-    assert contents(released_rulebook) == inside
-    (released_rulebook / "constraints.txt").unlink()
-    update_rulebook(released_rulebook)
+        (rulebook_with_source / name).symlink_to((rulebook_with_source / name).rename(outside / Path(name).name))
+    before, inside = contents(outside), contents(rulebook_with_source)
+    assert "constraints.txt is a link" in str(refusal(update_rulebook, rulebook_with_source))
+    assert contents(rulebook_with_source) == inside
+    (rulebook_with_source / "constraints.txt").unlink()
+    update_rulebook(rulebook_with_source)
     assert contents(outside) == before
-    assert (released_rulebook / "docs/dice.md").is_symlink()
+    assert (rulebook_with_source / "docs/dice.md").is_symlink()
