@@ -15,7 +15,8 @@ class Namesakes:
     """Tells equal names apart by numbering them, from `second` on. The names already `taken` are never given out."""
 
     def __init__(self, taken: Iterable[str] = (), second: int = 2, joint: str = "-") -> None:
-        self._taken, self._joint = set(taken), joint
+        self._taken = set(taken)
+        self._joint = joint
         # Each name counts on from where it stopped, so that thousands alike are no slower than as many different.
         self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(second))
 

@@ -33,7 +33,7 @@ def sections(board: Board) -> list[SheetSection]:
     groups = {group.key: group for group in character.groups if not _is_stood_in_for(character, group)}
 
     def section(key: str, title: str, panel: Panel | None, group: Group | None) -> SheetSection:
-        paths = () if not group else paths_of(character, group)
+        paths = paths_of(character, group) if group else ()
         return SheetSection(key, title, panel, group, tuple(path for path in paths if path not in on_tiles))
 
     def alone(group: Group) -> SheetSection:

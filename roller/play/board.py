@@ -213,13 +213,17 @@ class Board:
 
     def targets(self, tile: Tile) -> Iterator[Tile]:
         """An aimed move against each row that it can be played at now."""
-        aimed = map(tile.aim, self.character.rows(tile.at)) if tile.aim else ()
-        return (each for each in aimed if not each.barred)
+        if tile.aim:
+            for row in self.character.rows(tile.at):
+                aimed = tile.aim(row)
+                if not aimed.barred:
+                    yield aimed
 
     def find(self, key: str) -> Tile | None:
         """A move by its key, which may name a target."""
         move, _, row = key.rpartition(AT)
-        if key in self.moves or not ((tile := self.moves.get(move)) and tile.aim):
+        tile = self.moves.get(move)
+        if key in self.moves or not (tile and tile.aim):
             return self.moves.get(key)
         return next((tile.aim(each) for each in self.character.rows(tile.at) if each.key == row), None)
 

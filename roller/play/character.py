@@ -104,10 +104,12 @@ class Character:
         return spec
 
     def __getitem__(self, path: str) -> Any:
-        if self._formulas and path.rpartition("/")[2] in self._formulas and _has_formula(spec := self.spec(path)):
+        if self._formulas and path.rpartition("/")[2] in self._formulas:
+            spec = self.spec(path)
             if isinstance(spec, Worked):
                 return spec.formula(self._holder(path))
-            return min(self.fields[path], self.limit(path))
+            if _has_formula(spec):
+                return min(self.fields[path], self.limit(path))
         return self.fields[path]
 
     def __setitem__(self, path: str, value: object) -> None:
@@ -140,7 +142,8 @@ class Character:
         return max(spec.low, min(int(spec.limit(self._holder(path))), spec.high))
 
     def rows(self, key: str) -> list["Row"]:
-        return [Row(self, row) for row in sorted(sorted(self._rows.get(key, ())), key=len)]
+        keys = sorted(sorted(self._rows.get(key, ())), key=len)  # shorter first, so that 9 comes before 10
+        return [Row(self, row) for row in keys]
 
     def remove(self, row: str) -> None:
         for values in (self.fields, self.kept):
@@ -172,7 +175,8 @@ class Character:
             try:
                 self.fields[path] = spec.parse(value)
             except RollerError:
-                self.fields[path], self.kept[path] = _nearest(spec, value), value
+                self.fields[path] = _nearest(spec, value)
+                self.kept[path] = value
                 if isinstance(spec, Choice):
                     self.unfit.add(path)
             else:

@@ -53,7 +53,8 @@ class Command(TypedDict, total=False):
 
 
 def state_for(sheet: Sheet, command: Command) -> PlayState:
-    record, scene = command.get("character"), command.get("scene")
+    record = command.get("character")
+    scene = command.get("scene")
     if not record and not command.get("for_scene") and command["action"] in _ON_THE_SAMPLE:
         return PlayState.of_sample(sheet, scene)
     return PlayState(sheet, record, scene, command.get("others", []))
@@ -84,10 +85,13 @@ def _delete(state: PlayState, _: Command) -> Changed:
 
 def _receive(state: PlayState, command: Command) -> Changed:
     """A character from a link. One of a game that the site lacks may be opened as one of this game."""
-    arriving, game, name = command["arriving"], state.character.game, state.character.name
+    arriving = command["arriving"]
+    game = state.character.game
+    name = state.character.name
     replaces = command["action"] == "replace" and state.record and state.record["game"] == game
     origin = {COPY_OF: arriving["id"]} if arriving["game"] != game else {}
-    state.open(new_id() if command.get("taken") and not replaces else arriving["id"], arriving["fields"] | origin)
+    identity = new_id() if command.get("taken") and not replaces else arriving["id"]
+    state.open(identity, arriving["fields"] | origin)
     state.character.kept.pop(OFF_SCREEN + state.character.id, None)
     if replaces:
         return {"news": f"{name} is already up to date.", **state.logged(f"Updated {name} from a link")}
@@ -96,19 +100,23 @@ def _receive(state: PlayState, command: Command) -> Changed:
 
 
 def _add(state: PlayState, command: Command) -> Changed:
-    key, character, table = command["group"], state.character, Tabletop(Faces())
+    key = command["group"]
+    character = state.character
+    table = Tabletop(Faces())
     if key not in character.lists:
         raise unknown("list", key, character.lists)
     if "from_book" in command:
         row = add_from_book(character, key, command["from_book"], state.sheet.rolls, table)
         return state.logged(f"Added {row_name(row)}", lines=table.steps)
-    finish_row(row := character.add(key), (), state.sheet.rolls, table)
+    row = character.add(key)
+    finish_row(row, (), state.sheet.rolls, table)
     return {**state.logged(f"Added to {character.lists[key].title}", lines=table.steps), "added": row.key}
 
 
 def _remove(state: PlayState, command: Command) -> Changed:
     """One row, or with a list's key, all of them."""
-    character, path = state.character, _existing(state, command["path"])
+    character = state.character
+    path = _existing(state, command["path"])
     group = character.lists[path.partition("/")[0]]
     for row in character.rows(path) or [Row(character, path)]:
         row.remove()
@@ -118,13 +126,16 @@ def _remove(state: PlayState, command: Command) -> Changed:
 
 def _edit(state: PlayState, command: Command) -> Changed:
     """Each keystroke starts again from how things stood before the first, so a refused 150 leaves no 15 behind."""
-    amended, replaced = command.get("amends"), ""
+    amended = command.get("amends")
+    replaced = ""  # the id of the log entry that this edit replaces
     if amended and amended["undo"]:
         with suppress(RollerError):  # something else has changed it since, so this is a new edit
             take_back(state, amended["undo"])
-            state.before, replaced = state.character.stored, amended["id"]
+            state.before = state.character.stored
+            replaced = amended["id"]
     dropped: Changed = {"forget": replaced} if replaced else {}
-    character, path = state.character, _existing(state, command["path"])
+    character = state.character
+    path = _existing(state, command["path"])
     was = value_text(character, path)
     try:
         edit(character, path, command["value"])

@@ -6,7 +6,8 @@ from roller.play.fields import Capped, Mention
 
 
 def edit(character: Character, path: str, typed: str) -> None:
-    spec, before = character.spec_now(path), character[path]
+    spec = character.spec_now(path)
+    before = character[path]
     character[path] = spec.parse(typed)
     if isinstance(spec, Numeric):
         _keep_within_maximum(character, path)
@@ -20,19 +21,20 @@ def _keep_within_maximum(character: Character, edited: str) -> None:
     beside = character.lists[edited.partition("/")[0]].fields if prefix else character.singles
     for name, spec in beside.items():
         if isinstance(spec, Capped) and isinstance(spec.limit, str):
-            pair = prefix + name, prefix + spec.limit
-            if edited in pair and character[pair[0]] > character[pair[1]]:
-                character[pair[0]] = character[pair[1]] = character[edited]
+            number, maximum = prefix + name, prefix + spec.limit
+            if edited in (number, maximum) and character[number] > character[maximum]:
+                character[number] = character[maximum] = character[edited]
 
 
 def _rename_mentions(character: Character, edited: str, before: object) -> None:
-    def kind(path: str) -> str:
+    def kind(path: str) -> str:  # "weapons/3/name" gives "weapons/name"
         return "/".join(path.split("/")[::2])
 
     def wording(text: object) -> str:
         return str(text).strip() or f"Unnamed ({edited})"  # so that a name can be cleared, and typed afresh later
 
-    fields, old = character.fields, wording(before)
+    fields = character.fields
+    old = wording(before)
     for path, value in list(fields.items()):
         spec = character.find(path)
         if isinstance(spec, Mention) and kind(edited) in spec.of and value.strip() == old:

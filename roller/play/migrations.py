@@ -17,8 +17,11 @@ T = TypeVar("T")
 def handed_over(sheet: Sheet, character: str, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[str, T]]:
     """What a character keeps, and what it gives to the scene."""
     own, scene = split(sheet, by_path)
-    parts = ((path.rpartition("/"), value) for path, value in scene.items())
-    return own, {f"{_row_from(character, row)}/{name}" if row else name: value for (row, _, name), value in parts}
+    moved = {}
+    for path, value in scene.items():
+        row, _, name = path.rpartition("/")
+        moved[f"{_row_from(character, row)}/{name}" if row else name] = value
+    return own, moved
 
 
 def first_scene(sheet: Sheet, records: Sequence[CharacterRecord]) -> tuple[dict[str, Any], list[CharacterRecord]]:
@@ -26,9 +29,11 @@ def first_scene(sheet: Sheet, records: Sequence[CharacterRecord]) -> tuple[dict[
 
     Once there is a scene, nothing joins it unasked, or an old backup would bring its enemies into today's fight.
     """
+    if not sheet.has_scene:
+        return {}, []
     scene: dict[str, Any] = {}
     givers = []
-    for record in records if sheet.has_scene else ():
+    for record in records:
         own, brought = handed_over(sheet, record["id"], record["fields"])
         if brought:
             scene = brought | scene

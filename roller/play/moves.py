@@ -30,9 +30,11 @@ class Played(NamedTuple):
 
 def tapped(board: Board, key: str) -> Tile:
     """The move that a tap means. An aimed one finds a lone target, and with several is given back as it is."""
-    if not (tile := board.find(todays_move(board, key))):
+    tile = board.find(todays_move(board, key))
+    if not tile:
         raise RollerError("That is no longer on the sheet. Pick something that is.")
-    if (tile := settled(board, tile)).barred:
+    tile = settled(board, tile)
+    if tile.barred:
         raise RollerError(tile.barred)
     return tile
 
@@ -44,7 +46,8 @@ def settled(board: Board, tile: Tile) -> Tile:
     targets = list(islice(board.targets(tile), 2))
     if targets:
         return targets[0] if len(targets) == 1 else tile
-    rows, group = board.character.rows(tile.at), board.character.lists[tile.at]
+    rows = board.character.rows(tile.at)
+    group = board.character.lists[tile.at]
     why_not = tile.aim(rows[0]).barred if rows else f"There is nothing to aim at. Add to {group.title} first."
     return tile._replace(barred=why_not)
 
@@ -53,7 +56,9 @@ def play_move(
     state: PlayState, board: Board, tile: Tile, table: Tabletop, verdict_text: Callable[[Mechanic, Result], str]
 ) -> Played:
     """Even a roll that changes nothing can be undone, so that a slip of the finger is struck out."""
-    character, turn, in_use = state.character, Turn(table), _settings_of(board, tile)
+    character = state.character
+    turn = Turn(table)
+    in_use = _settings_of(board, tile)
     tile.move(turn)
     table.faces.check_all_used()
     dice = [die for step in table.steps for die in step.dice]
@@ -74,16 +79,19 @@ def play_move(
         typed=table.faces.typed,
         against=_against(board, in_use, resets),
     )
-    if dice and turn.verdict and (call := turn.verdict[0]).mechanic.wins and call.mechanic.uses_dice:
-        with suppress(RollerError):  # past the work budget, so its luck goes uncounted
-            entry["luck"] = {"chance": round(call.chance[0], 4), "won": turn.verdict[1].outcome in call.mechanic.wins}
+    if dice and turn.verdict:
+        call, result = turn.verdict
+        if call.mechanic.wins and call.mechanic.uses_dice:
+            with suppress(RollerError):  # past the work budget, so its luck goes uncounted
+                entry["luck"] = {"chance": round(call.chance[0], 4), "won": result.outcome in call.mechanic.wins}
     return Played(turn, entry, resets)
 
 
 def roll_character(state: PlayState, table: Tabletop) -> Played:
     """Always a new character, so that no roll costs anyone the one that they have. Its Undo takes it away."""
     state.open(new_id(), {"name": "New character"})
-    character, rolls = state.character, state.sheet.rolls
+    character = state.character
+    rolls = state.sheet.rolls
     for path, roll in rolls.items():
         if "/" not in path:
             roll(table, character)

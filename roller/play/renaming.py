@@ -23,17 +23,22 @@ def carried_over(
     """
     if not was:
         return stored, {}
-    renamed = {
-        (new.rpartition("/")[0], old.lower()): new.rpartition("/")[2] for new in was for old in earlier_names(was, new)
-    }
+    renamed = {}  # from a list's key (or "") and an old name, to today's name
+    for path in was:
+        list_key, _, name = path.rpartition("/")
+        for old in earlier_names(was, path):
+            renamed[list_key, old.lower()] = name
     values: dict[str, Any] = dict(stored)
     new_paths: dict[str, str] = {}
     filled = set()
     for old, value in stored.items():
         key, *rest = old.split("/")
         key = renamed.get(("", key.lower()), key)
-        new = "/".join([key, *rest[:-1], *(renamed.get((key, name.lower()), name) for name in rest[-1:])])
-        if new == old or not (spec := find(new)):
+        if rest:
+            rest[-1] = renamed.get((key, rest[-1].lower()), rest[-1])
+        new = "/".join([key, *rest])
+        spec = find(new) if new != old else None
+        if not spec:
             continue
         if find(old):  # the old name has gone to another field, so its value can be trusted only once
             values.setdefault(new, value)

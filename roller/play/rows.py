@@ -63,22 +63,28 @@ def _value_in(text: str, spec: Input, table: Tabletop) -> Any:
             with suppress(RollerError):  # "1d6 bite" is the choice d6
                 return spec.parse(reading)
         return None
-    if isinstance(number := read_number(text), int):
+    number = read_number(text)
+    if isinstance(number, int):
         return number
     try:
         NotationMechanic(text)
     except RollerError:
-        return read_number(found[0]) if (found := _LEADING_NUMBER.match(text)) else None
+        found = _LEADING_NUMBER.match(text)
+        return read_number(found[0]) if found else None
     return table.amount(text, spec.label)
 
 
 def _numbered(rows: list[Row], name: str) -> str:
     """A lone wolf is Wolf, and becomes Wolf 1 when Wolf 2 arrives."""
-    alike = [
-        (row, found) for row in rows if (found := re.fullmatch(rf"{re.escape(name)}(?: (\d{{1,4}}))?", row["name"]))
-    ]
-    numbers = [int(found[1]) for _, found in alike if found[1]]
-    for row in (row for row, found in alike if not found[1]):
+    numbers = []
+    unnumbered = []
+    for row in rows:
+        found = re.fullmatch(rf"{re.escape(name)}(?: (\d{{1,4}}))?", row["name"])
+        if found and found[1]:
+            numbers.append(int(found[1]))
+        elif found:
+            unnumbered.append(row)
+    for row in unnumbered:
         numbers.append(max(numbers, default=0) + 1)
         row["name"] = f"{name} {numbers[-1]}"
     return f"{name} {max(numbers) + 1}" if numbers else name

@@ -26,5 +26,8 @@ def split(sheet: Sheet, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[st
     for path, value in by_path.items():
         head = path.partition("/")[0]
         is_shared = head in names or head.lower() in names or head.startswith((TURN, ROUND, OFF_SCREEN))
-        (scene if is_shared else own)[path] = value
+        if is_shared:
+            scene[path] = value
+        else:
+            own[path] = value
     return own, scene

@@ -50,12 +50,18 @@ class PlayState:
         scene: SceneRecord | None,
         others: Sequence[CharacterRecord] = (),
     ) -> None:
-        self.sheet, self.record = sheet, record
-        self._arriving, givers = ({}, []) if scene else first_scene(sheet, [*filter(None, [record]), *others])
-        self.scene = scene["fields"] if scene else self._arriving
+        self.sheet = sheet
+        self.record = record
+        self._new_scene: dict[str, Any] = {}  # the values of a scene that is not stored yet
+        migrated: list[CharacterRecord] = []  # the characters that those came from, now without them
+        if scene:
+            self.scene = scene["fields"]
+        else:
+            self._new_scene, migrated = first_scene(sheet, [record, *others] if record else others)
+            self.scene = self._new_scene
         identity = record["id"] if record else ""
-        self._migrated = [each for each in givers if each["id"] != identity]
-        record = next((each for each in givers if each["id"] == identity), record)
+        self._migrated = [each for each in migrated if each["id"] != identity]
+        record = next((each for each in migrated if each["id"] == identity), record)
         self.open(identity, record["fields"] if record else {})
         self.before = self.character.stored
         self._scene_before = split(sheet, self.before)[1]
@@ -63,10 +69,10 @@ class PlayState:
     @classmethod
     def of_sample(cls, sheet: Sheet, scene: SceneRecord | None) -> "PlayState":
         """The sample becomes a character of the player's own. It brings its scene, unless there is one already."""
-        own, props = split(sheet, sheet.sample)
+        own, sample_scene = split(sheet, sheet.sample)
         state = cls(sheet, None, scene)
         if not scene:
-            state.scene = state._arriving = props
+            state.scene = state._new_scene = sample_scene
         state.open(new_id(), own)
         state.before = state.character.stored
         state._scene_before = split(sheet, state.before)[1]
@@ -89,17 +95,17 @@ class PlayState:
         if self.character.id and not (self.record and self.record["fields"] == own):
             changed["save"] = {"version": VERSION, "id": self.character.id, "game": self.character.game, "fields": own}
         changes = {
-            path: self._counted(path, *ends) for path, ends in changes_between(self._scene_before, scene).items()
+            path: self._scene_change(path, *ends) for path, ends in changes_between(self._scene_before, scene).items()
         }
-        if changes or self._arriving:
-            changed["scene"] = changes | {path: [None, scene.get(path)] for path in self._arriving}
+        if changes or self._new_scene:
+            changed["scene"] = changes | {path: [None, scene.get(path)] for path in self._new_scene}
         return changed
 
     def migrated(self) -> Changed:
         """What to store on merely opening. A renamed field is saved under its new name, for the next rename to find."""
         stored = self.record["fields"] if self.record else {}
         own = split(self.sheet, dict.fromkeys(self.character.new_paths.values()))[0]
-        changed = self.changed() if self._arriving or own.keys() - stored.keys() else {}
+        changed = self.changed() if self._new_scene or own.keys() - stored.keys() else {}
         if renamed := set(self.character.new_paths.values()) - own.keys() - self.scene.keys():
             changed["scene"] = changed.get("scene", {}) | {path: [None, self.before[path]] for path in renamed}
         return changed
@@ -118,7 +124,8 @@ class PlayState:
 
     def logged(self, what: str, undo: Undo | None = None, lines: Sequence[str] = ()) -> Changed:
         """With an entry for the log, if anything has changed."""
-        if not (undo := undo or self.undo()):
+        undo = undo or self.undo()
+        if not undo:
             return self.changed()
         name = self.character.name
         says_who = not undo["character"] or f" {name} " in f" {what} "  # as "Deleted Ash" does
@@ -129,10 +136,13 @@ class PlayState:
     def range_of(self, path: str) -> list[Any]:
         """The least and most of a number, under any of its names. Nothing for another kind of field."""
         path = self.character.new_paths.get(path, path)
-        if isinstance(spec := self.character.find(path), Numeric) and path in self.character.fields:
+        spec = self.character.find(path)
+        if isinstance(spec, Numeric) and path in self.character.fields:
             with suppress(RollerError):  # its limit cannot be worked out
                 return [spec.low, self.character.limit(path)]
         return []
 
-    def _counted(self, path: str, before: object, after: object) -> list[Any]:
-        return [before, after, *(() if before is None or after is None else self.range_of(path))]
+    def _scene_change(self, path: str, before: object, after: object) -> list[Any]:
+        if before is None or after is None:
+            return [before, after]
+        return [before, after, *self.range_of(path)]

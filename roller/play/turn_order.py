@@ -45,12 +45,14 @@ class TurnOrder:
             for row in scene.rows(each.key)
         ]
         self.fighters = sorted(fighters, key=lambda each: each.place)
-        self.round = rounds if isinstance(rounds := scene.kept.get(ROUND), int) else 1
+        stored_round = scene.kept.get(ROUND)
+        self.round = stored_round if isinstance(stored_round, int) else 1
         self.now = self.fighters[0] if name and self.fighters else None
         key, score = scene.kept.get(TURN), scene.kept.get(TURN_SCORE)
         if self.fighters and isinstance(key, str) and isinstance(score, int | float):
-            here = next((each for each in self.fighters if each.key == key), None)
-            self.now, self.round = (here, self.round) if here else self.after(Fighter(key, "", score))
+            self.now = next((each for each in self.fighters if each.key == key), None)
+            if self.now is None:
+                self.now, self.round = self.after(Fighter(key, "", score))
 
     def after(self, fighter: Fighter | None) -> tuple[Fighter, int]:
         """Who comes next, and in which round."""
@@ -64,6 +66,7 @@ def _field(specs: Mapping[str, Input], name: str) -> str:
 
 def _score(character: Character, path: str) -> Number:
     try:
-        return character[path] + 0 if character.find(path) else 0
+        value = character[path] if character.find(path) else 0
+        return int(value) if isinstance(value, bool) else value
     except RollerError:  # a formula that fails, which its sheet reports
         return 0

@@ -30,10 +30,12 @@ def row_name(row: Row) -> str:
 
 def edit_text(character: Character, path: str, was: str) -> str:
     """Such as "Thug, FLESH: 3/3 → 2/3". `was` is how the value read before."""
-    spec, now = character.spec(path), value_text(character, path)
+    spec = character.spec(path)
+    now = value_text(character, path)
     row, _, name = path.rpartition("/")
     label = character.lists[path.partition("/")[0]].item.capitalize() if row and name == "name" else spec.label
     if isinstance(spec, Words):
         return f"{label} edited" if len(now) > _LONGEST_QUOTED or "\n" in now else f"{label}: {now or 'cleared'}"
     owner = character.fields.get(f"{row}/name")
-    return f"{f'{owner}, ' if owner else ''}{label}: {was} → {now}"
+    change = f"{label}: {was} → {now}"
+    return f"{owner}, {change}" if owner else change

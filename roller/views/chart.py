@@ -1,6 +1,7 @@
 """Charts of distributions, as SVG that stretches to any width with its labels in HTML."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import accumulate
 from math import ceil, floor, gcd, log10
 from typing import NamedTuple
 
@@ -33,7 +34,8 @@ class Bins(NamedTuple):
     def fill(self, weights: dict[Number, int]) -> list[int]:
         totals = [0] * self.size
         for value, weight in weights.items():
-            if 0 <= (index := self.of(value)) < self.size:
+            index = self.of(value)
+            if 0 <= index < self.size:
                 totals[index] += weight
         return totals
 
@@ -45,8 +47,9 @@ def likely_values(odds: Odds) -> list[Number]:
         return values
 
     def tail(ordered: Iterable[Number]) -> int:
-        weight, limit = 0, odds.ways // _TAIL
-        return next(index for index, value in enumerate(ordered) if (weight := weight + odds.weights[value]) > limit)
+        running_totals = accumulate(odds.weights[value] for value in ordered)
+        limit = odds.ways // _TAIL
+        return next(index for index, total in enumerate(running_totals) if total > limit)
 
     return values[tail(values) : len(values) - tail(reversed(values))]
 
@@ -78,7 +81,8 @@ def bar_chart(
     if bins.size <= 13:
         ticks = [(bins.start(index), (index + 0.5) / bins.size) for index in range(bins.size)]
     else:
-        first, width = bins.start(0), bins.step * bins.per_bin / 2
+        first = bins.start(0)
+        width = bins.step * bins.per_bin / 2
         ticks = [(n, ((n - first) / width + 0.5) / bins.size) for n in _round_numbers(first, bins.start(bins.size - 1))]
     description = f"Chart of {label}, from {show(bins.start(0))} to {show(bins.end(bins.size - 1))}"
     plot = h("svg", paths, viewBox=f"0 0 {bins.size} 100", preserveAspectRatio="none")
@@ -89,7 +93,8 @@ def line_chart(series: Sequence[tuple[int, Sequence[tuple[Number, float]]]], lab
     """Each series is its number, which picks its colour and dash, and its (value, chance) points in order."""
     low = min(points[0][0] for _, points in series)
     high = max(points[-1][0] for _, points in series)
-    left, span = low - 0.5, high - low + 1
+    left = low - 0.5
+    span = high - low + 1
     peak = max(chance for _, points in series for _, chance in points) * 100 or 100
     rung = _round_step(peak / 4)
     top = rung * ceil(peak / rung - 1e-9)

@@ -21,30 +21,31 @@ def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None
     """`scope` keeps ids apart on a page. `rulings` pick the presets that are shown."""
     identity = f"{scope}:{name}"
     common = identified(identity, name)
-    common["data_role"] = "ruling" if spec.ruling else "challenge" if spec.challenge else "own"
+    common["data_role"] = _role(spec)
     if spec.hint:
         common["aria_describedby"] += f" {identity}:hint"
     label = h("label", spec.label, for_=identity)
     body: Content
     presets: Content = None
     if isinstance(spec, Flag):
-        kind, body = (
-            "flag",
-            h("label", h("input", type="checkbox", checked=bool(value), **common), h("span", spec.label)),
-        )
+        kind = "flag"
+        body = h("label", h("input", type="checkbox", checked=bool(value), **common), h("span", spec.label))
     elif isinstance(spec, Choice):
         options = (
             h("option", text, value=option, selected=str(option) == str(value)) for option, text in spec.options.items()
         )
         wide = any(len(text) > 16 for text in spec.options.values())
-        kind, body = "wide" if wide else "choice", (label, h("select", options, **common))
+        kind = "wide" if wide else "choice"
+        body = (label, h("select", options, **common))
     elif isinstance(spec, Numeric):
-        kind, body = "number", (label, _stepper(spec, value, common))
+        kind = "number"
+        body = (label, _stepper(spec, value, common))
         presets = _presets(name, spec, value, rulings or {})
     else:
         words = isinstance(spec, Words)
         typing = {"dir": "auto"} if words else NOT_PROSE
-        kind, body = "wide" if words else "dice", (label, h("input", type="text", value=value, **common, **typing))
+        kind = "wide" if words else "dice"
+        body = (label, h("input", type="text", value=value, **common, **typing))
     hint = h("small.r-hint", spec.hint, id=f"{identity}:hint") if spec.hint else None
     return h(f"div.r-field.r-field--{kind}", body, h("div.r-under", presets, hint, error_slot(identity)))
 
@@ -72,9 +73,18 @@ def faces_field(scope: str, hint: str = "", order: str = "") -> Html:
     return h("div.r-field.r-field--faces", label, h("div.r-clearable", control, clear), under)
 
 
+def _role(spec: Input) -> str:
+    """Return who sets an input: the group, the GM or the player."""
+    if spec.ruling:
+        return "ruling"
+    return "challenge" if spec.challenge else "own"
+
+
 def _stepper(spec: Numeric, value: object, common: Mapping[str, object]) -> Html:
     # A text control keeps whatever was typed, so that a mistake can be named. Phone number pads lack a minus sign.
-    keyboard = None if spec.low < 0 else "decimal" if spec.halves else "numeric"
+    keyboard = None
+    if spec.low >= 0:
+        keyboard = "decimal" if spec.halves else "numeric"
     limits = {"data_low": spec.low, "data_high": spec.high}
     return h(
         "div.r-stepper",

@@ -45,7 +45,8 @@ def comparison_html(covers: Sequence[Cover], rulings: Rulings) -> Html:
     """A game with no check is left out."""
     cards, rows = [], []
     for game, name, pitch, url, style in covers:
-        if not (check := game.check):
+        check = game.check
+        if not check:
             continue
         values = check.read(game.profile.inputs, rulings)
         title = h("p.r-game-title", h("a", name, href=url))
@@ -82,7 +83,8 @@ def _own_number(check: Mechanic) -> str:
 
 def _shifted(check: Mechanic, values: Values, point: str) -> dict[int, Odds]:
     """The odds with fewer and more points, as far as the input's range goes."""
-    if not isinstance(spec := check.inputs.get(point), Numeric):
+    spec = check.inputs.get(point)
+    if not isinstance(spec, Numeric):
         return {0: check.odds(values)}
     shifts = (shift for shift in _SHIFTS if spec.low <= values[point] + shift <= spec.high)
     return {shift: check.odds({**values, point: values[point] + shift}) for shift in shifts}

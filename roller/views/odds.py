@@ -106,7 +106,8 @@ def _columns(named: Sequence[_Chance]) -> int | None:
 
 def _told_apart(label: str, named: Sequence[_Chance]) -> str:
     """A column cuts off the end of a long name. Where only its end differs from another's, the middle goes instead."""
-    words, start = label.split(), label[:_SURELY_SHOWN]
+    words = label.split()
+    start = label[:_SURELY_SHOWN]
     is_ambiguous = len(label) > _LONGEST_NAME and sum(each.label.startswith(start) for each in named) > 1
     return f"{words[0]} … {words[-1]}" if is_ambiguous and len(words) > 2 else label
 
@@ -130,11 +131,11 @@ def _average(mechanic: Mechanic, odds: Odds) -> Html | None:
 
 def _colours(mechanic: Mechanic) -> dict[str, dict[str, str]]:
     """Outcomes of one tone go from strong to pale, so that neighbours in the bar can be told apart."""
-    kin: dict[str, list[str]] = {}
+    by_tone: dict[str, list[str]] = {}
     for name in mechanic.outcomes:
-        kin.setdefault(tone(mechanic, name), []).append(name)
+        by_tone.setdefault(tone(mechanic, name), []).append(name)
     return {
         name: {"data_tone": shared, "style": f"--r-shade:{1 - 0.85 * place / len(names):.0%}"}
-        for shared, names in kin.items()
+        for shared, names in by_tone.items()
         for place, name in enumerate(names)
     }

@@ -20,9 +20,9 @@ _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as
 
 
 def tone(mechanic: Mechanic, outcome: str | None) -> str:
-    return (
-        "plain" if not mechanic.wins or outcome in mechanic.neutral else "good" if outcome in mechanic.wins else "bad"
-    )
+    if not mechanic.wins or outcome in mechanic.neutral:
+        return "plain"
+    return "good" if outcome in mechanic.wins else "bad"
 
 
 def is_sentence(label: str) -> bool:
@@ -65,7 +65,10 @@ def steps_html(steps: Sequence[Step]) -> Html:
     if len(items) <= 2 * last:
         return h("ol.r-steps", items)
     hidden = sum(1 for step, _ in groups[:-last] if step.covers or not rounds)
-    summary = f"{hidden:,} earlier {'round' if rounds else 'step'}{'s' * (hidden != 1)}" if hidden else "The start"
+    noun = "round" if rounds else "step"
+    if hidden != 1:
+        noun += "s"
+    summary = f"{hidden:,} earlier {noun}" if hidden else "The start"
     cut = h("li", f"Only the last {_MOST_LISTED} lines are shown.") if len(groups) > len(items) else None
     return join(fold(summary, h("ol.r-steps", cut, items[:-last])), h("ol.r-steps", items[-last:]))
 
@@ -127,7 +130,10 @@ def _die(die: Thrown) -> Html:
     face = h("span.r-die", show(die.face), data_die=die.die, data_face=die.face)
     captions = list(die.marks)
     if die.worth is not None:
-        captions.append(f"counts as {show(die.worth)}" if die.limited else "+" * (die.worth > 0) + show(die.worth))
+        if die.limited:
+            captions.append(f"counts as {show(die.worth)}")
+        else:
+            captions.append(f"+{show(die.worth)}" if die.worth > 0 else show(die.worth))
     return h(
         "span.r-throw",
         face,

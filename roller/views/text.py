@@ -16,9 +16,10 @@ _BAR_WIDTH = 40
 
 def roll_text(mechanic: Mechanic, roll: Roll) -> str:
     notes = [f"Note: {note}" for note in roll.notes]
-    lines, depth_until = [], 0
+    lines = []
+    depth_until = 0  # the end of the round that the last steps belong to
     for at, step in enumerate(roll.steps):
-        lines.append("  " * (at < depth_until) + step)
+        lines.append(f"  {step}" if at < depth_until else step)
         depth_until = max(depth_until, at + 1 + step.covers)
     return "\n".join([*lines, verdict_text(mechanic, roll.outcome, roll.value, roll.also), *notes])
 

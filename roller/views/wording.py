@@ -19,7 +19,12 @@ def decimal(number: float) -> str:
 def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> str:
     headline, detail = mechanic.verdict(outcome, value)
     headline = plain_text(headline)
-    verdict = f"{detail}: {headline}" if outcome is None else f"{headline} ({detail})" if detail else headline
+    if outcome is None:
+        verdict = f"{detail}: {headline}"
+    elif detail:
+        verdict = f"{headline} ({detail})"
+    else:
+        verdict = headline
     return " · ".join([verdict, *map(plain_text, also)])
 
 

@@ -87,16 +87,15 @@ def _example(mechanic: Mechanic, given: Values, written: object) -> Example:
             settings.get("faces", written), f"The example {quoted(title)} cannot be rolled. {error}"
         ) from None
     for part, answer in expected.items():
-        if (actual := _disagreement(mechanic, roll, part, answer)) is not None:
+        actual = _disagreement(mechanic, roll, part, answer)
+        if actual is not None:
+            fix = (
+                "Correct the example or the rule." if "faces" in settings else "Add faces that give it, or correct it."
+            )
             raise mistake(
                 answer,
                 f"The example {quoted(title)} expects the {part} {_spelled(answer)}, but the rule gives {actual} "
-                f"({'; '.join(roll.steps)}). "
-                + (
-                    "Correct the example or the rule."
-                    if "faces" in settings
-                    else "Add faces that give it, or correct it."
-                ),
+                f"({'; '.join(roll.steps)}). {fix}",
             )
     return Example(str(title), values, roll, Flag("original").read("original", settings.get("original", "no")))
 
@@ -114,7 +113,9 @@ def _roll_to_show(mechanic: Mechanic, values: Values, expected: Values) -> Roll:
 
 
 def _spelled(answer: object) -> str:
-    return ", ".join(map(str, answer)) or "nothing" if isinstance(answer, list) else str(answer)
+    if isinstance(answer, list):
+        return ", ".join(map(str, answer)) or "nothing"
+    return str(answer)
 
 
 def _disagreement(mechanic: Mechanic, roll: Roll, part: str, answer: Any) -> str | None:
@@ -123,7 +124,9 @@ def _disagreement(mechanic: Mechanic, roll: Roll, part: str, answer: Any) -> str
         return None if {*labels_among(answer, "also", mechanic.also)} == {*roll.also} else _spelled(roll.also)
     answer = text_of(answer, part)
     if part == "value":
-        return "no value" if roll.value is None else None if read_number(answer) == roll.value else show(roll.value)
+        if roll.value is None:
+            return "no value"
+        return None if read_number(answer) == roll.value else show(roll.value)
     if roll.outcome is None:
         return "no outcome"
     spellings = {word.casefold(): name for name, label in mechanic.outcomes.items() for word in (label, name)}

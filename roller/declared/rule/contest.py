@@ -20,7 +20,8 @@ class ContestReader:
     """Reads the tallies at once, since the steps use them. `finish` reads what comes after the steps."""
 
     def __init__(self, settings: Mapping[str, Any], scope: RuleScope) -> None:
-        self.settings, self.scope = settings, scope
+        self.settings = settings
+        self.scope = scope
         written = map_of(settings.get("start", ""), "start", "you: your_hp")
         steps = map_of(settings.get("steps", ""), "steps", "dealt: d8")
         for name in (*scope.inputs, *written, *steps):
@@ -38,7 +39,8 @@ class ContestReader:
         self.lasting = list(scope.steps)
 
     def finish(self) -> Contest:
-        settings, tallies = self.settings, {each.name.lower(): each.name for each in self.start}
+        settings = self.settings
+        tallies = {each.name.lower(): each.name for each in self.start}
         following = []
         for name, text in map_of(settings.get("next", ""), "next", "foe: foe - dealt").items():
             if name.lower() not in tallies:
@@ -59,7 +61,9 @@ class ContestReader:
     def at_the_end(self, text: object, what: str) -> Formula:
         """A formula for the value or an outcome, which sees no step."""
         formula = self.scope.without_dice(text, what)
-        for name in sorted({*formula.names, *formula.compared} - {*self.lasting, *self.scope.inputs}):
+        steps_used = {*formula.names, *formula.compared} - {*self.lasting, *self.scope.inputs}
+        if steps_used:
+            name = min(steps_used)
             raise mistake(
                 text,
                 f"{what} uses the step {name}, which is gone when the contest ends. Keep it in a tally: "
@@ -72,8 +76,8 @@ def too_costly(program: Program, inputs: Mapping[str, Input], tallies: Sequence[
     """Names the inputs that set how far these tallies range, or else the tallies themselves."""
     contest = program.contest
     assert contest
-    behind = [each.expression for each in (*contest.start, *contest.next) if each.name in tallies]
-    used = set().union(*(names_in(each.whole) for each in (*behind, contest.until)))
+    formulas = [each.expression for each in (*contest.start, *contest.next) if each.name in tallies]
+    used = set().union(*(names_in(each.whole) for each in (*formulas, contest.until)))
     names = [spec.label for name, spec in inputs.items() if name in used and isinstance(spec, Numeric)]
     if names and tallies:
         advice = f"Make {either(names)} smaller."

@@ -45,17 +45,7 @@ class Formula:
         try:
             self.expression = parse(text, names, pools, words)
         except UnknownWordError as error:
-            word, start = error.word, (error.position or 1) - 1
-            compares = text[:start].rstrip().endswith("=")
-            meant = [each for some in words.values() for each in some if text[start:].lower().startswith(each.lower())]
-            if text[start + len(word) :].lstrip().startswith("("):
-                cause = _unknown_function(word)
-            elif compares and meant:
-                cause = f'A word needs quotes. Write "{max(meant, key=len)}".'
-            elif word.lower() in _TRUTHS:
-                cause = f"An expression has only numbers. In place of {quoted(word)}, write {_TRUTHS[word.lower()]}."
-            else:
-                cause = _unknown_name(word, [*dict.fromkeys([*names, *words])], later, under)
+            cause = _unknown_word(error, text, names, words, later, under)
             raise mistake(text, f"{what} does not work. {cause}") from None
         except RollerError as error:
             raise mistake(text, f"{what} does not work. {error}") from None
@@ -95,6 +85,22 @@ class Formula:
         return value
 
 
+def _unknown_word(
+    error: UnknownWordError, text: str, names: Collection[str], words: WordsByName, later: Collection[str], under: str
+) -> str:
+    """Explain a word that the parser does not know: a function, a choice with no quotes, a yes or no, or a name."""
+    word = error.word
+    start = (error.position or 1) - 1
+    if text[start + len(word) :].lstrip().startswith("("):
+        return _unknown_function(word)
+    choices = [each for some in words.values() for each in some if text[start:].lower().startswith(each.lower())]
+    if choices and text[:start].rstrip().endswith("="):
+        return f'A word needs quotes. Write "{max(choices, key=len)}".'
+    if word.lower() in _TRUTHS:
+        return f"An expression has only numbers. In place of {quoted(word)}, write {_TRUTHS[word.lower()]}."
+    return _unknown_name(word, [*dict.fromkeys([*names, *words])], later, under)
+
+
 def _meant(word: str, names: Collection[str]) -> str:
     known = {name.lower(): name for name in names}
     close = get_close_matches(word.lower(), known, n=1) or [name for name in known if name.startswith(word.lower())]
@@ -102,7 +108,8 @@ def _meant(word: str, names: Collection[str]) -> str:
 
 
 def _unknown_function(word: str) -> str:
-    return f"There is no function {quoted(word)}.{_meant(word, FUNCTIONS) or f' Use {either(FUNCTIONS)}.'}"
+    fix = _meant(word, FUNCTIONS) or f" Use {either(FUNCTIONS)}."
+    return f"There is no function {quoted(word)}.{fix}"
 
 
 def _unknown_name(word: str, names: Collection[str], later: Collection[str], under: str) -> str:

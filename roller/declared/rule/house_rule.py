@@ -66,9 +66,10 @@ def rule_from_json(text: str, game: str = "") -> "HouseRule":
 
 
 def _used_rule(carried: str | list[str]) -> Mechanic:
-    return (
-        built_in().mechanic(carried) if isinstance(carried, str) else rule_from_json(json.dumps(carried[0]), carried[1])
-    )
+    if isinstance(carried, str):
+        return built_in().mechanic(carried)
+    written, game = carried
+    return rule_from_json(json.dumps(written), game)
 
 
 def rule_name(written: object) -> str:
@@ -79,13 +80,19 @@ def rule_name(written: object) -> str:
 
 def _title(written: object) -> str:
     named = _text_in(written, "name")
-    roll, in_steps = setting_in(written, "roll"), setting_in(written, "steps") or setting_in(written, "until")
-    notation = without_command(roll) if isinstance(roll, str) and not in_steps else ""
-    return _text_in(written, "title") or (label_of(named) if named else notation or "House rule")
+    roll = setting_in(written, "roll")
+    has_steps = setting_in(written, "steps") or setting_in(written, "until")
+    if title := _text_in(written, "title"):
+        return title
+    if named:
+        return label_of(named)
+    notation = without_command(roll) if isinstance(roll, str) and not has_steps else ""
+    return notation or "House rule"
 
 
 def _text_in(written: object, key: str) -> str:
-    return "" if (value := setting_in(written, key)) is None else str(text_of(value, key))
+    value = setting_in(written, key)
+    return "" if value is None else str(text_of(value, key))
 
 
 class HouseRule(Mechanic):
@@ -101,20 +108,22 @@ class HouseRule(Mechanic):
         self.house_inputs = read_inputs(settings.get("inputs", ""))
         self.rule_steps: dict[str, RuleStep] = {}
         scope = RuleScope(self.house_inputs)
-        self.notes, self.pool_names, self.words = scope.notes, scope.pools, scope.words
+        self.notes = scope.notes
+        self.pool_names = scope.pools
+        self.words = scope.words
         reader = None
         if any(key in settings for key in CONTEST_KEYS):
-            from roller.declared.rule.contest import (
-                ContestReader,  # a page with no contest need not wait for this import
-            )
+            # A page with no contest need not wait for this import.
+            from roller.declared.rule.contest import ContestReader
 
             reader = ContestReader(settings, scope)
         with _being_built(settings, self.name):
             steps = self._read_steps(written, scope, find_rule or built_in().mechanic, is_round=bool(reader))
         contest = reader.finish() if reader else None
         self.step_names = reader.lasting if reader else scope.steps
-        if reader:
-            self.pool_names, self.words = [], {name: each for name, each in scope.words.items() if name in scope.inputs}
+        if reader:  # a contest's steps are gone when it ends
+            self.pool_names = []
+            self.words = {name: each for name, each in scope.words.items() if name in scope.inputs}
         self.notation = steps[0].expression.text if steps and steps[0].spelled_out else ""
         compares = not contest and steps[-1].expression.comparison is not None
         at_the_end = reader.at_the_end if reader else scope.without_dice
@@ -150,12 +159,11 @@ class HouseRule(Mechanic):
     @property
     def as_json(self) -> str:
         """With the rules that it uses, so that a calculator or a line of the log can roll it on its own."""
-        used = {
-            step.named: [json.loads(step.rule.as_json), step.rule.game]
-            if isinstance(step.rule, HouseRule)
-            else step.rule.id
-            for step in {step.named: step for step in self.rule_steps.values()}.values()
-        }
+        used: dict[str, object] = {}
+        for step in self.rule_steps.values():
+            if step.named not in used:
+                rule = step.rule
+                used[step.named] = [json.loads(rule.as_json), rule.game] if isinstance(rule, HouseRule) else rule.id
         return json.dumps(self.written | {_USED: used} if used else self.written)
 
     @cached_property
@@ -187,10 +195,11 @@ class HouseRule(Mechanic):
         return names
 
     def describe(self, values: Sequence[Any]) -> str:
-        return ", ".join(
-            f"{each.spec.label} {each.spec.show(value)}" + (f" ({show(each.number(value))})" if each.numbers else "")
-            for each, value in zip(self.house_inputs.values(), values, strict=True)
-        )
+        described = []
+        for each, value in zip(self.house_inputs.values(), values, strict=True):
+            number = f" ({show(each.number(value))})" if each.numbers else ""
+            described.append(f"{each.spec.label} {each.spec.show(value)}{number}")
+        return ", ".join(described)
 
     def _prepare(self, values: Sequence[Any]) -> tuple[str, Names]:
         return self.describe(values), tuple(self.numbers(values).items())
@@ -220,7 +229,7 @@ class HouseRule(Mechanic):
                 raise mistake(name, f"{quoted(name)} already names an input or a step. Give this step another name.")
             if index == MAX_STEPS:
                 raise mistake(name, f"The limit is {MAX_STEPS} steps. Split this into two rules.")
-        short = not written and not is_round
+        is_lone_roll = not written and not is_round
         roll = "the roll" if "roll" in map(str.lower, scope.names) else "roll"  # an input may have that name
         if "roll" in self.written:
             written[roll] = self.written["roll"]
@@ -232,15 +241,18 @@ class HouseRule(Mechanic):
             if not is_roll:
                 scope.check_free(name, "step")
             if isinstance(text, dict):
-                expression, short = self._read_rule_step(name, text, scope, find_rule), False
+                expression = self._read_rule_step(name, text, scope, find_rule)
+                is_lone_roll = False
             else:
                 what = "The roll" if is_roll else f"The step {name}"
                 formula = scope.formula(text, what, "inputs", later=[*written][index:])
                 notes = formula.expression.notes
                 expression = formula.expression if is_roll and not is_round else formula.as_number
-                # A note speaks of notation, which players of a rule in steps never see, unless it is surely a slip.
-                expression = expression._replace(notes=notes if short or _SPACED_TRIGGER.search(text) else ())
-            steps.append(Definition(str(name), expression, "" if short else label_of(name), spelled_out=short))
+                # A note speaks of notation, which players of a rule in steps never see, unless it is surely a mistake.
+                expression = expression._replace(notes=notes if is_lone_roll or _SPACED_TRIGGER.search(text) else ())
+            steps.append(
+                Definition(str(name), expression, "" if is_lone_roll else label_of(name), spelled_out=is_lone_roll)
+            )
             scope.steps.append(str(name))
             if is_pool(expression.total, scope.pools):
                 scope.pools.append(str(name))
@@ -271,7 +283,9 @@ class HouseRule(Mechanic):
         """A choice among d6, d8 and so on is only a number of sides, until some d is put before it."""
         nodes = (node for step in self.program.definitions for node in walk(step.expression.whole))
         rolled = any(isinstance(node, PoolTemplate) and not node.die and names_in(node.numbers[1]) for node in nodes)
-        for name, each in self.house_inputs.items() if not (rolled or self.rule_steps) else ():
+        if rolled or self.rule_steps:
+            return
+        for name, each in self.house_inputs.items():
             if each.numbers and all(choice.lower() == f"d{sides}" for choice, sides in each.numbers.items()):
                 yield f"{name} stands for a number of sides, and is never rolled. To roll it, write d({name})."
 
@@ -280,7 +294,8 @@ class HouseRule(Mechanic):
 def _being_built(settings: Values, name: str) -> Iterator[None]:
     """Looking up a rule builds it, so one that reaches itself comes back here before it is finished."""
     chain = [*_unfinished.get(), (settings, name)]
-    names = [each for _, each in chain[[each for each, _ in chain].index(settings) :]]
+    first_visit = [each for each, _ in chain].index(settings)
+    names = [each for _, each in chain[first_visit:]]
     if len(names) > 1:
         line = getattr(settings.get("steps"), "line", None)
         cause = f"A rule cannot reach itself, as this does: {' → '.join(names)}."
@@ -298,7 +313,11 @@ def _summed(node: Node, read: bool = False) -> set[str]:
     """The names that are used as numbers, as opposed to pools that are `read` die by die."""
     if isinstance(node, Name):
         return set() if read else {node.name}
-    pools = (0,) if isinstance(node, Read) else (1, 2) if read and isinstance(node, Operation) else ()
-    if isinstance(node, MixedPool) and node.spread:
-        return {name for index, part in enumerate(parts(node)) for name in _summed(part, index < len(node.items))}
+    pools: Sequence[int] = ()  # which of its parts are read as pools
+    if isinstance(node, Read):
+        pools = (0,)
+    elif isinstance(node, Operation) and read:
+        pools = (1, 2)
+    elif isinstance(node, MixedPool) and node.spread:
+        pools = range(len(node.items))
     return {name for index, part in enumerate(parts(node)) for name in _summed(part, index in pools)}

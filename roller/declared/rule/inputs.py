@@ -62,10 +62,11 @@ def check_name(name: str, kind: str) -> None:
     """Refuse a name that could not stand in an expression."""
     if not re.fullmatch(r"[^\W\d]\w*", name):
         example = "_".join(re.findall(r"[^\W\d]\w*", name)).lower()[:40] or "bonus"
-        fix = f"Use one word, such as {example}" + (
-            "" if kind in ("step", "tally") else ", and put any longer name in label"
-        )
-        raise mistake(name, f"{quoted(name)} cannot name {'an' if kind == 'input' else 'a'} {kind}. {fix}.")
+        fix = f"Use one word, such as {example}"
+        if kind not in ("step", "tally"):
+            fix += ", and put any longer name in label"
+        article = "an" if kind == "input" else "a"
+        raise mistake(name, f"{quoted(name)} cannot name {article} {kind}. {fix}.")
     if (name.lower() == "faces" and kind not in ("step", "tally")) or _is_notation(name.lower()):
         raise mistake(name, f"{quoted(name)} already has a meaning in a roll. Give this {kind} another name.")
 
@@ -93,7 +94,8 @@ def read_input(name: str, description: object) -> HouseInput:
             words = [str(text_of(each, "A choice")) for each in listed]
         else:
             choices = own_numbers(listed) or map_of(listed, "choices", "[Calm, Risky] or {Easy: 2, Hard: -2}")
-            words = [*(numbers := {str(choice): _whole(choice, number) for choice, number in choices.items()})]
+            numbers = {str(choice): _whole(choice, number) for choice, number in choices.items()}
+            words = list(numbers)
         if not words:
             raise mistake(name, f"{name} has no choices. List some, as in choices: {{Easy: 2, Hard: -2}}.")
         spec = Choice(label, {word: word for word in words}, default=words[0])
@@ -114,7 +116,8 @@ def read_input(name: str, description: object) -> HouseInput:
     if default is not None:
         spec.default = spec.read(name, default)
     spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""
-    spec.challenge, spec.ruling = (Flag(key).read(key, settings.get(key, "no")) for key in ("gm", "ruling"))
+    spec.challenge = Flag("gm").read("gm", settings.get("gm", "no"))
+    spec.ruling = Flag("ruling").read("ruling", settings.get("ruling", "no"))
     return HouseInput(spec, numbers)
 
 
@@ -136,7 +139,8 @@ def label_of(name: str) -> str:
 
 def _short_form(name: str, written: str) -> dict[str, object]:
     """`stat: 1`, `stat: 0-5` or `blessed: no`."""
-    if read_number(written) is not None or not (ends := read_range(written)):
+    ends = read_range(written)
+    if read_number(written) is not None or not ends:
         return {"default": written}
     if inf in map(abs, ends):
         raise mistake(written, f"{name} needs both ends of its range, as in {name}: 0-5.")

@@ -22,8 +22,9 @@ class Outcomes:
         rows = _rows(written, "outcomes", "7-9: Weak hit")
         known = {"otherwise", *map(str.lower, names)}
         for key, label in rows:
-            kind = "range" if read_range(label) else "condition" if re.search("[<>=]", label) else ""
-            if kind and re.fullmatch(r"[^\d=<>(]+", key) and known.isdisjoint(re.findall(r"\w+", key.lower())):
+            key_is_prose = re.fullmatch(r"[^\d=<>(]+", key) and known.isdisjoint(re.findall(r"\w+", key.lower()))
+            if key_is_prose and (read_range(label) or re.search("[<>=]", label)):
+                kind = "range" if read_range(label) else "condition"
                 raise mistake(key, f"The {kind} goes first and its outcome second. Write {label}: {key}.")
         self.keys = [key for key, _ in rows]
         self.labels = [str(label) for _, label in rows]
@@ -41,23 +42,21 @@ class Outcomes:
 def read_also(
     written: object, value: Node, formula: ReadFormula, names: Collection[str]
 ) -> list[tuple[str, Expression]]:
-    return [
-        (
-            str(label),
-            Expression(
-                key, Operation("or", (_condition(key, value, formula, names),)), line=getattr(key, "line", None)
-            ),
-        )
-        for key, label in _rows(written, "also", "roll = 12: Doubles")
-    ]
+    labelled = []
+    for key, label in _rows(written, "also", "roll = 12: Doubles"):
+        holds = Operation("or", (_condition(key, value, formula, names),))  # "or" makes any number a 1 or a 0
+        labelled.append((str(label), Expression(key, holds, line=getattr(key, "line", None))))
+    return labelled
 
 
 def labels_among(written: object, what: str, labels: Collection[str]) -> list[str]:
     """One label or a list of them, in any letter case and with or without their bold and italics."""
+    if not written:
+        return []
     known = {_bare(short): label for label, short in short_names(labels).items()}
     known |= {_bare(label): label for label in labels}
     found = []
-    for each in written if isinstance(written, list) else [written] if written else []:
+    for each in written if isinstance(written, list) else [written]:
         label = text_of(each, what)
         if label in labels or _bare(label) in known:
             found.append(str(label) if label in labels else known[_bare(label)])
@@ -102,6 +101,9 @@ def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[st
 
 def within(value: Node, low: float, high: float) -> Node:
     """The condition that a value lies in a range, either end of which may be open."""
-    return Operation(
-        "and", tuple(Operation(test, (value, int(end))) for test, end in ((">=", low), ("<=", high)) if abs(end) < inf)
-    )
+    tests = []
+    if low > -inf:
+        tests.append(Operation(">=", (value, int(low))))
+    if high < inf:
+        tests.append(Operation("<=", (value, int(high))))
+    return Operation("and", tuple(tests))

@@ -39,7 +39,8 @@ def check_reach(rule: HouseRule) -> None:
 
     `mkdocs serve` and the workbench meet the same rules again after each edit, so a pass is remembered.
     """
-    if (key := rule.as_json) not in _passed:
+    key = rule.as_json
+    if key not in _passed:
         if len(_passed) == _MOST_REMEMBERED:
             _passed.clear()
         _passed[key] = _try_out(rule)
@@ -53,7 +54,7 @@ def _try_out(rule: HouseRule) -> list[str]:
     """
     unseen = set(range(len(rule.outcome_table.labels))) if rule.outcome_table.choice else set()
     tester = _Tester(is_contest=bool(rule.program.contest))
-    too_long = []
+    notes = []
     for values in _trials(rule):
         if tester.throws_left < 0:
             unseen = set()
@@ -63,10 +64,13 @@ def _try_out(rule: HouseRule) -> list[str]:
         probe = rule.program._replace(results=_probes(rule, suspects, bool(unseen)))
         when = f" with {rule.describe(values)}" if values else ""
         try:
-            if not (exact := (found := tester.exactly(probe, names))):
-                unseen, found = set(), tester.by_rolling(probe, names)
+            found = tester.exactly(probe, names)
+            exact = bool(found)
+            if not exact:  # rolling cannot show that an outcome never comes up
+                unseen = set()
+                found = tester.by_rolling(probe, names)
         except TooLongError as error:
-            too_long = [f"This may go on too long to roll{when}. {error}"]
+            notes = [f"This may go on too long to roll{when}. {error}"]
             break
         except RollerError as error:
             raise RollerError(f"{_part_at(rule, error.line)} does not work{when}. {error}", line=error.line) from None
@@ -82,11 +86,10 @@ def _try_out(rule: HouseRule) -> list[str]:
     last = len(rule.outcome_table.labels) - 1
     if rule.outcome_table.has_otherwise and len(unseen) < last:  # it may be there just in case
         unseen.discard(last)
-    return too_long + [
-        f"No roll that was tried comes out as {quoted(rule.outcome_table.keys[index])}. "
-        + (_RAREST_FIRST if index else "Check its numbers.")
-        for index in sorted(unseen)
-    ]
+    for index in sorted(unseen):
+        advice = _RAREST_FIRST if index else "Check its numbers."
+        notes.append(f"No roll that was tried comes out as {quoted(rule.outcome_table.keys[index])}. {advice}")
+    return notes
 
 
 class _Tester:
@@ -99,7 +102,8 @@ class _Tester:
         self.budget: Budget | None = Budget()
         self.is_contest = is_contest
         self.tries_left = _MOST_CONTEST_TRIES
-        self.rolls_left, self.throws_left = _MOST_SAMPLES, 2 * MAX_THROWS
+        self.rolls_left = _MOST_SAMPLES
+        self.throws_left = 2 * MAX_THROWS
         if self.budget and is_contest:
             self.budget.left = _A_CONTEST
 
@@ -122,7 +126,8 @@ class _Tester:
 
 def _effort(probe: Program, table: Tabletop) -> int:
     """In throws. A contest takes its time over its many lines, whatever its dice."""
-    return len(table.faces.used) + 100 * len(table.steps) * bool(probe.contest)
+    throws = len(table.faces.used)
+    return throws + 100 * len(table.steps) if probe.contest else throws
 
 
 def _part_at(rule: HouseRule, line: int | None) -> str:
@@ -152,8 +157,9 @@ def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
     if not rule.bands or not (uncovered := gaps(rule.bands)):
         return []
     spans: dict[str, Bounds] = {ROUNDS: (1, ENDLESS)} | {name: (number, number) for name, number in names.items()}
-    for step in rule.program.steps if not rule.program.contest else ():
-        spans[step.name] = bounds(step.expression.total, ENDLESS, spans)
+    if not rule.program.contest:
+        for step in rule.program.steps:
+            spans[step.name] = bounds(step.expression.total, ENDLESS, spans)
     low, high = bounds(rule.program.results[0].total, ENDLESS, spans)
     return [gap for gap in uncovered if gap[0] <= high and low <= gap[1]]
 
@@ -161,11 +167,15 @@ def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
 def _gap(rule: HouseRule, gap: Gap, when: str) -> RollerError:
     low, high = gap
     neighbour = next(band for band in rule.bands if band.high == low - 1 or band.low == high + 1)
-    if low == -inf or high == inf:
-        totals = f"below {high + 1}" if low == -inf else f"above {low - 1}"
-        fix = f"Add a range, or leave the end open: {f'{neighbour.high}-' if low == -inf else f'{neighbour.low}+'}"
+    if low == -inf:
+        totals = f"below {high + 1}"
+        fix = f"Add a range, or leave the end open: {neighbour.high}-"
+    elif high == inf:
+        totals = f"above {low - 1}"
+        fix = f"Add a range, or leave the end open: {neighbour.low}+"
     else:
-        totals, fix = f"of {low}" if low == high else f"from {low} to {high}", "Widen a range or add one"
+        totals = f"of {low}" if low == high else f"from {low} to {high}"
+        fix = "Widen a range or add one"
     return mistake(neighbour.written, f"The outcomes have a gap: none covers a total {totals}{when}. {fix}.")
 
 
@@ -201,11 +211,12 @@ def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, .
     """The same rolls at every build."""
     thrown = 0
     for seed in range(_MOST_ATTEMPTS):
-        faces = (Faces if probe.contest else _Loaded)(seed=seed)
+        faces = Faces(seed=seed) if probe.contest else _Loaded(seed=seed)
         table = Tabletop(faces, faces.random.choices((0, 1), k=200 if probe.contest else 20))
         with suppress(UnansweredError):
             yield table.work_out(probe, tuple(names.items())), table
-        if (thrown := thrown + _effort(probe, table)) > MAX_THROWS:
+        thrown += _effort(probe, table)
+        if thrown > MAX_THROWS:
             break
 
 

@@ -31,11 +31,14 @@ def read_range(written: str) -> tuple[float, float] | None:
     text = "".join(written.translate(_SPELLINGS).lower().split())
     if match := _BETWEEN.fullmatch(text):
         high = 100 if (match[2] or match[1]) == "00" else int(match[2] or match[1])
-        return int(match[1]) if match[2] else high, high
+        low = int(match[1]) if match[2] else high
+        return low, high
     if match := _UPWARD.fullmatch(text):
-        return int(match[1] or match[2] or match[3]) + bool(match[3]), inf
+        low = int(match[3]) + 1 if match[3] else int(match[1] or match[2])  # >6 starts at 7
+        return low, inf
     if match := _DOWNWARD.fullmatch(text):
-        return -inf, int(match[1] or match[2] or match[3]) - bool(match[3])
+        high = int(match[3]) - 1 if match[3] else int(match[1] or match[2])
+        return -inf, high
     return None
 
 
@@ -43,7 +46,8 @@ def read_bands(rows: Sequence[tuple[str, str]]) -> list[Band]:
     """In the order written. Ranges that share a total are refused."""
     bands = []
     for written, label in rows:
-        if not (ends := read_range(written)):
+        ends = read_range(written)
+        if not ends:
             raise mistake(written, f"{quoted(written)} is not a range. Write 7, 7-9, 10+ (or more) or 6- (or less).")
         if ends[0] > ends[1]:
             raise mistake(written, f"The range {written} runs backwards. Put the lower number first.")

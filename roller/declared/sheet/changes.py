@@ -26,7 +26,8 @@ class NewValue:
     """
 
     def __init__(self, field: Field, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook) -> None:
-        name, written = field.name, as_text(written)
+        name = field.name
+        written = as_text(written)
         if field.kind == "is":
             raise mistake(
                 written, f"{name} is worked out, so a move cannot change it. Change a field that it comes from."
@@ -40,18 +41,21 @@ class NewValue:
         self.source = named_field(written, scope)
         if field.kind == "text":
             written = written if written == "" else text_of(written, name)
-            if not (
-                self.source and not self.source.field.is_list and (self.source.through or written in scope.visible)
-            ):
-                self.source, self.text = None, RolledText(written, book)
+            source = self.source
+            copies_field = source and not source.field.is_list and (source.through or written in scope.visible)
+            if not copies_field:
+                self.source = None
+                self.text = RolledText(written, book)
             return
         if isinstance(written, str) and ("[[" in written or "](" in written):
-            self.source, self.text = None, RolledText(written, book)
+            self.source = None
+            self.text = RolledText(written, book)
             return
         self.fixed = literal_value(written, field.input, scope.visible)
         if field.kind == "choices":
             if self.fixed is not None or not (self.source and self.source.field.kind == "choices"):
-                self.source, self.fixed = None, field.spec.read(name, written)
+                self.source = None
+                self.fixed = field.spec.read(name, written)
             return
         self.source = None
         if self.fixed is None:
@@ -59,7 +63,8 @@ class NewValue:
 
     def write(self, holder: Holder, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> Any:
         """Gives the value that was wanted, which the field's range may have cut short."""
-        name, wanted = str(self.field.name), self.fixed
+        name = str(self.field.name)
+        wanted = self.fixed
         if self.text:
             write_text(holder, name, self.text.roll(table), table)
         elif self.source:
@@ -84,16 +89,17 @@ class FieldChange:
 
     def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:
         """`rolled` holds the rule's steps and inputs. Gives what happened, or nothing if nothing was asked for."""
-        field, owner = self.reference.field, evaluator.holder(self.reference)
-        spec, before = field.spec, owner[field.name]
+        field = self.reference.field
+        owner = evaluator.holder(self.reference)
+        spec = field.spec
+        before = owner[field.name]
         label = f"{row_name(owner)}: {spec.label}" if isinstance(owner, Row) and self.reference.through else spec.label
         wanted = self.values[0].write(owner, evaluator, table, rolled)
-        if (after := owner[field.name]) != before:
-            return (
-                f"{label}: {after or 'cleared'}"
-                if field.kind == "text"
-                else f"{label} {spec.show(before)} → {spec.show(after)}"
-            )
+        after = owner[field.name]
+        if after != before and field.kind == "text":
+            return f"{label}: {after or 'cleared'}"
+        if after != before:
+            return f"{label} {spec.show(before)} → {spec.show(after)}"
         if wanted != before:
             return f"{label} can go no {'higher' if wanted > before else 'lower'} than {spec.show(before)}"
         return ""
@@ -105,14 +111,16 @@ class RowAddition:
     def __init__(
         self, rows: Field, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: RowRolls
     ) -> None:
-        self.rows, self.rolls = rows, rolls
+        self.rows = rows
+        self.rolls = rolls
         given = written if isinstance(written, dict) else {"name": written}
         self.values = [NewValue(column_of(rows, name, name), value, scope, rule, book) for name, value in given.items()]
 
     def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:
         for value in self.values:  # totals are taken before the row is there to count
-            for reference in value.formula.references.values() if value.formula else ():
-                evaluator.number(reference)
+            if value.formula:
+                for reference in value.formula.references.values():
+                    evaluator.number(reference)
         row = evaluator.character.add(self.rows.name)
         for value in sorted(self.values, key=lambda each: each.field.formula is not None):  # a track after its length
             value.write(row, evaluator, table, rolled)
@@ -130,7 +138,8 @@ def read_effects(
     effects: list[Effect] = []
     for name, value in map_of(written, key, "{items: Rope}" if key == "add" else "{health: health - 1}").items():
         if key == "add":
-            rows, value = scope.list_named(name, name), as_text(value)
+            rows = scope.list_named(name, name)
+            value = as_text(value)
             several = value if isinstance(value, list) else [value]
             effects += [RowAddition(rows, each, scope, rule, book, rolls) for each in several]
         elif name.lower() in ("add", "set") and isinstance(value, dict):
@@ -142,4 +151,6 @@ def read_effects(
 
 def _reads_as_a_step(written: str, spec: Input) -> bool:
     """`+1` is surely meant as one more, and so is `-1` as one less where the field cannot go below 0."""
-    return isinstance(spec, Numeric) and written[:1] in ("+", *(("-", *DASHES) if spec.low >= 0 else ()))
+    if not isinstance(spec, Numeric):
+        return False
+    return written.startswith("+") or (spec.low >= 0 and written.startswith(("-", *DASHES)))

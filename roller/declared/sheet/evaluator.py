@@ -30,11 +30,15 @@ class FieldEvaluator:
         return FieldEvaluator(holder, target, self._known)
 
     def holder(self, reference: Reference) -> Holder:
-        row = self.target if reference.through == TARGET else self.row if reference.field.parent else None
-        return row or self.character
+        if reference.through == TARGET:
+            return self.target or self.character
+        if reference.field.parent:
+            return self.row or self.character
+        return self.character
 
     def path(self, reference: Reference) -> str:
-        holder, name = self.holder(reference), str(reference.field.name)
+        holder = self.holder(reference)
+        name = str(reference.field.name)
         return holder.path(name) if isinstance(holder, Row) else name
 
     def value(
@@ -47,22 +51,25 @@ class FieldEvaluator:
         """`rolled` holds a rule's steps and inputs. At a `table`, its dice add a line under `label`."""
         names = {**(rolled or {}), **{name: self.number(each) for name, each in formula.references.items()}}
         words = {name: self.stored(each) for name, each in formula.compared.items()}
-        if abs(value := formula.parsed.value(names, table, label, words)) > _LARGEST:
+        value = formula.parsed.value(names, table, label, words)
+        if abs(value) > _LARGEST:
             raise RollerError(f"{formula.what} comes to more than {_LARGEST:,}, which is the limit.")
         return value
 
     def number(self, reference: Reference) -> int:
         field, through = reference
         is_total = through in TOTALS
-        key = field, through if is_total else self.path(reference) + "/"
+        key = (field, through if is_total else self.path(reference) + "/")  # the slash keeps a path apart from a total
         if key not in self._known:
             self._known[key] = self._total(field, through) if is_total else self.at(self.holder(reference))._own(field)
         return self._known[key]
 
     def stored(self, reference: Reference) -> Any:
         """A choice that the sheet has lost is never played as another."""
-        if (path := self.path(reference)) in self.character.unfit:
-            label, lost = reference.field.spec.label, quoted(self.character.kept[path])
+        path = self.path(reference)
+        if path in self.character.unfit:
+            label = reference.field.spec.label
+            lost = quoted(self.character.kept[path])
             raise RollerError(f"{label} was {lost}, which the sheet no longer has. Pick it again, under Edit.")
         return self.character.fields[path]
 
@@ -77,7 +84,9 @@ class FieldEvaluator:
         numbers = [self.at(row).number(Reference(field)) if field.parent else 1 for row in rows]
         if function == "count":
             return sum(map(bool, numbers))
-        return sum(numbers) if function == "sum" else (max if function == "max" else min)(numbers, default=0)
+        if function == "sum":
+            return sum(numbers)
+        return max(numbers, default=0) if function == "max" else min(numbers, default=0)
 
     def _own(self, field: Field) -> int:
         if field.kind == "is" and field.formula:

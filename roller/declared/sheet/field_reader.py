@@ -17,7 +17,7 @@ PAGE_NAMES = ("name", "character", "faces")  # the controls that every play page
 LONGEST_TRACK = 999
 _LONGEST_TEXT = 500
 
-_KINDS = {  # with what else each takes
+_KINDS = {  # the key that gives a field each kind, and the other keys that go with it
     "track": ("default", "roll"),
     "clock": ("default", "roll"),
     "is": (),
@@ -46,25 +46,29 @@ def read_field(name: str, written: object) -> Field:
         written = {written: "yes"}
     if isinstance(written, list):
         raise mistake(written, f"{name} has a list, but no kind. Write {name}: {{choices: […]}}, or {name}: list.")
-    for key, inner in written.items() if isinstance(written, dict) else ():
-        if key.lower() not in FIELD_KEYS and isinstance(inner, dict):
-            raise mistake(key, f"{key} stands inside {name}. Unindent it, or write {name}: {{rows: {{{key}: …}}}}.")
+    if isinstance(written, dict):
+        for key, inner in written.items():
+            if key.lower() not in FIELD_KEYS and isinstance(inner, dict):
+                raise mistake(key, f"{key} stands inside {name}. Unindent it, or write {name}: {{rows: {{{key}: …}}}}.")
     settings = settings_of(written, name, FIELD_KEYS, "{min: 0, max: 3, default: 1}")
     kind = next((kind for kind in _KINDS if kind in settings and kind != "choices"), "input")
     if "from" in settings and kind == "input":
         raise mistake(settings["from"], f"{name} has from, but no rows to fill. Add some, as in rows: {{hp: 0-99}}.")
-    if kind == "input" and isinstance(listed := settings.get("choices"), list) and not own_numbers(listed):
+    listed = settings.get("choices")
+    if kind == "input" and isinstance(listed, list) and not own_numbers(listed):
         if not listed:
             raise mistake(name, f"{name} has no choices. List some, as in choices: [Scout, Healer].")
         kind = "choices"
     if kind == "input":
         return _input(name, {key: value for key, value in settings.items() if key not in ("was", "roll")}, settings)
-    for key in settings.keys() - {kind, *_KINDS[kind], *_COMMON}:
-        raise mistake(settings[key], f"{name} has both {kind} and {key}, which do not go together. Remove one.")
+    for key in settings:
+        if key not in (kind, *_KINDS[kind], *_COMMON):
+            raise mistake(settings[key], f"{name} has both {kind} and {key}, which do not go together. Remove one.")
     label = str(text_of(settings.get("label", label_of(name)), "label"))
     spec: Input
     if kind in ("track", "clock"):
-        spec, kind = _track(name, label, settings, kind), "track"
+        spec = _track(name, label, settings, kind)
+        kind = "track"
     elif kind == "is":
         spec = Worked(label, lambda _: 0)
     elif kind == "choices":
@@ -83,9 +87,8 @@ def read_field(name: str, written: object) -> Field:
 
 def _input(name: str, written: Any, settings: dict[str, Any]) -> Field:
     check_name(name, "field")
-    if (
-        isinstance(written, dict) and "roll" in settings and not {"max", "choices"} & written.keys()
-    ):  # or 20 would cut it
+    # The default range would cut a roll off at 20.
+    if isinstance(written, dict) and "roll" in settings and not {"max", "choices"} & written.keys():
         raise mistake(name, f"{name} is rolled, so it needs its range or its kind. Add min and max, or text: yes.")
     found = read_input(name, written)
     found.spec.challenge = False  # a character's own numbers never travel in the GM's link
@@ -108,11 +111,14 @@ def _checked_word(name: str, written: str) -> str:
 
 
 def _track(name: str, label: str, settings: dict[str, Any], kind: str) -> Track:
-    top, start = text_of(settings[kind], kind), text_of(settings.get("default", "0"), "default")
-    if read_number(top) is None and (ends := read_range(top)) and ends[1] < inf:  # as a formula, 0-5 is -5
+    top = text_of(settings[kind], kind)
+    start = text_of(settings.get("default", "0"), "default")
+    ends = read_range(top)
+    if read_number(top) is None and ends and ends[1] < inf:  # as a formula, 0-5 is -5
         raise mistake(top, f"A {kind} starts at 0 and needs only its length. Write {kind}: {ends[1]}.")
     high = LONGEST_TRACK if read_number(top) is None else Numeric(kind, 1, LONGEST_TRACK).read(kind, top)
-    spec = (Clock if kind == "clock" else Track)(label, 0, high, default=0)
+    track_type = Clock if kind == "clock" else Track
+    spec = track_type(label, 0, high, default=0)
     if read_number(start) is not None:
         spec.default = spec.read(name, start)
     return spec

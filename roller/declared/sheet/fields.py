@@ -47,9 +47,8 @@ class Fields:
         with_rows = Character("", "", self.groups, {f"{name}/1/name": "" for name in self.lists})
         for field in self.all:
             if isinstance(field.spec, Track) and field.spec.start:
-                field.spec.default = start_of(
-                    field, Row(with_rows, f"{field.parent.name}/1") if field.parent else blank
-                )
+                holder = Row(with_rows, f"{field.parent.name}/1") if field.parent else blank
+                field.spec.default = start_of(field, holder)
 
     @property
     def lists(self) -> dict[str, Field]:
@@ -61,11 +60,13 @@ class Fields:
     def _read_heading(self, heading: str, entries: object, *, in_scene: bool) -> None:
         if describes_one_field(entries):
             raise mistake(heading, f"{quoted(heading)} has no heading. Indent it under a line such as Stats:")
-        if not (written := map_of(entries, heading, "edge: {min: 0, max: 4}")):
+        written = map_of(entries, heading, "edge: {min: 0, max: 4}")
+        if not written:
             raise mistake(heading, f"{quoted(heading)} has no fields. Indent some under it, or remove it.")
-        self.headings.append(list(self._read(written, None, str(heading), in_scene)))
+        self.headings.append(self._read(written, None, str(heading), in_scene))
 
-    def _read(self, written: dict[str, object], parent: Field | None, heading: str, in_scene: bool) -> Iterator[Field]:
+    def _read(self, written: dict[str, object], parent: Field | None, heading: str, in_scene: bool) -> list[Field]:
+        fields = []
         siblings = parent.columns if parent else self.named
         for name, description in written.items():
             field = read_field(name, description)
@@ -75,22 +76,26 @@ class Fields:
                 siblings["name"].settings = {key: value for key, value in field.settings.items() if key == "roll"}
                 self.all.append(siblings["name"])
                 continue
-            if twin := find_field(name, siblings):
-                later = max(name, twin.name, key=lambda written: getattr(written, "line", 0))
+            if same_name := find_field(name, siblings):
+                later = max(name, same_name.name, key=lambda written: getattr(written, "line", 0))
                 fix = "Rename one, and keep its wording in label."
                 raise mistake(later, f"There are two fields named {quoted(later)}. {fix}")
             if parent and field.is_list:
                 raise mistake(name, f"A row cannot hold a list. Move {name} out of {parent.name}, or make it text.")
             if len(self.all) >= MAX_FIELDS:
                 raise mistake(name, f"The limit is {MAX_FIELDS} fields. Use rows for things of one kind.")
-            field.parent, field.heading, field.in_scene, siblings[str(name)] = parent, heading, in_scene, field
+            field.parent = parent
+            field.heading = heading
+            field.in_scene = in_scene
+            siblings[str(name)] = field
             self.all.append(field)
             if field.is_list:
                 field.columns["name"] = name_field()
                 field.columns["name"].parent = field
                 columns = map_of(field.settings.get("rows", ""), "rows", "{harm: {max: 3}}")
-                list(self._read(columns, field, heading, in_scene))
-            yield field
+                self._read(columns, field, heading, in_scene)
+            fields.append(field)
+        return fields
 
     def _link_choices(self, field: Field) -> None:
         """A choice between fields, such as the stat that a skill uses, is worth whichever is chosen."""
@@ -99,13 +104,13 @@ class Fields:
         numbers = {name: each for name, each in visible.items() if each.is_number and each.kind != "choices"}
         named = {word: found for word in field.spec.options if (found := find_field(word, numbers))}
         earlier = {old.lower() for each in numbers.values() for old in each.was}
-        strays = field.spec.options.keys() - named.keys()
-        if not strays:
+        unmatched = field.spec.options.keys() - named.keys()
+        if not unmatched:
             field.stands_for = named
             field.spec.options = {word: each.spec.label for word, each in named.items()}
             field.spec.renamed = {old.lower(): word for word, each in named.items() for old in each.was}
-        elif earlier.issuperset(map(str.lower, strays)):
-            refuse_an_earlier_name(min(strays), numbers.values(), field.settings["choices"])
+        elif earlier.issuperset(map(str.lower, unmatched)):
+            refuse_an_earlier_name(min(unmatched), numbers.values(), field.settings["choices"])
 
     def _read_formulas(self, field: Field) -> None:
         def read(key: str) -> SheetFormula:
@@ -142,17 +147,18 @@ class Fields:
 
     def _earlier_names(self) -> Iterator[tuple[str, list[str]]]:
         """A name with capitals may have been stored without them."""
-        heirs: dict[tuple[Field | None, str], Field] = {}
+        owners: dict[tuple[Field | None, str], Field] = {}
         for field in self.all:
             for earlier in field.was:
-                twin = find_field(earlier, field.parent.columns if field.parent else self.named)
-                if twin and twin is not field and twin.kind != "is":
+                same_name = find_field(earlier, field.parent.columns if field.parent else self.named)
+                if same_name and same_name is not field and same_name.kind != "is":
                     raise mistake(
                         earlier, f"{earlier} is still a field, so {field.name} cannot take its value. Rename it."
                     )
-                if (heir := heirs.setdefault((field.parent, earlier.lower()), field)) is not field:
+                owner = owners.setdefault((field.parent, earlier.lower()), field)
+                if owner is not field:
                     raise mistake(
-                        earlier, f"Both {heir.name} and {field.name} have was: {earlier}. Remove it from one."
+                        earlier, f"Both {owner.name} and {field.name} have was: {earlier}. Remove it from one."
                     )
             if field.was or field.name != field.name.lower():
                 yield field.path, [*map(str, field.was), str(field.name)]
@@ -184,7 +190,9 @@ def _groups(headings: list[list[Field]], book: SheetBook) -> Iterator[Group]:
 def _singular(label: str) -> str:
     """Only of the plurals that are sure."""
     plural = re.fullmatch(r"(.*[^aeiosu]|foe)s", label.lower())
-    return plural[1] if plural else "enemy" if label.lower() == "enemies" else "item"
+    if plural:
+        return plural[1]
+    return "enemy" if label.lower() == "enemies" else "item"
 
 
 def _conditions(fields: list[Field]) -> list[Field]:

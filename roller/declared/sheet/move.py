@@ -40,7 +40,8 @@ class Move:
     """
 
     def __init__(self, label: str, settings: dict[str, Any], parts: SheetParts, subject: Field | None) -> None:
-        self.label, self.parts = str(label), parts
+        self.label = str(label)
+        self.parts = parts
         self.rows = subject if subject and subject.is_list else None
         self.each = None if self.rows else subject
         self.at = _aimed_at(text_of(settings["at"], "at"), parts.fields) if "at" in settings else None
@@ -68,16 +69,12 @@ class Move:
         def label(name: str, reference: Reference) -> str:
             if not reference.through:
                 return reference.field.spec.label
-            return (
-                f"{row_name(evaluator.target)}'s {reference.field.spec.label}"
-                if evaluator.target and "(" not in name
-                else name
-            )
+            if evaluator.target and "(" not in name:
+                return f"{row_name(evaluator.target)}'s {reference.field.spec.label}"
+            return name
 
-        states = " and ".join(
-            f"{label(*each)} is {evaluator.shown(each[1])}"
-            for each in (self.needs.references | self.needs.compared).items()
-        )
+        used = self.needs.references | self.needs.compared
+        states = " and ".join(f"{label(name, each)} is {evaluator.shown(each)}" for name, each in used.items())
         return f"You cannot do this while {states}." if states else "You cannot do this now."
 
     def charges_for(self, name: str) -> bool:
@@ -89,10 +86,13 @@ class Move:
         )
 
     def play(self, turn: Turn, evaluator: FieldEvaluator, call: Call | None) -> None:
-        table, effects, rolled = turn.table, list(self.always), {}
+        table = turn.table
+        effects = list(self.always)
+        rolled = {}
         if call:
             result = turn.run(call)
-            rolled, labels = dict(table.named), (result.outcome, *result.also)
+            rolled = dict(table.named)
+            labels = (result.outcome, *result.also)
             effects += [each for names, some in self.after if names.intersection(labels) for each in some]
             table.prospects = lambda _: ""  # a question from here on is no part of the rule
         for effect in effects:  # each sees what those before it did
@@ -136,9 +136,11 @@ def _check_layout(move: dict[str, Any], parts: SheetParts) -> None:
             continue
         if under == "":
             raise mistake(key, f"{quoted(key)} belongs under {above}. Indent it by two more spaces.")
-        is_input = isinstance(rule := move.get("rule"), str) and key in parts.find_rule(rule).inputs
-        if home := "inputs" if is_input else "set" if key in parts.fields.named else "":
-            raise mistake(key, f"{quoted(key)} belongs under {home}. Write {home}: {{{key}: …}}.")
+        rule = move.get("rule")
+        if isinstance(rule, str) and key in parts.find_rule(rule).inputs:
+            raise mistake(key, f"{quoted(key)} belongs under inputs. Write inputs: {{{key}: …}}.")
+        if key in parts.fields.named:
+            raise mistake(key, f"{quoted(key)} belongs under set. Write set: {{{key}: …}}.")
 
 
 def _under(name: str, fields: Fields) -> list[Field]:
@@ -155,7 +157,8 @@ def _aimed_at(name: str, fields: Fields) -> Field:
 
 def _subjects(name: str, fields: Fields) -> Sequence[Field]:
     """What `for` names: a list, or else a heading, which stands for its numbers."""
-    if not (under := _under(name, fields)):
+    under = _under(name, fields)
+    if not under:
         if find_field(name, fields.named):
             raise mistake(
                 name, f"{name} is not a list, so it has no rows to make tiles for. Give it rows, or remove for."
@@ -166,6 +169,7 @@ def _subjects(name: str, fields: Fields) -> Sequence[Field]:
         return under
     if find_field(EACH, fields.named):
         raise mistake(name, f"In a move for a heading, {EACH} is the field of each tile. Rename your field {EACH}.")
-    if not (numbers := [field for field in under if field.is_number and not field.is_badge]):
+    numbers = [field for field in under if field.is_number and not field.is_badge]
+    if not numbers:
         raise mistake(name, f"There is no number under {name} to make a tile for. Name a list, or another heading.")
     return numbers

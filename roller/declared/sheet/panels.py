@@ -26,26 +26,30 @@ MAX_MOVES = 150
 
 
 class _Panel(NamedTuple):
-    """In one that `is_plain`, all tiles are of one move, and need not repeat its name."""
+    """In one that `has_one_move`, all tiles are of one move, and need not repeat its name."""
 
     title: str
     moves: list[Move]
-    is_plain: bool
+    has_one_move: bool
 
 
 class Panels:
     def __init__(
         self, written: object, fields: Fields, game: Game, games: Catalogue | None, book: SheetBook, rolls: RowRolls
     ) -> None:
-        self.fields, self.game, self.games = fields, game, games
+        self.fields = fields
+        self.game = game
+        self.games = games
         parts = SheetParts(fields, self._rule, book, rolls)
         self.panels: list[_Panel] = []
         for heading, entries in map_of(written, "moves", "Act: {Edge: {rule: action}}").items():
             if isinstance(entries, dict) and any(key in MOVE_KEYS for key in entries):
                 raise mistake(heading, f"{quoted(heading)} has no heading. Indent it under a line such as Actions:")
-            if not (moves := map_of(entries, heading, "Edge: {rule: action}")):
+            moves = map_of(entries, heading, "Edge: {rule: action}")
+            if not moves:
                 raise mistake(heading, f"{quoted(heading)} has no moves. Indent some under it, or remove it.")
-            self.panels.append(panel := _Panel(str(heading), [], len(moves) == 1))
+            panel = _Panel(str(heading), [], len(moves) == 1)
+            self.panels.append(panel)
             for label, move in moves.items():
                 panel.moves.extend(read_moves(label, move, parts))
                 if sum(len(each.moves) for each in self.panels) > MAX_MOVES:
@@ -55,7 +59,7 @@ class Panels:
         evaluator = FieldEvaluator(character)
         board.alerts += [field.spec.label for field in self.fields.conditions if self._holds(field, evaluator)]
         controls: dict[str, Input] = {}
-        for title, moves, is_plain in self.panels:
+        for title, moves, has_one_move in self.panels:
             rule = next((name for move in moves for name, own in self.game.mechanics.items() if own is move.rule), "")
             board.panel(
                 title,
@@ -63,15 +67,15 @@ class Panels:
                 edits=next((str(move.rows.name) for move in moves if move.rows and not move.rows.in_scene), ""),
             )
             for move in moves:
-                left_open = move.rule.inputs.items() if move.rule else ()
+                inputs = move.rule.inputs if move.rule else {}
                 names = {
                     name: self._control_name(name, spec, controls)
-                    for name, spec in left_open
+                    for name, spec in inputs.items()
                     if name not in move.bindings and not spec.ruling
                 }
                 chosen = {name: board.setting(control, controls[control]) for name, control in names.items()}
                 spent = [control for name, control in names.items() if move.charges_for(name)]
-                lay_out_tiles(board, evaluator, move, Controls(chosen, spent), title, alone=is_plain)
+                lay_out_tiles(board, evaluator, move, Controls(chosen, spent), title, alone=has_one_move)
 
     def _holds(self, condition: Field, evaluator: FieldEvaluator) -> bool:
         with suppress(RollerError):  # such as a division by 0, which the tiles that use it report

@@ -21,7 +21,9 @@ _ANY = "any"
 def read_rolls(fields: Fields, book: SheetBook) -> RowRolls:
     """From the top of the sheet, by field or "list/field"."""
     rolls: dict[str, FieldRoll] = {}
-    for field in (field for field in fields.all if "roll" in field.settings):
+    for field in fields.all:
+        if "roll" not in field.settings:
+            continue
         written = as_text(field.settings["roll"])
         if field.in_scene and not field.parent:
             raise mistake(written, f"{field.name} is the scene's, so no new character rolls it. Set it with a move.")
@@ -56,14 +58,16 @@ def _any(field: Field, written: object) -> FieldRoll:
         raise mistake(written, f"{field.name} has no choices to pick from. Give it dice, or a link to a table.")
 
     def roll(table: Tabletop, holder: Holder) -> None:
-        holder[field.name] = options[table.roll(len(options), spec.label) - 1 if len(options) > 1 else 0]
+        face = table.roll(len(options), spec.label) if len(options) > 1 else 1
+        holder[field.name] = options[face - 1]
         table.say(f"{spec.label}: {spec.show(holder[field.name])}")
 
     return roll
 
 
 def _value(field: Field, written: object, fields: Fields, book: SheetBook) -> FieldRoll:
-    value, spec = NewValue(field, written, fields.scope(field.parent), None, book), field.spec
+    value = NewValue(field, written, fields.scope(field.parent), None, book)
+    spec = field.spec
     if value.text and not value.text.is_rolled:
         fix = 'Link a table, as in "[[Omens#^signs]]", or put dice among words, as in "`dice: d6` coins"'
         raise mistake(written, f"{field.name} is text, and its roll has nothing to roll. {fix}.")
@@ -71,7 +75,8 @@ def _value(field: Field, written: object, fields: Fields, book: SheetBook) -> Fi
     def roll(table: Tabletop, holder: Holder) -> None:
         wanted = value.write(holder, FieldEvaluator(holder), table, {})
         now = holder[field.name]
-        if not (isinstance(spec, Numeric) and value.formula and value.formula.parsed.has_dice and wanted == now):
+        dice_show_it = isinstance(spec, Numeric) and value.formula and value.formula.parsed.has_dice and wanted == now
+        if not dice_show_it:
             table.say(f"{spec.label}: {spec.show(now)}")
 
     return roll

@@ -20,7 +20,9 @@ class Scope(NamedTuple):
 
     @property
     def visible(self) -> dict[str, Field]:
-        inner = {**(self.rows.columns if self.rows else {}), **({EACH: self.each} if self.each else {})}
+        inner = dict(self.rows.columns) if self.rows else {}
+        if self.each:
+            inner[EACH] = self.each
         hidden = {name.lower() for name in inner}
         return {name: field for name, field in self.named.items() if name.lower() not in hidden} | inner
 
@@ -40,11 +42,9 @@ class Scope(NamedTuple):
         rows = self.list_named(owner, where)
         field = column_of(rows, short, where)
         if rows is not self.rows:
-            fix = (
-                f"{TARGET}.{short}"
-                if rows is self.target
-                else f"sum({name}) for a total, or {TARGET}.{short} in a move with at: {owner}"
-            )
+            fix = f"{TARGET}.{short}"
+            if rows is not self.target:
+                fix = f"sum({name}) for a total, or {fix} in a move with at: {owner}"
             raise mistake(where, f"{name} does not say which row. Write {fix}.")
         return Reference(field)
 

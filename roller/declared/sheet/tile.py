@@ -6,7 +6,7 @@ from typing import NamedTuple
 from roller.declared.sheet.evaluator import FieldEvaluator
 from roller.declared.sheet.field import TARGET, Reference
 from roller.declared.sheet.move import Move
-from roller.declared.sheet.move_inputs import bound_value, references_of
+from roller.declared.sheet.move_inputs import BoundValue, bound_value, references_of
 from roller.dice.notation.syntax import Name
 from roller.errors import RollerError
 from roller.mechanics.inputs import Flag, Numeric, Values
@@ -23,77 +23,90 @@ class Controls(NamedTuple):
     spent: Sequence[str]
 
 
+class _Subject(NamedTuple):
+    """What one tile of a move is for: a row, a field under a heading, or the character as a whole."""
+
+    evaluator: FieldEvaluator
+    key_suffix: str = ""
+    name: str = ""
+
+
 def lay_out_tiles(
     board: Board, evaluator: FieldEvaluator, move: Move, controls: Controls, title: str, *, alone: bool
 ) -> None:
-    """A move that is `alone` in its panel need not repeat its name on each tile."""
+    """Add a move's tiles to the board. A move that is `alone` in its panel does not repeat its name on each."""
     if move.rows:
-        subjects = [
-            (evaluator.at(row), f"/{row.key}", row["name"].strip() or "Unnamed")
-            for row in board.character.rows(move.rows.name)
-        ]
+        rows = board.character.rows(move.rows.name)
+        subjects = [_Subject(evaluator.at(row), f"/{row.key}", row["name"].strip() or "Unnamed") for row in rows]
+    elif move.each:
+        subjects = [_Subject(evaluator, f"/{move.each.name}", move.each.spec.label)]
     else:
-        subjects = [(evaluator, f"/{move.each.name}", move.each.spec.label) if move.each else (evaluator, "", "")]
-    for seen, suffix, name in subjects:
-        what = f"{move.label}: {name}" if name else move.label
-        _lay_out_tile(
-            board, seen, move, controls, f"{title}/{move.label}{suffix}", name if name and alone else what, what
-        )
+        subjects = [_Subject(evaluator)]
+    for subject in subjects:
+        key = f"{title}/{move.label}{subject.key_suffix}"
+        what = f"{move.label}: {subject.name}" if subject.name else move.label
+        label = subject.name if subject.name and alone else what
+        _lay_out_tile(board, subject.evaluator, move, controls, key, label, what)
 
 
 def _lay_out_tile(
     board: Board, evaluator: FieldEvaluator, move: Move, controls: Controls, key: str, label: str, what: str
 ) -> None:
     def against(target: Row) -> Aimed:
-        seen = evaluator.at(evaluator.row or evaluator.character, target)
-        return _played(board, seen, move, controls, f"{what} → {row_name(target)}")[0]
+        aimed = evaluator.at(evaluator.row or evaluator.character, target)
+        return _prepare_move(board, aimed, move, controls, f"{what} → {row_name(target)}")[0]
 
     if move.at:
-        board.aimed(
-            key, label, str(move.at.name), against, shows=[] if move.rows is move.at else _stands_for(move, evaluator)
-        )
+        shows = [] if move.rows is move.at else _paths_shown(move, evaluator)
+        board.aimed(key, label, str(move.at.name), against, shows=shows)
         return
-    (_, play, call, detail, barred), own = _played(board, evaluator, move, controls, what)
-    score = f" {own}" if own and own != detail.removeprefix("+") else ""  # as in "STR 16" over "+3"
-    board.tile(
-        key, label + score, detail, what, odds=call, move=play, shows=_stands_for(move, evaluator), barred=barred
-    )
+    ready, own_value = _prepare_move(board, evaluator, move, controls, what)
+    if own_value and own_value != ready.detail.removeprefix("+"):
+        label += f" {own_value}"  # as in "STR 16" over "+3"
+    shows = _paths_shown(move, evaluator)
+    board.tile(key, label, ready.detail, what, odds=ready.odds, move=ready.move, shows=shows, barred=ready.barred)
 
 
-def _played(board: Board, evaluator: FieldEvaluator, move: Move, controls: Controls, what: str) -> tuple[Aimed, str]:
-    """With the value of the field that it calls `each`."""
-    call, filled, own = None, {}, ""
+def _prepare_move(
+    board: Board, evaluator: FieldEvaluator, move: Move, controls: Controls, what: str
+) -> tuple[Aimed, str]:
+    """Return a move that is ready to play, and the value of the field that it calls `each`."""
+    call = None
+    bound: dict[str, BoundValue] = {}
+    own_value = ""
     try:
         barred = move.obstacle(evaluator)
-        filled = {name: bound_value(binding, evaluator) for name, binding in move.bindings.items()}
-        own = evaluator.shown(Reference(move.each)) if move.each else ""
+        bound = {name: bound_value(binding, evaluator) for name, binding in move.bindings.items()}
+        if move.each:
+            own_value = evaluator.shown(Reference(move.each))
         if move.rule:
-            given = {**controls.chosen, **{name: value for name, (value, _) in filled.items()}}
+            given = {**controls.chosen, **{name: each.value for name, each in bound.items()}}
             call = Call(move.rule, move.rule.read(given, board.rulings))
     except RollerError as error:  # such as a division by a field that is now 0; the other tiles still work
         barred = str(error)
 
     def play(turn: Turn) -> None:
-        for _, remark in filled.values():
-            if remark:
-                turn.table.say(remark)
+        for each in bound.values():
+            if each.remark:
+                turn.table.say(each.remark)
         move.play(turn, evaluator, call)
         turn.resets += controls.spent
 
-    return Aimed(what, play, call, _detail(move, call) or own, barred), own
+    return Aimed(what, play, call, _detail(move, call) or own_value, barred), own_value
 
 
 def _detail(move: Move, call: Call | None) -> str:
     """The big number: the first input that comes from the character."""
     for name, binding in move.bindings.items():
         spec = binding.target.spec
-        is_theirs = any(each.through == TARGET for each in references_of(binding))
-        if call and binding.fixed is None and not isinstance(spec, Flag) and not is_theirs:
-            return (signed if isinstance(spec, Numeric) and spec.low < 0 else spec.show)(call.values[name])
+        is_targets = any(each.through == TARGET for each in references_of(binding))
+        if call and binding.fixed is None and not isinstance(spec, Flag) and not is_targets:
+            value = call.values[name]
+            return signed(value) if isinstance(spec, Numeric) and spec.low < 0 else spec.show(value)
     return ""
 
 
-def _stands_for(move: Move, evaluator: FieldEvaluator) -> list[str]:
+def _paths_shown(move: Move, evaluator: FieldEvaluator) -> list[str]:
     """The row or the stat that is then edited at the tile.
 
     A track is not, since its boxes have to stay in reach, and nor is the scene, which everyone has to see.
@@ -104,7 +117,8 @@ def _stands_for(move: Move, evaluator: FieldEvaluator) -> list[str]:
     if move.each:
         return [] if move.each.kind == "track" or move.each.in_scene else [str(move.each.name)]
     for formula in (each.formula for each in move.bindings.values() if each.formula):
-        if isinstance(node := formula.parsed.expression.whole, Name):  # edge - shaken is not edge
+        node = formula.parsed.expression.whole
+        if isinstance(node, Name):  # edge - shaken is not edge
             field, through = formula.references[node.name]
             is_named_so = move.label.casefold() in (field.name.casefold(), field.spec.label.casefold())
             if field.kind == "input" and is_named_so and not (through or field.in_scene):

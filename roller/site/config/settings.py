@@ -14,7 +14,7 @@ from roller.mechanics.inputs import Flag, Input, Rulings
 from roller.play.catalogue import Catalogue
 from roller.site.config.config_file import ROLLER, ConfigFile
 
-_OURS = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
+_DEFAULT_WORD = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
 _HINT = "or, say,"  # in the comment after that word, which becomes part of the value when its # is deleted
 
 _OPEN_RELAYS = ("wss://nos.lol", "wss://relay.primal.net", "wss://nostr.mom", "wss://relay.snort.social")
@@ -43,8 +43,15 @@ def read_settings(options: dict[str, Any], file: ConfigFile, games: Catalogue, k
     return _SettingsReader(file, games, kept).settings(options)
 
 
+def _as_texts(written: object) -> list[str]:
+    """Return a list's items, or a lone value, as a list of text."""
+    return [str(each) for each in written] if isinstance(written, list) else [str(written)]
+
+
 def _relays(written: object) -> list[str]:
-    relays = [] if written is False else [*map(str, written if isinstance(written, list) else [written])]
+    if written is False:
+        return []
+    relays = _as_texts(written)
     for relay in relays:
         if not _RELAY.fullmatch(relay):
             fix = "Write each as in relays: [wss://relay.example], or relays: [] for no live table."
@@ -87,13 +94,12 @@ class _SettingsReader:
 
     def _games(self, written: object) -> list[str]:
         """A list publishes just those games. A map turns each on or off, and leaves the others on."""
-        choices = written if isinstance(written, dict) else None
-        if choices is None:
-            choices = dict.fromkeys(map(str, written if isinstance(written, list) else [written]), True)
+        choices = written if isinstance(written, dict) else dict.fromkeys(_as_texts(written), True)
         published: dict[str, bool] = {}
         for name, choice in choices.items():
             with self._under(name):
-                if (game := slug(str(name))) not in self.games.slugs:  # a folder's own name will do
+                game = slug(str(name))  # a folder's own name will do
+                if game not in self.games.slugs:
                     raise unknown("game", name, self.games.slugs)
                 if game in published:
                     raise RollerError(f'"{game}" is here twice. Keep just one of them.')
@@ -110,16 +116,17 @@ class _SettingsReader:
             if _HINT in str(value):
                 example = str(value).partition(_HINT)[2].strip()
                 raise RollerError(f"Only the value goes after the colon. Write, for example, {full}: {example}")
-            if str(value).lower() != _OURS:
+            if str(value).lower() != _DEFAULT_WORD:
                 rulings.setdefault(game, {})[name] = spec.read(name, value)
         return rulings
 
     def _ruling(self, full: str) -> tuple[str, str, Input]:
         """Its game and its name, as they are spelled there."""
         game, short = self.games.parts_of(full)
-        for name, spec in self.games.game(game).rulings.items() if game in self.games.slugs else ():
-            if name.lower() == short:
-                return game, name, spec
+        if game in self.games.slugs:
+            for name, spec in self.games.game(game).rulings.items():
+                if name.lower() == short:
+                    return game, name, spec
         raise unknown("ruling", full, [f"{each.slug}.{name}" for each in self.games.games() for name in each.rulings])
 
     def _flattened(self, written: object, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -129,7 +136,10 @@ class _SettingsReader:
         for key, value in written.items():
             self.path.append(str(key))
             full = f"{prefix}{key}".lower()
-            yield from self._flattened(value, f"{full}.") if isinstance(value, dict) else [(full, value)]
+            if isinstance(value, dict):
+                yield from self._flattened(value, f"{full}.")
+            else:
+                yield full, value
             self.path.pop()
 
     @contextmanager

@@ -29,17 +29,20 @@ class BeforeAndAfter:
     """Two rules, with one of the `inputs` for each name. A ruling is not shared: each rule keeps its own."""
 
     def __init__(self, before: Mechanic, after: Mechanic, rulings: Rulings) -> None:
-        self.rules, self.rulings = (before, after), rulings
+        self.rules = (before, after)
+        self.rulings = rulings
         self.inputs: dict[str, Input] = {}
         for rule in self.rules:
             for name, default in rule.read({}, rulings).items():
-                if not (spec := rule.inputs[name]).ruling:
+                spec = rule.inputs[name]
+                if not spec.ruling:
                     own = replace(spec, default=default, default_under=None)
                     self.inputs[name] = _shared(name, self.inputs[name], own) if name in self.inputs else own
         self.labels: dict[str, str] = {}
         for label in (label for rule in self.rules for label in _labels(rule)):
             self.labels.setdefault(label.casefold(), label)
-        same_win = len({(*(rule.outcomes[name].casefold() for name in rule.wins),) for rule in self.rules}) == 1
+        wins_before, wins_after = ([rule.outcomes[name].casefold() for name in rule.wins] for rule in self.rules)
+        same_win = wins_before == wins_after
         if before.wins and after.wins and not (same_win and len(before.wins) == 1):
             self.labels = {"": _ANY_SUCCESS} | self.labels
         numbers = [(name, spec) for name, spec in self.inputs.items() if isinstance(spec, Numeric)]
@@ -101,7 +104,8 @@ def _shared(name: str, first: Input, second: Input) -> Input:
     if isinstance(first, Numeric) and isinstance(second, Numeric):
         low, high = max(first.low, second.low), min(first.high, second.high)
         if low <= high:
-            default, halves = min(max(first.default, low), high), first.halves and second.halves
+            default = min(max(first.default, low), high)
+            halves = first.halves and second.halves
             return replace(first, low=low, high=high, default=default, halves=halves)
     elif isinstance(first, Choice) and isinstance(second, Choice):
         if options := {key: label for key, label in first.options.items() if _takes(second, key)}:
@@ -131,7 +135,9 @@ def _weight(rule: Mechanic, odds: Odds, key: str) -> int | None:
     if not key:
         return odds.weight_of(rule.wins)
     name = next((name for label, name in _labels(rule).items() if label.casefold() == key), None)
-    return None if name is None else odds.weight_of([name]) if name in rule.outcomes else odds.also_weights.get(name, 0)
+    if name is None:
+        return None
+    return odds.weight_of([name]) if name in rule.outcomes else odds.also_weights.get(name, 0)
 
 
 def _curve(rule: Mechanic, values: Values, key: str, name: str) -> dict[Number, float] | float:

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping
 from itertools import accumulate, pairwise
-from math import gcd
+from math import ceil, gcd
 
 from roller.mechanics.inputs import Choice, Notation
 from roller.mechanics.mechanic import NotationMechanic
@@ -28,10 +28,9 @@ _SURELY_FOLLOWED = 10**9
 
 
 def explorer_html(text: str) -> Html:
-    fields = [
-        field("dice", slot, Notation("Dice" if slot == "a" else f"Compare with ({slot.upper()})"), text * (slot == "a"))
-        for slot in SLOTS
-    ]
+    first, *others = SLOTS
+    fields = [field("dice", first, Notation("Dice"), text)]
+    fields += [field("dice", slot, Notation(f"Compare with ({slot.upper()})"), "") for slot in others]
     tools = [
         button("Copy link", action="share", style="r-quiet"),
         button("Download CSV", action="csv", style="r-quiet"),
@@ -122,7 +121,7 @@ def _table(
     """Too many totals for a row each are grouped: leaving some out could miss all that one expression can roll."""
     every = _totals(charted)
     totals = every[bisect_left(every, likely[0]) : bisect_right(every, likely[-1])]
-    size = -(-len(totals) // _MOST_ROWS)
+    size = ceil(len(totals) / _MOST_ROWS)
     groups = [totals[start : start + size] for start in range(0, len(totals), size)]
     if view != "exactly":  # the chance at a group's edge already takes in the rest of it
         groups = [group[:1] if view == "at-least" else group[-1:] for group in groups]
@@ -131,11 +130,13 @@ def _table(
         row(
             span(group[0], group[-1]),
             *(
-                _chance(sum(map(curves[slot].__getitem__, group)), odds, own[slot], group[0])
+                _chance(sum(curves[slot][total] for total in group), odds, own[slot], group[0])
                 for slot, (_, odds) in charted.items()
             ),
         )
         for group in groups
     )
-    note = [f"The table is shortened. The CSV has each of the {len(every):,} totals."] * (len(groups) < len(every))
+    note = []
+    if len(groups) < len(every):
+        note.append(f"The table is shortened. The CSV has each of the {len(every):,} totals.")
     return table(["Total", *(text for text, _ in charted.values())], rows, title), notes_html(note)

@@ -50,7 +50,9 @@ def faces_hint(mechanic: Mechanic, values: Values) -> FacesHint:
     faces = _OrdinaryFaces()
     with suppress(RollerError):
         mechanic.play(values, Tabletop(faces))
-    named = faces.handfuls[:_MOST_NAMED] + ["and so on"] * (len(faces.handfuls) > _MOST_NAMED)
+    named = faces.handfuls[:_MOST_NAMED]
+    if len(faces.handfuls) > _MOST_NAMED:
+        named.append("and so on")
     return FacesHint(
         f"e.g. {', '.join(map(str, faces.used))}" if faces.used else "No dice are rolled",
         f"In this order: {', '.join(named)}." if len(named) > 1 else "",

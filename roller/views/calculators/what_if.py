@@ -17,7 +17,9 @@ from roller.views.wording import decimal
 
 class _Percentage(Numeric):
     def parse(self, raw: object) -> Number | None:
-        return super().parse(raw.strip().removesuffix("%") or raw if isinstance(raw, str) else raw)
+        if isinstance(raw, str):
+            raw = raw.strip().removesuffix("%") or raw
+        return super().parse(raw)
 
 
 WANTED = _Percentage("Chance you want, in %", 0, 100, default=65, halves=True)
@@ -26,7 +28,8 @@ _FEW_ROWS = 6
 
 def sweep_fold(scope: str, mechanic: Mechanic) -> Html | None:
     """Closed and empty, like the other tool: their odds are worked out only while they are open."""
-    if not (mechanic.uses_dice and mechanic.outcomes and (inputs := sweepable(mechanic))):
+    inputs = sweepable(mechanic)
+    if not (mechanic.uses_dice and mechanic.outcomes and inputs):
         return None
     choices = {
         "of": Choice("Chance of", {key: label for key, (label, _) in goals(mechanic).items()}),
@@ -52,7 +55,8 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
     spec = mechanic.inputs[across]
     rows, closest, is_cut_short = sweep(mechanic, values, across, outcomes, wanted / 100)
     chances = {value: chance(odds, outcomes) for value, odds in rows.items()}
-    if len({odds.weight_of(outcomes) / odds.ways for odds in rows.values()}) == 1 < len(rows):
+    distinct_chances = {odds.weight_of(outcomes) / odds.ways for odds in rows.values()}
+    if len(rows) > 1 and len(distinct_chances) == 1:
         stays = f"{label} stays at {chances[closest]}, whatever {spec.label} is set to here."
         return h("p.r-answer", f"{stays} Pick another outcome, or something else to change.", aria_live="polite")
     names = {n: name for name, n in spec.presets_under(values).items()} if isinstance(spec, Numeric) else {}
@@ -74,7 +78,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
             f"Closest to {show(wanted)}%: ",
             answer,
             f", at {chances[closest]}.",
-            " The work budget covered only these rows. Set it there to look further." * is_cut_short,
+            " The work budget covered only these rows. Set it there to look further." if is_cut_short else None,
             aria_live="polite",
         ),
         table([spec.label, label, h("span.r-unseen", "Bar")], body, f"{label} by {spec.label}"),
@@ -94,7 +98,8 @@ def _moving(chances: Mapping[Any, str]) -> list[Any]:
 def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
     """Where two columns of odds would mislead, it says what to set instead."""
     usual = mechanic.read({name: values[name] for name, spec in mechanic.inputs.items() if not spec.ruling}, rulings)
-    if not (changed := [name for name in usual if usual[name] != values[name]]):
+    changed = [name for name in usual if usual[name] != values[name]]
+    if not changed:
         return h("p.r-note", "Change a ruling above, and its odds appear here beside this site's.")
     for name, spec in mechanic.inputs.items():
         # A named level, such as Moderate, keeps its name and takes the number that it has under the site's ruling.

@@ -16,7 +16,7 @@ def wheel(path: str, label: str, value: int, size: int) -> Html:
             style=_wedge(number, size),
             data_action="set",
             data_path=path,
-            data_to=number - (number == value),
+            data_to=number - 1 if number == value else number,
             aria_label=f"{label} {number}",
             aria_pressed="true" if number <= value else "false",
         )
@@ -32,6 +32,7 @@ def _wedge(number: int, size: int) -> str:
     steps = _POINTS_IN_A_CIRCLE // size
     angles = (tau * (number - 1 + step / steps) / size for step in range(steps + 1))
     xs, ys = zip((0.5, 0.5), *((0.5 + sin(angle) / 2, 0.5 - cos(angle) / 2) for angle in angles), strict=True)
-    left, top, width, height = min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys)
+    left, top = min(xs), min(ys)
+    width, height = max(xs) - left, max(ys) - top
     outline = ",".join(f"{(x - left) / width:.0%} {(y - top) / height:.0%}" for x, y in zip(xs, ys, strict=True))
     return f"left:{left:.1%};top:{top:.1%};width:{width:.1%};height:{height:.1%};clip-path:polygon({outline})"

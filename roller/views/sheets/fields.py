@@ -54,7 +54,8 @@ def track(character: Character, path: str) -> Html:
     spec = character.spec(path)
     assert isinstance(spec, Track)
     try:
-        value, limit = character[path], int(character.limit(path))
+        value = character[path]
+        limit = int(character.limit(path))
     except RollerError:
         return control(character, path)
     figure = h("b", value_text(character, path))
@@ -71,7 +72,7 @@ def track(character: Character, path: str) -> Html:
             action="set",
             style="r-box",
             data_path=path,
-            data_to=max(number - (number == value), spec.low),
+            data_to=max(number - 1 if number == value else number, spec.low),
             aria_label=f"{spoken} {number}",
             aria_pressed="true" if number <= value else "false",
         )

@@ -25,7 +25,7 @@ def turn_html(turn: Turn, entry: LogEntry, offers: str) -> Html:
     explanation: Content = steps_html(steps)
     if hands:
         brief = map(dice_html, hands) if sum(map(len, hands)) <= _MOST_DICE_IN_BRIEF else None
-        against = entry["against"] and f"{entry['against']} · "  # the setting on the sheet may since have changed
+        against = f"{entry['against']} · " if entry["against"] else ""  # the sheet's setting may since have changed
         summary = h("span.r-hands", brief, aria_hidden="true"), h("span", against, "Steps")
         effects = h("p.r-note", " · ".join(turn.effects), dir="auto") if turn.effects else None
         explanation = effects, fold(summary, explanation, style="r-how")
@@ -67,7 +67,7 @@ def targets_html(board: Board, tile: Tile) -> Html:
 def _vital(row: Row) -> str:
     group = row.character.lists[row.key.partition("/")[0]]
     name = vital_field(group)
-    return name and f"{group.fields[name].label} {value_text(row.character, row.path(name))}"
+    return f"{group.fields[name].label} {value_text(row.character, row.path(name))}" if name else ""
 
 
 def offers_html(board: Board, keys: Sequence[str]) -> Html:
@@ -77,6 +77,8 @@ def offers_html(board: Board, keys: Sequence[str]) -> Html:
 
 
 def _heading(entry: LogEntry, title: Html, *, copy: bool) -> Html:
-    actions = {"undo": "Undo"} | ({"copy": "Copy"} if copy else {})
+    actions = {"undo": "Undo"}
+    if copy:
+        actions["copy"] = "Copy"
     buttons = (button(label, action=name, style="r-quiet", data_entry=entry["id"]) for name, label in actions.items())
     return h("div.r-turn-head", title, buttons)

@@ -14,7 +14,8 @@ _drawn: dict[tuple[object, ...], tuple[Group, Html]] = {}  # the group is held, 
 def vital_field(group: Group) -> str:
     """The number that says how a row is faring: its first track, or else its first number."""
     numbers = [name for name, spec in group.fields.items() if isinstance(spec, Numeric)]
-    return next((name for name in numbers if isinstance(group.fields[name], Track)), "".join(numbers[:1]))
+    tracks = [name for name in numbers if isinstance(group.fields[name], Track)]
+    return next(iter(tracks or numbers), "")
 
 
 def row_editor(character: Character, group: Group, row: str) -> Html:
@@ -46,7 +47,8 @@ def _summary(character: Character, group: Group, row: str) -> Html:
     A row of the scene changes all evening, so its vital number can be stepped, and it can be removed at once.
     """
     texts, details, boxes = [], [], []
-    maxima, vital = maxima_of(group.fields.values()), vital_field(group) if group.scene else ""
+    maxima = maxima_of(group.fields.values())
+    vital = vital_field(group) if group.scene else ""
     for name, spec in group.fields.items():
         path = f"{row}/{name}"
         text = value_text(character, path)
@@ -57,7 +59,8 @@ def _summary(character: Character, group: Group, row: str) -> Html:
         elif isinstance(spec, Words) and (name == "name" or "name" not in group.fields):
             texts.append(text)
         elif isinstance(spec, Flag) or _is_condition(spec):
-            details += [h("span", h("b", spec.label), " ")] if text == "yes" else []
+            if text == "yes":
+                details.append(h("span", h("b", spec.label), " "))
         elif text and name not in maxima:
             details.append(h("span", f"{spec.label} ", h("b", text), " "))
     title = " + ".join(filter(None, texts)) or f"Unnamed {group.item}"

@@ -37,15 +37,18 @@ def section_html(board: Board, section: SheetSection, editing: Collection[str], 
     toggle = button(
         word, action="edit", style="r-quiet", data_section=section.key, aria_label=f"{word}: {section.title}"
     )
-    url = panel and panel.rule and (rules.get(panel.rule) or (rules.get("") and f"{rules['']}#{panel.rule}"))
+    url = _rule_url(panel.rule, rules) if panel else ""
     link = h("a.r-quiet", "Rule", href=url, aria_label=f"Rule: {section.title}") if url else None
     moves: Content = None
     if panel:
-        draw = (_with_fields if whole or rows.intersection(tile.shows) else tile_html for tile in panel.tiles)
+        tiles = (
+            _with_fields(board, tile) if whole or rows.intersection(tile.shows) else tile_html(board, tile)
+            for tile in panel.tiles
+        )
         moves = (
             settings_html(panel.settings, board.in_force, section.key),
             h("div.r-remarks", (h("p.r-remark", remark, dir="auto") for remark in panel.remarks)),
-            h("div.r-tiles", (each(board, tile) for each, tile in zip(draw, panel.tiles, strict=True))),
+            h("div.r-tiles", tiles),
         )
     values = _values(board, section, whole, rows)
     return titled_section(
@@ -67,6 +70,16 @@ def titled_section(title: str, *content: Content, tools: Content = None, **attri
 def settings_html(settings: Mapping[str, tuple[Input, object]], rulings: Values, scope: str) -> Html:
     controls = (field(f"play:{scope}", name, spec, typed, rulings) for name, (spec, typed) in settings.items())
     return h("div.r-fields.r-settings", controls)
+
+
+def _rule_url(rule: str, rules: Mapping[str, str]) -> str:
+    """Return a rule's own address, or else its anchor on the game's page of rules, or else nothing."""
+    if not rule:
+        return ""
+    if rules.get(rule):
+        return rules[rule]
+    page = rules.get("")
+    return f"{page}#{rule}" if page else ""
 
 
 def _has_more_to_edit(board: Board, section: SheetSection) -> bool:
@@ -110,7 +123,8 @@ def _values(board: Board, section: SheetSection, editing: bool, open_rows: Colle
         return fields_html(character, section.loose, editing=editing)
     all_open = editing or len(group.fields) == 1
     rows = (
-        (row_editor if all_open or row in open_rows else row_summary)(character, group, row) for row in section.loose
+        row_editor(character, group, row) if all_open or row in open_rows else row_summary(character, group, row)
+        for row in section.loose
     )
     buttons = [button(f"Add {group.item}", action="add", style="r-quiet.r-add", data_group=group.key)]
     search = None
@@ -146,15 +160,18 @@ def _renamed(board: Board) -> Content:
     character, was = board.character, board.sheet.was
     lost = [path for path in _kept_values(character) if "/" not in path and not character.find(path)]
     renamed = (name for name in character.singles if name in character.defaulted and lost)
-    heirs = [name for name in renamed if {old.lower() for old in earlier_names(was, name)} - {name.lower()}]
-    if not (labels := [character.spec(name).label for name in split(board.sheet, dict.fromkeys(heirs))[0]]):
+    successors = [name for name in renamed if {old.lower() for old in earlier_names(was, name)} - {name.lower()}]
+    own, _ = split(board.sheet, dict.fromkeys(successors))
+    labels = [character.spec(name).label for name in own]
+    if not labels:
         return None
     held = listed(f"{path} {character.kept[path]}" for path in lost)
     return h("p.r-error", f"Check {listed(labels)}: the sheet has been renamed, and this character had {held}.")
 
 
 def _kept(board: Board, leftovers: Values) -> Content:
-    if not (kept := _kept_values(board.character) | dict(leftovers)):
+    kept = _kept_values(board.character) | dict(leftovers)
+    if not kept:
         return None
     note = "The sheet has changed, and these no longer fit it. They are exported, and return if it changes back."
     lines = (h("div", h("dt", " ".join(path.split("/")[::2])), h("dd", str(value))) for path, value in kept.items())

@@ -19,7 +19,9 @@ def tile_html(board: Board, tile: Tile) -> Html:
     aimed = settled(board, tile)
     targets = list(islice(board.targets(tile), _MOST_TARGETS_PRICED + 1))
     details = {each.detail for each in targets}
-    at = row_name(aimed.target) if aimed.target else "Pick a target" if targets else "No target"
+    at = "Pick a target" if targets else "No target"
+    if aimed.target:
+        at = row_name(aimed.target)
     detail = details.pop() if len(details) == 1 else ""
     return _button(tile.key, tile.label, detail, _chances(targets), False, bool(aimed.barred), at)
 

@@ -49,7 +49,8 @@ def chances(table: Table) -> list[str]:
     if len(table.mechanics) != 1 or not table.grid.headed or table.grid.node.kind != "table":
         return []
     mechanic = table.mechanics[0]
-    rows, [notation, *others] = mechanic.written["rows"], mechanic.written["dice"]
+    rows = mechanic.written["rows"]
+    notation, *others = mechanic.written["dice"]
     if others or mechanic.needs_added or any(len(row["at"]) > 1 for row in rows):
         return []
     odds = odds_of(notation)
@@ -90,17 +91,19 @@ def table_html(table: Table) -> Html:
 
 
 def _roller(table: RollableTable, identity: str, address: str, *, titled: bool) -> Html:
-    shown: list[Html] = []
-    folded: list[Html] = []
-    for name, spec in table.inputs.items():
-        (shown if table.needs_added else folded).append(field(identity, name, spec, spec.default))
+    controls = [(field(identity, name, spec, spec.default), table.needs_added) for name, spec in table.inputs.items()]
     if "columns" in table.written:
-        (shown if table.invites_apart else folded).append(field(identity, APART, APART_FIELD, False))
+        controls.append((field(identity, APART, APART_FIELD, False), table.invites_apart))
+    shown = [control for control, in_view in controls if in_view]
+    folded = [control for control, in_view in controls if not in_view]
     folded.append(field(identity, DECK, DECK_FIELD, False))
     at_random = table.written.get("at_random")
-    label = (
-        "Pick a row at random" if at_random else "Roll" if table.die_is_plain else f"Roll {table.written['dice'][0]}"
-    )
+    if at_random:
+        label = "Pick a row at random"
+    elif table.die_is_plain:
+        label = "Roll"
+    else:
+        label = f"Roll {table.written['dice'][0]}"
     return live(
         "roller-widget.r-table-roller",
         h(
