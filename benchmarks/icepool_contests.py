@@ -61,7 +61,8 @@ def _duel(hp: int, healed: Any = 0) -> Answers:
     dealt, taken = (d20 + 5 >= 13).if_else(d8 + 2, 0), (d20 + 4 >= 15).if_else(d6 + 1, 0)
 
     def after(you: int, foe: int, dealt: int, taken: int, healed: int) -> tuple[int, int]:
-        taken *= dealt < foe
+        if dealt >= foe:
+            taken = 0
         return min(hp, you - taken + healed) if you > taken else 0, max(0, foe - dealt)
 
     return _fight((hp, hp), lambda you, foe: icepool.map(after, you, foe, dealt, taken, healed))

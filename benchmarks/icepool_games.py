@@ -22,8 +22,9 @@ def ironsworn(stat: int, momentum: int) -> Any:
 
 def blades(rating: int) -> Any:
     def result(second: int, best: int) -> Any:
-        outcome = "Critical" if second == 6 else "Success" if best == 6 else "Partial success" if best > 3 else ""
-        return outcome or "Bad outcome", best
+        if best == 6:
+            return "Critical" if second == 6 else "Success", best
+        return "Partial success" if best > 3 else "Bad outcome", best
 
     return d6.pool(rating).highest(2).expand().map(result)
 
@@ -31,10 +32,11 @@ def blades(rating: int) -> Any:
 def savage_worlds(trait: str, modifier: int) -> Any:
     def result(best: int) -> Any:
         total = best + modifier
-        return (
-            "Critical failure" if best == 1 else "Raise" if total > 7 else "Success" if total > 3 else "Failure",
-            total,
-        )
+        if best == 1:
+            return "Critical failure", total
+        if total > 7:
+            return "Raise", total
+        return "Success" if total > 3 else "Failure", total
 
     return icepool.highest(d(int(trait[1:])).explode(depth=9), d6.explode(depth=12)).map(result)
 
@@ -52,7 +54,8 @@ def attack_and_damage(bonus: int, armour: int, edge: str, dice: int) -> Any:
 
 def vampire(pool: int, hunger: int, difficulty: int) -> Any:
     def result(hits: int, tens: int, messy: int, bestial: int) -> Any:
-        if (successes := hits + tens // 2 * 2) < difficulty:
+        successes = hits + tens // 2 * 2
+        if successes < difficulty:
             return "Bestial failure" if bestial else "Failure", successes
         return "Success" if tens < 2 else "Messy critical" if messy else "Critical", successes
 

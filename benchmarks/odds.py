@@ -74,7 +74,7 @@ CASES: dict[str, tuple[str, dict[str, int], Callable[[], Fraction]]] = {
 
 
 def _import_the_lazy_modules(*more: str) -> None:
-    for module in ("dice.contests.solver", "dice.notation.parser", "dice.odds.planner", "dice.odds.states", *more):
+    for module in ("dice.contests.solver", "dice.notation.parser", "dice.odds.single_pass", *more):
         import_module(f"roller.{module}")
 
 
@@ -135,7 +135,8 @@ def _row(case: str, ours: float, peer: float) -> float:
 def compare_dice() -> None:
     ratios, peers = [], {}
     for case, (target, inputs, _) in CASES.items():
-        (ours, mean), (peers[case], expected) = _timed(_time_roller, target, inputs), _timed(_time_icepool, case)
+        ours, mean = _timed(_time_roller, target, inputs)
+        peers[case], expected = _timed(_time_icepool, case)
         if abs(mean - expected) > (1e-7 if "!" in target else 0):
             sys.exit(f"{case}: roller's mean is {float(mean)} but icepool's is {float(expected)}")
         ratios.append(_row(case, ours, peers[case]))
@@ -147,15 +148,18 @@ def compare_dice() -> None:
 def compare_rules() -> None:
     ratios = []
     for game, block in BLOCKS.items():
-        inputs, labels = _largest_inputs(game), HouseRule(read_block(block)).also
+        inputs = _largest_inputs(game)
+        labels = HouseRule(read_block(block)).also
         with TemporaryDirectory() as folder:
-            (file := Path(folder, "rules.md")).write_text(f"# {game}\n\n```roller\n{block}```\n", "utf-8")
+            file = Path(folder, "rules.md")
+            file.write_text(f"# {game}\n\n```roller\n{block}```\n", "utf-8")
             ours, found = _timed(_time_rule, file, inputs)
         peer, expected = _timed(_time_program, game, inputs, labels)
         if any(abs(found.get(name, 0) - expected.get(name, 0)) > 1e-7 for name in {*found, *expected}):
             sys.exit(f"{game}: roller gives {found} but icepool gives {expected}")
         ratio = _row(game, ours, peer)
-        ratios += [ratio] if peer > SLOW_ENOUGH else []
+        if peer > SLOW_ENOUGH:
+            ratios.append(ratio)
     print(f"\nAnswers agree. {len(ratios)} rules take icepool more than {SLOW_ENOUGH} ms.")
     if ratios:
         print(f"Among them, geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.1f}.")
@@ -165,7 +169,8 @@ def compare_contests() -> None:
     ratios = []
     for case, (block, _) in CONTESTS.items():
         with TemporaryDirectory() as folder:
-            (file := Path(folder, "rules.md")).write_text(f"```roller\n{block}```\n", "utf-8")
+            file = Path(folder, "rules.md")
+            file.write_text(f"```roller\n{block}```\n", "utf-8")
             ours, found = _timed(_time_rule, file, {})
         peer, expected = _timed(_time_contest, case)
         if any(abs(found[name] - expected[name]) > (1e-7 if "length" in case else 0) for name in expected):

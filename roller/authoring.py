@@ -54,7 +54,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> object:
-    """A sheet's names are imported on use, so that a page with only calculators starts sooner."""
+    """Import the names for sheets on first use, so that a page with only calculators starts sooner."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     from roller.play import board, character, fields

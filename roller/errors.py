@@ -1,10 +1,11 @@
-"""The one error that users meet, and the wording that its messages share."""
+"""`RollerError`, the one error that users see, and helpers for writing its messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class RollerError(ValueError):
-    """A refusal. Its message names the cause and the fix.
+    """An error in what a user gave us. Its message names the cause and the fix.
 
     `field` is the input at fault, `position` the character of a dice expression and `line` the line of a block.
     Positions and lines count from 1.
@@ -19,8 +20,18 @@ class RollerError(ValueError):
         self.line = line
 
 
+@contextmanager
+def errors_at_line(line: int | None) -> Iterator[None]:
+    """Give this line number to any `RollerError` that is raised inside the block without one."""
+    try:
+        yield
+    except RollerError as error:
+        error.line = error.line or line
+        raise
+
+
 def quoted(value: object) -> str:
-    """Someone's text inside a message, cut short so that a pasted novel does not become the message."""
+    """A user's text in quotes, shortened to fit in a message."""
     if isinstance(value, int) and value.bit_length() > 128:  # str() refuses the longest integers
         return "that number"
     text = str(value)
@@ -28,16 +39,19 @@ def quoted(value: object) -> str:
 
 
 def listed(names: Iterable[object], conjunction: str = "and") -> str:
-    words = [*map(str, names)]
-    return f" {conjunction} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    """Join names as in a sentence: "a, b and c"."""
+    words = [str(name) for name in names]
+    all_but_last = ", ".join(words[:-1])
+    return f" {conjunction} ".join(part for part in (all_but_last, *words[-1:]) if part)
 
 
 def either(names: Iterable[object]) -> str:
+    """Join names as alternatives: "a, b or c"."""
     return listed(names, "or")
 
 
 def unknown(kind: str, name: object, known: Iterable[str], *, field: str | None = None) -> RollerError:
-    """The refusal for a name that does not exist, with the nearest one that does."""
+    """The error for a name that does not exist. It suggests the nearest known name, or lists them all."""
     from difflib import get_close_matches  # only a mistake pays for this import
 
     names = {option.casefold(): option for option in known}

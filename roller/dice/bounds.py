@@ -1,4 +1,4 @@
-"""The lowest and highest total of an expression, without working out its odds."""
+"""Finds the lowest and highest total of an expression, without computing its odds."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -18,21 +18,21 @@ from roller.dice.notation.syntax import (
     Read,
     is_condition,
 )
-from roller.dice.pools import MAX_DICE, settle
+from roller.dice.pools import MAX_DICE, build_pool
 from roller.errors import RollerError
 
 Bounds = tuple[int, int]
 
 ENDLESS = 10**9
-"""As `explosions`, this stands for a chain with no end. It is also a valid length in 32-bit Pyodide."""
+"""A count that stands for "no limit". It is small enough to be a valid length in 32-bit Pyodide."""
 
 ANY: Bounds = (-(10**30), 10**30)
 
 
 def bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = MappingProxyType({})) -> Bounds:
-    """A range that holds every total, if each pool explodes at most so many times. It may be wider than needed."""
+    """A range that holds every total, if each pool explodes at most `explosions` times. It may be too wide."""
 
-    def of(node: Node) -> Bounds:
+    def bounds_of(node: Node) -> Bounds:
         if isinstance(node, int):
             return node, node
         if isinstance(node, Name):
@@ -40,40 +40,40 @@ def bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = Mappin
         if isinstance(node, Pool):
             return _pool_bounds(node, explosions if node.explode and node.size else 0)
         if isinstance(node, Negation):
-            low, high = of(node.operand)
+            low, high = bounds_of(node.operand)
             return -high, -low
         if isinstance(node, Chain):
-            ends = of(node.first)
+            ends = bounds_of(node.first)
             for symbol, operand in node.rest:
-                ends = bounds_after(ends, symbol, of(operand))
+                ends = bounds_after(ends, symbol, bounds_of(operand))
             return max(ends[0], ANY[0]), min(ends[1], ANY[1])
         if isinstance(node, PoolTemplate):
-            return _form_bounds(node, [of(number) for number in node.numbers], explosions)
+            return _template_bounds(node, [bounds_of(number) for number in node.numbers], explosions)
         if isinstance(node, Read):
             return (0, MAX_DICE + explosions) if node.kind in ("count", "matches") else ANY
         if isinstance(node, MixedPool):
-            return _mixed_bounds(node, [of(item) for item in node.items], explosions)
+            return _mixed_bounds(node, [bounds_of(item) for item in node.items], explosions)
         if isinstance(node, Invocation):
             return ANY
         if is_condition(node):
             return 0, 1
         assert isinstance(node, Operation)
-        lows, highs = zip(*map(of, node.arguments), strict=True)
+        lows, highs = zip(*map(bounds_of, node.arguments), strict=True)
         if node.function == "if":
             return min(lows[1:]), max(highs[1:])
         pick = min if node.function == "min" else max
         return pick(lows), pick(highs)
 
-    return of(node)
+    return bounds_of(node)
 
 
-def _form_bounds(form: PoolTemplate, numbers: list[Bounds], explosions: int) -> Bounds:
+def _template_bounds(template: PoolTemplate, numbers: list[Bounds], explosions: int) -> Bounds:
     if all(low == high for low, high in numbers):
         with suppress(RollerError):  # dice that cannot be rolled are reported where they would be
-            return bounds(settle(form, *(low for low, _ in numbers)), explosions)
-    if form.modifiers or form.listed:
+            return bounds(build_pool(template, *(low for low, _ in numbers)), explosions)
+    if template.modifiers or template.listed:
         return ANY
-    faces = (form.die.faces[0], form.die.faces[-1]) if form.die else (1, numbers[1][1])
+    faces = (template.die.faces[0], template.die.faces[-1]) if template.die else (1, numbers[1][1])
     return bounds_after((max(numbers[0][0], 0), max(numbers[0][1], 0)), "*", faces)
 
 
@@ -86,6 +86,7 @@ def _mixed_bounds(pool: MixedPool, items: list[Bounds], explosions: int) -> Boun
 
 
 def bounds_after(left: Bounds, symbol: str, right: Bounds) -> Bounds:
+    """The bounds of `left symbol right`, for an arithmetic operator."""
     others = list(right)
     if symbol == "/":  # the divisors nearest zero give the extremes
         others = [number for number in (*right, -1, 1) if number and right[0] <= number <= right[1]] or [1]
@@ -94,7 +95,7 @@ def bounds_after(left: Bounds, symbol: str, right: Bounds) -> Bounds:
 
 
 def _pool_bounds(pool: Pool, explosions: int) -> Bounds:
-    faces = pool.settled_faces()
+    faces = pool.faces_after_rerolls()
     low, high = faces[0], faces[-1]
     sizes = [pool.size, pool.size + explosions]
     if pool.compound:

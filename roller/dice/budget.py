@@ -19,12 +19,14 @@ LIMIT = 2_000_000
 
 
 class OverBudgetError(RollerError):
+    """Raised when odds would take more work than the budget allows."""
+
     def __init__(self, advice: str = "Use fewer dice, fewer sides or fewer explosions. Rolling still works.") -> None:
         super().__init__(f"These odds are past the work budget of about two seconds. {advice}")
 
 
 class Budget:
-    """A `with` block whose work shares one limit and one memo. A block inside another one joins it.
+    """A `with` block whose work shares one limit and one cache. A nested block joins the outer one.
 
     `seconds` adds a deadline by the clock, for devices much slower than the estimates assume.
     """
@@ -45,46 +47,52 @@ _current: ContextVar[Budget] = ContextVar("budget")
 
 
 def spend(microseconds: float) -> None:
+    """Charge work that is about to be done, or raise `OverBudgetError`."""
     budget = _current.get()
     if microseconds > budget.left or (budget.deadline is not None and monotonic() > budget.deadline):
         raise OverBudgetError
     budget.left -= microseconds
 
 
-def foresee(microseconds: float) -> None:
-    """Give up now on work that the budget is not going to cover."""
-    if microseconds > left():
+def check_affordable(microseconds: float) -> None:
+    """Raise `OverBudgetError` now if the budget cannot cover this much work. Nothing is charged."""
+    if microseconds > remaining():
         raise OverBudgetError
 
 
-def left() -> float:
+def remaining() -> float:
+    """How much of the budget has not been spent."""
     return _current.get().left
 
 
 @contextmanager
 def at_most(microseconds: float) -> Iterator[None]:
-    """Keep the rest of the budget back, for another way to try if this one costs too much."""
+    """Limit what the block may spend, so that there is budget left to try another method if it fails."""
     budget = _current.get()
-    budget.left -= (held := max(budget.left - microseconds, 0))
+    held_back = max(budget.left - microseconds, 0)
+    budget.left -= held_back
     try:
         yield
     finally:
-        budget.left += held
+        budget.left += held_back
 
 
-def reserve(entries: int, bits: int) -> None:
+def spend_on_table(entries: int, bits: int) -> None:
     """Charge for a table of weights that will be kept. The rate holds a whole budget to about 100 MB."""
     spend(entries * (3 + bits // 400))
 
 
 def product_cost(bits: int, other_bits: int) -> float:
-    """CPython multiplies 30-bit digits: by the school method up to 70 of them, then by Karatsuba's."""
+    """The estimated cost of multiplying two integers of these sizes.
+
+    CPython multiplies 30-bit digits: by long multiplication up to 70 of them, and then by Karatsuba's method.
+    """
     short, long = sorted((bits // 30 + 1, other_bits // 30 + 1))
     return 0.002 * long * (short if short < 70 else 105 * math.pow(short / 70, 0.585))
 
 
 def remembered(function: Callable[..., T], *arguments: Hashable) -> T:
-    """Work something out once per budget. Nothing outlives the request, so memory cannot grow between them."""
+    """Call a function once per budget, and reuse its result. The cache ends with the request."""
     memo = _current.get().memo
     key = (function, arguments)
     result: T | None = memo.get(key)

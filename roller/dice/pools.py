@@ -1,9 +1,6 @@
-"""What can be checked only once the numbers are known: the making of a pool, a product and a division."""
+"""Builds a `Pool` once its numbers are known, and makes the checks that need those numbers."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
-from roller.dice.notation.syntax import Condition, Die, Modifier, Pool, PoolTemplate, Selection, numbered
+from roller.dice.notation.syntax import Condition, Die, Modifier, Pool, PoolTemplate, Selection, numbered_die
 from roller.errors import RollerError
 
 MAX_DICE = 1000
@@ -15,71 +12,72 @@ TOO_LARGE = f"The limit for a total is {MAX_TOTAL:,}. Use smaller numbers."
 
 
 class PoolError(RollerError):
-    """Dice that cannot be rolled. `cause` leaves out which they are, for a message that points at them."""
+    """Raised for dice that cannot be rolled. `cause` is the message without the dice's text."""
 
-    def __init__(self, form: PoolTemplate, cause: str, position: int) -> None:
-        super().__init__(f"{form.text}: {cause}", position=position + 1)
+    def __init__(self, template: PoolTemplate, cause: str, position: int) -> None:
+        super().__init__(f"{template.text}: {cause}", position=position + 1)
         self.cause = cause
         self.start = position
 
 
-@contextmanager
-def at_line(line: int | None) -> Iterator[None]:
-    """Blame a line of the host's block for a mistake that shows only when the numbers are known."""
-    try:
-        yield
-    except RollerError as error:
-        error.line = error.line or line
-        raise
+def build_pool(template: PoolTemplate, *numbers: int) -> Pool:
+    """Make a pool from its template and the values of the template's numbers.
 
-
-def settle(form: PoolTemplate, *numbers: int) -> Pool:
-    """The pool is spelled with its numbers, so that a player reads 3d6 where the host wrote a formula."""
+    The pool's text has those values in it, so that a player reads 3d6 where the host wrote a formula.
+    """
     size, *rest = map(int, numbers)
     if size < 0:
         cause = f"This makes {size} dice. The number of dice must be 0 or more: to stop it at 0, write max(…, 0)."
-        raise PoolError(form, cause, form.position)
+        raise PoolError(template, cause, template.position)
     if size > MAX_DICE:
-        raise PoolError(form, too_many(size), form.position)
-    die = form.die or _die(form, rest)
+        raise PoolError(template, too_many_dice_message(size), template.position)
+    die = template.die or _die(template, rest)
     pool = Pool(f"{size}{die.name}", size, die)
-    for modifier in form.modifiers:
-        number = die.faces[-1] if modifier.comparison is None else rest.pop(0)
-        spelled = "" if modifier.comparison is None else f"{modifier.comparison.lstrip('=')}{number}"
-        pool = _modified(form, pool, modifier, number)._replace(text=pool.text + modifier.word + spelled)
+    for modifier in template.modifiers:
+        if modifier.comparison is None:
+            number = die.faces[-1]
+            text = modifier.word
+        else:
+            number = rest.pop(0)
+            text = f"{modifier.word}{modifier.comparison.lstrip('=')}{number}"
+        pool = _apply_modifier(template, pool, modifier, number)._replace(text=pool.text + text)
     return pool
 
 
-def too_many(dice: int) -> str:
+def too_many_dice_message(dice: int) -> str:
+    """The message for more dice than `MAX_DICE`."""
     return f"This makes {dice:,} dice and the limit is {MAX_DICE:,}. Roll fewer."
 
 
 def multiply(left: int, right: int) -> int:
-    """Steps that multiply each other could otherwise grow past any memory. Explosions get some room over the limit."""
-    if abs(product := left * right) > 9 * MAX_TOTAL:
+    """Multiply, but refuse a product far past `MAX_TOTAL`, since steps that multiply could outgrow any memory."""
+    product = left * right
+    if abs(product) > 9 * MAX_TOTAL:  # the factor leaves room for explosions
         raise RollerError(TOO_LARGE)
     return product
 
 
 def divide(left: int, right: int) -> int:
+    """Divide and round down, or refuse a divisor of zero."""
     if not right:
         raise RollerError(DIVISOR_IS_ZERO)
     return left // right
 
 
-def _die(form: PoolTemplate, numbers: list[int]) -> Die:
-    if form.listed:
-        faces = [numbers.pop(0) for _ in range(form.listed)]
+def _die(template: PoolTemplate, numbers: list[int]) -> Die:
+    """The die of a template that gives its sides or faces as numbers, which are removed from `numbers`."""
+    if template.listed:
+        faces = [numbers.pop(0) for _ in range(template.listed)]
         return Die("d{" + ",".join(map(str, faces)) + "}", tuple(sorted(faces)))
     if not 1 <= (sides := numbers.pop(0)) <= MAX_SIDES:
         raise PoolError(
-            form, f"A die needs at least 1 side and the limit is {MAX_SIDES:,}, as in d6.", form.die_position
+            template, f"A die needs at least 1 side and the limit is {MAX_SIDES:,}, as in d6.", template.die_position
         )
-    return numbered(sides)
+    return numbered_die(sides)
 
 
-def _unique(form: PoolTemplate, pool: Pool, position: int) -> Pool:
-    faces = pool.settled_faces()
+def _make_unique(template: PoolTemplate, pool: Pool, position: int) -> Pool:
+    faces = pool.faces_after_rerolls()
     if pool.reroll_once:
         cause = "u rerolls until no two dice are alike, so it cannot follow ro. Write rr, or remove one of the two."
     elif not isinstance(faces, range) and len(set(faces)) < len(faces):
@@ -88,33 +86,36 @@ def _unique(form: PoolTemplate, pool: Pool, position: int) -> Pool:
         cause = f"{pool.size} dice cannot all differ on {len(faces)} faces. Roll fewer, or remove the u."
     else:
         return pool._replace(unique=True)
-    raise PoolError(form, cause, position)
+    raise PoolError(template, cause, position)
 
 
-def _modified(form: PoolTemplate, pool: Pool, modifier: Modifier, number: int) -> Pool:
+def _apply_modifier(template: PoolTemplate, pool: Pool, modifier: Modifier, number: int) -> Pool:
+    """The pool with one more modifier applied."""
     word, comparison, position = modifier
     trigger = Condition(comparison or "=", number)
     if word in ("ro", "rr", "!", "!!"):
-        if len(met := set(map(trigger.met_by, pool.settled_faces()))) == 1:
+        met = set(map(trigger.met_by, pool.faces_after_rerolls()))
+        if len(met) == 1:
             cause = (
                 f"{'Every' if True in met else 'No'} face of this {pool.die.name} would "
                 f"{'explode' if '!' in word else 'be rerolled'}. Use a trigger that only some faces meet."
             )
-            raise PoolError(form, cause, position)
+            raise PoolError(template, cause, position)
         if "!" in word:
             return pool._replace(explode=trigger, compound=word == "!!")
         return pool._replace(reroll=trigger, reroll_once=word == "ro")
     if word == "u":
-        return _unique(form, pool, position)
+        return _make_unique(template, pool, position)
     if word == "cs":
         return pool._replace(counted=trigger)
     if word in ("min", "max"):
         if pool.unique:
-            raise PoolError(form, f"{word} would make dice alike again. Remove either it or the u.", position)
+            raise PoolError(template, f"{word} would make dice alike again. Remove either it or the u.", position)
         pool = pool._replace(floor=number) if word == "min" else pool._replace(ceiling=number)
         if pool.floor is not None and pool.ceiling is not None and pool.floor > pool.ceiling:
-            raise PoolError(form, f"min{pool.floor} is above max{pool.ceiling}. Swap the two numbers.", position)
+            raise PoolError(template, f"min{pool.floor} is above max{pool.ceiling}. Swap the two numbers.", position)
         return pool
     if number < 0:
-        raise PoolError(form, f"Say how many dice, 0 or more, as in {word}1.", position)
-    return pool._replace(selections=(*pool.selections, Selection(word[0] == "k", word in ("k", "kh", "dh"), number)))
+        raise PoolError(template, f"Say how many dice, 0 or more, as in {word}1.", position)
+    selection = Selection(keep=word[0] == "k", highest=word in ("k", "kh", "dh"), number=number)
+    return pool._replace(selections=(*pool.selections, selection))

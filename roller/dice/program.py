@@ -7,14 +7,14 @@ from roller.dice.definitions import MAX_ROUNDS, PASSED, ROUNDS, Contest, Definit
 from roller.dice.readings import RollEvent
 
 if TYPE_CHECKING:  # a page need not wait for the planner until it wants the odds of steps or notation
-    from roller.dice.odds.joint import Joint
+    from roller.dice.odds.joint import JointDistribution
 
 __all__ = ["MAX_ROUNDS", "PASSED", "ROUNDS", "Contest", "Definition", "Program", "results_odds"]
 
 
 def results_odds(
     program: Program, names: Mapping[str, int], past: Sequence[RollEvent] = (), *, any_answer: bool = False
-) -> "Joint":
+) -> "JointDistribution":
     """The exact odds of a program's results, given how the roll has gone so far. Call it inside a `Budget`."""
     if program.contest:
         from roller.dice.contests.solver import contest_odds  # a page with no contest need not wait for this import

@@ -1,4 +1,7 @@
-"""What a rule can read from a pool. All but `matches` sum a worth over some ranks of the dice that are kept."""
+"""Readings: the ways to get a number from a rolled pool, such as its total, its highest die or a count.
+
+Every reading but `matches` is the sum of a worth for each die, over some ranks of the dice that are kept.
+"""
 
 from collections import Counter
 from typing import NamedTuple
@@ -7,19 +10,19 @@ from roller.dice.notation.syntax import COMPARISONS, Pool
 from roller.errors import RollerError
 
 LISTINGS = ("top", "bottom")
-"""Like highest and lowest, but they give the dice themselves, as one number that `listed_dice` takes apart."""
+"""Like highest and lowest, but they give the dice themselves, as one number that `unpack_dice` takes apart."""
 
-_DIGIT = 14  # bits that count the dice of one face
+_BITS_PER_FACE = 14  # bits that count the dice of one face
 
 
-class Kept(NamedTuple):
-    """The dice that a thrown pool keeps, from the lowest up."""
+class KeptDice(NamedTuple):
+    """The dice that a rolled pool keeps, from the lowest up."""
 
     pool: Pool
     dice: tuple[int, ...]
 
 
-RollEvent = Kept | bool | tuple[int, int]
+RollEvent = KeptDice | bool | tuple[int, int]
 """What has happened in a roll under way: a pool fell, the player answered, or another rule gave its result."""
 
 
@@ -34,6 +37,7 @@ class Reading(NamedTuple):
     numbers: tuple[int, ...] = ()
 
     def worth(self, pool: Pool, face: int) -> int:
+        """What one die that shows this face adds to the reading."""
         if self.kind == "total":
             return pool.score(face)
         face = pool.limited(face)
@@ -42,7 +46,7 @@ class Reading(NamedTuple):
         if self.kind == "score":
             return self.numbers[face - 1] if 0 < face <= len(self.numbers) else 0
         if self.kind in LISTINGS:
-            return 1 << _DIGIT * (2 * face if face >= 0 else -2 * face - 1)
+            return 1 << _BITS_PER_FACE * (2 * face if face >= 0 else -2 * face - 1)
         return face
 
     def ranks(self, dice: int) -> range:
@@ -52,7 +56,8 @@ class Reading(NamedTuple):
         number = min(max(self.numbers[0], 0), dice)
         return range(number) if self.kind in ("lowest", "bottom") else range(dice - number, dice)
 
-    def of(self, kept: Kept) -> int:
+    def of(self, kept: KeptDice) -> int:
+        """The value of this reading for the dice that a pool kept."""
         if self.kind == "matches":
             return max(Counter(kept.dice).values(), default=0)
         return sum(self.worth(kept.pool, kept.dice[rank]) for rank in self.ranks(len(kept.dice)))
@@ -62,18 +67,24 @@ TOTAL = Reading("total")
 MIXED_SCORE = "score reads dice of one kind, and a pool in braces is mixed. Score each kind apart, and add them up."
 
 
-def listed_dice(packed: int) -> tuple[int, ...]:
+def unpack_dice(packed: int) -> tuple[int, ...]:
+    """Unpack the value of a `top` or `bottom` reading into its dice.
+
+    Each digit counts the dice of one face. The faces take the digits in the order 0, -1, 1, -2, 2 and so on.
+    """
     dice: list[int] = []
     while packed:
-        place = (packed.bit_length() - 1) // _DIGIT
-        dice += [-(place + 1) // 2 if place % 2 else place // 2] * (packed >> _DIGIT * place)
-        packed &= (1 << _DIGIT * place) - 1
+        place = (packed.bit_length() - 1) // _BITS_PER_FACE
+        face = -(place + 1) // 2 if place % 2 else place // 2
+        count = packed >> (_BITS_PER_FACE * place)
+        dice += [face] * count
+        packed -= count << (_BITS_PER_FACE * place)
     return tuple(sorted(dice))
 
 
 def check_score(pool: Pool, worths: int) -> None:
     """Refuse a score that has no worth for some face."""
-    faces, die = pool.settled_faces(), pool.die.name
+    faces, die = pool.faces_after_rerolls(), pool.die.name
     if not faces:
         raise RollerError(MIXED_SCORE)
     low, high = pool.limited(faces[0]), pool.limited(faces[-1])
@@ -84,7 +95,8 @@ def check_score(pool: Pool, worths: int) -> None:
     if low < 1:
         raise RollerError(f"score lists worths from face 1, and a {die} can show {low}. Use numbered dice, as in d6.")
     if high > worths:
+        noun = "worth" if worths == 1 else "worths"
         raise RollerError(
-            f"This score lists {worths} worth{'s' * (worths != 1)}, and a {die} shows faces up to {high}. "
+            f"This score lists {worths} {noun}, and a {die} shows faces up to {high}. "
             f"Add {high - worths} more, so that there is one for each face from 1."
         )

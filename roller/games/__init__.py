@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # a page with no sheet need not wait for this import
 
 
 def built_in() -> Catalogue:
+    """A catalogue of the built-in games. Each game's modules are imported when it is first used."""
     return Catalogue(_listings())
 
 

@@ -1,4 +1,4 @@
-"""Plays a program that is a contest through, round by round."""
+"""Rolls a program that is a contest, round by round."""
 
 from typing import Any
 
@@ -12,28 +12,36 @@ State = tuple[int, ...]  # the tallies, whether it is over, and the rounds playe
 
 
 def play_contest(table: Any, program: Program, contest: Contest, names: Names) -> tuple[int, ...]:
-    """The results of the program. `table` is the `Tabletop` that rolls it."""
+    """Roll a contest to its end, and return the program's results. `table` is the `Tabletop` that rolls it."""
     tallies = [each.name for each in contest.start]
-    read = tuple(Expression("", Name(name)) for name in tallies)
-    whole_round = Program((*program.steps, *contest.next), (*read, contest.until))
+    tally_values = tuple(Expression("", Name(name)) for name in tallies)
+    whole_round = Program((*program.steps, *contest.next), (*tally_values, contest.until))
 
-    def named(state: State, rounds: int) -> Names:
+    def names_in_round(state: State, rounds: int) -> Names:
         return (*names, *zip(tallies, state, strict=False), (ROUNDS, rounds))
 
     def play_round(_: object, state: State) -> State:
-        states.append((*table.work_out(whole_round, named(state, state[-1] + 1)), state[-1] + 1))
+        number = state[-1] + 1
+        results = table.work_out(whole_round, names_in_round(state, number))
+        states.append((*results, number))
         return states[-1]
 
-    def tell(before: State, after: State) -> str:
-        changes = zip(contest.start, before, after, strict=False)
-        told = ", ".join(f"{tally.label} {show(old)} → {show(new)}" for tally, old, new in changes if old != new)
-        return told or ("no change" if tallies else "it ends" if after[-2] else "it goes on")
+    def is_over(state: State) -> bool:
+        return bool(state[-2])
 
-    states: list[State] = [first := (*table.work_out(Program(contest.start, read), names), False, 0)]
+    def summarise(before: State, after: State) -> str:
+        if not tallies:
+            return "it ends" if is_over(after) else "it goes on"
+        changes = zip(contest.start, before, after, strict=False)
+        summary = ", ".join(f"{tally.label} {show(old)} → {show(new)}" for tally, old, new in changes if old != new)
+        return summary or "no change"
+
+    first: State = (*table.work_out(Program(contest.start, tally_values), names), False, 0)
+    states = [first]
     if tallies:
         table.say(f"Start: {contest.describe(first)}")
     try:
-        last = table.play_rounds(play_round, first, lambda state: bool(state[-2]), tell)
+        last = table.play_rounds(play_round, first, is_over, summarise)
     except TooLongError:
         from roller.dice.contests.solver import growth_error  # only a mistake pays for the solver's import
 
@@ -41,5 +49,5 @@ def play_contest(table: Any, program: Program, contest: Contest, names: Names) -
         horizon = 2 * max(abs(number) for number in numbers if isinstance(number, int)) + 30
         where = f" at {contest.describe(states[-1])}" if tallies else ""
         raise growth_error(contest, states[-1:], horizon) or TooLongError(where) from None
-    results: tuple[int, ...] = table.work_out(Program((), program.results), named(last, last[-1]))
+    results: tuple[int, ...] = table.work_out(Program((), program.results), names_in_round(last, last[-1]))
     return results

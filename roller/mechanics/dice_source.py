@@ -35,21 +35,28 @@ class Hand(NamedTuple):
     score: Callable[[int], Number] | None = None
 
 
-class UnderWay(NamedTuple):
-    """As the last of a roll's history: a program that has got this far."""
+class PartialRoll(NamedTuple):
+    """The last entry in the history of a roll that stopped inside a program: the events so far."""
 
     events: tuple[RollEvent, ...]
 
 
 class Dice(ABC):
-    """Given the same dice, a rule must do the same thing: odds replay it once for every result of each call."""
+    """The source of everything in a rule that is random or chosen by the player.
+
+    Given the same answers, a rule must make the same calls, because odds run it again for every possible answer.
+    """
 
     @abstractmethod
-    def total(self, hand: Hand) -> Number: ...
+    def total(self, hand: Hand) -> Number:
+        """Roll a hand of dice, and return its total."""
 
     @abstractmethod
     def margin(self, hand: Hand, against: Hand) -> Number:
-        """One hand's total less another's. Odds then branch on the difference, not on every pair of totals."""
+        """Roll two hands, and return the first total minus the second.
+
+        Odds then branch on the difference, and not on every pair of totals.
+        """
 
     @abstractmethod
     def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
@@ -57,7 +64,7 @@ class Dice(ABC):
 
     @abstractmethod
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
-        """A player's choice in the middle of a roll. Where nobody can be asked, `policy` is the answer."""
+        """Ask the player a yes-or-no question in the middle of a roll. If nobody can be asked, `policy` answers."""
 
     @abstractmethod
     def apply(self, rule: Callable[..., T], *arguments: Hashable) -> T:
@@ -81,9 +88,12 @@ class Dice(ABC):
         """Roll dice notation. The outcome is None unless the notation compares its total."""
         names = names or {}
         total, *passed = self.work_out(_notation(text, label, tuple(names)), tuple(names.items()))
-        return Result(("success" if passed[0] else "failure") if passed else None, total)
+        if not passed:
+            return Result(None, total)
+        return Result("success" if passed[0] else "failure", total)
 
     def roll(self, sides: int, label: str) -> int:
+        """Roll one die."""
         return cast("int", self.total(Hand(1, sides, label)))
 
     def reroll(self, sides: int, label: str) -> int:
@@ -91,7 +101,7 @@ class Dice(ABC):
         return self.roll(sides, label)
 
     def amount(self, text: str, label: str, pools: tuple[str, ...] = ()) -> int:
-        """Roll a ruling that is dice notation. `pools` may name each of its pools."""
+        """Roll dice notation, such as a ruling's, and return its total. `pools` may label each of its pools."""
         return self.work_out(_notation(text, label, (), pools), ())[0]
 
 

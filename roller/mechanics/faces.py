@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from random import Random
 
 from roller.dice.definitions import MAX_ROUNDS
-from roller.dice.notation.syntax import Die, numbered
+from roller.dice.notation.syntax import Die, numbered_die
 from roller.errors import RollerError, either, quoted
 from roller.mechanics.inputs import read_number
 from roller.mechanics.numbers import counted
@@ -16,7 +16,7 @@ _FUDGE_MARKS = {"+": "1", "-": "-1", "−": "-1"}
 
 
 class NeedsDiceError(RollerError):
-    """The typed faces ran out. On a page this is a request for the next die, not a mistake."""
+    """Raised when the typed faces run out. A page shows its `request` as a prompt for the next die."""
 
     def __init__(self, request: str) -> None:
         super().__init__(f"Too few faces. {request} and add to the end of the list.", field="faces")
@@ -24,6 +24,8 @@ class NeedsDiceError(RollerError):
 
 
 class TooLongError(RollerError):
+    """Raised when a roll reaches `MAX_ROUNDS` without ending."""
+
     def __init__(self, where: str = "") -> None:
         super().__init__(f"A roll stops at {MAX_ROUNDS:,} rounds, and this has not ended{where}. Use smaller numbers.")
 
@@ -36,16 +38,18 @@ class Faces:
             raise RollerError("Faces fix the dice, so a seed has nothing to do. Give one or the other.", field="faces")
         if not isinstance(seed, int | None):
             raise RollerError(f"The seed {quoted(seed)} does not fit. Use a whole number.")
-        self.typed = None if typed is None else _read(typed)
+        self.typed = None if typed is None else _parse_faces(typed)
         self._from_keyboard = isinstance(typed, str)
         self.random = Random(seed)
         self.used: list[int] = []
 
     @property
     def unused(self) -> list[int]:
+        """The typed faces that have not been drawn yet."""
         return self.typed[len(self.used) :] if self.typed else []
 
     def draw(self, die: Die, number: int, reason: str) -> list[int]:
+        """The next `number` faces of a die. `reason` says what they are for, if the player has to be asked."""
         if len(self.used) + number > MAX_THROWS:
             raise RollerError(
                 f"This roll passed the limit of {MAX_THROWS:,} throws. Use fewer dice, or a trigger that is met less."
@@ -53,10 +57,10 @@ class Faces:
         if self.typed is None:
             faces = [self.random.choice(die.faces) for _ in range(number)]
         elif die.digits > 1:
-            return [self._digits(self.typed, die, reason) for _ in range(number)]
+            return [self._draw_digit_die(self.typed, die, reason) for _ in range(number)]
         else:
             if self._from_keyboard and die.faces[-1] < 10:
-                self._part_runs(self.typed, die, number)
+                self._split_digit_runs(self.typed, die, number)
             faces = self.typed[len(self.used) : len(self.used) + number]
             for face in faces:
                 if face not in die.faces:
@@ -66,8 +70,8 @@ class Faces:
         self.used += faces
         return faces
 
-    def _part_runs(self, typed: list[int], die: Die, number: int) -> None:
-        """456 is three dice that have one digit each. A run that could be their total, as 12 could, is not guessed."""
+    def _split_digit_runs(self, typed: list[int], die: Die, number: int) -> None:
+        """Split a typed run such as 456 into one-digit faces. One that could be a total, such as 12, is refused."""
         for at in range(len(self.used), len(self.used) + number):
             if at < len(typed) and typed[at] > 9 and int(str(typed[at])[0]) in die.faces:
                 digits = [*map(int, str(typed[at]))]
@@ -77,18 +81,19 @@ class Faces:
                     raise RollerError(message, field="faces")
                 typed[at : at + 1] = digits
 
-    def _digits(self, typed: list[int], die: Die, reason: str) -> int:
-        """A d66 may be typed as its number, or as its tens and then its units."""
+    def _draw_digit_die(self, typed: list[int], die: Die, reason: str) -> int:
+        """Draw one face of a d66 or the like, typed either as a whole number or digit by digit."""
         if len(typed) == len(self.used):
             raise NeedsDiceError(f"Roll 1 more {die.name} ({reason})")
         if (face := typed[len(self.used)]) < 10:
-            return int("".join(map(str, self.draw(numbered(die.faces[-1] % 10), die.digits, reason))))
+            return int("".join(map(str, self.draw(numbered_die(die.faces[-1] % 10), die.digits, reason))))
         if face not in die.faces:
             raise _not_a_face(die, face)
         self.used.append(face)
         return face
 
     def check_all_used(self) -> None:
+        """Raise an error if more faces were typed than the roll needed."""
         if extra := len(self.unused):
             raise RollerError(
                 f"Too many faces: this roll uses {counted(len(self.used), 'die', 'dice')}. "
@@ -97,7 +102,7 @@ class Faces:
             )
 
 
-def _read(typed: object) -> list[int]:
+def _parse_faces(typed: object) -> list[int]:
     if isinstance(typed, str):
         if re.search("[1-9]", typed):  # among numbers a plus joins faces; among signs it is a Fudge face
             typed = typed.replace("+", ",")
@@ -115,13 +120,15 @@ def _read(typed: object) -> list[int]:
 
 
 def _not_a_face(die: Die, face: int) -> RollerError:
-    return RollerError(f"A {die.name} cannot show {quoted(face)}. Enter {_span(die)}.", field="faces")
+    return RollerError(f"A {die.name} cannot show {quoted(face)}. Enter {_describe_faces(die)}.", field="faces")
 
 
-def _span(die: Die) -> str:
+def _describe_faces(die: Die) -> str:
     if die.digits > 1:
         return f"{die.digits} digits, each from 1 to {die.faces[-1] % 10}"
     if not isinstance(die.faces, range):
         return either(dict.fromkeys(die.faces))
     sides = len(die.faces)
-    return f"1 to {sides}" + (f" (a die that shows {str(sides)[1:]} means {sides})" if sides in (10, 100) else "")
+    if sides in (10, 100):
+        return f"1 to {sides} (a die that shows {str(sides)[1:]} means {sides})"
+    return f"1 to {sides}"

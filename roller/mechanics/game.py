@@ -42,10 +42,12 @@ class Game:
 
     @property
     def rulings(self) -> dict[str, Input]:
+        """The inputs of its mechanics that are this game's own rulings, by name."""
         inputs = (pair for each in self.mechanics.values() for pair in each.inputs.items())
         return {name: spec for name, spec in inputs if spec.ruling and spec.ruling_of in ("", self.slug)}
 
     def rulings_in_force(self, changed: Rulings) -> Values:
+        """The value of each ruling: the group's choice if it is in `changed`, or else the default."""
         return {name: spec.default for name, spec in self.rulings.items()} | dict(changed.get(self.slug, {}))
 
     def mechanic(

@@ -15,19 +15,24 @@ Values = Mapping[str, Any]
 Rulings = Mapping[str, Values]  # a group's changed rulings, by game
 
 _NUMBER = re.compile(rf"\+?([-{DASHES}]?)\s*([0-9]{{0,15}})(?:([.,]50*|\s*½)|\.0+)?")
-_FLAG_WORDS = dict.fromkeys(("yes", "y", "true", "on", "1"), True) | dict.fromkeys(
-    ("no", "n", "false", "off", "0"), False
-)
+_FLAG_WORDS = {
+    **dict.fromkeys(("yes", "y", "true", "on", "1"), True),
+    **dict.fromkeys(("no", "n", "false", "off", "0"), False),
+}
 
 
 def read_number(raw: object) -> Number | None:
-    """A whole number or a half, however it is typed. None for anything else."""
+    """Parse a whole number or a half, however it is typed. Returns None for anything else."""
     if isinstance(raw, int):
         return None if isinstance(raw, bool) else raw
     match = _NUMBER.fullmatch(str(float(raw) if isinstance(raw, Rational) else raw).strip())
-    if not match or not (match[2] or match[3]):
+    if not match:
         return None
-    return from_halves((-1 if match[1] else 1) * (2 * int(match[2] or 0) + bool(match[3])))
+    minus, whole, half = match.groups()
+    if not (whole or half):
+        return None
+    halves = 2 * int(whole or 0) + (1 if half else 0)
+    return from_halves(-halves if minus else halves)
 
 
 @dataclass
@@ -50,7 +55,7 @@ class Input(ABC):
     main: bool = False
 
     def read(self, name: str, raw: object) -> Any:
-        """Like `parse`, for places where a refusal does not stand next to its field and has to name it."""
+        """Parse a value, with the input's name in any error. For errors that are not shown beside their field."""
         try:
             return self.parse(raw)
         except RollerError as error:
@@ -66,9 +71,11 @@ class Input(ABC):
         """What may be typed, as a phrase."""
 
     def show(self, value: Any) -> str:
+        """A value as text for the reader."""
         return str(value)
 
     def default_for(self, rulings: Values) -> Any:
+        """The default value, given the rulings in force."""
         return self.default_under(rulings) if self.default_under else self.default
 
     def _refusal(self, raw: object) -> RollerError:
@@ -91,6 +98,7 @@ class Numeric(Input):
     optional: bool = False
 
     def presets_under(self, values: Values) -> Mapping[str, Number]:
+        """The named values to offer, given the other inputs and rulings."""
         return self.presets_by[1][values[self.presets_by[0]]] if self.presets_by else self.presets
 
     def parse(self, raw: object) -> Number | None:
@@ -109,6 +117,8 @@ class Numeric(Input):
 
 
 class Flag(Input):
+    """A yes or a no."""
+
     def parse(self, raw: object) -> bool:
         if not isinstance(raw, str | int) or (isinstance(raw, int) and raw not in (0, 1)):
             raise self._refusal(raw)
@@ -125,6 +135,8 @@ class Flag(Input):
 
 @dataclass
 class Choice(Input):
+    """One of a fixed set of options."""
+
     options: Mapping[Any, str]  # value to label; either may be typed
 
     def parse(self, raw: object) -> Any:
@@ -147,6 +159,8 @@ class Choice(Input):
 
 
 class Notation(Input):
+    """An amount in dice notation, such as 2 or d6."""
+
     def parse(self, raw: object) -> str:
         from roller.dice.notation.parser import parse  # a page with no notation need not wait for this import
 
@@ -162,6 +176,8 @@ class Notation(Input):
 
 @dataclass
 class Words(Input):
+    """A short piece of free text."""
+
     default: str = field(default="", kw_only=True)
     longest: int = 80
 

@@ -9,12 +9,17 @@ _SHORT_ENOUGH = 16  # characters
 
 
 def short_names(labels: Iterable[str]) -> dict[str, str]:
-    """A label's opening words, as in "**Weak hit.** You pay a price", unless another opens with the same."""
+    """Map each label to its opening words, such as "Weak hit" for "**Weak hit.** You pay a price".
+
+    A label stays whole if another one opens with the same words.
+    """
     names = {label: _opening(label) for label in labels}
     uses = Counter(names.values())
     return {label: name if uses[name] == 1 else label for label, name in names.items()}
 
 
 def _opening(label: str) -> str:
-    match = _OPENING.match(label) if len(label) > _SHORT_ENOUGH else None
-    return match[1] or match[2] if match else label
+    match = _OPENING.match(label)
+    if not match or len(label) <= _SHORT_ENOUGH:
+        return label
+    return match[1] or match[2]

@@ -46,6 +46,7 @@ class Mechanic:
 
     @property
     def game(self) -> str:
+        """The slug of the game that it belongs to."""
         return self.id.partition(".")[0]
 
     def read(self, given: Values, rulings: Rulings | None = None) -> dict[str, Any]:
@@ -68,6 +69,7 @@ class Mechanic:
         return {name: values[name] for name in self.inputs}
 
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
+        """The exact odds for checked input values. `past` is the history of a roll that is under way."""
         with Budget():
             weights, ways, course = explore(self.rule, *map(values.__getitem__, self.inputs), past=past)
         table: dict[str | None, dict[Number | None, int]] = {name: {} for name in self.outcomes or [None]}
@@ -81,12 +83,13 @@ class Mechanic:
         return Odds(possible, ways, (), {label: weight for label, weight in also.items() if weight}, course)
 
     def play(self, values: Values, table: Tabletop) -> Result:
-        """Run the rule at a table, which may go on to other rules."""
+        """Run the rule on a `Tabletop` and return its result. The caller may go on to run more rules there."""
         table.history = []
         table.prospects = lambda past: self.prospects(values, past)
         return self.rule(table, *map(values.__getitem__, self.inputs))
 
     def roll(self, values: Values, table: Tabletop | None = None) -> Roll:
+        """Make one complete, explained roll. Without a `table`, the faces are random."""
         table = table or Tabletop(Faces())
         result = self.play(values, table)
         table.faces.check_all_used()
@@ -105,8 +108,9 @@ class Mechanic:
             possible = (name for name in self.outcomes if name in odds.table)
             chances += [f"{names[self.outcomes[name]]} {chance(odds, [name])}" for name in possible]
         chances += [f"{names[label]} {percent(weight, odds)}" for label, weight in odds.also_weights.items()]
-        average = [f"average {self.value.lower()} {odds.average:.1f}"] if odds.weights else []
-        return ", ".join(chances + average)
+        if odds.weights:
+            chances.append(f"average {self.value.lower()} {odds.average:.1f}")
+        return ", ".join(chances)
 
     def verdict(self, outcome: str | None, value: Number | None) -> tuple[str, str]:
         """A result in words: its headline, such as "Success", and its detail, such as "Total: 9"."""
@@ -143,8 +147,9 @@ class NotationMechanic(Mechanic):
         )
 
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
-        """Plain dice are the whole rule, so there is nothing to replay."""
-        if is_plain(node := self.expression.whole):
+        """The exact odds. Plain dice are computed directly, without replaying the rule."""
+        node = self.expression.whole
+        if is_plain(node):
             with Budget():
                 weights, ways = distribution(node)
             return Odds({None: weights}, ways, self.expression.notes)

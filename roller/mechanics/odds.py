@@ -12,7 +12,7 @@ from roller.mechanics.numbers import Number
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from roller.dice.contests.solver import Course
+    from roller.dice.contests.solver import ContestStats
 
 
 class Odds:
@@ -27,7 +27,7 @@ class Odds:
         ways: int,
         notes: Iterable[str] = (),
         also_weights: dict[str, int] | None = None,
-        course: "Course | None" = None,
+        course: "ContestStats | None" = None,
     ) -> None:
         self.table = table  # outcome to value to weight; a mechanic that lacks one of the two has None there
         self.ways = ways
@@ -37,7 +37,7 @@ class Odds:
 
     @cached_property
     def length(self) -> "Odds | None":
-        """Those of a contest's number of rounds, closely enough for a chart. None if that is too long to follow."""
+        """The odds of a contest's number of rounds, closely enough for a chart. None if it is too long to follow."""
         found = self.course.length() if self.course else None
         return Odds({None: found.weights}, found.ways) if found else None
 
@@ -48,10 +48,12 @@ class Odds:
 
     @cached_property
     def outcomes(self) -> "dict[str, Fraction]":
+        """The chance of each outcome that can happen."""
         return {name: _fraction(self.weight_of([name]), self.ways) for name in self.table if name is not None}
 
     @cached_property
     def values(self) -> "dict[Number, Fraction]":
+        """The chance of each value, from the lowest up."""
         return {value: _fraction(weight, self.ways) for value, weight in sorted(self.weights.items())}
 
     @cached_property
@@ -75,10 +77,12 @@ class Odds:
 
     @cached_property
     def resolved(self) -> int:
+        """The total weight of all results. It is less than `ways` if anything is unresolved."""
         return self.weight_of(self.table)
 
     @cached_property
     def mean_ratio(self) -> tuple[int, int]:
+        """The mean as a numerator and a denominator, not reduced."""
         doubled = [int(2 * value) for value in self.weights]  # values may end in a half
         return sum(map(mul, doubled, self.weights.values())), 2 * self.resolved
 
@@ -94,6 +98,7 @@ class Odds:
         return sqrt(sum((value - average) ** 2 * (weight / self.resolved) for value, weight in self.weights.items()))
 
     def weight_of(self, outcomes: Collection[str | None]) -> int:
+        """The total weight of these outcomes, out of `ways`."""
         return sum(sum(self.table[name].values()) for name in outcomes if name in self.table)
 
     def __repr__(self) -> str:

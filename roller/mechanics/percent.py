@@ -1,4 +1,4 @@
-"""Chances as people read them."""
+"""Formats chances as percentages."""
 
 from collections.abc import Collection
 
@@ -6,7 +6,7 @@ from roller.mechanics.odds import Odds
 
 
 def percent(weight: int, odds: Odds) -> str:
-    """To one decimal. 0% and 100% are kept for what is impossible and what is certain."""
+    """Format a weight as a percentage, to one decimal. Only the impossible is 0%, and only the certain is 100%."""
     if weight == odds.ways:
         return "100%"
     if weight == 0 and odds.resolved == odds.ways:
@@ -18,4 +18,5 @@ def percent(weight: int, odds: Odds) -> str:
 
 
 def chance(odds: Odds, outcomes: Collection[str]) -> str:
+    """Format the chance of any of these outcomes as a percentage."""
     return percent(odds.weight_of(outcomes), odds)

@@ -6,43 +6,38 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from roller.dice.budget import product_cost, remembered, spend
 from roller.dice.definitions import Program
-from roller.dice.odds.distributions import operate
+from roller.dice.odds.distributions import apply_operator
 from roller.dice.odds.weights import Distribution, power, reduced, tally
 from roller.dice.program import results_odds
 from roller.dice.readings import RollEvent
-from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
+from roller.mechanics.dice_source import Dice, Hand, Names, PartialRoll, T
 from roller.mechanics.numbers import Number, from_halves
 
 if TYPE_CHECKING:
-    from roller.dice.contests.solver import Course
+    from roller.dice.contests.solver import ContestStats
 
 
 class Branches(NamedTuple):
-    """All that can come of a call, by weight. It has a `course` if it opens with a contest."""
+    """Every possible result of a call, with its weight. `course` is set if the call starts with a contest."""
 
     weights: dict[Any, int]
     ways: int
-    course: "Course | None" = None
+    course: "ContestStats | None" = None
 
 
 def explore(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[object] = ()) -> Branches:
-    """Everything that the rule can return. `past` fixes the answers to its first calls, for a roll under way."""
+    """Run a rule down every path of its dice, and return the weight of each result. Call it inside a `Budget`.
+
+    `past` fixes the answers to its first calls, for a roll that is under way.
+    """
     replay = Replay(past)
-    answers, forks = replay.answers, replay.forks
-    by_ways: dict[int, dict[Hashable, int]] = {}
+    by_ways: dict[int, dict[Hashable, int]] = {}  # paths that roll different dice have different denominators
     while True:
-        replay.depth = 0
         result = rule(replay, *arguments)
         weights = by_ways.setdefault(replay.ways, {})
         weights[result] = weights.get(result, 0) + replay.weight
-        while forks and (branch := next(forks[-1][0], None)) is None:
-            forks.pop()
-            answers.pop()
-        if not forks:
+        if not replay.next_path():
             break
-        _, weight_before, replay.ways = forks[-1]
-        answers[-1], weight = cast("tuple[object, int]", branch)
-        replay.weight = weight_before * weight
     if len(by_ways) == 1:
         return Branches(weights, replay.ways, replay.course)
     common = lcm(*by_ways)
@@ -53,25 +48,60 @@ def explore(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[
 
 
 class Replay(Dice):
-    """Repeats the answers of the path being followed. A call beyond its end opens a fork and takes the first branch."""
+    """A dice source that takes a rule down every path of its dice, one run for each path.
+
+    Take a rule that rolls a d2, and on a 2 adds a d3:
+
+        def rule(dice):
+            first = dice.roll(2, "First")
+            return first + dice.roll(3, "Second") if first == 2 else first
+
+    `explore` runs it four times. A call repeats its answer from `answers` if it has one there. Otherwise it opens a
+    fork, and takes the first branch. After each run, `next_path` moves the last fork on to its next branch:
+
+        answers   weight / ways   result
+        [1]       1 / 2           1
+        [2, 1]    1 / 6           3
+        [2, 2]    1 / 6           4
+        [2, 3]    1 / 6           5
+
+    Over a common denominator of 6, the results have the weights {1: 3, 3: 1, 4: 1, 5: 1}.
+    """
 
     def __init__(self, past: Sequence[object]) -> None:
         self.answers: list[Any] = list(past)
-        self.events: tuple[RollEvent, ...] = (
-            self.answers.pop().events if past and isinstance(past[-1], UnderWay) else ()
-        )
+        self.events: tuple[RollEvent, ...] = ()
+        if past and isinstance(past[-1], PartialRoll):
+            self.events = self.answers.pop().events
         self.resumes_at = len(self.answers)
         self.forks: list[tuple[Iterator[tuple[object, int]], int, int]] = []  # branches left, weight before, ways
         self.depth = 0
         self.weight = self.ways = 1
-        self.course: Course | None = None
+        self.course: ContestStats | None = None
+
+    def next_path(self) -> bool:
+        """Backtrack to the next path that has not been run. Returns False when there is none."""
+        self.depth = 0
+        while self.forks:
+            branches, weight_before, ways = self.forks[-1]
+            branch = next(branches, None)
+            if branch is not None:
+                self.answers[-1], weight = branch
+                self.weight = weight_before * weight
+                self.ways = ways
+                return True
+            self.forks.pop()
+            self.answers.pop()
+        return False
 
     def _answer(self, branches_of: Callable[..., Branches], *arguments: Hashable) -> Any:
+        """The answer to the rule's next call on this path. `branches_of(*arguments)` gives all that are possible."""
         depth = self.depth
         self.depth = depth + 1
         if depth == len(self.answers):
             weights, ways, course = remembered(branches_of, *arguments)
-            self.course = self.course if depth else course
+            if depth == 0:
+                self.course = course
             bits = ways.bit_length()
             spend(len(weights) * (8 + bits / 1000 + product_cost(bits, self.ways.bit_length())))
             branches = iter(weights.items())
@@ -108,6 +138,7 @@ class Replay(Dice):
 
 
 def _in_halves(size: int, sides: int, score: Callable[[int], Number] | None) -> Distribution:
+    """The distribution of a hand's total, doubled so that halves are whole numbers."""
     die = reduced(tally((int(2 * (score(face) if score else face)), 1) for face in range(1, sides + 1)))
     return Distribution(power(die, size), sum(die.values()) ** size)
 
@@ -122,7 +153,7 @@ def _totals(hand: Hand) -> Branches:
 
 def _margins(*hands: Hand) -> Branches:
     first, second = (remembered(_in_halves, hand.size, hand.sides, hand.score) for hand in hands)
-    return _halved(operate(first, "-", second))
+    return _halved(apply_operator(first, "-", second))
 
 
 def _results(program: Program, names: Names, events: tuple[RollEvent, ...]) -> Branches:
@@ -141,9 +172,11 @@ def _certain(answer: object) -> Branches:
 
 
 def _endings(play_round: Callable[[Dice, T], T], start: T, is_over: Callable[[T], bool]) -> Branches:
-    from roller.dice.contests.solver import Course  # a page with no contest need not wait for these imports
+    from roller.dice.contests.solver import ContestStats  # a page with no contest need not wait for these imports
     from roller.dice.contests.state_graph import StateGraph
 
     graph = StateGraph(({start: 1}, 1), [lambda states: (explore(play_round, each)[:2] for each in states)], is_over)
     weights, ways = graph.endings()
-    return Branches(tally((state, weight) for (state, _), weight in weights.items()), ways, Course(graph.length, {}))
+    return Branches(
+        tally((state, weight) for (state, _), weight in weights.items()), ways, ContestStats(graph.length, {})
+    )

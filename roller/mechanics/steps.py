@@ -1,4 +1,4 @@
-"""`Step`, one line of a roll's explanation, and the lines that a worked expression gives."""
+"""`Step`, one line of a roll's explanation, and the functions that write the lines for an expression."""
 
 from collections.abc import Sequence
 from itertools import chain, repeat
@@ -27,35 +27,46 @@ class Step(str):
     covers: int = 0
 
     def __new__(cls, label: str, dice: Sequence[Thrown] = (), total: Number | None = None, ending: str = "") -> Self:
-        ending = ending or ("" if total is None else f"= {show(total)}")
+        if not ending and total is not None:
+            ending = f"= {show(total)}"
         text = f"{label}: [{', '.join(map(describe_die, dice))}]" if dice else label
         step = super().__new__(cls, f"{text} {ending}" if ending else text)
-        step.label, step.dice, step.total, step.ending = label, dice, total, ending
+        step.label = label
+        step.dice = dice
+        step.total = total
+        step.ending = ending
         return step
 
 
 def describe_die(die: Thrown) -> str:
-    worth = [] if die.worth is None else [f"counts {'as ' * die.limited}{show(die.worth)}"]
-    return " ".join([show(die.face), *die.marks, *worth])
+    """One die in words, such as "6 exploded" or "1 counts as 2"."""
+    words = [show(die.face), *die.marks]
+    if die.worth is not None:
+        words += ["counts as" if die.limited else "counts", show(die.worth)]
+    return " ".join(words)
 
 
-def pool_lines(step: Definition, falls: Sequence[RolledPool]) -> list[Step]:
+def pool_lines(step: Definition, rolled_pools: Sequence[RolledPool]) -> list[Step]:
     """A line for each pool, under its notation."""
     lines = []
-    for label, fall in zip(chain(step.pool_labels, repeat(step.label)), falls, strict=False):
-        name, adds_up = fall.kept.pool.text, _sum(fall.thrown) == fall.value
-        total = None if fall.dropped or (adds_up and len(fall.thrown) == 1) else fall.value
-        ending = "" if adds_up or fall.dropped else f"→ {show(fall.value)}"
-        lines.append(Step(f"{label}, {name}" if label else name, fall.thrown, total, ending))
+    for label, rolled in zip(chain(step.pool_labels, repeat(step.label)), rolled_pools, strict=False):
+        name = rolled.kept.pool.text
+        adds_up = _sum(rolled.thrown) == rolled.value
+        total = None if rolled.dropped or (adds_up and len(rolled.thrown) == 1) else rolled.value
+        ending = "" if adds_up or rolled.dropped else f"→ {show(rolled.value)}"
+        lines.append(Step(f"{label}, {name}" if label else name, rolled.thrown, total, ending))
     return lines
 
 
-def named_line(step: Definition, falls: Sequence[RolledPool], worked: Arithmetic) -> Step:
-    """A step's one line. Its arithmetic is shown only where it is a plain sum."""
-    (value, arithmetic), label = worked, step.label
-    dice = [die for fall in falls for die in fall.thrown]
-    truth = is_condition(step.expression.total)
-    result = ("yes" if value else "no") if truth else show(value)
+def labelled_line(step: Definition, rolled_pools: Sequence[RolledPool], evaluated: Arithmetic) -> Step:
+    """The single line for a step, under its label. Its arithmetic is shown only if it is a plain sum."""
+    value, arithmetic = evaluated
+    label = step.label
+    dice = [die for rolled in rolled_pools for die in rolled.thrown]
+    is_yes_or_no = is_condition(step.expression.total)
+    result = show(value)
+    if is_yes_or_no:
+        result = "yes" if value else "no"
     terms = _sum_terms(arithmetic)
     if not dice:
         if isinstance(value, PoolTotal) and not value.kept.dice:
@@ -63,16 +74,19 @@ def named_line(step: Definition, falls: Sequence[RolledPool], worked: Arithmetic
         return Step(f"{label}: {' '.join(terms)}", total=value) if terms else Step(f"{label}: {result}")
     if isinstance(value, PoolTotal) and (not step.summed or (len(dice) == 1 and dice[0].worth is None)):
         return Step(label, dice)
-    if terms and terms[0] == show(_sum(dice)) and sum(any(die.kept for die in f.thrown) for f in falls) == 1:
+    if terms and terms[0] == show(_sum(dice)) and sum(any(die.kept for die in f.thrown) for f in rolled_pools) == 1:
         return Step(label, dice, value, f"{' '.join(terms[1:])} = {result}")
-    if _sum(dice) == value and not truth:
+    if _sum(dice) == value and not is_yes_or_no:
         return Step(label, dice, value)
     return Step(label, dice, value, f"→ {' '.join(terms)} = {result}" if terms else f"→ {result}")
 
 
 def comparison_line(total: int, comparison: str, target: int, passed: bool) -> Step:
-    holds = passed != (comparison == "!=")
-    return Step(f"{show(total)} is {'' if holds else 'not '}{_RELATIONS[comparison.lstrip('!')]} {show(target)}")
+    """The line for a comparison, such as "9 is at least 8"."""
+    if comparison == "!=":
+        return comparison_line(total, "=", target, not passed)
+    verb = "is" if passed else "is not"
+    return Step(f"{show(total)} {verb} {_RELATIONS[comparison]} {show(target)}")
 
 
 def _sum_terms(arithmetic: str) -> list[str]:
@@ -82,8 +96,10 @@ def _sum_terms(arithmetic: str) -> list[str]:
         return []
     terms = [first.strip("()")]
     for sign, number in zip(rest[::2], rest[1::2], strict=True):
-        terms += [] if number == "0" else [sign, number.strip("()")]
-    terms = terms[2:] if terms[:2] == ["0", "+"] else terms
+        if number != "0":
+            terms += [sign, number.strip("()")]
+    if terms[:2] == ["0", "+"]:
+        terms = terms[2:]
     return terms if 1 < len(terms) < 12 else []
 
 

@@ -16,6 +16,8 @@ _FEWEST = 3
 
 
 class Sweep(NamedTuple):
+    """The odds for each value of one input. `is_cut_short` says that the work budget left some rows out."""
+
     rows: dict[Any, Odds]
     closest: Any
     is_cut_short: bool
@@ -32,7 +34,10 @@ def sweepable(mechanic: Mechanic) -> dict[str, Input]:
 
 
 def sweep(mechanic: Mechanic, values: Values, name: str, outcomes: Collection[str] = (), wanted: float = 0) -> Sweep:
-    """The rows near the current value, and the one where the chance of `outcomes` is closest to what is `wanted`."""
+    """Compute the odds for values of one input near its current one.
+
+    It also finds the value at which the chance of `outcomes` is closest to `wanted`.
+    """
     candidates, shown = _candidates(mechanic.inputs[name], values, values[name])
     found: dict[Any, Odds] = {}
 

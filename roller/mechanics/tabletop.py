@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.definitions import MAX_ROUNDS, PASSED, Definition, Program
-from roller.dice.notation.syntax import COMPARISONS, Ask, Invocation, Node, is_random, numbered, word_key
-from roller.dice.pools import at_line
+from roller.dice.notation.syntax import COMPARISONS, Ask, Invocation, Node, is_random, numbered_die, word_key
 from roller.dice.rolling.evaluator import Evaluator
 from roller.dice.rolling.pool_roll import Thrown
-from roller.mechanics.dice_source import Dice, Hand, Names, T, UnderWay
+from roller.errors import errors_at_line
+from roller.mechanics.dice_source import Dice, Hand, Names, PartialRoll, T
 from roller.mechanics.faces import Faces, TooLongError
 from roller.mechanics.numbers import Number, from_halves, show
-from roller.mechanics.steps import Step, comparison_line, named_line, pool_lines
+from roller.mechanics.steps import Step, comparison_line, labelled_line, pool_lines
 
 
 class Roll(NamedTuple):
@@ -28,12 +28,14 @@ class Roll(NamedTuple):
 
 
 class Option(NamedTuple):
+    """One answer that a player can choose. `detail` is shown under its label, and usually gives its odds."""
+
     label: str
     detail: str = ""
 
 
 class UnansweredError(Exception):
-    """The player must choose before the roll can go on. Run it again with their answer added."""
+    """Raised when the player must choose before the roll can go on. Run it again with their answer added."""
 
     def __init__(self, question: str, options: Sequence[Option]) -> None:
         self.question = question
@@ -57,11 +59,12 @@ class Tabletop(Dice):
         self.steps: list[Step] = []
         self.notes: list[str] = []
         self.named: dict[str, int] = {}
-        self._in_part = False  # whether this is a round or a rule within a rule, after which more dice may fall
-        self._round = ""
+        self._is_nested = False  # whether this is a round or a rule within a rule, after which more dice may fall
+        self._round_suffix = ""
         self._rounds_played = 0
 
     def ask(self, question: str, options: Sequence[Option]) -> int:
+        """The index of the player's next answer. Raises `UnansweredError` if they have not given it yet."""
         if self.answers and (answer := self.answers.pop(0)) in range(len(options)):
             return answer
         raise UnansweredError(question, options)
@@ -87,8 +90,8 @@ class Tabletop(Dice):
             return self._record(ending)
 
         def ask(question: str, policy: bool) -> bool:
-            self._show_falls(step, evaluator)
-            pasts = [UnderWay((*evaluator.events, said)) for said in (True, False)]
+            self._show_rolled_pools(step, evaluator)
+            pasts = [PartialRoll((*evaluator.events, said)) for said in (True, False)]
             answer = policy if self.answers is None else self._choose(question, program, names, pasts)
             if not isinstance(step.expression.total, Ask) or step.spelled_out:
                 self.say(f"{question} {'Yes' if answer else 'No'}")
@@ -97,23 +100,23 @@ class Tabletop(Dice):
         evaluator = Evaluator(dict(names), self.faces.draw, ask)
         for step in program.steps:
             self.notes += step.expression.notes
-            evaluator.purposes = step.pool_labels if step.spelled_out else [step.label + self._round]
+            evaluator.purposes = step.pool_labels if step.spelled_out else [step.label + self._round_suffix]
             try:
-                with at_line(step.expression.line):
-                    self._work_step(step, evaluator)
+                with errors_at_line(step.expression.line):
+                    self._run_step(step, evaluator)
             finally:  # a roll that waits for a die still shows those that have fallen
-                self._show_falls(step, evaluator)
+                self._show_rolled_pools(step, evaluator)
         self.named = evaluator.names
         results = []
         for expression in program.results:
-            with at_line(expression.line):
+            with errors_at_line(expression.line):
                 results.append(int(evaluator.value(expression.whole)))
         return self._record(tuple(results))
 
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
         if self.answers is None:
             return self._record(policy)
-        if self._has_rolled_on:
+        if self._has_typed_past_question:
             return self._record(True)
         options = [Option(label, self.prospects([*self.history, said])) for label, said in ((yes, True), (no, False))]
         return self._record(self.ask(question, options) == 0)
@@ -141,19 +144,24 @@ class Tabletop(Dice):
         is_over: Callable[[T], bool],
         tell: Callable[[T, T], str] | None,
     ) -> T:
-        """Each round's lines follow one that sums it up."""
-        outside, number = self._round, 0
+        """Play rounds until `is_over`, and put a summary line before the lines of each round."""
+        outside = self._round_suffix
+        number = 0
         while not is_over(state):
-            number, self._rounds_played, heading = number + 1, self._rounds_played + 1, len(self.steps)
+            number += 1
+            self._rounds_played += 1
+            heading = len(self.steps)
             if self._rounds_played > MAX_ROUNDS:
                 raise TooLongError
-            self._round = f" in round {number}"
+            self._round_suffix = f" in round {number}"
             self.say(f"Round {number}")
-            before, state = state, play_round(self, state)
-            if summary := tell and tell(before, state):
+            before = state
+            state = play_round(self, state)
+            summary = tell(before, state) if tell else ""
+            if summary:
                 self.steps[heading] = Step(f"Round {number}: {summary}")
             self.steps[heading].covers = len(self.steps) - heading - 1
-        self._round = outside
+        self._round_suffix = outside
         return state
 
     def say(self, text: str) -> None:
@@ -164,34 +172,44 @@ class Tabletop(Dice):
         return answer
 
     @property
-    def _has_rolled_on(self) -> bool:
+    def _has_typed_past_question(self) -> bool:
         """Whether the player has typed dice past a question, and so has answered it."""
-        return bool(self.faces.unused) and not self.answers and not self._in_part
+        return bool(self.faces.unused) and not self.answers and not self._is_nested
 
     @contextmanager
     def _as_one_call(self, asking: bool = False) -> Iterator[None]:
-        """A replay sees a sub-rule or a contest as a single answer, and the history must match it."""
-        outside = self.answers, self.history, self.prospects, self._in_part
-        self.answers, self.history, self._in_part = self.answers if asking else None, [], True
+        """Keep the calls inside a sub-rule or a contest out of `history`, since `Replay` sees them as one.
+
+        The player is asked questions inside it only with `asking`.
+        """
+        outside = self.answers, self.history, self.prospects, self._is_nested
+        if not asking:
+            self.answers = None
+        self.history = []
+        self._is_nested = True
         self.prospects = lambda _: ""
         yield
-        self.answers, self.history, self.prospects, self._in_part = outside
+        self.answers, self.history, self.prospects, self._is_nested = outside
 
     def _throw(self, hand: Hand) -> Number:
-        die = numbered(hand.sides)
-        faces = self.faces.draw(die, hand.size, hand.label + self._round)
+        die = numbered_die(hand.sides)
+        faces = self.faces.draw(die, hand.size, hand.label + self._round_suffix)
         total = from_halves(int(2 * sum(map(hand.score, faces) if hand.score else faces)))
         if faces:
             thrown = [Thrown(die.name, face, hand.score(face) if hand.score else None) for face in faces]
             self.steps.append(Step(hand.label, thrown, total if len(faces) > 1 else None))
         return total
 
-    def _choose(self, question: str, program: Program, names: Names, pasts: Sequence[UnderWay]) -> bool:
-        if self._has_rolled_on:  # which may leave only one answer
-            from roller.dice.odds.single_pass import planned  # a plain roll need not wait for the planner's import
+    def _choose(self, question: str, program: Program, names: Names, pasts: Sequence[PartialRoll]) -> bool:
+        """The player's answer to a program's question. `pasts` are the histories after a yes and after a no."""
+        if self._has_typed_past_question:  # which may leave only one answer
+            from roller.dice.odds.single_pass import plan_program  # a plain roll need not wait for the planner's import
 
             with suppress(OverBudgetError), Budget():
-                yes, no = (planned(program, dict(names), past.events, any_answer=True)[0].throws for past in pasts)
+                yes, no = (
+                    plan_program(program, dict(names), past.events, any_answer=True)[0].has_dice_to_roll
+                    for past in pasts
+                )
                 if yes != no:
                     return yes
         if self.answers and self.answers[0] in (0, 1):
@@ -201,7 +219,7 @@ class Tabletop(Dice):
             question, [Option(word, self.prospects([*self.history, past])) for word, past in labelled]
         )
 
-    def _work_step(self, step: Definition, evaluator: Evaluator) -> None:
+    def _run_step(self, step: Definition, evaluator: Evaluator) -> None:
         expression = step.expression
         if isinstance(expression.total, Invocation):
             with self._as_one_call(asking=True):
@@ -212,27 +230,31 @@ class Tabletop(Dice):
         total = self._explain(step, expression.total, evaluator)
         if expression.comparison:
             target = self._explain(step._replace(label="Target", spelled_out=True), expression.target, evaluator)
-            evaluator.names[PASSED] = passed = COMPARISONS[expression.comparison](total, target)
+            passed = COMPARISONS[expression.comparison](total, target)
+            evaluator.names[PASSED] = passed
             self.steps.append(comparison_line(total, expression.comparison, target, passed))
         evaluator.names[step.name] = total
 
     def _explain(self, step: Definition, node: Node, evaluator: Evaluator) -> int:
-        total, arithmetic = worked = evaluator.work(node)
+        """Evaluate a node, add the lines that explain it, and return its value."""
+        total, arithmetic = evaluator.evaluate(node)
         if not step.spelled_out:
-            self.steps += [named_line(step, evaluator.falls, worked)] if step.shown else []
-            evaluator.falls = []
+            if step.shown:
+                self.steps.append(labelled_line(step, evaluator.rolled_pools, (total, arithmetic)))
+            evaluator.rolled_pools = []
             return total
-        read_from_dice = [fall.value for fall in evaluator.falls if not fall.dropped] == [total]
-        self._show_falls(step, evaluator)
+        read_from_dice = [rolled.value for rolled in evaluator.rolled_pools if not rolled.dropped] == [total]
+        self._show_rolled_pools(step, evaluator)
         if arithmetic != show(total) or not self.steps:
             self.steps.append(Step(f"{step.label}: {arithmetic}" if step.label else arithmetic, total=total))
         elif is_random(node) and not read_from_dice:
             self.say(f"{step.label or 'Result'}: {arithmetic}")
         return total
 
-    def _show_falls(self, step: Definition, evaluator: Evaluator) -> None:
+    def _show_rolled_pools(self, step: Definition, evaluator: Evaluator) -> None:
+        """Add lines for the pools that have been rolled and not shown yet."""
         if step.spelled_out:
-            self.steps += pool_lines(step, evaluator.falls)
-        elif dice := [die for fall in evaluator.falls for die in fall.thrown]:
+            self.steps += pool_lines(step, evaluator.rolled_pools)
+        elif dice := [die for rolled in evaluator.rolled_pools for die in rolled.thrown]:
             self.steps.append(Step(step.label, dice))
-        evaluator.falls = []
+        evaluator.rolled_pools = []

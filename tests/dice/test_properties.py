@@ -96,7 +96,7 @@ def test_pools_equal_icepool(count, sides, low, high, reroll, floor):
     die = icepool.d(sides).reroll([1], depth=1) if reroll else icepool.d(sides)
     die = die.map(lambda face: max(face, 2)) if floor else die
     expected = die.pool(count)[low : count - high].sum()
-    odds = roller.odds(f"{count}d{sides}{'ro1' * reroll}{'min2' * floor}dl{low}dh{high}")
+    odds = roller.odds(f"{count}d{sides}{'ro1' if reroll else ''}{'min2' if floor else ''}dl{low}dh{high}")
     assert odds.values == dict(zip(expected.outcomes(), expected.probabilities(), strict=True))
 
 

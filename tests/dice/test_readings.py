@@ -84,7 +84,8 @@ def falls(size, sides, reroll, explosion):
 def test_readings_of_one_pool_have_the_joint_odds_of_its_dice(size, sides, reroll, explosion, floor, keep, readings):
     size = min(size, 3 if explosion else 4)
     readings = [each for each in readings if not ("!!" in explosion and "score" in each)] or ["pool"]
-    pool = f"{size}d{sides}{reroll}{explosion}{f'min{floor}' * bool(floor)}{keep}"
+    limit = f"min{floor}" if floor else ""
+    pool = f"{size}d{sides}{reroll}{explosion}{limit}{keep}"
     packed = " + ".join(f"{1000**place} * {reading}" for place, reading in enumerate(readings))
     mechanic = HouseRule({"steps": {"pool": pool, "read": packed}})
 

@@ -1,6 +1,6 @@
-"""Cuts the plan of one round into phases, wherever a tally's old value has just been forgotten.
+"""Splits the plan of one round into phases, wherever a tally's old value is no longer needed.
 
-Many states then meet in the same few, as all that leave a foe on 3 do, and the rest of the round is shared by them.
+At such a point many states merge, such as all those that leave a foe on 3, and share the rest of the round's work.
 """
 
 import operator
@@ -9,28 +9,28 @@ from dataclasses import dataclass
 from typing import Any
 
 from roller.dice.budget import spend
-from roller.dice.contests.state_graph import Moves
+from roller.dice.contests.state_graph import Transitions
 from roller.dice.notation.syntax import COMPARISONS
 from roller.dice.odds.columns import Column, ComputedColumn, ReadColumn
-from roller.dice.odds.states import GivenRows, follow
+from roller.dice.odds.plan_runner import GivenRows, run_plan
 
-_TRUTHS = (*COMPARISONS.values(), operator.not_, bool)
+_BOOLEAN_FUNCTIONS = (*COMPARISONS.values(), operator.not_, bool)
 
 
 @dataclass
 class PlannedPhase:
-    """A state is a value for each of the columns that are `given`. One that follows it has the `results`."""
+    """One part of a round. It takes states with a value for each `given` column to states with the `results`."""
 
     given: Sequence[Column]
     plan: Sequence[Column]
     results: Sequence[Any]
 
-    def __call__(self, states: list[Any]) -> Iterable[Moves]:
-        """All the states go through as one table, so dice are worked out once for each thing that they depend on."""
+    def __call__(self, states: list[Any]) -> Iterable[Transitions]:
+        """The transitions from each state. All states go through as one table, so they share work on dice."""
         source = Column()
         columns: dict[Column, Sequence[Any]] = dict(zip(self.given, zip(*states, strict=True), strict=True))
         columns[source] = range(len(states))
-        weights, ways = follow(self.plan, [source, *self.results], GivenRows(columns, [1] * len(states)))
+        weights, ways = run_plan(self.plan, [source, *self.results], GivenRows(columns, [1] * len(states)))
         spend(30 + 0.2 * len(weights))
         moves: list[dict[Any, int]] = [{} for _ in states]
         for row, weight in weights.items():
@@ -38,20 +38,25 @@ class PlannedPhase:
         return [(each, ways) for each in moves]
 
 
-def phases_of(given: Sequence[Column], plan: Sequence[Column], results: Sequence[Any]) -> Iterator[PlannedPhase]:
-    pending, phase = dict.fromkeys(plan), []
-    known: dict[Column, set[Column] | None] = {tally: {tally} for tally in given}  # None once dice have gone into it
+def split_into_phases(
+    given: Sequence[Column], plan: Sequence[Column], results: Sequence[Any]
+) -> Iterator[PlannedPhase]:
+    """Split a round's plan into phases. `given` are the columns of the state that the round starts in."""
+    pending = dict.fromkeys(plan)
+    phase: list[Column] = []
+    # The tallies that each column is computed from, or None once dice have gone into it.
+    known: dict[Column, set[Column] | None] = {tally: {tally} for tally in given}
 
     def take(column: Column) -> None:
         sources = [known[need] for need in column.needs]
         known[column] = None
         if type(column) is ComputedColumn and None not in sources:
-            known[column] = set() if column.function in _TRUTHS else set().union(*filter(None, sources))
+            known[column] = set() if column.function in _BOOLEAN_FUNCTIONS else set().union(*filter(None, sources))
         del pending[column]
         phase.append(column)
 
     def still_needed() -> list[Column]:
-        """After working out all that needs no more dice."""
+        """Take every column that needs no more dice, and return the columns that later ones still need."""
         spend(10 + len(pending))
         for column in [*pending]:
             if type(column) is ComputedColumn and column.needs <= known.keys():
@@ -62,19 +67,22 @@ def phases_of(given: Sequence[Column], plan: Sequence[Column], results: Sequence
     def tallies_in(columns: Sequence[Column]) -> int:
         return len(set().union(*(known[column] or () for column in columns)))
 
-    remembered = tallies_in(still_needed())
+    live_tallies = tallies_in(still_needed())
     while pending:
-        take(first := next(iter(pending)))
+        first = next(iter(pending))
+        take(first)
         for column in [*pending]:
             if _throws([column]) & _throws([first]) and column.needs <= known.keys():
                 take(column)
         carried = still_needed()
-        if pending and tallies_in(carried) < remembered and _throws(pending).isdisjoint(_throws(known)):
+        if pending and tallies_in(carried) < live_tallies and _throws(pending).isdisjoint(_throws(known)):
             yield PlannedPhase(given, phase, carried)
-            given, phase, remembered = carried, [], tallies_in(carried)
+            given = carried
+            phase = []
+            live_tallies = tallies_in(carried)
     yield PlannedPhase(given, phase, results)
 
 
 def _throws(columns: Iterable[Column]) -> set[Column]:
-    """A pool that is half read cannot be carried over a cut."""
+    """The throws that these columns read. A phase cannot end while a throw is only partly read."""
     return {column.seen for column in columns if isinstance(column, ReadColumn)}

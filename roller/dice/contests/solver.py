@@ -1,69 +1,88 @@
-"""The exact odds of a program that is a contest, and the mistakes that only its states bring out."""
+"""The exact odds of a program that is a contest, and errors for contests that cannot end or are too large."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from roller.dice.budget import OverBudgetError
-from roller.dice.contests.phases import phases_of
+from roller.dice.contests.phases import split_into_phases
 from roller.dice.contests.state_graph import Endings, NeverEndsError, StateGraph
 from roller.dice.definitions import ROUNDS, Contest, Program
 from roller.dice.notation.syntax import COMPARISONS, Chain, Expression, Name, Operation, names_in
 from roller.dice.odds.columns import Column, ComputedColumn
-from roller.dice.odds.joint import Joint
+from roller.dice.odds.joint import JointDistribution
+from roller.dice.odds.plan_runner import GivenRows, run_plan
 from roller.dice.odds.planner import Planner, Value
-from roller.dice.odds.single_pass import planned, single_pass_odds
-from roller.dice.odds.states import GivenRows, follow
+from roller.dice.odds.single_pass import plan_program, single_pass_odds
 from roller.dice.odds.weights import Distribution, tally
 from roller.dice.pools import TOO_LARGE
 from roller.errors import RollerError
 
 
-class Course(NamedTuple):
-    """How a contest goes, beside how it ends: its length in rounds, and what is `left` of each tally, by its label."""
+class ContestStats(NamedTuple):
+    """Statistics of a contest: its `length` in rounds, and what is `left` of each tally at the end, by label."""
 
     length: Callable[[], Distribution | None]
     left: Mapping[str, Distribution]
 
 
 class TooManyStatesError(OverBudgetError):
-    """A contest past the budget. `tallies` take many values, the most first. Without any, its rounds are too many."""
+    """Raised for a contest that is past the work budget.
+
+    `tallies` names those that take many values, the worst first. If it is empty, the contest has too many rounds.
+    """
 
     def __init__(self, tallies: Sequence[str]) -> None:
         super().__init__()
         self.tallies = tallies
 
 
-def contest_odds(program: Program, names: Mapping[str, int], any_answer: bool = False) -> tuple[Joint, Course]:
-    """A state is the tallies, the coming round's number, and whether it is over. Call this inside a `Budget`."""
+def contest_odds(
+    program: Program, names: Mapping[str, int], any_answer: bool = False
+) -> tuple[JointDistribution, ContestStats]:
+    """The joint odds of a contest's results, and its statistics. Call this inside a `Budget`.
+
+    A state is a tuple of the tallies, the coming round's number, and whether the contest is over.
+    """
     contest = program.contest
     assert contest
     tallies = tuple(Expression("", Name(each.name)) for each in contest.start)
-    firsts, ways = single_pass_odds(Program(contest.start, tallies), names, any_answer=any_answer)
+    first_tallies, ways = single_pass_odds(Program(contest.start, tallies), names, any_answer=any_answer)
+    first_states = {(*each, 1, False): weight for each, weight in first_tallies.items()}
+
+    # Plan one round, from a column for each part of the state.
     columns = {name: Column() for name in (*(each.name for each in contest.start), ROUNDS)}
     whole_round = Program((*program.steps, *contest.next), (*tallies, contest.until))
-    planner, (*after, is_over) = planned(whole_round, {**names, **columns}, any_answer=any_answer)
-    plan = planner.plan([*after, is_over])
-    results = [*after, _next_round(planner, columns[ROUNDS], plan, [*after, is_over]), is_over]
-    phases = [*phases_of([*columns.values(), Column()], planner.plan(results), results)]
-    graph = StateGraph(({(*each, 1, False): weight for each, weight in firsts.items()}, ways), phases, itemgetter(-1))
-    numbers = [*(each for column in plan for each in column.arguments), *(n for first in firsts for n in first)]
+    planner, round_results = plan_program(whole_round, {**names, **columns}, any_answer=any_answer)
+    *next_tallies, is_over = round_results
+    plan = planner.plan(round_results)
+    next_state = [*next_tallies, _next_round(planner, columns[ROUNDS], plan, round_results), is_over]
+    phases = list(split_into_phases([*columns.values(), Column()], planner.plan(next_state), next_state))
+
+    # Find the final states. A tally that goes far beyond every number in the rule is taken to grow for ever.
+    graph = StateGraph((first_states, ways), phases, is_over=itemgetter(-1))
+    numbers = [argument for column in plan for argument in column.arguments]
+    numbers += [number for each in first_tallies for number in each]
     largest = max((abs(each) for each in numbers if isinstance(each, int)), default=0)
     timed = any(ROUNDS in names_in(each.whole) for each in program.results)
     weights, ways = _endings(graph, contest, timed, horizon=2 * largest + 30)
 
-    planner, results = planned(Program((), program.results), {**names, **columns})
-    *lasts, _, _ = zip(*(state for state, _ in weights), strict=True)
-    rows = GivenRows(dict(zip(columns.values(), [*lasts, [r for _, r in weights]], strict=True)), [*weights.values()])
+    # Read the results from the final states.
+    planner, results = plan_program(Program((), program.results), {**names, **columns})
+    final_tallies = list(zip(*(state for state, _ in weights), strict=True))[:-2]
+    lengths = [rounds for _, rounds in weights]
+    rows = GivenRows(dict(zip(columns.values(), [*final_tallies, lengths], strict=True)), list(weights.values()))
     left = {
-        each.label: Distribution(tally(zip(map(int, last), rows.weights, strict=True)), ways)
-        for each, last in zip(contest.start, lasts, strict=True)
+        each.label: Distribution(tally(zip(map(int, values), rows.weights, strict=True)), ways)
+        for each, values in zip(contest.start, final_tallies, strict=True)
     }
-    return Joint(follow(planner.plan(results), results, rows).weights, ways), Course(graph.length, left)
+    return JointDistribution(run_plan(planner.plan(results), results, rows).weights, ways), ContestStats(
+        graph.length, left
+    )
 
 
 def growth_error(contest: Contest, states: Iterable[Sequence[int]], horizon: int) -> RollerError | None:
-    """The mistake of a tally that has left every number of its rule far behind, if one has."""
+    """The error for a tally that is beyond `horizon` in one of these states, or None if there is none."""
     count = len(contest.start)
     state = max(states, key=lambda each: max(map(abs, each[:count]), default=0))
     runaways = [each for each, number in zip(contest.start, state, strict=False) if abs(number) > horizon]
@@ -77,7 +96,10 @@ def growth_error(contest: Contest, states: Iterable[Sequence[int]], horizon: int
 
 
 def _next_round(planner: Planner, rounds: Column, plan: Sequence[Column], results: Sequence[Any]) -> Value:
-    """Rounds that nothing tells apart share a number, so that `rounds = 1` makes two states and not endless ones."""
+    """Plan the next round's number.
+
+    Rounds that the rule cannot tell apart share a number, so `rounds = 1` makes two states and not endlessly many.
+    """
     readers = [column for column in plan if rounds in column.needs]
     following = Chain(Name(ROUNDS), (("+", 1),))
     last = 0
@@ -92,6 +114,8 @@ def _next_round(planner: Planner, rounds: Column, plan: Sequence[Column], result
 
 
 def _endings(graph: StateGraph, contest: Contest, timed: bool, horizon: int) -> Endings:
+    """The graph's final states, with its errors reworded in terms of the host's rule."""
+
     def stalled(rounds: int) -> None:
         if rounds == 4 * horizon and (error := growth_error(contest, graph.states, horizon)):
             raise error
@@ -109,6 +133,10 @@ def _endings(graph: StateGraph, contest: Contest, timed: bool, horizon: int) -> 
         values = {each.name: len({state[at] for state in graph.states}) for at, each in enumerate(contest.start)}
         most = max(values.values(), default=0)
         many = [name for name in sorted(values, key=lambda name: -values[name]) if values[name] > max(most / 10, 5)]
-        raise growth or TooManyStatesError([] if graph.is_complete and timed and most < 200 else many) from None
+        if graph.is_complete and timed and most < 200:  # the rounds are the problem, and not the tallies
+            many = []
+        raise growth or TooManyStatesError(many) from None
     except RollerError as error:
-        raise (growth_error(contest, graph.states, horizon) if str(error) == TOO_LARGE else None) or error from None
+        if str(error) == TOO_LARGE and (growth := growth_error(contest, graph.states, horizon)):
+            raise growth from None
+        raise

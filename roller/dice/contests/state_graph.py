@@ -1,4 +1,4 @@
-"""The one solver for anything that goes on until it ends: a graph of states, and the weight that flows through it.
+"""Solves anything that repeats until it ends, as an absorbing Markov chain with whole-number weights.
 
 A round may have several phases. The states between them are nodes too, and are shared by all that reach them, so a
 round of two throws costs the sum of their results and not the product. Call all of this inside a `Budget`.
@@ -10,25 +10,35 @@ from contextlib import suppress
 from math import gcd, lcm, log
 from typing import Any, NamedTuple
 
-from roller.dice.budget import LIMIT, Budget, OverBudgetError, at_most, foresee, left, product_cost, remembered, spend
+from roller.dice.budget import (
+    LIMIT,
+    Budget,
+    OverBudgetError,
+    at_most,
+    check_affordable,
+    product_cost,
+    remaining,
+    remembered,
+    spend,
+)
 from roller.dice.contests.elimination import Elimination
 from roller.dice.odds.exploding import NEGLIGIBLE
 from roller.dice.odds.weights import Distribution, tally
 from roller.errors import RollerError
 
-Moves = tuple[dict[Any, int], int]
+Transitions = tuple[dict[Any, int], int]
 """The weight of each state that may come next, and the ways that they are out of."""
 
-Phase = Callable[[list[Any]], Iterable[Moves]]
+Phase = Callable[[list[Any]], Iterable[Transitions]]
 
-_MOST_LEFT = 10**9  # less than one part in this many stays unresolved
-_UNSEEN_IN_A_CHART = 10**5
+_MAX_UNRESOLVED = 10**9  # less than one part in this many stays unresolved
+_NEGLIGIBLE_IN_A_CHART = 10**5
 _FEW_EDGES = 500
-_A_STRETCH = 500  # rounds
+_CHECKPOINT_INTERVAL = 500  # rounds
 
 
 class NeverEndsError(RollerError):
-    """A `state` with no way out. Whoever knows what it means can say more."""
+    """Raised for a `state` from which no ending can be reached. A caller may give a better message."""
 
     def __init__(self, state: Any) -> None:
         super().__init__(f"This can never end once it has reached {state}. Give every state a way out.")
@@ -42,17 +52,19 @@ class Endings(NamedTuple):
     ways: int
 
 
-class _Row(NamedTuple):
+class _Edges(NamedTuple):
+    """A node's outgoing edges."""
+
     targets: list[int]
     weights: list[int]
     ways: int
 
 
-_UNKNOWN = _Row([], [], 0)
+_UNEXPANDED = _Edges([], [], 0)
 
 
 class _Nodes(dict[Any, int]):
-    """The states before one phase, each with its node."""
+    """Maps the states before one phase to their nodes, and adds a node for a new state."""
 
     def __init__(self, add: Callable[[Any], int]) -> None:
         self.add = add
@@ -63,16 +75,33 @@ class _Nodes(dict[Any, int]):
 
 
 class StateGraph:
-    """A contest's states, met as they are needed. Each of `phases` gives the moves of many states at once."""
+    """The states that a contest can reach, and the chance of ending in each.
 
-    def __init__(self, start: Moves, phases: Sequence[Phase], is_over: Callable[[Any], object]) -> None:
-        self._phases, self._is_over = phases, is_over
+    Take a race to 2 points, where each round scores a point on one side of a coin. The state is the score:
+
+        def play_round(scores):
+            return [({score: 1, score + 1: 1}, 2) for score in scores]
+
+        graph = StateGraph(({0: 1}, 1), [play_round], is_over=lambda score: score == 2)
+
+    The graph calls `play_round` as it meets new states, and finds 0 → 1 → 2, with a loop on each of 0 and 1. `endings`
+    moves the starting weight along the edges and solves each loop as an equation, so state 2 gets exactly all of it.
+    `length` goes round by round instead: the race takes 2 rounds with a chance of 1/4, 3 with 1/4, 4 with 3/16, and so
+    on.
+
+    Each of `phases` is one part of a round, and gives the transitions of many states at once.
+    """
+
+    def __init__(self, start: Transitions, phases: Sequence[Phase], is_over: Callable[[Any], object]) -> None:
+        self._phases = phases
+        self._is_over = is_over
         self._states: list[Any] = []
-        self._rows: list[_Row] = []
+        self._rows: list[_Edges] = []
         self._phase_of: list[int] = []
         self._ends: set[int] = set()
-        self._nodes = [_Nodes(self._adder(phase)) for phase in range(len(phases))]
-        self._start = {self._nodes[0][state]: weight for state, weight in start[0].items()}, start[1]
+        self._nodes = [_Nodes(self._node_adder(phase)) for phase in range(len(phases))]
+        start_weights, self._start_ways = start
+        self._start_weights = {self._nodes[0][state]: weight for state, weight in start_weights.items()}
         self._edges = 0
         self._timed: Endings | None = None
         self.rounds_explored = 0
@@ -80,43 +109,46 @@ class StateGraph:
 
     @property
     def states(self) -> Iterable[Any]:
-        """Those between rounds that have been met so far."""
+        """The states between rounds that have been found so far."""
         return self._nodes[0]
 
     @property
     def has_ended(self) -> bool:
+        """Whether any final state has been found."""
         return bool(self._ends)
 
     def endings(self, timed: bool = False, depth: int = LIMIT, stalled: Callable[[int], None] | None = None) -> Endings:
-        """Exact if that is possible and affordable. Otherwise it is followed until a negligible chance is left.
+        """The weight of each final state and, if `timed`, of each number of rounds with it.
 
-        A graph that goes deeper than `depth` rounds is taken to be endless. `stalled` is told how many rounds have
-        then been followed since anything ended, and may raise a mistake.
+        The result is exact if that is possible and affordable. Otherwise the contest is followed until a negligible
+        chance is left. A graph that is deeper than `depth` rounds is taken to be endless. `stalled` is then called with
+        the number of rounds since anything last ended, and may raise an error.
         """
-        with suppress(OverBudgetError), at_most(0.65 * left()):
+        with suppress(OverBudgetError), at_most(0.65 * remaining()):
             self.is_complete = self._explore(depth)
-        groups, complete = self._groups(), self.is_complete
-        loops = any(len(group) > 1 or group[0] in self._rows[group[0]].targets for group in groups)
+        components = self._components()
+        complete = self.is_complete
+        loops = any(len(component) > 1 or component[0] in self._rows[component[0]].targets for component in components)
         if complete and not (timed and loops):
-            with suppress(OverBudgetError), at_most(0.8 * left()):
-                return self._by_round(0) if timed else self._solved(groups)
+            with suppress(OverBudgetError), at_most(0.8 * remaining()):
+                return self._by_round(0) if timed else self._solve_exactly(components)
         found = self._by_round(NEGLIGIBLE, None if complete else stalled)
-        if (found.ways - sum(found.weights.values())) * _MOST_LEFT >= found.ways:
+        if (found.ways - sum(found.weights.values())) * _MAX_UNRESOLVED >= found.ways:
             raise OverBudgetError
         return found
 
     def length(self) -> Distribution | None:
         """How many rounds it lasts, closely enough for a chart. None if it lasts too long to follow."""
         with suppress(OverBudgetError), Budget(), at_most(0.4 * LIMIT):
-            weights, ways = self._timed or self._by_round(_UNSEEN_IN_A_CHART)
+            weights, ways = self._timed or self._by_round(_NEGLIGIBLE_IN_A_CHART)
             return Distribution(tally((rounds, weight) for (_, rounds), weight in weights.items()), ways)
         return None
 
-    def _adder(self, phase: int) -> Callable[[Any], int]:
+    def _node_adder(self, phase: int) -> Callable[[Any], int]:
         def add(state: Any) -> int:
             node = len(self._states)
             self._states.append(state)
-            self._rows.append(_UNKNOWN)
+            self._rows.append(_UNEXPANDED)
             self._phase_of.append(phase)
             if not phase and self._is_over(state):
                 self._ends.add(node)
@@ -125,7 +157,7 @@ class StateGraph:
         return add
 
     def _expand(self, nodes: Sequence[int]) -> None:
-        """They all come before the same phase."""
+        """Find the edges of these nodes, which must all come before the same phase."""
         if not nodes:
             return
         phase = self._phase_of[nodes[0]]
@@ -134,12 +166,12 @@ class StateGraph:
             spend(5 + len(moves) * (0.4 + ways.bit_length() / 500))
             common = gcd(ways, *moves.values())
             weights = [weight // common for weight in moves.values()]
-            self._rows[node] = _Row([*map(node_of, moves)], weights, ways // common)
+            self._rows[node] = _Edges([*map(node_of, moves)], weights, ways // common)
             self._edges += len(moves)
 
     def _explore(self, depth: int) -> bool:
-        """Whether every state was met within so many rounds."""
-        frontier = [node for node in self._start[0] if node not in self._ends]
+        """Expand the graph breadth first, for at most `depth` rounds. Returns whether every state was found."""
+        frontier = [node for node in self._start_weights if node not in self._ends]
         while frontier and self.rounds_explored < depth:
             for _ in self._phases:
                 known = len(self._states)
@@ -148,66 +180,74 @@ class StateGraph:
             self.rounds_explored += 1
         return not frontier
 
-    def _groups(self) -> list[list[int]]:
-        """The sets of nodes that lead to each other, each before those that it leads on to."""
-        rows, groups = self._rows, list(_connected(self._start[0], [row.targets for row in self._rows]))
-        for group in groups:
-            inside = set(group)
-            if all(rows[node].ways and inside.issuperset(rows[node].targets) for node in group):
-                raise NeverEndsError(self._states[min(node for node in group if not self._phase_of[node])])
-        return groups[::-1]
+    def _components(self) -> list[list[int]]:
+        """The strongly connected components, in topological order. Raises if one of them has no way out."""
+        rows = self._rows
+        components = list(_strongly_connected_components(self._start_weights, [row.targets for row in rows]))
+        for component in components:
+            inside = set(component)
+            if all(rows[node].ways and inside.issuperset(rows[node].targets) for node in component):
+                raise NeverEndsError(self._states[min(node for node in component if not self._phase_of[node])])
+        return components[::-1]
 
-    def _solved(self, groups: Sequence[list[int]]) -> Endings:
-        """Weight flows through each group once. All that is under way is scaled up when a division needs it."""
-        flowing, ways = defaultdict(int, self._start[0]), self._start[1]
+    def _solve_exactly(self, components: Sequence[list[int]]) -> Endings:
+        """The exact endings. Weight passes through each component once, and is scaled up to keep it whole."""
+        in_progress = defaultdict(int, self._start_weights)
+        ways = self._start_ways
         edges_left = self._edges
-        for group in groups:
-            if group[0] in self._ends:
+        for component in components:
+            if component[0] in self._ends:
                 continue
-            group.sort(key=lambda node: (-self._phase_of[node], node))  # this order keeps the equations sparse
-            rows = [self._rows[node] for node in group]
-            shares, divisor = _shares(group, rows, [flowing.pop(node, 0) for node in group])
-            bits, edges = ways.bit_length(), sum(len(row.targets) for row in rows)
-            an_edge = 0.15 + bits / 8000 + 0.7 * product_cost(bits, rows[0].ways.bit_length())
-            a_scaling = 0.1 + 0.7 * product_cost(bits, divisor.bit_length())
-            foresee(edges_left * an_edge)
-            spend(6 + edges * an_edge + 2 * len(group) * a_scaling)
+            component.sort(key=lambda node: (-self._phase_of[node], node))  # this order keeps the equations sparse
+            rows = [self._rows[node] for node in component]
+            shares, divisor = _shares(component, rows, [in_progress.pop(node, 0) for node in component])
+            bits = ways.bit_length()
+            edges = sum(len(row.targets) for row in rows)
+            edge_cost = 0.15 + bits / 8000 + 0.7 * product_cost(bits, rows[0].ways.bit_length())
+            scaling_cost = 0.1 + 0.7 * product_cost(bits, divisor.bit_length())
+            check_affordable(edges_left * edge_cost)
+            spend(6 + edges * edge_cost + 2 * len(component) * scaling_cost)
             edges_left -= edges
             divided = [divmod(share, divisor) for share in shares]
             common = gcd(divisor, *(rest for _, rest in divided))
-            if (scale := divisor // common) > 1:
-                spend(len(flowing) * a_scaling)
+            scale = divisor // common
+            if scale > 1:
+                spend(len(in_progress) * scaling_cost)
                 ways *= scale
-                for node in flowing:
-                    flowing[node] *= scale
+                for node in in_progress:
+                    in_progress[node] *= scale
             for (whole, rest), (targets, weights, _) in zip(divided, rows, strict=True):
                 share = whole * scale + rest // common if scale > 1 else whole
                 for target, weight in zip(targets, weights, strict=True):
-                    flowing[target] += share * weight
-            for node in group:
-                flowing.pop(node, None)
-        return Endings({(self._states[node], 0): weight for node, weight in flowing.items()}, ways)
+                    in_progress[target] += share * weight
+            for node in component:
+                in_progress.pop(node, None)
+        return Endings({(self._states[node], 0): weight for node, weight in in_progress.items()}, ways)
 
     def _by_round(self, negligible: int, stalled: Callable[[int], None] | None = None) -> Endings:
-        """With 0 for `negligible` it is exact, and has to end.
+        """Find the endings by advancing one round at a time.
 
-        Otherwise the rarest states are let go, and weights are rounded down once they have grown long. What either
-        loses is left unresolved.
+        If `negligible` is 0 the result is exact, and the graph must have no loops. Otherwise the rarest states are
+        dropped, and long weights are rounded down. What that loses is left unresolved.
         """
-        flowing, ways = dict(self._start[0]), self._start[1]
+        in_progress = dict(self._start_weights)
+        ways = self._start_ways
         ended: list[tuple[dict[int, int], int]] = []
-        last_ending, checked = 0, (1.0, left())
+        last_ending = 0
+        checked = (1.0, remaining())
         while True:
-            ended.append(({node: flowing.pop(node) for node in self._ends.intersection(flowing)}, ways))
-            if not flowing or (negligible and sum(flowing.values()) * negligible < ways):
+            ended_now = {node: in_progress.pop(node) for node in self._ends.intersection(in_progress)}
+            ended.append((ended_now, ways))
+            if not in_progress or (negligible and sum(in_progress.values()) * negligible < ways):
                 break
-            last_ending = len(ended) if ended[-1][0] else last_ending
-            if len(ended) % _A_STRETCH == 0:
-                checked = _foresee_the_tail(checked, sum(flowing.values()) / ways, negligible)
+            if ended_now:
+                last_ending = len(ended)
+            if len(ended) % _CHECKPOINT_INTERVAL == 0:
+                checked = _check_convergence(checked, sum(in_progress.values()) / ways, negligible)
             if stalled:
                 stalled(len(ended) - last_ending)
             for _ in self._phases:
-                flowing, ways = self._advanced(flowing, ways, negligible)
+                in_progress, ways = self._advance(in_progress, ways, negligible)
         found = {}
         for rounds, (weights, out_of) in enumerate(ended):
             spend(1 + (1 + len(weights)) * (2 + product_cost(ways.bit_length(), ways.bit_length())))
@@ -216,40 +256,44 @@ class StateGraph:
         self._timed = Endings(found, ways)
         return self._timed
 
-    def _advanced(self, flowing: dict[int, int], ways: int, negligible: int) -> tuple[dict[int, int], int]:
+    def _advance(self, in_progress: dict[int, int], ways: int, negligible: int) -> tuple[dict[int, int], int]:
+        """The weights, and their ways, after one more phase."""
         least = ways // (negligible * 10**4) if negligible else 0
-        nodes = [node for node, weight in flowing.items() if weight > least]
-        self._expand([node for node in nodes if self._rows[node] is _UNKNOWN])
+        nodes = [node for node, weight in in_progress.items() if weight > least]
+        self._expand([node for node in nodes if self._rows[node] is _UNEXPANDED])
         rows = [self._rows[node] for node in nodes]
         common = lcm(*{row.ways for row in rows})
         # A small contest can afford to keep its first rounds exact.
         spare_bits = 256 if self._edges < _FEW_EDGES and negligible == NEGLIGIBLE else negligible.bit_length() + 24
         scale = 1 if negligible and ways >> spare_bits > common else common
         bits = (ways * scale).bit_length()
-        an_edge = 0.13 + bits / 8000 + product_cost(bits, common.bit_length())
-        spend(8 + (sum(len(row.targets) for row in rows) + 6 * len(rows)) * an_edge)
+        edge_cost = 0.13 + bits / 8000 + product_cost(bits, common.bit_length())
+        spend(8 + (sum(len(row.targets) for row in rows) + 6 * len(rows)) * edge_cost)
         following: defaultdict[int, int] = defaultdict(int)
         for node, (targets, weights, out_of) in zip(nodes, rows, strict=True):
-            if share := flowing[node] * scale // out_of:
+            if share := in_progress[node] * scale // out_of:
                 for target, weight in zip(targets, weights, strict=True):
                     following[target] += share * weight
         return following, ways * scale
 
 
-def _foresee_the_tail(before: tuple[float, float], going_on: float, negligible: int) -> tuple[float, float]:
-    """Give up on a contest that dies away too slowly. Each pair is the chance that it goes on, and the budget left."""
-    if negligible and 0 < going_on < before[0] < 0.5:
-        stretches = log(going_on * negligible) / log(before[0] / going_on)
-        foresee(stretches * (before[1] - left()) / 2)
-    return going_on, left()
+def _check_convergence(before: tuple[float, float], continuing: float, negligible: int) -> tuple[float, float]:
+    """Give up early on a contest whose chance of continuing falls too slowly for the budget.
+
+    `before` and the result are checkpoints: the chance that the contest continues, and the budget that remains.
+    """
+    if negligible and 0 < continuing < before[0] < 0.5:
+        intervals = log(continuing * negligible) / log(before[0] / continuing)
+        check_affordable(intervals * (before[1] - remaining()) / 2)
+    return continuing, remaining()
 
 
-def _shares(group: Sequence[int], rows: Sequence[_Row], arriving: list[int]) -> tuple[list[int], int]:
-    """What each node sends down each unit of its moves' weights, over all its visits, and the divisor of that."""
-    if len(group) == 1:
+def _shares(component: Sequence[int], rows: Sequence[_Edges], arriving: list[int]) -> tuple[list[int], int]:
+    """Solve one component: the weight that each node sends per unit of edge weight, and a common divisor."""
+    if len(component) == 1:
         targets, weights, ways = rows[0]
-        return arriving, ways - (weights[targets.index(group[0])] if group[0] in targets else 0)
-    place = {node: index for index, node in enumerate(group)}
+        return arriving, ways - (weights[targets.index(component[0])] if component[0] in targets else 0)
+    place = {node: index for index, node in enumerate(component)}
     equations = [{index: row.ways} for index, row in enumerate(rows)]
     for index, (targets, weights, _) in enumerate(rows):
         for target, weight in zip(targets, weights, strict=True):
@@ -260,7 +304,7 @@ def _shares(group: Sequence[int], rows: Sequence[_Row], arriving: list[int]) -> 
     return elimination.solve(arriving), elimination.determinant
 
 
-def _connected(starts: Iterable[int], targets: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+def _strongly_connected_components(starts: Iterable[int], targets: Sequence[Sequence[int]]) -> Iterator[list[int]]:
     """Tarjan's strongly connected components, last first. It keeps its own stack, as a fight may be very long."""
     done = len(targets) + 1
     low = [0] * len(targets)  # 0 until it is met, then the earliest place on `open_nodes` that it leads to, then `done`
@@ -280,7 +324,8 @@ def _connected(starts: Iterable[int], targets: Sequence[Sequence[int]]) -> Itera
             path.pop()
             low[node] = min(place, *map(low.__getitem__, targets[node]), done)
             if low[node] == place:
-                yield (group := open_nodes[place - 1 :])
+                component = open_nodes[place - 1 :]
+                yield component
                 del open_nodes[place - 1 :]
-                for member in group:
+                for member in component:
                     low[member] = done

@@ -1,1 +1,5 @@
-"""Dice notation: from the text that people type to a syntax tree, with advice for what is refused."""
+"""Dice notation: turns typed text into a syntax tree, or into an error that says how to fix it.
+
+`scanner` makes tokens, `parser` with `modifiers` and `words` builds the tree, and `syntax` defines its nodes.
+`dialects`, `phrases` and `misplaced_modifiers` recognise common mistakes. Nothing here rolls dice.
+"""

@@ -16,7 +16,7 @@ class WrittenPool(NamedTuple):
     end: int
 
 
-def check_sum(scanner: Scanner, pools: Sequence[WrittenPool]) -> list[str]:
+def check_added_pools(scanner: Scanner, pools: Sequence[WrittenPool]) -> list[str]:
     """Check the modifiers on the last of several added pools, and return any notes.
 
     One that is useless there is an error. One that is set off by a space gets a note.

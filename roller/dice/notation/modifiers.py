@@ -15,29 +15,29 @@ from roller.dice.notation.syntax import (
     Pool,
     PoolTemplate,
     digit_die,
-    numbered,
+    numbered_die,
 )
-from roller.dice.pools import PoolError, settle
+from roller.dice.pools import PoolError, build_pool
 from roller.errors import RollerError
 
 # Modifiers are written, and applied, in the order of these stages.
 _REROLL, _EXPLODE, _LIMIT, _SELECT, _COUNT = range(5)
 
 # Each modifier's stage. A longer word comes before any word that it starts with.
-_RANKS = {
+_STAGES = {
     **dict.fromkeys(("ro", "rr", "r"), _REROLL),
     **dict.fromkeys(("!!", "!", "u"), _EXPLODE),
     **dict.fromkeys(("min", "max"), _LIMIT),
     **dict.fromkeys(("kh", "kl", "k", "dh", "dl", "d"), _SELECT),
     "cs": _COUNT,
 }
-_INITIALS = {word[0] for word in _RANKS}
-_ONCE = {
+_INITIALS = {word[0] for word in _STAGES}
+_REPEATED_STAGE_ERRORS = {
     _REROLL: "Dice take one reroll. Cover several faces with one trigger, such as ro<3.",
     _EXPLODE: "Dice take one explosion. Cover several faces with one trigger, such as !>4.",
     _COUNT: "Dice are counted once. Remove the second cs.",
 }
-_FACES = {
+_TRIGGER_IN_WORDS = {
     ">=": "{} or more",
     "<=": "{} or less",
     ">": "more than {}",
@@ -86,7 +86,7 @@ class _WrittenModifier(NamedTuple):
 
 
 class PoolReader:
-    """Reads one pool. `take_number` reads a number in any of its spellings, or gives None when none comes next."""
+    """Parses one pool. `take_number` reads a number, a name or a bracket, or returns None if none comes next."""
 
     def __init__(self, scanner: Scanner, take_number: Callable[[], Node | None], start: int, size: Node) -> None:
         self.scanner = scanner
@@ -96,7 +96,7 @@ class PoolReader:
         self.numbers = [size]
         self.modifiers: list[Modifier] = []
         self.notes: list[str] = []
-        self.doubt: AmbiguousTrigger | None = None
+        self.ambiguous_trigger: AmbiguousTrigger | None = None
 
     def read(self) -> Pool | PoolTemplate:
         """Read the die and its modifiers. The result is a `PoolTemplate` if any of its numbers depends on a name."""
@@ -105,20 +105,20 @@ class PoolReader:
         listed = len(self.numbers) - 1 if scanner.since(die_position).endswith("}") else 0
         self._modifiers()
         text = scanner.since(self.start)
-        form = PoolTemplate(text, self.start, die_position, die, listed, tuple(self.modifiers), tuple(self.numbers))
+        template = PoolTemplate(text, self.start, die_position, die, listed, tuple(self.modifiers), tuple(self.numbers))
         known = [number for number in self.numbers if isinstance(number, int)]
         if len(known) < len(self.numbers):
-            return form
+            return template
         try:
-            pool = settle(form, *known)._replace(text=text)
+            pool = build_pool(template, *known)._replace(text=text)
         except PoolError as error:
-            if self.doubt:
-                raise self.doubt.error(scanner, error.cause, at=error.start) from None
+            if self.ambiguous_trigger:
+                raise self.ambiguous_trigger.error(scanner, error.cause, at=error.start) from None
             raise scanner.error(error.cause, error.start) from None
         if pool.size and not pool.explode and not pool.kept_ranks(pool.size):
             self.notes = [f"No die of {pool.text} is kept. If you meant to add other dice, put + before them."]
         if pool.counted and not pool.compound:
-            scores = set(map(pool.score, pool.settled_faces()))
+            scores = set(map(pool.score, pool.faces_after_rerolls()))
             if len(scores) == 1:
                 self.notes.append(f"{'Every' if 1 in scores else 'No'} face of this {pool.die.name} is counted by cs.")
         return pool
@@ -128,7 +128,7 @@ class PoolReader:
         self.numbers = [0]
         self._modifiers()
         for word, _, position in self.modifiers:
-            if _RANKS[word] < _SELECT:
+            if _STAGES[word] < _SELECT:
                 cause = f"A pool in braces takes only kh, kl, dh, dl and cs. Put {word} on the dice inside the braces."
                 raise self.scanner.error(cause, position)
         return PoolTemplate("", self.start, self.start, NO_DIE, 0, tuple(self.modifiers), tuple(self.numbers))
@@ -145,7 +145,7 @@ class PoolReader:
         if (sides := self.take_number()) is not None:
             self.numbers.append(sides)
         elif scanner.take("%"):
-            return numbered(100)
+            return numbered_die(100)
         elif scanner.take("f"):
             return Die("dF", (-1, 0, 1))
         elif scanner.take("{"):
@@ -168,12 +168,12 @@ class PoolReader:
             too_late_to_explode = any(each.stage > _REROLL for each in written)
             if after_space and too_late_to_explode and scanner.sees("!="):
                 break
-            word = scanner.take(*_RANKS)
+            word = scanner.take(*_STAGES)
             if not word:
                 break
-            self.doubt = None
+            self.ambiguous_trigger = None
             self._modifier(word, at)
-            written.append(_WrittenModifier(_RANKS[word], at, scanner.since(at)))
+            written.append(_WrittenModifier(_STAGES[word], at, scanner.since(at)))
             if word == "d" and after_space:
                 n = scanner.since(at)[1:].strip()
                 self.notes.append(f"The d{n} here drops the lowest {n}. To add a die, write {dice} + d{n}.")
@@ -192,7 +192,7 @@ class PoolReader:
         if word == "r":
             raise self._bare_reroll_error(at)
         self._check_combination(word, at)
-        stage = _RANKS[word]
+        stage = _STAGES[word]
         comparison: str | None = ""
         if word == "u":
             comparison = None
@@ -209,7 +209,7 @@ class PoolReader:
     def _check_combination(self, word: str, at: int) -> None:
         """Refuse a modifier that repeats an earlier one, or cannot be used with it."""
         scanner = self.scanner
-        stage = _RANKS[word]
+        stage = _STAGES[word]
         earlier = [modifier.word for modifier in self.modifiers]
         words = {word, *earlier}
         if stage == _EXPLODE and "u" in words and words & {"!", "!!"}:
@@ -220,8 +220,8 @@ class PoolReader:
             rewrite = scanner.rewritten(at, scanner.previous_end, "u")
             cause = "u rerolls every repeat until there is none."
             raise scanner.offer(f"{cause} Write {rewrite}.", rewrite, fallback=f"{cause} It takes no o.", at=at)
-        if stage in _ONCE and any(_RANKS[each] == stage for each in earlier):
-            raise scanner.error(_ONCE[stage], at)
+        if stage in _REPEATED_STAGE_ERRORS and any(_STAGES[each] == stage for each in earlier):
+            raise scanner.error(_REPEATED_STAGE_ERRORS[stage], at)
         if stage == _LIMIT and word in earlier:
             raise scanner.error(f"Dice take one {word}. Remove the second.", at)
 
@@ -244,7 +244,7 @@ class PoolReader:
             example = ">=5" if word == "cs" else "1"
             raise self.scanner.unreadable(f"Say which faces {word} applies to, as in {word}{example}.")
         number = self.numbers[-1]
-        if _RANKS[word] == _REROLL and comparison in ("<", ">") and isinstance(number, int):
+        if _STAGES[word] == _REROLL and comparison in ("<", ">") and isinstance(number, int):
             self.notes.append(
                 f"{self.scanner.since(at)} does not reroll {number} itself, though Roll20 would. "
                 f"To include it, write {word}{comparison}={number}."
@@ -293,8 +293,8 @@ class PoolReader:
                 as_comparison = f"({scanner.text[self.start : at].strip()}) != {number}"
             else:
                 as_comparison = f"({exploding_dice}) {trigger}"
-            meaning = f"{scanner.since(self.start)} explodes on {_FACES[comparison].format(number)}"
-            self.doubt = AmbiguousTrigger(meaning, as_comparison, self.start, scanner.previous_end)
+            meaning = f"{scanner.since(self.start)} explodes on {_TRIGGER_IN_WORDS[comparison].format(number)}"
+            self.ambiguous_trigger = AmbiguousTrigger(meaning, as_comparison, self.start, scanner.previous_end)
         return comparison
 
     def _trigger(self, signed: bool = False) -> str | None:
@@ -308,8 +308,9 @@ class PoolReader:
             self.numbers.append(number)
         return comparison or "="
 
-    def _signed(self, otherwise: str, *other_signs: str) -> Node:
+    def _signed(self, if_missing: str, *other_signs: str) -> Node:
+        """Read a number that may have a sign. `if_missing` is the message if there is none."""
         sign = self.scanner.take("-", *other_signs)
         if (number := self.take_number()) is None:
-            raise self.scanner.unreadable(otherwise)
+            raise self.scanner.unreadable(if_missing)
         return negative(number) if sign == "-" else number

@@ -1,13 +1,13 @@
-"""An expression to a syntax tree. Whatever passes here without a name in it can be rolled.
+"""Parses an expression into a syntax tree, by recursive descent. If it parses and has no names, it can be rolled.
 
-either     = both {"or" both}
-both       = denial {"and" denial}
-denial     = {"not"} (sum [comparison sum] | name ("=" | "!=") quote)
+condition  = all_of {"or" all_of}
+all_of     = comparison {"and" comparison}
+comparison = {"not"} (sum [comparison sum] | name ("=" | "!=") quote)
 sum        = product {("+" | "-") product}
 product    = signed {("*" | "/") signed}
 signed     = {"+" | "-"} term
-term       = atom | [atom] "d" die {modifier} | "{" either {"," either} "}" {modifier}
-atom       = number | name | "(" either ")" | function "(" arguments ")"
+term       = atom | [atom] "d" die {modifier} | "{" condition {"," condition} "}" {modifier}
+atom       = number | name | "(" condition ")" | function "(" arguments ")"
 """
 
 import re
@@ -17,7 +17,7 @@ from roller.dice.bounds import ENDLESS, bounds, bounds_after
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.definitions import Program
 from roller.dice.notation.dialects import advice, late_modifier_error, repeat_error, times_sign_error
-from roller.dice.notation.misplaced_modifiers import WrittenPool, check_sum
+from roller.dice.notation.misplaced_modifiers import WrittenPool, check_added_pools
 from roller.dice.notation.modifiers import AmbiguousTrigger, PoolReader, negative, take_comparison
 from roller.dice.notation.scanner import MAX_NUMBER, Quote, RewriteError, Scanner
 from roller.dice.notation.syntax import (
@@ -40,7 +40,7 @@ from roller.dice.notation.syntax import (
     parts,
 )
 from roller.dice.notation.words import WordReader, WordsByName
-from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many
+from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many_dice_message
 from roller.dice.program import results_odds
 from roller.dice.readings import MIXED_SCORE, check_score
 from roller.errors import RollerError
@@ -113,19 +113,22 @@ class _ExpressionParser:
         self.dice = 0
         self.depth = 0
         self.notes: list[str] = []
-        self.doubt: AmbiguousTrigger | None = None  # about the pool that was read last, while nothing has followed it
+        self.ambiguous_trigger: AmbiguousTrigger | None = (
+            None  # about the pool that was read last, while nothing has followed it
+        )
         self.bracketed: Node | None = None
 
     def expression(self) -> Expression:
         scanner, notes = self.scanner, self.notes
-        total = self._either()
+        total = self._condition()
         if scanner.next != "":
-            raise self._unread("This part cannot be read. Remove it, or join it on with + - * or /.")
-        comparison, target = None, None
+            raise self._unexpected_token_error("This part cannot be read. Remove it, or join it on with + - * or /.")
+        comparison = target = None
         if isinstance(total, Operation) and total.function in COMPARISONS and total is not self.bracketed:
-            comparison, (total, target) = total.function, total.arguments
-        elif self.doubt:
-            notes.append(self.doubt.note())
+            comparison = total.function
+            total, target = total.arguments
+        elif self.ambiguous_trigger:
+            notes.append(self.ambiguous_trigger.note())
         if (
             comparison
             and isinstance(total, Pool | MixedPool)
@@ -135,10 +138,11 @@ class _ExpressionParser:
             notes.append(
                 f"This compares the total. To count the dice that qualify, write {total.text}cs{comparison}{target}."
             )
-        text, line = scanner.text[scanner.start :].strip(), getattr(scanner.text, "line", None)
+        text = scanner.text[scanner.start :].strip()
+        line = getattr(scanner.text, "line", None)  # text that was read from a host's block knows its line
         return Expression(text, total, comparison, target or 0, tuple(dict.fromkeys(notes)), self.dice, line)
 
-    def _unread(self, default: str) -> RollerError:
+    def _unexpected_token_error(self, default: str) -> RollerError:
         """The most helpful error for a token that cannot follow what has been read."""
         scanner = self.scanner
         if error := repeat_error(scanner) or times_sign_error(scanner):
@@ -153,14 +157,15 @@ class _ExpressionParser:
             default = f"Modifiers go with the dice. Read a step as in highest({name}, 2) or count({name} >= 5)."
         return scanner.unreadable(_HINTS.get(scanner.next, default))
 
-    def _either(self) -> Node:
-        """Both connectives are read in one loop, so that a nested bracket costs little depth of recursion."""
-        options = [[self._denial()]]
+    def _condition(self) -> Node:
+        """Parse `and` and `or` in one loop, so that a nested bracket needs little recursion."""
+        options = [[self._comparison()]]
         while word := self.scanner.take_keyword("and", "or"):
             self._check_condition()
             if word == "or":
                 options.append([])
-            options[-1].append(condition := self._denial())
+            condition = self._comparison()
+            options[-1].append(condition)
             self._check_condition()
             if isinstance(condition, int):
                 self.notes.append(
@@ -169,10 +174,11 @@ class _ExpressionParser:
                 )
         return _joined("or", [_joined("and", conditions) for conditions in options])
 
-    def _denial(self) -> Node:
-        denials = 0
+    def _comparison(self) -> Node:
+        negations = 0
         while self.scanner.next == "not":
-            denials += bool(self.scanner.take_keyword("not"))
+            self.scanner.take_keyword("not")
+            negations += 1
         node = self.words.comparison() or self._chain(("+", "-"), self._product)
         if comparison := take_comparison(self.scanner):
             start = self.scanner.position
@@ -181,16 +187,18 @@ class _ExpressionParser:
                 self.notes.append(
                     f"{span[0]} is a subtraction here. For a range, write roll >= {span[1]} and roll <= {span[2]}."
                 )
-            self.doubt = None
-        if not denials:
+            self.ambiguous_trigger = None
+        if not negations:
             return node
         self._check_condition()
-        return Operation("not", (node if denials % 2 else Operation("not", (node,)),))
+        return Operation("not", (node if negations % 2 else Operation("not", (node,)),))
 
     def _check_condition(self, counting: bool = False) -> None:
         """Refuse d6! >= 4 where a condition is needed: it is a pool, and would always hold."""
-        if self.doubt:
-            raise self.doubt.error(self.scanner, "A condition is needed before this, but", counting=counting)
+        if self.ambiguous_trigger:
+            raise self.ambiguous_trigger.error(
+                self.scanner, "A condition is needed before this, but", counting=counting
+            )
 
     def _product(self) -> Node:
         return self._chain(("*", "/"), self._term)
@@ -199,7 +207,9 @@ class _ExpressionParser:
         first = read()
         if self.scanner.next not in symbols:
             return first
-        rest, ends, added = [], _known_bounds(first), self._written(first)
+        rest = []
+        ends = _known_bounds(first)
+        added = self._as_written(first)
         while symbol := self.scanner.take(*symbols):
             start = self.scanner.position
             operand = read()
@@ -208,24 +218,28 @@ class _ExpressionParser:
             ends = bounds_after(ends, symbol, _known_bounds(operand))
             if max(map(abs, ends)) > MAX_TOTAL:
                 raise self.scanner.error(TOO_LARGE, start)
-            if symbol == "+" and (written := self._written(operand)):
-                self.notes += check_sum(self.scanner, added := added + written)
+            if symbol == "+" and (written := self._as_written(operand)):
+                added += written
+                self.notes += check_added_pools(self.scanner, added)
             rest.append((symbol, operand))
         return Chain(first, tuple(rest))
 
-    def _written(self, node: Node) -> list[WrittenPool]:
+    def _as_written(self, node: Node) -> list[WrittenPool]:
+        """How the node was written, if it is the pool that was parsed last. Otherwise an empty list."""
         return [self.last_pool[1]] if self.last_pool and self.last_pool[0] is node else []
 
     def _term(self) -> Node:
-        scanner, minus = self.scanner, False
+        scanner = self.scanner
+        minus = False
         while sign := scanner.take("-", "+"):
-            minus ^= sign == "-"
+            if sign == "-":
+                minus = not minus
         start, dice_before = scanner.position, self.dice
         node: Node | None
         if function := scanner.take_function():
             node = self._call(function, start)
         elif scanner.next == "{":
-            node = self._mixed()
+            node = self._mixed_pool()
         else:
             self.words.refuse_as_a_number()
             node = self._bracket() if scanner.next == "(" else scanner.take_number()
@@ -233,15 +247,15 @@ class _ExpressionParser:
         if not is_late_drop and scanner.take_die():
             node = self._pool(1 if node is None else self._fixed(node, dice_before, start), start)
         elif node is None:
-            raise self._missing()
+            raise self._missing_operand_error()
         return negative(node) if minus else node
 
-    def _missing(self) -> RollerError:
+    def _missing_operand_error(self) -> RollerError:
         scanner = self.scanner
         if word := next((word for word in FUNCTIONS if scanner.next == word), None):
             return scanner.error(f"{word} needs its brackets, as in {_USAGE[word][2]}.")
         if isinstance(scanner.next, Quote):
-            return scanner.error(self.words.stray_quote())
+            return scanner.error(self.words.stray_quote_message())
         if not scanner.at_bare_word and (message := advice(scanner)):
             return scanner.error(message)
         return scanner.unreadable("A number or dice must come here, such as 3 or 2d6.")
@@ -251,29 +265,27 @@ class _ExpressionParser:
         pool = reader.read()
         self.dice += size if isinstance(size, int) else 1
         if self.dice > MAX_DICE:
-            raise self.scanner.error(too_many(self.dice), start)
+            raise self.scanner.error(too_many_dice_message(self.dice), start)
         self.notes += reader.notes
-        self.doubt = reader.doubt
+        self.ambiguous_trigger = reader.ambiguous_trigger
         self.last_pool = pool, WrittenPool(reader, start + len(self.scanner.since(start)))
         return pool
 
-    def _mixed(self) -> Node:
-        scanner, start, dice_before = self.scanner, self._open(), self.dice
+    def _mixed_pool(self) -> Node:
+        scanner = self.scanner
+        start = self._open_bracket()
+        dice_before = self.dice
         scanner.take("{")
-        items = [self._either()]
+        items = [self._condition()]
         while scanner.take(","):
-            items.append(self._either())
-        self._close(start, "}")
-        added = _added(items[0])
-        spread = len(items) == 1 and all(is_pool(each, self.pools) and not _counts(each) for each in added)
-        if (
-            len(items) == 1
-            and not spread
-            and (
-                self.dice > dice_before + 1
-                or any(is_pool(each, self.pools) for each in added if not isinstance(each, Pool))
-            )
-        ):
+            items.append(self._condition())
+        self._close_bracket(start, "}")
+        added = _sum_terms(items[0])
+        spread = len(items) == 1 and all(is_pool(each, self.pools) and not _counts_successes(each) for each in added)
+        may_have_several_dice = self.dice > dice_before + 1 or any(
+            is_pool(each, self.pools) for each in added if not isinstance(each, Pool)
+        )
+        if len(items) == 1 and not spread and may_have_several_dice:
             raise scanner.error(
                 "One item in braces is a sum of dice and nothing else, as in {2d6 + 3d8}kh2 + 1. "
                 "To choose among totals, put commas between them, as in {2d6 + 1, 3d8}kh1.",
@@ -282,43 +294,46 @@ class _ExpressionParser:
         reader = PoolReader(scanner, self._number, start, -1 if spread else len(items))
         modifiers = reader.read_for_braces()
         self.notes += reader.notes
-        return MixedPool(
-            text := scanner.since(start), tuple(added if spread else items), spread, modifiers._replace(text=text)
-        )
+        text = scanner.since(start)
+        return MixedPool(text, tuple(added if spread else items), spread, modifiers._replace(text=text))
 
     def _bracket(self) -> Node:
-        start = self._open()
+        start = self._open_bracket()
         self.scanner.take("(")
-        self.bracketed = node = self._either()
-        self._close(start)
+        self.bracketed = node = self._condition()
+        self._close_bracket(start)
         return node
 
-    def _open(self) -> int:
+    def _open_bracket(self) -> int:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise self.scanner.error(f"The limit is {MAX_DEPTH} nested brackets. Remove some.")
         return self.scanner.position
 
-    def _close(self, start: int, closer: str = ")") -> None:
+    def _close_bracket(self, start: int, closer: str = ")") -> None:
         if not self.scanner.take(closer):
-            raise self._unread(f"The bracket at character {start + 1} is still open. Add a {closer} here.")
+            raise self._unexpected_token_error(
+                f"The bracket at character {start + 1} is still open. Add a {closer} here."
+            )
         self.depth -= 1
-        self.doubt = None
+        self.ambiguous_trigger = None
 
     def _call(self, function: str, start: int) -> Node:
         scanner = self.scanner
         least, most, usage = _USAGE[function]
-        misused = scanner.error(f"Write it as in {usage}.", start)
-        opened = self._open() - 1
+        usage_error = scanner.error(f"Write it as in {usage}.", start)
+        opened = self._open_bracket() - 1
         question = scanner.take_quote() if function == "ask" else ""
         if function == "ask" and not question:
-            raise misused
+            raise usage_error
         arguments: list[Node] = []
-        while scanner.take(",") if arguments or question else scanner.next != ")":
-            arguments.append(self._either())
+        has_more = bool(scanner.take(",")) if question else scanner.next != ")"
+        while has_more:
+            arguments.append(self._condition())
             if len(arguments) == 1 and function in ("if", "count"):
                 self._check_condition(counting=function == "count")
-        self._close(opened)
+            has_more = bool(scanner.take(","))
+        self._close_bracket(opened)
         if function in _PICKS and self._are_several_rolls(arguments):
             raise scanner.error(
                 f"{function} reads one pool. For the {function} of different dice, write {_PICKS[function]}(d6, d8). "
@@ -326,7 +341,7 @@ class _ExpressionParser:
                 start,
             )
         if not least <= len(arguments) <= (most or len(arguments)):
-            raise misused
+            raise usage_error
         if function in ("min", "max", "if"):
             return Operation(function, tuple(arguments))
         if function == "ask":
@@ -337,13 +352,16 @@ class _ExpressionParser:
         comparison = ""
         if function == "count":
             if not isinstance(pool, Operation) or pool.function not in COMPARISONS:
-                raise misused
-            comparison, (pool, *numbers) = pool.function, pool.arguments
+                raise usage_error
+            comparison = pool.function
+            pool, *numbers = pool.arguments
         self._check_reading(function, pool, numbers, start)
-        return Read(function, pool, comparison, tuple(numbers or [1] * (function != "matches")))
+        if not numbers and function != "matches":
+            numbers = [1]
+        return Read(function, pool, comparison, tuple(numbers))
 
     def _are_several_rolls(self, arguments: list[Node]) -> bool:
-        """Rather than a pool and how many of its dice to sum, which an earlier step may say."""
+        """Whether these arguments are several rolls, and not a pool and how many of its dice to sum."""
         pools = [each for each in arguments[1:] if is_pool(each, self.pools)]
         return bool(pools) and (len(arguments) > 2 or is_random(pools[0]))
 
@@ -368,8 +386,8 @@ class _ExpressionParser:
         if function == "score" and isinstance(pool, Pool):
             try:
                 check_score(pool, len(numbers))
-            except RollerError as refusal:
-                raise error(str(refusal), start) from None
+            except RollerError as score_error:
+                raise error(str(score_error), start) from None
 
     def _number(self) -> Node | None:
         if self.scanner.next != "(":
@@ -378,6 +396,7 @@ class _ExpressionParser:
         return self._fixed(self._bracket(), dice_before, start)
 
     def _fixed(self, node: Node, dice_before: int, start: int) -> Node:
+        """Check that a bracket used as a pool's number has no dice in it, and fold it if it is constant."""
         low, high = bounds(node)
         if self.dice > dice_before or (low == high and abs(low) > MAX_NUMBER):
             raise self.scanner.error(
@@ -392,13 +411,13 @@ def _joined(word: str, conditions: list[Node]) -> Node:
     return Operation(word, tuple(conditions)) if len(conditions) > 1 else conditions[0]
 
 
-def _added(node: Node) -> list[Node]:
+def _sum_terms(node: Node) -> list[Node]:
     """The terms of a sum with no minus in it. Anything else is one term."""
     is_sum = isinstance(node, Chain) and all(symbol == "+" for symbol, _ in node.rest)
-    return [term for part in parts(node) for term in _added(part)] if is_sum else [node]
+    return [term for part in parts(node) for term in _sum_terms(part)] if is_sum else [node]
 
 
-def _counts(node: Node) -> bool:
+def _counts_successes(node: Node) -> bool:
     """Whether it is a pool with cs, and so is worth something other than its dice."""
     node = node.modifiers if isinstance(node, MixedPool) else node
     if isinstance(node, PoolTemplate):
@@ -407,7 +426,7 @@ def _counts(node: Node) -> bool:
 
 
 def _known_bounds(node: Node) -> tuple[int, int]:
-    """What is not known yet is checked as it is rolled."""
+    """A node's bounds, or a harmless (1, 1) if they depend on names. Those are checked when it is rolled."""
     low, high = bounds(node)
     return (1, 1) if max(-low, high) > MAX_TOTAL else (low, high)
 

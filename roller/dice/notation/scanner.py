@@ -1,4 +1,4 @@
-"""Reads dice notation as people type it, and remembers where each piece stood so that errors can point."""
+"""Splits dice notation into tokens, and keeps their positions so that errors can point at them."""
 
 import re
 from collections.abc import Collection
@@ -24,7 +24,7 @@ _KEYWORDS = ("if", "ask", *READINGS, *CONNECTIVES)
 
 
 def without_command(text: str) -> str:
-    """Notation without the chat command that may stand in front of it."""
+    """Remove a chat command, such as /roll, from the front of notation."""
     command = _BARE_COMMAND.match(text) or _COMMAND.match(text)
     return text[command.end() if command else 0 :].strip()
 
@@ -35,6 +35,8 @@ def could_be_a_die(name: str) -> bool:
 
 
 class Quote(NamedTuple):
+    """A token that is text in quotes."""
+
     text: str
 
 
@@ -45,7 +47,7 @@ class Token(NamedTuple):
 
 
 class UnknownWordError(RollerError):
-    """Whoever knows what may be named here can say more about the `word`."""
+    """Raised for a `word` that is neither notation nor a known name. A caller may give a better message."""
 
     word = ""
 
@@ -63,7 +65,7 @@ class RewriteError(RollerError):
 
 
 class Scanner:
-    """An expression as tokens. `names` are a rule's inputs and steps. A chat command in front is passed over."""
+    """A cursor over an expression's tokens. `names` are a rule's inputs and steps. A chat command is skipped."""
 
     def __init__(self, text: str, names: Collection[str]) -> None:
         if len(text) > MAX_CHARACTERS:
@@ -73,10 +75,12 @@ class Scanner:
             )
         self.text = text
         self.names = {name.lower(): str(name) for name in names}
-        self.phrases = [name for name in self.names if "." in name or "(" in name]  # such as a sheet's target.hp
+        self.compound_names = [name for name in self.names if "." in name or "(" in name]  # such as a sheet's target.hp
         self.tokens: list[Token] = []
         self.index = 0
-        command = (not names and _BARE_COMMAND.match(text)) or _COMMAND.match(text)  # in a rule, roll may be a name
+        command = _COMMAND.match(text)
+        if not names:  # in a rule, roll may be a name
+            command = _BARE_COMMAND.match(text) or command
         self.start = command.end() if command else 0
         at = self.start
         while match := _PIECE.search(text, at):
@@ -85,8 +89,13 @@ class Scanner:
         self.tokens.append(Token("", len(text), len(text)))
 
     def _read(self, match: re.Match[str]) -> list[Token]:
-        """A name ends with its word, or where a die starts, as in "poold6". It wins over a keyword spelled alike."""
-        (start, end), (word, digits, quote) = match.span(), match.groups()
+        """The tokens for one match of `_PIECE`.
+
+        A name ends with its word, or where a die starts, as in "poold6". A name wins over a keyword with the same
+        spelling.
+        """
+        start, end = match.span()
+        word, digits, quote = match.groups()
         if quote:
             return [Token(Quote(quote[1:-1].strip()), start, end)]
         if digits:
@@ -94,9 +103,11 @@ class Scanner:
                 raise self.error(f"The limit for a number is {MAX_NUMBER:,}. Use a smaller one.", start)
             return [Token(int(digits), start, end)]
         if word:
-            if phrases := [each for each in self.phrases if self.text[start : start + len(each)].lower() == each]:
-                phrase = max(phrases, key=len)
-                return [Token(Name(self.names[phrase]), start, start + len(phrase))]
+            if compound_names := [
+                each for each in self.compound_names if self.text[start : start + len(each)].lower() == each
+            ]:
+                longest = max(compound_names, key=len)
+                return [Token(Name(self.names[longest]), start, start + len(longest))]
             dice = [die.start() for die in _DIE.finditer(self.text, start, end + 1)] if self.names else []
             for stop in (end, *reversed(dice)):
                 if name := self.names.get(self.text[start:stop].lower()):
@@ -135,6 +146,7 @@ class Scanner:
         return word is not None and not self.text[word.end() :].lstrip().startswith("(")
 
     def since(self, start: int) -> str:
+        """The text from `start` to the end of the last token that was taken."""
         return self.text[start : self.previous_end]
 
     def sees(self, word: str) -> bool:
@@ -142,7 +154,7 @@ class Scanner:
         return word[0] == self.next and [t.value for t in self.tokens[self.index : self.index + len(word)]] == [*word]
 
     def take(self, *words: str) -> str:
-        """Pass the first of these words that comes next and return it, or return ""."""
+        """Consume and return the first of these words that comes next, or return ""."""
         ahead = self.next
         for word in words:
             if word[0] == ahead and self.sees(word):
@@ -151,7 +163,10 @@ class Scanner:
         return ""
 
     def take_die(self) -> bool:
-        """Pass the letter of a die. Where a step is named t1, a t2 is a slip for another step, and no die."""
+        """Consume the letter of a die, if one comes next.
+
+        If a step is named t1, then t2 is taken to be a mistyped name and not a Swedish die.
+        """
         if self.next == "t" and self.after_space and isinstance(self.previous, int):
             return False  # other tools write a target as in d20 + 5 t6
         return bool(self.take("d") or (self._is_foreign_die(self.position) and self.take("w", "t")))
@@ -162,15 +177,16 @@ class Scanner:
         return bool(_FOREIGN_DIE.match(self.text, at)) and not taken
 
     def take_keyword(self, *words: str) -> str:
-        """An input may have a keyword's name. Where only the keyword can stand, it is read as the keyword."""
-        word = ahead.name.lower() if isinstance(ahead := self.next, Name) else ahead
+        """Consume and return one of these keywords, or return "". It may also be the name of an input."""
+        ahead = self.next
+        word = ahead.name.lower() if isinstance(ahead, Name) else ahead
         if not isinstance(word, str) or word not in words:
             return ""
         self.index += 1
         return word
 
     def take_function(self) -> str:
-        """Pass a function's name and its opening bracket."""
+        """Consume a function's name and its opening bracket. Returns the name, or ""."""
         before = self.index
         if (word := self.take("min", "max") or self.take_keyword(*FUNCTIONS)) and self.take("("):
             return word
@@ -178,6 +194,7 @@ class Scanner:
         return ""
 
     def take_number(self) -> int | Name | None:
+        """Consume and return a number or a name, if one comes next."""
         if isinstance(number := self.next, int | Name):
             self.index += 1
             return number
@@ -190,6 +207,7 @@ class Scanner:
         return quote.text
 
     def error(self, message: str, start: int | None = None) -> RollerError:
+        """An error that points at `start`, or else at the next token."""
         start = self.position if start is None else start
         place = f"at {quoted(rest)}" if (rest := self.text[start:].strip()) else "at the end"
         return RollerError(f"Character {start + 1}, {place}: {message}", position=start + 1)
@@ -203,10 +221,13 @@ class Scanner:
         return RewriteError(self.error(message, at), rewrites, self.error(fallback, at))
 
     def unreadable(self, message: str) -> RollerError:
-        """Like `error`, but a stumble inside an unknown word is blamed on the word: the d of dex is no die."""
-        stumble = self.previous_end if self.index else 0
+        """An error at the next token or, if that is inside an unknown word, an error about the word.
+
+        So "dex" is reported as an unknown word, and not as a d without sides.
+        """
+        stopped_at = self.previous_end if self.index else 0
         for word in _WORD.finditer(self.text, self.start):
-            inside = word.start() <= self.position < word.end() or word.start() < stumble <= word.end()
+            inside = word.start() <= self.position < word.end() or word.start() < stopped_at <= word.end()
             if inside and not self._is_known(word[0].lower()) and not self._is_foreign_die(word.start()):
                 cause = f"{quoted(word[0])} means nothing in dice notation. Put a number in its place, or remove it."
                 error = UnknownWordError(str(self.error(cause, word.start())), position=word.start() + 1)

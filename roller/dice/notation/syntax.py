@@ -26,21 +26,24 @@ CONNECTIVES = ("and", "or", "not")
 
 
 class Die(NamedTuple):
+    """One kind of die: its name in notation, and its faces."""
+
     name: str
     faces: Sequence[int]  # ascending; a face that is listed twice comes up twice as often
     digits: int = 1  # how many real dice make up one face, as the tens and units of a d66 do
 
 
 NO_DIE = Die("", ())
-"""That of a mixed pool, whose members come from elsewhere."""
+"""The `die` of a mixed pool, which has no dice of its own."""
 
 
-def numbered(sides: int) -> Die:
+def numbered_die(sides: int) -> Die:
+    """An ordinary die, with faces from 1 to `sides`."""
     return Die(f"d({sides})" if _is_digits(sides) else f"d{sides}", range(1, sides + 1))
 
 
 def digit_die(written: int) -> Die | None:
-    """The die that d66 or its kin stands for: usual dice of one kind, read as the digits of a number."""
+    """The die for d66, d888 and the like, where each digit is rolled separately. None for any other number."""
     if not _is_digits(written):
         return None
     text = str(written)
@@ -53,6 +56,8 @@ def _is_digits(written: int) -> bool:
 
 
 class Condition(NamedTuple):
+    """A test of one face, such as the >=5 of cs>=5."""
+
     comparison: str
     number: int
 
@@ -61,6 +66,8 @@ class Condition(NamedTuple):
 
 
 class Selection(NamedTuple):
+    """One keep or drop modifier, such as kh3."""
+
     keep: bool
     highest: bool
     number: int
@@ -82,13 +89,14 @@ class Pool(NamedTuple):
     selections: tuple[Selection, ...] = ()
     counted: Condition | None = None
 
-    def settled_faces(self) -> Sequence[int]:
+    def faces_after_rerolls(self) -> Sequence[int]:
         """The faces that a die can still show when its rerolls are over."""
         if self.reroll is None or self.reroll_once:
             return self.die.faces
         return [face for face in self.die.faces if not self.reroll.met_by(face)]
 
     def limited(self, value: int) -> int:
+        """A die's value after the pool's min and max."""
         if self.floor is not None and value < self.floor:
             return self.floor
         return self.ceiling if self.ceiling is not None and value > self.ceiling else value
@@ -108,11 +116,13 @@ class Pool(NamedTuple):
 
 
 class Negation(NamedTuple):
+    """A minus sign in front of a node."""
+
     operand: "Node"
 
 
 class Chain(NamedTuple):
-    """Operations of one precedence, left to right. Being flat, a long sum costs no depth of recursion."""
+    """Operations of one precedence, applied left to right. It is flat, so a long sum needs no recursion."""
 
     first: "Node"
     rest: "tuple[tuple[str, Node], ...]"
@@ -125,9 +135,9 @@ class Name(NamedTuple):
 
 
 class Modifier(NamedTuple):
-    """What follows a pool's dice, such as kh3.
+    """A modifier as it is written after a pool's dice, such as kh3. Its number is in the pool's template.
 
-    `comparison` is None where it takes no number, as a bare ! does, and empty where its number is no trigger.
+    `comparison` is None if it has no number, as a bare ! has none, and empty if its number is not a trigger.
     """
 
     word: str
@@ -136,9 +146,9 @@ class Modifier(NamedTuple):
 
 
 class PoolTemplate(NamedTuple):
-    """A pool as it is written. `pools.settle` makes a `Pool` of it once its `numbers` are known.
+    """A pool as it is written. `pools.build_pool` makes a `Pool` of it once its `numbers` are known.
 
-    They are its size, then its sides or its `listed` faces unless `die` is given, then those of its modifiers.
+    The numbers are its size, then its sides or its `listed` faces unless `die` is given, then those of its modifiers.
     """
 
     text: str
@@ -151,9 +161,10 @@ class PoolTemplate(NamedTuple):
 
 
 class Operation(NamedTuple):
-    """min, max, if, a connective or a comparison.
+    """A call of min, max or if, one of the CONNECTIVES, or a comparison.
 
-    Two have no spelling: `first` gives the index of the first condition that holds, and `has` tests a word's bit.
+    Two more functions cannot be typed: `first` gives the index of the first condition that holds, and `has` tests a
+    word's bit.
     """
 
     function: str
@@ -161,6 +172,8 @@ class Operation(NamedTuple):
 
 
 class Ask(NamedTuple):
+    """A yes-or-no question to the player. `policy` gives the answer for odds, and when nobody can be asked."""
+
     question: str
     policy: "Node"
 
@@ -187,18 +200,19 @@ class MixedPool(NamedTuple):
 
 
 class UsedRule(Protocol):
-    """Another rule, as a step runs it. A result is its value, and a bit for each of its outcomes and labels."""
+    """Another rule that a step runs. Its result is its value, and a bit for each of its outcomes and labels."""
 
     uses_dice: bool
 
     def odds(self, *arguments: int) -> Any:
         """The `Distribution` of its results."""
 
-    def play(self, table: Any, *arguments: int) -> tuple[int, int]: ...
+    def play(self, table: Any, *arguments: int) -> tuple[int, int]:
+        """Roll it on a `Tabletop`, and return its result."""
 
 
 class Invocation(NamedTuple):
-    """The whole of a step that runs another rule."""
+    """A step that runs another rule. It is always the step's whole expression."""
 
     rule: UsedRule
     arguments: "tuple[Node, ...]"
@@ -208,14 +222,18 @@ Node = int | Pool | Negation | Chain | Name | PoolTemplate | Operation | Ask | R
 
 
 def word_key(name: str) -> str:
-    """Where a choice, or a step that runs a rule, keeps a bit for each word that it is. No host can write this."""
+    """The internal name that holds a bit for each word that a choice or a rule's result matches.
+
+    It contains spaces, so it cannot clash with a host's names.
+    """
     return f"{name} as words"
 
 
 class Expression(NamedTuple):
-    """A comparison that is the whole of it is kept apart, as `total`, `comparison` and `target`.
+    """A parsed expression, with its text and any notes for the user.
 
-    In `dice`, a pool whose size is not yet known counts as one. `line` is where it stands in a host's block.
+    If the whole expression is a comparison, it is split into `total`, `comparison` and `target`. `dice` is how many
+    dice it rolls, where a pool of unknown size counts as one. `line` is its line in a host's block.
     """
 
     text: str
@@ -228,11 +246,12 @@ class Expression(NamedTuple):
 
     @property
     def whole(self) -> Node:
-        """As a number, in which a comparison is worth 1 or 0."""
+        """The expression as a single node, in which a comparison is worth 1 or 0."""
         return Operation(self.comparison, (self.total, self.target)) if self.comparison else self.total
 
 
 def parts(node: Node) -> Sequence[Node]:
+    """A node's direct children."""
     if isinstance(node, Chain):
         return [node.first, *(operand for _, operand in node.rest)]
     if isinstance(node, Operation | Invocation):
@@ -249,13 +268,16 @@ def parts(node: Node) -> Sequence[Node]:
 
 
 def walk(node: Node) -> Iterator[Node]:
+    """A node and all its descendants."""
     pending = [node]
     while pending:
-        yield (node := pending.pop())
+        node = pending.pop()
+        yield node
         pending += parts(node)
 
 
 def names_in(node: Node) -> frozenset[str]:
+    """Every name that a node refers to."""
     return frozenset(each.name for each in walk(node) if isinstance(each, Name))
 
 
@@ -268,13 +290,14 @@ def is_random(node: Node) -> bool:
 
 
 def is_pool(node: Node, pools: Collection[str]) -> bool:
-    """`pools` are the names that stand for one."""
+    """Whether a node can be read as dice. `pools` are the names that stand for a pool."""
     if isinstance(node, Operation) and node.function == "if":
         return all(is_pool(branch, pools) for branch in node.arguments[1:])
     return isinstance(node, Pool | PoolTemplate | MixedPool) or (isinstance(node, Name) and node.name in pools)
 
 
 def is_condition(node: Node) -> bool:
+    """Whether a node's value means yes or no."""
     return isinstance(node, Ask) or (
         isinstance(node, Operation) and node.function in (*COMPARISONS, *CONNECTIVES, "has")
     )

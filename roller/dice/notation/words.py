@@ -15,31 +15,37 @@ _OPENING = re.compile(r"[.:!]\s| [-–—] |—")
 
 
 def bare(word: str) -> str:
-    """As words are compared: in any letter case, and without bold or italics."""
+    """Normalise a word for comparison: fold its case, and remove bold, italics and extra spaces."""
     return " ".join(re.sub(r"[*_`]", " ", word).split()).casefold()
 
 
 def bits_of(held: Collection[object], words: Sequence[object]) -> int:
+    """A bit mask with one bit for each of `words`, which is set if that word is in `held`."""
     return sum(1 << place for place, word in enumerate(words) if word in held)
 
 
 class WordReader:
-    """Reads words in one expression. `numbers` are the names that also stand for a number."""
+    """Parses the comparisons with words in one expression. `numbers` are the names that also have a number."""
 
     def __init__(self, scanner: Scanner, numbers: Collection[str], words: WordsByName) -> None:
-        self.scanner, self.numbers, self.words = scanner, numbers, words
+        self.scanner = scanner
+        self.numbers = numbers
+        self.words = words
 
     def comparison(self) -> Node | None:
-        """None, with nothing taken, unless such a comparison comes next."""
+        """Parse a comparison with a word. If none comes next, consume nothing and return None."""
         scanner, before = self.scanner, self.scanner.index
-        if not isinstance(left := scanner.next, Quote) and not self._has_words(left):
+        left = scanner.next
+        if not isinstance(left, Quote) and not self._has_words(left):
             return None
         scanner.index += 1
-        start, comparison, right = scanner.position, take_comparison(scanner), scanner.next
+        start = scanner.position
+        comparison = take_comparison(scanner)
+        right = scanner.next
         name, word = (right, left) if isinstance(left, Quote) else (left, right)
         node = None
         if comparison and isinstance(name, Name) and name.name in self.words:
-            node = self._test(name.name, word)
+            node = self._word_test(name.name, word)
         if node is None:
             scanner.index = before
             return None
@@ -49,11 +55,13 @@ class WordReader:
         return node if comparison == "=" else Operation("not", (node,))
 
     def refuse_as_a_number(self) -> None:
+        """Raise an error if the next token is a name that has words but no number."""
         if isinstance(name := self.scanner.next, Name) and name.name not in self.numbers:
             example = f"{name.name} = {quoted(next(iter(self.words[name.name]), ''))}"
             raise self.scanner.error(f"{name.name} is a word, not a number. Compare it, with quotes, as in {example}.")
 
-    def stray_quote(self) -> str:
+    def stray_quote_message(self) -> str:
+        """The message for quoted text where no text can go."""
         if self.words:
             return f"Only {either(self.words)} can be compared with a word. Compare anything else with a number."
         return 'Text belongs only in a question, as in ask("Push the roll?"), or after a choice. Compare with a number.'
@@ -61,21 +69,21 @@ class WordReader:
     def _has_words(self, token: object) -> bool:
         return isinstance(token, Name) and token.name in self.words
 
-    def _test(self, name: str, word: object) -> Node | None:
+    def _word_test(self, name: str, word: object) -> Node | None:
         options = self.words[name]
         if isinstance(word, Name) and name not in self.numbers and self.words.get(word.name) == options:
             return Operation("has", (Name(word_key(name)), Name(word_key(word.name))))
         if not isinstance(word, Quote):
             return None
-        meant = [each for each in options if bare(each) == bare(word.text)]
-        meant = meant or [each for each in options if _opens_with(each, word.text)][:2]
-        if not meant or len({*map(bare, meant)}) > 1:
+        matching = [each for each in options if bare(each) == bare(word.text)]
+        matching = matching or [each for each in options if _opens_with(each, word.text)][:2]
+        if not matching or len({*map(bare, matching)}) > 1:
             fix = f"It can be {either(map(quoted, dict.fromkeys(options)))}." if options else "It has no outcomes."
             raise self.scanner.error(f"{name} cannot be {quoted(word.text)}. {fix}")
-        return Operation("has", (Name(word_key(name)), bits_of(meant, options)))
+        return Operation("has", (Name(word_key(name)), bits_of(matching, options)))
 
 
 def _opens_with(label: str, word: str) -> bool:
-    """An outcome that is a sentence goes by its opening words, in bold or before a full stop."""
+    """Whether a label starts with this word or phrase, in bold or before a full stop."""
     bold = re.match(r"\*\*([^*]+)\*\*", label)
     return bare(bold[1] if bold else _OPENING.split(label)[0]).rstrip(".:! ") == bare(word).rstrip(".:! ")

@@ -1,13 +1,14 @@
-"""The parts of a plan for exact odds. `planning` makes them, and `states` fills them in."""
+"""The columns of a plan for exact odds. `planner` makes them, and `plan_runner` fills them in."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 
 class Column:
-    """A value that differs from row to row. Any other argument is the same in all of them.
+    """One column of the table of possible rolls: a value that differs from row to row.
 
-    `turn` is the place in the plan of the last throw that it waits for.
+    An argument that is not a column is the same in every row, and `needs` are those that are columns. `turn` is the
+    place in the plan of the last throw that it depends on.
     """
 
     def __init__(self, arguments: Sequence[Any] = (), line: int | None = None) -> None:
@@ -18,21 +19,26 @@ class Column:
 
 
 class ComputedColumn(Column):
+    """A column that is a function of its arguments, with no new dice."""
+
     def __init__(self, function: Callable[..., Any], arguments: Sequence[Any], line: int | None) -> None:
         super().__init__(arguments, line)
         self.function = function
 
 
 class DrawnColumn(ComputedColumn):
-    """Its function gives a `Distribution`, of dice that nothing else depends on."""
+    """A column of new dice that are read only once. Its function returns their `Distribution`."""
 
 
 class ReadColumn(Column):
-    """A reading of a throw. Its arguments are the pool, or None where it is not thrown, and the reading's numbers.
+    """One reading of a pool that may be read several times.
 
-    `seen` is the column that all readings of that throw share, for what they have found.
+    Its arguments are the pool, or None where it is not thrown, and the reading's numbers. All readings of one throw
+    share the column `seen`, which holds what they have found so far.
     """
 
     def __init__(self, seen: Column, kind: str, comparison: str, arguments: Sequence[Any]) -> None:
         super().__init__(arguments)
-        self.seen, self.kind, self.comparison = seen, kind, comparison
+        self.seen = seen
+        self.kind = kind
+        self.comparison = comparison

@@ -8,40 +8,42 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import accumulate
 
-from roller.dice.budget import product_cost, remembered, reserve, spend
+from roller.dice.budget import product_cost, remembered, spend, spend_on_table
 from roller.dice.notation.syntax import ARITHMETIC, COMPARISONS, Chain, Negation, Node, Operation, Pool, walk
 from roller.dice.odds.exploding import NEGLIGIBLE, exploded_and_kept, exploded_total
 from roller.dice.odds.keeping import kept_total, unique_total
-from roller.dice.odds.ranking import Run, ranked
+from roller.dice.odds.ranking import FaceRun, ranked_weights
 from roller.dice.odds.weights import Distribution, Weights, combine, convolve, negated, power, reduced, tally
 
 
 def is_plain(node: Node) -> bool:
-    return all(
-        each.function in ("min", "max")
-        if isinstance(each, Operation)
-        else isinstance(each, int | Pool | Negation | Chain)
-        for each in walk(node)
-    )
+    """Whether `distribution` can handle a node: it has only numbers, pools, arithmetic, min and max."""
+    for each in walk(node):
+        is_min_or_max = isinstance(each, Operation) and each.function in ("min", "max")
+        if not (is_min_or_max or isinstance(each, int | Pool | Negation | Chain)):
+            return False
+    return True
 
 
 def distribution(node: Node) -> Distribution:
+    """The distribution of a node for which `is_plain` holds."""
     if isinstance(node, Pool):
-        return remembered(_total, node)
+        return remembered(_pool_total, node)
     if isinstance(node, Negation):
         return _negated(distribution(node.operand))
     if isinstance(node, Chain):
         result = distribution(node.first)
         for symbol, operand in node.rest:
-            result = operate(result, symbol, distribution(operand))
+            result = apply_operator(result, symbol, distribution(operand))
         return result
     if isinstance(node, Operation):
-        return reduce(greater if node.function == "max" else lesser, map(distribution, node.arguments))
+        return reduce(maximum_of if node.function == "max" else minimum_of, map(distribution, node.arguments))
     assert isinstance(node, int)
     return Distribution({node: 1}, 1)
 
 
-def operate(left: Distribution, symbol: str, right: Distribution) -> Distribution:
+def apply_operator(left: Distribution, symbol: str, right: Distribution) -> Distribution:
+    """The distribution of `left symbol right`, for two independent totals."""
     if symbol in "+-":
         weights = convolve(left.weights, right.weights if symbol == "+" else negated(right.weights))
     else:
@@ -49,18 +51,24 @@ def operate(left: Distribution, symbol: str, right: Distribution) -> Distributio
     return Distribution(weights, left.ways * right.ways)
 
 
-def compared(value: int, comparison: str, target: Node) -> Distribution:
-    """Whether a known value passes against plain dice, as 1 or 0."""
-    totals, running, ways = remembered(_running, target)
-    under, up_to = running[bisect_left(totals, value)], running[bisect_right(totals, value)]
+def comparison_distribution(value: int, comparison: str, target: Node) -> Distribution:
+    """The distribution of `value comparison target`, as 1 or 0, where the target is plain dice."""
+    totals, cumulative, ways = remembered(_cumulative, target)
+    below = cumulative[bisect_left(totals, value)]
+    up_to = cumulative[bisect_right(totals, value)]
+    resolved = cumulative[-1]
     test = COMPARISONS[comparison]
-    passes = test(1, 0) * under + test(0, 0) * (up_to - under) + test(-1, 0) * (running[-1] - up_to)
-    return Distribution({held: weight for held, weight in ((1, passes), (0, running[-1] - passes)) if weight}, ways)
+    passes = 0
+    for sign, weight in ((1, below), (0, up_to - below), (-1, resolved - up_to)):  # the sign of value - target
+        if test(sign, 0):
+            passes += weight
+    return Distribution({held: weight for held, weight in ((1, passes), (0, resolved - passes)) if weight}, ways)
 
 
-def _running(node: Node) -> tuple[list[int], list[int], int]:
+def _cumulative(node: Node) -> tuple[list[int], list[int], int]:
+    """A node's sorted totals, their cumulative weights from 0, and its ways."""
     weights, ways = distribution(node)
-    reserve(len(weights), ways.bit_length())
+    spend_on_table(len(weights), ways.bit_length())
     totals = sorted(weights)
     return totals, [0, *accumulate(map(weights.__getitem__, totals))], ways
 
@@ -69,47 +77,55 @@ def _negated(total: Distribution) -> Distribution:
     return Distribution(negated(total.weights), total.ways)
 
 
-def lesser(left: Distribution, right: Distribution) -> Distribution:
-    return _negated(greater(_negated(left), _negated(right)))
+def minimum_of(left: Distribution, right: Distribution) -> Distribution:
+    """The distribution of the smaller of two independent totals."""
+    return _negated(maximum_of(_negated(left), _negated(right)))
 
 
-def greater(left: Distribution, right: Distribution) -> Distribution:
-    """The greater is at most some total when both are."""
+def maximum_of(left: Distribution, right: Distribution) -> Distribution:
+    """The distribution of the larger of two independent totals. It is at most some total when both are."""
     bits = left.ways.bit_length(), right.ways.bit_length()
     spend((len(left.weights) + len(right.weights)) * (1 + product_cost(*bits)))
-    weights, ours, theirs, before = {}, 0, 0, 0
+    weights = {}
+    left_so_far = right_so_far = before = 0
     for total in sorted({*left.weights, *right.weights}):
-        ours += left.weights.get(total, 0)
-        theirs += right.weights.get(total, 0)
-        if (both := ours * theirs) > before:
-            weights[total], before = both - before, both
+        left_so_far += left.weights.get(total, 0)
+        right_so_far += right.weights.get(total, 0)
+        both = left_so_far * right_so_far
+        if both > before:
+            weights[total] = both - before
+            before = both
     return Distribution(weights, left.ways * right.ways)
 
 
-def _total(pool: Pool) -> Distribution:
+def _pool_total(pool: Pool) -> Distribution:
     scored = pool.floor is not None or pool.ceiling is not None or pool.counted is not None
     if pool.size and pool.explode and pool.compound and not (scored or pool.selections):
         return exploded_total(_after_rerolls(pool), pool.size, pool.explode, int)
-    return summed(pool, pool.score if scored else int)
+    return pool_sum(pool, pool.score if scored else int)
 
 
-def summed(pool: Pool, score: Callable[[int], int]) -> Distribution:
-    """The sum of a score over the dice that are kept."""
+def pool_sum(pool: Pool, score: Callable[[int], int]) -> Distribution:
+    """The distribution of the sum of `score(face)` over the dice that a pool keeps."""
     if not pool.size:
         return Distribution({0: 1}, 1)
     if pool.unique:
         kept = pool.kept_ranks(pool.size)
-        return unique_total(pool.settled_faces(), pool.size, lambda face, rank: score(face) * (rank in kept))
-    die, ways = remembered(one_die, pool)
+        return unique_total(
+            pool.faces_after_rerolls(), pool.size, lambda face, rank: score(face) if rank in kept else 0
+        )
+    die, ways = remembered(single_die_distribution, pool)
     if pool.explode and not pool.compound:
         if pool.selections:
             return exploded_and_kept(die, pool.size, pool.explode, score, pool.kept_ranks)
         return exploded_total(die, pool.size, pool.explode, score)
     faces = tuple(zip(map(score, die), die.values(), strict=True))
     ranks = pool.kept_ranks(pool.size)
-    if pool.explode and 0 < len(ranks) < pool.size:  # most of its many faces are rare, which `ranked` can make use of
-        runs = [Run([worth], weight, 0) for worth, weight in faces]
-        weights = ranked(runs, pool.size, 0, [ranks], negligible=ways**pool.size // NEGLIGIBLE)
+    if (
+        pool.explode and 0 < len(ranks) < pool.size
+    ):  # most of its many faces are rare, which `ranked_weights` makes use of
+        runs = [FaceRun([worth], weight, 0) for worth, weight in faces]
+        weights = ranked_weights(runs, pool.size, 0, [ranks], negligible=ways**pool.size // NEGLIGIBLE)
     elif pool.selections:
         weights = kept_total(faces, pool.size, ranks)
     else:
@@ -117,8 +133,8 @@ def summed(pool: Pool, score: Callable[[int], int]) -> Distribution:
     return Distribution(weights, ways**pool.size)
 
 
-def one_die(pool: Pool) -> Distribution:
-    """One of its dice from the lowest face up, after rerolls and after any explosions that add into it."""
+def single_die_distribution(pool: Pool) -> Distribution:
+    """The distribution of one of a pool's dice, sorted by face, after rerolls and compounding explosions."""
     spend(len(pool.die.faces) * 2)
     die = _after_rerolls(pool)
     if not (pool.explode and pool.compound):
@@ -128,7 +144,7 @@ def one_die(pool: Pool) -> Distribution:
 
 
 def _after_rerolls(pool: Pool) -> Weights:
-    die = tally((face, 1) for face in pool.settled_faces())
+    die = tally((face, 1) for face in pool.faces_after_rerolls())
     if pool.reroll and pool.reroll_once:
         again = pool.reroll.met_by
         sides = len(pool.die.faces)

@@ -1,10 +1,10 @@
-"""Exploding pools.
+"""The exact odds of exploding pools.
 
 However n dice explode, they end as n faces that stop and some number k that exploded. So the pool is a mixture over
 k of ordinary pools, cut off where the chance of a larger k is negligible.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import groupby
 from math import comb
@@ -21,31 +21,35 @@ NEGLIGIBLE = 10**12
 def exploded_total(
     die: Weights, dice: int, trigger: Condition, score: Callable[[int], int], negligible: int = NEGLIGIBLE
 ) -> Distribution:
-    bursts = tally((score(face), weight) for face, weight in die.items() if trigger.met_by(face))
-    stops = tally((score(face), weight) for face, weight in die.items() if not trigger.met_by(face))
-    scales, ways = mixture(die, dice, trigger, negligible)
+    """The distribution of the sum of `score(face)` over exploding dice, with all of them kept."""
+    exploding = tally((score(face), weight) for face, weight in die.items() if trigger.met_by(face))
+    stopping = tally((score(face), weight) for face, weight in die.items() if not trigger.met_by(face))
+    scales, ways = explosion_mixture(die, dice, trigger, negligible)
     extra = {0: scales[-1]}
     for scale in scales[-2::-1]:  # Horner's rule in the number of explosions
-        extra = convolve(extra, bursts)
+        extra = convolve(extra, exploding)
         extra[0] = extra.get(0, 0) + scale
-    return Distribution(convolve(extra, power(stops, dice)), ways)
+    return Distribution(convolve(extra, power(stopping, dice)), ways)
 
 
 def exploded_and_kept(
     die: Weights, dice: int, trigger: Condition, score: Callable[[int], int], kept_ranks: Callable[[int], range]
 ) -> Distribution:
-    """A trigger cuts the faces into three runs: below it, meeting it and above it.
+    """The distribution of exploding dice with a keep or drop, where each extra die is ranked separately.
 
-    Once each run's number of dice is known, so are its ranks, and the runs are independent.
+    A trigger cuts the faces into three runs: below it, meeting it and above it. Once each run's number of dice is
+    known, so are its ranks, and the runs are independent.
     """
     runs: list[ScoredFaces] = [
         tuple((score(face), die[face]) for face in run) for _, run in groupby(sorted(die), trigger.met_by)
     ]
     if trigger.met_by(min(die)):
         runs.insert(0, ())
-    low, bursts, high = (*runs, ())[:3]
-    splits = range(dice + 1) if low and high else [dice if low else 0]
-    scales, ways = mixture(die, dice, trigger, NEGLIGIBLE)
+    low, exploding, high = (*runs, ())[:3]
+    splits: Sequence[int] = range(dice + 1)  # how many of the dice that stop are below the trigger
+    if not (low and high):
+        splits = [dice if low else 0]
+    scales, ways = explosion_mixture(die, dice, trigger, NEGLIGIBLE)
     result: Weights = {}
     for explosions, scale in enumerate(scales):
         ranks = kept_ranks(dice + explosions)
@@ -54,7 +58,7 @@ def exploded_and_kept(
                 kept_total(faces, size, range(max(ranks.start - first, 0), min(ranks.stop - first, size)))
                 for faces, first, size in (
                     (low, 0, lows),
-                    (bursts, lows, explosions),
+                    (exploding, lows, explosions),
                     (high, lows + explosions, dice - lows),
                 )
                 if size
@@ -63,24 +67,24 @@ def exploded_and_kept(
     return Distribution(result, ways)
 
 
-def mixture(die: Weights, dice: int, trigger: Condition, negligible: int) -> tuple[list[int], int]:
-    """The factor for each number of explosions that is followed, and the common denominator."""
+def explosion_mixture(die: Weights, dice: int, trigger: Condition, negligible: int) -> tuple[list[int], int]:
+    """The factor for each number of explosions that is not negligible, and their common denominator."""
     sides = sum(die.values())
-    bursting = sum(weight for face, weight in die.items() if trigger.met_by(face))
-    orders = [1]
+    exploding_weight = sum(weight for face, weight in die.items() if trigger.met_by(face))
+    arrangements = [1]
     ways = sides**dice
-    latest = (sides - bursting) ** dice
-    left = ways - latest
-    while left * negligible >= ways:
+    latest = (sides - exploding_weight) ** dice
+    unresolved = ways - latest
+    while unresolved * negligible >= ways:
         bits = ways.bit_length()
-        spend(3 + bits / 500 + product_cost(bits, orders[-1].bit_length()))
-        k = len(orders)
-        orders.append(orders[-1] * (dice + k - 1) // k)
-        latest = latest * bursting * (dice + k - 1) // k
-        left = left * sides - latest
+        spend(3 + bits / 500 + product_cost(bits, arrangements[-1].bit_length()))
+        k = len(arrangements)
+        arrangements.append(arrangements[-1] * (dice + k - 1) // k)
+        latest = latest * exploding_weight * (dice + k - 1) // k
+        unresolved = unresolved * sides - latest
         ways *= sides
     scales, padding = [], 1
-    for order in reversed(orders):
+    for order in reversed(arrangements):
         scales.append(order * padding)
         padding *= sides
     return scales[::-1], ways

@@ -23,7 +23,7 @@ def kept_total(faces: ScoredFaces, dice: int, ranks: range) -> Weights:
 
 
 def _by_lowest_kept(faces: ScoredFaces, dice: int, drop_low: int, drop_high: int) -> Weights:
-    """Split by the face of the lowest kept die. Dice below it only matter by their number."""
+    """Sum the kept dice, split by the face of the lowest one. For dice below it, only their count matters."""
     top = dice - drop_low
     bits = dice * sum(weight for _, weight in faces).bit_length()
     spend(len(faces) * (top + 3) * (1.5 + product_cost(bits, bits) / 4))

@@ -1,4 +1,4 @@
-"""Turns expressions into a plan for `states.follow`: a flat list of columns, with all that is known folded away.
+"""Turns expressions into a plan for `plan_runner`: a flat list of columns, with constants folded.
 
 The plan has no branches. A branch's dice and checks carry a guard, and do nothing in the rows where it is false.
 """
@@ -29,44 +29,50 @@ from roller.dice.notation.syntax import (
     is_random,
 )
 from roller.dice.odds.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
-from roller.dice.odds.distributions import compared, distribution
+from roller.dice.odds.distributions import comparison_distribution, distribution
 from roller.dice.odds.weights import Distribution
-from roller.dice.pools import MAX_TOTAL, TOO_LARGE, divide, multiply, settle
-from roller.dice.readings import TOTAL, Kept, Reading, RollEvent, check_score, listed_dice
+from roller.dice.pools import MAX_TOTAL, TOO_LARGE, build_pool, divide, multiply
+from roller.dice.readings import TOTAL, KeptDice, Reading, RollEvent, check_score, unpack_dice
 from roller.errors import RollerError
 
 Value = int | Column
 T = TypeVar("T")
 
 
-class _Plain(NamedTuple):
-    """Dice that are used once, and so can be summed by the fast arithmetic of `distribution` before they are drawn."""
+class _PlainDice(NamedTuple):
+    """Dice that are used only once, so `distribution` can do their arithmetic before they become a column."""
 
     node: Node
 
 
-class _Throw(NamedTuple):
+class _UnrolledPool(NamedTuple):
+    """A pool that is still to be rolled, and may be read several times."""
+
     pool: Any  # a Pool, or a column of them with None where it is not thrown
     seen: Column
 
 
-class _Either(NamedTuple):
+class _ConditionalPool(NamedTuple):
+    """One of two pools, chosen by an `if`."""
+
     condition: Column
-    yes: "HeldPool"
-    no: "HeldPool"
+    yes: "PlannedPool"
+    no: "PlannedPool"
 
 
-class _Mixed(NamedTuple):
+class _MixedPlan(NamedTuple):
+    """A pool in braces."""
+
     node: MixedPool
-    items: Sequence[Any]  # each a `HeldPool` if the pool is spread, or else a `Value`
+    items: Sequence[Any]  # each a `PlannedPool` if the pool is spread, or else a `Value`
     pool: Any  # the Pool that has its modifiers, or a column of them
 
 
-HeldPool = Kept | _Throw | _Either | _Mixed
+PlannedPool = KeptDice | _UnrolledPool | _ConditionalPool | _MixedPlan
 
 _OPERATIONS = ARITHMETIC | {"*": multiply}
 _MIRRORED = {">=": "<=", "<=": ">=", ">": "<", "<": ">"}
-_NOTHING = Distribution({0: 1}, 1)
+_ALWAYS_ZERO = Distribution({0: 1}, 1)
 _COIN = Distribution({0: 1, 1: 1}, 2)
 
 
@@ -87,24 +93,35 @@ def _guarded(function: Callable[..., Any], otherwise: Any, guard: Any, *argument
 
 
 class Planner:
-    """Makes the columns for the expressions that it is given.
+    """Compiles expressions into columns: the steps that fill in a table of every possible roll.
 
-    `past` is how the roll has gone so far. With `any_answer`, a question may go either way whatever its policy.
+    Take a rule whose step `roll` is `d4`, and whose result is `roll + bonus >= 5`, with a bonus of 2. `value` returns a
+    number for what is already known, as `bonus` is, and a column for anything else. `plan` then lists these:
+
+        ReadColumn      the total of d4     1      2      3     4
+        ComputedColumn  that + 2            3      4      5     6
+        ComputedColumn  that >= 5           False  False  True  True
+
+    The planner only makes the columns. `run_plan` fills in the values on the right and merges equal rows, which gives
+    False and True a weight of 2 each, out of 4.
+
+    `past` is what has happened so far in a roll that is under way. With `any_answer`, a question may go either way,
+    whatever its policy.
     """
 
     def __init__(self, names: Mapping[str, Value], past: Sequence[RollEvent], any_answer: bool) -> None:
         self.names: dict[str, Value] = dict(names)
-        self.pools: dict[str, HeldPool] = {}
+        self.pools: dict[str, PlannedPool] = {}
         self.past = list(past)
         self.any_answer = any_answer
         self.line: int | None = None
-        self.throws = False  # whether any more dice may fall
+        self.has_dice_to_roll = False  # whether any more dice may fall
         self._guard: Value = True
         self._columns: dict[object, Column] = {}  # by what they are made of, so that nothing is worked out twice
         self._checks: list[Column] = []
 
     def plan(self, results: Sequence[Value]) -> list[Column]:
-        """The columns that the results need, and those that may raise a mistake."""
+        """The columns that the results need, and those that may raise an error, in the order to fill them in."""
         needed = {*self._checks, *(result for result in results if isinstance(result, Column))}
         for column in reversed(self._columns.values()):
             if column in needed:
@@ -112,60 +129,72 @@ class Planner:
         return [column for column in self._columns.values() if column in needed]
 
     def value(self, node: Node) -> Value:
-        return self._drawn(self._lazy(node))
+        """A node's value: a number if it is already known, or else a column."""
+        return self._as_value(self._lazy(node))
 
     def compare(self, left: Value, comparison: str, target: Node) -> Value:
+        """Whether `left comparison target` holds."""
         right = self._lazy(target)
-        if isinstance(right, _Plain):
-            return self._draw(compared, left, comparison, right.node)
-        return self._work(COMPARISONS[comparison], left, right)
+        if isinstance(right, _PlainDice):
+            return self._draw(comparison_distribution, left, comparison, right.node)
+        return self._compute(COMPARISONS[comparison], left, right)
 
-    def pool(self, node: Node) -> HeldPool:
+    def pool(self, node: Node) -> PlannedPool:
+        """Plan a node that stands for a pool, so that it can be read later, any number of times."""
         if isinstance(node, Name):
             return self.pools[node.name]
         if isinstance(node, MixedPool):
             items = [self.pool(item) if node.spread else self.value(item) for item in node.items]
             numbers = map(self.value, node.modifiers.numbers)
-            return _Mixed(node, items, self._checked(settle, Pool("", 0, NO_DIE), node.modifiers, *numbers))
+            return _MixedPlan(node, items, self._checked(build_pool, Pool("", 0, NO_DIE), node.modifiers, *numbers))
         if isinstance(node, Operation):
             condition = self.value(node.arguments[0])
             if not isinstance(condition, Column):
                 return self.pool(node.arguments[1 if condition else 2])
-            return _Either(condition, *self._branches(condition, self.pool, *node.arguments[1:]))
-        return self._throw(self._settled(node))
+            return _ConditionalPool(condition, *self._branches(condition, self.pool, *node.arguments[1:]))
+        return self._throw(self._built_pool(node))
 
     def invoke(self, node: Invocation) -> tuple[Value, Value]:
-        """Another rule's value, and the bits of its outcome and labels."""
-        self.throws |= not self.past and node.rule.uses_dice
-        result = self.past.pop(0) if self.past else self._draw(node.rule.odds, *map(self.value, node.arguments))
-        self._checks += [result] if isinstance(result, Column) else []
-        return self._work(operator.getitem, result, 0), self._work(operator.getitem, result, 1)
+        """Plan a run of another rule. Returns its value, and the bits of its outcome and labels."""
+        result: RollEvent | Column
+        if self.past:
+            result = self.past.pop(0)
+        else:
+            if node.rule.uses_dice:
+                self.has_dice_to_roll = True
+            result = self._draw(node.rule.odds, *map(self.value, node.arguments))
+            self._checks.append(result)
+        return self._compute(operator.getitem, result, 0), self._compute(operator.getitem, result, 1)
 
-    def _settled(self, node: Node) -> Any:
-        pool = (
-            self._checked(settle, None, node, *map(self.value, node.numbers))
-            if isinstance(node, PoolTemplate)
-            else node
-        )
-        self.throws |= not self.past and (not isinstance(pool, Pool) or pool.size > 0)
+    def _built_pool(self, node: Node) -> Any:
+        """The node as a `Pool`, or as a column of pools if its numbers depend on dice."""
+        pool: Any = node
+        if isinstance(node, PoolTemplate):
+            pool = self._checked(build_pool, None, node, *map(self.value, node.numbers))
+        is_empty = isinstance(pool, Pool) and pool.size == 0
+        if not self.past and not is_empty:
+            self.has_dice_to_roll = True
         return pool
 
-    def _throw(self, pool: Pool | Column) -> HeldPool:
+    def _throw(self, pool: Pool | Column) -> PlannedPool:
         if self.past:
             kept = self.past.pop(0)
-            assert isinstance(kept, Kept)
+            assert isinstance(kept, KeptDice)
             return kept
-        return _Throw(self._work(_choose, self._guard, pool, None), Column())
+        return _UnrolledPool(self._compute(_choose, self._guard, pool, None), Column())
 
-    def _lazy(self, node: Node) -> Value | _Plain:
+    def _lazy(self, node: Node) -> Value | _PlainDice:
+        """Like `value`, but plain dice stay a `_PlainDice`, so that more arithmetic can join them."""
         if isinstance(node, int):
             return node
         spend(6)
         if isinstance(node, Name):
             return self._read(self.pools[node.name], TOTAL) if node.name in self.pools else self.names[node.name]
         if isinstance(node, Pool | PoolTemplate):
-            pool = self._settled(node)
-            return _Plain(pool) if isinstance(pool, Pool) and not self.past else self._read(self._throw(pool), TOTAL)
+            pool = self._built_pool(node)
+            return (
+                _PlainDice(pool) if isinstance(pool, Pool) and not self.past else self._read(self._throw(pool), TOTAL)
+            )
         if isinstance(node, MixedPool):
             return self._read(self.pool(node), TOTAL)
         if isinstance(node, Negation):
@@ -178,16 +207,16 @@ class Planner:
                 result = self._operate(result, symbol, self._lazy(operand))
             return result
         if isinstance(node, Read):
-            held = self.pool(node.pool)
-            return self._read(held, Reading(node.kind, node.comparison), *map(self.value, node.numbers))
+            planned_pool = self.pool(node.pool)
+            return self._read(planned_pool, Reading(node.kind, node.comparison), *map(self.value, node.numbers))
         assert not isinstance(node, Invocation)
         return self._answer(node) if isinstance(node, Ask) else self._call(*node)
 
-    def _sum(self, terms: Sequence[tuple[str, Value | _Plain]]) -> Value | _Plain:
-        """Terms join a running total in the order that they become known, so that each can then be forgotten."""
+    def _sum(self, terms: Sequence[tuple[str, Value | _PlainDice]]) -> Value | _PlainDice:
+        """Add terms in the order that they become known, so that each one's column can be dropped early."""
 
-        def added(terms: Sequence[tuple[str, Value | _Plain]]) -> Value | _Plain:
-            total: Value | _Plain = 0
+        def added(terms: Sequence[tuple[str, Value | _PlainDice]]) -> Value | _PlainDice:
+            total: Value | _PlainDice = 0
             for sign, term in terms:
                 total = term if total == 0 and sign == "+" else self._operate(total, sign, term)
             return total
@@ -197,135 +226,154 @@ class Planner:
         total = added(sorted(columns, key=lambda term: term[1].turn))
         return total if others == 0 else added([("+", total), ("+", others)])
 
-    def _extreme(self, function: str, options: Sequence[Value | _Plain]) -> Value | _Plain:
-        """Like a sum, the least or greatest is taken two at a time."""
-        pick = partial(self._work, min if function == "min" else max)
+    def _min_or_max(self, function: str, options: Sequence[Value | _PlainDice]) -> Value | _PlainDice:
+        """Plan min or max. As in a sum, the options are taken two at a time."""
+        pick = partial(self._compute, min if function == "min" else max)
         columns: list[Value] = [*sorted((each for each in options if isinstance(each, Column)), key=lambda c: c.turn)]
         others = [each for each in options if not isinstance(each, Column)]
-        if _can_wait(*others):
-            others = [_Plain(Operation(function, tuple(map(_node, others))))]
+        if _are_plain(*others):
+            others = [_PlainDice(Operation(function, tuple(map(_node, others))))]
             if not columns:
                 return others[0]
-        return reduce(pick, [*columns, *map(self._drawn, others)])
+        return reduce(pick, [*columns, *map(self._as_value, others)])
 
-    def _operate(self, left: Value | _Plain, symbol: str, right: Value | _Plain) -> Value | _Plain:
+    def _operate(self, left: Value | _PlainDice, symbol: str, right: Value | _PlainDice) -> Value | _PlainDice:
         if symbol == "/":
             low, high = (0, 0) if isinstance(right, Column) else bounds(_node(right), ENDLESS)
             if low <= 0 <= high:
-                return self._checked(divide, 0, self._drawn(left), self._drawn(right))
-        if not _can_wait(left, right):
-            return self._work(_OPERATIONS[symbol], self._drawn(left), self._drawn(right))
-        first, rest = chain if isinstance(chain := _node(left), Chain) else (chain, ())
-        node = Chain(first, (*rest, (symbol, _node(right))))
+                return self._checked(divide, 0, self._as_value(left), self._as_value(right))
+        if not _are_plain(left, right):
+            return self._compute(_OPERATIONS[symbol], self._as_value(left), self._as_value(right))
+        chain = _node(left)
+        if not isinstance(chain, Chain):
+            chain = Chain(chain, ())
+        node = Chain(chain.first, (*chain.rest, (symbol, _node(right))))
         if symbol == "*" and max(map(abs, bounds(node))) > MAX_TOTAL:
             raise RollerError(TOO_LARGE)
-        return _Plain(node)
+        return _PlainDice(node)
 
-    def _call(self, function: str, arguments: Sequence[Node]) -> Value | _Plain:
+    def _call(self, function: str, arguments: Sequence[Node]) -> Value | _PlainDice:
         if function in COMPARISONS:
             left = self._lazy(arguments[0])
-            if isinstance(left, _Plain) and not is_random(arguments[1]):  # two rows, in place of one for each total
-                return self._draw(compared, self.value(arguments[1]), _MIRRORED.get(function, function), left.node)
-            return self.compare(self._drawn(left), function, arguments[1])
+            if isinstance(left, _PlainDice) and not is_random(arguments[1]):  # two rows, in place of one for each total
+                return self._draw(
+                    comparison_distribution, self.value(arguments[1]), _MIRRORED.get(function, function), left.node
+                )
+            return self.compare(self._as_value(left), function, arguments[1])
         if function == "has":
-            return self._work(bool, self._work(operator.and_, *map(self.value, arguments)))
+            return self._compute(bool, self._compute(operator.and_, *map(self.value, arguments)))
         if function in ("min", "max"):
-            return self._extreme(function, [self._lazy(argument) for argument in arguments])
+            return self._min_or_max(function, [self._lazy(argument) for argument in arguments])
         if function in ("and", "or", "first"):
-            return self._until_known(function, arguments)
+            return self._short_circuit(function, arguments)
         condition = self.value(arguments[0])
         if function == "not":
-            return self._work(operator.not_, condition)
+            return self._compute(operator.not_, condition)
         if not isinstance(condition, Column):
             return self._lazy(arguments[1 if condition else 2])
-        return self._work(_choose, condition, *self._branches(condition, self.value, *arguments[1:]))
+        return self._compute(_choose, condition, *self._branches(condition, self.value, *arguments[1:]))
 
-    def _until_known(self, function: str, conditions: Sequence[Node]) -> Value:
-        outside, going_on = self._guard, function == "and"
+    def _short_circuit(self, function: str, conditions: Sequence[Node]) -> Value:
+        """Plan `and`, `or` or `first`. Each condition is evaluated only if those before it did not decide."""
+        outer_guard = self._guard
+        continues_on = function == "and"  # the truth value that moves on to the next condition
         values = []
         for condition in conditions:
-            values.append(value := self.value(condition))
+            value = self.value(condition)
+            values.append(value)
             if isinstance(value, Column):
-                self._guard = self._narrowed(value if going_on else self._work(operator.not_, value))
-            elif bool(value) != going_on:
+                self._guard = self._narrowed(value if continues_on else self._compute(operator.not_, value))
+            elif bool(value) != continues_on:
                 break
-        self._guard = outside
-        result: Value = len(conditions) if function == "first" else going_on
+        self._guard = outer_guard
+        result: Value = len(conditions) if function == "first" else continues_on
         for index, value in reversed(list(enumerate(values))):
             if function == "first":
-                result = self._work(_choose, value, index, result)
+                result = self._compute(_choose, value, index, result)
             elif isinstance(value, Column):
-                result = self._work(_both if going_on else _either, value, result)
-            elif bool(value) != going_on:
-                return not going_on
+                result = self._compute(_both if continues_on else _either, value, result)
+            elif bool(value) != continues_on:
+                return not continues_on
         return result
 
-    def _branches(self, condition: Column, work: Callable[[Any], T], yes: object, no: object) -> tuple[T, T]:
-        outside = self._guard
-        otherwise = self._narrowed(self._work(operator.not_, condition))
+    def _branches(self, condition: Column, plan_branch: Callable[[Any], T], yes: object, no: object) -> tuple[T, T]:
+        """Plan both branches of an `if`, each under its own guard."""
+        outer_guard = self._guard
+        otherwise = self._narrowed(self._compute(operator.not_, condition))
         self._guard = self._narrowed(condition)
-        first = work(yes)
+        first = plan_branch(yes)
         self._guard = otherwise
-        second = work(no)
-        self._guard = outside
+        second = plan_branch(no)
+        self._guard = outer_guard
         return first, second
 
     def _narrowed(self, condition: Value) -> Value:
-        return self._work(_both, self._guard, condition) if isinstance(self._guard, Column) else condition
+        """The current guard combined with one more condition."""
+        return self._compute(_both, self._guard, condition) if isinstance(self._guard, Column) else condition
 
     def _answer(self, ask: Ask) -> Value:
         if self.past:
             return bool(self.past.pop(0))
-        policy = self._work(bool, self.value(ask.policy))
+        policy = self._compute(bool, self.value(ask.policy))
         return self._draw(lambda: _COIN) if self.any_answer else policy
 
-    def _read(self, held: HeldPool, reading: Reading, *numbers: Value) -> Value:
-        if isinstance(held, _Either):
+    def _read(self, planned_pool: PlannedPool, reading: Reading, *numbers: Value) -> Value:
+        if isinstance(planned_pool, _ConditionalPool):
             spend(30)
-            both = self._branches(held.condition, lambda each: self._read(each, reading, *numbers), held.yes, held.no)
-            return self._work(_choose, held.condition, *both)
+            both = self._branches(
+                planned_pool.condition,
+                lambda each: self._read(each, reading, *numbers),
+                planned_pool.yes,
+                planned_pool.no,
+            )
+            return self._compute(_choose, planned_pool.condition, *both)
         if reading.kind == "score":
-            self._checked(_check_score, None, held.pool, len(numbers))
-        if isinstance(held, _Mixed):
-            return 0 if reading.kind == "score" else self._read_mixed(held, reading, *numbers)
-        if isinstance(held, Kept):
-            return self._work(_reading_of, held, reading, *numbers)
-        key = (held.seen, reading, numbers)
+            self._checked(_check_score, None, planned_pool.pool, len(numbers))
+        if isinstance(planned_pool, _MixedPlan):
+            return 0 if reading.kind == "score" else self._read_mixed(planned_pool, reading, *numbers)
+        if isinstance(planned_pool, KeptDice):
+            return self._compute(_reading_of, planned_pool, reading, *numbers)
+        key = (planned_pool.seen, reading, numbers)
         if key not in self._columns:
-            self._columns[key] = column = ReadColumn(held.seen, reading.kind, reading.comparison, (held.pool, *numbers))
-            held.seen.turn = held.seen.turn or len(self._columns)
-            column.turn = max(column.turn, held.seen.turn)
+            column = ReadColumn(planned_pool.seen, reading.kind, reading.comparison, (planned_pool.pool, *numbers))
+            self._columns[key] = column
+            planned_pool.seen.turn = planned_pool.seen.turn or len(self._columns)
+            column.turn = max(column.turn, planned_pool.seen.turn)
         return self._columns[key]
 
-    def _read_mixed(self, mixed: _Mixed, reading: Reading, *numbers: Value) -> Value:
-        """No more of its members are carried from item to item than the reading can depend on."""
+    def _read_mixed(self, mixed: _MixedPlan, reading: Reading, *numbers: Value) -> Value:
+        """Plan a reading of a pool in braces, carrying only as many members as the reading can depend on."""
         written = mixed.node.modifiers
         picks = [each.word for each in written.modifiers if each.word != "cs"]
         if reading == TOTAL and len(picks) < len(written.modifiers):
             counted = written.modifiers[-1].comparison or "="
-            reading, numbers = Reading("count", counted), (self.value(written.numbers[-1]),)
+            reading = Reading("count", counted)
+            numbers = (self.value(written.numbers[-1]),)
         adds_up = reading.kind in ("total", "count")
         if adds_up and not picks:
-            return self._added_up(mixed, reading, numbers)
+            return self._sum_over_members(mixed, reading, numbers)
         top: bool = True
         most: Value = ENDLESS
         if picks and (picks[0][0] == "k" or (adds_up and len(picks) == 1)):
-            top, most = picks[0] in ("k", "kh", "dh"), self.value(written.numbers[1])
+            top = picks[0] in ("k", "kh", "dh")
+            most = self.value(written.numbers[1])
         elif not picks and reading.kind != "matches":
-            top, most = reading.kind in ("highest", "top"), numbers[0]
+            top = reading.kind in ("highest", "top")
+            most = numbers[0]
         members: Any = ()
         for item in mixed.items:
             if mixed.node.spread:
-                dice = self._work(listed_dice, self._read(item, Reading("top" if top else "bottom"), most))
+                dice = self._compute(unpack_dice, self._read(item, Reading("top" if top else "bottom"), most))
             else:
-                dice = self._work(_alone, item)
-            members = self._work(_joined, members, dice, top, most)
+                dice = self._compute(_single_member, item)
+            members = self._compute(_merge_members, members, dice, top, most)
         if adds_up and len(picks) == 1 and picks[0][0] == "d":  # the members here are those that are dropped
-            dropped = self._work(_reading_of_members, Pool("", 0, NO_DIE), members, reading, *numbers)
-            return self._work(operator.sub, self._added_up(mixed, reading, numbers), dropped)
-        return self._work(_reading_of_members, mixed.pool, members, reading, *numbers)
+            dropped = self._compute(_reading_of_members, Pool("", 0, NO_DIE), members, reading, *numbers)
+            return self._compute(operator.sub, self._sum_over_members(mixed, reading, numbers), dropped)
+        return self._compute(_reading_of_members, mixed.pool, members, reading, *numbers)
 
-    def _added_up(self, mixed: _Mixed, reading: Reading, numbers: Sequence[Value]) -> Value:
+    def _sum_over_members(self, mixed: _MixedPlan, reading: Reading, numbers: Sequence[Value]) -> Value:
+        """A total or a count over every member of a pool in braces."""
         if mixed.node.spread and reading == TOTAL:  # of its dice, even if a step counts them with cs
             reading, numbers = Reading("highest"), [ENDLESS]
         if mixed.node.spread:
@@ -333,19 +381,20 @@ class Planner:
         elif reading == TOTAL:
             terms = list(mixed.items)
         else:
-            terms = [self._work(COMPARISONS[reading.comparison], item, *numbers) for item in mixed.items]
-        return self._drawn(self._sum([("+", term) for term in terms]))
+            terms = [self._compute(COMPARISONS[reading.comparison], item, *numbers) for item in mixed.items]
+        return self._as_value(self._sum([("+", term) for term in terms]))
 
-    def _drawn(self, value: Value | _Plain) -> Value:
-        return self._draw(distribution, value.node) if isinstance(value, _Plain) else value
+    def _as_value(self, value: Value | _PlainDice) -> Value:
+        return self._draw(distribution, value.node) if isinstance(value, _PlainDice) else value
 
     def _draw(self, function: Callable[..., Distribution], *arguments: Any) -> Column:
-        column = DrawnColumn(_guarded, (function, _NOTHING, self._guard, *arguments), self.line)
+        column = DrawnColumn(_guarded, (function, _ALWAYS_ZERO, self._guard, *arguments), self.line)
         self._columns[column] = column
         column.turn = len(self._columns)
         return column
 
-    def _work(self, function: Callable[..., Any], *arguments: Any) -> Value:
+    def _compute(self, function: Callable[..., Any], *arguments: Any) -> Value:
+        """Call a function now if its arguments are known, or else make a column that calls it for each row."""
         if function is _choose and not isinstance(arguments[0], Column):
             return cast("Value", _choose(*arguments))
         if not any(isinstance(each, Column) for each in arguments):
@@ -356,22 +405,24 @@ class Planner:
         return self._columns[key]
 
     def _checked(self, function: Callable[..., Any], otherwise: Any, *arguments: Any) -> Value:
-        """Work that may raise a mistake, which counts only in the rows that reach it."""
+        """Like `_compute`, for a function that may raise an error. Rows outside the guard get `otherwise`."""
         if not any(isinstance(each, Column) for each in arguments):
             with suppress(RollerError):
-                return self._work(function, *arguments)
-        result = self._work(_guarded, function, otherwise, self._guard, *arguments)
-        self._checks += [result] if isinstance(result, Column) else []
+                return self._compute(function, *arguments)
+        result = self._compute(_guarded, function, otherwise, self._guard, *arguments)
+        if isinstance(result, Column):
+            self._checks.append(result)
         return result
 
 
-def _can_wait(*values: Value | _Plain) -> bool:
-    return any(isinstance(each, _Plain) for each in values) and not any(isinstance(each, Column) for each in values)
+def _are_plain(*values: Value | _PlainDice) -> bool:
+    """Whether these values can be combined as plain dice: some are, and none is a column."""
+    return any(isinstance(each, _PlainDice) for each in values) and not any(isinstance(each, Column) for each in values)
 
 
-def _node(value: Value | _Plain) -> Node:
+def _node(value: Value | _PlainDice) -> Node:
     assert not isinstance(value, Column)
-    return value.node if isinstance(value, _Plain) else int(value)
+    return value.node if isinstance(value, _PlainDice) else int(value)
 
 
 def _check_score(pool: Pool | None, worths: int) -> None:
@@ -379,15 +430,16 @@ def _check_score(pool: Pool | None, worths: int) -> None:
         check_score(pool, worths)
 
 
-def _reading_of(kept: Kept, reading: Reading, *numbers: int) -> int:
+def _reading_of(kept: KeptDice, reading: Reading, *numbers: int) -> int:
     return reading._replace(numbers=numbers).of(kept)
 
 
-def _alone(member: int) -> tuple[int]:
+def _single_member(member: int) -> tuple[int]:
     return (int(member),)
 
 
-def _joined(members: tuple[int, ...], more: tuple[int, ...], top: bool, most: int) -> tuple[int, ...]:
+def _merge_members(members: tuple[int, ...], more: tuple[int, ...], top: bool, most: int) -> tuple[int, ...]:
+    """Merge two sets of members, and keep at most so many from the top or the bottom."""
     joined = sorted(members + more)
     return tuple(joined[max(len(joined) - most, 0) :] if top else joined[: max(most, 0)])
 
@@ -395,4 +447,4 @@ def _joined(members: tuple[int, ...], more: tuple[int, ...], top: bool, most: in
 def _reading_of_members(pool: Pool, members: tuple[int, ...], reading: Reading, *numbers: int) -> int:
     spend(3)
     ranks = pool.kept_ranks(len(members))
-    return _reading_of(Kept(pool._replace(counted=None), members[ranks.start : ranks.stop]), reading, *numbers)
+    return _reading_of(KeptDice(pool._replace(counted=None), members[ranks.start : ranks.stop]), reading, *numbers)

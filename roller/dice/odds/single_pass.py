@@ -4,22 +4,22 @@ from collections.abc import Mapping, Sequence
 
 from roller.dice.definitions import PASSED, Program
 from roller.dice.notation.syntax import Invocation, Name, is_pool, word_key
-from roller.dice.odds.joint import Joint
+from roller.dice.odds.joint import JointDistribution
+from roller.dice.odds.plan_runner import run_plan
 from roller.dice.odds.planner import Planner, Value
-from roller.dice.odds.states import follow
-from roller.dice.pools import at_line
 from roller.dice.readings import RollEvent
+from roller.errors import errors_at_line
 
 
 def single_pass_odds(
     program: Program, names: Mapping[str, int], past: Sequence[RollEvent] = (), *, any_answer: bool = False
-) -> Joint:
+) -> JointDistribution:
     """The joint odds of the results of a program that is not a contest."""
-    planner, results = planned(program, names, past, any_answer=any_answer)
-    return follow(planner.plan(results), results)
+    planner, results = plan_program(program, names, past, any_answer=any_answer)
+    return run_plan(planner.plan(results), results)
 
 
-def planned(
+def plan_program(
     program: Program, names: Mapping[str, Value], past: Sequence[RollEvent] = (), *, any_answer: bool = False
 ) -> tuple[Planner, list[Value]]:
     """Give a program's steps to a new planner. Returns the planner, and a number or column for each result."""
@@ -27,7 +27,7 @@ def planned(
     for step in program.steps:
         expression = step.expression
         planner.line = expression.line
-        with at_line(expression.line):
+        with errors_at_line(expression.line):
             if isinstance(expression.total, Invocation):
                 value, word_bits = planner.invoke(expression.total)
                 planner.names[step.name] = value
@@ -42,6 +42,6 @@ def planned(
     results = []
     for expression in program.results:
         planner.line = expression.line
-        with at_line(expression.line):
+        with errors_at_line(expression.line):
             results.append(planner.value(expression.whole))
     return planner, results

@@ -9,16 +9,16 @@ from math import comb, gcd
 from operator import add, sub
 from typing import NamedTuple, TypeVar
 
-from roller.dice.budget import product_cost, reserve, spend
+from roller.dice.budget import product_cost, spend, spend_on_table
 
 K = TypeVar("K")
 Weights = dict[int, int]
 
 
 class Distribution(NamedTuple):
-    """The chance of each number.
+    """The chance of each number, as `weights` out of `ways`.
 
-    `weights` out of `ways`. They fall short of it by what an exploding die leaves unresolved.
+    With exploding dice the weights sum to slightly less than `ways`. The rest is unresolved.
     """
 
     weights: Weights
@@ -26,6 +26,7 @@ class Distribution(NamedTuple):
 
 
 def tally(pairs: Iterable[tuple[K, int]]) -> dict[K, int]:
+    """Sum the weights of equal keys."""
     weights: dict[K, int] = {}
     for total, weight in pairs:
         weights[total] = weights.get(total, 0) + weight
@@ -44,6 +45,7 @@ def negated(weights: Weights) -> Weights:
 
 
 def add_into(target: Weights, weights: Weights, *, shift: int = 0, scale: int = 1) -> None:
+    """Add `weights` to `target`, with each total moved by `shift` and each weight multiplied by `scale`."""
     spend(3 + len(weights) * (0.25 + product_cost(_bits(weights), scale.bit_length())))
     for total, weight in weights.items():
         total += shift
@@ -61,7 +63,7 @@ def combine(left: Weights, right: Weights, operation: Callable[[int, int], int])
             total = operation(a, b)
             result[total] = result.get(total, 0) + weight * other
         if len(result) > charged + 5000:
-            reserve(len(result) - charged, sum(bits))
+            spend_on_table(len(result) - charged, sum(bits))
             charged = len(result)
     return result
 
@@ -78,7 +80,7 @@ def convolve(left: Weights, right: Weights) -> Weights:
     pairs = len(left) * len(right)
     if left_span + right_span <= pairs:
         if right_span == len(right) and len(set(right.values())) == 1:
-            return _slide(left, right)
+            return _add_fair_die(left, right)
         bits = _bits(left), _bits(right)
         width = (sum(bits) + len(right).bit_length()) // 8 + 1
         cost = 5 + left_span + right_span + product_cost(left_span * width * 8, right_span * width * 8)
@@ -89,7 +91,7 @@ def convolve(left: Weights, right: Weights) -> Weights:
 
 
 def power(die: Weights, count: int) -> Weights:
-    """The sum of `count` dice alike."""
+    """The weights of the sum of `count` identical dice."""
     if count <= 1:
         return die if count else {0: 1}
     low = min(die)
@@ -101,7 +103,7 @@ def power(die: Weights, count: int) -> Weights:
     terms = _recurrence(dense, count)
     if len(terms) <= 8 * count:
         bits = sum(dense).bit_length() * count
-        reserve(degree * count, bits)
+        spend_on_table(degree * count, bits)
         spend(degree * count * len(terms) * _pair_cost(bits, _bits(die)))
         return _sparse(_expand(dense, count, terms), low * count, stride)
     half = power(die, count // 2)
@@ -110,13 +112,14 @@ def power(die: Weights, count: int) -> Weights:
 
 
 def _binomial(die: Weights, count: int) -> Weights:
-    """Split by how many dice show the lowest face. Powers of the other faces have far fewer totals."""
+    """A `power` for sparse dice, split by how many show the lowest face. The others have far fewer totals."""
     (low, weight), *others = sorted(die.items())
     result: Weights = {}
     rest = {0: 1}
     for number in range(count + 1):
-        rest = convolve(rest, dict(others)) if number else rest
-        reserve(len(rest) // 4, _bits(rest))
+        if number:
+            rest = convolve(rest, dict(others))
+        spend_on_table(len(rest) // 4, _bits(rest))
         add_into(result, rest, shift=low * (count - number), scale=comb(count, number) * weight ** (count - number))
     return result
 
@@ -139,6 +142,7 @@ def _recurrence(die: list[int], count: int) -> list[tuple[int, int, int]]:
 
 
 def _expand(die: list[int], count: int, terms: list[tuple[int, int, int]]) -> list[int]:
+    """The coefficients of a die's power, computed with the terms from `_recurrence`."""
     size = (len(die) - 1) * count + 1
     needed = (size + 1) // 2 if die == die[::-1] else size  # a symmetric die has a symmetric sum
     padding = len(die) + 1
@@ -153,7 +157,7 @@ def _expand(die: list[int], count: int, terms: list[tuple[int, int, int]]) -> li
     return series + series[: size - needed][::-1]
 
 
-def _slide(weights: Weights, flat: Weights) -> Weights:
+def _add_fair_die(weights: Weights, flat: Weights) -> Weights:
     """Add a fair die: each new weight is a window over the old ones, so running sums do it in one pass."""
     spend(8 + (max(weights) - min(weights) + len(flat)) * (0.35 + _bits(weights) / 5000))
     margin = [0] * (len(flat) - 1)

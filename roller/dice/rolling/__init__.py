@@ -1,1 +1,4 @@
-"""Rolling: evaluates a syntax tree with dice that are really thrown, and records what explains the result."""
+"""Rolling: evaluates a syntax tree with one set of faces, and records what happened to every die.
+
+`pool_roll` rolls one pool with its modifiers, and `evaluator` does the rest of an expression.
+"""

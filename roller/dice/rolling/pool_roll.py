@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from roller.dice.notation.syntax import Die, Pool
-from roller.dice.readings import TOTAL, Kept, Reading
+from roller.dice.readings import TOTAL, KeptDice, Reading
 
 Draw = Callable[[Die, int, str], list[int]]
 """Gives so many faces of a die. The text says what they are for, in case someone must be asked to roll them."""
@@ -13,7 +13,7 @@ Draw = Callable[[Die, int, str], list[int]]
 
 @dataclass(slots=True)
 class Thrown:
-    """One die as it fell. `worth` is what it adds to the total, where that is not its face.
+    """One throw of one die. `worth` is what it adds to the total, if that is not its face.
 
     `limited` says that the worth is the face that a min or max made of it, rather than a score.
     """
@@ -32,6 +32,7 @@ class Thrown:
 
     @property
     def marks(self) -> list[str]:
+        """The words that describe what happened to the die."""
         return [mark for mark in ("exploded", "rerolled", "dropped") if getattr(self, mark)]
 
 
@@ -43,27 +44,34 @@ class Member(NamedTuple):
 
 
 class RolledPool:
-    """A pool as it fell: every throw, the dice that were `kept`, and the `value` that was read from them."""
+    """A rolled pool: every throw, the dice that were `kept`, and the `value` that was read from them."""
 
     def __init__(self, pool: Pool, thrown: list[Thrown], members: list[Member]) -> None:
         self.thrown = thrown
         members.sort(key=lambda member: member.value)
         self.members = _keep(members, pool.kept_ranks(len(members)))
-        self.kept = Kept(pool, tuple(pool.limited(member.value) for member in self.members))
+        self.kept = KeptDice(pool, tuple(pool.limited(member.value) for member in self.members))
         self.mark(TOTAL)
 
     def mark(self, reading: Reading) -> None:
-        """Show on the dice which of them count in this reading, and for how much."""
+        """Set `value` to this reading, and record on each die whether it counts and for how much."""
         pool = self.kept.pool
         self.value = reading.of(self.kept)
         if reading.kind == "matches":
             return
         scored = reading.kind in ("count", "score") or (reading == TOTAL and pool.counted is not None)
-        for value, throws in _keep(self.members, reading.ranks(len(self.members))):
+        members = _keep(self.members, reading.ranks(len(self.members)))
+        is_mixed = not pool.die.faces
+        if is_mixed and not scored:  # its dice keep the marks of their own pools
+            return
+        for value, throws in members:
             worth = reading.worth(pool, value)
-            for throw in throws if scored or pool.die.faces else ():  # a mixed pool's dice keep their own limits
+            for throw in throws:
                 throw.limited = not scored and worth != value
-                throw.worth = (worth if throw is throws[-1] else 0) if scored or throw.limited else None
+                if scored or throw.limited:
+                    throw.worth = worth if throw is throws[-1] else 0
+                else:
+                    throw.worth = None
 
     @property
     def dropped(self) -> bool:
@@ -71,11 +79,12 @@ class RolledPool:
         return bool(self.kept.dice) and not any(die.kept for die in self.thrown)
 
     def drop(self) -> None:
+        """Mark all its dice as dropped."""
         _keep(self.members, range(0))
 
 
 def roll_pool(pool: Pool, draw: Draw, purpose: str) -> RolledPool:
-    """Dice fall in waves, as at a table: the pool, then its rerolls, then the extra dice and their rerolls."""
+    """Roll a pool in the order of a real table: its dice, their rerolls, then extra dice and their rerolls."""
     shown: list[list[Thrown]] = [[] for _ in range(pool.size)]
     dice: list[list[Thrown]] = []  # each is one die for keeping and counting: several throws when they compound
     wave: list[tuple[int, list[Thrown]]] = [(slot, []) for slot in range(pool.size)]
@@ -86,16 +95,19 @@ def roll_pool(pool: Pool, draw: Draw, purpose: str) -> RolledPool:
             shown[slot] += throws
             if not parts:
                 dice.append(parts)
-            parts.append(last := throws[-1])
+            last = throws[-1]
+            parts.append(last)
             if pool.explode and pool.explode.met_by(last.face):
                 last.exploded = True
                 following.append((slot, parts if pool.compound else []))
-        wave, reason = following, f"an explosion in {purpose}"
+        wave = following
+        reason = f"an explosion in {purpose}"
     members = [Member(sum(part.face for part in parts), parts) for parts in dice]
     return RolledPool(pool, [throw for slot in shown for throw in slot], members)
 
 
 def _keep(members: list[Member], ranks: range) -> list[Member]:
+    """Return the members at these ranks, and mark the others as dropped."""
     for member in (*members[: ranks.start], *members[ranks.stop :]):
         for throw in member.throws:
             throw.dropped = True
@@ -103,30 +115,38 @@ def _keep(members: list[Member], ranks: range) -> list[Member]:
 
 
 def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str, purpose: str) -> list[list[Thrown]]:
-    """Each die's throws: those that were rerolled, then the one that stands."""
+    """Throw `size` dice with their rerolls. Returns each die's throws, of which the last one stands."""
     wave = [[Thrown(pool.die.name, face)] for face in draw(pool.die, size, reason)]
     again = wave
     if pool.unique:
         _reroll_repeats(pool, wave, draw, purpose)
         return wave
-    while pool.reroll and (again := [throws for throws in again if pool.reroll.met_by(throws[-1].face)]):
-        for throws, face in zip(again, draw(pool.die, len(again), f"a reroll in {purpose}"), strict=True):
-            throws[-1].rerolled = True
-            throws.append(Thrown(pool.die.name, face))
+    while pool.reroll:
+        again = [throws for throws in again if pool.reroll.met_by(throws[-1].face)]
+        if not again:
+            break
+        _reroll(pool, again, draw, purpose)
         if pool.reroll_once:
             break
     return wave
 
 
 def _reroll_repeats(pool: Pool, wave: list[list[Thrown]], draw: Draw, purpose: str) -> None:
-    """Of two dice alike, the later one is rerolled."""
-    free, again = set(pool.settled_faces()), wave
-    while again:
+    """Reroll until no two dice are alike. Of two equal dice, the later one is rerolled."""
+    unused_faces = set(pool.faces_after_rerolls())
+    unchecked = wave
+    while unchecked:
         repeats = []
-        for throws in again:
-            if throws[-1].face not in free:
+        for throws in unchecked:
+            if throws[-1].face not in unused_faces:
                 repeats.append(throws)
-            free.discard(throws[-1].face)
-        for throws, face in zip(again := repeats, draw(pool.die, len(again), f"a reroll in {purpose}"), strict=True):
-            throws[-1].rerolled = True
-            throws.append(Thrown(pool.die.name, face))
+            unused_faces.discard(throws[-1].face)
+        _reroll(pool, repeats, draw, purpose)
+        unchecked = repeats
+
+
+def _reroll(pool: Pool, dice: list[list[Thrown]], draw: Draw, purpose: str) -> None:
+    """Add a new throw to each of these dice, in place of its last."""
+    for throws, face in zip(dice, draw(pool.die, len(dice), f"a reroll in {purpose}"), strict=True):
+        throws[-1].rerolled = True
+        throws.append(Thrown(pool.die.name, face))

@@ -1,1 +1,1 @@
-"""Dread."""
+"""The built-in game Dread: its rules and its sheet."""

@@ -63,6 +63,7 @@ def check(
     reroll_up_to: RerollUpTo = 0,
     overkill_rescues: OverkillRescues = True,
 ) -> Result:
+    """Roll a d6 at or under an attribute, with the effects of skills and equipment."""
     if take_two:
         score = TAKEN_RESULT
         dice.say(f"Profession skill: take {score} without rolling")
@@ -102,6 +103,7 @@ def check(
     uses_dice=False,
 )
 def charm(dice: Dice, event: Event = "terror", held: Held = True, used: Used = False, marks: Marks = 0) -> Result:
+    """Apply an event to the charm item. The value is the character's Marks afterwards."""
     if event == "terror":
         if held and not used:
             dice.say("The charm cancels this Terror, and is spent until the next Horror")

@@ -21,7 +21,8 @@ _CHARM_AFTER = {
 
 
 def _lay_out(board: Board, character: Character) -> None:
-    board.alerts += [counted(character["marks"], "Mark")] if character["marks"] else []
+    if character["marks"]:
+        board.alerts.append(counted(character["marks"], "Mark"))
     board.panel("Checks", rule="check", edits="attributes")
     names: dict[str, str] = {}
     places: dict[str, list[str]] = {}  # one skill may fill several places
@@ -51,7 +52,7 @@ def _lay_out(board: Board, character: Character) -> None:
 
 
 def _lay_out_charm(board: Board, character: Character) -> None:
-    def happen(event: str, turn: Turn) -> None:
+    def apply_event(event: str, turn: Turn) -> None:
         state = {name: character[name] for name in ("held", "used", "marks")}
         outcome, character["marks"] = turn.run(board.call("charm", event=event, **state))
         if outcome in _CHARM_AFTER:
@@ -62,12 +63,17 @@ def _lay_out_charm(board: Board, character: Character) -> None:
     if not character["charm"].strip():
         board.remark("No charm item. Name one above to use it.")
         return
-    state = "lost" if not character["held"] else "used against this Horror" if character["used"] else "ready"
+    if not character["held"]:
+        state = "lost"
+    elif character["used"]:
+        state = "used against this Horror"
+    else:
+        state = "ready"
     board.remark(f"{character['charm']}: {state}")
     events = {"terror": "Cancel a Terror", "new-horror": "A new Horror"}
     events |= {"lost": "Lose the charm"} if character["held"] else {"recovered": "Recover the charm"}
     for event, label in events.items():
-        board.tile(event, label, "", label, move=partial(happen, event))
+        board.tile(event, label, "", label, move=partial(apply_event, event))
 
 
 SHEET = Sheet(

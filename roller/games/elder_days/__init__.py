@@ -1,1 +1,1 @@
-"""Elder Days."""
+"""The built-in game Elder Days: its rules and its sheet."""

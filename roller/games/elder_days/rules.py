@@ -24,7 +24,7 @@ GAME = Game(
         typical="no bonus against an average fighter",
         inputs={},
         point="bonus",
-        dice=lambda dice, _: _open_d20(dice),
+        dice=lambda dice, _: _roll_d20(dice),
     ),
 )
 GAME.figures = {"average-fighter": AVERAGE_FIGHTER, "top-rating": TOP_RATING}
@@ -32,20 +32,22 @@ GAME.figures = {"average-fighter": AVERAGE_FIGHTER, "top-rating": TOP_RATING}
 
 @GAME.mechanic("Check", outcomes=PASS_OR_FAIL, wins=["success"], value="Score")
 def check(dice: Dice, difficulty: Difficulty = AVERAGE_FIGHTER, bonus: Bonus = 0, adjustment: Adjustment = 0) -> Result:
+    """Roll a d20 plus a bonus against a difficulty."""
     if adjustment:
         dice.say(f"Difficulty {show(difficulty)} {plus(adjustment)} = {show(difficulty + adjustment)}")
-    score, met = _contest(dice, bonus, difficulty + adjustment, "difficulty")
+    score, met = _roll_against(dice, bonus, difficulty + adjustment, "difficulty")
     return Result("success" if met else "failure", score)
 
 
 @GAME.mechanic("Attack", outcomes={"hit": "Hit", "miss": "Miss"}, wins=["hit"], value="Score")
 def attack(dice: Dice, agility: Agility = AVERAGE_FIGHTER, bonus: Bonus = 0) -> Result:
-    score, met = _contest(dice, bonus, agility, "AGILITY")
+    """Roll a d20 plus a bonus against the target's AGILITY."""
+    score, met = _roll_against(dice, bonus, agility, "AGILITY")
     return Result("hit" if met else "miss", score)
 
 
-def _contest(dice: Dice, bonus: int, target: int, target_name: str) -> tuple[int, bool]:
-    rolled = _open_d20(dice)
+def _roll_against(dice: Dice, bonus: int, target: int, target_name: str) -> tuple[int, bool]:
+    rolled = _roll_d20(dice)
     score = rolled + bonus
     if bonus:
         dice.say(f"{show(rolled)} {plus(bonus)} bonus = {show(score)}")
@@ -54,12 +56,14 @@ def _contest(dice: Dice, bonus: int, target: int, target_name: str) -> tuple[int
     return score, met
 
 
-def _open_d20(dice: Dice) -> int:
+def _roll_d20(dice: Dice) -> int:
+    """Roll a d20. A natural 1 becomes minus a second d20, and a natural 20 adds one."""
     score = dice.roll(20, "First die")
     if score == 1:
         score = -dice.roll(20, "Natural 1, second die")
         dice.say(f"The second die counts as negative: {show(score)}")
     elif score == 20:
-        score += (second := dice.roll(20, "Natural 20, second die"))
+        second = dice.roll(20, "Natural 20, second die")
+        score += second
         dice.say(f"20 + {second} = {score}")
     return score

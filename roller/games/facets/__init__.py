@@ -1,1 +1,1 @@
-"""Facets."""
+"""The built-in game Facets: its rules and its sheet."""

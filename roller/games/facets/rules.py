@@ -58,6 +58,7 @@ def check(
     tied: Tied = False,
     tie_bonus: TieBonus = "1",
 ) -> Result:
+    """Roll a d6 plus an attribute, a modifier and any Tie bonus. The total must be above the target."""
     face = dice.roll(SIDES, "Die")
     terms = {"attribute": attribute}
     if modifier:
@@ -85,6 +86,7 @@ def tie(
     burned: Burned = False,
     metacurrency: Metacurrency = 1,
 ) -> Result:
+    """Tie two Facets. A pair that is already Burned costs one metacurrency."""
     for name, facet in (("first", first), ("second", second)):
         if not facet.strip():
             raise RollerError(f"The {name} Facet is empty. Enter a short description.", field=name)
@@ -102,5 +104,5 @@ def tie(
 
 
 def pair(first: str, second: str) -> frozenset[str]:
-    """What gets Burned: two Facets in either order, however they are capitalised or spaced."""
+    """The key under which two Facets are Burned. It ignores their order, letter case and spacing."""
     return frozenset(" ".join(unicodedata.normalize("NFC", facet).casefold().split()) for facet in (first, second))

@@ -1,1 +1,1 @@
-"""Flesh & Restraint."""
+"""The built-in game Flesh & Restraint: its rules and its sheet."""

@@ -85,6 +85,7 @@ GAME = Game(
 
 
 def successes(face: int) -> Number:
+    """How many successes one face is worth."""
     return SUCCESSES[face - 1]
 
 
@@ -94,6 +95,7 @@ def is_wounded(flesh: int, maximum: Number) -> bool:
 
 @GAME.mechanic("Check", outcomes=PASS_OR_FAIL, wins=["success"], value="Total")
 def check(dice: Dice, stat: Stat = NORMAL, dc: Dc = 11, reading: Reading = "sum") -> Result:
+    """Roll a d6 for each point of a stat, against a DC."""
     if stat == 0:
         dice.say("A stat at 0 fails without rolling")
         return Result("failure", 0)
@@ -106,6 +108,7 @@ def check(dice: Dice, stat: Stat = NORMAL, dc: Dc = 11, reading: Reading = "sum"
 def favor(
     dice: Dice, connections: Connections = NORMAL, favors: Favors = 1, dc: Dc = 11, reading: Reading = "sum"
 ) -> Result:
+    """Make a CONNECTIONS check, with extra dice for each FAVOR spent."""
     extra = favors * FAVOR_DICE if connections else 0
     if extra:
         dice.say(f"CONNECTIONS {connections} + {extra} from {counted(favors, 'FAVOR')} = {connections + extra} dice")
@@ -114,6 +117,7 @@ def favor(
 
 @GAME.mechanic("Count successes", value="Successes")
 def pool(dice: Dice, count: Count = NORMAL, sides: Sides = 6) -> Result:
+    """Roll some dice and count their successes."""
     if count == 0:
         dice.say("No dice, so no successes")
     return Result(None, dice.total(Hand(count, sides, f"{count}d{sides}", successes)))
@@ -132,6 +136,7 @@ def attack(
     enemy_wounded: EnemyWounded = False,
     wound_penalty: WoundPenalty = WOUND_PENALTY,
 ) -> Result:
+    """Roll VIOLENCE against the enemy's. The side with more successes wins."""
     yours = _after_wound(dice, "You are", violence, wound_penalty) if wounded else violence
     theirs = _after_wound(dice, "The enemy is", enemy_violence, wound_penalty) if enemy_wounded else enemy_violence
     margin = dice.margin(Hand(yours, sides, "You", successes), Hand(theirs, enemy_sides, "Enemy", successes))
@@ -140,8 +145,13 @@ def attack(
         lead: Number = violence - enemy_violence
     else:
         lead = margin
-        dice.say("You have more successes" if lead > 0 else "The enemy has more successes" if lead else "Nobody leads")
-    return Result("win" if lead > 0 else "lose" if lead else "tie", margin)
+        if lead:
+            dice.say("You have more successes" if lead > 0 else "The enemy has more successes")
+        else:
+            dice.say("Nobody leads")
+    if lead == 0:
+        return Result("tie", margin)
+    return Result("win" if lead > 0 else "lose", margin)
 
 
 @GAME.mechanic(
@@ -165,6 +175,7 @@ def damage(
     maximum: Maximum = NORMAL,
     amount: Amount = DAMAGE_PER_HIT,
 ) -> Result:
+    """Take damage from a stat, and give the condition that results."""
     if current > maximum:
         raise RollerError(
             f"{current} is above the maximum of {maximum}. Lower it, or raise the points when unhurt.", field="current"
@@ -199,10 +210,11 @@ def fight(
     wound_penalty: WoundPenalty = WOUND_PENALTY,
     damage: DamagePerHit = DAMAGE_PER_HIT,
 ) -> Result:
+    """Repeat attacks until one side is dead."""
     if not (violence or enemy_violence):
         raise RollerError("With both at VIOLENCE 0, every attack ties for ever. Raise one of them.", field="violence")
 
-    def play_round(dice: Dice, state: _Duel) -> _Duel:
+    def play_round(dice: Dice, state: _FightState) -> _FightState:
         yours, theirs, _ = state
         wounds = is_wounded(yours, flesh), is_wounded(theirs, enemy_flesh)
         outcome = dice.apply(_attack_outcome, violence, enemy_violence, sides, enemy_sides, *wounds, wound_penalty)
@@ -214,13 +226,14 @@ def fight(
             return yours, theirs, "defeat" if dead else None
         return state
 
-    start: _Duel = (flesh, enemy_flesh, None)
-    left, _, ending = dice.repeat(play_round, start, lambda state: state[2] is not None, _round_told)
+    start: _FightState = (flesh, enemy_flesh, None)
+    left, _, ending = dice.repeat(play_round, start, lambda state: state[2] is not None, _summarise_round)
     return Result(ending, left)
 
 
 @GAME.mechanic("Vote", outcomes={"done": "Done", "skipped": "Skipped"}, wins=["done"], uses_dice=False)
 def vote(dice: Dice, players: Players = 4, votes: Votes = 2) -> Result:
+    """Count a vote, which passes with at least half of the players."""
     if votes > players:
         raise RollerError(f"{votes} votes are more than the {players} players. Lower the votes.", field="votes")
     passes = 2 * votes >= players
@@ -228,10 +241,10 @@ def vote(dice: Dice, players: Players = 4, votes: Votes = 2) -> Result:
     return Result("done" if passes else "skipped", None)
 
 
-_Duel = tuple[int, int, str | None]  # your FLESH, theirs, and how it ended
+_FightState = tuple[int, int, str | None]  # your FLESH, theirs, and how it ended
 
 
-def _round_told(before: _Duel, after: _Duel) -> str:
+def _summarise_round(before: _FightState, after: _FightState) -> str:
     if before == after:
         return "a tie"
     if before[1] != after[1]:
@@ -250,7 +263,7 @@ def _after_wound(dice: Dice, subject: str, violence: int, penalty: int) -> int:
 
 
 def _attack_outcome(dice: Dice, *inputs: Any) -> str | None:
-    """Only who won matters to a fight, which keeps its odds to three branches a round."""
+    """Who wins one attack. Leaving out the margin keeps a fight's odds to three branches a round."""
     return attack(dice, *inputs).outcome
 
 

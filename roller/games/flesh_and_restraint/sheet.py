@@ -41,7 +41,8 @@ def _lay_out(board: Board, character: Character) -> None:
         stat = name.lower()
         call = board.call("check", stat=character[stat], dc=dc)
         now, most = character[stat], character.limit(stat)
-        detail, shows = str(now) if now == most else f"{now}/{most}", () if stat in _HEALTH else (stat, f"{stat}_max")
+        detail = str(now) if now == most else f"{now}/{most}"
+        shows = () if stat in _HEALTH else (stat, f"{stat}_max")
         board.tile(stat, name, detail, f"{name} check", odds=call, move=partial(_check, stat, call), shows=shows)
 
     _lay_out_attack(board, character)
@@ -72,7 +73,8 @@ def _lay_out_attack(board: Board, character: Character) -> None:
 
     def against(enemy: Row) -> Aimed:
         theirs = {"enemy_violence": enemy["violence"], "enemy_sides": enemy["sides"], "enemy_wounded": _wounded(enemy)}
-        name, call = enemy["name"] or "Enemy", board.call("attack", **yours, **theirs)
+        name = enemy["name"] or "Enemy"
+        call = board.call("attack", **yours, **theirs)
         barred = "" if enemy["flesh"] else f"{name} is dead. To bring it back, raise its FLESH."
         return Aimed(f"Attack on {name}", partial(_attack, board, enemy, call), call, str(yours["violence"]), barred)
 
@@ -101,7 +103,8 @@ def _conditions(character: Character) -> list[str]:
     if character["dead"]:
         return ["Dead"]
     conditions = ["Broken down"] if character["broken"] else []
-    conditions += ["Wounded"] if _wounded(character) else []
+    if _wounded(character):
+        conditions.append("Wounded")
     for name in STATS:
         if character[name.lower()] == 0:
             conditions.append(f"{name} 0: {'critical' if name.lower() in _HEALTH else 'its rolls fail'}")
@@ -132,9 +135,11 @@ def _hurt(board: Board, stat: str, amount: int, turn: Turn) -> None:
     character = board.character
     condition = _damage(board, character, stat, amount, turn)
     if condition == "dead":
-        character["dead"], turn.news = True, f"{character.name} is dead"
+        character["dead"] = True
+        turn.news = f"{character.name} is dead"
     elif condition == "breakdown":
-        character["broken"], turn.news = True, f"{character.name} breaks down"
+        character["broken"] = True
+        turn.news = f"{character.name} breaks down"
     elif condition == "critical":
         turn.news = f"{character.name} is critical"
 
@@ -174,7 +179,8 @@ def _spend(board: Board, held: Row, dc: Number, turn: Turn) -> None:
 def _stat_fields(kind: type[Capped], *names: str) -> dict[str, Input]:
     fields: dict[str, Input] = {}
     for name in names:
-        key, most = name.lower(), field_like(GAME, "damage", "maximum", label=f"{name} max")
+        key = name.lower()
+        most = field_like(GAME, "damage", "maximum", label=f"{name} max")
         assert isinstance(most, Numeric)
         fields |= {key: kind(name, most.low, most.high, default=most.default, limit=f"{key}_max"), f"{key}_max": most}
     return fields

@@ -1,1 +1,1 @@
-"""Rule of Three."""
+"""The built-in game Rule of Three: its rules and its sheet."""

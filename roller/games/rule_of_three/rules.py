@@ -41,7 +41,7 @@ GAME = Game(
 
 
 def threes(points: int) -> int:
-    """The Rule of Three. Rounding up is the only usual rounding that fits all of the original's examples."""
+    """Divide by three and round up, which is the only usual rounding that fits all the original's examples."""
     return -(-points // 3)
 
 
@@ -52,12 +52,14 @@ def threes(points: int) -> int:
     uses_dice=False,
 )
 def attribute(dice: Dice, score: Attribute = 8) -> Result:
+    """Give an attribute's grade and its base skill."""
     grade = next((grade for grade, scores in GRADES.items() if score in scores), "outside-human-range")
     return Result(grade, _base_skill(dice, score))
 
 
 @GAME.mechanic("Skill level", value="Skill level", uses_dice=False)
 def skill(dice: Dice, attribute: Attribute = 8, plusses: Plusses = 0) -> Result:
+    """Give a skill's level: the attribute's base skill plus the plusses."""
     base = _base_skill(dice, attribute)
     dice.say(f"Base {base} + {counted(plusses, 'plus', 'plusses')} = {base + plusses}")
     return Result(None, base + plusses)
@@ -65,6 +67,7 @@ def skill(dice: Dice, attribute: Attribute = 8, plusses: Plusses = 0) -> Result:
 
 @GAME.mechanic("Result", outcomes=_OUTCOMES, wins=list(DEGREES), value="Success Levels", uses_dice=False)
 def result(dice: Dice, rating: Rating = 9, bonus: Bonus = 3, difficulty: Difficulty = 8) -> Result:
+    """Give the Success Levels for a Bonus Number that is already known."""
     total = rating + bonus
     margin = total - difficulty
     dice.say(f"Rating {rating} {plus(bonus)} Bonus = Total {show(total)}")
@@ -79,7 +82,9 @@ def result(dice: Dice, rating: Rating = 9, bonus: Bonus = 3, difficulty: Difficu
 
 @GAME.mechanic("Check", outcomes=_OUTCOMES, wins=list(DEGREES), value="Success Levels")
 def check(dice: Dice, rating: Rating = 9, difficulty: Difficulty = 8, bonus_dice: BonusDice = HOT_AND_COLD) -> Result:
-    pools = ("Hot die", "Cold die") if "".join(bonus_dice.lower().split()) == HOT_AND_COLD.replace(" ", "") else ()
+    """Roll the Bonus Number, and give the Success Levels."""
+    is_hot_and_cold = "".join(bonus_dice.lower().split()) == HOT_AND_COLD.replace(" ", "")
+    pools = ("Hot die", "Cold die") if is_hot_and_cold else ()
     return result(dice, rating, dice.amount(bonus_dice, "Bonus", pools), difficulty)
 
 
@@ -89,7 +94,9 @@ def _base_skill(dice: Dice, score: int) -> int:
 
 
 def _span(low: int, high: int | None) -> str:
-    return f"{low} or more" if high is None else str(low) if low == high else f"{low}–{high}"
+    if high is None:
+        return f"{low} or more"
+    return str(low) if low == high else f"{low}–{high}"
 
 
 def _degree_rows() -> list[tuple[str, str, str]]:

@@ -1,7 +1,7 @@
-"""Follows a plan down every way that its dice can fall at once, as a table with a row for each state.
+"""Runs a plan: fills in its columns for every way that the dice can fall, as a table with a weighted row for each.
 
-Whatever can be worked out is worked out before more dice fall. Then columns that nothing still needs are dropped, and
-rows that have become alike are merged. That is what keeps the table small.
+Everything that can be computed is computed before more dice are added. Then columns that nothing needs are dropped, and
+equal rows are merged. That keeps the table small.
 """
 
 from collections import Counter
@@ -10,18 +10,18 @@ from itertools import chain, product, repeat
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
-from roller.dice.budget import product_cost, remembered, reserve, spend
+from roller.dice.budget import product_cost, remembered, spend, spend_on_table
 from roller.dice.notation.syntax import Pool
 from roller.dice.odds.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
-from roller.dice.odds.distributions import greater, lesser
-from roller.dice.odds.joint import Joint, joint
+from roller.dice.odds.distributions import maximum_of, minimum_of
+from roller.dice.odds.joint import JointDistribution, joint_distribution
 from roller.dice.odds.weights import Distribution
-from roller.dice.pools import at_line
 from roller.dice.readings import Reading
+from roller.errors import errors_at_line
 
 _FEW_ROWS = 20
 _MANY_ROWS = 300
-_PICKS: dict[object, Callable[[Distribution, Distribution], Distribution]] = {max: greater, min: lesser}
+_PICKS: dict[object, Callable[[Distribution, Distribution], Distribution]] = {max: maximum_of, min: minimum_of}
 
 
 class GivenRows(NamedTuple):
@@ -31,46 +31,54 @@ class GivenRows(NamedTuple):
     weights: list[int]
 
 
-class _Seen:
+class _KnownReadings:
     """What is known of a throw so far, and the weight that it put on the row. Compared by identity, for speed."""
 
     __slots__ = ("readings", "values", "ways", "weight")
 
     def __init__(self, readings: tuple[Reading, ...], values: tuple[int, ...], weight: int, ways: int) -> None:
-        self.readings, self.values, self.weight, self.ways = readings, values, weight, ways
+        self.readings = readings
+        self.values = values
+        self.weight = weight
+        self.ways = ways
 
 
-_UNSEEN = _Seen((), (), 1, 1)
+_NOTHING_KNOWN = _KnownReadings((), (), 1, 1)
 
 
 class _Fork(NamedTuple):
-    """What a row becomes: a row for each of `values`. Their weights take the place of `replaces` in its own."""
+    """The rows that one row splits into, with `values` by column. Their weights replace that of `replaces`."""
 
     values: Sequence[Sequence[Any]]
     weights: Sequence[int]
     ways: int
-    replaces: _Seen = _UNSEEN
+    replaces: _KnownReadings = _NOTHING_KNOWN
 
 
-def follow(plan: Sequence[Column], results: Sequence[Any], given: GivenRows | None = None) -> Joint:
-    """Each column of `plan` comes after those that it needs, or needs those of the rows that are `given`."""
+def run_plan(plan: Sequence[Column], results: Sequence[Any], given: GivenRows | None = None) -> JointDistribution:
+    """Fill in a plan's columns, and return the joint distribution of `results`.
+
+    Each column of `plan` must come after those that it needs, unless they are in the `given` rows.
+    """
     uses = Counter(need for column in plan for need in column.needs)
     uses.update(result for result in results if isinstance(result, Column))
     uses.update(column.seen for column in plan if isinstance(column, ReadColumn))
-    table = _Table(pending := dict.fromkeys(plan), uses)
+    pending = dict.fromkeys(plan)
+    table = _Table(pending, uses)
     if given:
-        table.columns, table.weights = dict(given.columns), given.weights
-    table.catch_up()
+        table.columns = dict(given.columns)
+        table.weights = given.weights
+    table.compute_ready()
     while pending:
-        table.tidy()
+        table.compact()
         first = next(iter(pending))
         if len(table.weights) < _FEW_ROWS or any(column.needs for column in table.thrown_with(first)):
             table.throw(first)
-        else:  # dice that owe nothing to the others are boiled down alone, before each row meets each
-            apart = _Table(pending, uses)
-            apart.throw(first)
-            table.join(apart)
-    return Joint(table.merged([table.cells(result) for result in results]), table.ways)
+        else:  # independent dice are reduced in a table of their own, before rows are paired
+            separate = _Table(pending, uses)
+            separate.throw(first)
+            table.join(separate)
+    return JointDistribution(table.merged([table.cells(result) for result in results]), table.ways)
 
 
 class _Table:
@@ -80,60 +88,64 @@ class _Table:
     """
 
     def __init__(self, pending: dict[Column, None], uses: Counter[Column]) -> None:
-        self.pending, self.uses = pending, uses
+        self.pending = pending
+        self.uses = uses
         self.columns: dict[Column, Sequence[Any]] = {}
         self.weights = [1]
         self.ways = 1
 
     def cells(self, argument: Any) -> Iterable[Any]:
+        """An argument's value in each row."""
         return self.columns[argument] if isinstance(argument, Column) else repeat(argument, len(self.weights))
 
     def thrown_with(self, first: Column) -> list[Column]:
-        """It and the other readings of the same throw that are still to be taken."""
+        """A column, with any other pending readings of the same throw."""
         if not isinstance(first, ReadColumn):
             return [first]
         return [column for column in self.pending if isinstance(column, ReadColumn) and column.seen is first.seen]
 
     def throw(self, first: Column) -> None:
+        """Add a column of dice, which splits every row, and compute what then can be."""
         if isinstance(first, ReadColumn):
             alike = self.thrown_with(first)
             ready = [
                 column for column in alike if isinstance(column, ReadColumn) and column.needs <= self.columns.keys()
             ]
-            self._look(ready, again=len(ready) < len(alike))
+            self._add_readings(ready, again=len(ready) < len(alike))
             self.uses[first.seen] -= len(ready)
-            self._added(ready)
+            self._mark_done(ready)
         else:
             assert isinstance(first, DrawnColumn)
             self._draw(first)
-            self._added([first])
-        self.catch_up()
+            self._mark_done([first])
+        self.compute_ready()
 
-    def catch_up(self) -> None:
-        """Work out all that needs no more dice, starting with what reads the newest."""
+    def compute_ready(self) -> None:
+        """Compute every pending column that needs no more dice."""
         spend(20 + len(self.pending))
-        worked = [column for column in self.pending if type(column) is ComputedColumn]
-        self._work_out([column for column in worked if column.needs <= self.columns.keys()])
-        for column in worked:
+        computed = [column for column in self.pending if type(column) is ComputedColumn]
+        self._compute([column for column in computed if column.needs <= self.columns.keys()])
+        for column in computed:
             if column in self.pending and column.needs <= self.columns.keys():
-                self._work_out([column])
+                self._compute([column])
 
-    def _work_out(self, columns: Sequence[ComputedColumn]) -> None:
+    def _compute(self, columns: Sequence[ComputedColumn]) -> None:
         for column in columns:
             spend(3 + len(self.weights) * 0.12)
-            with at_line(column.line):
+            with errors_at_line(column.line):
                 self.columns[column] = list(map(column.function, *map(self.cells, column.arguments)))
-        self._added(columns)
+        self._mark_done(columns)
         dice = (need for column in columns for need in column.needs if type(need) is not ComputedColumn)
         if len(self.weights) > _MANY_ROWS and not all(map(self.uses.__getitem__, dice)):
-            self.tidy()  # dice have the most values, so merging pays best as soon as they are done with
+            self.compact()  # dice have the most values, so merging pays best as soon as they are done with
 
-    def _added(self, columns: Sequence[Column]) -> None:
+    def _mark_done(self, columns: Sequence[Column]) -> None:
         for column in columns:
             del self.pending[column]
             self.uses.subtract(column.needs)
 
     def merged(self, columns: Sequence[Iterable[Any]]) -> dict[tuple[Any, ...], int]:
+        """The total weight of each distinct combination of these columns' values."""
         if not columns:
             return {(): sum(self.weights)}
         spend(len(self.weights) * (0.25 + 0.04 * len(columns)))
@@ -142,31 +154,34 @@ class _Table:
             rows[row] = rows[row] + weight if row in rows else weight
         return rows
 
-    def tidy(self) -> None:
+    def compact(self) -> None:
         """Drop the columns that nothing needs, and merge the rows that are then alike."""
         kept = [column for column in self.columns if self.uses[column]]
         if len(kept) < len(self.columns):
-            self._fill(kept, self.merged([self.columns[column] for column in kept]))
+            self._replace_rows(kept, self.merged([self.columns[column] for column in kept]))
 
-    def _fill(self, columns: Sequence[Column], rows: dict[tuple[Any, ...], int]) -> None:
+    def _replace_rows(self, columns: Sequence[Column], rows: dict[tuple[Any, ...], int]) -> None:
         self.columns = dict(zip(columns, zip(*rows, strict=True), strict=True))
         self.weights = list(rows.values())
 
     def join(self, other: "_Table") -> None:
         """Pair each row with each of a table that is independent of this one."""
-        other.tidy()
-        if not any(self._pick_across(other, column) for column in self.pending):
+        other.compact()
+        if not any(self._join_by_min_or_max(other, column) for column in self.pending):
             self._fork([*other.columns], [], lambda: _Fork([*other.columns.values()], other.weights, other.ways))
-        self.catch_up()
+        self.compute_ready()
 
-    def _pick_across(self, other: "_Table", column: Column) -> bool:
-        """The greater or lesser of a number from each table needs no row for each pair, if neither is used again."""
+    def _join_by_min_or_max(self, other: "_Table", column: Column) -> bool:
+        """Join two tables through a min or max of one column from each, if that is possible and cheaper.
+
+        It needs no row for each pair, but neither column may be used again. Returns whether it was done.
+        """
         if not (isinstance(column, ComputedColumn) and column.function in _PICKS):
             return False
         ours, theirs = (column.needs & table.columns.keys() for table in (self, other))
         if not (ours and theirs) or any(self.uses[need] > 1 for need in column.needs):
             return False
-        left, right = self._by_the_rest(*ours), other._by_the_rest(*theirs)
+        left, right = self._grouped_by_other_columns(*ours), other._grouped_by_other_columns(*theirs)
         if len(left) * len(right) * _FEW_ROWS > len(self.weights) * len(other.weights):
             return False
         rows = {
@@ -174,12 +189,14 @@ class _Table:
             for (one, first), (two, second) in product(left.items(), right.items())
             for number, weight in _PICKS[column.function](first, second).weights.items()
         }
-        self._fill([*(each for each in (*self.columns, *other.columns) if each not in column.needs), column], rows)
+        self._replace_rows(
+            [*(each for each in (*self.columns, *other.columns) if each not in column.needs), column], rows
+        )
         self.ways *= other.ways
-        self._added([column])
+        self._mark_done([column])
         return True
 
-    def _by_the_rest(self, column: Column) -> dict[tuple[Any, ...], Distribution]:
+    def _grouped_by_other_columns(self, column: Column) -> dict[tuple[Any, ...], Distribution]:
         """One column's weights, for each state of the others."""
         others = [cells for each, cells in self.columns.items() if each is not column]
         groups: dict[tuple[Any, ...], Distribution] = {}
@@ -192,51 +209,59 @@ class _Table:
             found: Distribution = column.function(*arguments)
             return _Fork([list(found.weights)], list(found.weights.values()), found.ways)
 
-        with at_line(column.line):
+        with errors_at_line(column.line):
             self._fork([column], column.arguments, fork)
 
-    def _look(self, columns: Sequence[ReadColumn], again: bool) -> None:
-        """Readings that must wait for a later step are taken `again`, on the condition of what was seen before."""
+    def _add_readings(self, columns: Sequence[ReadColumn], again: bool) -> None:
+        """Add readings of one throw, conditional on the earlier ones. `again` says that more will follow."""
         seen = columns[0].seen
 
-        def fork(before: _Seen, pool: Pool | None, *numbers: int) -> _Fork:
+        def fork(before: _KnownReadings, pool: Pool | None, *numbers: int) -> _Fork:
             if pool is None:
-                return _Fork([[0]] * len(columns) + [[before]] * again, [1], 1)
+                unthrown: list[Sequence[Any]] = [[0] for _ in columns]
+                if again:
+                    unthrown.append([before])
+                return _Fork(unthrown, [1], 1)
             rest = iter(numbers)
             wanted = [
                 Reading(column.kind, column.comparison, tuple(next(rest) for _ in column.arguments[1:]))
                 for column in columns
             ]
             readings = tuple(dict.fromkeys([*before.readings, *wanted]))
-            rows, ways = remembered(_given, pool, readings, len(before.values))
+            rows, ways = remembered(_joint_by_known_values, pool, readings, len(before.values))
             found = rows.get(before.values, {})
             values: list[Sequence[Any]] = [[row[at] for row in found] for at in map(readings.index, wanted)]
             if again:
-                values.append([_Seen(readings, row, weight, ways) for row, weight in found.items()])
+                values.append([_KnownReadings(readings, row, weight, ways) for row, weight in found.items()])
             return _Fork(values, list(found.values()), ways, before)
 
         numbers = [number for column in columns for number in column.arguments[1:]]
-        arguments = [seen if seen in self.columns else _UNSEEN, columns[0].arguments[0], *numbers]
-        self._fork([*columns, *[seen] * again], arguments, fork)
+        arguments = [seen if seen in self.columns else _NOTHING_KNOWN, columns[0].arguments[0], *numbers]
+        added = [*columns, seen] if again else columns
+        self._fork(added, arguments, fork)
 
     def _fork(self, added: Sequence[Column], arguments: Sequence[Any], fork_of: Callable[..., _Fork]) -> None:
+        """Split each row into the rows that `fork_of` gives for its arguments, and so add some columns."""
         varying = [at for at, argument in enumerate(arguments) if isinstance(argument, Column)]
         spend(10 + len(self.weights) * (0.5 + 0.2 * len(varying)))
         keys = list(zip(*(self.columns[arguments[at]] for at in varying), strict=True)) or [()] * len(self.weights)
-        forks, given = {}, list(arguments)
+        forks = {}
+        given = list(arguments)
         for key in dict.fromkeys(keys):
             for at, value in zip(varying, key, strict=True):
                 given[at] = value
-            forks[key] = fork = fork_of(*given)
+            fork = fork_of(*given)
+            forks[key] = fork
             spend(8 + len(fork.weights) * 0.4)
         ways = lcm(*{fork.ways // gcd(fork.ways, fork.replaces.ways) for fork in forks.values()})
         for key, fork in forks.items():
-            if (scale := ways * fork.replaces.ways // fork.ways) != 1:
+            scale = ways * fork.replaces.ways // fork.ways
+            if scale != 1:
                 forks[key] = fork._replace(weights=[weight * scale for weight in fork.weights])
         rows = list(map(forks.__getitem__, keys))
         sizes = [len(fork.weights) for fork in rows]
         bits = self.ways.bit_length(), ways.bit_length()
-        reserve(sum(sizes) // 2, 2 * sum(bits))
+        spend_on_table(sum(sizes) // 2, 2 * sum(bits))
         spend(sum(sizes) * (product_cost(*bits) + 0.03 * len(self.columns)))
         shares = [weight // fork.replaces.weight for weight, fork in zip(self.weights, rows, strict=True)]
         self.weights = [share * weight for share, fork in zip(shares, rows, strict=True) for weight in fork.weights]
@@ -248,11 +273,11 @@ class _Table:
             self.columns[column] = list(chain.from_iterable([fork.values[at] for fork in rows]))
 
 
-def _given(
+def _joint_by_known_values(
     pool: Pool, readings: tuple[Reading, ...], known: int
 ) -> tuple[dict[tuple[int, ...], dict[tuple[int, ...], int]], int]:
     """The joint odds, grouped by the values of the readings that are known already."""
-    weights, ways = remembered(joint, pool, readings)
+    weights, ways = remembered(joint_distribution, pool, readings)
     if not known:
         return {(): weights}, ways
     groups: dict[tuple[int, ...], dict[tuple[int, ...], int]] = {}
