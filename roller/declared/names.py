@@ -1,4 +1,4 @@
-"""Names made from titles."""
+"""Slugs, anchors and unique names, made from titles."""
 
 import re
 import unicodedata
@@ -8,11 +8,12 @@ from itertools import count
 
 
 def slug(title: str) -> str:
+    """Return a title as lower-case words joined by dashes, for an id or an address."""
     return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", title).lower()))[:60] or "house-rule"
 
 
 class Namesakes:
-    """Tells equal names apart by numbering them, from `second` on. The names already `taken` are never given out."""
+    """Makes names unique by numbering repeats, from `second` on. The names already `taken` are never given out."""
 
     def __init__(self, taken: Iterable[str] = (), second: int = 2, joint: str = "-") -> None:
         self._taken = set(taken)
@@ -21,6 +22,7 @@ class Namesakes:
         self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(second))
 
     def unique(self, name: str) -> str:
+        """Return this name, or a numbered one if it is taken, and reserve it."""
         free = name
         while free in self._taken:
             free = f"{name}{self._joint}{next(self._numbers[name])}"
@@ -29,15 +31,16 @@ class Namesakes:
 
 
 class GitHubAnchors(Namesakes):
-    """For the headings of one page, in order."""
+    """The anchors that GitHub gives to the headings of one page."""
 
     def __init__(self) -> None:
         super().__init__(second=1)
 
     def of(self, heading: str) -> str:
+        """Return the anchor of the next heading. Call it for each heading in order."""
         return self.unique(re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-"))
 
 
 def rule_anchor(title: str) -> str:
-    """Where a written rule's calculator is on its page."""
+    """Return the anchor of a house rule's calculator on its page."""
     return f"rule-{slug(title)}"

@@ -18,19 +18,20 @@ class SheetSection(NamedTuple):
 
 
 def tracks(character: Character) -> list[str]:
-    """The character's own, which stay in view."""
+    """Return the names of the character's own tracks, which stay in view."""
     groups = (group for group in character.groups if not (group.item or group.scene))
     return [name for group in groups for name, spec in group.fields.items() if isinstance(spec, Track)]
 
 
 def sections(board: Board) -> list[SheetSection]:
-    """Tracks and the first group head the sheet. Then come the moves, the scene, and whatever else there is.
+    """Return a sheet's sections in the order in which the page shows them.
 
-    A list of targets follows the first moves that are aimed at it.
+    Tracks and the first group head the sheet. Then come the moves, the scene, and whatever else there is. A list of
+    targets follows the first moves that are aimed at it.
     """
     character = board.character
     on_tiles = {path for panel in board.panels for tile in panel.tiles for path in tile.shows} - {*tracks(character)}
-    groups = {group.key: group for group in character.groups if not _is_stood_in_for(character, group)}
+    groups = {group.key: group for group in character.groups if not _is_redundant(character, group)}
 
     def section(key: str, title: str, panel: Panel | None, group: Group | None) -> SheetSection:
         paths = paths_of(character, group) if group else ()
@@ -55,11 +56,13 @@ def sections(board: Board) -> list[SheetSection]:
 
 
 def scene_sections(character: Character) -> list[SheetSection]:
+    """Return a section for each of the scene's groups, as the GM's screen shows them."""
     groups = (group for group in character.groups if group.scene)
     return [SheetSection(group.key, group.title, None, group, paths_of(character, group)) for group in groups]
 
 
 def paths_of(character: Character, group: Group) -> tuple[str, ...]:
+    """Return the keys of a list's rows, or the names of any other group's fields."""
     return tuple(row.key for row in character.rows(group.key)) if group.item else tuple(group.fields)
 
 
@@ -67,8 +70,8 @@ def _has_track(group: Group) -> bool:
     return any(isinstance(spec, Track) for spec in group.fields.values())
 
 
-def _is_stood_in_for(character: Character, group: Group) -> bool:
-    """A sheet with gear or notes of its own needs no second place for them, unless that one is already in use."""
+def _is_redundant(character: Character, group: Group) -> bool:
+    """Return whether a group is the standard gear or notes, is empty, and is not needed beside the sheet's own."""
     if group is not GEAR and group is not NOTES:
         return False
     own = {name for each in character.groups if not each.scene for name in ([each.key] if each.item else each.fields)}

@@ -43,11 +43,12 @@ class Sheet(NamedTuple):
         return any("/" not in path for path in self.rolls)
 
     def character(self, identity: str, fields: Values) -> Character:
+        """Load a character from its stored values."""
         return Character(identity, self.game.slug, self.groups, fields, self.was)
 
 
 class Call(NamedTuple):
-    """A mechanic with its inputs settled."""
+    """A mechanic with the values of all its inputs."""
 
     mechanic: Mechanic
     values: Values
@@ -58,7 +59,7 @@ class Call(NamedTuple):
 
     @property
     def chance(self) -> tuple[float, str]:
-        """Of a win, from 0 to 1 and in words. It raises past the work budget."""
+        """The chance of a win, from 0 to 1 and in words. It raises past the work budget."""
         return _chance(self.mechanic, tuple(self.values.items()))
 
 
@@ -74,6 +75,7 @@ class Turn:
         self.effects: list[str] = []  # the steps that changed the sheet, which stay in view when the rest are folded
 
     def run(self, call: Call) -> Result:
+        """Roll a mechanic. The first that is run gives the verdict."""
         result = self.consult(call)
         self.verdict = self.verdict or (call, result)
         return result
@@ -83,6 +85,7 @@ class Turn:
         return call.mechanic.play(call.values, self.table)
 
     def ask(self, question: str, *options: Option) -> int:
+        """Ask the player a question, and return the index of their answer."""
         return self.table.ask(question, options)
 
 
@@ -155,9 +158,11 @@ class Board:
         sheet.lay_out(self, character)
 
     def panel(self, title: str, *, rule: str = "", edits: str = "") -> None:
+        """Start a new panel. The settings, remarks and tiles that follow go into it."""
         self.panels.append(Panel(title, rule, edits))
 
     def remark(self, text: str) -> None:
+        """Add a line of text to the current panel."""
         self.panels[-1].remarks.append(text)
 
     def setting(self, name: str, spec: Input) -> Any:
@@ -175,10 +180,11 @@ class Board:
         return value
 
     def borrow(self, mechanic: str, name: str, **changes: Any) -> Any:
-        """A setting that is one of a mechanic's own inputs."""
+        """Add a setting that is one of a mechanic's own inputs, and return its value."""
         return self.setting(name, field_like(self.game, mechanic, name, **changes))
 
     def call(self, mechanic: str, /, **inputs: object) -> Call:
+        """Return a call of one of the game's mechanics, under the group's rulings."""
         return _call(self.game.mechanics[mechanic], self._changed, **inputs)
 
     def tile(
@@ -194,14 +200,20 @@ class Board:
         shows: Sequence[str] | None = None,
         barred: str = "",
     ) -> None:
-        """Without a `move`, a tap simply makes the roll whose odds it shows. Without `shows`, it shows its key."""
+        """Add a move's tile to the current panel.
+
+        Without a `move`, a tap simply makes the roll whose odds it shows. Without `shows`, it shows its key.
+        """
         move = move or (lambda turn: odds and turn.run(odds))
         shown = (key,) if shows is None else tuple(shows)
         self.moves[key] = Tile(key, label, detail, what, move, odds, leads, shown, self.barred or barred)
         self.panels[-1].tiles.append(self.moves[key])
 
     def aimed(self, key: str, label: str, at: str, aim: Callable[[Row], "Aimed"], *, shows: Sequence[str] = ()) -> None:
-        """A move against one row of the list `at`. A row is looked at only when it is needed: there may be hundreds."""
+        """Add a move against one row of the list `at`.
+
+        `aim` is called for a row only when that is needed, since there may be hundreds.
+        """
         barred = self.barred
 
         def tile_at(row: Row) -> Tile:
@@ -212,7 +224,7 @@ class Board:
         self.panels[-1].tiles.append(self.moves[key])
 
     def targets(self, tile: Tile) -> Iterator[Tile]:
-        """An aimed move against each row that it can be played at now."""
+        """Yield an aimed move against each row that it can be played at now."""
         if tile.aim:
             for row in self.character.rows(tile.at):
                 aimed = tile.aim(row)
@@ -220,7 +232,7 @@ class Board:
                     yield aimed
 
     def find(self, key: str) -> Tile | None:
-        """A move by its key, which may name a target."""
+        """Return a move by its key, which may name a target."""
         move, _, row = key.rpartition(AT)
         tile = self.moves.get(move)
         if key in self.moves or not (tile and tile.aim):
@@ -228,12 +240,12 @@ class Board:
         return next((tile.aim(each) for each in self.character.rows(tile.at) if each.key == row), None)
 
     def follow_up(self, key: str, label: str, what: str, move: MoveFunction) -> None:
-        """A move that has no tile, and appears when another move offers it."""
+        """Add a move that has no tile, and appears when another move offers it."""
         self.moves[key] = Tile(key, label, "", what, move, barred=self.barred)
 
     @property
     def settings(self) -> dict[str, tuple[Input, object]]:
-        """Those of every panel, each with what is typed in it."""
+        """The settings of every panel, each with what is typed in it."""
         return {name: each for panel in self.panels for name, each in panel.settings.items()}
 
 
@@ -245,7 +257,10 @@ def _chance(mechanic: Mechanic, values: tuple[tuple[str, Any], ...]) -> tuple[fl
 
 @lru_cache(maxsize=1024, typed=True)
 def _call(mechanic: Mechanic, rulings: tuple[tuple[str, Any], ...], /, **inputs: object) -> Call:
-    """A board is laid out afresh for each tap, and nearly all of its calls are the same as last time."""
+    """Return a cached call.
+
+    A board is laid out afresh for each tap, and nearly all of its calls are the same as last time.
+    """
     return Call(mechanic, mechanic.read(inputs, {mechanic.game: dict(rulings)}))
 
 

@@ -12,7 +12,7 @@ from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Values, Words,
 from roller.mechanics.numbers import Number
 from roller.play.fields import Capped, FieldChoice, Passage, Track, Worked
 from roller.play.records import id_after
-from roller.play.renaming import EarlierNames, carried_over
+from roller.play.renaming import EarlierNames, apply_renames
 
 MAX_ROWS = 100
 NAME = Words("Name")
@@ -70,7 +70,7 @@ class Character:
         self.unfit: set[str] = set()  # the choices whose stored option the sheet no longer has
         self._formulas = {name for group in groups for name, spec in group.fields.items() if _has_formula(spec)}
         self._rows: dict[str, set[str]] = {key: set() for key in self.lists}
-        fields, self.new_paths = carried_over(fields, was or {}, self.find)
+        fields, self.new_paths = apply_renames(fields, was or {}, self.find)
         self.defaulted = self.fields.keys() - fields.keys()
         self._load(fields)
 
@@ -85,6 +85,7 @@ class Character:
         return values | {old: values[new] for old, new in self.new_paths.items() if new in values}
 
     def find(self, path: str) -> Input | None:
+        """Return the description of the field at a path, or None if the sheet has no such field."""
         key, _, rest = path.partition("/")
         if not rest:
             return self.singles.get(path)
@@ -92,12 +93,13 @@ class Character:
         return self.lists[key].fields.get(name) if key in self.lists and row.isalnum() else None
 
     def spec(self, path: str) -> Input:
+        """Return the description of the field at a path, or raise an error."""
         if spec := self.find(path):
             return spec
         raise RollerError(f"This game's sheet has no field {quoted(path)}. Remove it.")
 
     def spec_now(self, path: str) -> Input:
-        """With the limit that its formula gives at present."""
+        """Return a field's description, with the limit that its formula gives at present."""
         spec = self.spec(path)
         if isinstance(spec, Capped) and callable(spec.limit):
             return replace(spec, high=int(self.limit(path)))
@@ -132,7 +134,7 @@ class Character:
             self[path] = value
 
     def limit(self, path: str) -> Number:
-        """The most that a number can be now."""
+        """Return the most that a number can be now."""
         spec = self.spec(path)
         assert isinstance(spec, Numeric)
         if not isinstance(spec, Capped) or spec.limit is None:
@@ -142,16 +144,19 @@ class Character:
         return max(spec.low, min(int(spec.limit(self._holder(path))), spec.high))
 
     def rows(self, key: str) -> list["Row"]:
+        """Return a list's rows, oldest first."""
         keys = sorted(sorted(self._rows.get(key, ())), key=len)  # shorter first, so that 9 comes before 10
         return [Row(self, row) for row in keys]
 
     def remove(self, row: str) -> None:
+        """Remove a row, with any values that are kept for it."""
         for values in (self.fields, self.kept):
             for path in [path for path in values if path.startswith(f"{row}/")]:
                 del values[path]
         self._rows[row.partition("/")[0]].discard(row)
 
     def add(self, key: str, /, **values: object) -> "Row":
+        """Add a row to a list, with these values and the defaults for the rest."""
         group = self.lists[key]
         rows = self.rows(key)
         if len(rows) >= MAX_ROWS:
@@ -166,7 +171,7 @@ class Character:
         return Row(self, path.rpartition("/")[0]) if "/" in path else self
 
     def _load(self, stored: Values) -> None:
-        """This runs for every tap, over every row, so it is kept tight."""
+        """Take in stored values, and keep aside those that no longer fit. It runs on every tap, so it must be quick."""
         for path, value in stored.items():
             spec = self.find(path)
             if spec is None or type(spec) is Worked:
@@ -217,13 +222,14 @@ class Row:
 
 
 def start_tracks(holder: Character | Row, specs: Mapping[str, Input]) -> None:
-    """Gives their first value to the tracks among these whose start follows from other fields."""
+    """Set the first value of each track among these fields whose start follows from other fields."""
     for name, spec in specs.items():
         if isinstance(spec, Track) and spec.start:
             holder.put(name, spec.start(holder))
 
 
 def changes_between(before: Values, after: Values) -> Changes:
+    """Return the value before and after for each path that differs."""
     if before == after:
         return {}
     differing = sorted({path for path, _ in before.items() ^ after.items()})
@@ -239,7 +245,7 @@ def _defaults(specs: Mapping[str, Input]) -> dict[str, Any]:
 
 
 def _nearest(spec: Input, value: object) -> Any:
-    """What is played with in place of a stored value that no longer fits."""
+    """Return the value to play with in place of a stored one that no longer fits."""
     if isinstance(spec, Numeric) and (number := read_number(value)) is not None:
         return max(spec.low, min(int(number), spec.high))
     if isinstance(spec, Words):

@@ -11,12 +11,12 @@ from roller.play.board import Sheet
 from roller.play.character import COPY_OF, BookEntry, Row, changes_between
 from roller.play.editing import edit
 from roller.play.fields import Passage
-from roller.play.migrations import handed_over
+from roller.play.migrations import move_to_scene
 from roller.play.records import CharacterRecord, LogEntry, SceneRecord, Undo, new_id
 from roller.play.rows import add_from_book, finish_row
 from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split
 from roller.play.state import Changed, PlayState
-from roller.play.undoing import take_back, undo_change
+from roller.play.undoing import revert_values, undo_change
 from roller.play.wording import edit_text, row_name, value_text
 
 _Rolling = Literal["move", "roll"]
@@ -53,6 +53,7 @@ class Command(TypedDict, total=False):
 
 
 def state_for(sheet: Sheet, command: Command) -> PlayState:
+    """Load the state that a command acts on."""
     record = command.get("character")
     scene = command.get("scene")
     if not record and not command.get("for_scene") and command["action"] in _ON_THE_SAMPLE:
@@ -61,6 +62,7 @@ def state_for(sheet: Sheet, command: Command) -> PlayState:
 
 
 def carry_out(state: PlayState, command: Command) -> Changed:
+    """Run a command, and return what to store."""
     if command["action"] not in _COMMANDS:
         raise unknown("action", command["action"], _COMMANDS)
     return _COMMANDS[command["action"]](state, command)
@@ -71,30 +73,30 @@ def _undo(state: PlayState, command: Command) -> Changed:
 
 
 def _new(state: PlayState, _: Command) -> Changed:
-    state.open(new_id(), {"name": "New character"})
+    state.load_character(new_id(), {"name": "New character"})
     return state.changed()
 
 
 def _delete(state: PlayState, _: Command) -> Changed:
     own = split(state.sheet, state.before)[0] | state.leftovers
     undo: Undo = {"character": state.character.id, "game": state.character.game, "changes": changes_between(own, {})}
-    done: Changed = {**state.logged(f"Deleted {state.character.name}", undo), "remove": state.character.id}
+    done: Changed = {**state.changed_with_entry(f"Deleted {state.character.name}", undo), "remove": state.character.id}
     done.pop("save", None)
     return done
 
 
 def _receive(state: PlayState, command: Command) -> Changed:
-    """A character from a link. One of a game that the site lacks may be opened as one of this game."""
+    """Add or update a character from a link. One of a game that the site lacks may be opened as one of this game."""
     arriving = command["arriving"]
     game = state.character.game
     name = state.character.name
     replaces = command["action"] == "replace" and state.record and state.record["game"] == game
     origin = {COPY_OF: arriving["id"]} if arriving["game"] != game else {}
     identity = new_id() if command.get("taken") and not replaces else arriving["id"]
-    state.open(identity, arriving["fields"] | origin)
+    state.load_character(identity, arriving["fields"] | origin)
     state.character.kept.pop(OFF_SCREEN + state.character.id, None)
     if replaces:
-        return {"news": f"{name} is already up to date.", **state.logged(f"Updated {name} from a link")}
+        return {"news": f"{name} is already up to date.", **state.changed_with_entry(f"Updated {name} from a link")}
     state.record = None
     return {**state.changed(), "news": f"Added {state.character.name}."}
 
@@ -107,30 +109,33 @@ def _add(state: PlayState, command: Command) -> Changed:
         raise unknown("list", key, character.lists)
     if "from_book" in command:
         row = add_from_book(character, key, command["from_book"], state.sheet.rolls, table)
-        return state.logged(f"Added {row_name(row)}", lines=table.steps)
+        return state.changed_with_entry(f"Added {row_name(row)}", lines=table.steps)
     row = character.add(key)
     finish_row(row, (), state.sheet.rolls, table)
-    return {**state.logged(f"Added to {character.lists[key].title}", lines=table.steps), "added": row.key}
+    return {**state.changed_with_entry(f"Added to {character.lists[key].title}", lines=table.steps), "added": row.key}
 
 
 def _remove(state: PlayState, command: Command) -> Changed:
-    """One row, or with a list's key, all of them."""
+    """Remove one row or, given a list's key, all its rows."""
     character = state.character
     path = _existing(state, command["path"])
     group = character.lists[path.partition("/")[0]]
     for row in character.rows(path) or [Row(character, path)]:
         row.remove()
     name = state.before.get(f"{path}/name", "")
-    return state.logged(f"Cleared {group.title}" if path == group.key else f"Removed {group.item} {name}".strip())
+    return state.changed_with_entry(f"Cleared {group.title}" if path == group.key else f"Removed {group.item} {name}".strip())
 
 
 def _edit(state: PlayState, command: Command) -> Changed:
-    """Each keystroke starts again from how things stood before the first, so a refused 150 leaves no 15 behind."""
+    """Set a field to what was typed.
+
+    Each keystroke starts again from how things stood before the first, so a refused 150 leaves no 15 behind.
+    """
     amended = command.get("amends")
     replaced = ""  # the id of the log entry that this edit replaces
     if amended and amended["undo"]:
         with suppress(RollerError):  # something else has changed it since, so this is a new edit
-            take_back(state, amended["undo"])
+            revert_values(state, amended["undo"])
             state.before = state.character.stored
             replaced = amended["id"]
     dropped: Changed = {"forget": replaced} if replaced else {}
@@ -143,7 +148,7 @@ def _edit(state: PlayState, command: Command) -> Changed:
         if dropped and not isinstance(character.spec(path), Passage):  # notes keep as much as fitted
             return {**state.changed(), **dropped, "errors": {path: str(error)}}
         return {"errors": {path: str(error)}}
-    changed = state.logged(edit_text(character, path, was))
+    changed = state.changed_with_entry(edit_text(character, path, was))
     if "entry" not in changed:
         return {**changed, **dropped}
     changed["entry"]["id"] = replaced or changed["entry"]["id"]
@@ -151,21 +156,21 @@ def _edit(state: PlayState, command: Command) -> Changed:
 
 
 def _set_scene(state: PlayState, command: Command) -> Changed:
-    """Takes the scene of a link or a file in place of this one, once the player has said so."""
+    """Replace the scene with that of a link or a file, once the player has said so."""
     state.become(split(state.sheet, command["arriving"]["fields"])[1])
-    return {"scene": {}, "news": "The scene is already like that.", **state.logged("Replaced the scene")}
+    return {"scene": {}, "news": "The scene is already like that.", **state.changed_with_entry("Replaced the scene")}
 
 
 def _hand_over(state: PlayState, _: Command) -> Changed:
-    """Gives the scene what the character has kept from before it was the scene's."""
-    brought = handed_over(state.sheet, state.character.id, state.leftovers)[1]
+    """Move into the scene the values that a character has kept from before they were the scene's."""
+    brought = move_to_scene(state.sheet, state.character.id, state.leftovers)[1]
     state.become(state.before | brought)
     state.leftovers = {}
     return {**state.changed(), "news": "Moved to the scene."}
 
 
 def _turn(state: PlayState, command: Command) -> Changed:
-    """`turn` is whose it is, their score and the round. Empty, it starts again."""
+    """Set whose turn it is, their score and the round. An empty `turn` starts the order again."""
     marks = (TURN, TURN_SCORE, ROUND)
     others = {path: value for path, value in state.before.items() if path not in marks}
     state.become(others | dict(zip(marks, command["turn"], strict=False)))
@@ -173,15 +178,16 @@ def _turn(state: PlayState, command: Command) -> Changed:
 
 
 def _cards(state: PlayState, command: Command) -> Changed:
-    """Takes the card of the character at `path` off the GM's screen. With no path, all come back."""
+    """Take the card of the character at `path` off the GM's screen. With no path, bring all cards back."""
     if command.get("path"):
         state.character.kept[OFF_SCREEN + command["path"]] = True
-        return state.logged(f"Removed the card of {command['value']}")
+        return state.changed_with_entry(f"Removed the card of {command['value']}")
     state.become({path: value for path, value in state.before.items() if not path.startswith(OFF_SCREEN)})
     return state.changed()
 
 
 def _existing(state: PlayState, path: str) -> str:
+    """Return a path, or refuse one whose row has been removed."""
     if not any(f"{known}/".startswith(f"{path}/") for known in state.character.fields):
         raise RollerError("That row has been removed, perhaps by someone else. Add it again.")
     return path

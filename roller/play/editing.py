@@ -6,6 +6,7 @@ from roller.play.fields import Capped, Mention
 
 
 def edit(character: Character, path: str, typed: str) -> None:
+    """Set a field from what a player typed, and update the fields that depend on it."""
     spec = character.spec_now(path)
     before = character[path]
     character[path] = spec.parse(typed)
@@ -16,7 +17,7 @@ def edit(character: Character, path: str, typed: str) -> None:
 
 
 def _keep_within_maximum(character: Character, edited: str) -> None:
-    """A number raises its maximum, and a maximum lowers its number."""
+    """Raise a maximum to an edited number, or lower a number to an edited maximum."""
     prefix = edited[: edited.rfind("/") + 1]
     beside = character.lists[edited.partition("/")[0]].fields if prefix else character.singles
     for name, spec in beside.items():
@@ -27,6 +28,8 @@ def _keep_within_maximum(character: Character, edited: str) -> None:
 
 
 def _rename_mentions(character: Character, edited: str, before: object) -> None:
+    """Carry an edited text over to the fields that mention it, unless another field still has the old text."""
+
     def kind(path: str) -> str:  # "weapons/3/name" gives "weapons/name"
         return "/".join(path.split("/")[::2])
 

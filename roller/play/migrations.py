@@ -14,18 +14,18 @@ from roller.play.scene import split
 T = TypeVar("T")
 
 
-def handed_over(sheet: Sheet, character: str, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[str, T]]:
-    """What a character keeps, and what it gives to the scene."""
+def move_to_scene(sheet: Sheet, character: str, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[str, T]]:
+    """Split a character's values into those that it keeps, and those that move to the scene under new row keys."""
     own, scene = split(sheet, by_path)
     moved = {}
     for path, value in scene.items():
         row, _, name = path.rpartition("/")
-        moved[f"{_row_from(character, row)}/{name}" if row else name] = value
+        moved[f"{_scene_row_key(character, row)}/{name}" if row else name] = value
     return own, moved
 
 
-def first_scene(sheet: Sheet, records: Sequence[CharacterRecord]) -> tuple[dict[str, Any], list[CharacterRecord]]:
-    """For a device that has no scene yet: what its characters give to one, and those characters afterwards.
+def initial_scene(sheet: Sheet, records: Sequence[CharacterRecord]) -> tuple[dict[str, Any], list[CharacterRecord]]:
+    """Build a device's first scene from its characters. Return the scene, and the characters that this changed.
 
     Once there is a scene, nothing joins it unasked, or an old backup would bring its enemies into today's fight.
     """
@@ -34,30 +34,33 @@ def first_scene(sheet: Sheet, records: Sequence[CharacterRecord]) -> tuple[dict[
     scene: dict[str, Any] = {}
     givers = []
     for record in records:
-        own, brought = handed_over(sheet, record["id"], record["fields"])
+        own, brought = move_to_scene(sheet, record["id"], record["fields"])
         if brought:
             scene = brought | scene
             givers.append(record | {"fields": own})
     return scene, givers
 
 
-def todays_changes(sheet: Sheet, character: Character, undo: Undo) -> Changes:
-    """A logged change, under the paths that its fields have now."""
-    own, brought = handed_over(sheet, undo["character"], undo["changes"])
+def migrate_changes(sheet: Sheet, character: Character, undo: Undo) -> Changes:
+    """Return a logged change under the paths that its fields have now."""
+    own, brought = move_to_scene(sheet, undo["character"], undo["changes"])
     changes = own | brought | undo.get("scene", {})
     return {new: changes[old] for old, new in character.new_paths.items() if old in changes} | changes
 
 
-def todays_move(board: Board, key: str) -> str:
-    """A logged move's key. An attack once had the key of its enemy, who may have been the character's own."""
+def migrate_move_key(board: Board, key: str) -> str:
+    """Return the key that a logged move has now.
+
+    An attack once had the key of its enemy, who may have been the character's own.
+    """
     if key not in board.moves:
         for tile in board.moves.values():
             if tile.at and key.startswith(f"{tile.at}/"):
-                moved = tile.key + AT + _row_from(board.character.id, key)
+                moved = tile.key + AT + _scene_row_key(board.character.id, key)
                 return moved if board.find(moved) else tile.key + AT + key
     return key
 
 
-def _row_from(character: str, row: str) -> str:
-    """Several characters may have had a row with the same key, and the log still refers to it."""
+def _scene_row_key(character: str, row: str) -> str:
+    """Return a row's key in the scene. It has the character's id, since several may have had the same key."""
     return f"{row}x{character}"

@@ -12,7 +12,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Board, Tile, Turn
 from roller.play.character import changes_between, start_tracks
-from roller.play.migrations import todays_move
+from roller.play.migrations import migrate_move_key
 from roller.play.records import VERSION, LogEntry, log_entry, new_id
 from roller.play.scene import split
 from roller.play.state import PlayState
@@ -21,7 +21,7 @@ _MOST_ROLLED_LINES = 60
 
 
 class Played(NamedTuple):
-    """A move that is over. `resets` are the settings that it used up."""
+    """The result of a move, with its log entry. `resets` are the settings that it used up."""
 
     turn: Turn
     entry: LogEntry
@@ -29,8 +29,8 @@ class Played(NamedTuple):
 
 
 def tapped(board: Board, key: str) -> Tile:
-    """The move that a tap means. An aimed one finds a lone target, and with several is given back as it is."""
-    tile = board.find(todays_move(board, key))
+    """Return the move that a tap means, or refuse it. An aimed move with several targets is returned unaimed."""
+    tile = board.find(migrate_move_key(board, key))
     if not tile:
         raise RollerError("That is no longer on the sheet. Pick something that is.")
     tile = settled(board, tile)
@@ -40,7 +40,7 @@ def tapped(board: Board, key: str) -> Tile:
 
 
 def settled(board: Board, tile: Tile) -> Tile:
-    """An aimed move with its lone target, or barred if it has none. Any other is as it was."""
+    """Aim a move at its only target, or bar it if it has none. Any other tile is returned as it is."""
     if not tile.aim or tile.barred:
         return tile
     targets = list(islice(board.targets(tile), 2))
@@ -55,7 +55,10 @@ def settled(board: Board, tile: Tile) -> Tile:
 def play_move(
     state: PlayState, board: Board, tile: Tile, table: Tabletop, verdict_text: Callable[[Mechanic, Result], str]
 ) -> Played:
-    """Even a roll that changes nothing can be undone, so that a slip of the finger is struck out."""
+    """Play a move, and make its log entry.
+
+    Even a roll that changes nothing can be undone, so that a tap by accident can be struck out.
+    """
     character = state.character
     turn = Turn(table)
     in_use = _settings_of(board, tile)
@@ -77,7 +80,7 @@ def play_move(
         undo=state.undo() or {"character": character.id, "game": character.game, "changes": {}},
         game=character.game,
         typed=table.faces.typed,
-        against=_against(board, in_use, resets),
+        against=_settings_text(board, in_use, resets),
     )
     if dice and turn.verdict:
         call, result = turn.verdict
@@ -88,8 +91,11 @@ def play_move(
 
 
 def roll_character(state: PlayState, table: Tabletop) -> Played:
-    """Always a new character, so that no roll costs anyone the one that they have. Its Undo takes it away."""
-    state.open(new_id(), {"name": "New character"})
+    """Roll up a character.
+
+    It is always a new one, so that no roll costs anyone the one that they have. Its Undo takes it away.
+    """
+    state.load_character(new_id(), {"name": "New character"})
     character = state.character
     rolls = state.sheet.rolls
     for path, roll in rolls.items():
@@ -112,7 +118,7 @@ def roll_character(state: PlayState, table: Tabletop) -> Played:
 
 
 def _settings_of(board: Board, tile: Tile) -> dict[str, tuple[Input, Any]]:
-    """The settings that this tile's roll uses, each with its value."""
+    """Return the settings that this tile's roll uses, each with its value."""
     values = tile.odds.values if tile.odds else {}
     parsed = ((name, spec, spec.parse(typed)) for name, (spec, typed) in board.settings.items())
     return {
@@ -122,8 +128,8 @@ def _settings_of(board: Board, tile: Tile) -> dict[str, tuple[Input, Any]]:
     }
 
 
-def _against(board: Board, in_use: dict[str, tuple[Input, Any]], used_up: Sequence[str]) -> str:
-    """The settings that Roll again would use, in words: the GM's, and any other that was changed."""
+def _settings_text(board: Board, in_use: dict[str, tuple[Input, Any]], used_up: Sequence[str]) -> str:
+    """Describe the settings that Roll again would use: the GM's, and any other that was changed."""
     return ", ".join(
         f"{spec.label} {spec.show(value)}"
         for name, (spec, value) in in_use.items()

@@ -11,7 +11,7 @@ _DICE = Words("Any dice", longest=200, default="")
 
 
 def open_board(sheet: Sheet, character: Character, typed: Values, rulings: Rulings) -> Board:
-    """A character opens even if a rule refuses one of its values, so that the value can be mended."""
+    """Lay out a character's board. It opens even if a rule refuses a value, so that the value can be fixed."""
     try:
         board = Board(sheet, character, typed, rulings)
     except RollerError as error:

@@ -10,14 +10,15 @@ EarlierNames = Mapping[str, str | Sequence[str]]
 
 
 def earlier_names(was: EarlierNames, name: str) -> Sequence[str]:
+    """Return the names that a field has had."""
     names = was.get(name, ())
     return [names] if isinstance(names, str) else names
 
 
-def carried_over(
+def apply_renames(
     stored: Values, was: EarlierNames, find: Callable[[str], Input | None]
 ) -> tuple[Values, dict[str, str]]:
-    """The values under today's paths, and today's path for each old one. `find` gives today's field at a path.
+    """Return the values under today's paths, and today's path for each old one. `find` gives the field at a path.
 
     Of two old names, the one that is stored first was in use last, since what a sheet has no place for is saved last.
     """

@@ -19,7 +19,7 @@ _LEADING_NUMBER = re.compile(rf"[-+{DASHES}]?\d+(?=\s|\(|,\s|$)")  # as in "11 (
 
 
 def finish_row(row: Row, given: Collection[str], rolls: RowRolls, table: Tabletop) -> None:
-    """Rolls those of a new row's fields that were not `given` and have a roll, and then starts its tracks."""
+    """Roll those of a new row's fields that were not `given` and have a roll, and then start its tracks."""
     key = row.key.partition("/")[0]
     rest = {name: spec for name, spec in row.character.lists[key].fields.items() if name not in given}
     for name in [name for name in rest if f"{key}/{name}" in rolls]:
@@ -29,7 +29,7 @@ def finish_row(row: Row, given: Collection[str], rolls: RowRolls, table: Tableto
 
 
 def add_from_book(character: Character, key: str, entry: BookEntry, rolls: RowRolls, table: Tabletop) -> Row:
-    """What the entry has that does not fit is said, and never passed over."""
+    """Add a row from an entry in the book. Each value that does not fit is reported at the table."""
     specs = character.lists[key].fields
     row = character.add(key)
     write_text(row, "name", _numbered(character.rows(key), entry["name"][:70]), table)
@@ -44,7 +44,7 @@ def add_from_book(character: Character, key: str, entry: BookEntry, rolls: RowRo
 
 
 def write_text(holder: Character | Row, name: str, text: str, table: Tabletop) -> None:
-    """Fills a field of any kind from the book's words. Dice that stand for a number are rolled."""
+    """Fill a field of any kind from the book's words. Dice that stand for a number are rolled."""
     character, path = (holder.character, holder.path(name)) if isinstance(holder, Row) else (holder, name)
     spec = character.spec(path)
     if isinstance(spec, Words):
@@ -58,6 +58,7 @@ def write_text(holder: Character | Row, name: str, text: str, table: Tabletop) -
 
 
 def _value_in(text: str, spec: Input, table: Tabletop) -> Any:
+    """Return the value that a text gives a field, or None if it gives none."""
     if not isinstance(spec, Numeric):
         for reading in (text, re.sub(r"^1(?=d)", "", text.partition(" ")[0])):
             with suppress(RollerError):  # "1d6 bite" is the choice d6
@@ -75,7 +76,7 @@ def _value_in(text: str, spec: Input, table: Tabletop) -> Any:
 
 
 def _numbered(rows: list[Row], name: str) -> str:
-    """A lone wolf is Wolf, and becomes Wolf 1 when Wolf 2 arrives."""
+    """Return the name for a new row, and number its twin: a lone Wolf becomes Wolf 1 when Wolf 2 arrives."""
     numbers = []
     unnumbered = []
     for row in rows:

@@ -8,7 +8,7 @@ from roller.errors import RollerError
 from roller.mechanics.inputs import Numeric, Values
 from roller.play.board import Sheet
 from roller.play.character import Changes, Character, changes_between
-from roller.play.migrations import first_scene
+from roller.play.migrations import initial_scene
 from roller.play.records import VERSION, CharacterRecord, LogEntry, SceneRecord, Undo, log_entry, new_id
 from roller.play.scene import split
 
@@ -34,6 +34,7 @@ class Changed(TypedDict, total=False):
 
 
 def in_scene(sheet: Sheet, identity: str, fields: Values, scene: Values) -> Character:
+    """Return a character with the scene's values laid over its own."""
     return sheet.character(identity, split(sheet, fields)[0] | split(sheet, scene)[1])
 
 
@@ -57,38 +58,38 @@ class PlayState:
         if scene:
             self.scene = scene["fields"]
         else:
-            self._new_scene, migrated = first_scene(sheet, [record, *others] if record else others)
+            self._new_scene, migrated = initial_scene(sheet, [record, *others] if record else others)
             self.scene = self._new_scene
         identity = record["id"] if record else ""
         self._migrated = [each for each in migrated if each["id"] != identity]
         record = next((each for each in migrated if each["id"] == identity), record)
-        self.open(identity, record["fields"] if record else {})
+        self.load_character(identity, record["fields"] if record else {})
         self.before = self.character.stored
         self._scene_before = split(sheet, self.before)[1]
 
     @classmethod
     def of_sample(cls, sheet: Sheet, scene: SceneRecord | None) -> "PlayState":
-        """The sample becomes a character of the player's own. It brings its scene, unless there is one already."""
+        """Start from the sample, as a new character. It brings its scene, unless there is one already."""
         own, sample_scene = split(sheet, sheet.sample)
         state = cls(sheet, None, scene)
         if not scene:
             state.scene = state._new_scene = sample_scene
-        state.open(new_id(), own)
+        state.load_character(new_id(), own)
         state.before = state.character.stored
         state._scene_before = split(sheet, state.before)[1]
         return state
 
-    def open(self, identity: str, fields: Values) -> None:
-        """Puts another character in the scene. Its `leftovers` are stored values of what is now the scene's."""
+    def load_character(self, identity: str, fields: Values) -> None:
+        """Load another character into the scene. Its `leftovers` are stored values of what is now the scene's."""
         self.leftovers = split(self.sheet, fields)[1]
         self.character = in_scene(self.sheet, identity, fields, self.scene)
 
     def become(self, fields: Values) -> None:
-        """`fields` are the character's and the scene's."""
+        """Replace all values, both the character's and the scene's."""
         self.character = self.sheet.character(self.character.id, fields)
 
     def changed(self) -> Changed:
-        """Only what differs from storage, so that a plain roll writes and redraws nothing."""
+        """Return what to store: only what differs, so that a plain roll writes and redraws nothing."""
         own, scene = split(self.sheet, self.character.stored)
         own |= self.leftovers
         changed: Changed = {"migrated": self._migrated} if self._migrated else {}
@@ -102,7 +103,10 @@ class PlayState:
         return changed
 
     def migrated(self) -> Changed:
-        """What to store on merely opening. A renamed field is saved under its new name, for the next rename to find."""
+        """Return what to store on merely opening.
+
+        A renamed field is saved under its new name, for the next rename to find.
+        """
         stored = self.record["fields"] if self.record else {}
         own = split(self.sheet, dict.fromkeys(self.character.new_paths.values()))[0]
         changed = self.changed() if self._new_scene or own.keys() - stored.keys() else {}
@@ -111,9 +115,11 @@ class PlayState:
         return changed
 
     def undo(self) -> Undo | None:
+        """Return what undoes everything since `before`, or None if nothing has changed."""
         return self.undo_of(changes_between(self.before, self.character.stored))
 
     def undo_of(self, changes: Changes) -> Undo | None:
+        """Return what undoes these changes, or None if there are none."""
         own, scene = split(self.sheet, changes)
         if not changes:
             return None
@@ -122,8 +128,8 @@ class PlayState:
             undo["scene"] = scene
         return undo
 
-    def logged(self, what: str, undo: Undo | None = None, lines: Sequence[str] = ()) -> Changed:
-        """With an entry for the log, if anything has changed."""
+    def changed_with_entry(self, what: str, undo: Undo | None = None, lines: Sequence[str] = ()) -> Changed:
+        """Return what to store, with an entry for the log if anything has changed."""
         undo = undo or self.undo()
         if not undo:
             return self.changed()
@@ -134,7 +140,7 @@ class PlayState:
         }
 
     def range_of(self, path: str) -> list[Any]:
-        """The least and most of a number, under any of its names. Nothing for another kind of field."""
+        """Return a number's least and most, under any of its names, or nothing for another kind of field."""
         path = self.character.new_paths.get(path, path)
         spec = self.character.find(path)
         if isinstance(spec, Numeric) and path in self.character.fields:
@@ -143,6 +149,7 @@ class PlayState:
         return []
 
     def _scene_change(self, path: str, before: object, after: object) -> list[Any]:
+        """Return one change to the scene: the value before and after, and then a number's range."""
         if before is None or after is None:
             return [before, after]
         return [before, after, *self.range_of(path)]

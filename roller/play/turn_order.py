@@ -21,7 +21,7 @@ class Fighter(NamedTuple):
 
     @property
     def place(self) -> tuple[Any, ...]:
-        """In a tie characters go first, and then the older."""
+        """The key that sorts the order. In a tie characters go first, and then the older."""
         return -self.score, "/" in self.key, len(self.key), self.key
 
 
@@ -55,7 +55,7 @@ class TurnOrder:
                 self.now, self.round = self.after(Fighter(key, "", score))
 
     def after(self, fighter: Fighter | None) -> tuple[Fighter, int]:
-        """Who comes next, and in which round."""
+        """Return who comes after this one, and in which round."""
         later = [each for each in self.fighters if fighter is None or each.place > fighter.place]
         return (later[0], self.round) if later else (self.fighters[0], self.round + 1)
 

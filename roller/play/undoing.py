@@ -1,31 +1,34 @@
-"""Takes a logged change back."""
+"""Undoes a logged change."""
 
 from roller.errors import RollerError
-from roller.play.migrations import todays_changes
+from roller.play.migrations import migrate_changes
 from roller.play.records import VERSION, Undo
 from roller.play.scene import split
 from roller.play.state import Changed, PlayState
 
 
 def undo_change(state: PlayState, undo: Undo) -> Changed:
+    """Undo a log entry, which may have created or deleted a character, and return what to store."""
     name_before, name_after = undo["changes"].get("name", ["", ""])
     if undo["character"] and name_after is None and not state.record:  # a deletion
         fields = {path: before for path, (before, _) in undo["changes"].items()}
         return {"save": {"version": VERSION, "id": undo["character"], "game": undo["game"], "fields": fields}}
     if undo["character"] and not state.record:
         raise RollerError("That character has been deleted. Undo the deletion first.")
-    take_back(state, undo)
+    revert_values(state, undo)
     return {"remove": undo["character"]} if name_before is None else state.changed()
 
 
-def take_back(state: PlayState, undo: Undo) -> None:
-    """Only the fields that the change touched go back, and only if nothing has touched them since.
+def revert_values(state: PlayState, undo: Undo) -> None:
+    """Put back the values that a change replaced.
+
+    Only the fields that the change touched go back, and only if nothing has touched them since.
 
     But others change the scene too, so a number there goes back by the difference. One that has reached an end of its
     range does not: a later change may have been cut short by it.
     """
     values = state.character.stored
-    changes = todays_changes(state.sheet, state.character, undo)
+    changes = migrate_changes(state.sheet, state.character, undo)
     shared = split(state.sheet, changes)[1]
     for path, (before, after) in changes.items():
         now = values.get(path)

@@ -10,7 +10,7 @@ _LONGEST_QUOTED = 40
 
 
 def value_text(character: Character, path: str) -> str:
-    """As it reads on the sheet, such as "2/4". A formula that fails gives its reason."""
+    """Return a value as it reads on the sheet, such as "2/4". A formula that fails gives its reason."""
     spec = character.spec(path)
     if path in character.unfit:
         return f"{character.kept[path]} (no longer a choice)"
@@ -24,12 +24,13 @@ def value_text(character: Character, path: str) -> str:
 
 
 def row_name(row: Row) -> str:
+    """Return a row's name, or "Unnamed" with its kind."""
     item = row.character.lists[row.key.partition("/")[0]].item
     return str(row.character.fields.get(row.path("name"), "")).strip() or f"Unnamed {item}"
 
 
 def edit_text(character: Character, path: str, was: str) -> str:
-    """Such as "Thug, FLESH: 3/3 → 2/3". `was` is how the value read before."""
+    """Describe an edit for the log, such as "Thug, FLESH: 3/3 → 2/3". `was` is how the value read before."""
     spec = character.spec(path)
     now = value_text(character, path)
     row, _, name = path.rpartition("/")

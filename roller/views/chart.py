@@ -32,6 +32,7 @@ class Bins(NamedTuple):
         return from_halves(self.low + ((index + 1) * self.per_bin - 1) * self.step)
 
     def fill(self, weights: dict[Number, int]) -> list[int]:
+        """Return the total weight in each bin."""
         totals = [0] * self.size
         for value, weight in weights.items():
             index = self.of(value)
@@ -41,7 +42,7 @@ class Bins(NamedTuple):
 
 
 def likely_values(odds: Odds) -> list[Number]:
-    """In order, without the far tails that would squeeze the shape flat."""
+    """Return the values in order, without the far tails that would squeeze a chart flat."""
     values = sorted(odds.weights)
     if len(values) <= 30 and odds.resolved == odds.ways:
         return values
@@ -55,6 +56,7 @@ def likely_values(odds: Odds) -> list[Number]:
 
 
 def bins_for(odds: Odds, most: int) -> Bins:
+    """Group the likely values into no more than `most` bins."""
     halves = [int(2 * value) for value in likely_values(odds)]
     step = gcd(*(half - halves[0] for half in halves)) or 2
     slots = (halves[-1] - halves[0]) // step + 1
@@ -65,7 +67,10 @@ def bins_for(odds: Odds, most: int) -> Bins:
 def bar_chart(
     odds: Odds, label: str, colours: Mapping[str, Mapping[str, str]] | None = None, room: int = _ROOM
 ) -> Html:
-    """Bars are stacked by outcome. `colours` has the attributes that colour each. Its axis has `room` characters."""
+    """Draw a distribution as bars, stacked by outcome.
+
+    `colours` has the attributes that colour each outcome. The axis has `room` characters for its labels.
+    """
     bins = bins_for(odds, most=64)
     peak = max(bins.fill(odds.weights))
     floors = [100.0] * bins.size
@@ -90,7 +95,10 @@ def bar_chart(
 
 
 def line_chart(series: Sequence[tuple[int, Sequence[tuple[Number, float]]]], label: str) -> Html:
-    """Each series is its number, which picks its colour and dash, and its (value, chance) points in order."""
+    """Draw series as lines.
+
+    Each series is its number, which picks its colour and dash, and its (value, chance) points in order.
+    """
     low = min(points[0][0] for _, points in series)
     high = max(points[-1][0] for _, points in series)
     left = low - 0.5

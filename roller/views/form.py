@@ -11,16 +11,16 @@ NOT_PROSE = {"autocapitalize": "off", "autocorrect": "off", "spellcheck": "false
 
 
 def as_typed(value: object) -> str:
-    """A value as it stands in a control or a link."""
+    """Return a value as it stands in a control or a link."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     return "" if value is None else str(value)
 
 
 def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None = None) -> Html:
-    """`scope` keeps ids apart on a page. `rulings` pick the presets that are shown."""
+    """Draw an input's control with its label. `scope` keeps ids apart on a page, and `rulings` pick the presets."""
     identity = f"{scope}:{name}"
-    common = identified(identity, name)
+    common = control_attributes(identity, name)
     common["data_role"] = _role(spec)
     if spec.hint:
         common["aria_describedby"] += f" {identity}:hint"
@@ -50,21 +50,22 @@ def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None
     return h(f"div.r-field.r-field--{kind}", body, h("div.r-under", presets, hint, error_slot(identity)))
 
 
-def identified(identity: str, name: str) -> dict[str, str]:
-    """The attributes of a control that has an `error_slot`, and that a browser must not fill in by itself."""
+def control_attributes(identity: str, name: str) -> dict[str, str]:
+    """Return the attributes of a control that has an `error_slot`, and that a browser must not fill in by itself."""
     return {"id": identity, "name": name, "autocomplete": "off", "aria_describedby": f"{identity}:error"}
 
 
 def text_box(identity: str, name: str, **attributes: object) -> Html:
-    return h("input", type="text", **identified(identity, name), **attributes)
+    return h("input", type="text", **control_attributes(identity, name), **attributes)
 
 
 def error_slot(identity: str) -> Html:
+    """Draw the place for a control's error message."""
     return h("small.r-error", id=f"{identity}:error", aria_live="polite", data_keep=True)
 
 
 def faces_field(scope: str, hint: str = "", order: str = "") -> Html:
-    """Where real dice are typed. `faces_hint` gives a hint and an order that fit a rule."""
+    """Draw the box in which real dice are typed. `faces_hint` gives a hint and an order that fit a rule."""
     identity = f"{scope}:faces"
     control = text_box(identity, "faces", placeholder=hint or "Faces, in order", enterkeyhint="go", **NOT_PROSE)
     clear = button("×", action="clear-faces", style="r-clear", aria_label="Clear the faces")

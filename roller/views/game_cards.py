@@ -19,7 +19,7 @@ _SHIFTS = (-2, -1, 0, 1, 2)
 
 
 class Cover(NamedTuple):
-    """How a game presents itself. `style` holds the CSS variables for its colour and emblem."""
+    """A game's title, pitch and address, as its card shows them. `style` holds the CSS for its colour and emblem."""
 
     game: Game
     title: str
@@ -29,7 +29,7 @@ class Cover(NamedTuple):
 
 
 def cards_html(covers: Sequence[Cover], invitation: str | None) -> Html:
-    """`invitation` is the address of the page on adding a game."""
+    """Draw a card for each game. `invitation` is the address of the page on adding a game."""
     cards = [_card("a.r-game.r-look", each.title, each.pitch, each.url, each.style) for each in covers]
     if invitation:
         pitch = "Give it live rolls, exact odds and a character sheet. It takes a folder of text, and no code."
@@ -42,7 +42,7 @@ def _card(selector: str, title: str, pitch: str, url: str, style: str | None) ->
 
 
 def comparison_html(covers: Sequence[Cover], rulings: Rulings) -> Html:
-    """A game with no check is left out."""
+    """Draw each game's check with its odds, and a table of them all. A game with no check is left out."""
     cards, rows = [], []
     for game, name, pitch, url, style in covers:
         check = game.check
@@ -76,13 +76,13 @@ def _in_words(check: Mechanic, values: Values) -> str:
 
 
 def _own_number(check: Mechanic) -> str:
-    """The first number that the player brings, which is taken to be the one that a character raises."""
+    """Return the player's first numeric input, which is taken to be the one that a character raises."""
     numbers = (name for name, spec in check.inputs.items() if isinstance(spec, Numeric))
     return next((name for name in numbers if not (check.inputs[name].challenge or check.inputs[name].ruling)), "")
 
 
 def _shifted(check: Mechanic, values: Values, point: str) -> dict[int, Odds]:
-    """The odds with fewer and more points, as far as the input's range goes."""
+    """Return the odds with fewer and more points, as far as the input's range goes."""
     spec = check.inputs.get(point)
     if not isinstance(spec, Numeric):
         return {0: check.odds(values)}
@@ -91,6 +91,7 @@ def _shifted(check: Mechanic, values: Values, point: str) -> dict[int, Odds]:
 
 
 def _shape(game: Game, values: Values) -> Odds | None:
+    """Return the odds of a game's bare dice, if its profile names them."""
     bare = game.profile.dice
     return Mechanic("", "", lambda dice: Result(None, bare(dice, values)), {}).odds({}) if bare else None
 

@@ -14,6 +14,7 @@ Content = str | None | Iterable["Content"]
 
 
 def join(*children: Content) -> Html:
+    """Join content into HTML, and escape all that is not `Html` already."""
     parts = []
     for child in children:
         if isinstance(child, str):
@@ -24,7 +25,10 @@ def join(*children: Content) -> Html:
 
 
 def h(selector: str, /, *children: Content, **attributes: object) -> Html:
-    """An element such as "p.r-note". Underscores in attribute names become dashes; None and False leave one out."""
+    """Build an element from a selector such as "p.r-note".
+
+    Underscores in attribute names become dashes. An attribute that is None or False is left out.
+    """
     tag, *classes = selector.split(".")
     opening = f'{tag} class="{" ".join(classes)}"' if classes else tag
     for name, value in attributes.items():
@@ -35,24 +39,26 @@ def h(selector: str, /, *children: Content, **attributes: object) -> Html:
 
 
 def button(*label: Content, action: str, style: str = "r-button", **attributes: object) -> Html:
-    """`action` tells the element around the button what a click means."""
+    """Build a button. `action` tells the element around it what a click means."""
     return h(f"button.{style}", *label, type="button", data_action=action, **attributes)
 
 
 def fold(summary: Content, *content: Content, style: str = "", **attributes: object) -> Html:
+    """Build a closed <details> element."""
     return h(f"details.r-fold.{style}".rstrip("."), h("summary", summary), content, **attributes)
 
 
 def live(selector: str, *content: Content, **attributes: object) -> Html:
-    """An element that talks to Python, as it stands before its script has run. Search passes over it."""
+    """Build an element that talks to Python, as it stands before its script has run. Search passes over it."""
     return h(selector, content, **attributes, data_state="static", data_search_exclude="true")
 
 
 def table(heading: Sequence[Content], rows: Iterable[Html], label: str) -> Html:
-    """It scrolls within itself on a narrow screen, so the keyboard has to reach it."""
+    """Build a table. It scrolls within itself on a narrow screen, so the keyboard has to reach it."""
     head = h("thead", h("tr", (h("th", cell, scope="col") for cell in heading)))
     return h("div.r-scroll", h("table.r-table", head, h("tbody", rows)), tabindex=0, role="group", aria_label=label)
 
 
 def row(first: Content, *cells: Content, **attributes: object) -> Html:
+    """Build a table's row, whose first cell is its heading."""
     return h("tr", h("th", first, scope="row"), (h("td", cell) for cell in cells), **attributes)

@@ -28,15 +28,15 @@ class _Chance(NamedTuple):
     also: bool = False
 
 
-def goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
-    """What has a chance worth showing, each with its label and the outcomes that it covers."""
+def chance_goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
+    """Return what has a chance worth showing, each with its label and the outcomes that it covers."""
     any_success = {"": ("Any success", list(mechanic.wins))} if len(mechanic.wins) > 1 else {}
     short = short_names(mechanic.outcomes.values())
     return any_success | {name: (plain_text(short[label]), [name]) for name, label in mechanic.outcomes.items()}
 
 
 def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
-    """A rule that gives only a number has its chart in place of the bar."""
+    """Draw the bar of outcomes and their chances. A rule that gives only a number has its chart instead."""
     colours = _colours(mechanic)
     parts = (
         h("i", data_tone=tone(mechanic, name), style=f"flex-grow:{weight / odds.ways:.4f};{colours[name]['style']}")
@@ -49,7 +49,7 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
     named = [
         h(
             "li",
-            h("span", _told_apart(each.label, likeliest) if columns == 2 else each.label),
+            h("span", _distinct_label(each.label, likeliest) if columns == 2 else each.label),
             h("b", percent(each.weight, odds)),
             data_also=each.also,
             **colours.get(each.outcome or "", {}),
@@ -66,7 +66,7 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
 
 
 def odds_detail_html(mechanic: Mechanic, odds: Odds) -> Html:
-    """What `odds_html` has no room for."""
+    """Draw what `odds_html` has no room for: every chance, the chart and the notes."""
     chances = _chances(mechanic, odds)
     may_be_cut = _SURELY_SHOWN if _columns(chances) == 2 else _LONGEST_NAME
     crowded = len(chances) > _MOST_NAMED or any(len(each.label) > may_be_cut for each in chances)
@@ -80,11 +80,12 @@ def odds_detail_html(mechanic: Mechanic, odds: Odds) -> Html:
 
 
 def meter(odds: Odds, outcomes: list[str], shade: str) -> Html:
+    """Draw the chance of these outcomes as a small bar."""
     return h("i.r-meter", style=f"--share:{odds.weight_of(outcomes) / odds.ways:.1%}", data_tone=shade)
 
 
 def _ends_html(mechanic: Mechanic, odds: Odds, which: slice) -> Html | None:
-    """Small charts of how long a contest lasts and what is left after it."""
+    """Draw small charts of how long a contest lasts and what is left after it."""
     charts = [
         h(
             "div",
@@ -97,15 +98,15 @@ def _ends_html(mechanic: Mechanic, odds: Odds, which: slice) -> Html | None:
 
 
 def _columns(named: Sequence[_Chance]) -> int | None:
-    """None where the chances share one line."""
+    """Return how many columns the chances need, or None if they share one line."""
     lengths = [len(each.label) for each in named]
     if len(named) <= 3 and sum(lengths) <= _ONE_LINE - len(named) * _A_CHANCE:
         return None
     return 1 if len(named) <= _MOST_LINES and max(lengths) > _LONGEST_NAME else 2
 
 
-def _told_apart(label: str, named: Sequence[_Chance]) -> str:
-    """A column cuts off the end of a long name. Where only its end differs from another's, the middle goes instead."""
+def _distinct_label(label: str, named: Sequence[_Chance]) -> str:
+    """Shorten a long label in the middle if only its end, which a column cuts off, differs from another's."""
     words = label.split()
     start = label[:_SURELY_SHOWN]
     is_ambiguous = len(label) > _LONGEST_NAME and sum(each.label.startswith(start) for each in named) > 1
@@ -113,7 +114,7 @@ def _told_apart(label: str, named: Sequence[_Chance]) -> str:
 
 
 def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:
-    outcomes = (_Chance(label, odds.weight_of(names), key or None) for key, (label, names) in goals(mechanic).items())
+    outcomes = (_Chance(label, odds.weight_of(names), key or None) for key, (label, names) in chance_goals(mechanic).items())
     extras = short_names(mechanic.also).items()
     also = (_Chance(plain_text(short), odds.also_weights.get(label, 0), None, also=True) for label, short in extras)
     return [*outcomes, *also]
@@ -130,7 +131,7 @@ def _average(mechanic: Mechanic, odds: Odds) -> Html | None:
 
 
 def _colours(mechanic: Mechanic) -> dict[str, dict[str, str]]:
-    """Outcomes of one tone go from strong to pale, so that neighbours in the bar can be told apart."""
+    """Return the attributes that colour each outcome. Those of one tone go from strong to pale, to tell them apart."""
     by_tone: dict[str, list[str]] = {}
     for name in mechanic.outcomes:
         by_tone.setdefault(tone(mechanic, name), []).append(name)

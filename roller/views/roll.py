@@ -20,16 +20,19 @@ _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as
 
 
 def tone(mechanic: Mechanic, outcome: str | None) -> str:
+    """Return how an outcome is coloured: "good", "bad" or "plain"."""
     if not mechanic.wins or outcome in mechanic.neutral:
         return "plain"
     return "good" if outcome in mechanic.wins else "bad"
 
 
 def is_sentence(label: str) -> bool:
+    """Return whether a label is too long for a headline."""
     return len(plain_text(label)) > _LONGEST_HEADLINE
 
 
 def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
+    """Draw a whole roll: its verdict, its steps and its notes."""
     return join(
         h("p.r-caption", caption) if caption else None,
         verdict_html(mechanic, roll.outcome, roll.value, roll.also),
@@ -39,6 +42,7 @@ def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
 
 
 def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> Html:
+    """Draw a roll's outcome and value, with its other labels."""
     headline, detail = mechanic.verdict(outcome, value)
     words = [
         h("span.r-sentence" if is_sentence(headline) else "strong", sentence_html(headline)),
@@ -56,7 +60,7 @@ def notes_html(notes: Sequence[str]) -> Content:
 
 
 def steps_html(steps: Sequence[Step]) -> Html:
-    """A finished round is one line, which unfolds."""
+    """Draw a roll's steps. Many are folded away, and a finished round is one line that unfolds."""
     drawn = sum(len(step.dice) for step in steps) <= _MOST_DRAWN
     groups = [*_grouped(steps)]
     items = [_item(*each, drawn=drawn) for each in groups[-_MOST_LISTED:]]
@@ -74,6 +78,7 @@ def steps_html(steps: Sequence[Step]) -> Html:
 
 
 def _grouped(steps: Sequence[Step]) -> Iterator[tuple[Step, Sequence[Step]]]:
+    """Yield each step with the steps that it sums up."""
     at = 0
     while at < len(steps):
         end = at + 1 + steps[at].covers
@@ -90,6 +95,7 @@ def _item(step: Step, covered: Sequence[Step], drawn: bool) -> Html:
 
 
 def question_html(steps: Sequence[Step], question: UnansweredError) -> Html:
+    """Draw the steps so far, and a question with a button for each answer."""
     options = (
         button(
             h("strong", label),
@@ -105,6 +111,7 @@ def question_html(steps: Sequence[Step], question: UnansweredError) -> Html:
 
 
 def request_html(steps: Sequence[Step], request: str) -> Html:
+    """Draw the steps so far, and a box for the next real dice."""
     entry = h("label.r-question", f"{request} and enter what you get:", h("input.r-next", type="text", **NOT_PROSE))
     return join(steps_html(steps), h("div.r-go", entry, button("Go on", action="next-die")))
 
@@ -114,7 +121,7 @@ def dice_html(dice: Sequence[Thrown]) -> Html:
 
 
 def _line(step: Step) -> Html:
-    """A step with no dice is set like the others if it is a name and its value."""
+    """Draw a step with no dice. It is set like the others if it is a name and its value."""
     name, colon, value = step.partition(": ")
     if not colon or len(name.split()) > 2:
         return h("li", str(step))

@@ -58,6 +58,7 @@ def help_text(mechanic: Mechanic) -> str:
 
 
 def columns(rows: Iterable[Sequence[str]]) -> str:
+    """Lay out rows of text in aligned columns."""
     cells = list(rows)
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)

@@ -13,10 +13,12 @@ _ROUNDS = "Rounds"
 
 
 def decimal(number: float) -> str:
+    """Format a number with up to two decimal places and a true minus sign."""
     return f"{number:z.2f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> str:
+    """Return a roll's result in one line of plain text."""
     headline, detail = mechanic.verdict(outcome, value)
     headline = plain_text(headline)
     if outcome is None:
@@ -29,6 +31,7 @@ def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, 
 
 
 def odds_notes(odds: Odds) -> list[str]:
+    """Return the notes on some odds, with one on what they leave out if they are not complete."""
     endless = "Exploding dice have no top total. These odds leave out only runs rarer than one in a billion."
     if odds.course:
         endless = "These odds follow the contest until less than one chance in a billion is left."
@@ -36,7 +39,7 @@ def odds_notes(odds: Odds) -> list[str]:
 
 
 def contest_ends(mechanic: Mechanic, odds: Odds) -> list[tuple[str, Odds]]:
-    """A contest's length, its value, and each tally that can end in more than one way. Nothing for any other rule."""
+    """Return the odds of a contest's length, its value, and each tally that can end in more than one way."""
     if not odds.course:
         return []
     ends = {_ROUNDS: odds if mechanic.value == _ROUNDS else odds.length, mechanic.value: odds if odds.weights else None}
@@ -46,7 +49,7 @@ def contest_ends(mechanic: Mechanic, odds: Odds) -> list[tuple[str, Odds]]:
 
 
 def input_rows(mechanic: Mechanic) -> list[tuple[str, str, str]]:
-    """Each input's name, its default, and what it is."""
+    """Return each input's name, its default, and a description."""
     rows = []
     defaults = mechanic.read({})
     for name, spec in mechanic.inputs.items():

@@ -9,7 +9,7 @@ import icepool
 import pytest
 
 from roller.declared.rule.house_rule import HouseRule, rule_name
-from roller.declared.rule.range_check import check_reach
+from roller.declared.rule.range_check import check_all_inputs
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from tests.helpers import chances_of, page_of
@@ -172,7 +172,7 @@ def every_fall(game):
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: game.__name__)
 def test_odds_and_rolls_equal_plain_python(game):
     mechanic = HouseRule(BLOCKS[game.__name__.replace("_", "-")])
-    check_reach(mechanic)
+    check_all_inputs(mechanic)
     assert not mechanic.notes
     values = mechanic.read(GAMES[game])
     chances = Counter()

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from roller.declared.rule.house_rule import HouseRule, rule_name
-from roller.declared.rule.range_check import check_reach
+from roller.declared.rule.range_check import check_all_inputs
 from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop, UnansweredError
@@ -42,7 +42,7 @@ def built(block, *others):
     def find(name):
         return HouseRule(blocks[name], "ours", find) if name in blocks else GAMES.mechanic(name)
 
-    check_reach(mechanic := HouseRule(read_block(block), "ours", find))
+    check_all_inputs(mechanic := HouseRule(read_block(block), "ours", find))
     return mechanic
 
 

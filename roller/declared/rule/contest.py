@@ -1,4 +1,4 @@
-"""The keys that make a rule a contest: start, next and until."""
+"""Reads the keys that make a rule a contest: start, next and until."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -17,7 +17,10 @@ MAX_TALLIES = 12
 
 
 class ContestReader:
-    """Reads the tallies at once, since the steps use them. `finish` reads what comes after the steps."""
+    """Reads a contest in two stages, around the rule's steps.
+
+    Creating it reads the tallies under `start`, since the steps use them. `finish` reads what comes after the steps.
+    """
 
     def __init__(self, settings: Mapping[str, Any], scope: RuleScope) -> None:
         self.settings = settings
@@ -36,9 +39,10 @@ class ContestReader:
             self.start.append(Definition(str(name), formula.as_number, label_of(name), shown=formula.has_dice))
             scope.steps.append(str(name))
         scope.steps.append(ROUNDS)
-        self.lasting = list(scope.steps)
+        self.final_names = list(scope.steps)
 
     def finish(self) -> Contest:
+        """Read `next` and `until`, and return the whole contest."""
         settings = self.settings
         tallies = {each.name.lower(): each.name for each in self.start}
         following = []
@@ -58,10 +62,10 @@ class ContestReader:
         until = self.scope.without_dice(settings["until"], "until").as_number
         return Contest(tuple(self.start), tuple(following), until._replace(total=Operation("or", (until.total,))))
 
-    def at_the_end(self, text: object, what: str) -> Formula:
-        """A formula for the value or an outcome, which sees no step."""
+    def final_formula(self, text: object, what: str) -> Formula:
+        """Parse a formula for the value or an outcome. It may use no step, since those are gone by then."""
         formula = self.scope.without_dice(text, what)
-        steps_used = {*formula.names, *formula.compared} - {*self.lasting, *self.scope.inputs}
+        steps_used = {*formula.names, *formula.compared} - {*self.final_names, *self.scope.inputs}
         if steps_used:
             name = min(steps_used)
             raise mistake(
@@ -72,8 +76,11 @@ class ContestReader:
         return formula
 
 
-def too_costly(program: Program, inputs: Mapping[str, Input], tallies: Sequence[str]) -> OverBudgetError:
-    """Names the inputs that set how far these tallies range, or else the tallies themselves."""
+def contest_budget_error(program: Program, inputs: Mapping[str, Input], tallies: Sequence[str]) -> OverBudgetError:
+    """Return the error for a contest whose odds are past the work budget.
+
+    It names the inputs that set how far these tallies range, or else the tallies themselves.
+    """
     contest = program.contest
     assert contest
     formulas = [each.expression for each in (*contest.start, *contest.next) if each.name in tallies]

@@ -15,7 +15,7 @@ from roller.errors import RollerError, either, quoted
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 
-_TRUTHS = {"yes": 1, "true": 1, "no": 0, "false": 0}
+_YES_NO_NUMBERS = {"yes": 1, "true": 1, "no": 0, "false": 0}
 _NO_FACES = Faces(())
 
 
@@ -56,10 +56,11 @@ class Formula:
 
     @property
     def as_number(self) -> Expression:
-        """A comparison is then worth 1 or 0, and is no success or failure."""
+        """The expression as a plain number. A comparison is worth 1 or 0, and is no success or failure."""
         return self.expression._replace(total=self.expression.whole, comparison=None, target=0, notes=())
 
     def bounds(self, ranges: Mapping[str, Bounds]) -> Bounds:
+        """Return the least and the most that it can come to, given those of its names."""
         return bounds(self.expression.whole, names=ranges)
 
     def value(
@@ -69,7 +70,7 @@ class Formula:
         label: str = "",
         words: Mapping[str, object] | None = None,
     ) -> int:
-        """At a table, its dice add a line under `label`.
+        """Work out the formula. With a `table`, any dice in it are thrown there and add a line under `label`.
 
         `words` says which word each compared name is, unless `values` has that under its `word_key`, as a roll does.
         """
@@ -96,19 +97,20 @@ def _unknown_word(
     choices = [each for some in words.values() for each in some if text[start:].lower().startswith(each.lower())]
     if choices and text[:start].rstrip().endswith("="):
         return f'A word needs quotes. Write "{max(choices, key=len)}".'
-    if word.lower() in _TRUTHS:
-        return f"An expression has only numbers. In place of {quoted(word)}, write {_TRUTHS[word.lower()]}."
+    if word.lower() in _YES_NO_NUMBERS:
+        return f"An expression has only numbers. In place of {quoted(word)}, write {_YES_NO_NUMBERS[word.lower()]}."
     return _unknown_name(word, [*dict.fromkeys([*names, *words])], later, under)
 
 
-def _meant(word: str, names: Collection[str]) -> str:
+def _suggestion(word: str, names: Collection[str]) -> str:
+    """Return a sentence that suggests the nearest of these names, or nothing if none is near."""
     known = {name.lower(): name for name in names}
     close = get_close_matches(word.lower(), known, n=1) or [name for name in known if name.startswith(word.lower())]
     return f' Did you mean "{known[close[0]]}"?' if close else ""
 
 
 def _unknown_function(word: str) -> str:
-    fix = _meant(word, FUNCTIONS) or f" Use {either(FUNCTIONS)}."
+    fix = _suggestion(word, FUNCTIONS) or f" Use {either(FUNCTIONS)}."
     return f"There is no function {quoted(word)}.{fix}"
 
 
@@ -118,7 +120,7 @@ def _unknown_name(word: str, names: Collection[str], later: Collection[str], und
         return f"It uses its own name, {quoted(word)}. A step can use only the inputs and the steps above it."
     if word.lower() in steps:
         return f"It uses the step {quoted(word)} before it is defined. Move that step above this one."
-    guess = _meant(word, [*names, *later])
+    guess = _suggestion(word, [*names, *later])
     if under:
         fix = f" {'If not, add' if guess else 'Add'} it under {under}, as in {word[:40]}: {{min: 0, max: 5}}."
     else:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from roller.declared.names import slug
 from roller.declared.rule.inputs import HouseInput, label_of, read_inputs, ruling_key
-from roller.declared.rule.outcomes import Outcomes, labels_among, read_also
+from roller.declared.rule.outcomes import Outcomes, match_labels, read_also
 from roller.declared.rule.ranges import band_of
 from roller.declared.rule.scope import RuleScope
 from roller.declared.yaml.layout import CONTEST_KEYS, RULE_KEYS
@@ -59,13 +59,14 @@ _unfinished: ContextVar[tuple[tuple[Values, str], ...]] = ContextVar("unfinished
 
 @lru_cache(maxsize=64)
 def rule_from_json(text: str, game: str = "") -> "HouseRule":
-    """Takes a rule's `as_json`. The rule is shared, so nothing may change it."""
+    """Rebuild a rule from its `as_json`. The rule is cached and shared, so nothing may change it."""
     written = json.loads(text)
     used = written.pop(_USED, {}) if isinstance(written, dict) else {}
     return HouseRule(written, game, lambda name: _used_rule(used.get(name, name)))
 
 
 def _used_rule(carried: str | list[str]) -> Mechanic:
+    """Rebuild a rule that a step uses, from a built-in rule's id or from a house rule's block and game."""
     if isinstance(carried, str):
         return built_in().mechanic(carried)
     written, game = carried
@@ -73,7 +74,7 @@ def _used_rule(carried: str | list[str]) -> Mechanic:
 
 
 def rule_name(written: object) -> str:
-    """What a block's rule is called wherever it is named: `name: Big Move` and `title: Big Move` give big-move."""
+    """Return the name of a block's rule. Both `name: Big Move` and `title: Big Move` give big-move."""
     named = _text_in(written, "name")
     return named.lower() if re.fullmatch(r"[\w-]+", named) else slug(named or _title(written))
 
@@ -96,7 +97,7 @@ def _text_in(written: object, key: str) -> str:
 
 
 class HouseRule(Mechanic):
-    """A rule from a block. `written` holds the RULE_KEYS, from which the browser builds the same rule.
+    """A `Mechanic` compiled from a block. `written` holds its keys, from which the browser builds the same rule.
 
     `find_rule` gives the rules that its steps name. `notation` is its roll if it has no other step, and `notes` are
     what its host should be warned of. `step_names`, `pool_names` and `words` are what a roll leaves for a move to use.
@@ -117,29 +118,29 @@ class HouseRule(Mechanic):
             from roller.declared.rule.contest import ContestReader
 
             reader = ContestReader(settings, scope)
-        with _being_built(settings, self.name):
+        with _guard_nesting(settings, self.name):
             steps = self._read_steps(written, scope, find_rule or built_in().mechanic, is_round=bool(reader))
         contest = reader.finish() if reader else None
-        self.step_names = reader.lasting if reader else scope.steps
+        self.step_names = reader.final_names if reader else scope.steps
         if reader:  # a contest's steps are gone when it ends
             self.pool_names = []
             self.words = {name: each for name, each in scope.words.items() if name in scope.inputs}
         self.notation = steps[0].expression.text if steps and steps[0].spelled_out else ""
         compares = not contest and steps[-1].expression.comparison is not None
-        at_the_end = reader.at_the_end if reader else scope.without_dice
+        final_formula = reader.final_formula if reader else scope.without_dice
         value = Expression("", Name(ROUNDS if contest else steps[-1].name))
         if "value" in settings:
-            value = at_the_end(settings["value"], "value").as_number
-        self.outcome_table = Outcomes(settings.get("outcomes", ""), value.total, at_the_end, scope.names)
+            value = final_formula(settings["value"], "value").as_number
+        self.outcome_table = Outcomes(settings.get("outcomes", ""), value.total, final_formula, scope.names)
         self.bands = self.outcome_table.bands
         if compares and self.outcome_table.labels:
             raise mistake(settings["roll"], "This roll has both a comparison and outcomes. Remove one of the two.")
-        self._also = read_also(settings.get("also", ""), value.total, at_the_end, scope.names)
+        self._also = read_also(settings.get("also", ""), value.total, final_formula, scope.names)
         if len(self._also) > MAX_ALSO:
             raise mistake(settings["also"], f"The limit is {MAX_ALSO} conditions under also. Remove some.")
         choice = Expression("", Name(PASSED)) if compares else self.outcome_table.choice or Expression("", 0)
         self.program = self._program(steps, (value, choice, *(condition for _, condition in self._also)), contest)
-        self.notes += self._unrolled_dice()
+        self.notes += self._unrolled_dice_notes()
         self._prepared = lru_cache(maxsize=1)(self._prepare)  # odds run the rule again for every result
 
         outcomes = PASS_OR_FAIL if compares else {label: label for label in self.outcome_table.labels}
@@ -150,7 +151,7 @@ class HouseRule(Mechanic):
             rule=self._rule,
             inputs={str(name): each.spec for name, each in self.house_inputs.items()},
             outcomes=outcomes,
-            wins=labels_among(settings.get("wins", "success" if compares else ""), "wins", outcomes),
+            wins=match_labels(settings.get("wins", "success" if compares else ""), "wins", outcomes),
             value=label_of(value.total.name) if is_step and isinstance(value.total, Name) else "Total",
             uses_dice=any(is_random(step.expression.whole) for step in self.program.definitions),
             also=list(dict.fromkeys(label for label, _ in self._also)),
@@ -158,7 +159,7 @@ class HouseRule(Mechanic):
 
     @property
     def as_json(self) -> str:
-        """With the rules that it uses, so that a calculator or a line of the log can roll it on its own."""
+        """The rule as JSON, with the rules that it uses, so that a calculator or the log can roll it alone."""
         used: dict[str, object] = {}
         for step in self.rule_steps.values():
             if step.named not in used:
@@ -168,7 +169,7 @@ class HouseRule(Mechanic):
 
     @cached_property
     def size(self) -> int:
-        """Its steps, with those of the rules that it uses."""
+        """The number of its steps, with those of the rules that it uses."""
         used = (step.rule for step in self.rule_steps.values())
         return len(self.program.steps) + sum(rule.size for rule in used if isinstance(rule, HouseRule))
 
@@ -178,12 +179,12 @@ class HouseRule(Mechanic):
         except OverBudgetError as error:
             if not self.program.contest:
                 raise
-            from roller.declared.rule.contest import too_costly
+            from roller.declared.rule.contest import contest_budget_error
 
-            raise too_costly(self.program, self.inputs, getattr(error, "tallies", ())) from None
+            raise contest_budget_error(self.program, self.inputs, getattr(error, "tallies", ())) from None
 
     def numbers(self, values: Sequence[Any]) -> dict[str, int]:
-        """What its program starts from."""
+        """Return the numbers that its program starts from, given the values of its inputs in order."""
         names = {}
         for (name, each), value in zip(self.house_inputs.items(), values, strict=True):
             if each.is_number:
@@ -195,6 +196,7 @@ class HouseRule(Mechanic):
         return names
 
     def describe(self, values: Sequence[Any]) -> str:
+        """Return the values of its inputs in words, such as "Stat 2, Weapon Sword (8)"."""
         described = []
         for each, value in zip(self.house_inputs.values(), values, strict=True):
             number = f" ({show(each.number(value))})" if each.numbers else ""
@@ -223,6 +225,7 @@ class HouseRule(Mechanic):
         return labels[choice]
 
     def _read_steps(self, block: object, scope: RuleScope, find_rule: FindRule, is_round: bool) -> list[Definition]:
+        """Compile the steps, and `roll` as the last of them. In a contest they make up one round."""
         written = dict(map_of(self.written.get("steps", ""), "steps", "action: d6 + stat"))
         for index, name in enumerate(written):
             if name.lower() == "roll" and "roll" in self.written:
@@ -272,15 +275,19 @@ class HouseRule(Mechanic):
         return Expression("", step.invocation, line=getattr(name, "line", None))
 
     def _program(self, steps: list[Definition], results: tuple[Expression, ...], contest: Contest | None) -> Program:
+        """Assemble the program, and mark the steps whose value is used as a number."""
         program = Program(tuple(steps), results, contest)
         used = [*results, *(each.expression for each in program.definitions), *([contest.until] if contest else [])]
-        summed = {name for each in used for name in _summed(each.whole)}
+        summed = {name for each in used for name in _summed_names(each.whole)}
         for name, step in self.rule_steps.items():
             step.is_summed = name in summed
         return program._replace(steps=tuple(step._replace(summed=step.name in summed) for step in steps))
 
-    def _unrolled_dice(self) -> Iterator[str]:
-        """A choice among d6, d8 and so on is only a number of sides, until some d is put before it."""
+    def _unrolled_dice_notes(self) -> Iterator[str]:
+        """Yield a warning for each choice among d6, d8 and so on that is never rolled.
+
+        Such a choice is only a number of sides, until a d is put before it.
+        """
         nodes = (node for step in self.program.definitions for node in walk(step.expression.whole))
         rolled = any(isinstance(node, PoolTemplate) and not node.die and names_in(node.numbers[1]) for node in nodes)
         if rolled or self.rule_steps:
@@ -291,8 +298,11 @@ class HouseRule(Mechanic):
 
 
 @contextmanager
-def _being_built(settings: Values, name: str) -> Iterator[None]:
-    """Looking up a rule builds it, so one that reaches itself comes back here before it is finished."""
+def _guard_nesting(settings: Values, name: str) -> Iterator[None]:
+    """Refuse a rule that uses itself, or rules that are nested too deeply.
+
+    Looking up a rule builds it, so one that reaches itself comes back here before it is finished.
+    """
     chain = [*_unfinished.get(), (settings, name)]
     first_visit = [each for each, _ in chain].index(settings)
     names = [each for _, each in chain[first_visit:]]
@@ -309,8 +319,8 @@ def _being_built(settings: Values, name: str) -> Iterator[None]:
         _unfinished.reset(token)
 
 
-def _summed(node: Node, read: bool = False) -> set[str]:
-    """The names that are used as numbers, as opposed to pools that are `read` die by die."""
+def _summed_names(node: Node, read: bool = False) -> set[str]:
+    """Return the names that are used as numbers, as opposed to pools that are `read` die by die."""
     if isinstance(node, Name):
         return set() if read else {node.name}
     pools: Sequence[int] = ()  # which of its parts are read as pools
@@ -320,4 +330,4 @@ def _summed(node: Node, read: bool = False) -> set[str]:
         pools = (1, 2)
     elif isinstance(node, MixedPool) and node.spread:
         pools = range(len(node.items))
-    return {name for index, part in enumerate(parts(node)) for name in _summed(part, index in pools)}
+    return {name for index, part in enumerate(parts(node)) for name in _summed_names(part, index in pools)}

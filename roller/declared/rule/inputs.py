@@ -27,14 +27,16 @@ class HouseInput(NamedTuple):
 
     @property
     def is_number(self) -> bool:
+        """Whether a formula can use it as a number."""
         return bool(self.numbers) or isinstance(self.spec, Numeric | Flag)
 
     @property
     def words(self) -> list[str]:
+        """Its choices as text, or nothing if it is not a choice."""
         return [*map(str, self.spec.options)] if isinstance(self.spec, Choice) else []
 
     def nearest(self, number: int) -> Any:
-        """The value that comes closest to a number."""
+        """Return the value that comes closest to a number."""
         number = int(number)  # a comparison gives True or False
         if numbers := self.numbers:
             return min(numbers, key=lambda choice: abs(numbers[choice] - number))
@@ -43,10 +45,12 @@ class HouseInput(NamedTuple):
         return number != 0 if isinstance(self.spec, Flag) else str(number)
 
     def number(self, value: Any) -> int:
+        """Return what a value is worth in a formula."""
         return self.numbers[value] if self.numbers else int(value)
 
 
 def read_inputs(written: object) -> dict[str, HouseInput]:
+    """Read what stands under a rule's `inputs`."""
     inputs: dict[str, HouseInput] = {}
     for name, description in map_of(written, "inputs", "stat: {min: 0, max: 3, default: 1}").items():
         check_name(name, "input")
@@ -72,11 +76,15 @@ def check_name(name: str, kind: str) -> None:
 
 
 def _is_notation(name: str) -> bool:
-    """A bare r is refused in notation, which frees r1. Where u is a name, it only hides that modifier."""
+    """Return whether a name would be read as dice notation.
+
+    A bare r is refused in notation, which frees r1. Where u is a name, it only hides that modifier.
+    """
     return bool(NOTATION_WORD.fullmatch(name)) and "u" not in name and not re.fullmatch(r"r\d*", name)
 
 
 def read_input(name: str, description: object) -> HouseInput:
+    """Read one input from its map of settings, or from a short form such as `0-5`."""
     if description == "":
         raise mistake(name, f"{name} is empty. Write {name}: 0-5, or indent its min, max and default further under it.")
     if isinstance(description, str):
@@ -90,10 +98,10 @@ def read_input(name: str, description: object) -> HouseInput:
         if "min" in settings or "max" in settings:
             raise mistake(name, f"{name} has both choices and a min or max. Keep one kind.")
         listed = settings["choices"]
-        if isinstance(listed, list) and not own_numbers(listed):
+        if isinstance(listed, list) and not implied_numbers(listed):
             words = [str(text_of(each, "A choice")) for each in listed]
         else:
-            choices = own_numbers(listed) or map_of(listed, "choices", "[Calm, Risky] or {Easy: 2, Hard: -2}")
+            choices = implied_numbers(listed) or map_of(listed, "choices", "[Calm, Risky] or {Easy: 2, Hard: -2}")
             numbers = {str(choice): _whole(choice, number) for choice, number in choices.items()}
             words = list(numbers)
         if not words:
@@ -121,24 +129,25 @@ def read_input(name: str, description: object) -> HouseInput:
     return HouseInput(spec, numbers)
 
 
-def own_numbers(choices: object) -> dict[str, Any]:
-    """A list such as [4, 6, 8] or [d4, d6, d8] says by itself what each choice stands for. Any other gives nothing."""
+def implied_numbers(choices: object) -> dict[str, Any]:
+    """Return the number that each choice in a list such as [4, 6] or [d4, d6] implies. Other lists give nothing."""
     if isinstance(choices, list) and all(re.fullmatch(r"[dD+-]?[0-9]+", str(each)) for each in choices):
         return {each: each.lstrip("dD") for each in choices}
     return {}
 
 
 def ruling_key(name: str) -> str:
-    """Where a ruling stands just as it was given, to be handed on. No host can write this."""
+    """Return the name under which a program holds a ruling as it was given, to hand it on. No host can write it."""
     return f"{name} as given"
 
 
 def label_of(name: str) -> str:
+    """Return the default label for a name: your_hp gives "Your hp"."""
     return name[0].upper() + name[1:].replace("_", " ")
 
 
 def _short_form(name: str, written: str) -> dict[str, object]:
-    """`stat: 1`, `stat: 0-5` or `blessed: no`."""
+    """Expand `stat: 1`, `stat: 0-5` or `blessed: no` into a map of settings."""
     ends = read_range(written)
     if read_number(written) is not None or not ends:
         return {"default": written}

@@ -16,7 +16,11 @@ ReadFormula = Callable[[object, str], Formula]
 
 
 class Outcomes:
-    """With only ranges there are `bands`. Otherwise `choice` gives the index of the first that holds, in `labels`."""
+    """A rule's table of outcomes.
+
+    If every key is a range, it has `bands`. Otherwise `choice` is an expression that gives the index, in `labels`, of
+    the first outcome that holds.
+    """
 
     def __init__(self, written: object, value: Node, formula: ReadFormula, names: Collection[str]) -> None:
         rows = _rows(written, "outcomes", "7-9: Weak hit")
@@ -42,6 +46,7 @@ class Outcomes:
 def read_also(
     written: object, value: Node, formula: ReadFormula, names: Collection[str]
 ) -> list[tuple[str, Expression]]:
+    """Read what stands under `also`, as labels with their conditions."""
     labelled = []
     for key, label in _rows(written, "also", "roll = 12: Doubles"):
         holds = Operation("or", (_condition(key, value, formula, names),))  # "or" makes any number a 1 or a 0
@@ -49,8 +54,8 @@ def read_also(
     return labelled
 
 
-def labels_among(written: object, what: str, labels: Collection[str]) -> list[str]:
-    """One label or a list of them, in any letter case and with or without their bold and italics."""
+def match_labels(written: object, what: str, labels: Collection[str]) -> list[str]:
+    """Return the `labels` that a host has named, alone or in a list. Letter case, bold and italics do not matter."""
     if not written:
         return []
     known = {_bare(short): label for label, short in short_names(labels).items()}
@@ -76,6 +81,7 @@ def _rows(written: object, what: str, example: str) -> list[tuple[str, str]]:
 
 
 def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[str]) -> Node:
+    """Parse the key of an outcome, which is a range of `value` or a condition."""
     if read_range(key):
         [band] = read_bands([(key, "")])
         return within(value, band.low, band.high)
@@ -100,7 +106,7 @@ def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[st
 
 
 def within(value: Node, low: float, high: float) -> Node:
-    """The condition that a value lies in a range, either end of which may be open."""
+    """Return the condition that a value lies in a range, either end of which may be open."""
     tests = []
     if low > -inf:
         tests.append(Operation(">=", (value, int(low))))

@@ -25,7 +25,7 @@ _MOST_SAMPLES = 500
 _MOST_ATTEMPTS = 10_000
 _MOST_DICE_SHOWN = 60
 _MOST_REMEMBERED = 500
-_A_CONTEST = 300_000  # of the work budget
+_CONTEST_BUDGET = 300_000  # of the work budget
 _MOST_CONTEST_TRIES = 3  # that run past their slice of it
 _RAREST_FIRST = "The first outcome that holds wins, so check those above it, and put the rarest first."
 
@@ -34,8 +34,8 @@ Gap = tuple[float, float]
 _passed: dict[str, list[str]] = {}  # the notes on each rule that has passed, by what was written
 
 
-def check_reach(rule: HouseRule) -> None:
-    """Refuse a rule that some inputs would break, or that has a roll which no outcome covers. It may add to its notes.
+def check_all_inputs(rule: HouseRule) -> None:
+    """Refuse a rule that some inputs would break, or that has a roll which no outcome covers. It may add notes.
 
     `mkdocs serve` and the workbench meet the same rules again after each edit, so a pass is remembered.
     """
@@ -43,12 +43,14 @@ def check_reach(rule: HouseRule) -> None:
     if key not in _passed:
         if len(_passed) == _MOST_REMEMBERED:
             _passed.clear()
-        _passed[key] = _try_out(rule)
+        _passed[key] = _run_trials(rule)
     rule.notes += [note for note in _passed[key] if note not in rule.notes]
 
 
-def _try_out(rule: HouseRule) -> list[str]:
-    """Every question is answered both ways. Where the odds cost too much, it only rolls.
+def _run_trials(rule: HouseRule) -> list[str]:
+    """Run a rule's trials, raise its first mistake, and return its notes.
+
+    Every question is answered both ways. Where the odds cost too much, it only rolls.
 
     A gap that no roll can land in is fine: a d66 table has no row for 17.
     """
@@ -76,13 +78,13 @@ def _try_out(rule: HouseRule) -> list[str]:
             raise RollerError(f"{_part_at(rule, error.line)} does not work{when}. {error}", line=error.line) from None
         unseen -= {row[1] for row in found}
         if missed := {row[0] for row in found} - {0}:
-            shown = _dice_that_show(probe, names, min(missed))
+            shown = _example_roll(probe, names, min(missed))
             if suspects:
-                raise _gap(rule, suspects[min(missed) - 1], when + shown)
+                raise _gap_error(rule, suspects[min(missed) - 1], when + shown)
             fix = "Add a condition for them, or end with otherwise: Miss."
             raise mistake(rule.outcome_table.keys[-1], f"No outcome covers some rolls{when}{shown}. {fix}")
         if not exact and rule.notation and suspects:  # too costly to rule out, so the gap has to be closed
-            raise _gap(rule, suspects[0], when)
+            raise _gap_error(rule, suspects[0], when)
     last = len(rule.outcome_table.labels) - 1
     if rule.outcome_table.has_otherwise and len(unseen) < last:  # it may be there just in case
         unseen.discard(last)
@@ -105,12 +107,12 @@ class _Tester:
         self.rolls_left = _MOST_SAMPLES
         self.throws_left = 2 * MAX_THROWS
         if self.budget and is_contest:
-            self.budget.left = _A_CONTEST
+            self.budget.left = _CONTEST_BUDGET
 
     def exactly(self, probe: Program, names: dict[str, int]) -> list[tuple[int, ...]]:
-        """Every result that can come up, or none if that costs too much."""
+        """Return every result that can come up, or none if that costs too much."""
         if self.budget:
-            with suppress(OverBudgetError), self.budget, at_most(_A_CONTEST / 4 if self.is_contest else LIMIT):
+            with suppress(OverBudgetError), self.budget, at_most(_CONTEST_BUDGET / 4 if self.is_contest else LIMIT):
                 return list(results_odds(probe, names, any_answer=True).weights)
         self.tries_left -= 1
         if not (self.is_contest and self.tries_left > 0):
@@ -118,6 +120,7 @@ class _Tester:
         return []
 
     def by_rolling(self, probe: Program, names: dict[str, int]) -> list[tuple[int, ...]]:
+        """Return the results of a sample of rolls."""
         rolls = list(islice(_rolls(probe, names), 2 if self.is_contest else max(self.rolls_left // 10, 1)))
         self.rolls_left -= len(rolls)
         self.throws_left -= sum(_effort(probe, table) for _, table in rolls)
@@ -125,12 +128,13 @@ class _Tester:
 
 
 def _effort(probe: Program, table: Tabletop) -> int:
-    """In throws. A contest takes its time over its many lines, whatever its dice."""
+    """Return the work that a roll took, in throws. A contest's many lines count too, whatever its dice."""
     throws = len(table.faces.used)
     return throws + 100 * len(table.steps) if probe.contest else throws
 
 
 def _part_at(rule: HouseRule, line: int | None) -> str:
+    """Return what an error calls the part of a rule at this line."""
     step = next((step for step in rule.program.steps if step.expression.line == line), None)
     if step and step.name not in ("roll", "the roll"):
         return f"The step {step.name}"
@@ -138,8 +142,9 @@ def _part_at(rule: HouseRule, line: int | None) -> str:
 
 
 def _probes(rule: HouseRule, suspects: Sequence[Gap], with_choice: bool) -> tuple[Expression, ...]:
-    """The first is 0 for a roll that is covered, and else counts the gaps from 1. The second may give the outcome.
+    """Return the results that a trial asks the rule's program for.
 
+    The first is 0 for a roll that an outcome covers, and else counts the gaps from 1. The second may give the outcome.
     The rest only bring out mistakes.
     """
     value, choice, *_ = rule.program.results
@@ -154,6 +159,7 @@ def _probes(rule: HouseRule, suspects: Sequence[Gap], with_choice: bool) -> tupl
 
 
 def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
+    """Return the gaps between a rule's ranges that lie within the bounds of its value."""
     if not rule.bands or not (uncovered := gaps(rule.bands)):
         return []
     spans: dict[str, Bounds] = {ROUNDS: (1, ENDLESS)} | {name: (number, number) for name, number in names.items()}
@@ -164,7 +170,7 @@ def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
     return [gap for gap in uncovered if gap[0] <= high and low <= gap[1]]
 
 
-def _gap(rule: HouseRule, gap: Gap, when: str) -> RollerError:
+def _gap_error(rule: HouseRule, gap: Gap, when: str) -> RollerError:
     low, high = gap
     neighbour = next(band for band in rule.bands if band.high == low - 1 or band.low == high + 1)
     if low == -inf:
@@ -180,8 +186,11 @@ def _gap(rule: HouseRule, gap: Gap, when: str) -> RollerError:
 
 
 def _trials(rule: HouseRule) -> Iterator[Sequence[Any]]:
-    """The defaults, then the extremes, then every other combination or, where those are many, each input alone."""
-    options = [_settings_of(each) for each in rule.house_inputs.values()]
+    """Yield the input values to try.
+
+    The defaults come first, then the extremes, then every other combination or, where those are many, each input alone.
+    """
+    options = [_values_to_try(each) for each in rule.house_inputs.values()]
     usual = tuple(spec.default for spec in rule.inputs.values())
     extremes = product(*((values[0], values[-1]) for values in options))
     alone = ((*usual[:at], value, *usual[at + 1 :]) for at, values in enumerate(options) for value in values)
@@ -189,7 +198,7 @@ def _trials(rule: HouseRule) -> Iterator[Sequence[Any]]:
     yield from dict.fromkeys([usual, *extremes, *others])
 
 
-def _settings_of(each: HouseInput) -> Sequence[Any]:
+def _values_to_try(each: HouseInput) -> Sequence[Any]:
     spec = each.spec
     if isinstance(spec, Numeric):
         return range(spec.low, spec.high + 1)
@@ -198,7 +207,7 @@ def _settings_of(each: HouseInput) -> Sequence[Any]:
     return [False, True] if isinstance(spec, Flag) else [spec.default]
 
 
-class _Loaded(Faces):
+class _LoadedDice(Faces):
     """Dice that often favour a few faces, so that a search soon meets rolls as rare as ten of a kind."""
 
     def draw(self, die: Die, number: int, reason: str) -> list[int]:
@@ -208,10 +217,10 @@ class _Loaded(Faces):
 
 
 def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, ...], Tabletop]]:
-    """The same rolls at every build."""
+    """Yield rolls from fixed seeds, so that every build sees the same ones."""
     thrown = 0
     for seed in range(_MOST_ATTEMPTS):
-        faces = Faces(seed=seed) if probe.contest else _Loaded(seed=seed)
+        faces = Faces(seed=seed) if probe.contest else _LoadedDice(seed=seed)
         table = Tabletop(faces, faces.random.choices((0, 1), k=200 if probe.contest else 20))
         with suppress(UnansweredError):
             yield table.work_out(probe, tuple(names.items())), table
@@ -220,8 +229,11 @@ def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, .
             break
 
 
-def _dice_that_show(probe: Program, names: dict[str, int], wanted: int) -> str:
-    """The odds prove that such a roll exists, but keep no dice. Empty if a short search finds none."""
+def _example_roll(probe: Program, names: dict[str, int], wanted: int) -> str:
+    """Describe a roll that lands in a gap, or return nothing if a short search finds none.
+
+    The odds prove that such a roll exists, but keep no dice.
+    """
     for results, table in _rolls(probe, names):
         if results[0] == wanted:
             dice = table.faces.used

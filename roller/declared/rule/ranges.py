@@ -18,6 +18,8 @@ _DOWNWARD = re.compile(rf"{_N}(?:-|or(?:less|lower|below|under|fewer)|and(?:belo
 
 
 class Band(NamedTuple):
+    """A range of totals with its outcome. An open end is infinite."""
+
     low: float
     high: float
     written: str
@@ -25,7 +27,7 @@ class Band(NamedTuple):
 
 
 def read_range(written: str) -> tuple[float, float] | None:
-    """None for text that is not a range. As on percentile tables, 00 is 100."""
+    """Return the ends of a range, or None for text that is not one. As on percentile tables, 00 is 100."""
     if re.search(r"\d\s+\d", written):
         return None
     text = "".join(written.translate(_SPELLINGS).lower().split())
@@ -43,7 +45,7 @@ def read_range(written: str) -> tuple[float, float] | None:
 
 
 def read_bands(rows: Sequence[tuple[str, str]]) -> list[Band]:
-    """In the order written. Ranges that share a total are refused."""
+    """Read ranges with their labels, in the order written. Ranges that share a total are refused."""
     bands = []
     for written, label in rows:
         ends = read_range(written)
@@ -63,10 +65,11 @@ def read_bands(rows: Sequence[tuple[str, str]]) -> list[Band]:
 
 
 def band_of(bands: Sequence[Band], total: float) -> Band | None:
+    """Return the band that covers a total, if any does."""
     return next((band for band in bands if band.low <= total <= band.high), None)
 
 
 def gaps(bands: Sequence[Band]) -> list[tuple[float, float]]:
-    """The ranges that no band covers."""
+    """Return the ranges that no band covers."""
     ends = [-inf, *(end for band in sorted(bands) for end in (band.low, band.high)), inf]
     return [(low + 1, high - 1) for low, high in zip(ends[::2], ends[1::2], strict=True) if high - low > 1]

@@ -99,9 +99,11 @@ class RuleStep:
         return Invocation(self, tuple(self._arguments.values()))
 
     def odds(self, *arguments: int) -> Distribution:
+        """Return the distribution of the other rule's value and words."""
         return remembered(self._odds, *arguments)
 
     def play(self, table: Tabletop, *arguments: int) -> tuple[int, int]:
+        """Roll the other rule, explain it at the table, and return its value and words."""
         rule = self.rule
         values = self._values(arguments)
         for name, number in zip(self._arguments, arguments, strict=True):
@@ -139,6 +141,7 @@ class RuleStep:
         return self.rule.read(given)
 
     def _packed(self, result: Result) -> tuple[int, int]:
+        """Return a result as two numbers: its value, and a bit for each of `words` that holds."""
         if self.is_summed and (result.value or 0) % 1:
             cause = f"{quoted(self.rule.title)} can give a half, and a step is a whole number."
             raise RollerError(f"{cause} Use only its outcomes, and give this rule another value.")
@@ -146,7 +149,7 @@ class RuleStep:
         return int(result.value or 0), bits_of(held, self.words)
 
     def _in_other_rule(self, run: Callable[[], Any]) -> Any:
-        """The other rule's lines and fields mean nothing in this block."""
+        """Call `run`, and restate its error without the other rule's line and field, which mean nothing here."""
         try:
             return run()
         except RollerError as error:

@@ -9,7 +9,10 @@ from roller.errors import quoted
 
 
 class RuleScope:
-    """The names so far. `steps` include a contest's tallies, and `notes` are what its host should be warned of."""
+    """The names that a rule has defined so far.
+
+    `steps` include a contest's tallies, and `notes` are what its host should be warned of.
+    """
 
     def __init__(self, inputs: Mapping[str, HouseInput]) -> None:
         self.inputs = dict(inputs)
@@ -27,6 +30,7 @@ class RuleScope:
         return [*self.inputs, *self.steps]
 
     def check_free(self, name: str, kind: str) -> None:
+        """Refuse a name that is taken, or that cannot stand in a formula."""
         check_name(name, kind)
         if name.lower() in map(str.lower, self.names):
             raise mistake(
@@ -34,11 +38,13 @@ class RuleScope:
             )
 
     def formula(self, text: object, what: str, under: str = "", later: Sequence[str] = ()) -> Formula:
+        """Parse a formula against these names, and keep its notes."""
         formula = Formula(text, self.numbers, self.pools, what, later=later, under=under, words=self.words)
         self.notes += formula.expression.notes
         return formula
 
     def without_dice(self, text: object, what: str) -> Formula:
+        """Parse a formula that may throw no dice and ask no question."""
         formula = self.formula(text, what)
         if formula.has_dice:
             raise mistake(text, f"{what} has dice or a question. Move that to a step, and use the step's name here.")

@@ -62,7 +62,7 @@ class NewValue:
             self.formula = read_formula(written, name, scope, rule)
 
     def write(self, holder: Holder, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> Any:
-        """Gives the value that was wanted, which the field's range may have cut short."""
+        """Set the field, and return the value that was wanted, which the field's range may have cut short."""
         name = str(self.field.name)
         wanted = self.fixed
         if self.text:
@@ -78,17 +78,20 @@ class NewValue:
 
 
 class FieldChange:
-    """One field under `set`."""
+    """A change to one field, as written under `set`."""
 
     def __init__(self, name: str, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook) -> None:
         self.reference = scope.find(name)
-        if isinstance(written, str) and _reads_as_a_step(written, self.reference.field.spec):
+        if isinstance(written, str) and _looks_like_a_difference(written, self.reference.field.spec):
             formula = f"{name} {'+' if written[0] == '+' else '-'} {written[1:].strip()}"
             raise mistake(written, f"A move gives a field's new value, not the difference. Write {name}: {formula}.")
         self.values = [NewValue(self.reference.field, written, scope, rule, book)]
 
     def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:
-        """`rolled` holds the rule's steps and inputs. Gives what happened, or nothing if nothing was asked for."""
+        """Apply the change, and return it in words, or nothing if the field was to stay as it is.
+
+        `rolled` holds the rule's steps and inputs.
+        """
         field = self.reference.field
         owner = evaluator.holder(self.reference)
         spec = field.spec
@@ -106,7 +109,7 @@ class FieldChange:
 
 
 class RowAddition:
-    """One row under `add`, written as its fields or as its name alone."""
+    """A new row, as written under `add`: its fields, or its name alone."""
 
     def __init__(
         self, rows: Field, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: RowRolls
@@ -117,6 +120,7 @@ class RowAddition:
         self.values = [NewValue(column_of(rows, name, name), value, scope, rule, book) for name, value in given.items()]
 
     def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:
+        """Add the row, and return that in words."""
         for value in self.values:  # totals are taken before the row is there to count
             if value.formula:
                 for reference in value.formula.references.values():
@@ -134,7 +138,7 @@ Effect = FieldChange | RowAddition
 def read_effects(
     key: str, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook, rolls: RowRolls
 ) -> list[Effect]:
-    """What stands under `add`, or under `set` or an outcome. An outcome may have both of those under it."""
+    """Read the changes under `add`, `set` or an outcome. An outcome may have `add` and `set` under it."""
     effects: list[Effect] = []
     for name, value in map_of(written, key, "{items: Rope}" if key == "add" else "{health: health - 1}").items():
         if key == "add":
@@ -149,8 +153,8 @@ def read_effects(
     return effects
 
 
-def _reads_as_a_step(written: str, spec: Input) -> bool:
-    """`+1` is surely meant as one more, and so is `-1` as one less where the field cannot go below 0."""
+def _looks_like_a_difference(written: str, spec: Input) -> bool:
+    """Return whether a value is surely meant as a difference: `+1`, or `-1` where the field cannot go below 0."""
     if not isinstance(spec, Numeric):
         return False
     return written.startswith("+") or (spec.low >= 0 and written.startswith(("-", *DASHES)))

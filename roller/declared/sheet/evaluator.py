@@ -15,7 +15,10 @@ _LARGEST = 10**15
 
 
 class FieldEvaluator:
-    """A character's fields at one moment, as one `row` and one `target` see them. Each is worked out once."""
+    """Works out a character's fields at one moment, from the side of one `row` and one `target`.
+
+    Each value is cached, so make a new evaluator after the character has changed.
+    """
 
     def __init__(
         self, holder: Holder, target: Row | None = None, known: dict[tuple[Field, str], int] | None = None
@@ -26,10 +29,11 @@ class FieldEvaluator:
         self._known = {} if known is None else known
 
     def at(self, holder: Holder, target: Row | None = None) -> "FieldEvaluator":
-        """From another place, at the same moment."""
+        """Return an evaluator for another row or target, which shares this one's cache."""
         return FieldEvaluator(holder, target, self._known)
 
     def holder(self, reference: Reference) -> Holder:
+        """Return the row or the character whose field a reference means."""
         if reference.through == TARGET:
             return self.target or self.character
         if reference.field.parent:
@@ -37,6 +41,7 @@ class FieldEvaluator:
         return self.character
 
     def path(self, reference: Reference) -> str:
+        """Return the path at which a field is stored, such as "weapons/3/harm"."""
         holder = self.holder(reference)
         name = str(reference.field.name)
         return holder.path(name) if isinstance(holder, Row) else name
@@ -48,7 +53,10 @@ class FieldEvaluator:
         label: str = "",
         rolled: Mapping[str, int] | None = None,
     ) -> int:
-        """`rolled` holds a rule's steps and inputs. At a `table`, its dice add a line under `label`."""
+        """Work out a formula.
+
+        `rolled` holds a rule's steps and inputs. With a `table`, its dice add a line under `label`.
+        """
         names = {**(rolled or {}), **{name: self.number(each) for name, each in formula.references.items()}}
         words = {name: self.stored(each) for name, each in formula.compared.items()}
         value = formula.parsed.value(names, table, label, words)
@@ -57,6 +65,7 @@ class FieldEvaluator:
         return value
 
     def number(self, reference: Reference) -> int:
+        """Return what a field, or a total over a list, is worth in a formula."""
         field, through = reference
         is_total = through in TOTALS
         key = (field, through if is_total else self.path(reference) + "/")  # the slash keeps a path apart from a total
@@ -65,7 +74,7 @@ class FieldEvaluator:
         return self._known[key]
 
     def stored(self, reference: Reference) -> Any:
-        """A choice that the sheet has lost is never played as another."""
+        """Return a field's stored value. A choice that the sheet has lost is refused, and not played as another."""
         path = self.path(reference)
         if path in self.character.unfit:
             label = reference.field.spec.label
@@ -74,6 +83,7 @@ class FieldEvaluator:
         return self.character.fields[path]
 
     def shown(self, reference: Reference) -> str:
+        """Return a field's value as the sheet shows it."""
         field = reference.field
         if reference.through in TOTALS:
             return str(self.number(reference))
@@ -92,6 +102,6 @@ class FieldEvaluator:
         if field.kind == "is" and field.formula:
             return self.value(field.formula)
         stored = self.stored(Reference(field))
-        if field.stands_for:
-            return self.number(Reference(field.stands_for[stored]))
+        if field.choice_fields:
+            return self.number(Reference(field.choice_fields[stored]))
         return max(0, min(stored, self.value(field.formula))) if field.formula else field.input.number(stored)

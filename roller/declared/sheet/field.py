@@ -18,9 +18,10 @@ TOTALS = ("sum", "max", "min", "count")  # the functions that go through a list'
 
 @dataclass(eq=False)
 class Field:
-    """One of a sheet's fields, or of a list's rows. `kind` is "input", "choices" for words, or one of the sheet's own.
+    """One field of a sheet, or of a list's rows.
 
-    `formula` is what it `is`, or the top of its track.
+    `kind` is "input" for a number or a yes or no, "choices" for words, or else "track", "is", "text", "list" or "rows".
+    `formula` is what an "is" field comes to, or the length of a track.
     """
 
     name: str
@@ -32,7 +33,9 @@ class Field:
     formula: "SheetFormula | None" = None
     parent: "Field | None" = None
     columns: dict[str, "Field"] = field(default_factory=dict)  # the fields of each of its rows
-    stands_for: dict[str, "Field"] = field(default_factory=dict)  # the field that each choice names, if all of them do
+    choice_fields: dict[str, "Field"] = field(
+        default_factory=dict
+    )  # the field that each choice names, if all of them do
 
     @property
     def spec(self) -> Input:
@@ -44,6 +47,7 @@ class Field:
 
     @property
     def was(self) -> list[str]:
+        """Its earlier names, whose stored values it takes over."""
         written = self.settings.get("was", [])
         return [text_of(each, "was") for each in (written if isinstance(written, list) else [written])]
 
@@ -53,11 +57,11 @@ class Field:
 
     @property
     def is_number(self) -> bool:
-        return self.kind in ("input", "track", "is") or bool(self.stands_for)
+        return self.kind in ("input", "track", "is") or bool(self.choice_fields)
 
     @property
     def is_badge(self) -> bool:
-        """A character's worked-out yes or no, such as `hp = 0`. It shows beside the name while it holds."""
+        """Whether it is a character's computed yes or no, such as `hp = 0`, which shows beside the name."""
         return isinstance(self.spec, Worked) and self.spec.is_condition and not (self.parent or self.in_scene)
 
 

@@ -4,7 +4,7 @@ import re
 from math import inf
 from typing import Any
 
-from roller.declared.rule.inputs import HouseInput, check_name, label_of, own_numbers, read_input
+from roller.declared.rule.inputs import HouseInput, check_name, implied_numbers, label_of, read_input
 from roller.declared.rule.ranges import read_range
 from roller.declared.sheet.field import Field
 from roller.declared.yaml.layout import FIELD_KEYS
@@ -30,12 +30,12 @@ _COMMON = ("label", "hint", "was")
 
 
 def name_field() -> Field:
-    """Every character and row has one."""
+    """Return the field `name`, which every character and row has."""
     return Field("name", "text", HouseInput(Words("Name")), {})
 
 
 def read_field(name: str, written: object) -> Field:
-    """Its formulas wait until every field has a name, since they may use those below it."""
+    """Read one field. Its formulas are read later, by `Fields`, since they may use the fields below it."""
     if not re.fullmatch(r"[^\W\d]\w*", name):
         raise mistake(name, f"{quoted(name)} cannot name a field. Use one word, and put any longer name in label.")
     if name in PAGE_NAMES[1:]:
@@ -55,7 +55,7 @@ def read_field(name: str, written: object) -> Field:
     if "from" in settings and kind == "input":
         raise mistake(settings["from"], f"{name} has from, but no rows to fill. Add some, as in rows: {{hp: 0-99}}.")
     listed = settings.get("choices")
-    if kind == "input" and isinstance(listed, list) and not own_numbers(listed):
+    if kind == "input" and isinstance(listed, list) and not implied_numbers(listed):
         if not listed:
             raise mistake(name, f"{name} has no choices. List some, as in choices: [Scout, Healer].")
         kind = "choices"
@@ -96,7 +96,7 @@ def _input(name: str, written: Any, settings: dict[str, Any]) -> Field:
 
 
 def _checked_word(name: str, written: str) -> str:
-    """A word on its own is a kind of field, unless it is yes or no."""
+    """Return a field's short form, or refuse one that looks like a mistyped kind or a formula."""
     if track := re.fullmatch(r"(track|clock)\s*(\d*)", written.lower()):
         kind, length = track[1], track[2] or 5
         raise mistake(written, f"A {kind} goes in brackets with its length. Write {name}: {{{kind}: {length}}}.")

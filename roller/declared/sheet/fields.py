@@ -22,7 +22,7 @@ MAX_FIELDS = 150
 
 
 class Fields:
-    """The character's fields and the scene's. `named` holds all but those of rows.
+    """All the fields of a sheet, the character's and the scene's. `named` holds all but those of rows.
 
     `conditions` are those that show beside the name while they hold.
     """
@@ -40,7 +40,7 @@ class Fields:
                 self._link_choices(field)
         for field in self.all:
             self._read_formulas(field)
-        self._refuse_circles()
+        self._refuse_cycles()
         self.groups = list(_groups(self.headings, book))
         self.conditions = [field for fields in self.headings for field in _conditions(fields)]
         blank = Character("", "", self.groups, {})
@@ -48,13 +48,14 @@ class Fields:
         for field in self.all:
             if isinstance(field.spec, Track) and field.spec.start:
                 holder = Row(with_rows, f"{field.parent.name}/1") if field.parent else blank
-                field.spec.default = start_of(field, holder)
+                field.spec.default = track_start(field, holder)
 
     @property
     def lists(self) -> dict[str, Field]:
         return {name: field for name, field in self.named.items() if field.is_list}
 
     def scope(self, rows: Field | None = None) -> Scope:
+        """Return the fields that a formula can name, at the top of the sheet or in a row of `rows`."""
         return Scope(self.named, rows)
 
     def _read_heading(self, heading: str, entries: object, *, in_scene: bool) -> None:
@@ -98,7 +99,7 @@ class Fields:
         return fields
 
     def _link_choices(self, field: Field) -> None:
-        """A choice between fields, such as the stat that a skill uses, is worth whichever is chosen."""
+        """Link a choice between fields, such as the stat that a skill uses, to the fields that it names."""
         assert isinstance(field.spec, FieldChoice)
         visible = self.scope(field.parent).visible
         numbers = {name: each for name, each in visible.items() if each.is_number and each.kind != "choices"}
@@ -106,7 +107,7 @@ class Fields:
         earlier = {old.lower() for each in numbers.values() for old in each.was}
         unmatched = field.spec.options.keys() - named.keys()
         if not unmatched:
-            field.stands_for = named
+            field.choice_fields = named
             field.spec.options = {word: each.spec.label for word, each in named.items()}
             field.spec.renamed = {old.lower(): word for word, each in named.items() for old in each.was}
         elif earlier.issuperset(map(str.lower, unmatched)):
@@ -131,10 +132,12 @@ class Fields:
             if read_number(field.settings.get("default", 0)) is None:
                 field.spec.start = of_holder(read("default"))
 
-    def _refuse_circles(self) -> None:
+    def _refuse_cycles(self) -> None:
+        """Refuse formulas that depend on each other."""
+
         def used_by(field: Field) -> list[Field]:
             used = field.formula.references.values() if field.formula else ()
-            return [*(each.field for each in used), *field.stands_for.values()]
+            return [*(each.field for each in used), *field.choice_fields.values()]
 
         try:
             TopologicalSorter({field: used_by(field) for field in self.all}).prepare()
@@ -146,7 +149,7 @@ class Fields:
             ) from None
 
     def _earlier_names(self) -> Iterator[tuple[str, list[str]]]:
-        """A name with capitals may have been stored without them."""
+        """Yield each field's path with its earlier names. A name with capitals may be stored without them."""
         owners: dict[tuple[Field | None, str], Field] = {}
         for field in self.all:
             for earlier in field.was:
@@ -164,7 +167,8 @@ class Fields:
                 yield field.path, [*map(str, field.was), str(field.name)]
 
 
-def start_of(track: Field, holder: Holder) -> int:
+def track_start(track: Field, holder: Holder) -> int:
+    """Work out the first value of a track whose default is a formula."""
     assert isinstance(track.spec, Track) and track.spec.start
     try:
         return max(0, min(int(track.spec.start(holder)), track.spec.high))
@@ -173,7 +177,7 @@ def start_of(track: Field, holder: Holder) -> int:
 
 
 def _groups(headings: list[list[Field]], book: SheetBook) -> Iterator[Group]:
-    """Each list is a group of its own, after the other fields of its heading."""
+    """Yield the sheet's groups. Each list is a group of its own, after the other fields of its heading."""
     for number, fields in enumerate(headings):
         if singles := {str(field.name): field.spec for field in fields if not (field.is_list or field.is_badge)}:
             yield Group(f"heading-{number}", fields[0].heading, singles, scene=fields[0].in_scene)
@@ -188,7 +192,7 @@ def _groups(headings: list[list[Field]], book: SheetBook) -> Iterator[Group]:
 
 
 def _singular(label: str) -> str:
-    """Only of the plurals that are sure."""
+    """Return the word for one row of a list, or "item" if the label is no regular plural."""
     plural = re.fullmatch(r"(.*[^aeiosu]|foe)s", label.lower())
     if plural:
         return plural[1]
@@ -196,6 +200,6 @@ def _singular(label: str) -> str:
 
 
 def _conditions(fields: list[Field]) -> list[Field]:
-    """Of the fields under one heading. A yes or no that stands with a character's track says how they are."""
+    """Return the fields under one heading that show beside the name: badges, and any yes or no beside a track."""
     has_track = any(field.kind == "track" and not field.in_scene for field in fields)
     return [field for field in fields if field.is_badge or (has_track and isinstance(field.spec, Flag))]

@@ -89,6 +89,7 @@ def _rule_names(rule: Mechanic | None, hidden: Collection[str]) -> _RuleNames:
 
 
 def _total(function: str, name: str, column: str | None, scope: Scope, where: object) -> Reference:
+    """Resolve a total over a list, such as `sum(items.slots)` or `count(items)`."""
     if name.lower() == TARGET and column:
         raise mistake(where, f"{function} needs a list, or several numbers. Write {TARGET}.{column} by itself.")
     rows = scope.list_named(name, where)
@@ -99,7 +100,7 @@ def _total(function: str, name: str, column: str | None, scope: Scope, where: ob
 
 
 def named_field(written: object, scope: Scope) -> Reference | None:
-    """The field that this is the whole name of, if it is one."""
+    """Return the field that a text is the whole name of, if there is one."""
     if not isinstance(written, str):
         return None
     if re.fullmatch(rf"{TARGET}\.{_WORD}", written, re.IGNORECASE):

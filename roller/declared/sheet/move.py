@@ -5,7 +5,7 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from roller.declared.rule.binding import bind_inputs
-from roller.declared.rule.outcomes import labels_among
+from roller.declared.rule.outcomes import match_labels
 from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.changes import Effect, read_effects
 from roller.declared.sheet.evaluator import FieldEvaluator
@@ -25,7 +25,7 @@ from roller.play.wording import row_name
 
 
 class SheetParts(NamedTuple):
-    """What a move can draw on."""
+    """The parts of a sheet and its book that a move can use."""
 
     fields: Fields
     find_rule: Callable[[str], Mechanic]
@@ -44,7 +44,7 @@ class Move:
         self.parts = parts
         self.rows = subject if subject and subject.is_list else None
         self.each = None if self.rows else subject
-        self.at = _aimed_at(text_of(settings["at"], "at"), parts.fields) if "at" in settings else None
+        self.at = _target_list(text_of(settings["at"], "at"), parts.fields) if "at" in settings else None
         self.scope = Scope(parts.fields.named, self.rows, self.at, self.each)
         self.needs = (
             read_formula(settings["needs"], "needs", self.scope).without_dice() if "needs" in settings else None
@@ -61,8 +61,8 @@ class Move:
         elif not self.always:
             raise mistake(label, f"{quoted(label)} does nothing. Indent a rule to roll or fields to set under it.")
 
-    def obstacle(self, evaluator: FieldEvaluator) -> str:
-        """Why it cannot be played now, in the sheet's words and not the formula's."""
+    def why_unavailable(self, evaluator: FieldEvaluator) -> str:
+        """Return why it cannot be played now, in the sheet's words and not the formula's, or else nothing."""
         if not self.needs or evaluator.value(self.needs):
             return ""
 
@@ -77,8 +77,8 @@ class Move:
         states = " and ".join(f"{label(name, each)} is {evaluator.shown(each)}" for name, each in used.items())
         return f"You cannot do this while {states}." if states else "You cannot do this now."
 
-    def charges_for(self, name: str) -> bool:
-        """Whether this input is a yes or no that the move changes a field for. It must not stay ticked by accident."""
+    def uses_up(self, name: str) -> bool:
+        """Return whether an input is a yes or no that the move changes a field for, so that a tap must untick it."""
         effects = chain(self.always, *(some for _, some in self.after))
         is_flag = self.rule is not None and isinstance(self.rule.inputs[name], Flag)
         return is_flag and any(
@@ -86,6 +86,7 @@ class Move:
         )
 
     def play(self, turn: Turn, evaluator: FieldEvaluator, call: Call | None) -> None:
+        """Roll the move's rule, if it has one, and apply its changes."""
         table = turn.table
         effects = list(self.always)
         rolled = {}
@@ -112,12 +113,12 @@ class Move:
         for given, changes in map_of(written, "after", "Miss: {health: health - 1}").items():
             if not known:
                 raise mistake(given, f"The rule {quoted(rule.title)} has no outcomes. Use set, which always applies.")
-            names = [given] if given in rule.outcomes else map(known.__getitem__, labels_among(given, "after", known))
+            names = [given] if given in rule.outcomes else map(known.__getitem__, match_labels(given, "after", known))
             self.after.append(({*names}, self._effects(given, changes)))
 
 
 def read_moves(label: str, written: object, parts: SheetParts) -> list[Move]:
-    """One, unless it is for the fields under a heading."""
+    """Read one entry under `moves`. It gives one move, or one for each field if it is `for` a heading."""
     if isinstance(written, str) and written:
         written = {"rule": written}
     if isinstance(written, dict):
@@ -128,7 +129,7 @@ def read_moves(label: str, written: object, parts: SheetParts) -> list[Move]:
 
 
 def _check_layout(move: dict[str, Any], parts: SheetParts) -> None:
-    """Slips that would otherwise be reported as an unknown setting."""
+    """Refuse a line under the wrong key, which would otherwise be reported as an unknown setting."""
     if "roll" in move:
         raise mistake(move["roll"], "A move rolls a rule. Put these dice in a block, and name it here with rule.")
     for (above, under), (key, _) in pairwise([("", None), *move.items()]):
@@ -143,21 +144,22 @@ def _check_layout(move: dict[str, Any], parts: SheetParts) -> None:
             raise mistake(key, f"{quoted(key)} belongs under set. Write set: {{{key}: …}}.")
 
 
-def _under(name: str, fields: Fields) -> list[Field]:
-    """A list, or else the fields under every heading of this name."""
+def _fields_named(name: str, fields: Fields) -> list[Field]:
+    """Return the list of this name, or else the fields under every heading of this name."""
     if found := find_field(name, fields.lists):
         return [found]
     return [field for under in fields.headings for field in under if field.heading.casefold() == name.casefold()]
 
 
-def _aimed_at(name: str, fields: Fields) -> Field:
-    under = _under(name, fields)
+def _target_list(name: str, fields: Fields) -> Field:
+    """Return the list that `at` names, by its own name or by its heading."""
+    under = _fields_named(name, fields)
     return under[0] if len(under) == 1 and under[0].is_list else fields.scope().list_named(name, name)
 
 
 def _subjects(name: str, fields: Fields) -> Sequence[Field]:
-    """What `for` names: a list, or else a heading, which stands for its numbers."""
-    under = _under(name, fields)
+    """Return what `for` names: a list, or else the numbers under a heading."""
+    under = _fields_named(name, fields)
     if not under:
         if find_field(name, fields.named):
             raise mistake(

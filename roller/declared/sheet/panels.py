@@ -26,7 +26,7 @@ MAX_MOVES = 150
 
 
 class _Panel(NamedTuple):
-    """In one that `has_one_move`, all tiles are of one move, and need not repeat its name."""
+    """The moves under one heading. If it `has_one_move`, its tiles need not repeat that move's name."""
 
     title: str
     moves: list[Move]
@@ -34,6 +34,8 @@ class _Panel(NamedTuple):
 
 
 class Panels:
+    """All the moves of a sheet, under their headings."""
+
     def __init__(
         self, written: object, fields: Fields, game: Game, games: Catalogue | None, book: SheetBook, rolls: RowRolls
     ) -> None:
@@ -56,6 +58,7 @@ class Panels:
                     raise mistake(label, f"The limit is {MAX_MOVES} moves. Use for to make one move serve many rows.")
 
     def lay_out(self, board: Board, character: Character) -> None:
+        """Put a character's conditions, controls and tiles on the board."""
         evaluator = FieldEvaluator(character)
         board.alerts += [field.spec.label for field in self.fields.conditions if self._holds(field, evaluator)]
         controls: dict[str, Input] = {}
@@ -74,7 +77,7 @@ class Panels:
                     if name not in move.bindings and not spec.ruling
                 }
                 chosen = {name: board.setting(control, controls[control]) for name, control in names.items()}
-                spent = [control for name, control in names.items() if move.charges_for(name)]
+                spent = [control for name, control in names.items() if move.uses_up(name)]
                 lay_out_tiles(board, evaluator, move, Controls(chosen, spent), title, alone=has_one_move)
 
     def _holds(self, condition: Field, evaluator: FieldEvaluator) -> bool:
@@ -83,7 +86,7 @@ class Panels:
         return False
 
     def _control_name(self, name: str, spec: Input, controls: dict[str, Input]) -> str:
-        """Inputs that are alike share a control. Any other gets a name that nothing else on the page has."""
+        """Return the name of an input's control. Inputs that are alike share one, and others get a new name."""
         while name in self.fields.named or name in PAGE_NAMES or controls.setdefault(name, spec) != spec:
             name += "-"
         return name

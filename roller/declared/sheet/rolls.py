@@ -19,7 +19,7 @@ _ANY = "any"
 
 
 def read_rolls(fields: Fields, book: SheetBook) -> RowRolls:
-    """From the top of the sheet, by field or "list/field"."""
+    """Read the `roll` of each field that has one, in the sheet's order, by field or "list/field"."""
     rolls: dict[str, FieldRoll] = {}
     for field in fields.all:
         if "roll" not in field.settings:
@@ -28,15 +28,16 @@ def read_rolls(fields: Fields, book: SheetBook) -> RowRolls:
         if field.in_scene and not field.parent:
             raise mistake(written, f"{field.name} is the scene's, so no new character rolls it. Set it with a move.")
         if field.is_list:
-            rolls[field.path] = _rows(field, written, fields, book, rolls)
+            rolls[field.path] = _rows_roll(field, written, fields, book, rolls)
         elif text_of(written, "roll").lower() == _ANY:
-            rolls[field.path] = _any(field, written)
+            rolls[field.path] = _any_roll(field, written)
         else:
-            rolls[field.path] = _value(field, written, fields, book)
+            rolls[field.path] = _value_roll(field, written, fields, book)
     return rolls
 
 
-def _rows(field: Field, written: object, fields: Fields, book: SheetBook, rolls: RowRolls) -> FieldRoll:
+def _rows_roll(field: Field, written: object, fields: Fields, book: SheetBook, rolls: RowRolls) -> FieldRoll:
+    """Return the roll that fills a list with rows."""
     several = written if isinstance(written, list) else [written]
     additions = [RowAddition(field, each, fields.scope(), None, book, rolls) for each in several]
 
@@ -47,7 +48,8 @@ def _rows(field: Field, written: object, fields: Fields, book: SheetBook, rolls:
     return roll
 
 
-def _any(field: Field, written: object) -> FieldRoll:
+def _any_roll(field: Field, written: object) -> FieldRoll:
+    """Return the roll that picks any of a field's values, each as likely as another."""
     spec = field.spec
     options: Sequence[Any]
     if isinstance(spec, Choice | Flag):
@@ -65,7 +67,8 @@ def _any(field: Field, written: object) -> FieldRoll:
     return roll
 
 
-def _value(field: Field, written: object, fields: Fields, book: SheetBook) -> FieldRoll:
+def _value_roll(field: Field, written: object, fields: Fields, book: SheetBook) -> FieldRoll:
+    """Return the roll that fills a field from a formula or a table."""
     value = NewValue(field, written, fields.scope(field.parent), None, book)
     spec = field.spec
     if value.text and not value.text.is_rolled:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from roller.declared.sheet.field import Field
-from roller.declared.sheet.fields import Fields, start_of
+from roller.declared.sheet.fields import Fields, track_start
 from roller.declared.sheet.scope import Scope
 from roller.declared.yaml.nodes import map_of, mistake
 from roller.mechanics.inputs import Values
@@ -13,16 +13,16 @@ from roller.play.fields import Track
 
 
 def read_sample(written: object, fields: Fields, title: str) -> Values:
-    """Its values by path. It is named after the sheet unless it has a name."""
+    """Read the sample character's values, by path. It is named after the sheet unless it has a name."""
     given = map_of(written, "sample", "{name: Ash, edge: 3}")
     sample = {"name": title[: NAME.longest], **dict(_values(given, fields.scope(), ""))}
     character = Character("", "", fields.groups, sample)
     for track in (field for field in fields.all if isinstance(field.spec, Track) and field.spec.start):
         if track.parent:
             for row in character.rows(track.parent.name):
-                sample.setdefault(row.path(track.name), start_of(track, row))
+                sample.setdefault(row.path(track.name), track_start(track, row))
         else:
-            sample.setdefault(str(track.name), start_of(track, character))
+            sample.setdefault(str(track.name), track_start(track, character))
     return sample
 
 
@@ -43,7 +43,7 @@ def _values(given: dict[str, Any], scope: Scope, prefix: str) -> Iterator[tuple[
 
 
 def _rows(field: Field, written: object) -> list[dict[str, Any]]:
-    """Either [Rope, {name: Axe, harm: 2}] or {Axe: {harm: 2}}."""
+    """Return a list's rows, written either as [Rope, {name: Axe, harm: 2}] or as {Axe: {harm: 2}}."""
     if isinstance(written, dict):
         written = [{"name": name, **map_of(row, name, "{harm: 2}")} for name, row in written.items()]
     if not isinstance(written, list):

@@ -1,4 +1,4 @@
-"""The fields that one place in a sheet can name, and the cure when it names something else."""
+"""The fields that one place in a sheet can name, and the errors for names that it cannot."""
 
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
@@ -11,7 +11,10 @@ EACH = "each"  # in a move for the fields under a heading, the one whose tile it
 
 
 class Scope(NamedTuple):
-    """The sheet's `named` fields, under those of one of the `rows`. `target` is the list that a move is aimed at."""
+    """The fields that a formula can name.
+
+    Those of one of the `rows` hide the sheet's `named` fields. `target` is the list that a move is aimed at.
+    """
 
     named: Mapping[str, Field]
     rows: Field | None = None
@@ -20,6 +23,7 @@ class Scope(NamedTuple):
 
     @property
     def visible(self) -> dict[str, Field]:
+        """The fields that can be named without a dot."""
         inner = dict(self.rows.columns) if self.rows else {}
         if self.each:
             inner[EACH] = self.each
@@ -27,7 +31,7 @@ class Scope(NamedTuple):
         return {name: field for name, field in self.named.items() if name.lower() not in hidden} | inner
 
     def find(self, name: str, where: object = None) -> Reference:
-        """A field's name or `target.field`, in any letter case. A mistake points at `where`, or else at the name."""
+        """Resolve a field's name or `target.field`, in any letter case. An error points at `where`, or at the name."""
         where = name if where is None else where
         owner, dot, short = name.partition(".")
         if not dot:
@@ -49,6 +53,7 @@ class Scope(NamedTuple):
         return Reference(field)
 
     def list_named(self, name: str, where: object) -> Field:
+        """Return the list of this name, or raise an error at `where`."""
         lists = {key: field for key, field in self.named.items() if field.is_list}
         if found := find_field(name, lists):
             return found
@@ -58,7 +63,7 @@ class Scope(NamedTuple):
         raise mistake(where, str(unknown("list", name, lists)))
 
     def explain_unknown(self, name: str, where: object) -> None:
-        """For a word that names nothing here."""
+        """Raise an error if an unknown name is a field's old name, or belongs to the rows of a list."""
         refuse_an_earlier_name(name, self.visible.values(), where)
         if self.target and find_field(name, self.target.columns):
             raise mistake(where, f"{name} belongs to the row that this move is aimed at. Write {TARGET}.{name}.")
@@ -69,10 +74,12 @@ class Scope(NamedTuple):
 
 
 def find_field(name: str, fields: Mapping[str, Field]) -> Field | None:
+    """Return the field of this name, in any letter case."""
     return fields.get(name) or next((field for known, field in fields.items() if known.lower() == name.lower()), None)
 
 
 def column_of(rows: Field, name: str, where: object) -> Field:
+    """Return a field of a list's rows, or raise an error at `where`."""
     if field := find_field(name, rows.columns):
         return field
     refuse_an_earlier_name(name, rows.columns.values(), where)
@@ -80,6 +87,7 @@ def column_of(rows: Field, name: str, where: object) -> Field:
 
 
 def refuse_an_earlier_name(name: str, fields: Iterable[Field], where: object) -> None:
+    """Raise an error if a name is one that a field had before it was renamed."""
     for field in fields:
         if name.lower() in map(str.lower, field.was):
             place = f"under {field.parent.name if field.parent else field.heading}"

@@ -1,4 +1,4 @@
-"""The tiles of a move, as they stand for one character."""
+"""Lays out the tiles of a move for one character."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -75,7 +75,7 @@ def _prepare_move(
     bound: dict[str, BoundValue] = {}
     own_value = ""
     try:
-        barred = move.obstacle(evaluator)
+        barred = move.why_unavailable(evaluator)
         bound = {name: bound_value(binding, evaluator) for name, binding in move.bindings.items()}
         if move.each:
             own_value = evaluator.shown(Reference(move.each))
@@ -96,7 +96,7 @@ def _prepare_move(
 
 
 def _detail(move: Move, call: Call | None) -> str:
-    """The big number: the first input that comes from the character."""
+    """Return a tile's big number: the first input that comes from the character."""
     for name, binding in move.bindings.items():
         spec = binding.target.spec
         is_targets = any(each.through == TARGET for each in references_of(binding))
@@ -107,7 +107,7 @@ def _detail(move: Move, call: Call | None) -> str:
 
 
 def _paths_shown(move: Move, evaluator: FieldEvaluator) -> list[str]:
-    """The row or the stat that is then edited at the tile.
+    """Return the row or the stat that a tile shows, and that is therefore edited at the tile.
 
     A track is not, since its boxes have to stay in reach, and nor is the scene, which everyone has to see.
     """

@@ -23,6 +23,8 @@ _MOST_RELAYS = 8
 
 
 class Settings(NamedTuple):
+    """The plugin's settings, read and checked."""
+
     games: Catalogue
     published: Sequence[str]  # the slugs of those on the site, in order
     rulings: Rulings = MappingProxyType({})
@@ -32,13 +34,15 @@ class Settings(NamedTuple):
 
     @property
     def hidden(self) -> list[str]:
+        """The slugs of the games that are not on the site."""
         return [slug for slug in self.games.slugs if slug not in self.published]
 
 
 def read_settings(options: dict[str, Any], file: ConfigFile, games: Catalogue, kept: Collection[str] = ()) -> Settings:
-    """`file` is where they were written. It gives a mistake its line, and a relative folder its starting point.
+    """Read and check the plugin's options.
 
-    A list of games hides all others, except those to be `kept`.
+    `file` is where they were written. It gives a mistake its line, and a relative folder its starting point. A list of
+    games hides all others, except those to be `kept`.
     """
     return _SettingsReader(file, games, kept).settings(options)
 
@@ -62,6 +66,8 @@ def _relays(written: object) -> list[str]:
 
 
 class _SettingsReader:
+    """Reads the options, and tracks the `path` of keys that it is at, to give an error its line."""
+
     def __init__(self, file: ConfigFile, games: Catalogue, kept: Collection[str]) -> None:
         self.games = games
         self.file = file
@@ -93,7 +99,10 @@ class _SettingsReader:
         return Settings(self.games, settings.pop("games", self.games.slugs), **settings)
 
     def _games(self, written: object) -> list[str]:
-        """A list publishes just those games. A map turns each on or off, and leaves the others on."""
+        """Return the slugs to publish.
+
+        A list publishes just those games. A map turns each on or off, and leaves the others on.
+        """
         choices = written if isinstance(written, dict) else dict.fromkeys(_as_texts(written), True)
         published: dict[str, bool] = {}
         for name, choice in choices.items():
@@ -121,7 +130,7 @@ class _SettingsReader:
         return rulings
 
     def _ruling(self, full: str) -> tuple[str, str, Input]:
-        """Its game and its name, as they are spelled there."""
+        """Find a ruling. Return its game, its name as the game spells it, and its input."""
         game, short = self.games.parts_of(full)
         if game in self.games.slugs:
             for name, spec in self.games.game(game).rulings.items():
@@ -130,7 +139,7 @@ class _SettingsReader:
         raise unknown("ruling", full, [f"{each.slug}.{name}" for each in self.games.games() for name in each.rulings])
 
     def _flattened(self, written: object, prefix: str = "") -> Iterator[tuple[str, Any]]:
-        """`dread.overkill_rescues: no`, or the same nested under `dread:`."""
+        """Yield each ruling's full name and value, whether written as `dread.x: no` or nested under `dread:`."""
         if not isinstance(written, dict):
             raise RollerError("Write each ruling on its own line, with a space after the colon: facets.tie_bonus: d4")
         for key, value in written.items():
@@ -144,7 +153,7 @@ class _SettingsReader:
 
     @contextmanager
     def _under(self, key: object) -> Iterator[None]:
-        """An error leaves the path where it was raised."""
+        """Add a key to the path for a while. An error leaves the path where it was raised."""
         self.path.append(str(key))
         yield
         self.path.pop()

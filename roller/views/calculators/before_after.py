@@ -53,7 +53,7 @@ class BeforeAndAfter:
                 self.chart_inputs[name] = Choice(label, options, default=next(iter(options)))
 
     def html(self, given: Values) -> Html:
-        """The table of what differs, and the chart."""
+        """Return the table of what differs, and the chart."""
         chosen = {name: spec.default for name, spec in (self.inputs | self.chart_inputs).items()} | dict(given)
         values = [
             rule.read({name: chosen[name] for name, spec in rule.inputs.items() if not spec.ruling}, self.rulings)
@@ -80,6 +80,7 @@ class BeforeAndAfter:
         return row(self.labels[key], *cells, _change(100 * (after - before), 1))
 
     def _across(self, values: Sequence[Values], key: str, name: str) -> Content:
+        """Chart the chance of one outcome under each rule, across the values of one input."""
         spec = self.inputs[name]
         assert isinstance(spec, Numeric)
         curves: list[dict[Number, float] | float] = []
@@ -100,7 +101,7 @@ class BeforeAndAfter:
 
 
 def _shared(name: str, first: Input, second: Input) -> Input:
-    """An input that takes only what both do."""
+    """Return an input that takes only what both of these do."""
     if isinstance(first, Numeric) and isinstance(second, Numeric):
         low, high = max(first.low, second.low), min(first.high, second.high)
         if low <= high:
@@ -124,14 +125,14 @@ def _takes(spec: Input, value: Any) -> bool:
 
 
 def _labels(rule: Mechanic) -> Mapping[str, str]:
-    """Its outcomes and its other labels by their short names, by which they are matched."""
+    """Return a rule's outcomes and other labels by their short names, by which two rules are matched."""
     short = short_names([*rule.outcomes.values(), *rule.also])
     names = [*rule.outcomes.items(), *((label, label) for label in rule.also)]
     return {plain_text(short[label]): name for name, label in names}
 
 
 def _weight(rule: Mechanic, odds: Odds, key: str) -> int | None:
-    """None if the rule has no such outcome."""
+    """Return the weight of an outcome, or of any success for an empty key. None if the rule has no such outcome."""
     if not key:
         return odds.weight_of(rule.wins)
     name = next((name for label, name in _labels(rule).items() if label.casefold() == key), None)
@@ -141,7 +142,7 @@ def _weight(rule: Mechanic, odds: Odds, key: str) -> int | None:
 
 
 def _curve(rule: Mechanic, values: Values, key: str, name: str) -> dict[Number, float] | float:
-    """One chance, if the rule does not have this input."""
+    """Return an outcome's chance for each value of an input, or one chance if the rule lacks that input."""
     rows = sweep(rule, values, name).rows if name in rule.inputs else {0: rule.odds(values)}
     chances = {number: (_weight(rule, odds, key) or 0) / odds.ways for number, odds in rows.items()}
     return chances if name in rule.inputs else chances[0]

@@ -18,7 +18,7 @@ PART = "before-and-after"
 
 
 def before_after_block(identity: str, of: object, find_rule: Callable[[str], Mechanic], rulings: Rulings) -> Html:
-    """`of` is what the block has under that key."""
+    """Draw the card for a block. `of` is what the block has under that key: the names of two rules."""
     names = of.split(",") if isinstance(of, str) else of
     if not isinstance(names, list) or len(names) != 2:
         raise mistake(of, "Name two rules, the old one first, as in of: [dread.check, grim-check].")
@@ -31,6 +31,7 @@ def before_after_block(identity: str, of: object, find_rule: Callable[[str], Mec
 
 
 def before_after_card(identity: str, before: Mechanic, after: Mechanic, rulings: Rulings) -> Html:
+    """Draw the card that compares two rules, with their shared inputs."""
     pair = BeforeAndAfter(before, after, rulings)
     in_force = before.read({}, rulings) | after.read({}, rulings)
     inputs, chart = (

@@ -10,7 +10,7 @@ from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.calculators.rule_summary import printed_examples, rule_html
-from roller.views.calculators.what_if import cost_fold, sweep_fold
+from roller.views.calculators.what_if import rulings_comparison_fold, sweep_fold
 from roller.views.form import as_typed, faces_field, field
 from roller.views.markup import Content, Html, button, fold, h, join, live
 from roller.views.odds import odds_detail_html, odds_html
@@ -21,7 +21,7 @@ _IN_VIEW = 2
 
 
 def block_html(identity: str, block: Calculator, *, printed: bool = False) -> Html:
-    """What a rule's block becomes. On paper, its examples are written out in place of the calculator."""
+    """Draw a rule's block. On paper, its examples are written out in place of the calculator."""
     mechanic, values, examples = block
     rule = rule_html(mechanic) if isinstance(mechanic, HouseRule) else None
     body = printed_examples(mechanic, examples) if printed else calculator_html(identity, mechanic, values, examples)
@@ -29,6 +29,7 @@ def block_html(identity: str, block: Calculator, *, printed: bool = False) -> Ht
 
 
 def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples: Sequence[Example] = ()) -> Html:
+    """Draw a calculator with these starting values."""
     fields = {name: field(identity, name, spec, values[name], values) for name, spec in mechanic.inputs.items()}
     main = [fields.pop(name) for name in main_inputs(mechanic, values)]
     rulings = [fields.pop(name) for name, spec in mechanic.inputs.items() if spec.ruling]
@@ -46,7 +47,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
         h("div.r-fields", others) if others else None,
         h("fieldset.r-rulings", legend, h("div.r-fields", rulings)) if rulings else None,
         None if detail is None else h("div.r-odds-detail", detail),
-        cost_fold(mechanic),
+        rulings_comparison_fold(mechanic),
         _links(mechanic),
     )
     preset = " ".join(_preset(mechanic, values))
@@ -67,7 +68,11 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
 
 
 def main_inputs(mechanic: Mechanic, values: Values) -> list[str]:
-    """Those marked `main`, then the player's first and the GM's first. One that the page presets takes second place."""
+    """Return the inputs that stay in view while the calculator is folded.
+
+    Those marked `main` come first, then the player's first and the GM's first. One that the page presets takes second
+    place.
+    """
     inputs = {name: spec for name, spec in mechanic.inputs.items() if not spec.ruling}
     marked = [name for name, spec in inputs.items() if spec.main]
     own = [name for name, spec in inputs.items() if not spec.challenge]
@@ -77,12 +82,13 @@ def main_inputs(mechanic: Mechanic, values: Values) -> list[str]:
 
 
 def _preset(mechanic: Mechanic, values: Values) -> list[str]:
-    """The inputs that the page sets for this one calculator."""
+    """Return the inputs that the page sets for this one calculator."""
     inputs = mechanic.inputs.items()
     return [name for name, spec in inputs if not spec.ruling and values[name] != spec.default_for(values)]
 
 
 def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
+    """Wrap content in the element that makes it a mechanic's calculator."""
     return live(
         "roller-widget.r-card",
         content,
@@ -95,16 +101,17 @@ def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
 
 
 def roll_bar(identity: str, hint: str = "") -> Html:
-    """Real dice and Roll side by side, for a roller that has nothing to fold."""
+    """Draw the box for real dice beside Roll, for a roller that has nothing to fold."""
     return join(h("div.r-go", faces_field(identity, hint), _roll_button()), state_slot())
 
 
 def state_slot() -> Html:
-    """Holds loading progress and failures."""
+    """Draw the place for loading progress and failures."""
     return h("div.r-state", h("noscript", "Turn on JavaScript to use this."))
 
 
 def result_slot(content: Content = None, **attributes: object) -> Html:
+    """Draw the place for a roll's result."""
     return h("div.r-result", content, role="status", **attributes)
 
 
@@ -131,7 +138,7 @@ def _links(mechanic: Mechanic) -> Content:
 
 
 def _example(mechanic: Mechanic, example: Example) -> Html:
-    """Trying one twice does no harm, so it takes every tap."""
+    """Draw the button that replays an example. Replaying one twice does no harm, so it takes every tap."""
     inputs = {name: as_typed(value) for name, value in example.values.items()}
     inputs["faces"] = ", ".join(map(str, example.roll.faces))
     answer = verdict_text(mechanic, example.roll.outcome, example.roll.value, example.roll.also)

@@ -28,6 +28,7 @@ _SURELY_FOLLOWED = 10**9
 
 
 def explorer_html(text: str) -> Html:
+    """Draw the dice page's calculator, starting with this expression."""
     first, *others = SLOTS
     fields = [field("dice", first, Notation("Dice"), text)]
     fields += [field("dice", slot, Notation(f"Compare with ({slot.upper()})"), "") for slot in others]
@@ -46,12 +47,15 @@ def explorer_html(text: str) -> Html:
 
 
 def overlay_html(charted: Charted, view: str) -> Html:
+    """Draw the expressions' odds as one chart and one table. `view` is one of VIEW's options."""
     if not charted:
         return Html("")
     likely = {slot: likely_values(odds) for slot, (_, odds) in charted.items()}
     drawn = {slot: _with_gaps(values) for slot, values in likely.items()}
     totals = sorted({*_totals(charted)}.union(*drawn.values()))
-    curves = {slot: dict(zip(totals, _at(totals, odds, view), strict=True)) for slot, (_, odds) in charted.items()}
+    curves = {
+        slot: dict(zip(totals, _weights_at(totals, odds, view), strict=True)) for slot, (_, odds) in charted.items()
+    }
     series = [
         (SLOTS.index(slot), [(value, curves[slot][value] / odds.ways) for value in drawn[slot]])
         for slot, (_, odds) in charted.items()
@@ -66,12 +70,15 @@ def overlay_html(charted: Charted, view: str) -> Html:
 
 
 def csv_lines(charted: Charted) -> Iterator[str]:
-    """Every heading starts with a word, so that a spreadsheet never takes an expression such as -d6 for a formula."""
+    """Yield the expressions' odds as lines of CSV.
+
+    Every heading starts with a word, so that a spreadsheet never takes an expression such as -d6 for a formula.
+    """
     columns = [
         (f"{label} {text}", odds, view) for text, odds in charted.values() for view, label in VIEW.options.items()
     ]
     totals = _totals(charted)
-    curves = [[weight / odds.ways for weight in _at(totals, odds, view)] for _, odds, view in columns]
+    curves = [[weight / odds.ways for weight in _weights_at(totals, odds, view)] for _, odds, view in columns]
     yield ",".join(["Total", *(f'"{" ".join(heading.split())}"' for heading, _, _ in columns)])
     for total, *chances in zip(totals, *curves, strict=True):
         yield ",".join(map(str, [total, *chances]))
@@ -85,14 +92,17 @@ def _totals(charted: Charted) -> list[Number]:
 
 
 def _with_gaps(values: list[Number]) -> list[Number]:
-    """With both edges of each gap among them, so that a line dips to nothing where no roll can land."""
+    """Add both edges of each gap to these values, so that a line dips to nothing where no roll can land."""
     step = gcd(*(int(value - values[0]) for value in values))
     edges = (edge for low, high in pairwise(values) if high - low > step for edge in (low + step, high - step))
     return sorted({*values, *edges})
 
 
 def _chance(weight: int, odds: Odds, ordered: list[Number], total: Number) -> str:
-    """Only the far ends of exploding dice go unfollowed, so what is missing between likely totals cannot be rolled."""
+    """Return a chance as a percentage, which is exactly 0% or 100% where that is certain.
+
+    Only the far ends of exploding dice go unfollowed, so what is missing between likely totals cannot be rolled.
+    """
     at = bisect_left(ordered, total)
     neighbours = ordered[max(at - 1, 0) : at + 1]
     if weight in (0, odds.resolved) and all(odds.weights[each] * _SURELY_FOLLOWED > odds.ways for each in neighbours):
@@ -100,8 +110,8 @@ def _chance(weight: int, odds: Odds, ordered: list[Number], total: Number) -> st
     return percent(weight, odds)
 
 
-def _at(totals: list[Number], odds: Odds, view: str) -> list[int]:
-    """The weights for these totals, which are in order and include every one that the odds have."""
+def _weights_at(totals: list[Number], odds: Odds, view: str) -> list[int]:
+    """Return the weights for these totals, which are in order and include every one that the odds have."""
     weights = [odds.weights.get(total, 0) for total in totals]
     if view == "at-least":
         return list(accumulate(reversed(weights)))[::-1]
@@ -118,7 +128,10 @@ def _legend(slot: str, text: str, odds: Odds) -> Html:
 def _table(
     charted: Charted, curves: Mapping[str, Mapping[Number, int]], view: str, likely: list[Number], title: str
 ) -> Content:
-    """Too many totals for a row each are grouped: leaving some out could miss all that one expression can roll."""
+    """Draw the table of chances.
+
+    Too many totals for a row each are grouped: leaving some out could miss all that one expression can roll.
+    """
     every = _totals(charted)
     totals = every[bisect_left(every, likely[0]) : bisect_right(every, likely[-1])]
     size = ceil(len(totals) / _MOST_ROWS)

@@ -17,7 +17,7 @@ _PLACES = (0.6, 0.1, 0.9, 0.4, 0.7, 0.2)  # where among a die's faces each one i
 
 
 class _OrdinaryFaces(Faces):
-    """Leaves out each die's first and last face, which often call for another die."""
+    """Fixed faces for an example. It avoids each die's first and last face, which often call for another die."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -47,6 +47,7 @@ class FacesHint(NamedTuple):
 
 
 def faces_hint(mechanic: Mechanic, values: Values) -> FacesHint:
+    """Play a rule once with ordinary faces, to learn which dice it asks for."""
     faces = _OrdinaryFaces()
     with suppress(RollerError):
         mechanic.play(values, Tabletop(faces))

@@ -16,9 +16,10 @@ from roller.views.wording import verdict_text
 
 
 def rule_html(rule: HouseRule) -> Html:
-    """Players never see a formula, so outcomes that hang on conditions are only listed.
+    """Draw a house rule's roll and outcomes for reading.
 
-    What the calculator says as well is `r-repeated`: it is here for search and print.
+    Players never see a formula, so outcomes that hang on conditions are only listed. What the calculator says as well
+    is `r-repeated`: it is here for search and print.
     """
     bands = [row(_in_words(band), sentence_html(band.label)) for band in rule.bands]
     name = h("p.r-repeated", h("strong", rule.title))
@@ -40,7 +41,7 @@ def _in_words(band: Band) -> str:
 
 
 def _labels(heading: str, labels: Sequence[str]) -> Content:
-    """A calculator's odds name a label in a few plain words, which is all that most labels are."""
+    """List labels under a heading. A few plain words each are `r-repeated`, since the calculator's odds name them."""
     if not labels:
         return None
     each = list(dict.fromkeys(labels))
@@ -50,6 +51,7 @@ def _labels(heading: str, labels: Sequence[str]) -> Content:
 
 
 def printed_examples(mechanic: Mechanic, examples: Sequence[Example]) -> Content:
+    """Write out each example's steps and verdict, for paper."""
     items = [
         h(
             "li",

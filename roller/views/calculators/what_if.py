@@ -11,7 +11,7 @@ from roller.mechanics.percent import chance
 from roller.mechanics.sweep import sweep, sweepable
 from roller.views.form import field
 from roller.views.markup import Html, fold, h, join, row, table
-from roller.views.odds import goals, meter
+from roller.views.odds import chance_goals, meter
 from roller.views.wording import decimal
 
 
@@ -27,12 +27,12 @@ _FEW_ROWS = 6
 
 
 def sweep_fold(scope: str, mechanic: Mechanic) -> Html | None:
-    """Closed and empty, like the other tool: their odds are worked out only while they are open."""
+    """Draw the tool that finds a difficulty, if the rule has one. Its odds are worked out only while it is open."""
     inputs = sweepable(mechanic)
     if not (mechanic.uses_dice and mechanic.outcomes and inputs):
         return None
     choices = {
-        "of": Choice("Chance of", {key: label for key, (label, _) in goals(mechanic).items()}),
+        "of": Choice("Chance of", {key: label for key, (label, _) in chance_goals(mechanic).items()}),
         "across": Choice("By changing", {name: spec.label for name, spec in inputs.items()}),
     }
     # The dash keeps these names apart from any input's.
@@ -42,16 +42,18 @@ def sweep_fold(scope: str, mechanic: Mechanic) -> Html | None:
     return fold(summary, h("div.r-fields", controls), h("div.r-tool-output"), style="r-aim", data_tool="sweep")
 
 
-def cost_fold(mechanic: Mechanic) -> Html | None:
+def rulings_comparison_fold(mechanic: Mechanic) -> Html | None:
+    """Draw the tool that compares rulings, if the rule has any. Its odds are worked out only while it is open."""
     if not (mechanic.uses_dice and mechanic.outcomes and any(spec.ruling for spec in mechanic.inputs.values())):
         return None
     return fold("Compare the odds of two rulings", h("div.r-tool-output"), data_tool="cost")
 
 
 def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wanted: Number) -> Html:
+    """Draw the chance of a goal for each value of one input, and mark the one closest to `wanted`."""
     if across not in sweepable(mechanic):
         raise unknown("input", across, sweepable(mechanic))
-    label, outcomes = goals(mechanic)[goal]
+    label, outcomes = chance_goals(mechanic)[goal]
     spec = mechanic.inputs[across]
     rows, closest, is_cut_short = sweep(mechanic, values, across, outcomes, wanted / 100)
     chances = {value: chance(odds, outcomes) for value, odds in rows.items()}
@@ -60,7 +62,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
         stays = f"{label} stays at {chances[closest]}, whatever {spec.label} is set to here."
         return h("p.r-answer", f"{stays} Pick another outcome, or something else to change.", aria_live="polite")
     names = {n: name for name, n in spec.presets_under(values).items()} if isinstance(spec, Numeric) else {}
-    worth_a_row = {closest, values[across], *names, *_moving(chances)}
+    worth_a_row = {closest, values[across], *names, *_without_flat_ends(chances)}
     body = (
         row(
             (spec.show(value), " ", h("small", names.get(value), " (now)" if value == values[across] else None)),
@@ -85,8 +87,8 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
     )
 
 
-def _moving(chances: Mapping[Any, str]) -> list[Any]:
-    """Where an end of the range is hopeless or certain, one row says so."""
+def _without_flat_ends(chances: Mapping[Any, str]) -> list[Any]:
+    """Return the values that are worth a row. Where an end of the range is hopeless or certain, one row says so."""
     values = list(chances)
     while len(values) > _FEW_ROWS and chances[values[0]] == chances[values[1]] in ("0%", "100%"):
         del values[0]
@@ -96,7 +98,10 @@ def _moving(chances: Mapping[Any, str]) -> list[Any]:
 
 
 def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
-    """Where two columns of odds would mislead, it says what to set instead."""
+    """Draw the odds under the site's rulings beside those under the chosen ones.
+
+    Where two columns of odds would mislead, it says what to set instead.
+    """
     usual = mechanic.read({name: values[name] for name, spec in mechanic.inputs.items() if not spec.ruling}, rulings)
     changed = [name for name in usual if usual[name] != values[name]]
     if not changed:
@@ -119,7 +124,7 @@ def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
         for name, spec in mechanic.inputs.items()
         if usual[name] != values[name]
     ]
-    rows += [row(label, *(h("b", chance(odds, names)) for odds in both)) for label, names in goals(mechanic).values()]
+    rows += [row(label, *(h("b", chance(odds, names)) for odds in both)) for label, names in chance_goals(mechanic).values()]
     if mechanic.value:
         rows.append(row(f"{mechanic.value}, on average", *(decimal(odds.average) for odds in both)))
     return table(["Ruling and odds", "This site", "Your choice"], rows, "The odds under each ruling")
@@ -131,7 +136,8 @@ def _matters(mechanic: Mechanic, usual: Values, values: Values) -> bool:
 
 
 def _what_to_set(mechanic: Mechanic, usual: Values, values: Values) -> str:
-    for name, value, instruction in _switches(mechanic, values):
+    """Suggest a change to one input after which the ruling makes a difference."""
+    for name, value, instruction in _input_changes(mechanic, values):
         try:
             if _matters(mechanic, {**usual, name: value}, {**values, name: value}):
                 return f"{instruction} to compare."
@@ -140,8 +146,8 @@ def _what_to_set(mechanic: Mechanic, usual: Values, values: Values) -> str:
     return "Try other numbers."
 
 
-def _switches(mechanic: Mechanic, values: Values) -> Iterator[tuple[str, Any, str]]:
-    """Each change to one box or menu, with the words that ask for it."""
+def _input_changes(mechanic: Mechanic, values: Values) -> Iterator[tuple[str, Any, str]]:
+    """Yield each change to one box or menu, with the words that ask for it."""
     for name, spec in sweepable(mechanic).items():
         if isinstance(spec, Flag):
             yield name, not values[name], f"{'Untick' if values[name] else 'Tick'} “{spec.label}”"

@@ -9,6 +9,7 @@ _POINTS_IN_A_CIRCLE = 48
 
 
 def wheel(path: str, label: str, value: int, size: int) -> Html:
+    """Draw a clock of `size` wedges, of which `value` are filled."""
     wedges = (
         h(
             "button.r-wedge",
@@ -28,7 +29,10 @@ def wheel(path: str, label: str, value: int, size: int) -> Html:
 
 @cache
 def _wedge(number: int, size: int) -> str:
-    """Its box is no larger than it is, so that the focus ring and a screen reader's tap fall on the right wedge."""
+    """Return the CSS that shapes one wedge.
+
+    Its box is no larger than it is, so that the focus ring and a screen reader's tap fall on the right wedge.
+    """
     steps = _POINTS_IN_A_CIRCLE // size
     angles = (tau * (number - 1 + step / steps) / size for step in range(steps + 1))
     xs, ys = zip((0.5, 0.5), *((0.5 + sin(angle) / 2, 0.5 - cos(angle) / 2) for angle in angles), strict=True)

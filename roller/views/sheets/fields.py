@@ -8,7 +8,7 @@ from roller.mechanics.inputs import Choice, Input
 from roller.play.character import Character, Row
 from roller.play.fields import Capped, Clock, Passage, Track, Worked
 from roller.play.wording import row_name, value_text
-from roller.views.form import error_slot, field, identified
+from roller.views.form import error_slot, field, control_attributes
 from roller.views.markup import Content, Html, button, h
 from roller.views.sheets.clock import wheel
 
@@ -16,6 +16,7 @@ _MOST_BOXES = 12
 
 
 def control(character: Character, path: str) -> Html:
+    """Draw the control that edits a field, or the value of one that is computed."""
     spec = character.spec(path)
     if isinstance(spec, Worked):
         return h("p.r-worked", h("span", spec.label), " ", h("b", value_text(character, path)), data_key=path)
@@ -30,13 +31,14 @@ def control(character: Character, path: str) -> Html:
 
 
 def passage(identity: str, name: str, spec: Input, text: str) -> Html:
+    """Draw a box for text of several lines."""
     # HTML drops a line break that comes first in a textarea, so one is put there to be dropped.
-    box = h("textarea", f"\n{text}", **identified(identity, name), rows=4, dir="auto")
+    box = h("textarea", f"\n{text}", **control_attributes(identity, name), rows=4, dir="auto")
     return h("div.r-field.r-field--passage", h("label", spec.label, for_=identity), box, error_slot(identity))
 
 
 def fields_html(character: Character, paths: Iterable[str], *, editing: bool) -> Html:
-    """A track stands for its maximum too, until the section is being edited."""
+    """Draw a section's fields. A track stands for its maximum too, until the section is being edited."""
     specs = {path: character.spec(path) for path in paths}
     boxed = {} if editing else {path: spec for path, spec in specs.items() if isinstance(spec, Track)}
     maxima = maxima_of(boxed.values())
@@ -45,12 +47,12 @@ def fields_html(character: Character, paths: Iterable[str], *, editing: bool) ->
 
 
 def maxima_of(specs: Iterable[Input]) -> set[str]:
-    """The fields that these show as their limits."""
+    """Return the names of the fields that these show as their limits."""
     return {spec.limit for spec in specs if isinstance(spec, Capped) and isinstance(spec.limit, str)}
 
 
 def track(character: Character, path: str) -> Html:
-    """Tapping a box fills the track up to it, and tapping the last full one empties that."""
+    """Draw a track as boxes, a wheel or a gauge. Tapping a box fills up to it, and the last full one empties."""
     spec = character.spec(path)
     assert isinstance(spec, Track)
     try:
@@ -82,6 +84,7 @@ def track(character: Character, path: str) -> Html:
 
 
 def gauge(character: Character, path: str) -> Content:
+    """Draw how full a long track is, as a bar."""
     try:
         share = character[path] / (character.limit(path) or 1)
     except RollerError:

@@ -15,7 +15,7 @@ _MOST_DICE_IN_BRIEF = 14
 
 
 def turn_html(turn: Turn, entry: LogEntry, offers: str) -> Html:
-    """The verdict and the dice, short enough to stay in view. The steps unfold from the dice."""
+    """Draw a move's verdict and dice, short enough to stay in view. The steps unfold from the dice."""
     steps = turn.table.steps
     verdict: Content = None
     if turn.verdict:
@@ -40,12 +40,13 @@ def turn_html(turn: Turn, entry: LogEntry, offers: str) -> Html:
 
 
 def change_html(entry: LogEntry) -> Html:
+    """Draw a change that threw no dice, with its Undo."""
     remarks = h("p.r-note", " · ".join(entry["lines"]), dir="auto") if entry["lines"] else None
     return join(_heading(entry, h("p.r-question", entry["what"], dir="auto"), copy=False), remarks)
 
 
 def targets_html(board: Board, tile: Tile) -> Html:
-    """The question of whom a move is aimed at. Each answer is a move of its own, so it cannot go to another row."""
+    """Ask whom a move is aimed at. Each answer is a move of its own, so it cannot go to another row."""
     choices = (
         button(
             h("bdi", row_name(each.target)),
@@ -71,7 +72,7 @@ def _vital(row: Row) -> str:
 
 
 def offers_html(board: Board, keys: Sequence[str]) -> Html:
-    """The moves that may follow, as they would be played now."""
+    """Draw the moves that may follow, as they would be played now."""
     tiles = (board.moves[key] for key in keys if key in board.moves)
     return join(button(tile.label, action="move", data_move=tile.key) for tile in tiles if not tile.barred)
 

@@ -12,14 +12,14 @@ _drawn: dict[tuple[object, ...], tuple[Group, Html]] = {}  # the group is held, 
 
 
 def vital_field(group: Group) -> str:
-    """The number that says how a row is faring: its first track, or else its first number."""
+    """Return the number that says how a row is faring: its first track, or else its first number."""
     numbers = [name for name, spec in group.fields.items() if isinstance(spec, Numeric)]
     tracks = [name for name in numbers if isinstance(group.fields[name], Track)]
     return next(iter(tracks or numbers), "")
 
 
 def row_editor(character: Character, group: Group, row: str) -> Html:
-    """A row with one field is a line of a list, and needs no more than a cross beside it."""
+    """Draw a row with its controls. One with a single field is just a line with a cross beside it."""
     name = f"Remove {group.item}"
     lone = len(group.fields) == 1
     remove = button("×" if lone else name, action="remove", style="r-quiet", data_row=row, aria_label=name)
@@ -31,7 +31,7 @@ def row_editor(character: Character, group: Group, row: str) -> Html:
 
 
 def row_summary(character: Character, group: Group, row: str) -> Html:
-    """A tap redraws every row and changes hardly any, so each is kept under how it reads."""
+    """Draw a row in brief. A tap redraws every row and changes hardly any, so this is cached by how the row reads."""
     reading = [value_text(character, f"{row}/{name}") for name in group.fields]
     key = id(group), row, character.kept.get(f"{row}/{ENTRY}"), *reading
     if key not in _drawn:
@@ -42,7 +42,7 @@ def row_summary(character: Character, group: Group, row: str) -> Html:
 
 
 def _summary(character: Character, group: Group, row: str) -> Html:
-    """Its texts lead, and its other fields follow under their labels. Its tracks can be tapped.
+    """Draw a row's texts, then its other fields under their labels, and its tracks, which can be tapped.
 
     A row of the scene changes all evening, so its vital number can be stepped, and it can be removed at once.
     """
@@ -76,6 +76,6 @@ def _is_condition(spec: Input) -> bool:
 
 
 def _linked(character: Character, row: str, text: str) -> Content:
-    """The page gives the link its address, and only one within the site."""
+    """Link a text to a row's entry in the book, if it has one. The page sets the address, and only within the site."""
     address = character.kept.get(f"{row}/{ENTRY}")
     return h("roller-link", h("a", text), to=address, data_keep=True, data_key=f"{address} {text}") if address else text

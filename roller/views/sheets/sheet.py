@@ -19,16 +19,21 @@ from roller.views.sheets.tiles import tile_html
 
 
 def body_html(board: Board, editing: Collection[str], rules: Mapping[str, str], leftovers: Values) -> Html:
-    """`editing` has the sections and rows that are open for it, and `rules` each rule's URL, or the page's at ""."""
+    """Draw all the sections of a sheet.
+
+    `editing` has the sections and rows that are open for editing. `rules` has each rule's URL, and the page's at "".
+    """
     arranged = sections(board)
     drawn = [section_html(board, each, editing, rules) for each in arranged]
     in_play = (index + 1 for index, each in enumerate(arranged) if each.panel or (each.group and each.group.scene))
     after_moves = max(in_play, default=0)
-    return join(_renamed(board), drawn[:after_moves], _any_dice(board), drawn[after_moves:], _kept(board, leftovers))
+    return join(
+        _rename_warning(board), drawn[:after_moves], _any_dice(board), drawn[after_moves:], _kept_html(board, leftovers)
+    )
 
 
 def section_html(board: Board, section: SheetSection, editing: Collection[str], rules: Mapping[str, str]) -> Html:
-    """A whole section may be open for editing, or only some of its rows."""
+    """Draw one section. All of it may be open for editing, or only some of its rows."""
     panel, group = section.panel, section.group
     can_edit = _has_more_to_edit(board, section)
     whole = section.key in editing and can_edit
@@ -83,7 +88,7 @@ def _rule_url(rule: str, rules: Mapping[str, str]) -> str:
 
 
 def _has_more_to_edit(board: Board, section: SheetSection) -> bool:
-    """Whether anything here is shown without its control."""
+    """Return whether anything in a section is shown without its control."""
     group = section.group
     if section.panel and any(_edited_at(board, tile) for tile in section.panel.tiles):
         return True
@@ -93,6 +98,7 @@ def _has_more_to_edit(board: Board, section: SheetSection) -> bool:
 
 
 def _edited_at(board: Board, tile: Tile) -> list[str]:
+    """Return the fields and rows whose controls go under this tile."""
     character = board.character
     return [
         path
@@ -103,7 +109,7 @@ def _edited_at(board: Board, tile: Tile) -> list[str]:
 
 
 def _with_fields(board: Board, tile: Tile) -> Html:
-    """The controls go under the tile that shows their values. Of several that show one, the first has it."""
+    """Draw a tile with the controls for the values that it shows. Of several that show one, the first has it."""
     character = board.character
     paths = [
         path
@@ -146,7 +152,10 @@ def _any_dice(board: Board) -> Html:
 
 
 def _kept_values(character: Character) -> dict[str, object]:
-    """Without our own marks, and a choice that has only followed a field to its new name."""
+    """Return the stored values that the sheet has no place for.
+
+    It leaves out our own marks, and a choice that has only followed a field to its new name.
+    """
 
     def is_lost(path: str) -> bool:
         spec = character.find(path)
@@ -155,8 +164,11 @@ def _kept_values(character: Character) -> dict[str, object]:
     return {path: value for path, value in character.kept.items() if value not in ("", None) and is_lost(path)}
 
 
-def _renamed(board: Board) -> Content:
-    """A field that was renamed twice may name only the last step, which a character that was not opened has missed."""
+def _rename_warning(board: Board) -> Content:
+    """Warn of a renamed field that may have lost its value.
+
+    A field that was renamed twice may name only the last step, which a character that was not opened has missed.
+    """
     character, was = board.character, board.sheet.was
     lost = [path for path in _kept_values(character) if "/" not in path and not character.find(path)]
     renamed = (name for name in character.singles if name in character.defaulted and lost)
@@ -169,7 +181,8 @@ def _renamed(board: Board) -> Content:
     return h("p.r-error", f"Check {listed(labels)}: the sheet has been renamed, and this character had {held}.")
 
 
-def _kept(board: Board, leftovers: Values) -> Content:
+def _kept_html(board: Board, leftovers: Values) -> Content:
+    """List the values that are kept from an earlier sheet."""
     kept = _kept_values(board.character) | dict(leftovers)
     if not kept:
         return None

@@ -10,14 +10,15 @@ from roller.play.wording import row_name
 from roller.views.markup import Html, button, h
 
 _REMEMBERED = 1024  # a tap redraws every tile, and changes hardly any
-_MOST_TARGETS_PRICED = 12
+_MOST_TARGETS_WITH_ODDS = 12
 
 
 def tile_html(board: Board, tile: Tile) -> Html:
+    """Draw a move's tile. An aimed one names its target, or asks for one."""
     if not tile.aim:
         return _button(tile.key, tile.label, tile.detail, tile_chance(tile), tile.leads, bool(tile.barred))
     aimed = settled(board, tile)
-    targets = list(islice(board.targets(tile), _MOST_TARGETS_PRICED + 1))
+    targets = list(islice(board.targets(tile), _MOST_TARGETS_WITH_ODDS + 1))
     details = {each.detail for each in targets}
     at = "Pick a target" if targets else "No target"
     if aimed.target:
@@ -27,6 +28,7 @@ def tile_html(board: Board, tile: Tile) -> Html:
 
 
 def tile_chance(tile: Tile) -> str:
+    """Return a move's chance of success in words, or nothing if it has none."""
     if tile.barred or not tile.odds or not tile.odds.mechanic.wins:
         return ""
     try:
@@ -36,8 +38,8 @@ def tile_chance(tile: Tile) -> str:
 
 
 def _chances(targets: list[Tile]) -> str:
-    """From the worst to the best."""
-    if len(targets) > _MOST_TARGETS_PRICED:
+    """Return the range of a move's chances against its targets, from the worst to the best."""
+    if len(targets) > _MOST_TARGETS_WITH_ODDS:
         return ""
     try:
         chances = sorted({each.odds.chance for each in targets if each.odds and each.odds.mechanic.wins})
@@ -48,7 +50,7 @@ def _chances(targets: list[Tile]) -> str:
 
 @lru_cache(_REMEMBERED)
 def _button(key: str, label: str, detail: str, odds: str, leads: bool, barred: bool, at: str = "") -> Html:
-    """A barred tile still takes a tap, to say why."""
+    """Draw a tile's button. A barred tile still takes a tap, to say why."""
     figure = h("b" if len(detail) <= 4 else "b.r-wordy", detail)
     target = (h("i.r-target", at, dir="auto"), " ") if at else None
     content = h("span", label, dir="auto"), " ", target, figure, " ", h("small", odds)

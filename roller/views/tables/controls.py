@@ -21,12 +21,12 @@ Placing = Callable[[RollableTable], tuple[str, str]]
 
 
 def rollers_html(table: Table, place: Placing = lambda each: (each.anchor, f"#{each.anchor}")) -> Html:
-    """One for each list of results. `place` gives its id, and the address at which the log finds it again."""
+    """Draw a bar for each of a table's lists of results. `place` gives its id, and its address for the log."""
     return join(_roller(each, *place(each), titled=len(table.mechanics) > 1) for each in table.mechanics)
 
 
 def lot_html(table: Table) -> Content:
-    """A plain table has no button, but `dice: [[#^id]]` may come for its rows."""
+    """Embed a plain table's rows. It has no button, but `dice: [[#^id]]` may pick one of them."""
     return h("div", id=table.lot.anchor, data_rows=_as_json(table.lot), hidden=True) if table.lot else None
 
 
@@ -39,13 +39,13 @@ def problem_html(table: Table) -> Content:
 
 
 def heading_words(table: Table, cell: str) -> str:
-    """The dice in the heading of a table that rolls need no button of their own. Empty for any other heading."""
+    """Return the dice in a rolling table's heading as plain words, since they need no button. Else nothing."""
     dice = inline_dice(cell.strip("`*")) if table.mechanics else None
     return dice.words if dice and not dice.table else ""
 
 
 def chances(table: Table) -> list[str]:
-    """A cell for each row of the grid, or none unless the rows differ and each is one result of one roll."""
+    """Return a column of chances, or nothing unless the rows differ and each is one result of one roll."""
     if len(table.mechanics) != 1 or not table.grid.headed or table.grid.node.kind != "table":
         return []
     mechanic = table.mechanics[0]
@@ -68,12 +68,12 @@ def chances(table: Table) -> list[str]:
 
 
 def is_range(text: str) -> bool:
-    """Such a cell is kept on one line."""
+    """Return whether a cell is a short range, which is kept on one line."""
     return len(text) < 12 and not text.strip("*").isdigit() and bool(read_ranges(text.strip("*")))
 
 
 def table_html(table: Table) -> Html:
-    """A whole table, where there is no Markdown library to draw it."""
+    """Draw a whole table, where there is no Markdown library to draw it."""
     extra = [[each] for each in chances(table)] or [[]] * len(table.grid.rows)
     cells = [
         [*(sentence_html((not at and heading_words(table, cell)) or cell) for cell in row), *more]
@@ -136,6 +136,6 @@ def _as_json(table: RollableTable) -> str:
 
 
 def _links(table: RollableTable) -> dict[str, Sequence[str | bool]]:
-    """Each link's address, and whether a table is there. That table is fetched when a roll leads to it."""
+    """Return each link's address, and whether a table is there. That table is fetched when a roll leads to it."""
     destinations = {link_key(link): table.follow(link) for link in links_in(table)}
     return {key: (each.href, each.table is not None) for key, each in destinations.items()}

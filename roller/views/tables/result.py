@@ -12,6 +12,7 @@ DECK, DECK_FIELD = "no-repeats", Flag("No repeats until shuffled", default=False
 
 
 def drawn_html(drawn: Drawn, tabletop: Tabletop) -> Html:
+    """Draw what a table rolled, with the steps that led to it."""
     named = len(drawn.parts) > 1
     parts = (
         h("p", (h("span.r-column", f"{name}: ") if name and named else None), spans_html(spans, taps_dice=True), " ")

@@ -15,6 +15,7 @@ from roller.views.workbench.preview import try_text
 def workbench_html(
     starter: str, games: Catalogue, rulings: Rulings, starting_points: Mapping[str, str] = MappingProxyType({})
 ) -> Html:
+    """Draw the workbench, with `starter` in its editor and the preview of that beside it."""
     trial = try_text(starter, games, rulings)
     editor = h(
         "textarea", starter, id="block", name="block", rows=16, wrap="off", aria_describedby="block:error", **NOT_PROSE
