@@ -14,7 +14,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.percent import chance
 from roller.mechanics.tabletop import Option, Tabletop
 from roller.play.character import Character, Group, Row
-from roller.play.renaming import EarlierNames
+from roller.play.renames import EarlierNames
 
 AT = "@"  # in a move's key, what comes before the row that it is aimed at
 

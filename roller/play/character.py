@@ -12,7 +12,7 @@ from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Values, Words,
 from roller.mechanics.numbers import Number
 from roller.play.fields import Capped, FieldChoice, Passage, Track, Worked
 from roller.play.records import id_after
-from roller.play.renaming import EarlierNames, apply_renames
+from roller.play.renames import EarlierNames, apply_renames
 
 MAX_ROWS = 100
 NAME = Words("Name")

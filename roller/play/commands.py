@@ -9,14 +9,14 @@ from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Sheet
 from roller.play.character import COPY_OF, BookEntry, Row, changes_between
-from roller.play.editing import edit
+from roller.play.edits import edit
 from roller.play.fields import Passage
 from roller.play.migrations import move_to_scene
 from roller.play.records import CharacterRecord, LogEntry, SceneRecord, Undo, new_id
 from roller.play.rows import add_from_book, finish_row
 from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split
 from roller.play.state import Changed, PlayState
-from roller.play.undoing import revert_values, undo_change
+from roller.play.undo import revert_values, undo_change
 from roller.play.wording import edit_text, row_name, value_text
 
 _Rolling = Literal["move", "roll"]

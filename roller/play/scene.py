@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from roller.play.board import Sheet
-from roller.play.renaming import earlier_names
+from roller.play.renames import earlier_names
 
 T = TypeVar("T")
 

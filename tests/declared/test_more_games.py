@@ -9,7 +9,7 @@ import icepool
 import pytest
 
 from roller.declared.rule.house_rule import HouseRule, rule_name
-from roller.declared.rule.range_check import check_all_inputs
+from roller.declared.rule.trials import check_all_inputs
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from tests.helpers import chances_of, page_of

@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 
 from roller.declared.rule.house_rule import HouseRule, rule_name
-from roller.declared.rule.range_check import check_all_inputs
+from roller.declared.rule.trials import check_all_inputs
 from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop, UnansweredError

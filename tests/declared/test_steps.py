@@ -262,7 +262,7 @@ def test_what_is_allowed_but_likely_a_slip_gets_a_note(block, advice):
 def test_an_unchanged_rule_is_checked_once_and_keeps_its_notes(monkeypatch):
     block = "roll: d7\noutcomes: {roll > 7: Rare, otherwise: Usual}"
     notes = rule(block).notes
-    monkeypatch.delattr("roller.declared.rule.range_check._run_trials")
+    monkeypatch.delattr("roller.declared.rule.trials._run_trials")
     assert rule(block).notes == notes != []
 
 

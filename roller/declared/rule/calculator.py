@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from roller.declared.rule import house_rule
 from roller.declared.rule.outcomes import match_labels
-from roller.declared.rule.range_check import check_all_inputs
+from roller.declared.rule.trials import check_all_inputs
 from roller.declared.yaml.indentation import check_indentation
 from roller.declared.yaml.layout import CALCULATOR_KEYS, CONTEST_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of

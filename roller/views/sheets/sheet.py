@@ -9,7 +9,7 @@ from roller.play.board import Board, Tile
 from roller.play.character import Character
 from roller.play.fields import Track, Worked
 from roller.play.opening import ANY_DICE
-from roller.play.renaming import earlier_names
+from roller.play.renames import earlier_names
 from roller.play.scene import split
 from roller.views.form import NOT_PROSE, error_slot, field, text_box
 from roller.views.markup import Content, Html, button, fold, h, join
