@@ -123,7 +123,9 @@ def _remove(state: PlayState, command: Command) -> Changed:
     for row in character.rows(path) or [Row(character, path)]:
         row.remove()
     name = state.before.get(f"{path}/name", "")
-    return state.changed_with_entry(f"Cleared {group.title}" if path == group.key else f"Removed {group.item} {name}".strip())
+    return state.changed_with_entry(
+        f"Cleared {group.title}" if path == group.key else f"Removed {group.item} {name}".strip()
+    )
 
 
 def _edit(state: PlayState, command: Command) -> Changed:

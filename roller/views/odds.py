@@ -114,7 +114,9 @@ def _distinct_label(label: str, named: Sequence[_Chance]) -> str:
 
 
 def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:
-    outcomes = (_Chance(label, odds.weight_of(names), key or None) for key, (label, names) in chance_goals(mechanic).items())
+    outcomes = (
+        _Chance(label, odds.weight_of(names), key or None) for key, (label, names) in chance_goals(mechanic).items()
+    )
     extras = short_names(mechanic.also).items()
     also = (_Chance(plain_text(short), odds.also_weights.get(label, 0), None, also=True) for label, short in extras)
     return [*outcomes, *also]

@@ -1,6 +1,8 @@
 """Blocks and fences as people mistype them."""
 
 import re
+import subprocess
+import sys
 
 import pytest
 import yaml
@@ -103,6 +105,12 @@ def test_refusing_the_longest_block_reads_it_only_a_few_times(monkeypatch, endin
     monkeypatch.setattr(yaml, "parse", lambda *arguments: reads.append(1) or parse(*arguments))
     assert advice in str(refusal(read_block, block))
     assert len(reads) <= 4
+
+
+def test_a_page_without_the_workbench_does_not_import_pyyaml():
+    modules = "roller.declared.rule.calculator, roller.declared.sheet, roller.views.calculators.dice_page"
+    program = f"import sys, {modules}; print('yaml' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=PROJECT, text=True).strip() == "False"
 
 
 def test_the_layout_knows_the_keys_of_a_sheet():

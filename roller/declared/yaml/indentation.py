@@ -2,7 +2,6 @@
 
 from roller.declared.yaml.layout import misplaced_line
 from roller.declared.yaml.nodes import Map, mistake
-from roller.declared.yaml.reader import explain_block
 
 
 def check_indentation(block: object) -> None:
@@ -12,5 +11,7 @@ def check_indentation(block: object) -> None:
         return
     error = mistake(*found)
     if isinstance(block, Map) and block.source:
+        from roller.declared.yaml.reader import explain_block  # of all pages, only the workbench has PyYAML
+
         raise explain_block(block.source, error)
     raise error

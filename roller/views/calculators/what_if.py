@@ -124,7 +124,9 @@ def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
         for name, spec in mechanic.inputs.items()
         if usual[name] != values[name]
     ]
-    rows += [row(label, *(h("b", chance(odds, names)) for odds in both)) for label, names in chance_goals(mechanic).values()]
+    rows += [
+        row(label, *(h("b", chance(odds, names)) for odds in both)) for label, names in chance_goals(mechanic).values()
+    ]
     if mechanic.value:
         rows.append(row(f"{mechanic.value}, on average", *(decimal(odds.average) for odds in both)))
     return table(["Ruling and odds", "This site", "Your choice"], rows, "The odds under each ruling")

@@ -8,7 +8,7 @@ from roller.mechanics.inputs import Choice, Input
 from roller.play.character import Character, Row
 from roller.play.fields import Capped, Clock, Passage, Track, Worked
 from roller.play.wording import row_name, value_text
-from roller.views.form import error_slot, field, control_attributes
+from roller.views.form import control_attributes, error_slot, field
 from roller.views.markup import Content, Html, button, h
 from roller.views.sheets.clock import wheel
 
