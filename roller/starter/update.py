@@ -172,9 +172,9 @@ def _remove(folder: Path, name: str) -> None:
 def _report(folder: Path, plan: _Plan, aside: str, earlier: list[str]) -> str:
     reminder = _section("An earlier update set these aside. Delete them once you have looked:", earlier)
     if not plan.has_changes:
-        return "\n\n".join([*reminder, f"{folder} is up to date."])
+        return "\n\n".join([*reminder, f"{folder.resolve()} is up to date."])
     paragraphs = [
-        f"Updated {folder}. Files written: {len(plan.write)}. Old files of ours removed: {len(plan.remove)}.",
+        f"Updated {folder.resolve()}. Files written: {len(plan.write)}. Old files of ours removed: {len(plan.remove)}.",
         *_section(
             f"You had changed these, so they stay as they are. Our new versions are in {aside}/ours/:", plan.kept
         ),
