@@ -74,7 +74,7 @@ def _is_redundant(character: Character, group: Group) -> bool:
     """Return whether a group is the standard gear or notes, is empty, and is not needed beside the sheet's own."""
     if group is not GEAR and group is not NOTES:
         return False
-    own = {name for each in character.groups if not each.scene for name in ([each.key] if each.item else each.fields)}
+    own = {name for each in character.groups if not each.scene for name in each.top_level_names}
     if group is GEAR:
         return bool(own & {"gear", "items", "inventory", "equipment"}) and not character.rows(GEAR.key)
     return "notes" in own and not character[NOTES.key]

@@ -265,5 +265,5 @@ def _call(mechanic: Mechanic, rulings: tuple[tuple[str, Any], ...], /, **inputs:
 
 
 def field_like(game: Game, mechanic: str, name: str, **changes: Any) -> Input:
-    """A mechanic's input as a field of a sheet, so that the sheet accepts just what the rule does."""
+    """Return a mechanic's input as a field of a sheet, so that the sheet accepts just what the rule does."""
     return replace(game.mechanics[mechanic].inputs[name], **changes)

@@ -42,6 +42,11 @@ class Group(NamedTuple):
     scene: bool = False
     book: Sequence[BookEntry] | None = None
 
+    @property
+    def top_level_names(self) -> Sequence[str]:
+        """What its stored paths start with: a list's key, or else the name of each field."""
+        return [self.key] if self.item else list(self.fields)
+
 
 # Every sheet has these. No game's own field can start with a plus.
 GEAR = Group("+gear", "Gear", {"name": Words("Item")}, item="item")

@@ -44,7 +44,9 @@ class Worked(Input):
         return "nothing"
 
     def show(self, value: Number) -> str:
-        return ("yes" if value else "no") if self.is_condition else show(value)
+        if self.is_condition:
+            return "yes" if value else "no"
+        return show(value)
 
 
 @dataclass

@@ -19,7 +19,7 @@ OFF_SCREEN = "+off-screen:"  # then the id of a character whose card has been re
 def split(sheet: Sheet, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[str, T]]:
     """Split values by path into the character's and the scene's."""
     groups = (group for group in sheet.groups if group.scene)
-    names = {name for group in groups for name in ([group.key] if group.item else group.fields)}
+    names = {name for group in groups for name in group.top_level_names}
     names |= {old.lower() for name in names for old in earlier_names(sheet.was, name)}
     own: dict[str, T] = {}
     scene: dict[str, T] = {}

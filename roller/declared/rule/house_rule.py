@@ -216,8 +216,10 @@ class HouseRule(Mechanic):
 
     def _outcome(self, total: int, choice: int) -> str | None:
         labels = self.outcome_table.labels
+        if not self.outcomes:
+            return None
         if not labels:
-            return ("success" if choice else "failure") if self.outcomes else None
+            return "success" if choice else "failure"
         if band := band_of(self.bands, total):
             return str(band.label)
         if self.bands or choice == len(labels):

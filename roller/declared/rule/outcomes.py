@@ -6,7 +6,7 @@ from math import inf
 
 from roller.declared.rule.formula import Formula
 from roller.declared.rule.ranges import Band, read_bands, read_range
-from roller.declared.yaml.nodes import map_of, mistake, text_of
+from roller.declared.yaml.nodes import list_of, map_of, mistake, text_of
 from roller.dice.notation.syntax import Expression, Name, Node, Operation
 from roller.errors import quoted, unknown
 from roller.mechanics.labels import short_names
@@ -61,7 +61,7 @@ def match_labels(written: object, what: str, labels: Collection[str]) -> list[st
     known = {_bare(short): label for label, short in short_names(labels).items()}
     known |= {_bare(label): label for label in labels}
     found = []
-    for each in written if isinstance(written, list) else [written]:
+    for each in list_of(written):
         label = text_of(each, what)
         if label in labels or _bare(label) in known:
             found.append(str(label) if label in labels else known[_bare(label)])

@@ -9,7 +9,7 @@ from roller.declared.sheet.evaluator import FieldEvaluator, Holder
 from roller.declared.sheet.field import Field, SheetFormula
 from roller.declared.sheet.formulas import named_field, read_formula
 from roller.declared.sheet.scope import Scope, column_of
-from roller.declared.yaml.nodes import map_of, mistake, text_of
+from roller.declared.yaml.nodes import list_of, map_of, mistake, text_of
 from roller.dice.notation.syntax import DASHES
 from roller.mechanics.inputs import Input, Numeric
 from roller.mechanics.mechanic import Mechanic
@@ -144,7 +144,7 @@ def read_effects(
         if key == "add":
             rows = scope.list_named(name, name)
             value = as_text(value)
-            several = value if isinstance(value, list) else [value]
+            several = list_of(value)
             effects += [RowAddition(rows, each, scope, rule, book, rolls) for each in several]
         elif name.lower() in ("add", "set") and isinstance(value, dict):
             effects += read_effects(name.lower(), value, scope, rule, book, rolls)

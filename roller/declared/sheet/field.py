@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self
 
 from roller.declared.rule.formula import Formula
 from roller.declared.rule.inputs import HouseInput
-from roller.declared.yaml.nodes import mistake, text_of
+from roller.declared.yaml.nodes import list_of, mistake, text_of
 from roller.mechanics.inputs import Input
 from roller.play.fields import Worked
 
@@ -49,7 +49,7 @@ class Field:
     def was(self) -> list[str]:
         """Its earlier names, whose stored values it takes over."""
         written = self.settings.get("was", [])
-        return [text_of(each, "was") for each in (written if isinstance(written, list) else [written])]
+        return [text_of(each, "was") for each in list_of(written)]
 
     @property
     def is_list(self) -> bool:

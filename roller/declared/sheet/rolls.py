@@ -8,7 +8,7 @@ from roller.declared.sheet.changes import NewValue, RowAddition
 from roller.declared.sheet.evaluator import FieldEvaluator, Holder
 from roller.declared.sheet.field import Field
 from roller.declared.sheet.fields import Fields
-from roller.declared.yaml.nodes import mistake, text_of
+from roller.declared.yaml.nodes import list_of, mistake, text_of
 from roller.mechanics.inputs import Choice, Flag, Numeric
 from roller.mechanics.tabletop import Tabletop
 from roller.play.rows import RowRolls
@@ -38,7 +38,7 @@ def read_rolls(fields: Fields, book: SheetBook) -> RowRolls:
 
 def _rows_roll(field: Field, written: object, fields: Fields, book: SheetBook, rolls: RowRolls) -> FieldRoll:
     """Return the roll that fills a list with rows."""
-    several = written if isinstance(written, list) else [written]
+    several = list_of(written)
     additions = [RowAddition(field, each, fields.scope(), None, book, rolls) for each in several]
 
     def roll(table: Tabletop, holder: Holder) -> None:

@@ -12,11 +12,8 @@ RULE_KEYS = ("name", "title", "inputs", "steps", "roll", *CONTEST_KEYS, "value",
 CALCULATOR_KEYS = ("mechanic", *RULE_KEYS, "examples")
 INPUT_KEYS = ("label", "hint", "default", "gm", "ruling", "min", "max", "choices")
 SHEET_KEYS = ("sheet", "fields", "scene", "turns", "moves", "sample")
-FIELD_KEYS = (
-    *("label", "hint", "was", "min", "max", "choices", "default", "gm"),
-    *("track", "clock", "is", "rows", "list", "text"),  # each gives a field its kind
-    *("roll", "from"),
-)
+_FIELD_KINDS = ("track", "clock", "is", "rows", "list", "text")
+FIELD_KEYS = ("label", "hint", "was", "min", "max", "choices", "default", "gm", *_FIELD_KINDS, "roll", "from")
 MOVE_KEYS = ("rule", "inputs", "for", "at", "needs", "set", "add", "after")
 
 _RULE_SECTIONS = ("inputs", "steps", "start", "next", "outcomes", "also")

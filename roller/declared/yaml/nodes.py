@@ -53,6 +53,11 @@ def text_of(value: object, what: str) -> str:
     return value
 
 
+def list_of(value: object) -> list[Any]:
+    """Return a list as it is, and any other value as a list of one."""
+    return value if isinstance(value, list) else [value]
+
+
 def map_of(value: object, what: str, example: str) -> dict[str, Any]:
     """Return a value that must be a map. An empty value counts as an empty map."""
     if value == "":
