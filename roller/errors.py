@@ -45,7 +45,7 @@ def listed(names: Iterable[object], conjunction: str = "and") -> str:
     return f" {conjunction} ".join(part for part in (all_but_last, *words[-1:]) if part)
 
 
-def either(names: Iterable[object]) -> str:
+def join_alternatives(names: Iterable[object]) -> str:
     """Join names as alternatives: "a, b or c"."""
     return listed(names, "or")
 
@@ -58,5 +58,5 @@ def unknown(kind: str, name: object, known: Iterable[str], *, field: str | None 
     if close := get_close_matches(str(name)[:80].casefold(), names, n=1):
         fix = f'Did you mean "{names[close[0]]}"?'
     else:
-        fix = f"Use {either(names.values())}." if names else "None is needed here: remove it."
+        fix = f"Use {join_alternatives(names.values())}." if names else "None is needed here: remove it."
     return RollerError(f"Unknown {kind} {quoted(name)}. {fix}", field=field, line=getattr(name, "line", None))

@@ -7,15 +7,15 @@ from types import MappingProxyType
 from roller.dice.notation.syntax import (
     ARITHMETIC,
     Chain,
-    Invocation,
     MixedPool,
     Name,
     Negation,
     Node,
     Operation,
     Pool,
+    PoolReading,
     PoolTemplate,
-    Read,
+    RuleCall,
     is_condition,
 )
 from roller.dice.pools import MAX_DICE, build_pool
@@ -23,13 +23,13 @@ from roller.errors import RollerError
 
 Bounds = tuple[int, int]
 
-ENDLESS = 10**9
+UNLIMITED = 10**9
 """A count that stands for "no limit". It is small enough to be a valid length in 32-bit Pyodide."""
 
 ANY: Bounds = (-(10**30), 10**30)
 
 
-def bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = MappingProxyType({})) -> Bounds:
+def total_bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = MappingProxyType({})) -> Bounds:
     """A range that holds every total, if each pool explodes at most `explosions` times. It may be too wide."""
 
     def bounds_of(node: Node) -> Bounds:
@@ -49,11 +49,11 @@ def bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = Mappin
             return max(ends[0], ANY[0]), min(ends[1], ANY[1])
         if isinstance(node, PoolTemplate):
             return _template_bounds(node, [bounds_of(number) for number in node.numbers], explosions)
-        if isinstance(node, Read):
+        if isinstance(node, PoolReading):
             return (0, MAX_DICE + explosions) if node.kind in ("count", "matches") else ANY
         if isinstance(node, MixedPool):
             return _mixed_bounds(node, [bounds_of(item) for item in node.items], explosions)
-        if isinstance(node, Invocation):
+        if isinstance(node, RuleCall):
             return ANY
         if is_condition(node):
             return 0, 1
@@ -70,7 +70,7 @@ def bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = Mappin
 def _template_bounds(template: PoolTemplate, numbers: list[Bounds], explosions: int) -> Bounds:
     if all(low == high for low, high in numbers):
         with suppress(RollerError):  # dice that cannot be rolled are reported where they would be
-            return bounds(build_pool(template, *(low for low, _ in numbers)), explosions)
+            return total_bounds(build_pool(template, *(low for low, _ in numbers)), explosions)
     if template.modifiers or template.listed:
         return ANY
     faces = (template.die.faces[0], template.die.faces[-1]) if template.die else (1, numbers[1][1])
@@ -80,7 +80,7 @@ def _template_bounds(template: PoolTemplate, numbers: list[Bounds], explosions: 
 def _mixed_bounds(pool: MixedPool, items: list[Bounds], explosions: int) -> Bounds:
     if any(modifier.word == "cs" for modifier in pool.modifiers.modifiers):
         return 0, MAX_DICE + explosions
-    if pool.spread and not all(isinstance(item, Pool) for item in pool.items):
+    if pool.pools_its_dice and not all(isinstance(item, Pool) for item in pool.items):
         return ANY
     return max(sum(min(low, 0) for low, _ in items), ANY[0]), min(sum(max(high, 0) for _, high in items), ANY[1])
 

@@ -15,7 +15,7 @@ from roller.errors import RollerError
 
 T = TypeVar("T")
 
-LIMIT = 2_000_000
+WORK_LIMIT = 2_000_000
 
 
 class OverBudgetError(RollerError):
@@ -32,7 +32,7 @@ class Budget:
     """
 
     def __init__(self, seconds: float | None = None) -> None:
-        self.left: float = LIMIT
+        self.left: float = WORK_LIMIT
         self.deadline = None if seconds is None else monotonic() + seconds
         self.memo: dict[Hashable, Any] = {}
 
@@ -66,7 +66,7 @@ def remaining() -> float:
 
 
 @contextmanager
-def at_most(microseconds: float) -> Iterator[None]:
+def limit_spending(microseconds: float) -> Iterator[None]:
     """Limit what the block may spend, so that there is budget left to try another method if it fails."""
     budget = _current.get()
     held_back = max(budget.left - microseconds, 0)
@@ -91,7 +91,7 @@ def product_cost(bits: int, other_bits: int) -> float:
     return 0.002 * long * (short if short < 70 else 105 * math.pow(short / 70, 0.585))
 
 
-def remembered(function: Callable[..., T], *arguments: Hashable) -> T:
+def cached_call(function: Callable[..., T], *arguments: Hashable) -> T:
     """Call a function once per budget, and reuse its result. The cache ends with the request."""
     memo = _current.get().memo
     key = (function, arguments)

@@ -2,27 +2,27 @@
 
 from typing import Any
 
-from roller.dice.definitions import ROUNDS, Contest, Program
 from roller.dice.notation.syntax import Expression, Name, walk
-from roller.mechanics.dice_source import Names
-from roller.mechanics.faces import TooLongError
+from roller.dice.program import ROUNDS_NAME, Contest, Program
+from roller.mechanics.dice_source import NamedValues
+from roller.mechanics.faces import TooManyRoundsError
 from roller.mechanics.numbers import show
 
 State = tuple[int, ...]  # the tallies, whether it is over, and the rounds played
 
 
-def play_contest(table: Any, program: Program, contest: Contest, names: Names) -> tuple[int, ...]:
+def play_contest(table: Any, program: Program, contest: Contest, names: NamedValues) -> tuple[int, ...]:
     """Roll a contest to its end, and return the program's results. `table` is the `Tabletop` that rolls it."""
     tallies = [each.name for each in contest.start]
     tally_values = tuple(Expression("", Name(name)) for name in tallies)
     whole_round = Program((*program.steps, *contest.next), (*tally_values, contest.until))
 
-    def names_in_round(state: State, rounds: int) -> Names:
-        return (*names, *zip(tallies, state, strict=False), (ROUNDS, rounds))
+    def names_in_round(state: State, rounds: int) -> NamedValues:
+        return (*names, *zip(tallies, state, strict=False), (ROUNDS_NAME, rounds))
 
     def play_round(_: object, state: State) -> State:
         number = state[-1] + 1
-        results = table.work_out(whole_round, names_in_round(state, number))
+        results = table.run_program(whole_round, names_in_round(state, number))
         states.append((*results, number))
         return states[-1]
 
@@ -36,18 +36,18 @@ def play_contest(table: Any, program: Program, contest: Contest, names: Names) -
         summary = ", ".join(f"{tally.label} {show(old)} → {show(new)}" for tally, old, new in changes if old != new)
         return summary or "no change"
 
-    first: State = (*table.work_out(Program(contest.start, tally_values), names), False, 0)
+    first: State = (*table.run_program(Program(contest.start, tally_values), names), False, 0)
     states = [first]
     if tallies:
-        table.say(f"Start: {contest.describe(first)}")
+        table.say(f"Start: {contest.describe_tallies(first)}")
     try:
         last = table.play_rounds(play_round, first, is_over, summarise)
-    except TooLongError:
+    except TooManyRoundsError:
         from roller.dice.contests.solver import growth_error  # only a mistake pays for the solver's import
 
-        numbers = [*first, *(n for _, n in names), *(n for each in whole_round.results for n in walk(each.whole))]
+        numbers = [*first, *(n for _, n in names), *(n for each in whole_round.results for n in walk(each.as_node))]
         horizon = 2 * max(abs(number) for number in numbers if isinstance(number, int)) + 30
-        where = f" at {contest.describe(states[-1])}" if tallies else ""
-        raise growth_error(contest, states[-1:], horizon) or TooLongError(where) from None
-    results: tuple[int, ...] = table.work_out(Program((), program.results), names_in_round(last, last[-1]))
+        where = f" at {contest.describe_tallies(states[-1])}" if tallies else ""
+        raise growth_error(contest, states[-1:], horizon) or TooManyRoundsError(where) from None
+    results: tuple[int, ...] = table.run_program(Program((), program.results), names_in_round(last, last[-1]))
     return results

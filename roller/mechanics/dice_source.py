@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
-from roller.dice.definitions import Program, notation_program
+from roller.dice.program import Program, notation_program
 from roller.dice.readings import RollEvent
 from roller.mechanics.numbers import Number
 
 T = TypeVar("T", bound=Hashable)
-Names = tuple[tuple[str, int], ...]
+NamedValues = tuple[tuple[str, int], ...]
 
 
 @dataclass(unsafe_hash=True, slots=True)
@@ -59,7 +59,7 @@ class Dice(ABC):
         """
 
     @abstractmethod
-    def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
+    def run_program(self, program: Program, names: NamedValues) -> tuple[int, ...]:
         """Roll a program's steps, and give its results."""
 
     @abstractmethod
@@ -87,7 +87,7 @@ class Dice(ABC):
     def expression(self, text: str, label: str = "", names: Mapping[str, int] | None = None) -> Result:
         """Roll dice notation. The outcome is None unless the notation compares its total."""
         names = names or {}
-        total, *passed = self.work_out(_notation(text, label, tuple(names)), tuple(names.items()))
+        total, *passed = self.run_program(_notation(text, label, tuple(names)), tuple(names.items()))
         if not passed:
             return Result(None, total)
         return Result("success" if passed[0] else "failure", total)
@@ -102,7 +102,7 @@ class Dice(ABC):
 
     def amount(self, text: str, label: str, pools: tuple[str, ...] = ()) -> int:
         """Roll dice notation, such as a ruling's, and return its total. `pools` may label each of its pools."""
-        return self.work_out(_notation(text, label, (), pools), ())[0]
+        return self.run_program(_notation(text, label, (), pools), ())[0]
 
 
 @lru_cache(maxsize=64)  # odds run a rule again for every branch

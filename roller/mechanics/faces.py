@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from random import Random
 
-from roller.dice.definitions import MAX_ROUNDS
 from roller.dice.notation.syntax import Die, numbered_die
-from roller.errors import RollerError, either, quoted
-from roller.mechanics.inputs import read_number
+from roller.dice.program import MAX_ROUNDS
+from roller.errors import RollerError, join_alternatives, quoted
+from roller.mechanics.inputs import parse_number
 from roller.mechanics.numbers import counted
 
 MAX_THROWS = 100_000
@@ -23,7 +23,7 @@ class NeedsDiceError(RollerError):
         self.request = request
 
 
-class TooLongError(RollerError):
+class TooManyRoundsError(RollerError):
     """Raised when a roll reaches `MAX_ROUNDS` without ending."""
 
     def __init__(self, where: str = "") -> None:
@@ -111,7 +111,7 @@ def _parse_faces(typed: object) -> list[int]:
         raise RollerError("Faces are a list of numbers, such as [5, 2].", field="faces")
     faces: list[int] = []
     for raw in typed:
-        if not isinstance(face := read_number(raw), int):
+        if not isinstance(face := parse_number(raw), int):
             raise RollerError(f"{quoted(raw)} is not a face. Enter whole numbers, such as 5, 2.", field="faces")
         if len(faces) == MAX_THROWS:
             raise RollerError(f"The limit is {MAX_THROWS:,} faces. Enter fewer.", field="faces")
@@ -127,7 +127,7 @@ def _describe_faces(die: Die) -> str:
     if die.digits > 1:
         return f"{die.digits} digits, each from 1 to {die.faces[-1] % 10}"
     if not isinstance(die.faces, range):
-        return either(dict.fromkeys(die.faces))
+        return join_alternatives(dict.fromkeys(die.faces))
     sides = len(die.faces)
     if sides in (10, 100):
         return f"1 to {sides} (a die that shows {str(sides)[1:]} means {sides})"

@@ -8,7 +8,7 @@ from numbers import Rational
 from typing import Any
 
 from roller.dice.notation.syntax import DASHES
-from roller.errors import RollerError, either, quoted, unknown
+from roller.errors import RollerError, join_alternatives, quoted, unknown
 from roller.mechanics.numbers import Number, from_halves, show
 
 Values = Mapping[str, Any]
@@ -21,7 +21,7 @@ _FLAG_WORDS = {
 }
 
 
-def read_number(raw: object) -> Number | None:
+def parse_number(raw: object) -> Number | None:
     """Parse a whole number or a half, however it is typed. Returns None for anything else."""
     if isinstance(raw, int):
         return None if isinstance(raw, bool) else raw
@@ -97,14 +97,14 @@ class Numeric(Input):
     halves: bool = False
     optional: bool = False
 
-    def presets_under(self, values: Values) -> Mapping[str, Number]:
+    def presets_for(self, values: Values) -> Mapping[str, Number]:
         """The named values to offer, given the other inputs and rulings."""
         return self.presets_by[1][values[self.presets_by[0]]] if self.presets_by else self.presets
 
     def parse(self, raw: object) -> Number | None:
         if self.optional and raw in (None, ""):
             return None
-        number = read_number(raw)
+        number = parse_number(raw)
         if number is None or not self.low <= number <= self.high or (number % 1 and not self.halves):
             raise self._refusal(raw)
         return number
@@ -152,7 +152,7 @@ class Choice(Input):
         raise self._refusal(raw)
 
     def accepts(self) -> str:
-        return either(self.options)
+        return join_alternatives(self.options)
 
     def show(self, value: Any) -> str:
         return self.options[value]
@@ -164,7 +164,7 @@ class Notation(Input):
     def parse(self, raw: object) -> str:
         from roller.dice.notation.parser import parse  # a page with no notation need not wait for this import
 
-        if not isinstance(raw, str) and read_number(raw) is None:
+        if not isinstance(raw, str) and parse_number(raw) is None:
             raise self._refusal(raw)
         if parse(text := str(raw).strip()).comparison:
             raise RollerError("This must be an amount. Remove the comparison.")

@@ -16,7 +16,7 @@ from roller.mechanics.labels import short_names
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance, percent
-from roller.mechanics.replay import explore
+from roller.mechanics.replay import enumerate_results
 from roller.mechanics.tabletop import Roll, Tabletop
 
 RuleFunction = Callable[..., Result]
@@ -71,7 +71,7 @@ class Mechanic:
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
         """The exact odds for checked input values. `past` is the history of a roll that is under way."""
         with Budget():
-            weights, ways, course = explore(self.rule, *map(values.__getitem__, self.inputs), past=past)
+            weights, ways, course = enumerate_results(self.rule, *map(values.__getitem__, self.inputs), past=past)
         table: dict[str | None, dict[Number | None, int]] = {name: {} for name in self.outcomes or [None]}
         also = dict.fromkeys(self.also, 0)
         for result, weight in weights.items():
@@ -85,7 +85,7 @@ class Mechanic:
     def play(self, values: Values, table: Tabletop) -> Result:
         """Run the rule on a `Tabletop` and return its result. The caller may go on to run more rules there."""
         table.history = []
-        table.prospects = lambda past: self.prospects(values, past)
+        table.describe_odds = lambda past: self.describe_odds(values, past)
         return self.rule(table, *map(values.__getitem__, self.inputs))
 
     def roll(self, values: Values, table: Tabletop | None = None) -> Roll:
@@ -96,7 +96,7 @@ class Mechanic:
         notes = tuple(dict.fromkeys(table.notes))
         return Roll(result.outcome, result.value, tuple(table.steps), tuple(table.faces.used), notes, [*result.also])
 
-    def prospects(self, values: Values, past: Sequence[object] = ()) -> str:
+    def describe_odds(self, values: Values, past: Sequence[object] = ()) -> str:
         """The chances and the average value, as a phrase for the button of a choice. Empty past the work budget."""
         try:
             odds = self.odds(values, past)
@@ -143,12 +143,12 @@ class NotationMechanic(Mechanic):
             outcomes=PASS_OR_FAIL if compares else {},
             wins=["success"] if compares else [],
             value="Total",
-            uses_dice=is_random(self.expression.whole),
+            uses_dice=is_random(self.expression.as_node),
         )
 
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
         """The exact odds. Plain dice are computed directly, without replaying the rule."""
-        node = self.expression.whole
+        node = self.expression.as_node
         if is_plain(node):
             with Budget():
                 weights, ways = distribution(node)

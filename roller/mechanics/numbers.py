@@ -15,7 +15,7 @@ def show(number: Number) -> str:
     return f"−{digits}" if number < 0 else digits
 
 
-def span(low: Number, high: Number) -> str:
+def format_range(low: Number, high: Number) -> str:
     """Format a range: "2 to 12", or "7" if both ends are equal."""
     return show(low) if low == high else f"{show(low)} to {show(high)}"
 

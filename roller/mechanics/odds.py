@@ -6,7 +6,7 @@ from math import sqrt
 from operator import mul
 from typing import TYPE_CHECKING, Any
 
-from roller.dice.odds.weights import tally
+from roller.dice.odds.weights import sum_weights
 from roller.mechanics.numbers import Number
 
 if TYPE_CHECKING:
@@ -27,18 +27,18 @@ class Odds:
         ways: int,
         notes: Iterable[str] = (),
         also_weights: dict[str, int] | None = None,
-        course: "ContestStats | None" = None,
+        contest_stats: "ContestStats | None" = None,
     ) -> None:
         self.table = table  # outcome to value to weight; a mechanic that lacks one of the two has None there
         self.ways = ways
         self.notes = tuple(notes)
         self.also_weights = also_weights or {}
-        self.course = course
+        self.contest_stats = contest_stats
 
     @cached_property
-    def length(self) -> "Odds | None":
+    def round_count_odds(self) -> "Odds | None":
         """The odds of a contest's number of rounds, closely enough for a chart. None if it is too long to follow."""
-        found = self.course.length() if self.course else None
+        found = self.contest_stats.length() if self.contest_stats else None
         return Odds({None: found.weights}, found.ways) if found else None
 
     @cached_property
@@ -72,7 +72,7 @@ class Odds:
         if len(self.table) == 1:
             [merged] = self.table.values()
         else:
-            merged = tally(pair for values in self.table.values() for pair in values.items())
+            merged = sum_weights(pair for values in self.table.values() for pair in values.items())
         return {} if None in merged else merged
 
     @cached_property
@@ -92,7 +92,7 @@ class Odds:
         return self.mean_ratio[0] / self.mean_ratio[1]
 
     @property
-    def spread(self) -> float:
+    def standard_deviation(self) -> float:
         """The standard deviation."""
         average = self.average
         return sqrt(sum((value - average) ** 2 * (weight / self.resolved) for value, weight in self.weights.items()))

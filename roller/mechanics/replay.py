@@ -4,13 +4,13 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from math import lcm
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
-from roller.dice.budget import product_cost, remembered, spend
-from roller.dice.definitions import Program
+from roller.dice.budget import cached_call, product_cost, spend
 from roller.dice.odds.distributions import apply_operator
-from roller.dice.odds.weights import Distribution, power, reduced, tally
-from roller.dice.program import results_odds
+from roller.dice.odds.weights import Distribution, power, reduced, sum_weights
+from roller.dice.program import Program
+from roller.dice.program_odds import program_odds
 from roller.dice.readings import RollEvent
-from roller.mechanics.dice_source import Dice, Hand, Names, PartialRoll, T
+from roller.mechanics.dice_source import Dice, Hand, NamedValues, PartialRoll, T
 from roller.mechanics.numbers import Number, from_halves
 
 if TYPE_CHECKING:
@@ -18,14 +18,14 @@ if TYPE_CHECKING:
 
 
 class Branches(NamedTuple):
-    """Every possible result of a call, with its weight. `course` is set if the call starts with a contest."""
+    """Every possible result of a call, with its weight. `contest_stats` is set if the call starts with a contest."""
 
     weights: dict[Any, int]
     ways: int
-    course: "ContestStats | None" = None
+    contest_stats: "ContestStats | None" = None
 
 
-def explore(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[object] = ()) -> Branches:
+def enumerate_results(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[object] = ()) -> Branches:
     """Run a rule down every path of its dice, and return the weight of each result. Call it inside a `Budget`.
 
     `past` fixes the answers to its first calls, for a roll that is under way.
@@ -39,12 +39,12 @@ def explore(rule: Callable[..., Hashable], *arguments: Hashable, past: Sequence[
         if not replay.next_path():
             break
     if len(by_ways) == 1:
-        return Branches(weights, replay.ways, replay.course)
+        return Branches(weights, replay.ways, replay.contest_stats)
     common = lcm(*by_ways)
     scaled = (
         (result, weight * (common // ways)) for ways, found in by_ways.items() for result, weight in found.items()
     )
-    return Branches(tally(scaled), common, replay.course)
+    return Branches(sum_weights(scaled), common, replay.contest_stats)
 
 
 class Replay(Dice):
@@ -56,8 +56,8 @@ class Replay(Dice):
             first = dice.roll(2, "First")
             return first + dice.roll(3, "Second") if first == 2 else first
 
-    `explore` runs it four times. A call repeats its answer from `answers` if it has one there. Otherwise it opens a
-    fork, and takes the first branch. After each run, `next_path` moves the last fork on to its next branch:
+    `enumerate_results` runs it four times. A call repeats its answer from `answers` if it has one there. Otherwise it
+    opens a fork, and takes the first branch. After each run, `next_path` moves the last fork on to its next branch:
 
         answers   weight / ways   result
         [1]       1 / 2           1
@@ -77,7 +77,7 @@ class Replay(Dice):
         self.forks: list[tuple[Iterator[tuple[object, int]], int, int]] = []  # branches left, weight before, ways
         self.depth = 0
         self.weight = self.ways = 1
-        self.course: ContestStats | None = None
+        self.contest_stats: ContestStats | None = None
 
     def next_path(self) -> bool:
         """Backtrack to the next path that has not been run. Returns False when there is none."""
@@ -99,9 +99,9 @@ class Replay(Dice):
         depth = self.depth
         self.depth = depth + 1
         if depth == len(self.answers):
-            weights, ways, course = remembered(branches_of, *arguments)
+            weights, ways, contest_stats = cached_call(branches_of, *arguments)
             if depth == 0:
-                self.course = course
+                self.contest_stats = contest_stats
             bits = ways.bit_length()
             spend(len(weights) * (8 + bits / 1000 + product_cost(bits, self.ways.bit_length())))
             branches = iter(weights.items())
@@ -118,7 +118,7 @@ class Replay(Dice):
     def margin(self, hand: Hand, against: Hand) -> Number:
         return self._answer(_margins, hand, against)
 
-    def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
+    def run_program(self, program: Program, names: NamedValues) -> tuple[int, ...]:
         events = self.events if self.depth == self.resumes_at else ()
         return cast("tuple[int, ...]", self._answer(_results, program, names, events))
 
@@ -126,7 +126,7 @@ class Replay(Dice):
         return self._answer(_certain, policy)
 
     def apply(self, rule: Callable[..., T], *arguments: Hashable) -> T:
-        return self._answer(explore, rule, *arguments)
+        return self._answer(enumerate_results, rule, *arguments)
 
     def repeat(
         self, play_round: Callable[[Dice, T], T], state: T, is_over: Callable[[T], bool], tell: object = None
@@ -139,7 +139,7 @@ class Replay(Dice):
 
 def _in_halves(size: int, sides: int, score: Callable[[int], Number] | None) -> Distribution:
     """The distribution of a hand's total, doubled so that halves are whole numbers."""
-    die = reduced(tally((int(2 * (score(face) if score else face)), 1) for face in range(1, sides + 1)))
+    die = reduced(sum_weights((int(2 * (score(face) if score else face)), 1) for face in range(1, sides + 1)))
     return Distribution(power(die, size), sum(die.values()) ** size)
 
 
@@ -152,19 +152,19 @@ def _totals(hand: Hand) -> Branches:
 
 
 def _margins(*hands: Hand) -> Branches:
-    first, second = (remembered(_in_halves, hand.size, hand.sides, hand.score) for hand in hands)
+    first, second = (cached_call(_in_halves, hand.size, hand.sides, hand.score) for hand in hands)
     return _halved(apply_operator(first, "-", second))
 
 
-def _results(program: Program, names: Names, events: tuple[RollEvent, ...]) -> Branches:
-    course = None
+def _results(program: Program, names: NamedValues, events: tuple[RollEvent, ...]) -> Branches:
+    contest_stats = None
     if program.contest:
         from roller.dice.contests.solver import contest_odds  # a page with no contest need not wait for this import
 
-        (weights, ways), course = contest_odds(program, dict(names))
+        (weights, ways), contest_stats = contest_odds(program, dict(names))
     else:
-        weights, ways = results_odds(program, dict(names), events)
-    return Branches({tuple(map(int, results)): weight for results, weight in weights.items()}, ways, course)
+        weights, ways = program_odds(program, dict(names), events)
+    return Branches({tuple(map(int, results)): weight for results, weight in weights.items()}, ways, contest_stats)
 
 
 def _certain(answer: object) -> Branches:
@@ -175,8 +175,10 @@ def _endings(play_round: Callable[[Dice, T], T], start: T, is_over: Callable[[T]
     from roller.dice.contests.solver import ContestStats  # a page with no contest need not wait for these imports
     from roller.dice.contests.state_graph import StateGraph
 
-    graph = StateGraph(({start: 1}, 1), [lambda states: (explore(play_round, each)[:2] for each in states)], is_over)
+    graph = StateGraph(
+        ({start: 1}, 1), [lambda states: (enumerate_results(play_round, each)[:2] for each in states)], is_over
+    )
     weights, ways = graph.endings()
     return Branches(
-        tally((state, weight) for (state, _), weight in weights.items()), ways, ContestStats(graph.length, {})
+        sum_weights((state, weight) for (state, _), weight in weights.items()), ways, ContestStats(graph.length, {})
     )

@@ -23,7 +23,7 @@ class Sweep(NamedTuple):
     is_cut_short: bool
 
 
-def sweepable(mechanic: Mechanic) -> dict[str, Input]:
+def sweepable_inputs(mechanic: Mechanic) -> dict[str, Input]:
     """The inputs that can be swept, the likeliest first: a number that the GM sets."""
     inputs = [
         (name, spec)
@@ -88,7 +88,7 @@ def _candidates(spec: Input, values: Values, current: Any) -> tuple[Sequence[Any
     if not isinstance(spec, Numeric):
         options = list(spec.options) if isinstance(spec, Choice) else [False, True]
         return options, options
-    presets = spec.presets_under(values).values()
+    presets = spec.presets_for(values).values()
     if any(number % 1 for number in (current, *presets)):
         candidates: Sequence[Any] = [from_halves(halves) for halves in range(2 * spec.low, 2 * spec.high + 1)]
     else:

@@ -5,15 +5,15 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.definitions import MAX_ROUNDS, PASSED, Definition, Program
-from roller.dice.notation.syntax import COMPARISONS, Ask, Invocation, Node, is_random, numbered_die, word_key
+from roller.dice.notation.syntax import COMPARISONS, Ask, Node, RuleCall, is_random, numbered_die, word_mask_name
+from roller.dice.program import MAX_ROUNDS, PASSED_NAME, Program, ProgramStep
 from roller.dice.rolling.evaluator import Evaluator
 from roller.dice.rolling.pool_roll import Thrown
 from roller.errors import errors_at_line
-from roller.mechanics.dice_source import Dice, Hand, Names, PartialRoll, T
-from roller.mechanics.faces import Faces, TooLongError
+from roller.mechanics.dice_source import Dice, Hand, NamedValues, PartialRoll, T
+from roller.mechanics.explanation import ExplanationLine, comparison_line, labelled_line, pool_lines
+from roller.mechanics.faces import Faces, TooManyRoundsError
 from roller.mechanics.numbers import Number, from_halves, show
-from roller.mechanics.steps import Step, comparison_line, labelled_line, pool_lines
 
 
 class Roll(NamedTuple):
@@ -21,7 +21,7 @@ class Roll(NamedTuple):
 
     outcome: str | None
     value: Number | None
-    steps: tuple[Step, ...]
+    steps: tuple[ExplanationLine, ...]
     faces: tuple[int, ...]
     notes: tuple[str, ...]
     also: list[str]
@@ -47,18 +47,18 @@ class Tabletop(Dice):
 
     `answers` are the choices that a player has made so far. None means that nobody can be asked.
 
-    `prospects` describes how the roll may end after a given history, to help with a choice. `named` holds the
-    inputs and steps of the program that was worked out last.
+    `describe_odds` says how the roll may end after a given history, to help with a choice. `step_values` holds the
+    inputs and steps of the program that ran last.
     """
 
     def __init__(self, faces: Faces, answers: Sequence[int] | None = None) -> None:
         self.faces = faces
         self.answers = None if answers is None else list(answers)
-        self.prospects: Callable[[Sequence[object]], str] = lambda _: ""
+        self.describe_odds: Callable[[Sequence[object]], str] = lambda _: ""
         self.history: list[object] = []
-        self.steps: list[Step] = []
+        self.steps: list[ExplanationLine] = []
         self.notes: list[str] = []
-        self.named: dict[str, int] = {}
+        self.step_values: dict[str, int] = {}
         self._is_nested = False  # whether this is a round or a rule within a rule, after which more dice may fall
         self._round_suffix = ""
         self._rounds_played = 0
@@ -75,13 +75,13 @@ class Tabletop(Dice):
     def reroll(self, sides: int, label: str) -> int:
         index, step = [(index, step) for index, step in enumerate(self.steps) if step.dice][-1]
         step.dice[-1].rerolled = True
-        self.steps[index] = Step(step.label, step.dice, step.total)
+        self.steps[index] = ExplanationLine(step.label, step.dice, step.total)
         return self.roll(sides, label)
 
     def margin(self, hand: Hand, against: Hand) -> Number:
         return self._record(from_halves(int(2 * (self._throw(hand) - self._throw(against)))))
 
-    def work_out(self, program: Program, names: Names) -> tuple[int, ...]:
+    def run_program(self, program: Program, names: NamedValues) -> tuple[int, ...]:
         if program.contest:
             from roller.mechanics.contest_roll import play_contest  # a page with no contest need not wait for this
 
@@ -93,24 +93,24 @@ class Tabletop(Dice):
             self._show_rolled_pools(step, evaluator)
             pasts = [PartialRoll((*evaluator.events, said)) for said in (True, False)]
             answer = policy if self.answers is None else self._choose(question, program, names, pasts)
-            if not isinstance(step.expression.total, Ask) or step.spelled_out:
+            if not isinstance(step.expression.total, Ask) or step.explain_each_pool:
                 self.say(f"{question} {'Yes' if answer else 'No'}")
             return answer
 
         evaluator = Evaluator(dict(names), self.faces.draw, ask)
         for step in program.steps:
             self.notes += step.expression.notes
-            evaluator.purposes = step.pool_labels if step.spelled_out else [step.label + self._round_suffix]
+            evaluator.purposes = step.pool_labels if step.explain_each_pool else [step.label + self._round_suffix]
             try:
                 with errors_at_line(step.expression.line):
                     self._run_step(step, evaluator)
             finally:  # a roll that waits for a die still shows those that have fallen
                 self._show_rolled_pools(step, evaluator)
-        self.named = evaluator.names
+        self.step_values = evaluator.names
         results = []
         for expression in program.results:
             with errors_at_line(expression.line):
-                results.append(int(evaluator.value(expression.whole)))
+                results.append(int(evaluator.value(expression.as_node)))
         return self._record(tuple(results))
 
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
@@ -118,7 +118,9 @@ class Tabletop(Dice):
             return self._record(policy)
         if self._has_typed_past_question:
             return self._record(True)
-        options = [Option(label, self.prospects([*self.history, said])) for label, said in ((yes, True), (no, False))]
+        options = [
+            Option(label, self.describe_odds([*self.history, said])) for label, said in ((yes, True), (no, False))
+        ]
         return self._record(self.ask(question, options) == 0)
 
     def apply(self, rule: Callable[..., T], *arguments: Hashable) -> T:
@@ -152,20 +154,20 @@ class Tabletop(Dice):
             self._rounds_played += 1
             heading = len(self.steps)
             if self._rounds_played > MAX_ROUNDS:
-                raise TooLongError
+                raise TooManyRoundsError
             self._round_suffix = f" in round {number}"
             self.say(f"Round {number}")
             before = state
             state = play_round(self, state)
             summary = tell(before, state) if tell else ""
             if summary:
-                self.steps[heading] = Step(f"Round {number}: {summary}")
-            self.steps[heading].covers = len(self.steps) - heading - 1
+                self.steps[heading] = ExplanationLine(f"Round {number}: {summary}")
+            self.steps[heading].lines_in_round = len(self.steps) - heading - 1
         self._round_suffix = outside
         return state
 
     def say(self, text: str) -> None:
-        self.steps.append(Step(text))
+        self.steps.append(ExplanationLine(text))
 
     def _record(self, answer: T) -> T:
         self.history.append(answer)
@@ -182,14 +184,14 @@ class Tabletop(Dice):
 
         The player is asked questions inside it only with `asking`.
         """
-        outside = self.answers, self.history, self.prospects, self._is_nested
+        outside = self.answers, self.history, self.describe_odds, self._is_nested
         if not asking:
             self.answers = None
         self.history = []
         self._is_nested = True
-        self.prospects = lambda _: ""
+        self.describe_odds = lambda _: ""
         yield
-        self.answers, self.history, self.prospects, self._is_nested = outside
+        self.answers, self.history, self.describe_odds, self._is_nested = outside
 
     def _throw(self, hand: Hand) -> Number:
         die = numbered_die(hand.sides)
@@ -197,10 +199,10 @@ class Tabletop(Dice):
         total = from_halves(int(2 * sum(map(hand.score, faces) if hand.score else faces)))
         if faces:
             thrown = [Thrown(die.name, face, hand.score(face) if hand.score else None) for face in faces]
-            self.steps.append(Step(hand.label, thrown, total if len(faces) > 1 else None))
+            self.steps.append(ExplanationLine(hand.label, thrown, total if len(faces) > 1 else None))
         return total
 
-    def _choose(self, question: str, program: Program, names: Names, pasts: Sequence[PartialRoll]) -> bool:
+    def _choose(self, question: str, program: Program, names: NamedValues, pasts: Sequence[PartialRoll]) -> bool:
         """The player's answer to a program's question. `pasts` are the histories after a yes and after a no."""
         if self._has_typed_past_question:  # which may leave only one answer
             from roller.dice.odds.single_pass import plan_program  # a plain roll need not wait for the planner's import
@@ -216,29 +218,29 @@ class Tabletop(Dice):
             return self.answers.pop(0) == 0
         labelled = zip(("Yes", "No"), pasts, strict=True)
         raise UnansweredError(
-            question, [Option(word, self.prospects([*self.history, past])) for word, past in labelled]
+            question, [Option(word, self.describe_odds([*self.history, past])) for word, past in labelled]
         )
 
-    def _run_step(self, step: Definition, evaluator: Evaluator) -> None:
+    def _run_step(self, step: ProgramStep, evaluator: Evaluator) -> None:
         expression = step.expression
-        if isinstance(expression.total, Invocation):
+        if isinstance(expression.total, RuleCall):
             with self._as_one_call(asking=True):
                 result = expression.total.rule.play(self, *map(evaluator.value, expression.total.arguments))
             evaluator.events.append(result)
-            evaluator.names[step.name], evaluator.names[word_key(step.name)] = result
+            evaluator.names[step.name], evaluator.names[word_mask_name(step.name)] = result
             return
         total = self._explain(step, expression.total, evaluator)
         if expression.comparison:
-            target = self._explain(step._replace(label="Target", spelled_out=True), expression.target, evaluator)
+            target = self._explain(step._replace(label="Target", explain_each_pool=True), expression.target, evaluator)
             passed = COMPARISONS[expression.comparison](total, target)
-            evaluator.names[PASSED] = passed
+            evaluator.names[PASSED_NAME] = passed
             self.steps.append(comparison_line(total, expression.comparison, target, passed))
         evaluator.names[step.name] = total
 
-    def _explain(self, step: Definition, node: Node, evaluator: Evaluator) -> int:
+    def _explain(self, step: ProgramStep, node: Node, evaluator: Evaluator) -> int:
         """Evaluate a node, add the lines that explain it, and return its value."""
         total, arithmetic = evaluator.evaluate(node)
-        if not step.spelled_out:
+        if not step.explain_each_pool:
             if step.shown:
                 self.steps.append(labelled_line(step, evaluator.rolled_pools, (total, arithmetic)))
             evaluator.rolled_pools = []
@@ -246,15 +248,15 @@ class Tabletop(Dice):
         read_from_dice = [rolled.value for rolled in evaluator.rolled_pools if not rolled.dropped] == [total]
         self._show_rolled_pools(step, evaluator)
         if arithmetic != show(total) or not self.steps:
-            self.steps.append(Step(f"{step.label}: {arithmetic}" if step.label else arithmetic, total=total))
+            self.steps.append(ExplanationLine(f"{step.label}: {arithmetic}" if step.label else arithmetic, total=total))
         elif is_random(node) and not read_from_dice:
             self.say(f"{step.label or 'Result'}: {arithmetic}")
         return total
 
-    def _show_rolled_pools(self, step: Definition, evaluator: Evaluator) -> None:
+    def _show_rolled_pools(self, step: ProgramStep, evaluator: Evaluator) -> None:
         """Add lines for the pools that have been rolled and not shown yet."""
-        if step.spelled_out:
+        if step.explain_each_pool:
             self.steps += pool_lines(step, evaluator.rolled_pools)
         elif dice := [die for rolled in evaluator.rolled_pools for die in rolled.thrown]:
-            self.steps.append(Step(step.label, dice))
+            self.steps.append(ExplanationLine(step.label, dice))
         evaluator.rolled_pools = []

@@ -55,7 +55,7 @@ class Call(NamedTuple):
 
     @property
     def prospects(self) -> str:
-        return self.mechanic.prospects(self.values)
+        return self.mechanic.describe_odds(self.values)
 
     @property
     def chance(self) -> tuple[float, str]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypedDict
 
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Values, Words, read_number
+from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Values, Words, parse_number
 from roller.mechanics.numbers import Number
 from roller.play.fields import Capped, FieldChoice, Passage, Track, Worked
 from roller.play.records import id_after
@@ -251,7 +251,7 @@ def _defaults(specs: Mapping[str, Input]) -> dict[str, Any]:
 
 def _nearest(spec: Input, value: object) -> Any:
     """Return the value to play with in place of a stored one that no longer fits."""
-    if isinstance(spec, Numeric) and (number := read_number(value)) is not None:
+    if isinstance(spec, Numeric) and (number := parse_number(value)) is not None:
         return max(spec.low, min(int(number), spec.high))
     if isinstance(spec, Words):
         return str(value)[: spec.longest]

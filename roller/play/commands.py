@@ -14,7 +14,7 @@ from roller.play.fields import Passage
 from roller.play.migrations import move_to_scene
 from roller.play.records import CharacterRecord, LogEntry, SceneRecord, Undo, new_id
 from roller.play.rows import add_from_book, finish_row
-from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split
+from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split_by_owner
 from roller.play.state import Changed, PlayState
 from roller.play.undo import revert_values, undo_change
 from roller.play.wording import edit_text, row_name, value_text
@@ -78,7 +78,7 @@ def _new(state: PlayState, _: Command) -> Changed:
 
 
 def _delete(state: PlayState, _: Command) -> Changed:
-    own = split(state.sheet, state.before)[0] | state.leftovers
+    own = split_by_owner(state.sheet, state.before)[0] | state.leftovers
     undo: Undo = {"character": state.character.id, "game": state.character.game, "changes": changes_between(own, {})}
     done: Changed = {**state.changed_with_entry(f"Deleted {state.character.name}", undo), "remove": state.character.id}
     done.pop("save", None)
@@ -159,7 +159,7 @@ def _edit(state: PlayState, command: Command) -> Changed:
 
 def _set_scene(state: PlayState, command: Command) -> Changed:
     """Replace the scene with that of a link or a file, once the player has said so."""
-    state.become(split(state.sheet, command["arriving"]["fields"])[1])
+    state.become(split_by_owner(state.sheet, command["arriving"]["fields"])[1])
     return {"scene": {}, "news": "The scene is already like that.", **state.changed_with_entry("Replaced the scene")}
 
 

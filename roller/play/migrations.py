@@ -9,14 +9,14 @@ from typing import Any, TypeVar
 from roller.play.board import AT, Board, Sheet
 from roller.play.character import Changes, Character
 from roller.play.records import CharacterRecord, Undo
-from roller.play.scene import split
+from roller.play.scene import split_by_owner
 
 T = TypeVar("T")
 
 
 def move_to_scene(sheet: Sheet, character: str, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[str, T]]:
     """Split a character's values into those that it keeps, and those that move to the scene under new row keys."""
-    own, scene = split(sheet, by_path)
+    own, scene = split_by_owner(sheet, by_path)
     moved = {}
     for path, value in scene.items():
         row, _, name = path.rpartition("/")

@@ -14,7 +14,7 @@ from roller.play.board import Board, Tile, Turn
 from roller.play.character import changes_between, start_tracks
 from roller.play.migrations import migrate_move_key
 from roller.play.records import VERSION, LogEntry, log_entry, new_id
-from roller.play.scene import split
+from roller.play.scene import split_by_owner
 from roller.play.state import PlayState
 
 _MOST_ROLLED_LINES = 60
@@ -101,7 +101,7 @@ def roll_character(state: PlayState, table: Tabletop) -> Played:
     for path, roll in rolls.items():
         if "/" not in path:
             roll(table, character)
-    own = split(state.sheet, character.singles)[0]
+    own = split_by_owner(state.sheet, character.singles)[0]
     start_tracks(character, {name: spec for name, spec in own.items() if name not in rolls})
     table.faces.check_all_used()
     entry = log_entry(
@@ -109,7 +109,7 @@ def roll_character(state: PlayState, table: Tabletop) -> Played:
         "Rolled a character",
         lines=table.steps,
         dice=[die for step in table.steps for die in step.dice],
-        undo=state.undo_of(changes_between({}, split(state.sheet, character.stored)[0])),
+        undo=state.undo_of(changes_between({}, split_by_owner(state.sheet, character.stored)[0])),
         game=character.game,
         typed=table.faces.typed,
         most_lines=_MOST_ROLLED_LINES,

@@ -7,7 +7,7 @@ from typing import Any
 
 from roller.dice.notation.syntax import DASHES
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Input, Numeric, Words, read_number
+from roller.mechanics.inputs import Input, Numeric, Words, parse_number
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.character import ENTRY, BookEntry, Character, Row, start_tracks
@@ -64,14 +64,14 @@ def _value_in(text: str, spec: Input, table: Tabletop) -> Any:
             with suppress(RollerError):  # "1d6 bite" is the choice d6
                 return spec.parse(reading)
         return None
-    number = read_number(text)
+    number = parse_number(text)
     if isinstance(number, int):
         return number
     try:
         NotationMechanic(text)
     except RollerError:
         found = _LEADING_NUMBER.match(text)
-        return read_number(found[0]) if found else None
+        return parse_number(found[0]) if found else None
     return table.amount(text, spec.label)
 
 

@@ -16,7 +16,7 @@ TURN, TURN_SCORE, ROUND = "+turn", "+turn-score", "+round"
 OFF_SCREEN = "+off-screen:"  # then the id of a character whose card has been removed
 
 
-def split(sheet: Sheet, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[str, T]]:
+def split_by_owner(sheet: Sheet, by_path: Mapping[str, T]) -> tuple[dict[str, T], dict[str, T]]:
     """Split values by path into the character's and the scene's."""
     groups = (group for group in sheet.groups if group.scene)
     names = {name for group in groups for name in group.top_level_names}

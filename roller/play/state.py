@@ -10,7 +10,7 @@ from roller.play.board import Sheet
 from roller.play.character import Changes, Character, changes_between
 from roller.play.migrations import initial_scene
 from roller.play.records import VERSION, CharacterRecord, LogEntry, SceneRecord, Undo, log_entry, new_id
-from roller.play.scene import split
+from roller.play.scene import split_by_owner
 
 
 class Changed(TypedDict, total=False):
@@ -35,7 +35,7 @@ class Changed(TypedDict, total=False):
 
 def in_scene(sheet: Sheet, identity: str, fields: Values, scene: Values) -> Character:
     """Return a character with the scene's values laid over its own."""
-    return sheet.character(identity, split(sheet, fields)[0] | split(sheet, scene)[1])
+    return sheet.character(identity, split_by_owner(sheet, fields)[0] | split_by_owner(sheet, scene)[1])
 
 
 class PlayState:
@@ -65,23 +65,23 @@ class PlayState:
         record = next((each for each in migrated if each["id"] == identity), record)
         self.load_character(identity, record["fields"] if record else {})
         self.before = self.character.stored
-        self._scene_before = split(sheet, self.before)[1]
+        self._scene_before = split_by_owner(sheet, self.before)[1]
 
     @classmethod
     def of_sample(cls, sheet: Sheet, scene: SceneRecord | None) -> "PlayState":
         """Start from the sample, as a new character. It brings its scene, unless there is one already."""
-        own, sample_scene = split(sheet, sheet.sample)
+        own, sample_scene = split_by_owner(sheet, sheet.sample)
         state = cls(sheet, None, scene)
         if not scene:
             state.scene = state._new_scene = sample_scene
         state.load_character(new_id(), own)
         state.before = state.character.stored
-        state._scene_before = split(sheet, state.before)[1]
+        state._scene_before = split_by_owner(sheet, state.before)[1]
         return state
 
     def load_character(self, identity: str, fields: Values) -> None:
         """Load another character into the scene. Its `leftovers` are stored values of what is now the scene's."""
-        self.leftovers = split(self.sheet, fields)[1]
+        self.leftovers = split_by_owner(self.sheet, fields)[1]
         self.character = in_scene(self.sheet, identity, fields, self.scene)
 
     def become(self, fields: Values) -> None:
@@ -90,7 +90,7 @@ class PlayState:
 
     def changed(self) -> Changed:
         """Return what to store: only what differs, so that a plain roll writes and redraws nothing."""
-        own, scene = split(self.sheet, self.character.stored)
+        own, scene = split_by_owner(self.sheet, self.character.stored)
         own |= self.leftovers
         changed: Changed = {"migrated": self._migrated} if self._migrated else {}
         if self.character.id and not (self.record and self.record["fields"] == own):
@@ -108,7 +108,7 @@ class PlayState:
         A renamed field is saved under its new name, for the next rename to find.
         """
         stored = self.record["fields"] if self.record else {}
-        own = split(self.sheet, dict.fromkeys(self.character.new_paths.values()))[0]
+        own = split_by_owner(self.sheet, dict.fromkeys(self.character.new_paths.values()))[0]
         changed = self.changed() if self._new_scene or own.keys() - stored.keys() else {}
         if renamed := set(self.character.new_paths.values()) - own.keys() - self.scene.keys():
             changed["scene"] = changed.get("scene", {}) | {path: [None, self.before[path]] for path in renamed}
@@ -120,7 +120,7 @@ class PlayState:
 
     def undo_of(self, changes: Changes) -> Undo | None:
         """Return what undoes these changes, or None if there are none."""
-        own, scene = split(self.sheet, changes)
+        own, scene = split_by_owner(self.sheet, changes)
         if not changes:
             return None
         undo: Undo = {"character": self.character.id if own else "", "game": self.character.game, "changes": own}

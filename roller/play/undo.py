@@ -3,7 +3,7 @@
 from roller.errors import RollerError
 from roller.play.migrations import migrate_changes
 from roller.play.records import VERSION, Undo
-from roller.play.scene import split
+from roller.play.scene import split_by_owner
 from roller.play.state import Changed, PlayState
 
 
@@ -29,7 +29,7 @@ def revert_values(state: PlayState, undo: Undo) -> None:
     """
     values = state.character.stored
     changes = migrate_changes(state.sheet, state.character, undo)
-    shared = split(state.sheet, changes)[1]
+    shared = split_by_owner(state.sheet, changes)[1]
     for path, (before, after) in changes.items():
         now = values.get(path)
         ends = state.range_of(path) if path in shared else []

@@ -98,7 +98,9 @@ def _shape(game: Game, values: Values) -> Odds | None:
 
 def _shape_facts(shape: Odds, subject: str) -> Html:
     ends = f"{show(min(shape.weights))} to {show(max(shape.weights))}" if not shape.unresolved else "open-ended"
-    summary = f"{subject.capitalize()}: {ends}, average {decimal(shape.average)}, spread {decimal(shape.spread)}"
+    summary = (
+        f"{subject.capitalize()}: {ends}, average {decimal(shape.average)}, spread {decimal(shape.standard_deviation)}"
+    )
     return join(bar_chart(shape, subject), h("p.r-summary", summary))
 
 

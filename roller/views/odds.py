@@ -59,7 +59,7 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
     ]
     return join(
         h("div.r-bar", parts) if mechanic.outcomes else None,
-        None if mechanic.outcomes or odds.course else (_chart(mechanic, odds), _average(mechanic, odds)),
+        None if mechanic.outcomes or odds.contest_stats else (_chart(mechanic, odds), _average(mechanic, odds)),
         h("ul.r-chances", named, aria_label="Exact odds", data_columns=columns) if named else None,
         _ends_html(mechanic, odds, slice(_ENDS_IN_VIEW)),
     )
@@ -73,7 +73,7 @@ def odds_detail_html(mechanic: Mechanic, odds: Odds) -> Html:
     rows = (row(each.label, percent(each.weight, odds)) for each in chances)
     return join(
         table(["Outcome", "Chance"], rows, f"Every chance of {mechanic.title}") if crowded else None,
-        (_average(mechanic, odds), _chart(mechanic, odds)) if mechanic.outcomes and not odds.course else None,
+        (_average(mechanic, odds), _chart(mechanic, odds)) if mechanic.outcomes and not odds.contest_stats else None,
         _ends_html(mechanic, odds, slice(_ENDS_IN_VIEW, None)),
         notes_html(odds_notes(odds)),
     )

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 
 from roller.declared.sentence import plain_text
 from roller.dice.rolling.pool_roll import Thrown
+from roller.mechanics.explanation import ExplanationLine, describe_die
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
-from roller.mechanics.steps import Step, describe_die
 from roller.mechanics.tabletop import Roll, UnansweredError
 from roller.views.form import NOT_PROSE
 from roller.views.markup import Content, Html, button, fold, h, join
@@ -59,16 +59,16 @@ def notes_html(notes: Sequence[str]) -> Content:
     return [h("p.r-note", note) for note in notes]
 
 
-def steps_html(steps: Sequence[Step]) -> Html:
+def steps_html(steps: Sequence[ExplanationLine]) -> Html:
     """Draw a roll's steps. Many are folded away, and a finished round is one line that unfolds."""
     drawn = sum(len(step.dice) for step in steps) <= _MOST_DRAWN
     groups = [*_grouped(steps)]
     items = [_item(*each, drawn=drawn) for each in groups[-_MOST_LISTED:]]
-    rounds = any(step.covers for step in steps)
+    rounds = any(step.lines_in_round for step in steps)
     last = _ROUNDS_UNFOLDED if rounds else _STEPS_UNFOLDED // 2
     if len(items) <= 2 * last:
         return h("ol.r-steps", items)
-    hidden = sum(1 for step, _ in groups[:-last] if step.covers or not rounds)
+    hidden = sum(1 for step, _ in groups[:-last] if step.lines_in_round or not rounds)
     noun = "round" if rounds else "step"
     if hidden != 1:
         noun += "s"
@@ -77,16 +77,16 @@ def steps_html(steps: Sequence[Step]) -> Html:
     return join(fold(summary, h("ol.r-steps", cut, items[:-last])), h("ol.r-steps", items[-last:]))
 
 
-def _grouped(steps: Sequence[Step]) -> Iterator[tuple[Step, Sequence[Step]]]:
+def _grouped(steps: Sequence[ExplanationLine]) -> Iterator[tuple[ExplanationLine, Sequence[ExplanationLine]]]:
     """Yield each step with the steps that it sums up."""
     at = 0
     while at < len(steps):
-        end = at + 1 + steps[at].covers
+        end = at + 1 + steps[at].lines_in_round
         yield steps[at], steps[at + 1 : end]
         at = end
 
 
-def _item(step: Step, covered: Sequence[Step], drawn: bool) -> Html:
+def _item(step: ExplanationLine, covered: Sequence[ExplanationLine], drawn: bool) -> Html:
     if not covered:
         return _step(step) if drawn and step.dice else _line(step)
     name, _, told = step.partition(": ")
@@ -94,7 +94,7 @@ def _item(step: Step, covered: Sequence[Step], drawn: bool) -> Html:
     return h("li.r-played", fold((h("span", name), " ", told.replace(" → ", "\xa0→\xa0")), lines))
 
 
-def question_html(steps: Sequence[Step], question: UnansweredError) -> Html:
+def question_html(steps: Sequence[ExplanationLine], question: UnansweredError) -> Html:
     """Draw the steps so far, and a question with a button for each answer."""
     options = (
         button(
@@ -110,7 +110,7 @@ def question_html(steps: Sequence[Step], question: UnansweredError) -> Html:
     return join(steps_html(steps), h("p.r-question", question.question), h("div.r-options", options))
 
 
-def request_html(steps: Sequence[Step], request: str) -> Html:
+def request_html(steps: Sequence[ExplanationLine], request: str) -> Html:
     """Draw the steps so far, and a box for the next real dice."""
     entry = h("label.r-question", f"{request} and enter what you get:", h("input.r-next", type="text", **NOT_PROSE))
     return join(steps_html(steps), h("div.r-go", entry, button("Go on", action="next-die")))
@@ -120,7 +120,7 @@ def dice_html(dice: Sequence[Thrown]) -> Html:
     return h("span.r-dice", map(_die, dice))
 
 
-def _line(step: Step) -> Html:
+def _line(step: ExplanationLine) -> Html:
     """Draw a step with no dice. It is set like the others if it is a name and its value."""
     name, colon, value = step.partition(": ")
     if not colon or len(name.split()) > 2:
@@ -128,7 +128,7 @@ def _line(step: Step) -> Html:
     return h("li.r-step-dice", h("span", name, h("span.r-unseen", colon)), value)
 
 
-def _step(step: Step) -> Html:
+def _step(step: ExplanationLine) -> Html:
     ending = h("b", step.ending) if step.ending else None
     return h("li.r-step-dice", h("span", step.label), dice_html(step.dice), ending)
 

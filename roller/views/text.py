@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from roller.declared.sentence import plain_text
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import span
+from roller.mechanics.numbers import format_range
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import percent
 from roller.mechanics.tabletop import Roll
@@ -20,7 +20,7 @@ def roll_text(mechanic: Mechanic, roll: Roll) -> str:
     depth_until = 0  # the end of the round that the last steps belong to
     for at, step in enumerate(roll.steps):
         lines.append(f"  {step}" if at < depth_until else step)
-        depth_until = max(depth_until, at + 1 + step.covers)
+        depth_until = max(depth_until, at + 1 + step.lines_in_round)
     return "\n".join([*lines, verdict_text(mechanic, roll.outcome, roll.value, roll.also), *notes])
 
 
@@ -33,7 +33,7 @@ def odds_text(mechanic: Mechanic, odds: Odds) -> str:
         totals = bins.fill(odds.weights)
         bars = [
             (
-                span(bins.start(index), bins.end(index)),
+                format_range(bins.start(index), bins.end(index)),
                 percent(weight, odds).rjust(6),
                 "█" * round(_BAR_WIDTH * (weight / max(totals))),
             )
@@ -42,7 +42,9 @@ def odds_text(mechanic: Mechanic, odds: Odds) -> str:
         ]
         if beyond := odds.resolved - sum(totals):
             bars.append(("other", percent(beyond, odds).rjust(6), ""))
-        summary = f"{mechanic.value}: mean {decimal(odds.average)}, standard deviation {decimal(odds.spread)}"
+        summary = (
+            f"{mechanic.value}: mean {decimal(odds.average)}, standard deviation {decimal(odds.standard_deviation)}"
+        )
         sections += [columns(bars), summary]
     ends = ((label, each) for label, each in contest_ends(mechanic, odds) if each is not odds)
     sections.append("\n".join(f"{label} at the end: mean {decimal(each.average)}" for label, each in ends))

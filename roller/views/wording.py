@@ -33,17 +33,20 @@ def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, 
 def odds_notes(odds: Odds) -> list[str]:
     """Return the notes on some odds, with one on what they leave out if they are not complete."""
     endless = "Exploding dice have no top total. These odds leave out only runs rarer than one in a billion."
-    if odds.course:
+    if odds.contest_stats:
         endless = "These odds follow the contest until less than one chance in a billion is left."
     return [*odds.notes, endless] if odds.resolved < odds.ways else list(odds.notes)
 
 
 def contest_ends(mechanic: Mechanic, odds: Odds) -> list[tuple[str, Odds]]:
     """Return the odds of a contest's length, its value, and each tally that can end in more than one way."""
-    if not odds.course:
+    if not odds.contest_stats:
         return []
-    ends = {_ROUNDS: odds if mechanic.value == _ROUNDS else odds.length, mechanic.value: odds if odds.weights else None}
-    for label, (weights, ways) in odds.course.left.items():
+    ends = {
+        _ROUNDS: odds if mechanic.value == _ROUNDS else odds.round_count_odds,
+        mechanic.value: odds if odds.weights else None,
+    }
+    for label, (weights, ways) in odds.contest_stats.final_tallies.items():
         ends.setdefault(label, Odds({None: weights}, ways) if len(weights) > 1 else None)
     return [(label, each) for label, each in ends.items() if each]
 
@@ -54,7 +57,7 @@ def input_rows(mechanic: Mechanic) -> list[tuple[str, str, str]]:
     defaults = mechanic.read({})
     for name, spec in mechanic.inputs.items():
         about = f"{spec.label}{' (a ruling)' if spec.ruling else ''}: {spec.accepts()}"
-        if isinstance(spec, Numeric) and (presets := spec.presets_under(defaults)):
+        if isinstance(spec, Numeric) and (presets := spec.presets_for(defaults)):
             about += f" ({', '.join(f'{label} {show(number)}' for label, number in presets.items())})"
         rows.append((name, as_typed(spec.default), f"{about}. {spec.hint}".strip(". ")))
     return rows

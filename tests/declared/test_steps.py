@@ -90,7 +90,7 @@ def test_the_odds_of_each_answer_equal_rolling_on_from_there(written, seed):
         {"n": 1},
         [],
     )
-    mechanic.prospects = lambda _, past: pasts.append(past)
+    mechanic.describe_odds = lambda _, past: pasts.append(past)
     with pytest.raises(UnansweredError):
         mechanic.roll(values, Tabletop(faces := Faces(seed=seed), answers=[]))
     for said, past in zip((True, False), pasts, strict=True):

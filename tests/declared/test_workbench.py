@@ -102,7 +102,7 @@ def test_every_starting_point_works_and_the_guide_links_to_it():
 
 
 def test_a_costly_check_leaves_the_odds_their_own_allowance(monkeypatch):
-    monkeypatch.setattr("roller.dice.budget.LIMIT", 20_000)
+    monkeypatch.setattr("roller.dice.budget.WORK_LIMIT", 20_000)
     block = "inputs: {n: 2-40}\nroll: matches(n d10)\noutcomes: {roll > 1: A set, roll < 2: No set}"
     assert "90.0%" in try_text(block, GAMES, {}, Budget).html
 

@@ -8,7 +8,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import roller
-from roller.dice.bounds import ENDLESS, bounds
+from roller.dice.bounds import UNLIMITED, total_bounds
 from roller.dice.budget import Budget
 from roller.dice.notation.parser import parse
 from roller.dice.notation.syntax import FUNCTIONS
@@ -75,7 +75,7 @@ def test_a_roll_lies_within_odds_that_sum_to_one(text, seed):
     assert sum(odds.values.values()) + odds.unresolved == 1
     assert 0 <= odds.unresolved < Fraction(1, 10**9)
     assert not odds.outcomes or sum(odds.outcomes.values()) + odds.unresolved == 1
-    low, high = bounds(parse(text).total, ENDLESS)
+    low, high = total_bounds(parse(text).total, UNLIMITED)
     assert low <= min(odds.values) <= max(odds.values) <= high
 
 

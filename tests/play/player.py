@@ -2,7 +2,7 @@ import json
 
 from roller.browser import handle
 from roller.play.records import new_id
-from roller.play.scene import split
+from roller.play.scene import split_by_owner
 from tests.helpers import GAMES
 
 FLESH = "flesh-and-restraint"
@@ -14,7 +14,7 @@ class Player:
     def __init__(self, game, rulings=None, games=GAMES, **fields):
         self.game, self.games, self.rulings = game, games, {game: rulings or {}}
         sheet = games.sheet(game)
-        own, scene = split(sheet, sheet.character("", {**sheet.sample, **fields}).stored)
+        own, scene = split_by_owner(sheet, sheet.character("", {**sheet.sample, **fields}).stored)
         self.record = {"version": 2, "id": new_id(), "game": game, "fields": own}
         self.scene = {"version": 2, "id": game, "fields": scene}
 

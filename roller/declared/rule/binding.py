@@ -11,7 +11,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from roller.declared.rule.inputs import HouseInput
 from roller.declared.yaml.nodes import map_of, mistake, text_of
 from roller.errors import RollerError, quoted, unknown
-from roller.mechanics.inputs import Choice, Numeric, read_number
+from roller.mechanics.inputs import Choice, Numeric, parse_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
 
@@ -54,7 +54,7 @@ class InputBinding(Generic[Variable, FormulaType]):
         self.fixed = literal_value(text, target, source.names)
         self.copied_from: Variable | None = None
         self.formula: FormulaType | None = None
-        if isinstance(target.spec, Numeric) and read_number(text) is not None:
+        if isinstance(target.spec, Numeric) and parse_number(text) is not None:
             self.fixed = target.spec.read(name, text)
         if self.fixed is None and isinstance(target.spec, Choice):
             self.copied_from = self._choice_to_copy(name, text, target.spec, source)

@@ -11,7 +11,7 @@ from roller.declared.yaml.layout import CALCULATOR_KEYS, CONTEST_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.errors import RollerError, quoted
 from roller.mechanics.faces import MAX_THROWS, Faces
-from roller.mechanics.inputs import Flag, Rulings, Values, read_number
+from roller.mechanics.inputs import Flag, Rulings, Values, parse_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.tabletop import Roll, Tabletop
@@ -133,7 +133,7 @@ def _mismatch(mechanic: Mechanic, roll: Roll, part: str, answer: Any) -> str | N
     if part == "value":
         if roll.value is None:
             return "no value"
-        return None if read_number(answer) == roll.value else show(roll.value)
+        return None if parse_number(answer) == roll.value else show(roll.value)
     if roll.outcome is None:
         return "no outcome"
     spellings = {word.casefold(): name for name, label in mechanic.outcomes.items() for word in (label, name)}

@@ -9,8 +9,8 @@ from roller.declared.rule.scope import RuleScope
 from roller.declared.yaml.nodes import map_of, mistake
 from roller.dice.budget import OverBudgetError
 from roller.dice.notation.syntax import Operation, names_in
-from roller.dice.program import MAX_ROUNDS, ROUNDS, Contest, Definition, Program
-from roller.errors import either, quoted, unknown
+from roller.dice.program import MAX_ROUNDS, ROUNDS_NAME, Contest, Program, ProgramStep
+from roller.errors import join_alternatives, quoted, unknown
 from roller.mechanics.inputs import Input, Numeric
 
 MAX_TALLIES = 12
@@ -28,17 +28,17 @@ class ContestReader:
         written = map_of(settings.get("start", ""), "start", "you: your_hp")
         steps = map_of(settings.get("steps", ""), "steps", "dealt: d8")
         for name in (*scope.inputs, *written, *steps):
-            if name.lower() == ROUNDS:
+            if name.lower() == ROUNDS_NAME:
                 raise mistake(name, "In a contest, rounds is the number of rounds played. Give this another name.")
-        self.start: list[Definition] = []
+        self.start: list[ProgramStep] = []
         for index, (name, text) in enumerate(written.items()):
             scope.check_free(name, "tally")
             if index == MAX_TALLIES:
                 raise mistake(name, f"The limit is {MAX_TALLIES} tallies. Remove some.")
             formula = scope.formula(text, f"The start of {name}", "inputs", later=[*written][index:])
-            self.start.append(Definition(str(name), formula.as_number, label_of(name), shown=formula.has_dice))
+            self.start.append(ProgramStep(str(name), formula.as_number, label_of(name), shown=formula.has_dice))
             scope.steps.append(str(name))
-        scope.steps.append(ROUNDS)
+        scope.steps.append(ROUNDS_NAME)
         self.final_names = list(scope.steps)
 
     def finish(self) -> Contest:
@@ -55,7 +55,7 @@ class ContestReader:
             if isinstance(text, str) and text.startswith("+"):
                 raise mistake(text, f"next gives a tally's new value, not the difference. Write {name}: {name} {text}.")
             formula = self.scope.without_dice(text, f"The next {name}")
-            following.append(Definition(tallies[name.lower()], formula.as_number, shown=False))
+            following.append(ProgramStep(tallies[name.lower()], formula.as_number, shown=False))
         if "until" not in settings:
             where = settings.get("next") or settings.get("start")
             raise mistake(where, "A contest needs to know when it ends. Add a line such as until: you = 0 or foe = 0.")
@@ -84,12 +84,14 @@ def contest_budget_error(program: Program, inputs: Mapping[str, Input], tallies:
     contest = program.contest
     assert contest
     formulas = [each.expression for each in (*contest.start, *contest.next) if each.name in tallies]
-    used = set().union(*(names_in(each.whole) for each in (*formulas, contest.until)))
+    used = set().union(*(names_in(each.as_node) for each in (*formulas, contest.until)))
     names = [spec.label for name, spec in inputs.items() if name in used and isinstance(spec, Numeric)]
     if names and tallies:
-        advice = f"Make {either(names)} smaller."
+        advice = f"Make {join_alternatives(names)} smaller."
     elif tallies:
-        advice = f"Give {either(tallies)} fewer values: start nearer the end, or stop there, as max(0, …) does."
+        advice = (
+            f"Give {join_alternatives(tallies)} fewer values: start nearer the end, or stop there, as max(0, …) does."
+        )
     else:
         advice = "Make it end sooner, give it a value other than rounds, or use fewer dice in each round."
     return OverBudgetError(f"{advice} Rolling still works, for up to {MAX_ROUNDS:,} rounds.")

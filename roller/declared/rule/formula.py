@@ -5,13 +5,13 @@ from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 
 from roller.declared.yaml.nodes import mistake, text_of
-from roller.dice.bounds import Bounds, bounds
+from roller.dice.bounds import Bounds, total_bounds
 from roller.dice.notation.parser import parse
-from roller.dice.notation.scanner import UnknownWordError, could_be_a_die
-from roller.dice.notation.syntax import FUNCTIONS, Expression, Name, is_random, names_in, word_key
-from roller.dice.notation.words import WordsByName, bits_of
-from roller.dice.program import Definition, Program
-from roller.errors import RollerError, either, quoted
+from roller.dice.notation.scanner import UnknownWordError, looks_like_foreign_die
+from roller.dice.notation.syntax import FUNCTIONS, Expression, Name, is_random, names_in, word_mask_name
+from roller.dice.notation.words import WordsByName, word_mask
+from roller.dice.program import Program, ProgramStep
+from roller.errors import RollerError, join_alternatives, quoted
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 
@@ -39,7 +39,7 @@ class Formula:
     ) -> None:
         self._words = words = words or {}
         text = text_of(text, what)
-        for name in filter(could_be_a_die, later):
+        for name in filter(looks_like_foreign_die, later):
             if re.search(rf"\b{name}\b", text, re.IGNORECASE):
                 raise mistake(text, f"{what} does not work. {_unknown_name(name, names, later, under)}")
         try:
@@ -49,19 +49,19 @@ class Formula:
             raise mistake(text, f"{what} does not work. {cause}") from None
         except RollerError as error:
             raise mistake(text, f"{what} does not work. {error}") from None
-        used = names_in(self.expression.whole)
-        self.compared = {name for name in words if word_key(name) in used}
-        self.names = used - {*map(word_key, self.compared)}
-        self.has_dice = is_random(self.expression.whole)
+        used = names_in(self.expression.as_node)
+        self.compared = {name for name in words if word_mask_name(name) in used}
+        self.names = used - {*map(word_mask_name, self.compared)}
+        self.has_dice = is_random(self.expression.as_node)
 
     @property
     def as_number(self) -> Expression:
         """The expression as a plain number. A comparison is worth 1 or 0, and is no success or failure."""
-        return self.expression._replace(total=self.expression.whole, comparison=None, target=0, notes=())
+        return self.expression._replace(total=self.expression.as_node, comparison=None, target=0, notes=())
 
     def bounds(self, ranges: Mapping[str, Bounds]) -> Bounds:
         """Return the least and the most that it can come to, given those of its names."""
-        return bounds(self.expression.whole, names=ranges)
+        return total_bounds(self.expression.as_node, names=ranges)
 
     def value(
         self,
@@ -72,17 +72,18 @@ class Formula:
     ) -> int:
         """Work out the formula. With a `table`, any dice in it are thrown there and add a line under `label`.
 
-        `words` says which word each compared name is, unless `values` has that under its `word_key`, as a roll does.
+        `words` says which word each compared name is, unless `values` has that under its `word_mask_name`,
+        as a roll does.
         """
         numbers = {name: values[name] for name in self.names}
         for name in self.compared:
-            key = word_key(name)
-            numbers[key] = bits_of([words[name]], self._words[name]) if words and name in words else values[key]
+            key = word_mask_name(name)
+            numbers[key] = word_mask([words[name]], self._words[name]) if words and name in words else values[key]
         table = table if table and self.has_dice else Tabletop(_NO_FACES)
-        program = Program((Definition("", self.as_number, label or "Roll"),), (Expression("", Name("")),))
-        named = table.named
-        [value] = table.work_out(program, tuple(numbers.items()))
-        table.named = named
+        program = Program((ProgramStep("", self.as_number, label or "Roll"),), (Expression("", Name("")),))
+        named = table.step_values
+        [value] = table.run_program(program, tuple(numbers.items()))
+        table.step_values = named
         return value
 
 
@@ -110,7 +111,7 @@ def _suggestion(word: str, names: Collection[str]) -> str:
 
 
 def _unknown_function(word: str) -> str:
-    fix = _suggestion(word, FUNCTIONS) or f" Use {either(FUNCTIONS)}."
+    fix = _suggestion(word, FUNCTIONS) or f" Use {join_alternatives(FUNCTIONS)}."
     return f"There is no function {quoted(word)}.{fix}"
 
 
@@ -124,5 +125,5 @@ def _unknown_name(word: str, names: Collection[str], later: Collection[str], und
     if under:
         fix = f" {'If not, add' if guess else 'Add'} it under {under}, as in {word[:40]}: {{min: 0, max: 5}}."
     else:
-        fix = "" if guess else f" Use {either([*names, 'a number'])}."
+        fix = "" if guess else f" Use {join_alternatives([*names, 'a number'])}."
     return f"Nothing is named {quoted(word)}.{guess}{fix}"

@@ -16,27 +16,27 @@ from roller.declared.rule.scope import RuleScope
 from roller.declared.yaml.layout import CONTEST_KEYS, RULE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, setting_in, settings_of, text_of
 from roller.dice.budget import OverBudgetError
-from roller.dice.notation.scanner import without_command
+from roller.dice.notation.scanner import strip_chat_command
 from roller.dice.notation.syntax import (
     Expression,
     MixedPool,
     Name,
     Node,
     Operation,
+    PoolReading,
     PoolTemplate,
-    Read,
+    child_nodes,
     is_pool,
     is_random,
     names_in,
-    parts,
     walk,
-    word_key,
+    word_mask_name,
 )
-from roller.dice.notation.words import bits_of
-from roller.dice.program import PASSED, ROUNDS, Contest, Definition, Program
+from roller.dice.notation.words import word_mask
+from roller.dice.program import PASSED_NAME, ROUNDS_NAME, Contest, Program, ProgramStep
 from roller.errors import RollerError, quoted
 from roller.games import built_in
-from roller.mechanics.dice_source import Dice, Names, Result
+from roller.mechanics.dice_source import Dice, NamedValues, Result
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
 from roller.mechanics.numbers import show
@@ -87,7 +87,7 @@ def _title(written: object) -> str:
         return title
     if named:
         return label_of(named)
-    notation = without_command(roll) if isinstance(roll, str) and not has_steps else ""
+    notation = strip_chat_command(roll) if isinstance(roll, str) and not has_steps else ""
     return notation or "House rule"
 
 
@@ -125,10 +125,10 @@ class HouseRule(Mechanic):
         if reader:  # a contest's steps are gone when it ends
             self.pool_names = []
             self.words = {name: each for name, each in scope.words.items() if name in scope.inputs}
-        self.notation = steps[0].expression.text if steps and steps[0].spelled_out else ""
+        self.notation = steps[0].expression.text if steps and steps[0].explain_each_pool else ""
         compares = not contest and steps[-1].expression.comparison is not None
         final_formula = reader.final_formula if reader else scope.without_dice
-        value = Expression("", Name(ROUNDS if contest else steps[-1].name))
+        value = Expression("", Name(ROUNDS_NAME if contest else steps[-1].name))
         if "value" in settings:
             value = final_formula(settings["value"], "value").as_number
         self.outcome_table = Outcomes(settings.get("outcomes", ""), value.total, final_formula, scope.names)
@@ -138,7 +138,7 @@ class HouseRule(Mechanic):
         self._also = read_also(settings.get("also", ""), value.total, final_formula, scope.names)
         if len(self._also) > MAX_ALSO:
             raise mistake(settings["also"], f"The limit is {MAX_ALSO} conditions under also. Remove some.")
-        choice = Expression("", Name(PASSED)) if compares else self.outcome_table.choice or Expression("", 0)
+        choice = Expression("", Name(PASSED_NAME)) if compares else self.outcome_table.choice or Expression("", 0)
         self.program = self._program(steps, (value, choice, *(condition for _, condition in self._also)), contest)
         self.notes += self._unrolled_dice_notes()
         self._prepared = lru_cache(maxsize=1)(self._prepare)  # odds run the rule again for every result
@@ -153,7 +153,7 @@ class HouseRule(Mechanic):
             outcomes=outcomes,
             wins=match_labels(settings.get("wins", "success" if compares else ""), "wins", outcomes),
             value=label_of(value.total.name) if is_step and isinstance(value.total, Name) else "Total",
-            uses_dice=any(is_random(step.expression.whole) for step in self.program.definitions),
+            uses_dice=any(is_random(step.expression.as_node) for step in self.program.all_steps),
             also=list(dict.fromkeys(label for label, _ in self._also)),
         )
 
@@ -190,7 +190,7 @@ class HouseRule(Mechanic):
             if each.is_number:
                 names[str(name)] = each.number(value)
             if each.words:
-                names[word_key(name)] = bits_of([str(value)], each.words)
+                names[word_mask_name(name)] = word_mask([str(value)], each.words)
             if each.spec.ruling and self.rule_steps:
                 names[ruling_key(name)] = value
         return names
@@ -203,14 +203,14 @@ class HouseRule(Mechanic):
             described.append(f"{each.spec.label} {each.spec.show(value)}{number}")
         return ", ".join(described)
 
-    def _prepare(self, values: Sequence[Any]) -> tuple[str, Names]:
+    def _prepare(self, values: Sequence[Any]) -> tuple[str, NamedValues]:
         return self.describe(values), tuple(self.numbers(values).items())
 
     def _rule(self, dice: Dice, *values: Any) -> Result:
         description, names = self._prepared(values)
         if description:
             dice.say(description)
-        total, choice, *also = dice.work_out(self.program, names)
+        total, choice, *also = dice.run_program(self.program, names)
         labels = (label for (label, _), holds in zip(self._also, also, strict=True) if holds)
         return Result(self._outcome(total, choice), total, tuple(dict.fromkeys(labels)) if any(also) else ())
 
@@ -226,7 +226,7 @@ class HouseRule(Mechanic):
             raise RollerError(f"No outcome covers this roll, of {show(total)}. Add one to the rule, such as otherwise.")
         return labels[choice]
 
-    def _read_steps(self, block: object, scope: RuleScope, find_rule: FindRule, is_round: bool) -> list[Definition]:
+    def _read_steps(self, block: object, scope: RuleScope, find_rule: FindRule, is_round: bool) -> list[ProgramStep]:
         """Compile the steps, and `roll` as the last of them. In a contest they make up one round."""
         written = dict(map_of(self.written.get("steps", ""), "steps", "action: d6 + stat"))
         for index, name in enumerate(written):
@@ -256,7 +256,9 @@ class HouseRule(Mechanic):
                 # A note speaks of notation, which players of a rule in steps never see, unless it is surely a mistake.
                 expression = expression._replace(notes=notes if is_lone_roll or _SPACED_TRIGGER.search(text) else ())
             steps.append(
-                Definition(str(name), expression, "" if is_lone_roll else label_of(name), spelled_out=is_lone_roll)
+                ProgramStep(
+                    str(name), expression, "" if is_lone_roll else label_of(name), explain_each_pool=is_lone_roll
+                )
             )
             scope.steps.append(str(name))
             if is_pool(expression.total, scope.pools):
@@ -276,21 +278,21 @@ class HouseRule(Mechanic):
                 raise mistake(name, f"{cause} Rename ours, or hand it on with inputs: {{{ruling}: {ruling}}}.")
         return Expression("", step.invocation, line=getattr(name, "line", None))
 
-    def _program(self, steps: list[Definition], results: tuple[Expression, ...], contest: Contest | None) -> Program:
+    def _program(self, steps: list[ProgramStep], results: tuple[Expression, ...], contest: Contest | None) -> Program:
         """Assemble the program, and mark the steps whose value is used as a number."""
         program = Program(tuple(steps), results, contest)
-        used = [*results, *(each.expression for each in program.definitions), *([contest.until] if contest else [])]
-        summed = {name for each in used for name in _summed_names(each.whole)}
+        used = [*results, *(each.expression for each in program.all_steps), *([contest.until] if contest else [])]
+        summed = {name for each in used for name in _summed_names(each.as_node)}
         for name, step in self.rule_steps.items():
             step.is_summed = name in summed
-        return program._replace(steps=tuple(step._replace(summed=step.name in summed) for step in steps))
+        return program._replace(steps=tuple(step._replace(show_total=step.name in summed) for step in steps))
 
     def _unrolled_dice_notes(self) -> Iterator[str]:
         """Yield a warning for each choice among d6, d8 and so on that is never rolled.
 
         Such a choice is only a number of sides, until a d is put before it.
         """
-        nodes = (node for step in self.program.definitions for node in walk(step.expression.whole))
+        nodes = (node for step in self.program.all_steps for node in walk(step.expression.as_node))
         rolled = any(isinstance(node, PoolTemplate) and not node.die and names_in(node.numbers[1]) for node in nodes)
         if rolled or self.rule_steps:
             return
@@ -326,10 +328,10 @@ def _summed_names(node: Node, read: bool = False) -> set[str]:
     if isinstance(node, Name):
         return set() if read else {node.name}
     pools: Sequence[int] = ()  # which of its parts are read as pools
-    if isinstance(node, Read):
+    if isinstance(node, PoolReading):
         pools = (0,)
     elif isinstance(node, Operation) and read:
         pools = (1, 2)
-    elif isinstance(node, MixedPool) and node.spread:
+    elif isinstance(node, MixedPool) and node.pools_its_dice:
         pools = range(len(node.items))
-    return {name for index, part in enumerate(parts(node)) for name in _summed_names(part, index in pools)}
+    return {name for index, part in enumerate(child_nodes(node)) for name in _summed_names(part, index in pools)}

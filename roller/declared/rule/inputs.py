@@ -11,7 +11,7 @@ from roller.declared.yaml.layout import INPUT_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.dice.notation.scanner import NOTATION_WORD
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Choice, Flag, Input, Numeric, read_number
+from roller.mechanics.inputs import Choice, Flag, Input, Numeric, parse_number
 
 MAX_INPUTS = 12
 
@@ -107,7 +107,7 @@ def read_input(name: str, description: object) -> HouseInput:
         if not words:
             raise mistake(name, f"{name} has no choices. List some, as in choices: {{Easy: 2, Hard: -2}}.")
         spec = Choice(label, {word: word for word in words}, default=words[0])
-    elif "min" in settings or "max" in settings or default is None or read_number(default) is not None:
+    elif "min" in settings or "max" in settings or default is None or parse_number(default) is not None:
         start = 0 if default is None else _whole("default", default)
         low = _whole("min", settings["min"]) if "min" in settings else min(_USUAL_RANGE[0], start)
         high = _whole("max", settings["max"]) if "max" in settings else max(_USUAL_RANGE[1], start, low)
@@ -149,7 +149,7 @@ def label_of(name: str) -> str:
 def _short_form(name: str, written: str) -> dict[str, object]:
     """Expand `stat: 1`, `stat: 0-5` or `blessed: no` into a map of settings."""
     ends = read_range(written)
-    if read_number(written) is not None or not ends:
+    if parse_number(written) is not None or not ends:
         return {"default": written}
     if inf in map(abs, ends):
         raise mistake(written, f"{name} needs both ends of its range, as in {name}: 0-5.")

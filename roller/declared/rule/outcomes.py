@@ -102,7 +102,7 @@ def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[st
             f"{quoted(key)} is not a range, and names no input or step. Write one range such as 7-9, 10+ (or more) "
             f"or 6- (or less), a condition such as {name} = 1 or {name} = 20, or otherwise.",
         )
-    return formula(key, f"The condition {quoted(key)}").expression.whole
+    return formula(key, f"The condition {quoted(key)}").expression.as_node
 
 
 def within(value: Node, low: float, high: float) -> Node:

@@ -10,17 +10,17 @@ from roller.declared.rule.inputs import label_of, ruling_key
 from roller.declared.rule.scope import RuleScope
 from roller.declared.sentence import plain_text
 from roller.declared.yaml.nodes import mistake, settings_of, text_of
-from roller.dice.budget import OverBudgetError, remembered
-from roller.dice.notation.syntax import Invocation, Name, Node, word_key
-from roller.dice.notation.words import bare, bits_of
-from roller.dice.odds.weights import Distribution, tally
+from roller.dice.budget import OverBudgetError, cached_call
+from roller.dice.notation.syntax import Name, Node, RuleCall, word_mask_name
+from roller.dice.notation.words import normalise_word, word_mask
+from roller.dice.odds.weights import Distribution, sum_weights
 from roller.errors import RollerError, quoted
 from roller.mechanics.dice_source import Result
 from roller.mechanics.inputs import Values
 from roller.mechanics.labels import short_names
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
-from roller.mechanics.replay import explore
+from roller.mechanics.replay import enumerate_results
 from roller.mechanics.tabletop import Tabletop
 
 
@@ -76,7 +76,7 @@ class RuleStep:
         self.label = label_of(name)
         self.uses_dice = rule.uses_dice
         self.is_summed = True
-        keys = [key for key, label in rule.outcomes.items() if bare(key) != bare(label)]
+        keys = [key for key, label in rule.outcomes.items() if normalise_word(key) != normalise_word(label)]
         self.words = [*rule.outcomes.values(), *keys, *rule.also]
         self._source = _ScopeSource(scope)
         self._bindings = bind_inputs(rule, settings.get("inputs", ""), self._source, "{rating: skill + 1}")
@@ -88,19 +88,19 @@ class RuleStep:
         self._arguments: dict[str, Node] = {}
         for input_name, binding in self._bindings.items():
             if binding.copied_from:
-                self._arguments[input_name] = Name(word_key(binding.copied_from))
+                self._arguments[input_name] = Name(word_mask_name(binding.copied_from))
             elif binding.formula:
-                self._arguments[input_name] = binding.formula.expression.whole
+                self._arguments[input_name] = binding.formula.expression.as_node
         self._arguments |= {ruling: Name(ruling_key(ruling)) for ruling in self.rulings}
 
     @property
-    def invocation(self) -> Invocation:
+    def invocation(self) -> RuleCall:
         """The node that stands for this step in the outer rule's program."""
-        return Invocation(self, tuple(self._arguments.values()))
+        return RuleCall(self, tuple(self._arguments.values()))
 
     def odds(self, *arguments: int) -> Distribution:
         """Return the distribution of the other rule's value and words."""
-        return remembered(self._odds, *arguments)
+        return cached_call(self._odds, *arguments)
 
     def play(self, table: Tabletop, *arguments: int) -> tuple[int, int]:
         """Roll the other rule, explain it at the table, and return its value and words."""
@@ -122,8 +122,8 @@ class RuleStep:
     def _odds(self, *arguments: int) -> Distribution:
         values = self._values(arguments)
         ordered = [values[name] for name in self.rule.inputs]
-        weights, ways, _ = self._in_other_rule(lambda: explore(self.rule.rule, *ordered))
-        results: dict[Any, int] = tally((self._packed(result), weight) for result, weight in weights.items())
+        weights, ways, _ = self._in_other_rule(lambda: enumerate_results(self.rule.rule, *ordered))
+        results: dict[Any, int] = sum_weights((self._packed(result), weight) for result, weight in weights.items())
         return Distribution(results, ways)
 
     def _values(self, arguments: tuple[int, ...]) -> Values:
@@ -146,7 +146,7 @@ class RuleStep:
             cause = f"{quoted(self.rule.title)} can give a half, and a step is a whole number."
             raise RollerError(f"{cause} Use only its outcomes, and give this rule another value.")
         held = {result.outcome, self.rule.outcomes.get(result.outcome or ""), *result.also}
-        return int(result.value or 0), bits_of(held, self.words)
+        return int(result.value or 0), word_mask(held, self.words)
 
     def _in_other_rule(self, run: Callable[[], Any]) -> Any:
         """Call `run`, and restate its error without the other rule's line and field, which mean nothing here."""

@@ -11,12 +11,13 @@ from roller.declared.rule.inputs import HouseInput
 from roller.declared.rule.outcomes import within
 from roller.declared.rule.ranges import gaps
 from roller.declared.yaml.nodes import mistake
-from roller.dice.bounds import ENDLESS, Bounds, bounds
-from roller.dice.budget import LIMIT, Budget, OverBudgetError, at_most
+from roller.dice.bounds import UNLIMITED, Bounds, total_bounds
+from roller.dice.budget import WORK_LIMIT, Budget, OverBudgetError, limit_spending
 from roller.dice.notation.syntax import Die, Expression, Node, Operation
-from roller.dice.program import ROUNDS, Program, results_odds
+from roller.dice.program import ROUNDS_NAME, Program
+from roller.dice.program_odds import program_odds
 from roller.errors import RollerError, quoted
-from roller.mechanics.faces import MAX_THROWS, Faces, TooLongError
+from roller.mechanics.faces import MAX_THROWS, Faces, TooManyRoundsError
 from roller.mechanics.inputs import Choice, Flag, Numeric
 from roller.mechanics.tabletop import Tabletop, UnansweredError
 
@@ -71,7 +72,7 @@ def _run_trials(rule: HouseRule) -> list[str]:
             if not exact:  # rolling cannot show that an outcome never comes up
                 unseen = set()
                 found = tester.by_rolling(probe, names)
-        except TooLongError as error:
+        except TooManyRoundsError as error:
             notes = [f"This may go on too long to roll{when}. {error}"]
             break
         except RollerError as error:
@@ -112,8 +113,12 @@ class _Tester:
     def exactly(self, probe: Program, names: dict[str, int]) -> list[tuple[int, ...]]:
         """Return every result that can come up, or none if that costs too much."""
         if self.budget:
-            with suppress(OverBudgetError), self.budget, at_most(_CONTEST_BUDGET / 4 if self.is_contest else LIMIT):
-                return list(results_odds(probe, names, any_answer=True).weights)
+            with (
+                suppress(OverBudgetError),
+                self.budget,
+                limit_spending(_CONTEST_BUDGET / 4 if self.is_contest else WORK_LIMIT),
+            ):
+                return list(program_odds(probe, names, any_answer=True).weights)
         self.tries_left -= 1
         if not (self.is_contest and self.tries_left > 0):
             self.budget = None
@@ -162,11 +167,13 @@ def _suspect_gaps(rule: HouseRule, names: dict[str, int]) -> list[Gap]:
     """Return the gaps between a rule's ranges that lie within the bounds of its value."""
     if not rule.bands or not (uncovered := gaps(rule.bands)):
         return []
-    spans: dict[str, Bounds] = {ROUNDS: (1, ENDLESS)} | {name: (number, number) for name, number in names.items()}
+    spans: dict[str, Bounds] = {ROUNDS_NAME: (1, UNLIMITED)} | {
+        name: (number, number) for name, number in names.items()
+    }
     if not rule.program.contest:
         for step in rule.program.steps:
-            spans[step.name] = bounds(step.expression.total, ENDLESS, spans)
-    low, high = bounds(rule.program.results[0].total, ENDLESS, spans)
+            spans[step.name] = total_bounds(step.expression.total, UNLIMITED, spans)
+    low, high = total_bounds(rule.program.results[0].total, UNLIMITED, spans)
     return [gap for gap in uncovered if gap[0] <= high and low <= gap[1]]
 
 
@@ -223,7 +230,7 @@ def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, .
         faces = Faces(seed=seed) if probe.contest else _LoadedDice(seed=seed)
         table = Tabletop(faces, faces.random.choices((0, 1), k=200 if probe.contest else 20))
         with suppress(UnansweredError):
-            yield table.work_out(probe, tuple(names.items())), table
+            yield table.run_program(probe, tuple(names.items())), table
         thrown += _effort(probe, table)
         if thrown > MAX_THROWS:
             break

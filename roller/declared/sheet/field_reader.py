@@ -10,7 +10,7 @@ from roller.declared.sheet.field import Field
 from roller.declared.yaml.layout import FIELD_KEYS
 from roller.declared.yaml.nodes import mistake, settings_of, text_of
 from roller.errors import quoted, unknown
-from roller.mechanics.inputs import Input, Numeric, Words, read_number
+from roller.mechanics.inputs import Input, Numeric, Words, parse_number
 from roller.play.fields import Clock, FieldChoice, Track, Worked
 
 PAGE_NAMES = ("name", "character", "faces")  # the controls that every play page has
@@ -114,11 +114,11 @@ def _track(name: str, label: str, settings: dict[str, Any], kind: str) -> Track:
     top = text_of(settings[kind], kind)
     start = text_of(settings.get("default", "0"), "default")
     ends = read_range(top)
-    if read_number(top) is None and ends and ends[1] < inf:  # as a formula, 0-5 is -5
+    if parse_number(top) is None and ends and ends[1] < inf:  # as a formula, 0-5 is -5
         raise mistake(top, f"A {kind} starts at 0 and needs only its length. Write {kind}: {ends[1]}.")
-    high = LONGEST_TRACK if read_number(top) is None else Numeric(kind, 1, LONGEST_TRACK).read(kind, top)
+    high = LONGEST_TRACK if parse_number(top) is None else Numeric(kind, 1, LONGEST_TRACK).read(kind, top)
     track_type = Clock if kind == "clock" else Track
     spec = track_type(label, 0, high, default=0)
-    if read_number(start) is not None:
+    if parse_number(start) is not None:
         spec.default = spec.read(name, start)
     return spec

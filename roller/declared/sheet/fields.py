@@ -14,7 +14,7 @@ from roller.declared.yaml.layout import describes_one_field
 from roller.declared.yaml.nodes import map_of, mistake, text_of
 from roller.dice.notation.syntax import is_condition
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Flag, read_number
+from roller.mechanics.inputs import Flag, parse_number
 from roller.play.character import Character, Group, Row
 from roller.play.fields import FieldChoice, Track, Worked
 
@@ -123,13 +123,13 @@ class Fields:
         if isinstance(field.spec, Worked):
             field.formula = read("is")
             field.spec.formula = of_holder(field.formula)
-            field.spec.is_condition = is_condition(field.formula.parsed.expression.whole)
+            field.spec.is_condition = is_condition(field.formula.parsed.expression.as_node)
         elif isinstance(field.spec, Track):
             key = "clock" if "clock" in field.settings else "track"
-            if read_number(field.settings[key]) is None:
+            if parse_number(field.settings[key]) is None:
                 field.formula = read(key)
                 field.spec.limit = of_holder(field.formula)
-            if read_number(field.settings.get("default", 0)) is None:
+            if parse_number(field.settings.get("default", 0)) is None:
                 field.spec.start = of_holder(read("default"))
 
     def _refuse_cycles(self) -> None:

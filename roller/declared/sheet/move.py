@@ -92,10 +92,10 @@ class Move:
         rolled = {}
         if call:
             result = turn.run(call)
-            rolled = dict(table.named)
+            rolled = dict(table.step_values)
             labels = (result.outcome, *result.also)
             effects += [each for names, some in self.after if names.intersection(labels) for each in some]
-            table.prospects = lambda _: ""  # a question from here on is no part of the rule
+            table.describe_odds = lambda _: ""  # a question from here on is no part of the rule
         for effect in effects:  # each sees what those before it did
             if happened := effect.make(
                 FieldEvaluator(evaluator.row or evaluator.character, evaluator.target), table, rolled

@@ -117,7 +117,7 @@ def _paths_shown(move: Move, evaluator: FieldEvaluator) -> list[str]:
     if move.each:
         return [] if move.each.kind == "track" or move.each.in_scene else [str(move.each.name)]
     for formula in (each.formula for each in move.bindings.values() if each.formula):
-        node = formula.parsed.expression.whole
+        node = formula.parsed.expression.as_node
         if isinstance(node, Name):  # edge - shaken is not edge
             field, through = formula.references[node.name]
             is_named_so = move.label.casefold() in (field.name.casefold(), field.spec.label.casefold())

@@ -7,23 +7,23 @@ from typing import Any, NamedTuple
 from roller.dice.budget import OverBudgetError
 from roller.dice.contests.phases import split_into_phases
 from roller.dice.contests.state_graph import Endings, NeverEndsError, StateGraph
-from roller.dice.definitions import ROUNDS, Contest, Program
 from roller.dice.notation.syntax import COMPARISONS, Chain, Expression, Name, Operation, names_in
 from roller.dice.odds.columns import Column, ComputedColumn
 from roller.dice.odds.joint import JointDistribution
 from roller.dice.odds.plan_runner import GivenRows, run_plan
 from roller.dice.odds.planner import Planner, Value
 from roller.dice.odds.single_pass import plan_program, single_pass_odds
-from roller.dice.odds.weights import Distribution, tally
+from roller.dice.odds.weights import Distribution, sum_weights
 from roller.dice.pools import TOO_LARGE
+from roller.dice.program import ROUNDS_NAME, Contest, Program
 from roller.errors import RollerError
 
 
 class ContestStats(NamedTuple):
-    """Statistics of a contest: its `length` in rounds, and what is `left` of each tally at the end, by label."""
+    """Statistics of a contest: its `length` in rounds, and its `final_tallies`, by label."""
 
     length: Callable[[], Distribution | None]
-    left: Mapping[str, Distribution]
+    final_tallies: Mapping[str, Distribution]
 
 
 class TooManyStatesError(OverBudgetError):
@@ -51,12 +51,12 @@ def contest_odds(
     first_states = {(*each, 1, False): weight for each, weight in first_tallies.items()}
 
     # Plan one round, from a column for each part of the state.
-    columns = {name: Column() for name in (*(each.name for each in contest.start), ROUNDS)}
+    columns = {name: Column() for name in (*(each.name for each in contest.start), ROUNDS_NAME)}
     whole_round = Program((*program.steps, *contest.next), (*tallies, contest.until))
     planner, round_results = plan_program(whole_round, {**names, **columns}, any_answer=any_answer)
     *next_tallies, is_over = round_results
     plan = planner.plan(round_results)
-    next_state = [*next_tallies, _next_round(planner, columns[ROUNDS], plan, round_results), is_over]
+    next_state = [*next_tallies, _next_round(planner, columns[ROUNDS_NAME], plan, round_results), is_over]
     phases = list(split_into_phases([*columns.values(), Column()], planner.plan(next_state), next_state))
 
     # Find the final states. A tally that goes far beyond every number in the rule is taken to grow for ever.
@@ -64,7 +64,7 @@ def contest_odds(
     numbers = [argument for column in plan for argument in column.arguments]
     numbers += [number for each in first_tallies for number in each]
     largest = max((abs(each) for each in numbers if isinstance(each, int)), default=0)
-    timed = any(ROUNDS in names_in(each.whole) for each in program.results)
+    timed = any(ROUNDS_NAME in names_in(each.as_node) for each in program.results)
     weights, ways = _endings(graph, contest, timed, horizon=2 * largest + 30)
 
     # Read the results from the final states.
@@ -73,7 +73,7 @@ def contest_odds(
     lengths = [rounds for _, rounds in weights]
     rows = GivenRows(dict(zip(columns.values(), [*final_tallies, lengths], strict=True)), list(weights.values()))
     left = {
-        each.label: Distribution(tally(zip(map(int, values), rows.weights, strict=True)), ways)
+        each.label: Distribution(sum_weights(zip(map(int, values), rows.weights, strict=True)), ways)
         for each, values in zip(contest.start, final_tallies, strict=True)
     }
     return JointDistribution(run_plan(planner.plan(results), results, rows).weights, ways), ContestStats(
@@ -89,7 +89,8 @@ def growth_error(contest: Contest, states: Iterable[Sequence[int]], horizon: int
     if not runaways:
         return None
     return RollerError(
-        f"The tally {runaways[0].name} grows without bound: the contest is still going on at {contest.describe(state)}."
+        f"The tally {runaways[0].name} grows without bound:"
+        f" the contest is still going on at {contest.describe_tallies(state)}."
         " Hold it in with min or max, or add a condition for it to until.",
         line=contest.until.line,
     )
@@ -101,7 +102,7 @@ def _next_round(planner: Planner, rounds: Column, plan: Sequence[Column], result
     Rounds that the rule cannot tell apart share a number, so `rounds = 1` makes two states and not endlessly many.
     """
     readers = [column for column in plan if rounds in column.needs]
-    following = Chain(Name(ROUNDS), (("+", 1),))
+    following = Chain(Name(ROUNDS_NAME), (("+", 1),))
     last = 0
     for column in readers:
         is_limit = type(column) is ComputedColumn and column.function in (min, *COMPARISONS.values())
@@ -125,7 +126,7 @@ def _endings(graph: StateGraph, contest: Contest, timed: bool, horizon: int) -> 
     try:
         return graph.endings(timed, horizon, stalled)
     except NeverEndsError as error:
-        where = f" once it is at {contest.describe(error.state)}" if contest.start else ""
+        where = f" once it is at {contest.describe_tallies(error.state)}" if contest.start else ""
         cause = f"This contest can never end{where}: no dice make until hold."
         raise RollerError(f"{cause} Add that case to until, or let a tally move on.", line=contest.until.line) from None
     except OverBudgetError:

@@ -11,19 +11,19 @@ from math import gcd, lcm, log
 from typing import Any, NamedTuple
 
 from roller.dice.budget import (
-    LIMIT,
+    WORK_LIMIT,
     Budget,
     OverBudgetError,
-    at_most,
+    cached_call,
     check_affordable,
+    limit_spending,
     product_cost,
     remaining,
-    remembered,
     spend,
 )
 from roller.dice.contests.elimination import Elimination
 from roller.dice.odds.exploding import NEGLIGIBLE
-from roller.dice.odds.weights import Distribution, tally
+from roller.dice.odds.weights import Distribution, sum_weights
 from roller.errors import RollerError
 
 Transitions = tuple[dict[Any, int], int]
@@ -117,20 +117,22 @@ class StateGraph:
         """Whether any final state has been found."""
         return bool(self._ends)
 
-    def endings(self, timed: bool = False, depth: int = LIMIT, stalled: Callable[[int], None] | None = None) -> Endings:
+    def endings(
+        self, timed: bool = False, depth: int = WORK_LIMIT, stalled: Callable[[int], None] | None = None
+    ) -> Endings:
         """The weight of each final state and, if `timed`, of each number of rounds with it.
 
         The result is exact if that is possible and affordable. Otherwise the contest is followed until a negligible
         chance is left. A graph that is deeper than `depth` rounds is taken to be endless. `stalled` is then called with
         the number of rounds since anything last ended, and may raise an error.
         """
-        with suppress(OverBudgetError), at_most(0.65 * remaining()):
+        with suppress(OverBudgetError), limit_spending(0.65 * remaining()):
             self.is_complete = self._explore(depth)
         components = self._components()
         complete = self.is_complete
         loops = any(len(component) > 1 or component[0] in self._rows[component[0]].targets for component in components)
         if complete and not (timed and loops):
-            with suppress(OverBudgetError), at_most(0.8 * remaining()):
+            with suppress(OverBudgetError), limit_spending(0.8 * remaining()):
                 return self._by_round(0) if timed else self._solve_exactly(components)
         found = self._by_round(NEGLIGIBLE, None if complete else stalled)
         if (found.ways - sum(found.weights.values())) * _MAX_UNRESOLVED >= found.ways:
@@ -139,9 +141,9 @@ class StateGraph:
 
     def length(self) -> Distribution | None:
         """How many rounds it lasts, closely enough for a chart. None if it lasts too long to follow."""
-        with suppress(OverBudgetError), Budget(), at_most(0.4 * LIMIT):
+        with suppress(OverBudgetError), Budget(), limit_spending(0.4 * WORK_LIMIT):
             weights, ways = self._timed or self._by_round(_NEGLIGIBLE_IN_A_CHART)
-            return Distribution(tally((rounds, weight) for (_, rounds), weight in weights.items()), ways)
+            return Distribution(sum_weights((rounds, weight) for (_, rounds), weight in weights.items()), ways)
         return None
 
     def _node_adder(self, phase: int) -> Callable[[Any], int]:
@@ -300,7 +302,7 @@ def _shares(component: Sequence[int], rows: Sequence[_Edges], arriving: list[int
             if target in place:
                 equation = equations[place[target]]
                 equation[index] = equation.get(index, 0) - weight
-    elimination = remembered(Elimination, tuple(tuple(each.items()) for each in equations))
+    elimination = cached_call(Elimination, tuple(tuple(each.items()) for each in equations))
     return elimination.solve(arriving), elimination.determinant
 
 

@@ -13,9 +13,8 @@ atom       = number | name | "(" condition ")" | function "(" arguments ")"
 import re
 from collections.abc import Callable, Collection
 
-from roller.dice.bounds import ENDLESS, bounds, bounds_after
+from roller.dice.bounds import UNLIMITED, bounds_after, total_bounds
 from roller.dice.budget import Budget, OverBudgetError
-from roller.dice.definitions import Program
 from roller.dice.notation.dialects import advice, late_modifier_error, repeat_error, times_sign_error
 from roller.dice.notation.misplaced_modifiers import WrittenPool, check_added_pools
 from roller.dice.notation.modifiers import AmbiguousTrigger, PoolReader, negative, take_comparison
@@ -32,16 +31,17 @@ from roller.dice.notation.syntax import (
     Node,
     Operation,
     Pool,
+    PoolReading,
     PoolTemplate,
-    Read,
+    child_nodes,
     is_pool,
     is_random,
     names_in,
-    parts,
 )
 from roller.dice.notation.words import WordReader, WordsByName
 from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many_dice_message
-from roller.dice.program import results_odds
+from roller.dice.program import Program
+from roller.dice.program_odds import program_odds
 from roller.dice.readings import MIXED_SCORE, check_score
 from roller.errors import RollerError
 
@@ -358,7 +358,7 @@ class _ExpressionParser:
         self._check_reading(function, pool, numbers, start)
         if not numbers and function != "matches":
             numbers = [1]
-        return Read(function, pool, comparison, tuple(numbers))
+        return PoolReading(function, pool, comparison, tuple(numbers))
 
     def _are_several_rolls(self, arguments: list[Node]) -> bool:
         """Whether these arguments are several rolls, and not a pool and how many of its dice to sum."""
@@ -397,7 +397,7 @@ class _ExpressionParser:
 
     def _fixed(self, node: Node, dice_before: int, start: int) -> Node:
         """Check that a bracket used as a pool's number has no dice in it, and fold it if it is constant."""
-        low, high = bounds(node)
+        low, high = total_bounds(node)
         if self.dice > dice_before or (low == high and abs(low) > MAX_NUMBER):
             raise self.scanner.error(
                 f"This must be a fixed number up to {MAX_NUMBER:,}, with no dice in it. "
@@ -414,7 +414,7 @@ def _joined(word: str, conditions: list[Node]) -> Node:
 def _sum_terms(node: Node) -> list[Node]:
     """The terms of a sum with no minus in it. Anything else is one term."""
     is_sum = isinstance(node, Chain) and all(symbol == "+" for symbol, _ in node.rest)
-    return [term for part in parts(node) for term in _sum_terms(part)] if is_sum else [node]
+    return [term for part in child_nodes(node) for term in _sum_terms(part)] if is_sum else [node]
 
 
 def _counts_successes(node: Node) -> bool:
@@ -427,7 +427,7 @@ def _counts_successes(node: Node) -> bool:
 
 def _known_bounds(node: Node) -> tuple[int, int]:
     """A node's bounds, or a harmless (1, 1) if they depend on names. Those are checked when it is rolled."""
-    low, high = bounds(node)
+    low, high = total_bounds(node)
     return (1, 1) if max(-low, high) > MAX_TOTAL else (low, high)
 
 
@@ -440,11 +440,11 @@ def _could_count(pool: Pool | MixedPool, target: int) -> bool:
 
 
 def _never_zero(node: Node) -> bool:
-    low, high = bounds(node, ENDLESS)
+    low, high = total_bounds(node, UNLIMITED)
     if low > 0 or high < 0:
         return True
     try:
-        weights, ways = results_odds(Program((), (Expression("", node),)), {}, any_answer=True)
+        weights, ways = program_odds(Program((), (Expression("", node),)), {}, any_answer=True)
     except OverBudgetError:
         return False
     return (0,) not in weights and sum(weights.values()) == ways

@@ -23,13 +23,13 @@ _FOREIGN_DIE = re.compile(r"(?<![^\W\d])[wWtT][0-9%]")
 _KEYWORDS = ("if", "ask", *READINGS, *CONNECTIVES)
 
 
-def without_command(text: str) -> str:
+def strip_chat_command(text: str) -> str:
     """Remove a chat command, such as /roll, from the front of notation."""
     command = _BARE_COMMAND.match(text) or _COMMAND.match(text)
     return text[command.end() if command else 0 :].strip()
 
 
-def could_be_a_die(name: str) -> bool:
+def looks_like_foreign_die(name: str) -> bool:
     """Whether it is spelled like W6 or T6, the dice of German and Swedish rules."""
     return re.fullmatch(r"[wt]\d+", name, re.IGNORECASE) is not None
 
@@ -173,7 +173,7 @@ class Scanner:
 
     def _is_foreign_die(self, at: int) -> bool:
         letter = self.text[at : at + 1].lower()
-        taken = any(name[0] == letter and could_be_a_die(name) for name in self.names)
+        taken = any(name[0] == letter and looks_like_foreign_die(name) for name in self.names)
         return bool(_FOREIGN_DIE.match(self.text, at)) and not taken
 
     def take_keyword(self, *words: str) -> str:

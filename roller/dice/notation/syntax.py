@@ -178,7 +178,7 @@ class Ask(NamedTuple):
     policy: "Node"
 
 
-class Read(NamedTuple):
+class PoolReading(NamedTuple):
     """One of the READINGS of a pool."""
 
     kind: str
@@ -188,18 +188,18 @@ class Read(NamedTuple):
 
 
 class MixedPool(NamedTuple):
-    """A pool in braces. Each of its `items` is one member or, if it is `spread`, a pool whose dice are all members.
+    """A pool in braces. Each of its `items` is one member or, if `pools_its_dice`, a pool of members.
 
     Its `modifiers` are those of a pool with no dice.
     """
 
     text: str
     items: "tuple[Node, ...]"
-    spread: bool
+    pools_its_dice: bool
     modifiers: PoolTemplate
 
 
-class UsedRule(Protocol):
+class CallableRule(Protocol):
     """Another rule that a step runs. Its result is its value, and a bit for each of its outcomes and labels."""
 
     uses_dice: bool
@@ -211,17 +211,17 @@ class UsedRule(Protocol):
         """Roll it on a `Tabletop`, and return its result."""
 
 
-class Invocation(NamedTuple):
+class RuleCall(NamedTuple):
     """A step that runs another rule. It is always the step's whole expression."""
 
-    rule: UsedRule
+    rule: CallableRule
     arguments: "tuple[Node, ...]"
 
 
-Node = int | Pool | Negation | Chain | Name | PoolTemplate | Operation | Ask | Read | MixedPool | Invocation
+Node = int | Pool | Negation | Chain | Name | PoolTemplate | Operation | Ask | PoolReading | MixedPool | RuleCall
 
 
-def word_key(name: str) -> str:
+def word_mask_name(name: str) -> str:
     """The internal name that holds a bit for each word that a choice or a rule's result matches.
 
     It contains spaces, so it cannot clash with a host's names.
@@ -245,20 +245,20 @@ class Expression(NamedTuple):
     line: int | None = None
 
     @property
-    def whole(self) -> Node:
+    def as_node(self) -> Node:
         """The expression as a single node, in which a comparison is worth 1 or 0."""
         return Operation(self.comparison, (self.total, self.target)) if self.comparison else self.total
 
 
-def parts(node: Node) -> Sequence[Node]:
+def child_nodes(node: Node) -> Sequence[Node]:
     """A node's direct children."""
     if isinstance(node, Chain):
         return [node.first, *(operand for _, operand in node.rest)]
-    if isinstance(node, Operation | Invocation):
+    if isinstance(node, Operation | RuleCall):
         return node.arguments
     if isinstance(node, MixedPool):
         return [*node.items, *node.modifiers.numbers]
-    if isinstance(node, Read):
+    if isinstance(node, PoolReading):
         return [node.pool, *node.numbers]
     if isinstance(node, PoolTemplate):
         return node.numbers
@@ -273,7 +273,7 @@ def walk(node: Node) -> Iterator[Node]:
     while pending:
         node = pending.pop()
         yield node
-        pending += parts(node)
+        pending += child_nodes(node)
 
 
 def names_in(node: Node) -> frozenset[str]:
@@ -284,7 +284,7 @@ def names_in(node: Node) -> frozenset[str]:
 def is_random(node: Node) -> bool:
     """Whether it throws dice or asks the player."""
     return any(
-        each.rule.uses_dice if isinstance(each, Invocation) else isinstance(each, Pool | PoolTemplate | Ask)
+        each.rule.uses_dice if isinstance(each, RuleCall) else isinstance(each, Pool | PoolTemplate | Ask)
         for each in walk(node)
     )
 

@@ -5,21 +5,21 @@ from collections.abc import Collection, Mapping, Sequence
 
 from roller.dice.notation.modifiers import take_comparison
 from roller.dice.notation.scanner import Quote, Scanner
-from roller.dice.notation.syntax import Name, Node, Operation, word_key
-from roller.errors import either, quoted
+from roller.dice.notation.syntax import Name, Node, Operation, word_mask_name
+from roller.errors import join_alternatives, quoted
 
 WordsByName = Mapping[str, Sequence[str]]
-"""Names, each with the words that it may be. A word's place is its bit in the number under the name's `word_key`."""
+"""Names, each with the words that it may be. A word's place is its bit in the mask under `word_mask_name`."""
 
 _OPENING = re.compile(r"[.:!]\s| [-–—] |—")
 
 
-def bare(word: str) -> str:
+def normalise_word(word: str) -> str:
     """Normalise a word for comparison: fold its case, and remove bold, italics and extra spaces."""
     return " ".join(re.sub(r"[*_`]", " ", word).split()).casefold()
 
 
-def bits_of(held: Collection[object], words: Sequence[object]) -> int:
+def word_mask(held: Collection[object], words: Sequence[object]) -> int:
     """A bit mask with one bit for each of `words`, which is set if that word is in `held`."""
     return sum(1 << place for place, word in enumerate(words) if word in held)
 
@@ -63,7 +63,8 @@ class WordReader:
     def stray_quote_message(self) -> str:
         """The message for quoted text where no text can go."""
         if self.words:
-            return f"Only {either(self.words)} can be compared with a word. Compare anything else with a number."
+            names = join_alternatives(self.words)
+            return f"Only {names} can be compared with a word. Compare anything else with a number."
         return 'Text belongs only in a question, as in ask("Push the roll?"), or after a choice. Compare with a number.'
 
     def _has_words(self, token: object) -> bool:
@@ -72,18 +73,24 @@ class WordReader:
     def _word_test(self, name: str, word: object) -> Node | None:
         options = self.words[name]
         if isinstance(word, Name) and name not in self.numbers and self.words.get(word.name) == options:
-            return Operation("has", (Name(word_key(name)), Name(word_key(word.name))))
+            return Operation("has", (Name(word_mask_name(name)), Name(word_mask_name(word.name))))
         if not isinstance(word, Quote):
             return None
-        matching = [each for each in options if bare(each) == bare(word.text)]
+        matching = [each for each in options if normalise_word(each) == normalise_word(word.text)]
         matching = matching or [each for each in options if _opens_with(each, word.text)][:2]
-        if not matching or len({*map(bare, matching)}) > 1:
-            fix = f"It can be {either(map(quoted, dict.fromkeys(options)))}." if options else "It has no outcomes."
+        if not matching or len({*map(normalise_word, matching)}) > 1:
+            fix = (
+                f"It can be {join_alternatives(map(quoted, dict.fromkeys(options)))}."
+                if options
+                else "It has no outcomes."
+            )
             raise self.scanner.error(f"{name} cannot be {quoted(word.text)}. {fix}")
-        return Operation("has", (Name(word_key(name)), bits_of(matching, options)))
+        return Operation("has", (Name(word_mask_name(name)), word_mask(matching, options)))
 
 
 def _opens_with(label: str, word: str) -> bool:
     """Whether a label starts with this word or phrase, in bold or before a full stop."""
     bold = re.match(r"\*\*([^*]+)\*\*", label)
-    return bare(bold[1] if bold else _OPENING.split(label)[0]).rstrip(".:! ") == bare(word).rstrip(".:! ")
+    return normalise_word(bold[1] if bold else _OPENING.split(label)[0]).rstrip(".:! ") == normalise_word(word).rstrip(
+        ".:! "
+    )

@@ -8,12 +8,12 @@ from collections.abc import Callable
 from functools import reduce
 from itertools import accumulate
 
-from roller.dice.budget import product_cost, remembered, spend, spend_on_table
+from roller.dice.budget import cached_call, product_cost, spend, spend_on_table
 from roller.dice.notation.syntax import ARITHMETIC, COMPARISONS, Chain, Negation, Node, Operation, Pool, walk
 from roller.dice.odds.exploding import NEGLIGIBLE, exploded_and_kept, exploded_total
 from roller.dice.odds.keeping import kept_total, unique_total
 from roller.dice.odds.ranking import FaceRun, ranked_weights
-from roller.dice.odds.weights import Distribution, Weights, combine, convolve, negated, power, reduced, tally
+from roller.dice.odds.weights import Distribution, Weights, combine, convolve, negated, power, reduced, sum_weights
 
 
 def is_plain(node: Node) -> bool:
@@ -28,7 +28,7 @@ def is_plain(node: Node) -> bool:
 def distribution(node: Node) -> Distribution:
     """The distribution of a node for which `is_plain` holds."""
     if isinstance(node, Pool):
-        return remembered(_pool_total, node)
+        return cached_call(_pool_total, node)
     if isinstance(node, Negation):
         return _negated(distribution(node.operand))
     if isinstance(node, Chain):
@@ -53,7 +53,7 @@ def apply_operator(left: Distribution, symbol: str, right: Distribution) -> Dist
 
 def comparison_distribution(value: int, comparison: str, target: Node) -> Distribution:
     """The distribution of `value comparison target`, as 1 or 0, where the target is plain dice."""
-    totals, cumulative, ways = remembered(_cumulative, target)
+    totals, cumulative, ways = cached_call(_cumulative, target)
     below = cumulative[bisect_left(totals, value)]
     up_to = cumulative[bisect_right(totals, value)]
     resolved = cumulative[-1]
@@ -114,7 +114,7 @@ def pool_sum(pool: Pool, score: Callable[[int], int]) -> Distribution:
         return unique_total(
             pool.faces_after_rerolls(), pool.size, lambda face, rank: score(face) if rank in kept else 0
         )
-    die, ways = remembered(single_die_distribution, pool)
+    die, ways = cached_call(single_die_distribution, pool)
     if pool.explode and not pool.compound:
         if pool.selections:
             return exploded_and_kept(die, pool.size, pool.explode, score, pool.kept_ranks)
@@ -129,7 +129,7 @@ def pool_sum(pool: Pool, score: Callable[[int], int]) -> Distribution:
     elif pool.selections:
         weights = kept_total(faces, pool.size, ranks)
     else:
-        weights = power(tally(faces), pool.size)
+        weights = power(sum_weights(faces), pool.size)
     return Distribution(weights, ways**pool.size)
 
 
@@ -144,7 +144,7 @@ def single_die_distribution(pool: Pool) -> Distribution:
 
 
 def _after_rerolls(pool: Pool) -> Weights:
-    die = tally((face, 1) for face in pool.faces_after_rerolls())
+    die = sum_weights((face, 1) for face in pool.faces_after_rerolls())
     if pool.reroll and pool.reroll_once:
         again = pool.reroll.met_by
         sides = len(pool.die.faces)

@@ -12,7 +12,7 @@ from math import comb
 from roller.dice.budget import product_cost, spend
 from roller.dice.notation.syntax import Condition
 from roller.dice.odds.keeping import ScoredFaces, kept_total
-from roller.dice.odds.weights import Distribution, Weights, add_into, convolve, power, tally
+from roller.dice.odds.weights import Distribution, Weights, add_into, convolve, power, sum_weights
 
 NEGLIGIBLE = 10**12
 """A pool leaves about one in this many unresolved, so all the pools of a rule leave less than 1e-9."""
@@ -22,8 +22,8 @@ def exploded_total(
     die: Weights, dice: int, trigger: Condition, score: Callable[[int], int], negligible: int = NEGLIGIBLE
 ) -> Distribution:
     """The distribution of the sum of `score(face)` over exploding dice, with all of them kept."""
-    exploding = tally((score(face), weight) for face, weight in die.items() if trigger.met_by(face))
-    stopping = tally((score(face), weight) for face, weight in die.items() if not trigger.met_by(face))
+    exploding = sum_weights((score(face), weight) for face, weight in die.items() if trigger.met_by(face))
+    stopping = sum_weights((score(face), weight) for face, weight in die.items() if not trigger.met_by(face))
     scales, ways = explosion_mixture(die, dice, trigger, negligible)
     extra = {0: scales[-1]}
     for scale in scales[-2::-1]:  # Horner's rule in the number of explosions

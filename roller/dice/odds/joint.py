@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from roller.dice.budget import remembered, spend, spend_on_table
+from roller.dice.budget import cached_call, spend, spend_on_table
 from roller.dice.notation.syntax import Pool, Selection
 from roller.dice.odds.distributions import distribution, pool_sum, single_die_distribution
 from roller.dice.odds.exploding import NEGLIGIBLE, explosion_mixture
@@ -39,7 +39,7 @@ def joint_distribution(pool: Pool, readings: tuple[Reading, ...]) -> JointDistri
     if len(readings) == 1 and (plain := _as_total(pool, readings[0])):
         weights, ways = distribution(plain)
         return JointDistribution({(total,): weight for total, weight in weights.items()}, ways)
-    die, sides = remembered(single_die_distribution, pool)
+    die, sides = cached_call(single_die_distribution, pool)
     spend(20 + len(die) * len(readings))
     trigger = None if pool.compound else pool.explode
     scales, ways = explosion_mixture(die, pool.size, trigger, NEGLIGIBLE) if trigger else ([1], sides**pool.size)

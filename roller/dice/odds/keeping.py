@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from math import comb
 
-from roller.dice.budget import product_cost, remembered, spend
-from roller.dice.odds.weights import Distribution, Weights, add_into, convolve, power, tally
+from roller.dice.budget import cached_call, product_cost, spend
+from roller.dice.odds.weights import Distribution, Weights, add_into, convolve, power, sum_weights
 
 ScoredFaces = tuple[tuple[int, int], ...]
 """A die as (score, weight) pairs in the order that ranks its faces."""
@@ -16,10 +16,10 @@ def kept_total(faces: ScoredFaces, dice: int, ranks: range) -> Weights:
     if not ranks:
         return {0: sum(weight for _, weight in faces) ** dice}
     if len(ranks) == dice:
-        return power(tally(faces), dice)
+        return power(sum_weights(faces), dice)
     if ranks.start == 0:
-        return remembered(_by_lowest_kept, faces[::-1], dice, dice - ranks.stop, 0)
-    return remembered(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop)
+        return cached_call(_by_lowest_kept, faces[::-1], dice, dice - ranks.stop, 0)
+    return cached_call(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop)
 
 
 def _by_lowest_kept(faces: ScoredFaces, dice: int, drop_low: int, drop_high: int) -> Weights:
@@ -41,7 +41,7 @@ def _by_lowest_kept(faces: ScoredFaces, dice: int, drop_low: int, drop_high: int
                 add_into(result, kept, shift=score * (top - max(above, drop_high)), scale=scale)
         else:
             spend(len(higher) * 0.3)
-            gain = tally([(other - score, other_weight) for other, other_weight in higher])
+            gain = sum_weights([(other - score, other_weight) for other, other_weight in higher])
             gains = {0: ways[-1]}
             for scale in ways[-2::-1]:  # Horner's rule in the number of dice above
                 gains = convolve(gains, gain)

@@ -10,7 +10,7 @@ from itertools import chain, product, repeat
 from math import gcd, lcm
 from typing import Any, NamedTuple
 
-from roller.dice.budget import product_cost, remembered, spend, spend_on_table
+from roller.dice.budget import cached_call, product_cost, spend, spend_on_table
 from roller.dice.notation.syntax import Pool
 from roller.dice.odds.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
 from roller.dice.odds.distributions import maximum_of, minimum_of
@@ -228,7 +228,7 @@ class _Table:
                 for column in columns
             ]
             readings = tuple(dict.fromkeys([*before.readings, *wanted]))
-            rows, ways = remembered(_joint_by_known_values, pool, readings, len(before.values))
+            rows, ways = cached_call(_joint_by_known_values, pool, readings, len(before.values))
             found = rows.get(before.values, {})
             values: list[Sequence[Any]] = [[row[at] for row in found] for at in map(readings.index, wanted)]
             if again:
@@ -277,7 +277,7 @@ def _joint_by_known_values(
     pool: Pool, readings: tuple[Reading, ...], known: int
 ) -> tuple[dict[tuple[int, ...], dict[tuple[int, ...], int]], int]:
     """The joint odds, grouped by the values of the readings that are known already."""
-    weights, ways = remembered(joint_distribution, pool, readings)
+    weights, ways = cached_call(joint_distribution, pool, readings)
     if not known:
         return {(): weights}, ways
     groups: dict[tuple[int, ...], dict[tuple[int, ...], int]] = {}

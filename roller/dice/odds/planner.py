@@ -9,7 +9,7 @@ from contextlib import suppress
 from functools import partial, reduce
 from typing import Any, NamedTuple, TypeVar, cast
 
-from roller.dice.bounds import ENDLESS, bounds
+from roller.dice.bounds import UNLIMITED, total_bounds
 from roller.dice.budget import spend
 from roller.dice.notation.syntax import (
     ARITHMETIC,
@@ -17,15 +17,15 @@ from roller.dice.notation.syntax import (
     NO_DIE,
     Ask,
     Chain,
-    Invocation,
     MixedPool,
     Name,
     Negation,
     Node,
     Operation,
     Pool,
+    PoolReading,
     PoolTemplate,
-    Read,
+    RuleCall,
     is_random,
 )
 from roller.dice.odds.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
@@ -144,7 +144,7 @@ class Planner:
         if isinstance(node, Name):
             return self.pools[node.name]
         if isinstance(node, MixedPool):
-            items = [self.pool(item) if node.spread else self.value(item) for item in node.items]
+            items = [self.pool(item) if node.pools_its_dice else self.value(item) for item in node.items]
             numbers = map(self.value, node.modifiers.numbers)
             return _MixedPlan(node, items, self._checked(build_pool, Pool("", 0, NO_DIE), node.modifiers, *numbers))
         if isinstance(node, Operation):
@@ -154,7 +154,7 @@ class Planner:
             return _ConditionalPool(condition, *self._branches(condition, self.pool, *node.arguments[1:]))
         return self._throw(self._built_pool(node))
 
-    def invoke(self, node: Invocation) -> tuple[Value, Value]:
+    def invoke(self, node: RuleCall) -> tuple[Value, Value]:
         """Plan a run of another rule. Returns its value, and the bits of its outcome and labels."""
         result: RollEvent | Column
         if self.past:
@@ -206,10 +206,10 @@ class Planner:
             for symbol, operand in node.rest:
                 result = self._operate(result, symbol, self._lazy(operand))
             return result
-        if isinstance(node, Read):
+        if isinstance(node, PoolReading):
             planned_pool = self.pool(node.pool)
             return self._read(planned_pool, Reading(node.kind, node.comparison), *map(self.value, node.numbers))
-        assert not isinstance(node, Invocation)
+        assert not isinstance(node, RuleCall)
         return self._answer(node) if isinstance(node, Ask) else self._call(*node)
 
     def _sum(self, terms: Sequence[tuple[str, Value | _PlainDice]]) -> Value | _PlainDice:
@@ -239,7 +239,7 @@ class Planner:
 
     def _operate(self, left: Value | _PlainDice, symbol: str, right: Value | _PlainDice) -> Value | _PlainDice:
         if symbol == "/":
-            low, high = (0, 0) if isinstance(right, Column) else bounds(_node(right), ENDLESS)
+            low, high = (0, 0) if isinstance(right, Column) else total_bounds(_node(right), UNLIMITED)
             if low <= 0 <= high:
                 return self._checked(divide, 0, self._as_value(left), self._as_value(right))
         if not _are_plain(left, right):
@@ -248,7 +248,7 @@ class Planner:
         if not isinstance(chain, Chain):
             chain = Chain(chain, ())
         node = Chain(chain.first, (*chain.rest, (symbol, _node(right))))
-        if symbol == "*" and max(map(abs, bounds(node))) > MAX_TOTAL:
+        if symbol == "*" and max(map(abs, total_bounds(node))) > MAX_TOTAL:
             raise RollerError(TOO_LARGE)
         return _PlainDice(node)
 
@@ -353,7 +353,7 @@ class Planner:
         if adds_up and not picks:
             return self._sum_over_members(mixed, reading, numbers)
         top: bool = True
-        most: Value = ENDLESS
+        most: Value = UNLIMITED
         if picks and (picks[0][0] == "k" or (adds_up and len(picks) == 1)):
             top = picks[0] in ("k", "kh", "dh")
             most = self.value(written.numbers[1])
@@ -362,7 +362,7 @@ class Planner:
             most = numbers[0]
         members: Any = ()
         for item in mixed.items:
-            if mixed.node.spread:
+            if mixed.node.pools_its_dice:
                 dice = self._compute(unpack_dice, self._read(item, Reading("top" if top else "bottom"), most))
             else:
                 dice = self._compute(_single_member, item)
@@ -374,9 +374,9 @@ class Planner:
 
     def _sum_over_members(self, mixed: _MixedPlan, reading: Reading, numbers: Sequence[Value]) -> Value:
         """A total or a count over every member of a pool in braces."""
-        if mixed.node.spread and reading == TOTAL:  # of its dice, even if a step counts them with cs
-            reading, numbers = Reading("highest"), [ENDLESS]
-        if mixed.node.spread:
+        if mixed.node.pools_its_dice and reading == TOTAL:  # of its dice, even if a step counts them with cs
+            reading, numbers = Reading("highest"), [UNLIMITED]
+        if mixed.node.pools_its_dice:
             terms = [self._read(item, reading, *numbers) for item in mixed.items]
         elif reading == TOTAL:
             terms = list(mixed.items)

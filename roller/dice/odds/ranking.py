@@ -9,7 +9,7 @@ from math import comb
 from typing import NamedTuple
 
 from roller.dice.budget import product_cost, spend
-from roller.dice.odds.weights import Weights, tally
+from roller.dice.odds.weights import Weights, sum_weights
 
 
 class FaceRun(NamedTuple):
@@ -80,7 +80,7 @@ def ranked_weights(
                         key += shift
                         target[key] = target.get(key, 0) + weight * ways
         partial = _without_rare_states(following, stopping, negligible // len(runs)) if negligible else following
-    return tally((key // base + key % base * place, weight) for key, weight in done.items())
+    return sum_weights((key // base + key % base * place, weight) for key, weight in done.items())
 
 
 def _without_rare_states(

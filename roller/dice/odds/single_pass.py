@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from roller.dice.definitions import PASSED, Program
-from roller.dice.notation.syntax import Invocation, Name, is_pool, word_key
+from roller.dice.notation.syntax import Name, RuleCall, is_pool, word_mask_name
 from roller.dice.odds.joint import JointDistribution
 from roller.dice.odds.plan_runner import run_plan
 from roller.dice.odds.planner import Planner, Value
+from roller.dice.program import PASSED_NAME, Program
 from roller.dice.readings import RollEvent
 from roller.errors import errors_at_line
 
@@ -28,20 +28,20 @@ def plan_program(
         expression = step.expression
         planner.line = expression.line
         with errors_at_line(expression.line):
-            if isinstance(expression.total, Invocation):
+            if isinstance(expression.total, RuleCall):
                 value, word_bits = planner.invoke(expression.total)
                 planner.names[step.name] = value
-                planner.names[word_key(step.name)] = word_bits
+                planner.names[word_mask_name(step.name)] = word_bits
             elif is_pool(expression.total, planner.pools):
                 planner.pools[step.name] = planner.pool(expression.total)
             else:
                 planner.names[step.name] = planner.value(expression.total)
             if expression.comparison:
                 total = planner.value(Name(step.name))
-                planner.names[PASSED] = planner.compare(total, expression.comparison, expression.target)
+                planner.names[PASSED_NAME] = planner.compare(total, expression.comparison, expression.target)
     results = []
     for expression in program.results:
         planner.line = expression.line
         with errors_at_line(expression.line):
-            results.append(planner.value(expression.whole))
+            results.append(planner.value(expression.as_node))
     return planner, results

@@ -25,7 +25,7 @@ class Distribution(NamedTuple):
     ways: int
 
 
-def tally(pairs: Iterable[tuple[K, int]]) -> dict[K, int]:
+def sum_weights(pairs: Iterable[tuple[K, int]]) -> dict[K, int]:
     """Sum the weights of equal keys."""
     weights: dict[K, int] = {}
     for total, weight in pairs:

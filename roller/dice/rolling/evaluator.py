@@ -14,8 +14,8 @@ from roller.dice.notation.syntax import (
     Node,
     Operation,
     Pool,
+    PoolReading,
     PoolTemplate,
-    Read,
 )
 from roller.dice.pools import build_pool, divide, multiply
 from roller.dice.readings import TOTAL, KeptDice, Reading, RollEvent, check_score
@@ -85,7 +85,7 @@ class Evaluator:
             return PoolTotal(rolled.kept)
         if isinstance(node, MixedPool):
             return self._mixed(node)
-        if isinstance(node, Read):
+        if isinstance(node, PoolReading):
             return self._read(node)
         if isinstance(node, Ask):
             answer = self.ask(node.question, bool(self.value(node.policy)))
@@ -116,7 +116,7 @@ class Evaluator:
             before = len(self.rolled_pools)
             value = self.value(item)
             rolled_pools = self.rolled_pools[before:]
-            if not node.spread:
+            if not node.pools_its_dice:
                 members.append(
                     Member(int(value), [die for rolled in rolled_pools for die in rolled.thrown if die.kept])
                 )
@@ -159,7 +159,7 @@ class Evaluator:
                     rolled.drop()
         return int(evaluated[chosen][0]), evaluated[chosen][1]
 
-    def _read(self, node: Read) -> int:
+    def _read(self, node: PoolReading) -> int:
         pool = self.value(node.pool)
         assert isinstance(pool, PoolTotal)
         thrown_here = self.rolled_pools[-1] if self.rolled_pools and self.rolled_pools[-1].kept is pool.kept else None

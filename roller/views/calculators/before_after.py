@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from roller.declared.sentence import plain_text
-from roller.dice.budget import LIMIT, Budget, OverBudgetError, at_most
+from roller.dice.budget import WORK_LIMIT, Budget, OverBudgetError, limit_spending
 from roller.errors import RollerError
 from roller.mechanics.inputs import Choice, Input, Numeric, Rulings, Values
 from roller.mechanics.labels import short_names
@@ -86,7 +86,7 @@ class BeforeAndAfter:
         curves: list[dict[Number, float] | float] = []
         with suppress(OverBudgetError):
             for rule, own in zip(self.rules, values, strict=True):
-                with at_most(LIMIT / 4):
+                with limit_spending(WORK_LIMIT / 4):
                     curves.append(_curve(rule, own, key, name))
         swept = [curve for curve in curves if isinstance(curve, dict)]
         if len(curves) < len(self.rules):

@@ -7,7 +7,7 @@ from math import ceil, gcd
 
 from roller.mechanics.inputs import Choice, Notation
 from roller.mechanics.mechanic import NotationMechanic
-from roller.mechanics.numbers import Number, show, span
+from roller.mechanics.numbers import Number, format_range, show
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance, percent
 from roller.views.calculators.calculator import result_slot, roll_bar
@@ -121,7 +121,8 @@ def _weights_at(totals: list[Number], odds: Odds, view: str) -> list[int]:
 def _legend(slot: str, text: str, odds: Odds) -> Html:
     ends = f"{show(min(odds.weights))} to {show(max(odds.weights))}, " if odds.resolved == odds.ways else ""
     passing = f"{chance(odds, ['success'])} success, " if None not in odds.table else ""
-    facts = f" {passing}{ends}average {decimal(odds.average)}, spread (standard deviation) {decimal(odds.spread)}"
+    spread = decimal(odds.standard_deviation)
+    facts = f" {passing}{ends}average {decimal(odds.average)}, spread (standard deviation) {spread}"
     return h("li", h("code", text), facts, data_series=SLOTS.index(slot))
 
 
@@ -141,7 +142,7 @@ def _table(
     own = {slot: sorted(odds.weights) for slot, (_, odds) in charted.items()}
     rows = (
         row(
-            span(group[0], group[-1]),
+            format_range(group[0], group[-1]),
             *(
                 _chance(sum(curves[slot][total] for total in group), odds, own[slot], group[0])
                 for slot, (_, odds) in charted.items()

@@ -8,7 +8,7 @@ from roller.declared.rule.house_rule import HouseRule
 from roller.declared.rule.ranges import Band
 from roller.declared.sentence import plain_text
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import show, span
+from roller.mechanics.numbers import format_range, show
 from roller.views.markup import Content, Html, h, row, table
 from roller.views.roll import is_sentence
 from roller.views.sentence import sentence_html
@@ -37,7 +37,7 @@ def rule_html(rule: HouseRule) -> Html:
 def _in_words(band: Band) -> str:
     if band.high == inf or band.low == -inf:
         return f"{show(band.low)} or more" if band.high == inf else f"{show(band.high)} or less"
-    return span(band.low, band.high)
+    return format_range(band.low, band.high)
 
 
 def _labels(heading: str, labels: Sequence[str]) -> Content:

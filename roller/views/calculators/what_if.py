@@ -8,7 +8,7 @@ from roller.mechanics.inputs import Choice, Flag, Numeric, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.percent import chance
-from roller.mechanics.sweep import sweep, sweepable
+from roller.mechanics.sweep import sweep, sweepable_inputs
 from roller.views.form import field
 from roller.views.markup import Html, fold, h, join, row, table
 from roller.views.odds import chance_goals, meter
@@ -28,7 +28,7 @@ _FEW_ROWS = 6
 
 def sweep_fold(scope: str, mechanic: Mechanic) -> Html | None:
     """Draw the tool that finds a difficulty, if the rule has one. Its odds are worked out only while it is open."""
-    inputs = sweepable(mechanic)
+    inputs = sweepable_inputs(mechanic)
     if not (mechanic.uses_dice and mechanic.outcomes and inputs):
         return None
     choices = {
@@ -51,8 +51,8 @@ def rulings_comparison_fold(mechanic: Mechanic) -> Html | None:
 
 def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wanted: Number) -> Html:
     """Draw the chance of a goal for each value of one input, and mark the one closest to `wanted`."""
-    if across not in sweepable(mechanic):
-        raise unknown("input", across, sweepable(mechanic))
+    if across not in sweepable_inputs(mechanic):
+        raise unknown("input", across, sweepable_inputs(mechanic))
     label, outcomes = chance_goals(mechanic)[goal]
     spec = mechanic.inputs[across]
     rows, closest, is_cut_short = sweep(mechanic, values, across, outcomes, wanted / 100)
@@ -61,7 +61,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
     if len(rows) > 1 and len(distinct_chances) == 1:
         stays = f"{label} stays at {chances[closest]}, whatever {spec.label} is set to here."
         return h("p.r-answer", f"{stays} Pick another outcome, or something else to change.", aria_live="polite")
-    names = {n: name for name, n in spec.presets_under(values).items()} if isinstance(spec, Numeric) else {}
+    names = {n: name for name, n in spec.presets_for(values).items()} if isinstance(spec, Numeric) else {}
     worth_a_row = {closest, values[across], *names, *_without_flat_ends(chances)}
     body = (
         row(
@@ -109,11 +109,11 @@ def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
     for name, spec in mechanic.inputs.items():
         # A named level, such as Moderate, keeps its name and takes the number that it has under the site's ruling.
         if isinstance(spec, Numeric) and spec.presets_by and spec.presets_by[0] in changed:
-            levels = {number: level for level, number in spec.presets_under(values).items()}
+            levels = {number: level for level, number in spec.presets_for(values).items()}
             if values[name] not in levels:
                 cause = f"{spec.label} {spec.show(values[name])} means something different under each ruling."
                 return h("p.r-note", f"{cause} Pick the {spec.label} by name, and the same level is compared.")
-            usual[name] = spec.presets_under(usual)[levels[values[name]]]
+            usual[name] = spec.presets_for(usual)[levels[values[name]]]
     both = mechanic.odds(usual), mechanic.odds(values)
     if not _matters(mechanic, usual, values):
         return h(
@@ -150,7 +150,7 @@ def _what_to_set(mechanic: Mechanic, usual: Values, values: Values) -> str:
 
 def _input_changes(mechanic: Mechanic, values: Values) -> Iterator[tuple[str, Any, str]]:
     """Yield each change to one box or menu, with the words that ask for it."""
-    for name, spec in sweepable(mechanic).items():
+    for name, spec in sweepable_inputs(mechanic).items():
         if isinstance(spec, Flag):
             yield name, not values[name], f"{'Untick' if values[name] else 'Tick'} “{spec.label}”"
         elif isinstance(spec, Choice):

@@ -10,7 +10,7 @@ from roller.play.character import Character
 from roller.play.fields import Track, Worked
 from roller.play.opening import ANY_DICE
 from roller.play.renames import earlier_names
-from roller.play.scene import split
+from roller.play.scene import split_by_owner
 from roller.views.form import NOT_PROSE, error_slot, field, text_box
 from roller.views.markup import Content, Html, button, fold, h, join
 from roller.views.sheets.fields import control, fields_html
@@ -173,7 +173,7 @@ def _rename_warning(board: Board) -> Content:
     lost = [path for path in _kept_values(character) if "/" not in path and not character.find(path)]
     renamed = (name for name in character.singles if name in character.defaulted and lost)
     successors = [name for name in renamed if {old.lower() for old in earlier_names(was, name)} - {name.lower()}]
-    own, _ = split(board.sheet, dict.fromkeys(successors))
+    own, _ = split_by_owner(board.sheet, dict.fromkeys(successors))
     labels = [character.spec(name).label for name in own]
     if not labels:
         return None

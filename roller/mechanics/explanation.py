@@ -1,11 +1,11 @@
-"""`Step`, one line of a roll's explanation, and the functions that write the lines for an expression."""
+"""`ExplanationLine`, one line of a roll's explanation, and the functions that write the lines for an expression."""
 
 from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Self
 
-from roller.dice.definitions import Definition
 from roller.dice.notation.syntax import is_condition
+from roller.dice.program import ProgramStep
 from roller.dice.rolling.evaluator import Arithmetic, PoolTotal
 from roller.dice.rolling.pool_roll import RolledPool, Thrown
 from roller.mechanics.numbers import Number, show
@@ -13,18 +13,18 @@ from roller.mechanics.numbers import Number, show
 _RELATIONS = {">=": "at least", "<=": "at most", ">": "above", "<": "below", "=": "equal to"}
 
 
-class Step(str):
+class ExplanationLine(str):
     """One line of an explanation. A line with dice also keeps its parts, so that they can be drawn.
 
     `ending` is what follows the dice: "= 9" where they add up to the total, or else such as "+ 2 = 6" and "→ yes".
-    The line that sums up a finished round `covers` so many of the lines after it.
+    The line that sums up a finished round lines_in_round so many of the lines after it.
     """
 
     label: str
     dice: Sequence[Thrown]
     total: Number | None
     ending: str
-    covers: int = 0
+    lines_in_round: int = 0
 
     def __new__(cls, label: str, dice: Sequence[Thrown] = (), total: Number | None = None, ending: str = "") -> Self:
         if not ending and total is not None:
@@ -46,7 +46,7 @@ def describe_die(die: Thrown) -> str:
     return " ".join(words)
 
 
-def pool_lines(step: Definition, rolled_pools: Sequence[RolledPool]) -> list[Step]:
+def pool_lines(step: ProgramStep, rolled_pools: Sequence[RolledPool]) -> list[ExplanationLine]:
     """A line for each pool, under its notation."""
     lines = []
     for label, rolled in zip(chain(step.pool_labels, repeat(step.label)), rolled_pools, strict=False):
@@ -54,11 +54,11 @@ def pool_lines(step: Definition, rolled_pools: Sequence[RolledPool]) -> list[Ste
         adds_up = _sum(rolled.thrown) == rolled.value
         total = None if rolled.dropped or (adds_up and len(rolled.thrown) == 1) else rolled.value
         ending = "" if adds_up or rolled.dropped else f"→ {show(rolled.value)}"
-        lines.append(Step(f"{label}, {name}" if label else name, rolled.thrown, total, ending))
+        lines.append(ExplanationLine(f"{label}, {name}" if label else name, rolled.thrown, total, ending))
     return lines
 
 
-def labelled_line(step: Definition, rolled_pools: Sequence[RolledPool], evaluated: Arithmetic) -> Step:
+def labelled_line(step: ProgramStep, rolled_pools: Sequence[RolledPool], evaluated: Arithmetic) -> ExplanationLine:
     """The single line for a step, under its label. Its arithmetic is shown only if it is a plain sum."""
     value, arithmetic = evaluated
     label = step.label
@@ -70,23 +70,27 @@ def labelled_line(step: Definition, rolled_pools: Sequence[RolledPool], evaluate
     terms = _sum_terms(arithmetic)
     if not dice:
         if isinstance(value, PoolTotal) and not value.kept.dice:
-            return Step(f"{label}: no dice")
-        return Step(f"{label}: {' '.join(terms)}", total=value) if terms else Step(f"{label}: {result}")
-    if isinstance(value, PoolTotal) and (not step.summed or (len(dice) == 1 and dice[0].worth is None)):
-        return Step(label, dice)
+            return ExplanationLine(f"{label}: no dice")
+        return (
+            ExplanationLine(f"{label}: {' '.join(terms)}", total=value)
+            if terms
+            else ExplanationLine(f"{label}: {result}")
+        )
+    if isinstance(value, PoolTotal) and (not step.show_total or (len(dice) == 1 and dice[0].worth is None)):
+        return ExplanationLine(label, dice)
     if terms and terms[0] == show(_sum(dice)) and sum(any(die.kept for die in f.thrown) for f in rolled_pools) == 1:
-        return Step(label, dice, value, f"{' '.join(terms[1:])} = {result}")
+        return ExplanationLine(label, dice, value, f"{' '.join(terms[1:])} = {result}")
     if _sum(dice) == value and not is_yes_or_no:
-        return Step(label, dice, value)
-    return Step(label, dice, value, f"→ {' '.join(terms)} = {result}" if terms else f"→ {result}")
+        return ExplanationLine(label, dice, value)
+    return ExplanationLine(label, dice, value, f"→ {' '.join(terms)} = {result}" if terms else f"→ {result}")
 
 
-def comparison_line(total: int, comparison: str, target: int, passed: bool) -> Step:
+def comparison_line(total: int, comparison: str, target: int, passed: bool) -> ExplanationLine:
     """The line for a comparison, such as "9 is at least 8"."""
     if comparison == "!=":
         return comparison_line(total, "=", target, not passed)
     verb = "is" if passed else "is not"
-    return Step(f"{show(total)} {verb} {_RELATIONS[comparison]} {show(target)}")
+    return ExplanationLine(f"{show(total)} {verb} {_RELATIONS[comparison]} {show(target)}")
 
 
 def _sum_terms(arithmetic: str) -> list[str]:
