@@ -84,11 +84,11 @@ def main() -> None:
                     visits[name].append(times)
     # Taking each edit's median over the visits keeps a slow edit, and drops a busy moment of the machine's.
     edits = {name: [median(same) for same in zip(*times, strict=True)] for name, times in visits.items()}
-    yardstick = median(median(edits[name]) for name in _BUILT_IN)  # the first row also pays for a cold browser
+    baseline = median(median(edits[name]) for name in _BUILT_IN)  # the first row also pays for a cold browser
     print(f"Input to new odds in ms, median of {REPEATS} visits. The ratio is to the middle built-in rule.\n")
     print(f"{'':28}{'first':>8}{'median':>8}{'slowest':>8}{'ratio':>8}")
     for name, times in edits.items():
-        ratio = median(times) / yardstick
+        ratio = median(times) / baseline
         print(f"{name:28}{times[0]:8.1f}{median(times):8.1f}{max(times):8.1f}{ratio:8.2f}")
     print(f"\nThe slowest edit took {max(map(max, edits.values())):.1f} ms. The target is {TARGET} ms.")
 

@@ -17,8 +17,8 @@ from benchmarks.relays import Relay, Traffic
 GAME = "flesh-and-restraint"
 PLAYERS = 6
 RELAYS = 4
-# A spell of play: its rolls, and the least and most seconds from one tap at the table to the next.
-SPELLS = {"quiet": (50, 3.0, 4.0), "busy": (450, 0.1, 0.9)}
+# A phase of play: its rolls, and the least and most seconds from one tap at the table to the next.
+PHASES = {"quiet": (50, 3.0, 4.0), "busy": (450, 0.1, 0.9)}
 
 _PLAY = f"# Play\n\n```roller\nshow: play\nof: {GAME}\n```\n"
 _ENEMY = {"enemies/1/name": "Giant", "enemies/1/flesh": 100, "enemies/1/flesh_max": 100}
@@ -62,7 +62,7 @@ def _open(browser: Browser, url: str, traffic: Traffic, key: str, record: object
     return page
 
 
-def _seat_everyone(browser: Browser, site: str, traffic: Traffic) -> list[Page]:
+def _join_everyone(browser: Browser, site: str, traffic: Traffic) -> list[Page]:
     """The GM's page is first. Nobody dies in 500 rolls."""
     gm = _open(
         browser, f"{site}{GAME}/gm-screen/", traffic, f"scene:{GAME}", {"version": 2, "id": GAME, "fields": _ENEMY}
@@ -80,9 +80,9 @@ def _seat_everyone(browser: Browser, site: str, traffic: Traffic) -> list[Page]:
     return pages
 
 
-def _play(pages: list[Page], traffic: Traffic, spell: str, random: Random) -> None:
+def _play(pages: list[Page], traffic: Traffic, phase: str, random: Random) -> None:
     """One roll in four is an attack, which changes the scene or the sheet. Nobody taps twice running."""
-    rolls, least, most = SPELLS[spell]
+    rolls, least, most = PHASES[phase]
     gm, *players = pages
     began, events, last = time.monotonic(), len(traffic.sent), gm
     for number in range(rolls):
@@ -104,7 +104,7 @@ def _play(pages: list[Page], traffic: Traffic, spell: str, random: Random) -> No
     ]
     sent = traffic.sent[events:]
     print(
-        f"{spell}: {len(taps)} rolls at {rolls / minutes:.0f} a minute, "
+        f"{phase}: {len(taps)} rolls at {rolls / minutes:.0f} a minute, "
         f"seen {len(waits)} times of {PLAYERS * len(taps)}\n"
         f"  tap to own log, median: {own:.0f} ms\n"
         f"  tap to another screen: median {median(waits):.0f} ms ({median(waits) / own:.1f} times), "
@@ -121,10 +121,10 @@ def main() -> None:
         if (built := build_site(project, host.folder / "book", site := f"{host.url}book/")).returncode:
             sys.exit(built.stderr)
         with sync_playwright() as playwright, playwright.chromium.launch(**chromium_options()) as browser:
-            pages = _seat_everyone(browser, site, traffic := Traffic())
+            pages = _join_everyone(browser, site, traffic := Traffic())
             pages[0].wait_for_timeout(5000)
-            for spell in SPELLS:
-                _play(pages, traffic, spell, Random(spell))
+            for phase in PHASES:
+                _play(pages, traffic, phase, Random(phase))
 
 
 if __name__ == "__main__":

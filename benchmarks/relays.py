@@ -1,6 +1,5 @@
 """Real Nostr relays on the loopback address, for a live table. The tests use them too."""
 
-import json
 import socket
 import subprocess
 import sys
@@ -12,7 +11,7 @@ import asyncio, sys
 from nostr_sdk import LocalRelayBuilder, RateLimit
 
 async def main():
-    limit = RateLimit(max_reqs=100, notes_per_minute=int(sys.argv[2]))
+    limit = RateLimit(max_reqs=100, notes_per_minute=1000)
     relay = LocalRelayBuilder().addr("127.0.0.1").port(int(sys.argv[1])).rate_limit(limit).build()
     await relay.run()
     print(flush=True)
@@ -23,17 +22,16 @@ asyncio.run(main())
 
 
 class Relay:
-    """One of nostr-sdk's, in a process of its own. It keeps events in memory, so it comes back from a stop wiped."""
+    """A nostr-sdk relay in a process of its own. It keeps events in memory, so a restart wipes it."""
 
-    def __init__(self, events_a_minute: int = 1000) -> None:
+    def __init__(self) -> None:
         with socket.create_server(("127.0.0.1", 0)) as free:
             self.port = free.getsockname()[1]
         self.url = f"ws://127.0.0.1:{self.port}"
-        self.events_a_minute = events_a_minute
         self._process: subprocess.Popen[bytes] | None = None
 
     def start(self) -> Self:
-        command = [sys.executable, "-c", _SERVE, str(self.port), str(self.events_a_minute)]
+        command = [sys.executable, "-c", _SERVE, str(self.port)]
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         if not (self._process.stdout and self._process.stdout.readline()):
             raise RuntimeError(f"The relay did not start on port {self.port}.")
@@ -53,12 +51,11 @@ class Relay:
 
 
 class Traffic:
-    """What pages send to relays and hear back, as Playwright sees it."""
+    """The relays that pages connect to and the events that they send, as Playwright sees them."""
 
     def __init__(self) -> None:
         self.urls: list[str] = []
         self.sent: list[tuple[float, str, str]] = []  # each event's time, relay and whole message
-        self.refusals: list[str] = []
 
     def watch(self, page: Any) -> None:
         page.on("websocket", self._opened)
@@ -68,10 +65,5 @@ class Traffic:
             if text.startswith('["EVENT"'):
                 self.sent.append((time.monotonic(), connection.url, text))
 
-        def received(text: str) -> None:
-            if text.startswith('["OK"') and not (answer := json.loads(text))[2]:
-                self.refusals.append(answer[3])
-
         self.urls.append(connection.url)
         connection.on("framesent", sent)
-        connection.on("framereceived", received)

@@ -2,12 +2,12 @@ import json
 
 from benchmarks.hosting import PROJECT
 from tests.released import python_in
-from tools.protocol_types import FOLDER, declarations
+from tools.protocol_types import FOLDER, generated_files
 
 
-def test_the_pages_types_are_made_from_the_workers():
-    committed = {path.name: path.read_text("utf-8") for path in FOLDER.glob("*.d.ts")}
-    assert committed == declarations(), "Run: python -m tools.protocol_types"
+def test_the_pages_generated_types_and_constants_are_current():
+    committed = {path.name: path.read_text("utf-8") for path in FOLDER.iterdir()}
+    assert committed == generated_files(), "Run: python -m tools.protocol_types"
 
 
 def test_a_built_in_roll_imports_nothing_of_sheets_or_hosts_rules():

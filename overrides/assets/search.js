@@ -1,6 +1,7 @@
 /**
- * Answers Material's search box in place of its own worker, which takes "re-roll" and "hit points" for two unrelated
- * words each, and cannot match the start of a word and its plural at once. It reads the same index and messages.
+ * The search worker, used in place of Material's. It reads the same index and messages.
+ * Material's treats "re-roll" and "hit points" as two unrelated words each, and cannot match a prefix and a plural at
+ * once.
  */
 (() => {
   /**
@@ -8,20 +9,20 @@
    * @typedef {{markup: string, words: string[]}} Passage
    * @typedef {{entry: Entry, title: Passage, names: Passage[], lines: Passage[], tags: Passage}} Section
    * @typedef {{inText: number[], inName: number[]}} Postings The entries that have a word, by their place.
-   * @typedef {{spelled: string, covers: number[], fits: Map<string, number>}} Term `covers` counts along the query.
+   * @typedef {{normalized: string, covers: number[], fits: Map<string, number>}} Term `covers` counts along the query.
    * @typedef {{at: number, length: number, fit: number, term: Term}} Match
    */
   const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
   const SYNONYMS_LEAD = "Also: "; // written by roller/site/theme/search.py
   const SYNONYMS = new RegExp(`<p>${SYNONYMS_LEAD}.*?</p>`, "g");
   const WORD = /&#?\w+;|([\p{L}\p{M}\p{N}]+)/gu;
-  const FILLER = /^(an?|the|and|or|how|what|when|where|do|does|i|my|is|are|can|to|of|in|for|s|work|works)$/;
-  const MOST_WORDS = 10;
-  const MOST_HITS = 60;
-  const MOST_READ = 120; // sections that are read closely, of those that have the words
-  const GAME_WORTH = 1;
+  const STOP_WORDS = /^(an?|the|and|or|how|what|when|where|do|does|i|my|is|are|can|to|of|in|for|s|work|works)$/;
+  const MAX_WORDS = 10;
+  const MAX_HITS = 60;
+  const MAX_SCORED = 120; // sections that are read closely, of those that have the words
+  const GAME_NAME_SCORE = 1;
   const OPEN_GAME_FIRST = 1000;
-  const FITS = { exact: 1, related: 0.9, mistyped: 0.8, begun: 0.4 };
+  const MATCH_QUALITY = { exact: 1, related: 0.9, mistyped: 0.8, prefix: 0.4 };
   /** @type {[RegExp, string][]} British to American, and no accents. Both sides get it, so a wrong guess is harmless. */
   const SPELLINGS = [
     [/\p{M}/gu, ""],
@@ -60,36 +61,51 @@
     index();
   };
 
-  /** @param {string} word */
-  const spell = (word) => SPELLINGS.reduce((now, rule) => now.replace(...rule), word.toLowerCase().normalize("NFKD"));
+  /**
+   * Normalizes a word's case, accents and spelling.
+   * @param {string} word
+   */
+  const normalize = (word) =>
+    SPELLINGS.reduce((now, rule) => now.replace(...rule), word.toLowerCase().normalize("NFKD"));
 
-  /** @param {string} word */
-  const roots = (word) => [word, ...ENDINGS.map((rule) => word.replace(...rule)).filter((root) => root.length > 2)];
+  /**
+   * Returns a word and the words that it may be a form of.
+   * @param {string} word
+   */
+  const stems = (word) => [word, ...ENDINGS.map((rule) => word.replace(...rule)).filter((root) => root.length > 2)];
 
-  /** @param {string} markup Text with entities and no tags. @returns {Passage} */
-  const passage = (markup) => ({
+  /**
+   * Splits a text into normalized words.
+   * @param {string} markup Text with entities and no tags.
+   * @returns {Passage}
+   */
+  const toPassage = (markup) => ({
     markup,
-    words: [...markup.matchAll(WORD)].flatMap(([, word]) => (word ? [spell(word)] : [])),
+    words: [...markup.matchAll(WORD)].flatMap(([, word]) => (word ? [normalize(word)] : [])),
   });
 
-  /** @param {Entry} entry @returns {Section} */
-  function section(entry) {
+  /**
+   * Splits an index entry into its title, synonyms, lines and tags.
+   * @param {Entry} entry
+   * @returns {Section}
+   */
+  function toSection(entry) {
     const plain = (/** @type {string} */ markup) => markup.replace(/<[^>]*>/g, "").trim();
     const texts = entry.text.split(/<\/?(?:p|li|pre)>/).map(plain);
     const synonyms = texts.filter((text) => text.startsWith(SYNONYMS_LEAD));
-    const title = passage(plain(entry.title));
-    const names = synonyms.flatMap((list) => list.slice(SYNONYMS_LEAD.length).split(",")).map(passage);
-    const lines = texts.filter((text) => text && !synonyms.includes(text)).map(passage);
-    return { entry, title, names: [title, ...names], lines, tags: passage(entry.tags?.join(" ") ?? "") };
+    const title = toPassage(plain(entry.title));
+    const names = synonyms.flatMap((list) => list.slice(SYNONYMS_LEAD.length).split(",")).map(toPassage);
+    const lines = texts.filter((text) => text && !synonyms.includes(text)).map(toPassage);
+    return { entry, title, names: [title, ...names], lines, tags: toPassage(entry.tags?.join(" ") ?? "") };
   }
 
   function index() {
-    const note = (/** @type {string} */ markup, /** @type {keyof Postings} */ list) => {
+    const addWords = (/** @type {string} */ markup, /** @type {keyof Postings} */ list) => {
       for (const word of markup.replace(/<[^>]*>|&#?\w+;/g, " ").match(/[\p{L}\p{M}\p{N}]+/gu) ?? []) {
         let postings = asWritten.get(word);
         if (!postings) {
-          postings = vocabulary.get(spell(word)) ?? { inText: [], inName: [] };
-          vocabulary.set(spell(word), postings);
+          postings = vocabulary.get(normalize(word)) ?? { inText: [], inName: [] };
+          vocabulary.set(normalize(word), postings);
           asWritten.set(word, postings);
         }
         if (postings[list].at(-1) !== indexed) postings[list].push(indexed);
@@ -97,26 +113,29 @@
     };
     for (; indexed < entries.length; indexed++) {
       const { title, text, tags } = entries[indexed];
-      note(`${text} ${tags ?? ""}`, "inText");
-      note(`${title} ${text.match(SYNONYMS) ?? ""}`, "inName");
+      addWords(`${text} ${tags ?? ""}`, "inText");
+      addWords(`${title} ${text.match(SYNONYMS) ?? ""}`, "inName");
     }
   }
 
-  /** How well a word answers a term: it is that word, another form of it, or one that it begins. */
-  function fit(/** @type {Term} */ { spelled, fits }, /** @type {string} */ word) {
+  /** Scores how well a word matches a term: exactly, as another form of it, or as a prefix. */
+  function matchQuality(/** @type {Term} */ { normalized, fits }, /** @type {string} */ word) {
     let found = fits.get(word);
     if (found === undefined) {
-      if (word[0] !== spelled[0] || (word[1] !== spelled[1] && spelled[1])) return 0;
-      const related = roots(spelled).some((root) => roots(word).includes(root));
-      const begun = word.startsWith(spelled) || (spelled.length > 4 && word.startsWith(spelled.replace(/s$/, "")));
-      found = word === spelled ? FITS.exact : related ? FITS.related : begun ? FITS.begun : 0;
+      if (word[0] !== normalized[0] || (word[1] !== normalized[1] && normalized[1])) return 0;
+      const related = stems(normalized).some((root) => stems(word).includes(root));
+      const prefix =
+        word.startsWith(normalized) || (normalized.length > 4 && word.startsWith(normalized.replace(/s$/, "")));
+      if (word === normalized) found = MATCH_QUALITY.exact;
+      else if (related) found = MATCH_QUALITY.related;
+      else found = prefix ? MATCH_QUALITY.prefix : 0;
       fits.set(word, found);
     }
     return found;
   }
 
-  /** Whether a letter too many, too few, wrong, or swapped with the next is all that parts two words. */
-  function isOneSlip(/** @type {string} */ a, /** @type {string} */ b) {
+  /** Whether two words differ by one added, missing, wrong or swapped letter. */
+  function isOneTypoApart(/** @type {string} */ a, /** @type {string} */ b) {
     if (Math.abs(a.length - b.length) > 1) return false;
     let at = 0;
     while (at < a.length && a[at] === b[at]) at++;
@@ -126,123 +145,146 @@
   }
 
   /**
-   * The book's words that answer a term, alone or as the first of two that it runs together. If none does, it is taken
-   * for a slip.
+   * Finds the indexed words that match a term, alone or as the first half of a compound. Failing that, it tries typos.
    * @param {Term} term
    * @param {string} typed Empty for a pair of words.
    * @returns {[Postings, number][]}
    */
   function wordsFor(term, typed) {
-    const { spelled, fits } = term;
+    const { normalized, fits } = term;
     /** @type {[Postings, number][]} */
     const found = [];
     for (const [word, postings] of vocabulary) {
-      const rest = word.length > 1 && spelled.startsWith(word) ? spelled.slice(word.length) : "";
-      const worth = fit(term, word) || (rest && roots(rest).some((root) => vocabulary.has(root)) ? 0.01 : 0);
-      if (worth) found.push([postings, worth]);
+      const rest = word.length > 1 && normalized.startsWith(word) ? normalized.slice(word.length) : "";
+      const strength =
+        matchQuality(term, word) || (rest && stems(rest).some((root) => vocabulary.has(root)) ? 0.01 : 0);
+      if (strength) found.push([postings, strength]);
     }
-    if (typed.length < 4 || /\d/.test(typed) || found.some(([, worth]) => worth >= FITS.begun)) return found;
-    const forms = [...roots(spelled), ...roots(typed)].filter((form) => form.length > 3);
+    if (typed.length < 4 || /\d/.test(typed) || found.some(([, strength]) => strength >= MATCH_QUALITY.prefix))
+      return found;
+    const forms = [...stems(normalized), ...stems(typed)].filter((form) => form.length > 3);
     for (const [written, postings] of asWritten) {
       const word = written.toLowerCase();
-      if (forms.some((form) => isOneSlip(form, word) || isOneSlip(form, word.replace(/s$/, "")))) {
-        fits.set(spell(word), FITS.mistyped);
-        found.push([postings, FITS.mistyped]);
+      if (forms.some((form) => isOneTypoApart(form, word) || isOneTypoApart(form, word.replace(/s$/, "")))) {
+        fits.set(normalize(word), MATCH_QUALITY.mistyped);
+        found.push([postings, MATCH_QUALITY.mistyped]);
       }
     }
     return found;
   }
 
-  /** The sections that are worth reading closely, by the index alone. @param {Term[]} terms @param {string[]} typed */
+  /**
+   * Picks the sections to score in full, using only the index.
+   * @param {Term[]} terms
+   * @param {string[]} typed
+   */
   function likelySections(terms, typed) {
     const covered = new Uint16Array(entries.length);
-    const worths = new Float32Array(entries.length);
+    const scores = new Float32Array(entries.length);
     for (const term of terms) {
       const bits = term.covers.reduce((sum, at) => sum | (1 << at), 0);
       const best = new Float32Array(entries.length);
       const own = typed[term.covers[0]];
-      for (const [{ inText, inName }, worth] of wordsFor(term, spell(own) === term.spelled ? own : "")) {
-        for (const at of inText) best[at] = Math.max(best[at], worth);
-        for (const at of inName) best[at] = Math.max(best[at], worth * (4 + 40 / (4 + entries[at].title.length)));
+      for (const [{ inText, inName }, strength] of wordsFor(term, normalize(own) === term.normalized ? own : "")) {
+        for (const at of inText) best[at] = Math.max(best[at], strength);
+        for (const at of inName) best[at] = Math.max(best[at], strength * (4 + 40 / (4 + entries[at].title.length)));
       }
-      for (const [at, worth] of best.entries()) {
-        if (worth) covered[at] |= bits;
-        worths[at] += worth;
+      for (const [at, strength] of best.entries()) {
+        if (strength) covered[at] |= bits;
+        scores[at] += strength;
       }
     }
-    const likely = [...worths.keys()].filter((at) => worths[at]);
+    const likely = [...scores.keys()].filter((at) => scores[at]);
     for (const at of likely) {
       const words = covered[at].toString(2).replaceAll("0", "").length;
-      worths[at] = 1000 * words + worths[at] * (Number(entries[at].boost) || 1);
+      scores[at] = 1000 * words + scores[at] * (Number(entries[at].boost) || 1);
     }
-    likely.sort((a, b) => worths[b] - worths[a]);
-    const open = likely.filter((at) => isOpen(entries[at])).slice(0, MOST_READ / 3);
-    return [...new Set([...likely.slice(0, MOST_READ), ...open])].sort((a, b) => a - b);
+    likely.sort((a, b) => scores[b] - scores[a]);
+    const open = likely.filter((at) => isInOpenGame(entries[at])).slice(0, MAX_SCORED / 3);
+    return [...new Set([...likely.slice(0, MAX_SCORED), ...open])].sort((a, b) => a - b);
   }
 
   /** Whether it is in the game that the reader is searching from. Only a game's pages have tags. @param {Entry} entry */
-  const isOpen = (entry) => Boolean(openFolder && entry.tags && entry.location.startsWith(openFolder));
+  const isInOpenGame = (entry) => Boolean(openFolder && entry.tags && entry.location.startsWith(openFolder));
 
-  /** A term also matches two words run together. @param {Passage} passage @param {Term[]} terms @returns {Match[]} */
+  /**
+   * Finds the terms in a passage.
+   * A term also matches two words run together.
+   * @param {Passage} passage
+   * @param {Term[]} terms
+   * @returns {Match[]}
+   */
   function matches({ words }, terms) {
     const found = [];
     for (const term of terms) {
       for (const [at, word] of words.entries()) {
-        const alone = fit(term, word);
-        const paired = !alone && words[at + 1] && term.spelled.startsWith(word) ? fit(term, word + words[at + 1]) : 0;
+        const alone = matchQuality(term, word);
+        const paired =
+          !alone && words[at + 1] && term.normalized.startsWith(word) ? matchQuality(term, word + words[at + 1]) : 0;
         if (alone || paired) found.push({ at, length: paired ? 2 : 1, fit: alone || paired, term });
       }
     }
     return found;
   }
 
-  /** @param {Match[]} found The places of the words that they take in. */
-  const places = (found) => new Set(found.flatMap(({ at, length }) => [at, at + length - 1]));
+  /**
+   * Returns the positions of the matched words.
+   * @param {Match[]} found
+   */
+  const matchedPositions = (found) => new Set(found.flatMap(({ at, length }) => [at, at + length - 1]));
 
-  /** @param {Passage} text @param {Term[]} terms */
+  /**
+   * Wraps the matched words in <mark>.
+   * @param {Passage} text
+   * @param {Term[]} terms
+   */
   function highlighted(text, terms) {
-    const wanted = places(matches(text, terms));
+    const wanted = matchedPositions(matches(text, terms));
     let at = 0;
     return text.markup.replace(WORD, (all, word) => (word && wanted.has(at++) ? `<mark>${all}</mark>` : all));
   }
 
-  /** How much each typed word says for a section: most in a heading or synonym that is all matched, or in a phrase. */
-  function worths(/** @type {Section} */ { names, lines, tags }, /** @type {Term[]} */ terms) {
+  /** Scores each typed word for a section. A fully matched heading or synonym, or a phrase, scores most. */
+  function scores(/** @type {Section} */ { names, lines, tags }, /** @type {Term[]} */ terms) {
     /** @type {Map<number, number>} */
     const best = new Map();
     const credit = (/** @type {Match[]} */ found, /** @type {number} */ weight) => {
       for (const { term, fit } of found) {
-        const worth = weight * fit * term.covers.length ** 2;
-        for (const place of term.covers) best.set(place, Math.max(best.get(place) ?? 0, worth));
+        const strength = weight * fit * term.covers.length ** 2;
+        for (const place of term.covers) best.set(place, Math.max(best.get(place) ?? 0, strength));
       }
     };
     /** @type {Match[][]} */
-    const sure = [];
+    const strongMatches = [];
     for (const name of names) {
       const found = matches(name, terms);
-      credit(found, 1 + 9 * (places(found).size / name.words.length) ** 2);
-      sure.push(found);
+      credit(found, 1 + 9 * (matchedPositions(found).size / name.words.length) ** 2);
+      strongMatches.push(found);
     }
     const inText = lines.flatMap((line) => matches(line, terms));
     credit(inText, 1 + Math.log10(inText.length));
     // Beside other words, a game's name says where to look, and favours none of its pages.
     const ofGame = new Set(matches(tags, terms).flatMap(({ term }) => term.covers));
     const narrowed = [...best.keys()].some((place) => !ofGame.has(place));
-    for (const place of ofGame) best.set(place, narrowed ? GAME_WORTH : (best.get(place) ?? GAME_WORTH));
+    for (const place of ofGame) best.set(place, narrowed ? GAME_NAME_SCORE : (best.get(place) ?? GAME_NAME_SCORE));
     // It answers the question if one name has every word, or its text has the very word or phrase.
-    sure.push(...inText.filter((match) => match.fit > FITS.begun).map((match) => [match]));
-    const answers = sure.some((found) => new Set(found.flatMap(({ term }) => term.covers)).size === best.size);
+    strongMatches.push(...inText.filter((match) => match.fit > MATCH_QUALITY.prefix).map((match) => [match]));
+    const answers = strongMatches.some((found) => new Set(found.flatMap(({ term }) => term.covers)).size === best.size);
     return { found: best, answers: answers && !ofGame.size };
   }
 
-  /** Each word, and each pair of neighbours as one word. Filler counts only in a pair. @param {string[]} words */
+  /**
+   * Makes a term of each word, and of each adjacent pair joined. Stop words count only in a pair.
+   * @param {string[]} words
+   */
   function termsOf(words) {
-    const tells = (/** @type {number} */ at) => !FILLER.test(words[at]) || words.every((word) => FILLER.test(word));
+    const isSignificant = (/** @type {number} */ at) =>
+      !STOP_WORDS.test(words[at]) || words.every((word) => STOP_WORDS.test(word));
     return words
       .flatMap((_, at) => (at ? [[at], [at - 1, at]] : [[at]]))
       .map((run) => ({
-        spelled: spell(run.map((at) => words[at]).join("")),
-        covers: run.filter(tells),
+        normalized: normalize(run.map((at) => words[at]).join("")),
+        covers: run.filter(isSignificant),
         fits: new Map(),
       }))
       .filter((term) => term.covers.length);
@@ -250,37 +292,40 @@
 
   /** The two lines that match best, or else the opening. @param {Passage[]} lines @param {Term[]} terms */
   function excerpt(lines, terms) {
-    const worth = (/** @type {Passage} */ line) =>
+    const strength = (/** @type {Passage} */ line) =>
       terms.reduce((sum, term) => sum + Math.max(0, ...matches(line, [term]).map((match) => match.fit)), 0);
-    const best = lines.filter(worth).sort((a, b) => worth(b) - worth(a));
+    const best = lines.filter(strength).sort((a, b) => strength(b) - strength(a));
     return (best.length ? best : lines)
       .slice(0, 2)
       .map((line) => `<p>${highlighted(line, terms)}</p>`)
       .join("");
   }
 
-  /** Sections that have the most of the typed words, best first and grouped by page. @param {string} query */
+  /**
+   * Returns the sections that have the most of the typed words, best first and grouped by page.
+   * @param {string} query
+   */
   function search(query) {
-    const words = passage(query).words.slice(0, MOST_WORDS);
+    const words = toPassage(query).words.slice(0, MAX_WORDS);
     if (!words.length) return []; // Material asks once as the page loads
     index();
     const terms = termsOf(words);
     const typed = [...query.toLowerCase().matchAll(WORD)].flatMap(([, word]) => word ?? []);
     const scored = likelySections(terms, typed).map((at) => {
-      const each = sections[at] ?? section(entries[at]);
+      const each = sections[at] ?? toSection(entries[at]);
       sections[at] = each;
-      const { found, answers } = worths(each, terms);
+      const { found, answers } = scores(each, terms);
       const score = [...found.values()].reduce((a, b) => a + b, 0) * (Number(each.entry.boost) || 1);
-      return { each, found, score: score * (answers && isOpen(each.entry) ? OPEN_GAME_FIRST : 1) };
+      return { each, found, score: score * (answers && isInOpenGame(each.entry) ? OPEN_GAME_FIRST : 1) };
     });
     const most = scored.reduce((size, { found }) => Math.max(size, found.size), 1);
     const hits = scored.filter(({ found }) => found.size === most).sort((a, b) => b.score - a.score);
     /** @type {Map<string, (Entry & {score: number, terms: Record<string, boolean>})[]>} */
     const pages = new Map();
-    for (const { each, found, score } of hits.slice(0, MOST_HITS)) {
+    for (const { each, found, score } of hits.slice(0, MAX_HITS)) {
       const page = each.entry.location.split("#")[0];
       const shown = { title: highlighted(each.title, terms), text: excerpt(each.lines, terms) };
-      const present = Object.fromEntries(words.map((word, at) => [word, found.has(at) || FILLER.test(word)]));
+      const present = Object.fromEntries(words.map((word, at) => [word, found.has(at) || STOP_WORDS.test(word)]));
       pages.set(page, [...(pages.get(page) ?? []), { ...each.entry, ...shown, score, terms: present }]);
     }
     // Material heads each group with its page, whether or not that matched.

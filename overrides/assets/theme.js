@@ -1,4 +1,4 @@
-/** Mends Material without copying its templates or scripts. */
+/** Adjusts Material's behaviour without copying its templates or scripts. */
 
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
 
@@ -13,9 +13,9 @@ for (const type of ["focus", "beforeinput"]) {
   searchBox?.addEventListener(type, () => searchingFrom.postMessage(location.href));
 }
 
-/** While a slow page loads, Material takes the place on the page that is being left for the place to return to. */
+/** The search result being opened. On a slow load, Material would restore the previous page's scroll position. */
 let followedHit = "";
-function landOnHit() {
+function scrollToHit() {
   if (followedHit === location.href) {
     scrollTo(0, 0);
     const heading = document.getElementById(decodeURIComponent(location.hash.slice(1)));
@@ -50,7 +50,7 @@ document.querySelector(".md-search-result")?.addEventListener("click", (event) =
 const loadPreviews = () => import("./previews.js").catch(() => undefined);
 addEventListener("load", () => setTimeout(loadPreviews), { once: true });
 
-function mend() {
+function adjustPage() {
   const here = /** @type {HTMLElement | null} */ (document.querySelector(".game-pages [aria-current]"));
   here?.parentElement?.scrollTo({ left: here.offsetLeft + here.offsetWidth / 2 - innerWidth / 2 });
   // A line may break at any hyphen, even that of --strict, and CSS cannot tell a short key from a long path.
@@ -64,30 +64,33 @@ function mend() {
 }
 
 /**
- * @typedef {{next(value: boolean): void}} Follower
+ * @typedef {{next(value: boolean): void}} Subscriber
  * @typedef {{subscribe(listener: (value: boolean) => void): unknown}} Stream One of Material's RxJS observables.
  */
 const material = /** @type {Record<"document$" | "tablet$" | "screen$", Stream>} */ (/** @type {unknown} */ (window));
 
-material.document$.subscribe(() => [mend, landOnHit].map((step) => requestAnimationFrame(step)));
-addEventListener("resize", mend);
+material.document$.subscribe(() => {
+  requestAnimationFrame(adjustPage);
+  requestAnimationFrame(scrollToHit);
+});
+addEventListener("resize", adjustPage);
 
 // Material's sidebars follow the screen's width anew on each page, through two streams that never let a follower go,
 // which keeps every visited page in memory. Here each stream is followed once, and shared. Material has no hook for
 // this, and test_memory.py fails if it stops working.
 for (const width$ of [material.tablet$, material.screen$]) {
-  /** @type {Set<Follower>} */
-  const followers = new Set();
+  /** @type {Set<Subscriber>} */
+  const subscribers = new Set();
   let latest = false;
   width$.subscribe((matches) => {
     latest = matches;
-    for (const follower of followers) follower.next(matches);
+    for (const subscriber of subscribers) subscriber.next(matches);
   });
-  const Observable = /** @type {new (join: (follower: Follower) => () => void) => Stream} */ (width$.constructor);
-  const shared$ = new Observable((follower) => {
-    followers.add(follower);
-    follower.next(latest);
-    return () => followers.delete(follower);
+  const Observable = /** @type {new (join: (follower: Subscriber) => () => void) => Stream} */ (width$.constructor);
+  const shared$ = new Observable((subscriber) => {
+    subscribers.add(subscriber);
+    subscriber.next(latest);
+    return () => subscribers.delete(subscriber);
   });
   width$.subscribe = shared$.subscribe.bind(shared$);
 }

@@ -1,4 +1,4 @@
-"""Answers for calculators and inline dice. Every page waits for its imports, so what few need is imported on use."""
+"""The operations of calculators and inline dice. Every page waits for this module, so rarer imports are made on use."""
 
 import json
 from typing import Any, TypedDict
@@ -6,12 +6,12 @@ from typing import Any, TypedDict
 from roller.browser.requests import (
     FieldsError,
     Operations,
+    RollProgress,
     RollReply,
-    RollUnderWay,
     Site,
-    at_table,
-    phone_budget,
+    browser_budget,
     read_fields,
+    run_resumable_roll,
 )
 from roller.dice.budget import Budget
 from roller.errors import RollerError
@@ -25,13 +25,13 @@ from roller.views.odds import odds_detail_html, odds_html
 from roller.views.roll import dice_html, roll_html
 from roller.views.wording import verdict_text
 
-_SUBJECT = ("mechanic", "rule", "dice", "inputs")
-_MOST_INLINE_DICE = 12
-_REHEARSAL = 0.2  # seconds
+_SUBJECT_KEYS = ("mechanic", "rule", "dice", "inputs")
+_MAX_INLINE_DICE = 12
+_WARM_UP_SECONDS = 0.2
 
 
 class Subject(TypedDict, total=False):
-    """One of a named `mechanic`, a host's `rule` and plain `dice`. A mistake in the dice is shown at `field`.
+    """What to roll: a named `mechanic`, a host's `rule` or plain `dice`. An error in the dice is shown at `field`.
 
     A rule travels as JSON text, because JavaScript would reorder its outcomes. Version 1's log holds it parsed. Its
     `mechanic`, if it has one, only says which game it is from, so the log can roll it again after a host renames it.
@@ -44,21 +44,21 @@ class Subject(TypedDict, total=False):
     inputs: dict[str, str]
 
 
-class CalculatorRollRequest(Subject, RollUnderWay, total=False):
-    """An `example` is played as it was checked at build time, and is nobody's roll: it has no log entry."""
+class CalculatorRollRequest(Subject, RollProgress, total=False):
+    """A request to roll. An `example` is played as it was checked at build time, and gets no log entry."""
 
     inline: bool
     example: bool
 
 
 class OddsRequest(Subject, total=False):
-    """With `sides`, which is two subjects as JSON, it asks what differs between them."""
+    """A request for odds. With `sides`, which is two subjects as JSON, it compares them."""
 
     sides: str
 
 
 class CalculatorReply(RollReply, total=False):
-    """With odds come their `detail` and, for real dice, a `hint` and their `order`."""
+    """A roll or its odds. Odds come with their `detail` and, for real dice, a `hint` and their `order`."""
 
     detail: str
     hint: str
@@ -66,14 +66,15 @@ class CalculatorReply(RollReply, total=False):
 
 
 def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
-    mechanic, values = _subject(request, site)
+    """Make one explained roll, with its log entry."""
+    mechanic, values = _mechanic_and_values(request, site)
 
     def play(table: Tabletop) -> CalculatorReply:
         rolled = mechanic.roll(values, table)
         dice = [die for step in rolled.steps for die in step.dice]
         verdict = verdict_text(mechanic, rolled.outcome, rolled.value, rolled.also)
         what = f"{site.games.game(mechanic.game).title}: {mechanic.title}" if mechanic.id else mechanic.title
-        again = {"op": "roll"} | {key: value for key, value in request.items() if key in _SUBJECT}
+        again = {"op": "roll"} | {key: value for key, value in request.items() if key in _SUBJECT_KEYS}
         game, typed, against = mechanic.game, table.faces.typed, challenge_text(mechanic.inputs, values)
         reply: CalculatorReply = {
             "html": roll_html(mechanic, rolled, "Your dice" if typed else ""),
@@ -87,61 +88,62 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
             reply["html"] = roll_html(mechanic, rolled, "Example")
             del reply["entry"]
         if request.get("inline"):
-            shown = dice_html(dice) if len(dice) <= _MOST_INLINE_DICE else None
+            shown = dice_html(dice) if len(dice) <= _MAX_INLINE_DICE else None
             reply["html"] = join(shown, " ", h("strong", verdict, title="; ".join([*rolled.steps, *rolled.notes])))
         return reply
 
-    return at_table(request, play, asking=not request.get("example"))
+    return run_resumable_roll(request, play, asking=not request.get("example"))
 
 
 def odds(request: OddsRequest, site: Site) -> CalculatorReply:
-    """A rule without dice has an answer instead of odds."""
+    """Work out a rule's odds, or its answer if it uses no dice."""
     if "sides" in request:
         return _before_and_after(request, site)
-    mechanic, values = _subject(request, site)
+    mechanic, values = _mechanic_and_values(request, site)
     if not mechanic.uses_dice:
         answer = mechanic.roll(values)
         return {"html": roll_html(mechanic, answer), "outcome": answer.outcome, "value": answer.value}
-    with phone_budget():
+    with browser_budget():
         found = mechanic.odds(values)
     hint, order = faces_hint(mechanic, values)
     detail = odds_detail_html(mechanic, found)
     return {"html": odds_html(mechanic, found), "detail": detail, "hint": hint, "order": order}
 
 
-def rehearse(request: OddsRequest, site: Site) -> CalculatorReply:
-    """A rule's first odds pay for its imports and parsing, so the page asks briefly before the reader does."""
-    with Budget(seconds=_REHEARSAL):
+def warm_up(request: OddsRequest, site: Site) -> CalculatorReply:
+    """Run a rule's odds briefly, so that its imports and parsing are done before the reader's first edit."""
+    with Budget(seconds=_WARM_UP_SECONDS):
         odds(request, site)
     return {}
 
 
 def sweep(request: Subject, site: Site) -> CalculatorReply:
+    """Chart how the odds change across one input's range."""
     from roller.views.calculators.what_if import WANTED, sweep_html
 
     plan = request["inputs"]
     wanted = read_fields({"plan-wanted": WANTED}, plan)["plan-wanted"]
-    with phone_budget():
-        return {"html": sweep_html(*_subject(request, site), plan["plan-across"], plan["plan-of"], wanted)}
+    with browser_budget():
+        return {"html": sweep_html(*_mechanic_and_values(request, site), plan["plan-across"], plan["plan-of"], wanted)}
 
 
 def cost(request: Subject, site: Site) -> CalculatorReply:
     from roller.views.calculators.what_if import cost_html
 
-    with phone_budget():
-        return {"html": cost_html(*_subject(request, site), site.rulings)}
+    with browser_budget():
+        return {"html": cost_html(*_mechanic_and_values(request, site), site.rulings)}
 
 
 def _before_and_after(request: OddsRequest, site: Site) -> CalculatorReply:
     from roller.views.calculators.before_after import BeforeAndAfter
 
-    before, after = (_subject(side, site)[0] for side in json.loads(request["sides"]))
+    before, after = (_mechanic_and_values(side, site)[0] for side in json.loads(request["sides"]))
     pair = BeforeAndAfter(before, after, site.rulings)
-    with phone_budget():
+    with browser_budget():
         return {"html": pair.html(read_fields(pair.inputs | pair.chart_inputs, request.get("inputs", {})))}
 
 
-def _subject(request: Subject, site: Site) -> tuple[Mechanic, Values]:
+def _mechanic_and_values(request: Subject, site: Site) -> tuple[Mechanic, Values]:
     mechanic: Mechanic
     if "rule" in request:
         from roller.declared.rule.house_rule import rule_from_json
@@ -159,4 +161,4 @@ def _subject(request: Subject, site: Site) -> tuple[Mechanic, Values]:
     return mechanic, mechanic.read(read_fields(mechanic.inputs, request.get("inputs", {})), site.rulings)
 
 
-OPERATIONS: Operations = {"roll": roll, "odds": odds, "rehearse": rehearse, "sweep": sweep, "cost": cost}
+OPERATIONS: Operations = {"roll": roll, "odds": odds, "warm-up": warm_up, "sweep": sweep, "cost": cost}

@@ -1,8 +1,8 @@
-"""Answers for the dice page."""
+"""The operations of the dice page."""
 
 from typing import TypedDict
 
-from roller.browser.requests import FieldsError, Operations, Site, phone_budget, read_fields
+from roller.browser.requests import FieldsError, Operations, Site, browser_budget, read_fields
 from roller.dice.budget import spend
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
@@ -27,26 +27,26 @@ class CsvReply(TypedDict):
 
 
 def explore(request: DiceRequest, _: Site) -> ExploreReply:
-    """One expression's mistake does not take the others off the chart."""
-    charted, errors = _charted(request)
+    """Chart the odds of each expression. An invalid one does not take the others off the chart."""
+    charted, errors = _odds_by_slot(request)
     view = read_fields({"view": VIEW}, request["inputs"]).get("view", "exactly")
     hint = next((faces_hint(NotationMechanic(text), {}).example for text, _ in charted.values()), "Faces, in order")
     return {"html": overlay_html(charted, view), "hint": hint, "errors": errors}
 
 
 def csv(request: DiceRequest, _: Site) -> CsvReply:
-    charted, errors = _charted(request)
+    charted, errors = _odds_by_slot(request)
     if errors or not charted:
         raise FieldsError(errors or {SLOTS[0]: "There is nothing to download. Enter dice, such as 2d6 + 1."})
     return {"text": "".join(f"{line}\r\n" for line in csv_lines(charted))}
 
 
-def _charted(request: DiceRequest) -> tuple[Charted, dict[str, str]]:
+def _odds_by_slot(request: DiceRequest) -> tuple[Charted, dict[str, str]]:
     charted, errors = {}, {}
     for slot in SLOTS:
         if text := request["inputs"].get(slot, "").strip():
             try:
-                with phone_budget():
+                with browser_budget():
                     odds = NotationMechanic(text).odds({})
                     spend(len(odds.weights) * _COST_PER_TOTAL)
                 charted[slot] = text, odds

@@ -1,8 +1,8 @@
-"""Answers a command from a play page: play/ carries it out, and this adds what the player is shown."""
+"""The operation that changes a sheet or scene: play/ carries it out, and this adds what the player is shown."""
 
 from typing import cast
 
-from roller.browser.requests import FieldsError, RollReply, RollUnderWay, Site, at_table, phone_budget
+from roller.browser.requests import FieldsError, RollProgress, RollReply, Site, browser_budget, run_resumable_roll
 from roller.errors import RollerError
 from roller.mechanics.dice_source import Result
 from roller.mechanics.mechanic import Mechanic
@@ -16,14 +16,14 @@ from roller.views.sheets.move_result import change_html, offers_html, targets_ht
 from roller.views.wording import verdict_text
 
 
-class ChangeRequest(Command, RollUnderWay):
+class ChangeRequest(Command, RollProgress):
     pass
 
 
 class ChangeReply(Changed, RollReply, total=False):
     """What to store and to show. While `aiming`, nothing has been played, and the player is asked for a target.
 
-    `thrown` says that a roll which is waiting has dice on the table, so that walking away would be a free reroll.
+    `thrown` says that a roll which is waiting has already rolled dice, so that abandoning it would be a free reroll.
     """
 
     resets: list[str]
@@ -33,11 +33,12 @@ class ChangeReply(Changed, RollReply, total=False):
 
 
 def change(request: ChangeRequest, site: Site) -> ChangeReply:
+    """Carry out a command, and return what to store and to show."""
     state = state_for(site.games.sheet(request["game"]), request)
     if request["action"] == "move":
         return _move(state, request, site)
     if request["action"] == "roll":
-        return at_table(request, lambda table: _shown(state, roll_character(state, table)))
+        return run_resumable_roll(request, lambda table: _move_reply(state, roll_character(state, table)))
     if request["action"] in ("keep", "replace"):
         check_game(request["arriving"]["game"], request["game"], site)
     reply = cast("ChangeReply", carry_out(state, request))
@@ -48,6 +49,7 @@ def change(request: ChangeRequest, site: Site) -> ChangeReply:
 
 
 def check_game(made_for: str, game: str, site: Site) -> None:
+    """Refuse a character that belongs to another game of this site."""
     if made_for != game and made_for in site.games.slugs:
         raise RollerError(f"This character is for {site.games.game(made_for).title}. Open it on that play page.")
 
@@ -58,23 +60,23 @@ def _move(state: PlayState, request: ChangeRequest, site: Site) -> ChangeReply:
         raise FieldsError(board.errors)
     tile = tapped(board, request["move"])
     if tile.aim:
-        with phone_budget():
+        with browser_budget():
             return cast("ChangeReply", state.changed()) | {"html": targets_html(board, tile), "aiming": True}
     tables = []
 
     def play(table: Tabletop) -> ChangeReply:
         tables.append(table)
         played = play_move(state, board, tile, table, _verdict)
-        return _shown(state, played, offers_html(board, played.turn.offers))
+        return _move_reply(state, played, offers_html(board, played.turn.offers))
 
-    reply = at_table(request, play)
+    reply = run_resumable_roll(request, play)
     if "waiting" in reply:
         state.become(state.before)  # the sample is stored now, so that the question belongs to a character
         return {**reply, **state.changed(), "thrown": any(step.dice for step in tables[-1].steps)}
     return reply
 
 
-def _shown(state: PlayState, played: Played, offers: str = "") -> ChangeReply:
+def _move_reply(state: PlayState, played: Played, offers: str = "") -> ChangeReply:
     turn, entry, resets = played
     outcome, value = turn.verdict[1] if turn.verdict else (None, None)
     html = turn_html(turn, entry, offers)

@@ -1,10 +1,10 @@
-"""Draws the play pages and the GM's screens from the records that JavaScript sends."""
+"""The operations that render play pages and GM's screens from the records that JavaScript sends."""
 
 from collections.abc import Collection, Sequence
 from typing import Required, TypedDict
 
 from roller.browser.play_changes import change, check_game
-from roller.browser.requests import Operations, Site, phone_budget
+from roller.browser.requests import Operations, Site, browser_budget
 from roller.play.board import Board, Sheet
 from roller.play.character import COPY_OF, Character
 from roller.play.opening import open_board
@@ -14,7 +14,7 @@ from roller.play.state import Changed, PlayState, in_scene
 from roller.play.turn_order import TurnOrder
 from roller.views.form import as_typed
 from roller.views.sheets.move_result import offers_html
-from roller.views.sheets.play_page import nobody_parts, offer_html, sheet_parts, strays_html
+from roller.views.sheets.play_page import no_character_parts, offer_html, orphans_html, sheet_parts
 
 
 class Guest(TypedDict):
@@ -24,8 +24,8 @@ class Guest(TypedDict):
     sheet: CharacterRecord
 
 
-class DrawRequest(TypedDict, total=False):
-    """A page to draw. `characters` are all on the device, and `guests` is there on the screen of a live table's GM.
+class RenderRequest(TypedDict, total=False):
+    """A page to render. `characters` are all on the device, and `guests` is there on the screen of a live table's GM.
 
     `editing` has the sections and rows that are open, and `offers` the moves that may follow the last one.
     """
@@ -54,8 +54,8 @@ class WhoseTurn(TypedDict):
     round: int
 
 
-class DrawReply(TypedDict, total=False):
-    """The page's parts. `sample` is what to store to keep the sample that is on show, and `migrated` to store now."""
+class RenderReply(TypedDict, total=False):
+    """The page's parts. `sample` is what to store to keep the sample that is on screen, and `migrated` to store now."""
 
     parts: dict[str, str]
     offers: str
@@ -79,46 +79,52 @@ class OfferReply(TypedDict):
     html: str
 
 
-def sheet(request: DrawRequest, site: Site) -> DrawReply:
-    """The sample stands in until there is a character. It is stored once something is done with it."""
+def sheet(request: RenderRequest, site: Site) -> RenderReply:
+    """Render a play page. It shows the sample until there is a character, and the sample is stored once it is used."""
     design, selected = site.games.sheet(request["game"]), request.get("selected", "")
-    records = _of_the_game(request)
-    strays = {"strays": strays_html(_strays(design, request["characters"], site), folded=bool(records))}
-    reply: DrawReply
+    records = _characters_of_game(request)
+    orphans = {"strays": orphans_html(_orphans(design, request["characters"], site), folded=bool(records))}
+    reply: RenderReply
     if records:
         record = next((each for each in records if each["id"] == selected), records[0])
         state = PlayState(design, record, request.get("scene"), [each for each in records if each is not record])
         reply = {"selected": record["id"], "migrated": state.migrated()}
     elif selected:  # the last one has been deleted
-        return {"parts": nobody_parts() | strays, "selected": selected}
+        return {"parts": no_character_parts() | orphans, "selected": selected}
     else:
         state = PlayState.of_sample(design, request.get("scene"))
         reply = {"sample": state.changed()}
     names = [(each["id"], str(each["fields"].get("name") or "").strip() or "Unnamed") for each in records]
-    with phone_budget():
+    with browser_budget():
         board = open_board(design, state.character, request.get("settings", {}), site.rulings)
         parts = sheet_parts(board, names, request.get("editing", []), request.get("rules", {}), state.leftovers)
     offers = offers_html(board, request.get("offers", []))
-    return reply | {"parts": parts | strays, "offers": offers, "errors": board.errors, "difficulty": _difficulty(board)}
+    return reply | {
+        "parts": parts | orphans,
+        "offers": offers,
+        "errors": board.errors,
+        "difficulty": _difficulty(board),
+    }
 
 
-def screen(request: DrawRequest, site: Site) -> DrawReply:
+def screen(request: RenderRequest, site: Site) -> RenderReply:
+    """Render the GM's screen, with a card for each stored character and each live-table player."""
     from roller.views.sheets.gm_screen import gm_settings, screen_parts  # only the GM pays for this import
 
-    design, records, guests = site.games.sheet(request["game"]), _of_the_game(request), request.get("guests", [])
+    design, records, guests = site.games.sheet(request["game"]), _characters_of_game(request), request.get("guests", [])
     state = PlayState(design, None, request.get("scene"), records)
     everyone: list[CharacterRecord] = [guest["sheet"] | {"id": guest["seat"]} for guest in guests]
     everyone += [each for each in records if each["id"] not in {guest["sheet"]["id"] for guest in guests}]
     shown = [each for each in everyone if OFF_SCREEN + each["id"] not in state.scene]
     characters = [in_scene(design, record["id"], record["fields"], state.scene) for record in shown]
-    with phone_budget():
+    with browser_budget():
         blank = open_board(design, state.character, request.get("settings", {}), site.rulings)
         typed = {name: text for name, (_, text) in gm_settings(blank).items()}
         boards = [open_board(design, character, typed, site.rulings) for character in characters]
         order = TurnOrder(design, state.character, characters)
         live = {guest["seat"] for guest in guests} if "guests" in request else None
         parts = screen_parts(blank, boards, order, request.get("editing", []), live, len(everyone) - len(shown))
-    reply: DrawReply = {
+    reply: RenderReply = {
         "parts": parts,
         "errors": blank.errors,
         "difficulty": _difficulty(blank, typed.keys() & blank.typed),
@@ -129,18 +135,19 @@ def screen(request: DrawRequest, site: Site) -> DrawReply:
 
 
 def offer(request: OfferRequest, site: Site) -> OfferReply:
+    """Render the question that a character link opens with."""
     design, arriving, mine = site.games.sheet(request["game"]), request["arriving"], request["character"]
     check_game(arriving["game"], request["game"], site)
-    namesake = design.character(mine["id"], mine["fields"]) if mine and mine["game"] == request["game"] else None
-    return {"html": offer_html(design.character(arriving["id"], arriving["fields"]), namesake, arriving["game"])}
+    existing = design.character(mine["id"], mine["fields"]) if mine and mine["game"] == request["game"] else None
+    return {"html": offer_html(design.character(arriving["id"], arriving["fields"]), existing, arriving["game"])}
 
 
-def _of_the_game(request: DrawRequest) -> list[CharacterRecord]:
+def _characters_of_game(request: RenderRequest) -> list[CharacterRecord]:
     return [record for record in request["characters"] if record["game"] == request["game"]]
 
 
 def _difficulty(board: Board, also: Collection[str] = ()) -> Difficulty:
-    """A sheet may not say which settings are the GM's, and then they are `also` those that the GM has set."""
+    """The GM's settings and their values. `also` names more, for a sheet that marks none as the GM's."""
     specs = {name: spec for name, (spec, _) in board.settings.items() if spec.challenge or name in also}
     values = {name: spec.parse(board.settings[name][1]) for name, spec in specs.items() if name not in board.errors}
     words = ", ".join(
@@ -149,16 +156,16 @@ def _difficulty(board: Board, also: Collection[str] = ()) -> Difficulty:
     return {"values": {name: as_typed(value) for name, value in values.items()}, "words": words}
 
 
-def _strays(design: Sheet, records: Sequence[CharacterRecord], site: Site) -> list[tuple[str, str, str]]:
-    """Characters of games that the site lacks, at least half of whose fields this sheet has, and not yet copied."""
+def _orphans(design: Sheet, records: Sequence[CharacterRecord], site: Site) -> list[tuple[str, str, str]]:
+    """Find uncopied characters whose game the site lacks, and half or more of whose fields this sheet has."""
 
     def fits(character: Character, record: CharacterRecord) -> bool:
         particular = {path for path in record["fields"] if path != "name" and not path.startswith("+")}
         return 2 * sum(not character.find(path) for path in particular & {*character.kept}) <= len(particular)
 
     copied = {each["fields"].get(COPY_OF) for each in records if each["game"] == design.game.slug}
-    homeless = (each for each in records if each["game"] not in site.games.slugs and each["id"] not in copied)
-    opened = ((design.character(record["id"], record["fields"]), record) for record in homeless)
+    without_game = (each for each in records if each["game"] not in site.games.slugs and each["id"] not in copied)
+    opened = ((design.character(record["id"], record["fields"]), record) for record in without_game)
     return [(each.id, each.name, record["game"]) for each, record in opened if fits(each, record)]
 
 

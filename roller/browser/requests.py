@@ -1,4 +1,4 @@
-"""What all requests share: reading a form, and holding a roll open while it waits for a die or a choice."""
+"""Helpers for all operations: parsing a form, and running a roll that may wait for a die or a choice."""
 
 from collections.abc import Callable, Mapping
 from random import SystemRandom
@@ -26,7 +26,7 @@ Operations = Mapping[str, Callable[[Any, Site], object]]
 """Operations by name. Each takes one TypedDict and gives another, and the page's types are generated from those."""
 
 
-class RollUnderWay(TypedDict, total=False):
+class RollProgress(TypedDict, total=False):
     """The real dice that were typed or the seed of random ones, and the player's choices so far."""
 
     faces: str
@@ -49,18 +49,19 @@ R = TypeVar("R", bound=RollReply)
 
 
 class FieldsError(Exception):
-    """Every mistake in a form at once, by field."""
+    """The errors in a form, by field."""
 
     def __init__(self, messages: Mapping[str, str]) -> None:
         self.messages = messages
 
 
-def phone_budget() -> Budget:
-    """The budget's estimates are for a desktop, so here the clock limits the wait as well."""
+def browser_budget() -> Budget:
+    """The work budget for one request. Its estimates are for a desktop, so it has a time limit as well."""
     return Budget(seconds=2.5)
 
 
 def read_fields(specs: Mapping[str, Input], typed: Values) -> Values:
+    """Parse a form's values. Raises FieldsError with a message for each invalid field."""
     values, messages = {}, {}
     for name, spec in specs.items():
         try:
@@ -73,9 +74,10 @@ def read_fields(specs: Mapping[str, Input], typed: Values) -> Values:
     return values
 
 
-def at_table(request: RollUnderWay, play: Callable[[Tabletop], R], *, asking: bool = True) -> R:
-    """Python keeps nothing between requests. A roll goes on by being run again from its seed with one more answer.
+def run_resumable_roll(request: RollProgress, play: Callable[[Tabletop], R], *, asking: bool = True) -> R:
+    """Run a roll, and return either its result or the question that it is waiting on.
 
+    Python keeps nothing between requests, so a roll is resumed by running it again from its seed with one more answer.
     Without `asking`, choices follow the rule's policy.
     """
     typed = request.get("faces", "").strip()
@@ -84,7 +86,7 @@ def at_table(request: RollUnderWay, play: Callable[[Tabletop], R], *, asking: bo
     try:
         return play(table)
     except NeedsDiceError as need:
-        held: RollReply = {"html": request_html(table.steps, need.request), "waiting": "dice"}
+        pending: RollReply = {"html": request_html(table.steps, need.request), "waiting": "dice"}
     except UnansweredError as question:
-        held = {"html": question_html(table.steps, question), "waiting": "answer", "seed": seed}
-    return cast("R", held)
+        pending = {"html": question_html(table.steps, question), "waiting": "answer", "seed": seed}
+    return cast("R", pending)

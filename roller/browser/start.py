@@ -1,4 +1,4 @@
-"""What the worker imports and calls once Pyodide is running."""
+"""The entry point that the worker calls once Pyodide is running."""
 
 import gc
 from collections.abc import Callable
@@ -9,7 +9,7 @@ from roller.declared.games import games_from_json
 
 
 def start(games: str) -> Callable[[str], str]:
-    """Gives the function that answers this site's requests. `games` are the hosts' own, as JSON."""
+    """Return the function that answers this site's requests. `games` are the hosts' own, as JSON."""
     next(operation_tables())  # the calculators', which nearly every page needs
     answer = partial(handle, games=games_from_json(games))
     gc.freeze()  # all this lasts as long as the worker, so no collection need look through it

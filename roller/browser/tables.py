@@ -1,4 +1,4 @@
-"""Answers for rollable tables. A request carries the tables that it needs, and a reply may ask for one more."""
+"""The operation that rolls a table. A request carries the tables that it needs, and a reply may ask for one more."""
 
 import json
 from bisect import bisect
@@ -8,7 +8,7 @@ from itertools import accumulate
 from random import Random
 from typing import NotRequired
 
-from roller.browser.requests import Operations, RollReply, RollUnderWay, Site, at_table, read_fields
+from roller.browser.requests import Operations, RollProgress, RollReply, Site, read_fields, run_resumable_roll
 from roller.declared.sentence import InlineDice, Span, text_of_spans
 from roller.declared.table.rollable import Destination, Drawn, RollableTable, follow_dice, link_key
 from roller.errors import RollerError
@@ -20,10 +20,10 @@ from roller.views.markup import h
 from roller.views.sentence import spans_html
 from roller.views.tables.result import APART, APART_FIELD, DECK, DECK_FIELD, drawn_html
 
-_KEPT_IN_THE_LOG = ("op", "table", "inputs", "inline", "times", "column")
+_LOGGED_KEYS = ("op", "table", "inputs", "inline", "times", "column")
 
 
-class TableRequest(RollUnderWay):
+class TableRequest(RollProgress):
     """A roll of the `table` at an address. `tables` has the JSON of those fetched so far.
 
     `dealt` has the rows that have left its deck. The last three are for a sentence.
@@ -39,9 +39,9 @@ class TableRequest(RollUnderWay):
 
 
 class TableReply(RollReply, total=False):
-    """Each of `marks` has rows to mark, then perhaps columns. With `needs`, fetch that table and ask again.
+    """A table's result, or the address of a table that it `needs` to be fetched first.
 
-    From a deck come the rows `dealt` so far, and how many are `left`.
+    Each of `marks` has rows to mark, then perhaps columns. A deck gives the rows `dealt`, and how many are `left`.
     """
 
     marks: list[list[list[int]]]
@@ -59,14 +59,14 @@ def roll_table(request: TableRequest, site: Site) -> TableReply:
 
     def play(tabletop: Tabletop) -> TableReply:
         try:
-            return _rolled(request, _table(fetched, request["table"]), tabletop)
+            return _roll_reply(request, _table(fetched, request["table"]), tabletop)
         except _NotFetchedError as missing:
             return {"needs": missing.args[0], "seed": request.get("seed")}
 
-    return at_table(request, play)
+    return run_resumable_roll(request, play)
 
 
-def _rolled(request: TableRequest, table: RollableTable, tabletop: Tabletop) -> TableReply:
+def _roll_reply(request: TableRequest, table: RollableTable, tabletop: Tabletop) -> TableReply:
     reply: TableReply
     if request.get("inline"):
         dice = InlineDice(request.get("times", ""), request["table"], request.get("column", ""))
@@ -80,7 +80,7 @@ def _rolled(request: TableRequest, table: RollableTable, tabletop: Tabletop) -> 
         values = dict(read_fields({**table.inputs, APART: APART_FIELD, DECK: DECK_FIELD}, request.get("inputs", {})))
         apart, is_deck = values.pop(APART, False), values.pop(DECK, False)
         if is_deck:
-            drawn, reply = _dealt(request, table, table.read(values), tabletop)
+            drawn, reply = _draw_from_deck(request, table, table.read(values), tabletop)
         else:
             drawn, reply = table.draw(table.read(values), tabletop, apart=apart), {}
         text = drawn.text
@@ -92,7 +92,7 @@ def _rolled(request: TableRequest, table: RollableTable, tabletop: Tabletop) -> 
         }
     tabletop.faces.check_all_used()
     # A table on the workbench has no page to be fetched from, so its entry keeps it.
-    kept = (*_KEPT_IN_THE_LOG, "tables") if request["table"].startswith("#") else _KEPT_IN_THE_LOG
+    kept = (*_LOGGED_KEYS, "tables") if request["table"].startswith("#") else _LOGGED_KEYS
     again = {key: value for key, value in request.items() if key in kept and value}
     again.pop("inputs", None)
     if inputs := {name: value for name, value in request.get("inputs", {}).items() if name != DECK}:
@@ -105,8 +105,10 @@ def _rolled(request: TableRequest, table: RollableTable, tabletop: Tabletop) -> 
     return reply
 
 
-def _dealt(request: TableRequest, table: RollableTable, values: Values, tabletop: Tabletop) -> tuple[Drawn, TableReply]:
-    """Each row that is left keeps its share of the chances."""
+def _draw_from_deck(
+    request: TableRequest, table: RollableTable, values: Values, tabletop: Tabletop
+) -> tuple[Drawn, TableReply]:
+    """Draw a row that has not been dealt. The rows that are left keep their relative chances."""
     if request.get("faces", "").strip():
         raise RollerError("Real dice could repeat a row. Clear them, or allow repeats.", field="faces")
     dealt = request.get("dealt", [])

@@ -1,9 +1,9 @@
-"""Answers for the workbench."""
+"""The operations of the workbench."""
 
 from typing import Any, TypedDict
 
 from roller.browser import play_page
-from roller.browser.requests import Operations, Site, phone_budget
+from roller.browser.requests import Operations, Site, browser_budget
 from roller.declared.draft import draft_from
 
 
@@ -29,7 +29,7 @@ def workbench(request: WorkbenchRequest, site: Site) -> WorkbenchReply:
         try_text,  # it needs the book and its libraries, which the worker fetches now
     )
 
-    html, path, file = try_text(request["text"], site.games, site.rulings, phone_budget)
+    html, path, file = try_text(request["text"], site.games, site.rulings, browser_budget)
     return {"html": html, "path": path, "file": file}
 
 

@@ -1,6 +1,6 @@
 """The records that a browser stores, as Python makes and takes them. docs/guide/saved-data.md describes them.
 
-web/storage/formats.js checks every record, whether stored, imported, linked or heard, before Python sees it.
+web/storage/formats.js checks every record, whether stored, imported, linked or received, before Python sees it.
 """
 
 import os
@@ -10,6 +10,7 @@ from typing import Any, NotRequired, TypedDict
 
 from roller.dice.rolling.pool_roll import Thrown
 from roller.mechanics.inputs import Input, Values
+from roller.play.limits import ID_RANDOM_DIGITS, ID_TIME_DIGITS, MAX_LOGGED_DICE
 
 VERSION = 2
 
@@ -25,7 +26,7 @@ class CharacterRecord(TypedDict):
 
 
 class SceneRecord(TypedDict):
-    """What belongs to the whole table, such as the enemies. Its `id` is the game's."""
+    """The fields shared by the whole table, such as the enemies. Its `id` is the game's."""
 
     version: int
     id: str
@@ -33,7 +34,7 @@ class SceneRecord(TypedDict):
 
 
 class Undo(TypedDict):
-    """What takes a change back: each path's value before and after. With no `character`, only the scene changed.
+    """The data that undoes a change: each path's value before and after. With no `character`, only the scene changed.
 
     The page adds a `seat` if that scene was a live table's.
     """
@@ -78,22 +79,27 @@ class LogEntry(TypedDict):
     luck: NotRequired[Luck]
 
 
-_MOST_LINES = 14
-_LONGEST_LINE = 300
-_MOST_DICE = 30
+_MAX_LINES = 14
+_MAX_LINE_LENGTH = 300
 
 
 def new_id() -> str:
-    """Sorts by time, and differs between tabs."""
-    return f"{time.time_ns() // 1_000_000:011x}{os.urandom(4).hex()}"
+    """Make a record id that sorts by time, and differs between tabs."""
+    return _id_at(time.time_ns() // 1_000_000)
 
 
 def id_after(earlier: Iterable[str]) -> str:
-    """A new id that sorts after these, even if they were made in the same instant or by a clock that runs fast."""
+    """Make an id that sorts after these, even if they were made in the same instant or by a clock that runs fast."""
     fresh = new_id()
-    alike = (each for each in earlier if len(each) == len(fresh) and not each.strip("0123456789abcdef"))
-    last = max(alike, default="")
-    return fresh if fresh > last else f"{int(last[:11], 16) + 1:011x}{fresh[11:]}"
+    same_format = (each for each in earlier if len(each) == len(fresh) and not each.strip("0123456789abcdef"))
+    last = max(same_format, default="")
+    if fresh > last:
+        return fresh
+    return _id_at(int(last[:ID_TIME_DIGITS], 16) + 1)
+
+
+def _id_at(milliseconds: int) -> str:
+    return f"{milliseconds:0{ID_TIME_DIGITS}x}{os.urandom(ID_RANDOM_DIGITS // 2).hex()}"
 
 
 def log_entry(
@@ -108,9 +114,9 @@ def log_entry(
     again: Record | None = None,
     against: str = "",
     undo: Undo | None = None,
-    most_lines: int = _MOST_LINES,
+    most_lines: int = _MAX_LINES,
 ) -> LogEntry:
-    """Long rolls are cut short, so that a full log always fits in a browser's storage."""
+    """Make a log entry. Long rolls are shortened, so that a full log always fits in a browser's storage."""
     if len(lines) > most_lines:
         lines = [*lines[: most_lines - 4], f"… {len(lines) - most_lines + 1} more steps …", *lines[-3:]]
     return {
@@ -121,8 +127,8 @@ def log_entry(
         "who": who,
         "what": what,
         "verdict": verdict,
-        "lines": [line if len(line) <= _LONGEST_LINE else f"{line[:250]} … {line[-40:]}" for line in lines],
-        "dice": [{"die": die.die, "face": die.face, "kept": die.kept} for die in dice if len(dice) <= _MOST_DICE],
+        "lines": [line if len(line) <= _MAX_LINE_LENGTH else f"{line[:250]} … {line[-40:]}" for line in lines],
+        "dice": [{"die": die.die, "face": die.face, "kept": die.kept} for die in dice if len(dice) <= MAX_LOGGED_DICE],
         "typed": bool(typed),
         "again": again,
         "against": against,
@@ -132,6 +138,6 @@ def log_entry(
 
 
 def challenge_text(specs: Mapping[str, Input], values: Values) -> str:
-    """What the GM set for a roll, such as "DC 11"."""
+    """Describe what the GM set for a roll, such as "DC 11"."""
     set_by_gm = {name: spec for name, spec in specs.items() if spec.challenge and values.get(name) is not None}
     return ", ".join(f"{spec.label} {spec.show(values[name])}" for name, spec in set_by_gm.items())

@@ -6,6 +6,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from roller.declared.games import games_from_json
+from roller.play.private_fields import ALWAYS_PRIVATE, private_fields
 from roller.site.runtime.archives import archive, library_sources, listed_modules, roller_sources, workbench_sources
 from roller.site.runtime.engine import engine_files
 from roller.site.runtime.pyodide_files import VERSION, pyodide_files
@@ -14,7 +16,7 @@ from roller.site.runtime.stand_ins import STAND_INS
 WEB = Path(__file__).parent.parent / "web"
 
 _GAMES = "games.json"
-_SERVED_FROM_THE_TOP = ("workers/service-worker.js", "workers/retire.js")
+_SERVICE_WORKERS = ("workers/service-worker.js", "workers/unregister.js")
 _NOTICE = f"""\
 This folder holds Pyodide {VERSION}, which is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source is at https://github.com/pyodide/pyodide/tree/{VERSION}
@@ -28,37 +30,49 @@ The workbench archive holds PyYAML, markdown-it-py, mdit-py-plugins and mdurl, w
 
 
 class Bundle(NamedTuple):
-    """`files` go into the site at their paths. `runtime` tells the page's JavaScript where Python is."""
+    """The files that a site needs for its calculators, and what its pages are told about them.
+
+    `static` is the folder of the scripts, and `runtime` says where Python's files are. `private_fields` has the
+    private field names of each game that has more than the usual ones.
+    """
 
     files: dict[str, bytes]
     static: str
     runtime: dict[str, Any]
+    private_fields: dict[str, list[str]]
 
 
 def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}") -> Bundle:
-    """`games` are the hosts' own, as JSON."""
-    python, runtime = _python(pyodide_dir)
+    """Gather Pyodide, `roller`, the scripts and the styles. `games` are the hosts' own, as JSON."""
+    python, runtime = _python_runtime(pyodide_dir)
     files = dict(python)
-    runtime = runtime | {"games": {"path": _add(files, "games", {_GAMES: games}) + _GAMES, "size": len(games)}}
+    runtime = runtime | {"games": {"path": _add_hashed(files, "games", {_GAMES: games}) + _GAMES, "size": len(games)}}
     shipped = (*WEB.rglob("*.js"), *WEB.glob("icons/*"), *WEB.glob("live-table/*.css"), *WEB.glob("live-table/*/*.txt"))
     paths = (path.relative_to(WEB).as_posix() for path in shipped)
-    static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVED_FROM_THE_TOP}
-    static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*.css")))
-    return Bundle(files, _add(files, "roller", static), runtime)
+    static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVICE_WORKERS}
+    static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*/*.css")))
+    return Bundle(files, _add_hashed(files, "roller", static), runtime, _private_fields(games))
+
+
+def _private_fields(games: bytes) -> dict[str, list[str]]:
+    """List the private fields by game. Every page carries them, since a live table sends a sheet from any page."""
+    catalogue = games_from_json(games.decode())
+    by_game = {slug: private_fields(catalogue.sheet(slug)) for slug in catalogue.slugs if catalogue.has_sheet(slug)}
+    return {slug: names for slug, names in by_game.items() if set(names) != set(ALWAYS_PRIVATE)}
 
 
 @lru_cache(maxsize=1)  # `mkdocs serve` never reloads `roller`, so the browser's copy of it stays the same too
-def _python(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[str, Any]]:
+def _python_runtime(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[str, Any]]:
     stock = pyodide_files(pyodide_dir)
     files = {"assets/pyodide/NOTICE.txt": _NOTICE.encode()}
 
     def add_one(folder: str, name: str, content: bytes) -> dict[str, Any]:
-        return {"path": _add(files, folder, {name: content}) + name, "size": len(content)}
+        return {"path": _add_hashed(files, folder, {name: content}) + name, "size": len(content)}
 
     def library(name: str) -> dict[str, bytes]:
         return library_sources(stock["python_stdlib.zip"], listed_modules(name))
 
-    engine = _add(files, "pyodide", engine_files(stock))
+    engine = _add_hashed(files, "pyodide", engine_files(stock))
     return files, {
         "engine": engine,
         "lock": {"info": json.loads(stock["pyodide-lock.json"])["info"], "packages": {}},
@@ -69,8 +83,8 @@ def _python(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[str, Any]]
     }
 
 
-def _add(files: dict[str, bytes], folder: str, contents: dict[str, bytes]) -> str:
-    """Gives the place, named for their hash, where `contents` have been put."""
+def _add_hashed(files: dict[str, bytes], folder: str, contents: dict[str, bytes]) -> str:
+    """Add `contents` to `files` in a folder named by their hash, and return that folder."""
     digest = hashlib.sha256()
     for name, content in sorted(contents.items()):
         digest.update(name.encode())

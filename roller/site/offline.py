@@ -1,4 +1,4 @@
-"""Makes a built site an installable app that works with no signal."""
+"""Makes a built site an installable app that works offline."""
 
 import base64
 import hashlib
@@ -12,7 +12,7 @@ from roller.site.bundle import WEB
 APP_MANIFEST = "manifest.webmanifest"
 SERVICE_WORKER = "roller-sw.js"
 
-ONE_PICTURE, ALL_PICTURES = 300_000, 5_000_000  # bytes that are saved unasked, the smallest pictures first
+ONE_PICTURE, ALL_PICTURES = 300_000, 5_000_000  # bytes that are saved automatically, the smallest pictures first
 
 _PART_OF_A_PAGE = (".css", ".js", ".mjs", ".woff", ".woff2")
 _NEVER_FETCHED = (".map", ".gz", "CNAME", SERVICE_WORKER)
@@ -34,9 +34,9 @@ def write_app_manifest(site: Path, name: str, static: str) -> None:
 
 
 def write_service_worker(site: Path, attachments: Collection[str], *, english: bool) -> None:
-    """It lists every file with its hash, so it changes exactly when the site does.
+    """Write the service worker. It lists every file with its hash, so it changes exactly when the site does.
 
-    One that is saved only on demand has its size as well, which is 0 if it is of no use without a signal.
+    A file that is saved only on demand has its size as well, which is 0 if it is of no use offline.
     """
     listed: dict[str, list[str | int]] = {}
     sizes: dict[str, int] = {}
@@ -46,8 +46,10 @@ def write_service_worker(site: Path, attachments: Collection[str], *, english: b
         if file.is_file() and not unused:
             with file.open("rb") as opened:
                 listed[path] = [base64.b64encode(hashlib.file_digest(opened, "sha256").digest()).decode()]
-            listed[path] += [0] if "/live-table/" in path and path.startswith("assets/roller/") else []
-            sizes |= {path: file.stat().st_size} if path in attachments and not path.endswith(_PART_OF_A_PAGE) else {}
+            if path.startswith("assets/roller/") and "/live-table/" in path:
+                listed[path].append(0)
+            if path in attachments and not path.endswith(_PART_OF_A_PAGE):
+                sizes[path] = file.stat().st_size
     room = ALL_PICTURES
     for path in sorted(sizes, key=sizes.__getitem__):
         if PICTURE.search(path) and sizes[path] <= min(room, ONE_PICTURE):
@@ -60,5 +62,5 @@ def write_service_worker(site: Path, attachments: Collection[str], *, english: b
 
 
 def retire_service_worker(site: Path) -> None:
-    """A browser that once saved a site at this address would go on showing it, unless told to stop."""
-    (site / SERVICE_WORKER).write_bytes((WEB / "workers/retire.js").read_bytes())
+    """Write a service worker that removes itself, or a browser that once saved this site would go on showing it."""
+    (site / SERVICE_WORKER).write_bytes((WEB / "workers/unregister.js").read_bytes())

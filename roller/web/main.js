@@ -1,38 +1,40 @@
-/** Starts the page. A custom element mounts itself on every page, however that page arrived. */
-import { followChannel } from "./discord/joining.js";
-import { Deck, SiteLink } from "./elements/table.js";
-import { Inline, Widget } from "./elements/widget.js";
-import { keepCompany } from "./page/company.js";
-import { status, watch } from "./runtime/python.js";
+/** The entry point. It defines the calculators' elements, and loads everything else later. */
+import { initDiscord } from "./discord/invitation.js";
+import { Deck, SiteLink } from "./elements/calculators/table.js";
+import { Inline, Widget } from "./elements/calculators/widget.js";
+import { initGroupPlay } from "./page/group-play.js";
+import { status, watchStatus } from "./runtime/python.js";
 import { loadedConfig, pageConfig } from "./runtime/site.js";
 
-/** Each module costs a request, which slows Python's start. So those that calculators do not need may wait for it. */
-const loadTheRest = () => import("./rest.js");
-const needsTheRest = () =>
+/** Loads the modules that calculators do not need. Each module costs a request, which delays Python's start. */
+const loadDeferred = () => import("./deferred.js");
+const needsDeferred = () =>
   document.querySelector(":not(:defined, roller-widget, roller-inline, roller-link, roller-deck, roller-offline)");
 
-if (needsTheRest()) await loadTheRest();
+if (needsDeferred()) await loadDeferred();
 customElements.define("roller-deck", Deck);
 customElements.define("roller-widget", Widget);
 customElements.define("roller-inline", Inline);
 customElements.define("roller-link", SiteLink);
-watch(() => status.state === "loading" || loadTheRest().catch(() => undefined)); // the next page tries again
+watchStatus(() => {
+  if (status.state !== "loading") loadDeferred().catch(() => undefined); // the next page tries again
+});
 
 addEventListener("click", ({ target }) => {
   if (target instanceof Element && target.matches('[data-action="print"]')) print();
 });
 
-const early = window.rollerEarlyClicks ?? [];
+const earlyClicks = window.rollerEarlyClicks ?? [];
 delete window.rollerEarlyClicks;
-for (const target of early) {
+for (const target of earlyClicks) {
   if (target instanceof Element) /** @type {HTMLElement | null} */ (target.closest("button[data-action]"))?.click();
 }
 
 // Instant navigation can bring in a page from a newer deployment. It must not run on this one's Python.
 new MutationObserver(() => {
   if (pageConfig() !== loadedConfig) location.reload();
-  else if (needsTheRest()) loadTheRest().catch(() => location.reload()); // a browser remembers a failed import
+  else if (needsDeferred()) loadDeferred().catch(() => location.reload()); // a browser remembers a failed import
 }).observe(document.head, { childList: true });
 
-followChannel();
-keepCompany();
+initDiscord();
+initGroupPlay();

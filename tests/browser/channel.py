@@ -3,7 +3,7 @@
 import time
 from urllib.parse import quote, urlsplit
 
-from tests.browser.reader import PATIENCE
+from tests.browser.reader import TIMEOUT
 
 WEBHOOK = "https://discord.com/api/webhooks/1234/s3cret-T0ken_x"
 _LONGEST = 2000
@@ -51,7 +51,7 @@ class Channel:
         self._reply(self._held.pop(0), 200)
 
     def wait_until(self, condition):
-        end = time.monotonic() + PATIENCE / 1000
+        end = time.monotonic() + TIMEOUT / 1000
         while not condition():
             assert time.monotonic() < end, self.posted
             self.page.wait_for_timeout(20)

@@ -2,10 +2,15 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.hosting import PROJECT, Host, chromium_options
-from tests.browser.reader import PATIENCE, PHONE, Reader
+from tests.browser.reader import PHONE, TIMEOUT, Reader
 from tests.sites import build
 
-expect.set_options(timeout=PATIENCE)
+expect.set_options(timeout=TIMEOUT)
+
+
+def pytest_itemcollected(item):
+    """Marks every test in this folder and those under it."""
+    item.add_marker("browser")
 
 
 @pytest.fixture(scope="session")
@@ -31,46 +36,46 @@ def host(_site):
     _site.release.set()
 
 
-def open_profile(browser, site, trouble, **options):
-    """A reader with an empty profile. Script errors and requests to other hosts are added to `trouble`."""
+def open_profile(browser, site, errors, **options):
+    """A reader with an empty profile. Script errors and requests to other hosts are added to `errors`."""
     defaults = {"viewport": PHONE, "service_workers": "block", "permissions": ["clipboard-read", "clipboard-write"]}
     options = defaults | options
     is_phone = options["viewport"]["width"] < 600
     context = browser.new_context(**{"is_mobile": is_phone, "has_touch": is_phone} | options)
-    context.set_default_timeout(PATIENCE)
+    context.set_default_timeout(TIMEOUT)
     reader = Reader(context.new_page(), site)
-    context.on("request", lambda request: request.url.startswith(reader.may_contact) or trouble.append(request.url))
-    context.on("weberror", lambda error: "on purpose" in error.error.message or trouble.append(error.error.stack))
-    context.on("console", lambda message: message.text.startswith("roller:") and trouble.append(message.text))
+    context.on("request", lambda request: request.url.startswith(reader.may_contact) or errors.append(request.url))
+    context.on("weberror", lambda error: "on purpose" in error.error.message or errors.append(error.error.stack))
+    context.on("console", lambda message: message.text.startswith("roller:") and errors.append(message.text))
     return reader
 
 
 @pytest.fixture
 def new_reader(browser, host):
     """Makes readers with empty profiles. Each has to start Python, which takes seconds, so prefer `reader`."""
-    readers, trouble = [], []
+    readers, errors = [], []
 
     def create(site=f"{host.url}repo/", **options):
-        readers.append(open_profile(browser, site, trouble, **options))
+        readers.append(open_profile(browser, site, errors, **options))
         return readers[-1]
 
     yield create
     for each in readers:
         each.page.context.close()
-    assert not trouble
+    assert not errors
 
 
 @pytest.fixture(scope="session")
 def _live(browser, _site):
-    trouble = []
-    return open_profile(browser, f"{_site.url}repo/", trouble), trouble
+    errors = []
+    return open_profile(browser, f"{_site.url}repo/", errors), errors
 
 
 @pytest.fixture
 def reader(_live, host):
     """A reader with empty storage, in a tab that tests share so that Python is already running."""
-    shared, trouble = _live
-    trouble.clear()
-    shared.start_over()
+    shared, errors = _live
+    errors.clear()
+    shared.reset()
     yield shared
-    assert not trouble
+    assert not errors

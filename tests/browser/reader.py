@@ -2,24 +2,24 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.calculating import Calculating
-from tests.browser.playing import Playing
-from tests.browser.saving import Saving
+from tests.browser.calculator_actions import CalculatorActions
+from tests.browser.play_actions import PlayActions
+from tests.browser.storage_actions import StorageActions
 
 PHONE = {"width": 360, "height": 740}
-PATIENCE = 45_000
-_PARKING = "guide/performance/"  # a page with nothing live on it
+TIMEOUT = 45_000
+_IDLE_PAGE = "guide/performance/"  # a page with nothing live on it
 
 
-class Reader(Calculating, Playing, Saving):
+class Reader(CalculatorActions, PlayActions, StorageActions):
     """Someone with the rulebook open in one tab."""
 
     def __init__(self, page, site):
         self.page, self.site = page, site
         self.may_contact = ("http://127.0.0.1:", "blob:", "data:")
-        self._parked = False
+        self._is_idle = False
 
-    def start_over(self):
+    def reset(self):
         """Forgets everything but the running Python. The next `open` keeps it too, and any later one loads afresh."""
         for other in self.page.context.pages:
             if other is not self.page:
@@ -27,21 +27,21 @@ class Reader(Calculating, Playing, Saving):
         self.page.set_viewport_size(PHONE)
         self.page.emulate_media(color_scheme="light", reduced_motion="no-preference", media="null")
         if self.page.url.startswith(self.site) and not self.page.locator("#__search:checked").count():
-            self.follow(_PARKING)
+            self.follow(_IDLE_PAGE)
         else:
-            self.page.goto(self.site + _PARKING)
+            self.page.goto(self.site + _IDLE_PAGE)
         self.page.evaluate("localStorage.clear(); sessionStorage.clear()")
         self.page.locator(".r-notice").evaluate_all("(notices) => notices.forEach((each) => each.remove())")
-        self.pause()
-        self._parked = True
+        self.separate_taps()
+        self._is_idle = True
 
     def open(self, path="", wait=True):
         url = path if "://" in path else self.site + path
-        if self._parked:
+        if self._is_idle:
             self.follow(url.removeprefix(self.site))
         else:
             self.page.goto(url)
-        self._parked = False
+        self._is_idle = False
         if wait:
             self.wait_for_python()
         return self
@@ -71,12 +71,12 @@ class Reader(Calculating, Playing, Saving):
     def new_tab(self, path):
         return Reader(self.page.context.new_page(), self.site).open(path)
 
-    def pause(self):
+    def separate_taps(self):
         """Makes the next tap a new one, not the second half of a double tap. Typing does that with no wait."""
         self.page.evaluate("dispatchEvent(new Event('input'))")
 
     def click(self, name, within=None):
-        self.pause()
+        self.separate_taps()
         (within or self.page).get_by_role("button", name=name, exact=True).first.click()
 
     def prefix_worker(self, host, script):

@@ -14,7 +14,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.hosting import PROJECT, Host
-from tests.browser.calculating import result_of
+from tests.browser.calculator_actions import result_of
 from tests.helpers import edit
 from tests.sites import build
 

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.calculating import answered, fill, result_of
+from tests.browser.calculator_actions import fill, finished_result, result_of
 
 CHECK = "elder-days.check"
 # Until a new worker starts, the page's long waits pass ten times as fast.
@@ -14,8 +14,11 @@ HURRY_THE_WATCHDOG = """() => {
   };
 }"""
 # Python answers in order, so whatever the page asked for as it started is drawn by the end of this.
-AFTER_THE_QUEUE = """async ({ ask }) => {
-  for (const _ of [1, 2]) await ask({ op: "roll", dice: "d6" }).then(() => new Promise(requestAnimationFrame));
+AFTER_THE_QUEUE = """async ({ callPython }) => {
+  for (const _ of [1, 2]) {
+    await callPython({ op: "roll", dice: "d6" });
+    await new Promise(requestAnimationFrame);
+  }
 }"""
 NO_MEMORY_FOR_PYTHON = """const { instantiate, Module } = WebAssembly;
 WebAssembly.instantiate = (module, imports) =>
@@ -52,7 +55,7 @@ def test_a_sheets_modules_wait_for_python_unless_the_reader_goes_there_first(new
     host.fault = lambda path: "held" if path.endswith(".wasm") else None
     expect(reader.open("elder-days/", wait=False).calculator(CHECK)).to_have_attribute("data-state", "loading")
     reader.run("main.js", "() => fetch('?after-any-import')")
-    assert not [path for path, _ in host.sent if path.endswith(("/rest.js", "/sheet.js"))]
+    assert not [path for path, _ in host.sent if path.endswith(("/deferred.js", "/sheet.js"))]
     failing_once = {"sheet.js": fault}
     host.fault = lambda path: "held" if path.endswith(".wasm") else failing_once.pop(path.rpartition("/")[2], None)
     reader.page.locator('a[href$="elder-days/play/"]').first.dispatch_event("click")
@@ -111,7 +114,7 @@ def test_each_failed_download_is_explained_and_can_be_retried(new_reader, host):
         expect(check.get_by_role("alert")).to_contain_text(message)
     failing = {}
     reader.click("Try again", check)
-    assert result_of(answered(check)) == ("success", 12)
+    assert result_of(finished_result(check)) == ("success", 12)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +141,7 @@ def test_a_worker_that_dies_crashes_or_hangs_is_replaced_and_inputs_stay(reader)
         [
             "setTimeout(() => self.close())",
             "setTimeout(() => { throw new Error('on purpose'); })",
-            "self.onmessage = () => { postMessage({ taken: true }); for (;;); }",
+            "self.onmessage = () => { postMessage({ received: true }); for (;;); }",
         ],
         start=7,
     ):

@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.hosting import Host
-from tests.browser.calculating import fill, result_of
-from tests.browser.saving import character
+from tests.browser.calculator_actions import fill, result_of
+from tests.browser.storage_actions import character
 from tests.helpers import edit
 from tests.sites import build, tiny
 
@@ -48,7 +48,7 @@ def saved(reader):
     return reader
 
 
-def cut_off(reader, server):
+def go_offline(reader, server):
     server.down = True
     reader.page.context.new_cdp_session(reader.page).send("Network.clearBrowserCache")
 
@@ -61,7 +61,7 @@ def test_after_one_visit_everything_works_with_the_server_gone(new_reader, host)
     reader = saved(new_reader(service_workers="allow").open())
     manifest = reader.page.context.new_cdp_session(reader.page).send("Page.getAppManifest")
     assert (manifest["errors"], manifest["manifest"]["scope"]) == ([], reader.site)
-    cut_off(reader, host)
+    go_offline(reader, host)
     page = reader.page
     site = host.folder / "repo"
     paths = [file.parent.relative_to(site).as_posix() for file in site.rglob("index.html")]
@@ -103,7 +103,34 @@ def test_a_new_deployment_is_offered_whole_and_reuses_the_runtime(new_reader, de
     assert result_of(other_tab.tap("agility", "1", first="Small-Town Hero", second="Sleepy Factory Town"))[1] == 6
 
 
-def test_a_broken_update_never_costs_the_offline_copy(new_reader, deploy, project):
+@pytest.mark.parametrize("can_be_saved", [True, False])
+def test_what_has_left_the_site_is_gone_after_getting_the_new_rules(new_reader, deploy, project, can_be_saved):
+    """The server sends max-age=600, so saving the offline copy has put every file in the HTTP cache too."""
+    plot = "# Plot\nThe butler did it. ![Map](map.png) [Letter](letter.pdf)\n"
+    rulebook = f"{SETTINGS}      games: {{}}\n"  # only a rulebook has privacy marks
+    tiny(project, {"plot.md": plot, "map.png": b"map", "letter.pdf": b"letter"}, rulebook)
+    reader = new_reader(deploy(), service_workers="allow").open("rules/", wait=False)
+    page = reader.page
+    reader.click("Save everything (0.1 MB)")
+    statuses = "(paths) => Promise.all(paths.map(async (path) => (await fetch(`../${path}`)).status))"
+    paths = ["plot/", "map.png", "letter.pdf"]
+    assert saved(reader).page.evaluate(statuses, paths) == [200, 200, 200]
+
+    edit(project / "docs/plot.md", "# Plot", "---\npublish: false\n---\n# Plot")
+    edit(project / "docs/rules.md", "Old", "New")
+    deploy()
+    if not can_be_saved:
+        deploy.server.fault = lambda path: "cut" if path.endswith("/data/") else None
+    look_for_update(reader)
+    reader.click("Get the new rules")
+    expect(page.locator("h1")).to_have_text("New rules")
+    assert page.evaluate(statuses, paths) == [404, 404, 404]
+    assert page.goto(f"{reader.site}plot/").status == 404
+    deploy.server.down = True
+    assert "butler" not in page.goto(f"{reader.site}plot/").text()
+
+
+def test_a_broken_update_never_loses_the_offline_copy(new_reader, deploy, project):
     reader = saved(new_reader(deploy(), service_workers="allow").open("rules/", wait=False))
     server, heading = deploy.server, reader.page.locator("h1")
     edit(project / "docs/rules.md", "Old", "New")
@@ -113,7 +140,7 @@ def test_a_broken_update_never_costs_the_offline_copy(new_reader, deploy, projec
     reader.page.reload()
     expect(reader.notice("update")).to_contain_text("The rules have changed.")
 
-    cut_off(reader, server)
+    go_offline(reader, server)
     reader.click("Get the new rules")
     expect(reader.notice("update")).to_contain_text("need a connection")
     expect(reader.open("data/", wait=False).page.locator("h1")).to_have_text("Data")
@@ -123,7 +150,9 @@ def test_a_broken_update_never_costs_the_offline_copy(new_reader, deploy, projec
     expect(heading).to_have_text("New rules")
     expect(reader.page.locator("roller-offline")).to_contain_text("could not be saved")
     expect(reader.open("data/", wait=False).page.locator("h1")).to_have_text("Data")
-    cut_off(reader, server)
+    server.fault = lambda _: "missing"  # as when the whole site has gone
+    expect(reader.open("rules/", wait=False).page.locator("h1")).to_have_text("Old rules")
+    go_offline(reader, server)
     reader.open("rules/", wait=False)
     expect(heading).to_have_text("Old rules")
 
@@ -131,7 +160,7 @@ def test_a_broken_update_never_costs_the_offline_copy(new_reader, deploy, projec
     look_for_update(reader)
     reader.click("Get the new rules")
     expect(heading).to_have_text("New rules")
-    cut_off(saved(reader), server)
+    go_offline(saved(reader), server)
     reader.open("data/", wait=False)
     expect(heading).to_have_text("Your data")
 
@@ -140,7 +169,7 @@ def test_a_site_that_has_gone_or_moved_says_so_and_offers_the_export(new_reader,
     reader = saved(new_reader(deploy(), service_workers="allow").open("data/", wait=False))
     server, notice = deploy.server, reader.notice("departure")
     reader.store({"character:a": character("a")})
-    cut_off(reader, server)
+    go_offline(reader, server)
     saved(reader.open("data/", wait=False))
     expect(notice).to_have_count(0)
 
@@ -175,7 +204,7 @@ def test_two_rulebooks_on_one_host_keep_apart(new_reader, deploy, project):
     look_for_update(reader)
     expect(reader.page.locator("roller-offline")).to_have_count(0)
     assert reader.page.evaluate("caches.keys()") == [f"roller:{top}"]
-    cut_off(reader, deploy.server)
+    go_offline(reader, deploy.server)
     expect(saved(reader.open("play/")).entries).to_have_count(1)
 
 
@@ -188,7 +217,7 @@ def test_a_full_cache_or_an_eviction_is_reported_and_the_calculators_still_work(
     tools.send("Storage.overrideQuotaForOrigin", origin)
     reader.click("Save again")
 
-    cut_off(saved(reader), deploy.server)
+    go_offline(saved(reader), deploy.server)
     reader.page.evaluate("async () => caches.delete((await caches.keys())[0])")
     look_for_update(reader)
     expect(reader.page.locator("roller-offline")).to_contain_text("Not saved")
@@ -203,12 +232,12 @@ def test_a_large_file_is_kept_once_it_is_opened_or_when_everything_is_asked_for(
     assert [path for path, _ in deploy.server.sent if path.endswith((".pdf", "map.png")) or "live-table" in path] == []
     reader.page.evaluate("fetch('../a.pdf').then((response) => response.blob())")
     expect(foot).to_contain_text("2 large files")
-    cut_off(reader, deploy.server)
+    go_offline(reader, deploy.server)
     sizes = "(all) => Promise.all(all.map((n) => fetch(`../${n}`).then(async (r) => (await r.blob()).size, () => 0)))"
     assert reader.page.evaluate(sizes, list(files)) == [900_000, 0, 0, 1000]
     deploy.server.down = False
     reader.click("Save everything (1.0 MB)")
-    cut_off(saved(reader), deploy.server)
+    go_offline(saved(reader), deploy.server)
     assert reader.page.evaluate(sizes, list(files)) == [len(content) for content in files.values()]
 
 

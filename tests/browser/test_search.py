@@ -4,6 +4,8 @@ import pytest
 from playwright.sync_api import expect
 
 FLESH = "flesh-and-restraint/"
+# Milliseconds that cover Material's timers, which pin the page after search opens and put it back after it closes.
+MATERIALS_DELAYS = 500
 FIRST_HITS = {
     "dying": f"{FLESH}rules/#damage",
     "fumble": "elder-days/rules/#natural",
@@ -72,7 +74,13 @@ def test_search_leads_with_the_rule_whatever_players_call_it(page):
 
 
 def test_a_hit_goes_to_its_heading(page):
-    page.route("**/elder-days/rules/", lambda route: (page.wait_for_timeout(200), route.continue_()))  # a slow line
+    def answer_after_materials_timers(route):
+        page.clock.run_for(MATERIALS_DELAYS)
+        route.continue_()
+
+    page.clock.install()
+    page.reload()  # Material must start under the fake clock
+    page.route("**/elder-days/rules/", answer_after_materials_timers)
     hits = (
         ("dying", "#damage"),
         ("dying", "#damage"),
@@ -83,10 +91,11 @@ def test_a_hit_goes_to_its_heading(page):
     for typed, heading in hits:
         page.evaluate("scrollTo(0, 2500)")
         hit = best_hit(page, typed)
+        page.clock.run_for(MATERIALS_DELAYS)
         expect(page.locator("body[data-md-scrolllock]")).to_be_attached()
         hit.tap()
         expect(page.locator(heading)).to_be_attached()
-        page.wait_for_timeout(500)  # Material puts the page back a moment after search closes
+        page.clock.run_for(MATERIALS_DELAYS)
         expect(page.locator("#__search")).not_to_be_checked()
         assert 0 < page.locator(heading).bounding_box()["y"] < 150, typed
 

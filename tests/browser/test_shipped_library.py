@@ -54,7 +54,7 @@ def host_requests():
         for kind, quoted in re.findall(r'data-(rule|rows|preview)="([^"]+)"', answer(request).get("html", "")):
             source = html.unescape(quoted)
             if kind == "rule":
-                yield from ({"op": op, "rule": source, "inputs": {}, "seed": 5} for op in ("roll", "odds", "rehearse"))
+                yield from ({"op": op, "rule": source, "inputs": {}, "seed": 5} for op in ("roll", "odds", "warm-up"))
             elif kind == "rows":
                 yield {"op": "table", "table": "#a", "tables": {"#a": source}, "seed": 5}
             else:
@@ -85,8 +85,8 @@ def test_pyodide_and_cpython_give_the_same_replies(reader):
     assert {request["op"] for request in asked} == {name for table in operation_tables() for name in table}
     replies = reader.open().page.evaluate(
         """async ([module, text]) => {
-          const { ask } = await import(module);
-          return JSON.stringify(await Promise.all(JSON.parse(text).map((request) => ask(request))));
+          const { callPython } = await import(module);
+          return JSON.stringify(await Promise.all(JSON.parse(text).map((request) => callPython(request))));
         }""",
         [reader.module("runtime/python.js"), json.dumps(asked)],
     )

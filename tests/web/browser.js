@@ -16,7 +16,7 @@ const methods = {
   },
 };
 const events = new EventTarget();
-export const config = { logLimit: 5, relays: [], runtime: { roller: {}, games: {} } };
+export const config = { logLimit: 5, relays: [], privateFields: {}, runtime: { roller: {}, games: {} } };
 
 export const browser = {
   room: Number.POSITIVE_INFINITY,
@@ -24,7 +24,7 @@ export const browser = {
     return items;
   },
   /** From here on it is another device, with this storage. */
-  become(storage) {
+  useStorage(storage) {
     items = storage;
     globalThis.localStorage = new Proxy(items, { get: (_, name) => methods[name] });
   },

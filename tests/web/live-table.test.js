@@ -6,33 +6,33 @@ import { browser, config, entry } from "./browser.js";
 
 config.logLimit = 200;
 const from = (path) => import(`../../roller/web/${path}.js`);
-const { hear, settleScene } = await from("live-table/hearing");
-const { newKeys, newSecret, Sealer } = await from("live-table/sealing");
+const { receiveSnapshot, syncScene } = await from("live-table/receive");
+const { newKeys, newSecret, EventCodec } = await from("live-table/encryption");
 const { readSnapshot } = await from("live-table/snapshots");
-const { markSent, snapshotNow } = await from("live-table/telling");
-const { keepCompany } = await from("page/company");
-const { keepOnDevice, onDevice } = await from("storage/device");
-const { addToLog, byPlace, heardEntries, logEntries, markUndone } = await from("storage/records");
+const { markSent, buildSnapshot } = await from("live-table/send");
+const { initGroupPlay } = await from("page/group-play");
+const { setDeviceValue, getDeviceValue } = await from("storage/device");
+const { addToLog, newestFirst, receivedEntries, logEntries, markUndone } = await from("storage/records");
 const { changeScene, readScene } = await from("storage/scenes");
 const { write } = await from("storage/store");
 
-keepCompany();
+initGroupPlay();
 const WOLF = { "foes/1/name": [null, "Wolf"], "foes/1/hp": [null, 5000] };
 
 /** Devices at one table, the GM's first. Calling one makes it the device that the modules work on. */
-function seated(count) {
+function devicesAtTable(count) {
   const keys = Array.from({ length: count }, (_, at) => String(at + 1).repeat(64));
   const devices = keys.map((me) => {
     const [storage, table] = [Object.create(null), { game: "delve", gm: keys[0], me }];
     return () => {
-      browser.become(storage);
+      browser.useStorage(storage);
       return table;
     };
   });
   for (const device of devices) {
     const table = device();
     Object.assign(browser.items, { [`roller-device:${ROOT}:table`]: JSON.stringify(table) });
-    settleScene(table);
+    syncScene(table);
   }
   devices[0]();
   changeScene("delve", WOLF);
@@ -40,11 +40,12 @@ function seated(count) {
 }
 const ROOT = (await from("runtime/site")).root.pathname;
 
-const told = (device) => ({ author: device().me, text: JSON.stringify(snapshotNow(device())) });
-const deliver = (device, { author, text }) => hear(device(), author, readSnapshot(text));
+const snapshotFrom = (device) => ({ author: device().me, text: JSON.stringify(buildSnapshot(device())) });
+const deliver = (device, { author, text }) => receiveSnapshot(device(), author, readSnapshot(text));
 
 function exchange(devices) {
-  for (const _ of "twice") for (const message of devices.map(told)) for (const each of devices) deliver(each, message);
+  for (let round = 0; round < 2; round++)
+    for (const message of devices.map(snapshotFrom)) for (const each of devices) deliver(each, message);
 }
 
 function random(seed) {
@@ -57,30 +58,30 @@ function random(seed) {
 
 test("under any loss, delay and repetition, all devices end the same and no change counts twice", () => {
   for (let seed = 1; seed <= 15; seed++) {
-    const [pick, devices] = [random(seed), seated(4)];
+    const [pick, devices] = [random(seed), devicesAtTable(4)];
     const [inFlight, hits] = [[], devices.map(() => [])];
     let [damage, added, made] = [0, 0, 0];
     exchange(devices);
     for (let step = 0; step < 160; step++) {
       const at = pick(devices.length);
-      const [device, deed] = [devices[at], pick(10)];
+      const [device, action] = [devices[at], pick(10)];
       device();
       const hp = readScene("delve").fields["foes/1/hp"];
-      if (deed < 2) {
-        const [id, blow] = [`r${String(made++).padStart(3, "0")}`, 1 + pick(9)];
-        changeScene("delve", { "foes/1/hp": [hp, hp - blow, 0, 9999] });
+      if (action < 2) {
+        const [id, points] = [`r${String(made++).padStart(3, "0")}`, 1 + pick(9)];
+        changeScene("delve", { "foes/1/hp": [hp, hp - points, 0, 9999] });
         addToLog(entry(id, { who: `Player ${at}`, verdict: "Hit", time: 1000 * at + step })); // no two clocks agree
-        hits[at].push({ id, blow });
-        damage += blow;
-      } else if (deed === 2 && hits[at].length) {
-        const { id, blow } = hits[at].pop();
-        changeScene("delve", { "foes/1/hp": [hp, hp + blow, 0, 9999] });
+        hits[at].push({ id, points });
+        damage += points;
+      } else if (action === 2 && hits[at].length) {
+        const { id, points } = hits[at].pop();
+        changeScene("delve", { "foes/1/hp": [hp, hp + points, 0, 9999] });
         markUndone(id);
-        damage -= blow;
-      } else if (deed === 3) {
+        damage -= points;
+      } else if (action === 3) {
         changeScene("delve", { [`loot/${added++}/name`]: [null, "Coin"], mood: ["Calm", `Set at ${step}`] });
-      } else if (deed < 6) {
-        inFlight.push(told(device));
+      } else if (action < 6) {
+        inFlight.push(snapshotFrom(device));
         markSent(JSON.parse(inFlight.at(-1).text));
       } else if (inFlight.length) {
         deliver(device, inFlight[pick(inFlight.length)]); // it stays, to come again, or never comes at all
@@ -91,8 +92,10 @@ test("under any loss, delay and repetition, all devices end the same and no chan
 
     const ends = devices.map((device) => {
       device();
-      const log = [...logEntries(), ...heardEntries()].sort(byPlace).map(({ id, undone }) => [id.slice(0, 4), undone]);
-      return { scene: readScene("delve").fields, log, waiting: snapshotNow(device()).requests };
+      const log = [...logEntries(), ...receivedEntries()]
+        .sort(newestFirst)
+        .map(({ id, undone }) => [id.slice(0, 4), undone]);
+      return { scene: readScene("delve").fields, log, waiting: buildSnapshot(device()).requests };
     });
     for (const end of ends) assert.deepEqual(end, ends[0], `seed ${seed}`);
     const { scene, log } = ends[0];
@@ -102,7 +105,7 @@ test("under any loss, delay and repetition, all devices end the same and no chan
 });
 
 test("players see each other's hits while the GM is away", () => {
-  const [gm, ...players] = seated(3);
+  const [gm, ...players] = devicesAtTable(3);
   exchange([gm, ...players]);
   for (const player of players) {
     player();
@@ -112,26 +115,26 @@ test("players see each other's hits while the GM is away", () => {
   assert.equal(readScene("delve").fields["foes/1/hp"], 4980);
 });
 
-test("a long spell with no signal arrives whole, a part at a time", () => {
-  const [gm, player] = seated(2);
+test("a long time offline arrives whole, a part at a time", () => {
+  const [gm, player] = devicesAtTable(2);
   exchange([gm, player]);
   for (let roll = 0; roll < 120; roll++) {
     addToLog(entry(`r${roll}`, { verdict: "Hit", lines: ["x".repeat(900)] }));
     changeScene("delve", { "foes/1/hp": [5000, 4999, 0, 9999], note: ["", "x".repeat(500)] });
   }
-  for (const _ of "four") {
-    const message = told(player);
+  for (let round = 0; round < 4; round++) {
+    const message = snapshotFrom(player);
     assert.ok(message.text.length < 100_000);
     markSent(JSON.parse(message.text));
     deliver(gm, message);
-    deliver(player, told(gm));
+    deliver(player, snapshotFrom(gm));
   }
   gm();
-  assert.deepEqual([heardEntries().length, readScene("delve").fields["foes/1/hp"]], [120, 4880]);
+  assert.deepEqual([receivedEntries().length, readScene("delve").fields["foes/1/hp"]], [120, 4880]);
 });
 
 test("notes, edits, private rolls and what only this device can repeat stay on it", () => {
-  const [, player] = seated(2);
+  const [, player] = devicesAtTable(2);
   player();
   const fields = { name: "Ash", "+notes": "SECRET", notes: "SECRET", "notes/1/name": "SECRET" };
   write("character:a", { version: 2, id: "a", game: "delve", fields });
@@ -139,37 +142,49 @@ test("notes, edits, private rolls and what only this device can repeat stay on i
   write("log:old", entry("old", { verdict: "SECRET" }));
   addToLog(entry("edit", { who: "Ash", what: "Notes: SECRET" }));
   addToLog(entry("open", { verdict: "Hit", again: { op: "SECRET" } }));
-  keepOnDevice("privacy", { on: true });
+  setDeviceValue("privacy", { on: true });
   addToLog(entry("hidden", { verdict: "SECRET" }));
   markUndone("hidden");
-  const { text } = told(player);
+  const { text } = snapshotFrom(player);
   assert.doesNotMatch(text, /SECRET/);
   assert.match(text, /"verdict":"Hit".*"name":"Ash"/);
 });
 
+test("the fields that Python lists as private for a game stay on the device, in any letter case", async (t) => {
+  const { site } = await from("runtime/site");
+  site.privateFields.delve = ["diary", "gear/curse"];
+  t.after(() => delete site.privateFields.delve);
+  const [, player] = devicesAtTable(2);
+  player();
+  const shared = { name: "Ash", curse: "None", "gear/1/name": "Ring" };
+  const fields = { ...shared, Diary: "SECRET", "diary/1/name": "SECRET", "gear/1/curse": "SECRET" };
+  write("character:a", { version: 2, id: "a", game: "delve", fields });
+  assert.deepEqual(buildSnapshot(player()).sheet.fields, shared);
+});
+
 test("a player cannot set the turn or the difficulty, or take the scene past its limits", () => {
-  const [gm, player] = seated(2);
+  const [gm, player] = devicesAtTable(2);
   const rows = Object.fromEntries(Array.from({ length: 101 }, (_, row) => [`foes/x${row}/name`, [null, "Rat"]]));
   const requests = [{ "+turn": [null, "me"] }, rows, { alarm: [0, 1] }].map((changes, at) => ({
     number: at + 1,
     changes,
   }));
-  const { author, text } = told(player);
+  const { author, text } = snapshotFrom(player);
   deliver(gm, { author, text: JSON.stringify({ ...JSON.parse(text), requests, gm: { calls: [] } }) });
   assert.deepEqual(readScene("delve").fields, { "foes/1/name": "Wolf", "foes/1/hp": 5000, alarm: 1 });
-  assert.equal(onDevice("table-gm"), null);
+  assert.equal(getDeviceValue("table-gm"), null);
 });
 
 test("an event opens only with the table's secret, and only as its author's", async () => {
   const secret = newSecret();
   const [mine, theirs, stranger] = await Promise.all(
-    [secret, secret, newSecret()].map((each) => Sealer.for({ secret: each, ...newKeys() })),
+    [secret, secret, newSecret()].map((each) => EventCodec.for({ secret: each, ...newKeys() })),
   );
-  const event = await mine.sign(await mine.seal("Ash hits"), 1000);
-  assert.equal(await theirs.open(event), "Ash hits");
-  await assert.rejects(stranger.open(event));
-  await assert.rejects(theirs.open({ ...event, created_at: 1001 }), /forged/);
-  await assert.rejects(mine.open(await theirs.sign(event.content, 1000)));
+  const event = await mine.sign(await mine.encrypt("Ash hits"), 1000);
+  assert.equal(await theirs.decrypt(event), "Ash hits");
+  await assert.rejects(stranger.decrypt(event));
+  await assert.rejects(theirs.decrypt({ ...event, created_at: 1001 }), /forged/);
+  await assert.rejects(mine.decrypt(await theirs.sign(event.content, 1000)));
 });
 
 test("the signing library is the pinned package's own file", () => {

@@ -10,12 +10,12 @@ globalThis.fetch = async (_, { body }) => {
   if (status === 200) posted.push(JSON.parse(body).content);
   return new Response(JSON.stringify({ retry_after: 0.01 }), { status });
 };
-const { changeChannel } = await from("discord/channel");
+const { updateChannel } = await from("discord/channel");
 const { startPosting, unsent } = await from("discord/outbox");
 const { addToLog, markUndone } = await from("storage/records");
 
 test("rolls are posted in order and once through a pause, with their Undo, and an edit is not", async () => {
-  changeChannel({ address: "https://discord.com/api/webhooks/1/a" });
+  updateChannel({ address: "https://discord.com/api/webhooks/1/a" });
   startPosting();
   for (const id of ["a", "b"]) addToLog(entry(id, { who: "Ash", verdict: "Hit" }));
   addToLog(entry("edit"));

@@ -4,12 +4,12 @@ import { beforeEach, test } from "node:test";
 import { browser, entry } from "./browser.js";
 
 const from = (path) => import(`../../roller/web/${path}.js`);
-const { upToDate } = await from("storage/formats");
+const { parseRecord } = await from("storage/formats");
 const { addToLog, logEntries, markUndone, onLog } = await from("storage/records");
 const { changeScene, readScene } = await from("storage/scenes");
 const { exportText, importFile } = await from("storage/transfer");
-const { carriedBy } = await from("elements/play-links");
-const { eveningsLuck } = await from("elements/luck");
+const { parseLinks } = await from("elements/play/links");
+const { sessionLuck } = await from("elements/panels/luck");
 
 const ash = { version: 2, id: "a", game: "dread", fields: { name: "Ash" } };
 const link = (kind, record) =>
@@ -25,25 +25,25 @@ test("a record is refused with its cause", () => {
     [{ fields: { name: [] } }, /"fields"/],
     [{ fields: manyRows }, /100 rows/],
   ]) {
-    assert.throws(() => upToDate("character", { ...ash, ...wrong }), cause);
+    assert.throws(() => parseRecord("character", { ...ash, ...wrong }), cause);
   }
-  assert.throws(() => upToDate("log", entry("a", { luck: { chance: 2, won: true } })), /"luck"/);
+  assert.throws(() => parseRecord("log", entry("a", { luck: { chance: 2, won: true } })), /"luck"/);
 });
 
 test("links that run together are all read, and a damaged one says so", () => {
-  const found = carriedBy("character", link("character", ash) + link("character", { ...ash, id: "b" }));
+  const found = parseLinks("character", link("character", ash) + link("character", { ...ash, id: "b" }));
   assert.deepEqual(
     found.map(({ record }) => record.id),
     ["a", "b"],
   );
   for (const scene of [[], {}, { fields: { a: [] } }, { fields: manyRows }]) {
-    assert.match(carriedBy("scene", link("scene", scene))[0].problem, /Ask for a new link/);
+    assert.match(parseLinks("scene", link("scene", scene))[0].problem, /Ask for a new link/);
   }
 });
 
 test("the log keeps its newest entries in order whatever the clock says, and tells its listeners", () => {
-  const heard = [];
-  for (const event of ["added", "undone", "removed"]) onLog(event, ({ id }) => heard.push(`${event} ${id}`));
+  const events = [];
+  for (const event of ["added", "undone", "removed"]) onLog(event, ({ id }) => events.push(`${event} ${id}`));
   for (const [at, id] of [..."abcdef"].entries()) addToLog(entry(id, { time: 100 - at }));
   markUndone("f");
   assert.equal(
@@ -52,7 +52,7 @@ test("the log keeps its newest entries in order whatever the clock says, and tel
       .join(""),
     "fedcb",
   );
-  assert.deepEqual(heard.slice(-3), ["removed a", "added f", "undone f"]);
+  assert.deepEqual(events.slice(-3), ["removed a", "added f", "undone f"]);
 });
 
 test("a change to the scene that another tab overwrites is made again, once", async () => {
@@ -81,7 +81,7 @@ test("the evening's luck leaves out what was undone, and what came before a long
   const roll = (who, hours, won, undone = false) =>
     entry("a", { who, time: hours * 3600_000, undone, luck: { chance: 0.25, won } });
   const rolls = [roll("Ash", 1, true), roll("Ash", 20, false), roll("Bo", 21, true), roll("Bo", 22, true, true)];
-  assert.deepEqual(eveningsLuck([...rolls, roll("Ash", 23, false), entry("edit")]), [
+  assert.deepEqual(sessionLuck([...rolls, roll("Ash", 23, false), entry("edit")]), [
     { who: "Bo", rolls: 1, won: 1, expected: 0.25 },
     { who: "Ash", rolls: 2, won: 0, expected: 0.5 },
   ]);

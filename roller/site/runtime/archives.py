@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 from zipfile import ZipFile, ZipInfo
 
 from roller.errors import RollerError
-from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_whole
+from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_atomically
 
 Sources = dict[str, bytes]
 
@@ -84,14 +84,16 @@ def workbench_sources() -> Sources:
 
 
 def archive(sources: Sources) -> bytes:
-    """A zip, gzipped as a whole. The same sources give the same bytes, so readers never download them twice."""
+    """Make a zip, gzipped as a whole. The same sources give the same bytes, so readers never download them twice."""
     compiled = can_compile()
-    key = hashlib.sha256(Path(__file__).read_bytes() + MAGIC_NUMBER * compiled)
+    key = hashlib.sha256(Path(__file__).read_bytes())
+    if compiled:
+        key.update(MAGIC_NUMBER)
     for path, content in sorted(sources.items()):
         key.update(path.encode() + b"\0" + content)
     cached = cache_folder() / "archives" / f"{key.hexdigest()[:32]}.zip.gz"
     if not cached.is_file():
-        write_whole(cached, gzip.compress(_zip(_compile(sources) if compiled else sources), mtime=0))
+        write_atomically(cached, gzip.compress(_zip(_compile(sources) if compiled else sources), mtime=0))
     return cached.read_bytes()
 
 
@@ -110,6 +112,6 @@ def _compile(sources: Sources) -> Sources:
         command = [sys.executable, "-OO", "-m", "pyodide_cli", "py-compile", "--silent", str(path)]
         done = subprocess.run(command, env=os.environ | _COMPILING, capture_output=True, text=True, check=False)
         if done.returncode:
-            raise RollerError(f"Compiling for the browser failed. Mend the cause and build again: {done.stderr[-600:]}")
+            raise RollerError(f"Compiling for the browser failed. Fix the cause and build again: {done.stderr[-600:]}")
         with ZipFile(path) as zipped:
             return {name: zipped.read(name) for name in zipped.namelist()}

@@ -13,5 +13,5 @@ _CALL = b"updateGOT(origExports);"
 
 def engine_files(stock: Mapping[str, bytes]) -> dict[str, bytes]:
     if stock[_SCRIPT].count(_CALL) != 1:
-        raise RollerError(f"This Pyodide's script does not call {_CALL.decode()} once. Mend site/runtime/engine.py.")
+        raise RollerError(f"This Pyodide's script does not call {_CALL.decode()} once. Fix site/runtime/engine.py.")
     return {name: stock[name] for name in _UNCHANGED} | {_SCRIPT: stock[_SCRIPT].replace(_CALL, b"")}

@@ -25,15 +25,17 @@ HASHES = {
 }
 MIRROR = f"https://cdn.jsdelivr.net/npm/pyodide@{VERSION}/"
 
-_BY_HAND = f"Check the connection and build again, or set pyodide_dir in mkdocs.yml to a folder of Pyodide {VERSION}."
+_DOWNLOAD_ADVICE = (
+    f"Check the connection and build again, or set pyodide_dir in mkdocs.yml to a folder of Pyodide {VERSION}."
+)
 
 
 def cache_folder() -> Path:
     return Path(os.environ.get("ROLLER_CACHE") or user_cache_path("roller"))
 
 
-def write_whole(path: Path, content: bytes) -> None:
-    """An interrupted build, or another one at the same moment, never finds half a file."""
+def write_atomically(path: Path, content: bytes) -> None:
+    """Write a file so that an interrupted or concurrent build never finds half of it."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
@@ -46,20 +48,20 @@ def write_whole(path: Path, content: bytes) -> None:
 
 
 def pyodide_files(folder: Path | None = None) -> dict[str, bytes]:
-    """From `folder` if one is given; else from the cache, which is filled by npm or, without npm, from the mirror."""
+    """Read Pyodide's files from `folder`, or else from the cache, which npm or the mirror fills."""
     if folder:
         return _checked(_read(folder), str(folder), f"Fill that folder from `npm pack pyodide@{VERSION}`.")
     cached = cache_folder() / f"pyodide-{VERSION}"
-    if not _wrong(files := _read(cached)):
+    if not _mismatched(files := _read(cached)):
         return files
     npm = shutil.which("npm")
     try:
         files = _from_npm(npm) if npm else {name: _download(name) for name in HASHES}
     except (OSError, EOFError, HTTPException, tarfile.TarError, subprocess.SubprocessError) as error:
         cause = " ".join((getattr(error, "stderr", None) or str(error)).split())[:300]
-        raise RollerError(f"Could not download Pyodide {VERSION} ({cause}). {_BY_HAND}") from None
-    for name, content in _checked(files, "the download", _BY_HAND).items():
-        write_whole(cached / name, content)
+        raise RollerError(f"Could not download Pyodide {VERSION} ({cause}). {_DOWNLOAD_ADVICE}") from None
+    for name, content in _checked(files, "the download", _DOWNLOAD_ADVICE).items():
+        write_atomically(cached / name, content)
     return files
 
 
@@ -67,12 +69,12 @@ def _read(folder: Path) -> dict[str, bytes]:
     return {name: (folder / name).read_bytes() for name in HASHES if (folder / name).is_file()}
 
 
-def _wrong(files: dict[str, bytes]) -> list[str]:
+def _mismatched(files: dict[str, bytes]) -> list[str]:
     return [name for name, pinned in HASHES.items() if hashlib.sha256(files.get(name, b"")).hexdigest() != pinned]
 
 
 def _checked(files: dict[str, bytes], source: str, fix: str) -> dict[str, bytes]:
-    for name in _wrong(files):
+    for name in _mismatched(files):
         problem = f"has the wrong hash for Pyodide {VERSION}" if name in files else "is missing"
         raise RollerError(f"{name} in {source} {problem}, so it was not used. {fix}")
     return files

@@ -15,12 +15,12 @@ _KEEP_EARLY_CLICKS = (
 )
 # A module would wait for the page's first layout. This starts Python at once, and runtime/python.js takes over from it.
 _START_PYTHON = """<script>try {
-const site = JSON.parse(document.querySelector('meta[name="roller-site"]').content), heard = [];
+const site = JSON.parse(document.querySelector('meta[name="roller-site"]').content), events = [];
 const root = new URL(%s, location).href;
 const name = JSON.stringify({root, runtime: site.runtime});
 const worker = new Worker(`${root}${site.static}workers/worker.js`, {type: "module", name});
-worker.onmessage = worker.onerror = (event) => void heard.push(event);
-window.rollerEarlyWorker = {worker, heard};
+worker.onmessage = worker.onerror = (event) => void events.push(event);
+window.rollerEarlyWorker = {worker, events};
 } catch {}</script>"""
 # A sheet is built showing the sample. A player with a character must not see it, or tap it, in place of their own.
 _HIDE_SAMPLE = """<script>try {
@@ -31,18 +31,27 @@ for (const game in values) if (values[game]) document.head.appendChild(document.
 
 
 def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
-    """`root` leads from this page to the top of the site."""
-    site = {"runtime": bundle.runtime, "rulings": dict(settings.rulings), "offline": settings.offline}
-    site["relays"] = settings.relays
-    first = [h("meta", name="roller-site", content=json.dumps(site | {"logLimit": LOG_LIMIT, "static": bundle.static}))]
+    """Add the site's configuration and start-up scripts to a page. `root` is its relative path to the site's root."""
+    config = {
+        "runtime": bundle.runtime,
+        "rulings": dict(settings.rulings),
+        "offline": settings.offline,
+        "relays": settings.relays,
+        "logLimit": LOG_LIMIT,
+        "privateFields": bundle.private_fields,
+        "static": bundle.static,
+    }
+    first = [h("meta", name="roller-site", content=json.dumps(config))]
     if re.search(r"<roller-\w+ [^>]*data-state=", page):
         first.append(Html(_START_PYTHON % json.dumps(root)))
     if "<roller-sheet " in page:
         first.append(Html(_HIDE_SAMPLE % json.dumps(root)))
-    # Requests for every script would hold the worker up, which pays only where the page can be drawn without it.
-    early = sorted(bundle.files) if re.search("<roller-(sheet|screen|log)", page) else []
-    scripts = (path for path in early if path.endswith(".js") and not re.search("/(workers|live-table)/", path))
-    last = [h("link", rel="modulepreload", href=root + path) for path in scripts]
+    last = []
+    # Preloading every script delays the worker, which pays only on pages that can be shown without Python.
+    if re.search("<roller-(sheet|screen|log)", page):
+        for path in sorted(bundle.files):
+            if path.endswith(".js") and not re.search("/(workers|live-table)/", path):
+                last.append(h("link", rel="modulepreload", href=root + path))
     if settings.offline:
         last.append(h("link", rel="manifest", href=root + APP_MANIFEST))
         last.append(h("link", rel="apple-touch-icon", href=f"{root}{bundle.static}icons/icon-192.png"))

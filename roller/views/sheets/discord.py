@@ -1,5 +1,6 @@
 """The frame of the controls for posting rolls to Discord. The webhook's address never reaches Python or the build."""
 
+from roller.play.limits import MAX_NAME_LENGTH
 from roller.views.markup import Html, button, h
 
 
@@ -20,7 +21,7 @@ def discord_html() -> Html:
         h(
             "div",
             h("p", data_slot="posting"),
-            _field("name", "Your name, for rolls made without a character", maxlength=80),
+            _field("name", "Your name, for rolls made without a character", maxlength=MAX_NAME_LENGTH),
             data_slot="connected",
             hidden=True,
         ),
@@ -35,6 +36,6 @@ def discord_html() -> Html:
 
 
 def _field(slot: str, label: str, **attributes: object) -> Html:
-    """It has no `name`, so that nothing which gathers a page's inputs into a link can pick it up."""
+    """A labelled text box. It has no `name`, so that it is never collected into a link with the page's inputs."""
     box = h("input", type="text", data_slot=slot, autocomplete="off", spellcheck="false", **attributes)
     return h("div.r-field", h("label", label, box))

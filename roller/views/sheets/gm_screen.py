@@ -26,7 +26,7 @@ from roller.views.sheets.tiles import tile_chance
 def screen_html(
     game: Game, sheet: Sheet | None, rulings: Rulings, links: PageLinks, *, has_relays: bool = False
 ) -> Html:
-    """A game with no sheet has no characters to show, and keeps the notes."""
+    """The GM's screen as it is built. For a game with no sheet it has only the notes."""
     notes = passage("screen:notes", "notes", Passage("Only on this device, and in no link"), "")
     table: Content = None
     if sheet:
@@ -64,8 +64,9 @@ def screen_parts(
     guests: Collection[str] | None,
     removed: int,
 ) -> dict[str, str]:
-    """`blank` is the board of nobody in particular, which has the scene and the settings that all share.
+    """The HTML of each part of the screen.
 
+    `blank` is the board of an empty character, which has the scene and the shared settings.
     `guests` are the characters of a live table, if there is one. `removed` counts the cards that were taken off.
     """
     nobody = h("p.r-note", "No characters yet.")
@@ -73,7 +74,9 @@ def screen_parts(
     back = button(f"Show {counted(removed, 'removed card')}", action="show-cards", style="r-quiet")
     return {
         "difficulty": settings_html(gm_settings(blank), blank.in_force, "screen"),
-        "asks": "" if guests is None else _asks(blank, [board for board in boards if board.character.id in guests]),
+        "asks": ""
+        if guests is None
+        else _roll_prompts(blank, [board for board in boards if board.character.id in guests]),
         "turns": _turns(order, by_score=bool(blank.sheet.turns)),
         "cards": join(cards or nobody, h("p", back) if removed else None),
         "scene": join(section_html(blank, each, editing, {}) for each in scene_sections(blank.character)),
@@ -81,22 +84,27 @@ def screen_parts(
 
 
 def gm_settings(board: Board) -> dict[str, tuple[Input, object]]:
-    """Where a sheet does not say which settings are the GM's, any may be that offers a choice."""
-    settings = {name: each for name, each in board.settings.items() if len(getattr(each[0], "options", "..")) > 1}
+    """The settings that are the GM's. If the sheet marks none as such, all that offer a choice."""
+    settings = {name: each for name, each in board.settings.items() if _offers_a_choice(each[0])}
     return {name: each for name, each in settings.items() if each[0].challenge} or settings
+
+
+def _offers_a_choice(spec: Input) -> bool:
+    options = getattr(spec, "options", None)
+    return options is None or len(options) > 1
 
 
 def _start_table(game: Game) -> Html:
     note = (
-        "See every sheet as it changes, and share one log and one scene. Sealed copies pass through relays run by "
-        "others, which see addresses and times but no content."
+        "See every sheet as it changes, and share one log and one scene. Encrypted copies pass through relays run "
+        "by others, which see addresses and times but no content."
     )
     start = h("div.r-options", button("Start a live table", action="start-table"))
     return h("roller-table", h("p.r-note", note), start, game=game.slug)
 
 
-def _asks(blank: Board, guests: Sequence[Board]) -> Html:
-    """The rolls that every character has, and then each player's own."""
+def _roll_prompts(blank: Board, guests: Sequence[Board]) -> Html:
+    """Buttons that ask for a roll: first of everyone, then of each player."""
 
     def buttons(board: Board) -> Html:
         tiles = (tile for panel in board.panels for tile in panel.tiles if tile.odds or tile.aim)
@@ -106,15 +114,15 @@ def _asks(blank: Board, guests: Sequence[Board]) -> Html:
             (button(tile.what, action="ask", data_asked=tile.key, data_what=tile.what, data_to=to) for tile in tiles),
         )
 
-    singly = (
+    per_player = (
         fold(h("span", "Only ", h("bdi", each.character.name)), buttons(each), data_key=each.character.id)
         for each in guests
     )
-    return fold("Ask for a roll", buttons(blank), singly, style="r-asks")
+    return fold("Ask for a roll", buttons(blank), per_player, style="r-asks")
 
 
 def _turns(order: TurnOrder, *, by_score: bool) -> Html:
-    """A tap on a name gives it the turn."""
+    """The turn order. A tap on a name gives it the turn."""
 
     def turn_button(*label: Content, to: Fighter, rounds: int, identity: str | None = None) -> Html:
         return button(*label, action="turn", data_turn=json.dumps([to.key, to.score, rounds]), id=identity)

@@ -1,5 +1,6 @@
 """The frame of the roll log and of the export and import buttons. JavaScript fills them from storage."""
 
+from roller.play.limits import SESSION_BREAK_HOURS
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.markup import Html, button, fold, h, live
 
@@ -7,14 +8,14 @@ LOG_LIMIT = 200
 
 
 def log_html(game: str | None = None) -> Html:
-    """The entries of `game` come first."""
+    """The empty roll log. The entries of `game` will come first."""
     return live(
         "roller-log",
         state_slot(),
         result_slot(),
         h("p.r-unsent", h("span"), button("Send all", action="send"), hidden=True),
         h("p.r-note", "No rolls yet.", data_slot="empty"),
-        _luck(),
+        _luck_table(),
         h("ol.r-entries"),
         h(
             "div.r-options",
@@ -22,19 +23,19 @@ def log_html(game: str | None = None) -> Html:
             button("Clear log", action="clear-log", hidden=True),
         ),
         h("p.r-note", f"The log keeps your last {LOG_LIMIT} entries, and the others' rolls at a live table."),
-        h("template", _entry()),
+        h("template", _entry_template()),
         game=game,
     )
 
 
-def _luck() -> Html:
+def _luck_table() -> Html:
     heading = h("tr", (h("th", word, scope="col") for word in ("Who", "Rolls", "Successes", "Expected")))
-    note = "Rolls from a sheet that could succeed or fail, since the last break of six hours."
+    note = f"Rolls from a sheet that could succeed or fail, since the last break of {SESSION_BREAK_HOURS} hours."
     table = h("table.r-table", h("thead", heading), h("tbody"))
     return fold("The evening's luck", table, h("p.r-note", note), style="r-luck", hidden=True)
 
 
-def _entry() -> Html:
+def _entry_template() -> Html:
     return h(
         "li.r-entry",
         h("p.r-caption", "Other rolls", data_slot="others", hidden=True),

@@ -92,7 +92,7 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: PageLinks, **attributes: o
 
 
 def books_json(sheet: Sheet) -> str | None:
-    """What each list can be added to from. Only the pages that show the sheet carry it."""
+    """The book entries that each list offers, as JSON. Only the pages that show the sheet carry it."""
     books = {group.key: group.book for group in sheet.groups if group.book}
     return json.dumps(books, ensure_ascii=False, separators=(",", ":")) if books else None
 
@@ -108,11 +108,11 @@ def sheet_parts(
     rules: Mapping[str, str],
     leftovers: Values,
 ) -> dict[str, str]:
-    """`stored` has the id and name of each character on the device. With none, the board is the sample's."""
-    return {"who": _who(board, stored), "board": body_html(board, editing, rules, leftovers)}
+    """The HTML of each part of a sheet. `stored` has each character's id and name, and is empty for the sample."""
+    return {"who": _name_bar(board, stored), "board": body_html(board, editing, rules, leftovers)}
 
 
-def nobody_parts() -> dict[str, str]:
+def no_character_parts() -> dict[str, str]:
     choices = button("Make a character", action="new"), button("Try the sample", action="sample")
     message = h("p.r-question", "You have no character for this game.")
     return {"who": "", "board": h("div.r-nobody", message, h("div.r-options", choices))}
@@ -127,26 +127,26 @@ def condition_html(board: Board, *more: Content) -> Html:
     return h("p.r-alerts", (h("strong", alert) for alert in board.alerts), gauges, more)
 
 
-def strays_html(strays: Sequence[tuple[str, str, str]], *, folded: bool) -> Html:
-    """Offers characters of a game that the site lacks, such as one whose folder was renamed: an id, name and game."""
+def orphans_html(orphans: Sequence[tuple[str, str, str]], *, folded: bool) -> Html:
+    """Offer characters of a game that the site lacks, such as one whose folder was renamed: an id, name and game."""
     offers = join(
         h(
             "div.r-offer",
             h("p", h("bdi", name), " was made for “", game, "”, which this site does not have, and fits this sheet."),
             button(f"Open a copy of {name} here", action="adopt", data_id=identity),
         )
-        for identity, name, game in strays
+        for identity, name, game in orphans
     )
-    return fold("Characters from another game", offers) if folded and strays else offers
+    return fold("Characters from another game", offers) if folded and orphans else offers
 
 
-def offer_html(arriving: Character, namesake: Character | None, game: str) -> Html:
+def offer_html(arriving: Character, existing: Character | None, game: str) -> Html:
     """The question that a character link opens with. `game` is the one that it was made for."""
     question, choices = f"This link carries {arriving.name}.", {"keep": "Add to my characters"}
     if game != arriving.game:
         question += f" This site has no “{game}”, so the character would use this game's sheet."
-    elif namesake:
-        known_as = "" if namesake.name == arriving.name else f" as {namesake.name}"
+    elif existing:
+        known_as = "" if existing.name == arriving.name else f" as {existing.name}"
         question = f"This link carries {arriving.name}, and you already have this character{known_as}."
         choices = {"keep": "Keep both", "replace": "Replace mine"}
     buttons = [
@@ -155,13 +155,13 @@ def offer_html(arriving: Character, namesake: Character | None, game: str) -> Ht
     return join(h("p.r-question", question), h("div.r-options", buttons))
 
 
-def _who(board: Board, stored: Sequence[tuple[str, str]]) -> Html:
+def _name_bar(board: Board, stored: Sequence[tuple[str, str]]) -> Html:
     character = board.character
     seen: Counter[str] = Counter()
     options = []
     for identity, name in stored or [("", character.name)]:
         seen[name] += 1
-        label = name + (f" ({seen[name]})" if seen[name] > 1 else "")
+        label = f"{name} ({seen[name]})" if seen[name] > 1 else name
         options.append(h("option", label, value=identity, selected=identity in (character.id, "")))
     box = text_box("sheet:name", "name", value=character["name"], aria_label="Name", placeholder="Name", dir="auto")
     return join(

@@ -1,37 +1,43 @@
 /** The group's channel: a Discord webhook whose address is a secret, kept on this device alone. */
-import { keepOnDevice, onDevice } from "../storage/device.js";
+import { getDeviceValue, setDeviceValue } from "../storage/device.js";
 
-export const MARK = "#discord=";
+export const DISCORD_LINK_PREFIX = "#discord=";
 
 const WEBHOOK = /^https:\/\/(?:(?:ptb|canary)\.)?discord(?:app)?\.com\/api(?:\/v\d+)?\/webhooks\/(\d+\/[\w-]+)\/?$/;
-const LONGEST = 2000;
+const MAX_ADDRESS_LENGTH = 2000;
 
 /**
+ * Extracts a Discord webhook's address from a text.
  * @param {string} text A webhook's address as Discord copies it, or a link that carries one.
  * @returns {string | null} The address in one spelling. Null unless it is Discord's own.
  */
-export function webhookIn(text) {
+export function parseWebhook(text) {
   try {
     const bare = text.trim().replace(/^<(.*)>$/, "$1");
-    const url = new URL(bare.includes(MARK) ? decodeURIComponent(bare.split(MARK)[1]) : bare);
+    const url = new URL(
+      bare.includes(DISCORD_LINK_PREFIX) ? decodeURIComponent(bare.split(DISCORD_LINK_PREFIX)[1]) : bare,
+    );
     const [, path] = WEBHOOK.exec(url.origin + url.pathname) ?? [];
     const thread = url.searchParams.get("thread_id");
-    if (!path || text.length > LONGEST || url.username || !/^\d+$/.test(thread ?? "0")) return null;
+    if (!path || text.length > MAX_ADDRESS_LENGTH || url.username || !/^\d+$/.test(thread ?? "0")) return null;
     return `https://discord.com/api/webhooks/${path}${thread ? `?thread_id=${thread}` : ""}`;
   } catch {
     return null;
   }
 }
 
-/** The stored address is checked again, so that nothing can be sent anywhere but to Discord. */
+/** Returns the stored channel. Its address is checked again, so that nothing can be sent anywhere but to Discord. */
 export function channel() {
-  const found = onDevice("channel");
-  return found && webhookIn(found.address) === found.address ? found : null;
+  const found = getDeviceValue("channel");
+  return found && parseWebhook(found.address) === found.address ? found : null;
 }
 
-/** @param {Partial<DeviceValues["channel"]>} change */
-export function changeChannel(change) {
-  keepOnDevice("channel", {
+/**
+ * Updates the stored channel.
+ * @param {Partial<DeviceValues["channel"]>} change
+ */
+export function updateChannel(change) {
+  setDeviceValue("channel", {
     address: "",
     name: "",
     dead: false,
@@ -42,15 +48,16 @@ export function changeChannel(change) {
 }
 
 /**
+ * Posts a message.
  * Version 10 counts `retry_after` in seconds, and only with `wait` does a lost message give an error.
  * @param {string} address
  * @param {string} content
  */
-export function sendTo(address, content) {
+export function postToWebhook(address, content) {
   const url = new URL(address.replace("/api/", "/api/v10/"));
   url.searchParams.set("wait", "true");
-  const silence = new AbortController();
-  setTimeout(() => silence.abort(), 20_000);
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(), 20_000);
   return fetch(url, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -58,6 +65,6 @@ export function sendTo(address, content) {
     credentials: "omit",
     referrerPolicy: "no-referrer",
     redirect: "error",
-    signal: silence.signal,
+    signal: timeout.signal,
   });
 }

@@ -1,39 +1,39 @@
-/** Keeps this device in step with its table. One tab does so for all: the last to have been looked at. */
+/** Keeps this device in sync with its table. One tab does it for all: the one that was last in front. */
 import { root } from "../runtime/site.js";
-import { keepOnDevice, onDevice } from "../storage/device.js";
+import { getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { onChange } from "../storage/store.js";
-import { seats, sourceOf } from "../storage/table.js";
+import { deviceId, seats } from "../storage/table.js";
 import { Broadcast } from "./broadcast.js";
-import { hear, settleScene } from "./hearing.js";
-import { Sealer } from "./sealing.js";
-import { markSent, snapshotNow } from "./telling.js";
+import { EventCodec } from "./encryption.js";
+import { receiveSnapshot, syncScene } from "./receive.js";
+import { buildSnapshot, markSent } from "./send.js";
 
 const LOCK = `roller-table:${root.pathname}`;
-/** In milliseconds. The others have a player's hit from the player, so the GM's word that it counted can wait. */
-const PACE = { tick: 500, between: 2000, merge: 30, confirm: 10_000, patience: 5000, farewell: 4000 };
-const WATCHED = ["character", "preference", "table-roll", "table-request"];
-const WRONG_CLOCK = 2 * 60_000;
+/** Delays in milliseconds. Others get a player's change from that player, so the GM's confirmation can wait. */
+const DELAYS = { tick: 500, between: 2000, debounce: 30, confirm: 10_000, staleAfter: 5000, leave: 4000 };
+const WATCHED_KINDS = ["character", "preference", "table-roll", "table-request"];
+const MAX_CLOCK_ERROR = 2 * 60_000;
 
 /** @type {AbortController | undefined} */
-let turn;
+let currentSession;
 
-/** Call it whenever the device's table changes, or this tab comes to the front. */
-export function takeOver(steal = !document.hidden) {
-  turn?.abort();
-  const table = onDevice("table");
+/** Starts the session in this tab. Call it when the device's table changes, or this tab comes to the front. */
+export function restartSession(steal = !document.hidden) {
+  currentSession?.abort();
+  const table = getDeviceValue("table");
   if (!table) return;
-  const mine = new AbortController();
-  turn = mine;
+  const controller = new AbortController();
+  currentSession = controller;
   const run = async () => {
-    const sealer = await Sealer.for(table);
-    if (mine.signal.aborted) return;
-    new Session(sealer, mine.signal).start();
-    await new Promise((resolve) => mine.signal.addEventListener("abort", resolve));
+    const codec = await EventCodec.for(table);
+    if (controller.signal.aborted) return;
+    new Session(codec, controller.signal).start();
+    await new Promise((resolve) => controller.signal.addEventListener("abort", resolve));
   };
   // A tab that sleeps keeps its lock, so the one in front takes it. The loser then waits for it again.
-  navigator.locks.request(LOCK, steal ? { steal } : { signal: mine.signal }, run).catch((error) => {
+  navigator.locks.request(LOCK, steal ? { steal } : { signal: controller.signal }, run).catch((error) => {
     if (error.name !== "AbortError") throw error;
-    if (!mine.signal.aborted) takeOver(false);
+    if (!controller.signal.aborted) restartSession(false);
   });
 }
 
@@ -42,11 +42,11 @@ export function takeOver(steal = !document.hidden) {
  * @param {LiveTable} table
  * @param {Snapshot} snapshot
  */
-export async function sayFarewell(table, snapshot) {
-  const broadcast = new Broadcast(await Sealer.for(table), { heard() {}, seats: () => [], changed() {} });
-  await broadcast.offer(snapshot);
-  for (let waited = 0; waited < PACE.farewell && broadcast.holders < table.relays.length; waited += 100) {
-    await broadcast.tend({ everywhere: true });
+export async function sendLeaveSnapshot(table, snapshot) {
+  const broadcast = new Broadcast(await EventCodec.for(table), { onSnapshot() {}, seats: () => [], onChange() {} });
+  await broadcast.setSnapshot(snapshot);
+  for (let waited = 0; waited < DELAYS.leave && broadcast.relaysWithLatest < table.relays.length; waited += 100) {
+    await broadcast.tick({ everywhere: true });
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
   for (const relay of broadcast.relays) relay.close();
@@ -54,149 +54,167 @@ export async function sayFarewell(table, snapshot) {
 
 class Session {
   /** When the snapshot is next to be looked at, and when the last new one was made. */
-  #due = 0;
-  #made = Number.NEGATIVE_INFINITY;
+  #snapshotDueAt = 0;
+  #lastSnapshotAt = Number.NEGATIVE_INFINITY;
   #isTooLarge = false;
-  #isHearing = false;
-  #isTending = false;
+  #isReceiving = false;
+  #isTicking = false;
   #timer = 0;
   /** When a relay was last known to have the latest snapshot. */
-  #heldAt = 0;
+  #lastStoredAt = 0;
   /** The counter of the last snapshot whose rolls have been marked as sent. */
-  #marked = 0;
+  #markedCounter = 0;
 
   /**
-   * @param {Sealer} sealer
+   * @param {EventCodec} codec
    * @param {AbortSignal} signal
    */
-  constructor(sealer, signal) {
-    this.table = sealer.table;
+  constructor(codec, signal) {
+    this.table = codec.table;
     this.signal = signal;
-    this.broadcast = new Broadcast(sealer, {
-      heard: (event, snapshot) => this.#heard(event, snapshot),
+    this.broadcast = new Broadcast(codec, {
+      onSnapshot: (event, snapshot) => this.#onSnapshot(event, snapshot),
       seats: () => seats().map(([, seat]) => seat),
-      changed: () => this.#tendIn(0),
+      onChange: () => this.#scheduleTick(0),
     });
   }
 
   start() {
     const { signal, table, broadcast } = this;
-    for (const kind of WATCHED) onChange(kind, () => this.#changed(PACE.merge), signal);
+    for (const kind of WATCHED_KINDS) onChange(kind, () => this.#scheduleSnapshot(DELAYS.debounce), signal);
     if (table.me === table.gm) {
-      onChange("table-gm", () => this.#changed(PACE.merge), signal);
-      onChange("scene", () => this.#sceneChanged(), signal);
+      onChange("table-gm", () => this.#scheduleSnapshot(DELAYS.debounce), signal);
+      onChange("scene", () => this.#onSceneChange(), signal);
     }
-    const wake = () => {
-      for (const relay of broadcast.relays) relay.wake();
-      this.#tendIn(0);
+    const reconnect = () => {
+      for (const relay of broadcast.relays) relay.reset();
+      this.#scheduleTick(0);
     };
-    for (const type of ["online", "offline"]) addEventListener(type, wake, { signal });
+    for (const type of ["online", "offline"]) addEventListener(type, reconnect, { signal });
     signal.addEventListener("abort", () => {
       clearTimeout(this.#timer);
       for (const relay of broadcast.relays) relay.close();
     });
-    settleScene(table);
-    this.#due = performance.now() + 1500; // by then the clock has been checked, if it can be
+    syncScene(table);
+    this.#snapshotDueAt = performance.now() + 1500; // by then the clock has been checked, if it can be
     this.#checkClock();
-    this.#tendIn(0);
+    this.#scheduleTick(0);
   }
 
-  /** Whether this is still the device's table, and this tab's turn. Ask again after every wait. */
+  /** Whether this is still the device's table and this tab's session. Check it again after every `await`. */
   get #isCurrent() {
-    return !this.signal.aborted && onDevice("table")?.me === this.table.me;
+    return !this.signal.aborted && getDeviceValue("table")?.me === this.table.me;
   }
 
-  /** Relays refuse an event from the future, and drop one that seems to have expired. */
+  /**
+   * Measures this device's clock against the site's.
+   * Relays refuse an event from the future, and drop one that seems to have expired.
+   */
   async #checkClock() {
     const response = await fetch(root, { method: "HEAD", cache: "no-store" }).catch(() => null);
     const behind = Date.parse(response?.headers.get("Date") ?? "") - Date.now();
     if (!this.#isCurrent) return;
-    const known = onDevice("table-clock")?.behind ?? 0;
-    if (Math.abs(behind - known) > WRONG_CLOCK) keepOnDevice("table-clock", { behind });
-    this.#changed(0);
+    const known = getDeviceValue("table-clock")?.behind ?? 0;
+    if (Math.abs(behind - known) > MAX_CLOCK_ERROR) setDeviceValue("table-clock", { behind });
+    this.#scheduleSnapshot(0);
   }
 
   /**
+   * Stores a received snapshot.
    * @param {NostrEvent} event
    * @param {Snapshot | null} snapshot
    */
-  #heard(event, snapshot) {
+  #onSnapshot(event, snapshot) {
     if (!this.#isCurrent) return;
-    this.#isHearing = true;
-    hear(this.table, event.pubkey, snapshot, event);
+    this.#isReceiving = true;
+    receiveSnapshot(this.table, event.pubkey, snapshot, event);
     queueMicrotask(() => {
-      this.#isHearing = false;
+      this.#isReceiving = false;
     });
     const isBehind =
       event.pubkey === this.table.me && Number(snapshot?.counter) > Number(this.broadcast.current?.snapshot.counter);
-    if (isBehind) this.#changed(0);
-    this.#tendIn(0);
+    if (isBehind) this.#scheduleSnapshot(0);
+    this.#scheduleTick(0);
   }
 
-  /** Another tab may have overwritten a player's request, which is then applied again. */
-  #sceneChanged() {
-    if (!this.#isHearing && this.#isCurrent) settleScene(this.table);
-    this.#changed(this.#isHearing ? PACE.confirm : PACE.merge);
+  /**
+   * Schedules a snapshot after the GM's scene changes.
+   * Another tab may have overwritten a player's request, which is then applied again.
+   */
+  #onSceneChange() {
+    if (!this.#isReceiving && this.#isCurrent) syncScene(this.table);
+    this.#scheduleSnapshot(this.#isReceiving ? DELAYS.confirm : DELAYS.debounce);
   }
 
-  /** @param {number} wait */
-  #changed(wait) {
-    this.#due = Math.min(this.#due, performance.now() + wait);
-    this.#tendIn(0);
+  /**
+   * Schedules a new snapshot within so many milliseconds.
+   * @param {number} wait
+   */
+  #scheduleSnapshot(wait) {
+    this.#snapshotDueAt = Math.min(this.#snapshotDueAt, performance.now() + wait);
+    this.#scheduleTick(0);
   }
 
-  /** @param {number} wait */
-  #tendIn(wait) {
-    if (this.#isTending || this.signal.aborted) return;
+  /**
+   * Schedules the next tick.
+   * @param {number} wait
+   */
+  #scheduleTick(wait) {
+    if (this.#isTicking || this.signal.aborted) return;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#tend(), wait);
+    this.#timer = setTimeout(() => this.#tick(), wait);
   }
 
-  async #tend() {
+  async #tick() {
     if (!this.#isCurrent) return;
-    this.#isTending = true;
+    this.#isTicking = true;
     try {
       const { broadcast } = this;
-      if (performance.now() >= this.#next) await this.#makeSnapshot();
-      if (this.#isCurrent) await broadcast.tend();
+      if (performance.now() >= this.#nextSnapshotAt) await this.#makeSnapshot();
+      if (this.#isCurrent) await broadcast.tick();
       if (!this.#isCurrent) return;
       const snapshot = broadcast.current?.snapshot;
-      if (broadcast.holders) this.#heldAt = performance.now();
-      if (snapshot && broadcast.holders && this.#marked !== snapshot.counter) {
-        this.#marked = snapshot.counter;
+      if (broadcast.relaysWithLatest) this.#lastStoredAt = performance.now();
+      if (snapshot && broadcast.relaysWithLatest && this.#markedCounter !== snapshot.counter) {
+        this.#markedCounter = snapshot.counter;
         markSent(snapshot);
       }
-      keepOnDevice("table-link", { state: this.#state });
+      setDeviceValue("table-link", { state: this.#state });
     } finally {
-      this.#isTending = false;
-      this.#tendIn(Math.max(0, Math.min(PACE.tick, this.#next - performance.now())));
+      this.#isTicking = false;
+      this.#scheduleTick(Math.max(0, Math.min(DELAYS.tick, this.#nextSnapshotAt - performance.now())));
     }
   }
 
-  get #next() {
-    return Math.max(this.#due, this.#made + PACE.between);
+  get #nextSnapshotAt() {
+    return Math.max(this.#snapshotDueAt, this.#lastSnapshotAt + DELAYS.between);
   }
 
-  /** A sheet that is too large to send stays behind, and the rolls still go. */
+  /** Builds the next snapshot. A sheet that is too large is left out, and the rolls still go. */
   async #makeSnapshot() {
     const { broadcast } = this;
-    const snapshot = snapshotNow(this.table);
-    this.#due = Number.POSITIVE_INFINITY;
+    const snapshot = buildSnapshot(this.table);
+    this.#snapshotDueAt = Number.POSITIVE_INFINITY;
     if (snapshot.counter === broadcast.current?.snapshot.counter) return;
-    this.#made = performance.now();
-    this.#isTooLarge = !(await broadcast.offer(snapshot));
-    if (this.#isTooLarge && snapshot.sheet) await broadcast.offer({ ...snapshot, sheet: undefined });
+    this.#lastSnapshotAt = performance.now();
+    this.#isTooLarge = !(await broadcast.setSnapshot(snapshot));
+    if (this.#isTooLarge && snapshot.sheet) await broadcast.setSnapshot({ ...snapshot, sheet: undefined });
   }
 
-  /** @returns {LinkState} */
+  /**
+   * The connection state that the header shows.
+   * @returns {ConnectionState}
+   */
   get #state() {
-    const { relays, holders, current } = this.broadcast;
+    const { relays, relaysWithLatest, current } = this.broadcast;
     const isAnyIn = (/** @type {string} */ state) => relays.some((relay) => relay.state === state);
-    if (!isAnyIn("ready"))
-      return isAnyIn("catching up") || (isAnyIn("opening") && !current) ? "catching up" : "offline";
+    if (!isAnyIn("ready")) {
+      const isConnecting = isAnyIn("catching up") || (isAnyIn("opening") && !current);
+      return isConnecting ? "catching up" : "offline";
+    }
     if (this.#isTooLarge) return "too large";
-    const hasGm = this.table.me === this.table.gm || onDevice(`table-seat:${sourceOf(this.table.gm)}`);
-    const isPrompt = this.#marked && performance.now() - this.#heldAt < PACE.patience;
-    return hasGm && (holders || isPrompt) ? "live" : "catching up";
+    const hasGm = this.table.me === this.table.gm || getDeviceValue(`table-seat:${deviceId(this.table.gm)}`);
+    const wasStoredRecently = this.#markedCounter && performance.now() - this.#lastStoredAt < DELAYS.staleAfter;
+    return hasGm && (relaysWithLatest || wasStoredRecently) ? "live" : "catching up";
   }
 }

@@ -1,137 +1,159 @@
-/** Checks what another device says, as an imported file is checked, and keeps only the parts that this site knows. */
-import { checkRows, checkShape, isChanges, isObject, isText, isTextMap, upToDate } from "../storage/formats.js";
-import { parseShallow } from "../storage/json.js";
-import { VERSION } from "../storage/migrations.js";
+/** Validates another device's snapshot as strictly as an imported file, and keeps only the known parts. */
+
+import { FORMAT_VERSION, MAX_LOGGED_DICE, MAX_NAME_LENGTH, RESERVED_PREFIX } from "../protocol/constants.js";
+import {
+  checkRows,
+  checkShape,
+  isChanges,
+  isObject,
+  isText,
+  isTextMap,
+  parseRecord,
+  parseShallow,
+} from "../storage/formats.js";
 import { withChanges } from "../storage/scene-changes.js";
 
-/** It goes up when an older site could misread a snapshot. A new field that may be ignored does not need it to. */
+/**
+ * The protocol version. Raise it when an older site could misread a snapshot, but not for a field that it may ignore.
+ */
 export const PROTOCOL = 1;
 
-const MOST_ROLLS = 200;
-const LONGEST_ROLL = 3000;
-const LARGEST_SCENE = 150_000;
+export const MAX_ROLLS = 200;
+const MAX_LINES_LENGTH = 1500;
+const MAX_SCENE_LENGTH = 150_000;
 
-/** @param {unknown} value */
+/**
+ * Whether a value is a whole number, zero or more.
+ * @param {unknown} value
+ */
 const isCount = (value) => Number.isSafeInteger(value) && Number(value) >= 0;
-/** @param {unknown} value */
-const isLine = (value) => isText(value) && value.length <= 5000;
-/** @type {(fits: (value: unknown) => boolean) => (value: unknown) => boolean} */
+/**
+ * Whether a value is a text of limited length.
+ * @param {unknown} value
+ */
+const isShortText = (value) => isText(value) && value.length <= 5000;
+/**
+ * Makes a check that also accepts undefined.
+ * @type {(fits: (value: unknown) => boolean) => (value: unknown) => boolean}
+ */
 const optional = (fits) => (value) => value === undefined || fits(value);
-/** @type {(shape: import("../storage/formats.js").Shape) => (value: unknown) => boolean} */
-const having = (shape) => (value) => isObject(value) && Object.entries(shape).every(([key, fits]) => fits(value[key]));
-/** @type {(most: number, fits: (value: unknown) => boolean) => (value: unknown) => boolean} */
-const listOf = (most, fits) => (value) => Array.isArray(value) && value.length <= most && value.every(fits);
+/**
+ * Makes a check for an object of some shape.
+ * @type {(shape: import("../storage/formats.js").Shape) => (value: unknown) => boolean}
+ */
+const objectWith = (shape) => (value) =>
+  isObject(value) && Object.entries(shape).every(([key, fits]) => fits(value[key]));
+/**
+ * Makes a check for a list of limited length.
+ * @type {(most: number, fits: (value: unknown) => boolean) => (value: unknown) => boolean}
+ */
+const listOf = (maxLength, fits) => (value) => Array.isArray(value) && value.length <= maxLength && value.every(fits);
 
-const CALL = {
-  id: isLine,
+const PROMPT_SHAPE = {
+  id: isShortText,
   time: isCount,
-  text: isLine,
-  move: optional(isLine),
-  to: optional(isLine),
-  address: optional(isLine),
+  text: isShortText,
+  move: optional(isShortText),
+  to: optional(isShortText),
+  address: optional(isShortText),
 };
 const SHAPE = {
   counter: isCount,
-  edition: isLine,
-  rolls: listOf(MOST_ROLLS, isObject),
-  requests: listOf(2000, having({ number: isCount, changes: isChanges })),
-  scene: optional(having({ applied: (applied) => isObject(applied) && Object.values(applied).every(isCount) })),
+  edition: isShortText,
+  rolls: listOf(MAX_ROLLS, isObject),
+  requests: listOf(2000, objectWith({ number: isCount, changes: isChanges })),
+  scene: optional(objectWith({ applied: (applied) => isObject(applied) && Object.values(applied).every(isCount) })),
   gm: optional(
-    having({
-      difficulty: optional(having({ values: isTextMap, words: isLine })),
-      turn: optional(having({ key: isLine, name: isLine, round: isCount })),
-      calls: optional(listOf(20, having(CALL))),
+    objectWith({
+      difficulty: optional(objectWith({ values: isTextMap, words: isShortText })),
+      turn: optional(objectWith({ key: isShortText, name: isShortText, round: isCount })),
+      calls: optional(listOf(20, objectWith(PROMPT_SHAPE))),
     }),
   ),
 };
 
 /**
+ * Parses and validates a snapshot.
  * @param {string} text
  * @returns {Snapshot | null} Null if it is from a newer site. Throws if it is damaged.
  */
 export function readSnapshot(text) {
   const found = Object(parseShallow(text));
   checkShape(found, { protocol: isCount, version: isCount });
-  if (found.protocol > PROTOCOL || found.version > VERSION) return null;
+  if (found.protocol > PROTOCOL || found.version > FORMAT_VERSION) return null;
   checkShape(found, SHAPE);
   const { protocol, version, counter, edition, requests, scene, gm } = found;
-  if (scene) upToDate("scene", { version, id: "", fields: scene.fields });
-  const rolls = found.rolls.map((/** @type {unknown} */ roll) => forTheTable(upToDate("log", roll)));
-  const sheet = found.sheet && upToDate("character", found.sheet);
+  if (scene) parseRecord("scene", { version, id: "", fields: scene.fields });
+  const rolls = found.rolls.map((/** @type {unknown} */ roll) => toSharedEntry(parseRecord("log", roll)));
+  const sheet = found.sheet && parseRecord("character", found.sheet);
   return { protocol, version, counter, edition, rolls, requests, sheet, scene, gm, left: found.left === true };
 }
 
 /**
- * A log entry without what only its own device can use, and cut to a size that 200 of can be kept.
+ * Strips a log entry of what only its own device can use, and shortens it so that 200 can be stored.
  * @param {StoredKinds["log"]} entry
  * @returns {StoredKinds["log"]}
  */
-export function forTheTable({
-  version,
-  id,
-  time,
-  order,
-  game,
-  who,
-  what,
-  verdict,
-  lines,
-  dice,
-  typed,
-  against,
-  undone,
-  luck,
-}) {
-  let room = LONGEST_ROLL / 2;
-  /** @param {string} line */
-  const fits = (line) => {
-    room -= line.length + 10;
-    return room > 0;
-  };
+export function toSharedEntry(entry) {
+  const lines = [];
+  let length = 0;
+  for (const line of entry.lines) {
+    length += line.length + 10; // with some allowance for the JSON around it
+    if (length >= MAX_LINES_LENGTH) break;
+    lines.push(line);
+  }
   return {
-    ...{ version, id: id.slice(0, 32), time, order: Math.min(order ?? time, 1e14), game: game.slice(0, 80) },
-    ...{
-      who: who.slice(0, 80),
-      what: what.slice(0, 250),
-      verdict: verdict.slice(0, 500),
-      against: against.slice(0, 200),
-    },
-    lines: lines.filter(fits),
-    dice: dice.slice(0, 30).map(({ die, face, kept }) => ({ die: die.slice(0, 12), face, kept })),
-    ...{ typed, undone, again: null, undo: null, luck: luck && { chance: luck.chance, won: luck.won } },
+    version: entry.version,
+    id: entry.id.slice(0, 32),
+    time: entry.time,
+    order: Math.min(entry.order ?? entry.time, 1e14),
+    game: entry.game.slice(0, 80),
+    who: entry.who.slice(0, MAX_NAME_LENGTH),
+    what: entry.what.slice(0, 250),
+    verdict: entry.verdict.slice(0, 500),
+    against: entry.against.slice(0, 200),
+    lines,
+    dice: entry.dice.slice(0, MAX_LOGGED_DICE).map(({ die, face, kept }) => ({ die: die.slice(0, 12), face, kept })),
+    typed: entry.typed,
+    undone: entry.undone,
+    again: null,
+    undo: null,
+    luck: entry.luck && { chance: entry.luck.chance, won: entry.luck.won },
   };
 }
 
 /**
- * A player's requests as they may be applied. They cannot touch what belongs to the GM's screen, and one that would
- * take the scene past its limits is counted but changes nothing.
+ * Filters a player's new requests down to what may be applied.
+ * They cannot change the GM's own fields, and one that would take the scene past its limits is counted but changes
+ * nothing.
  * @param {{fields: Fields, applied?: Record<string, number>}} scene
  * @param {string} source
  * @param {SceneRequest[]} requests
  * @returns {SceneRequest[]}
  */
-export function admitted(scene, source, requests = []) {
+export function allowedRequests(scene, source, requests = []) {
   let [fields, last] = [scene.fields, scene.applied?.[source] ?? 0];
   return requests.flatMap(({ number, changes: asked }) => {
     if (number <= last) return [];
     last = number;
-    const changes = Object.fromEntries(Object.entries(asked).filter(([path]) => !path.startsWith("+")));
+    const changes = Object.fromEntries(Object.entries(asked).filter(([path]) => !path.startsWith(RESERVED_PREFIX)));
     const next = withChanges(fields, changes);
-    if (outgrows(fields, next)) return [{ number, changes: {} }];
+    if (exceedsLimits(fields, next)) return [{ number, changes: {} }];
     fields = next;
     return [{ number, changes }];
   });
 }
 
 /**
+ * Whether a change takes the scene past its limits.
  * @param {Fields} before
  * @param {Fields} after
  */
-function outgrows(before, after) {
+function exceedsLimits(before, after) {
   const size = JSON.stringify(after).length;
   try {
     if (Object.keys(after).length > Object.keys(before).length) checkRows(after);
-    return size > LARGEST_SCENE && size > JSON.stringify(before).length;
+    return size > MAX_SCENE_LENGTH && size > JSON.stringify(before).length;
   } catch {
     return true;
   }

@@ -4,7 +4,7 @@
 export class MountedElement extends HTMLElement {
   #mounted = new AbortController();
 
-  /** Ends when the element leaves the page, and with it every listener that was given it. */
+  /** Aborts when the element leaves the page, which removes every listener that was given it. */
   get signal() {
     return this.#mounted.signal;
   }
@@ -16,46 +16,50 @@ export class MountedElement extends HTMLElement {
 }
 
 /**
- * An element that the markup is known to have.
+ * Finds an element that the markup is known to have.
  * @param {ParentNode} scope
  * @param {string} selector
  * @returns {HTMLElement}
  */
-export function one(scope, selector) {
+export function queryOne(scope, selector) {
   return /** @type {HTMLElement} */ (scope.querySelector(selector));
 }
 
 /**
+ * Finds all matching elements, as an array.
  * @param {ParentNode} scope
  * @param {string} selector
  * @returns {HTMLElement[]}
  */
-export function all(scope, selector) {
+export function queryAll(scope, selector) {
   return /** @type {HTMLElement[]} */ ([...scope.querySelectorAll(selector)]);
 }
 
 /**
+ * Creates an element with properties and children.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Record<string, unknown>} properties
  * @param {...(Node | string)} children Strings go in as text.
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export function make(tag, properties, ...children) {
+export function createElement(tag, properties, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
 }
 
 /**
+ * Creates a button.
  * @param {string} label
  * @param {() => void} onclick
  */
-export function makeButton(label, onclick) {
-  return make("button", { type: "button", className: "r-button", onclick }, label);
+export function createButton(label, onclick) {
+  return createElement("button", { type: "button", className: "r-button", onclick }, label);
 }
 
 /**
+ * Sets or removes an attribute.
  * @param {Element} element
  * @param {string} name
  * @param {unknown} value Null or undefined removes the attribute.
@@ -66,20 +70,20 @@ export function setAttribute(element, name, value) {
 }
 
 /** @type {Element | undefined} What was last tapped or typed in. Safari gives a tapped button no focus. */
-let touched;
+let lastTouched;
 for (const type of ["pointerdown", "focusin"]) {
   addEventListener(type, ({ target }) => {
-    if (target instanceof Element) touched = target;
+    if (target instanceof Element) lastTouched = target;
   });
 }
 
 /**
- * Makes a change that may grow or shrink something above the control in use, and keeps that control under the finger.
+ * Runs a DOM change, then scrolls so that the control in use stays where it was on screen.
  * @param {Element} scope
  * @param {() => void} change
  */
-export function keepingInPlace(scope, change) {
-  const anchor = touched && scope.contains(touched) ? touched : undefined;
+export function withScrollAnchor(scope, change) {
+  const anchor = lastTouched && scope.contains(lastTouched) ? lastTouched : undefined;
   const before = anchor?.getBoundingClientRect();
   change();
   const after = anchor?.getBoundingClientRect();

@@ -1,28 +1,32 @@
-/** Short messages over the page. */
-import { make, makeButton } from "./dom.js";
+/** Shows short notices over the page. */
+import { createButton, createElement } from "./dom.js";
 
-const BRIEF = 2500;
+const TOAST_DURATION = 2500;
 
-const tray = make("div", { className: "r-notices", ariaLive: "polite" });
+const tray = createElement("div", { className: "r-notices", ariaLive: "polite" });
 document.body.append(tray);
 
 /**
- * It stays until it is dismissed, and replaces an earlier one on the same topic.
+ * Shows a notice until it is dismissed. It replaces an earlier one on the same topic.
  * @param {string} topic
  * @param {...(Node | string)} content
  */
 export function notify(topic, ...content) {
   const notice = show(topic, ...content);
-  notice.append(makeButton("Dismiss", () => notice.remove()));
+  notice.append(createButton("Dismiss", () => notice.remove()));
   return notice;
 }
 
-/** @param {string} topic */
+/**
+ * Removes the notice on a topic.
+ * @param {string} topic
+ */
 export function dismiss(topic) {
   tray.querySelector(`[data-topic="${topic}"]`)?.remove();
 }
 
 /**
+ * Positions the notices above a fixed bar.
  * @param {HTMLElement} dock What stays at the foot of the screen.
  * @param {AbortSignal} signal
  */
@@ -35,18 +39,22 @@ export function keepNoticesAbove(dock, signal) {
   });
 }
 
-/** @param {string} text */
-export function confirmBriefly(text) {
+/**
+ * Shows a notice that goes away by itself.
+ * @param {string} text
+ */
+export function showToast(text) {
   const notice = show("brief", text);
-  setTimeout(() => notice.remove(), BRIEF);
+  setTimeout(() => notice.remove(), TOAST_DURATION);
 }
 
 /**
+ * Adds a notice to the page.
  * @param {string} topic
  * @param {...(Node | string)} content
  */
 function show(topic, ...content) {
-  const notice = make("div", { className: "r-notice" }, ...content);
+  const notice = createElement("div", { className: "r-notice" }, ...content);
   notice.dataset.topic = topic;
   dismiss(topic);
   tray.append(notice);
@@ -54,9 +62,10 @@ function show(topic, ...content) {
 }
 
 /**
+ * Formats a count with its noun, as in "2 rolls".
  * @param {number} number
- * @param {string} one
+ * @param {string} singular
  */
-export function counted(number, one, many = `${one}s`) {
-  return `${number} ${number === 1 ? one : many}`;
+export function pluralize(number, singular, plural = `${singular}s`) {
+  return `${number} ${number === 1 ? singular : plural}`;
 }

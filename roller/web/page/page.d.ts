@@ -4,5 +4,5 @@ type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
 interface Window {
   rollerEarlyClicks?: EventTarget[];
-  rollerEarlyWorker?: { worker: Worker; heard: Event[] };
+  rollerEarlyWorker?: { worker: Worker; events: Event[] };
 }

@@ -1,34 +1,39 @@
-/** Getting things out of the page: links, the clipboard and files. */
-import { make } from "./dom.js";
-import { confirmBriefly, notify } from "./notices.js";
+/** Helpers for links, the clipboard and downloads. */
+import { createElement } from "./dom.js";
+import { notify, showToast } from "./notices.js";
 
 /**
+ * Copies text, or shows it for copying by hand if the browser refuses.
  * @param {string} text
  * @param {string} what
  */
-export async function copy(text, what) {
+export async function copyToClipboard(text, what) {
   try {
     await navigator.clipboard.writeText(text);
-    confirmBriefly(`${what} copied.`);
+    showToast(`${what} copied.`);
   } catch {
-    const box = make("textarea", { value: text, readOnly: true, ariaLabel: what });
+    const box = createElement("textarea", { value: text, readOnly: true, ariaLabel: what });
     notify("copy", "This browser would not copy it for you. Copy it from here:", box);
     box.select();
   }
 }
 
 /**
+ * Downloads text as a file.
  * @param {string} name
  * @param {string} type
  * @param {string} text
  */
 export function saveFile(name, type, text) {
   const href = URL.createObjectURL(new Blob([text], { type }));
-  make("a", { href, download: name }).click();
+  createElement("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** @returns {URL} This page, with no query or fragment. */
+/**
+ * Returns this page's URL with no query or fragment.
+ * @returns {URL}
+ */
 export function pageUrl() {
   return new URL(location.pathname, location.href);
 }
@@ -45,6 +50,7 @@ export function linkedValues(owner) {
 }
 
 /**
+ * Adds one owner's inputs to a URL's query.
  * @param {URL} url It is changed, and given back.
  * @param {string} owner
  * @param {Values} values

@@ -37,7 +37,7 @@ interface OddsRequest {
 interface Operations {
   "roll": { request: CalculatorRollRequest; reply: CalculatorReply };
   "odds": { request: OddsRequest; reply: CalculatorReply };
-  "rehearse": { request: OddsRequest; reply: CalculatorReply };
+  "warm-up": { request: OddsRequest; reply: CalculatorReply };
   "sweep": { request: Subject; reply: CalculatorReply };
   "cost": { request: Subject; reply: CalculatorReply };
 }

@@ -5,29 +5,6 @@ interface Difficulty {
   words: string;
 }
 
-interface DrawReply {
-  parts?: Record<string, string>;
-  offers?: string;
-  selected?: string;
-  sample?: Changed;
-  migrated?: Changed;
-  difficulty?: Difficulty;
-  turn?: WhoseTurn;
-  errors?: Record<string, string>;
-}
-
-interface DrawRequest {
-  game: string;
-  characters: Array<CharacterRecord>;
-  guests?: Array<Guest>;
-  scene?: SceneRecord | null;
-  selected?: string;
-  settings?: Record<string, string>;
-  editing?: Array<string>;
-  offers?: Array<string>;
-  rules?: Record<string, string>;
-}
-
 interface Guest {
   seat: string;
   sheet: CharacterRecord;
@@ -44,9 +21,32 @@ interface OfferRequest {
 }
 
 interface Operations {
-  "sheet": { request: DrawRequest; reply: DrawReply };
-  "screen": { request: DrawRequest; reply: DrawReply };
+  "sheet": { request: RenderRequest; reply: RenderReply };
+  "screen": { request: RenderRequest; reply: RenderReply };
   "offer": { request: OfferRequest; reply: OfferReply };
+}
+
+interface RenderReply {
+  parts?: Record<string, string>;
+  offers?: string;
+  selected?: string;
+  sample?: Changed;
+  migrated?: Changed;
+  difficulty?: Difficulty;
+  turn?: WhoseTurn;
+  errors?: Record<string, string>;
+}
+
+interface RenderRequest {
+  game: string;
+  characters: Array<CharacterRecord>;
+  guests?: Array<Guest>;
+  scene?: SceneRecord | null;
+  selected?: string;
+  settings?: Record<string, string>;
+  editing?: Array<string>;
+  offers?: Array<string>;
+  rules?: Record<string, string>;
 }
 
 interface WhoseTurn {

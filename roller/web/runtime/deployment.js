@@ -1,18 +1,20 @@
-/** What has become of the site that this copy was saved from, and how the reader is told. */
-import { makeButton } from "../page/dom.js";
+/** Checks whether the site is still at its address, and shows notices about updates and moves. */
+
+import { exportButton } from "../page/data-warnings.js";
+import { createButton } from "../page/dom.js";
 import { dismiss, notify } from "../page/notices.js";
-import { exportButton } from "../page/safekeeping.js";
 import { root } from "./site.js";
 
 /** The service worker leaves an address with this query to the network. It must not stay, or be bookmarked. */
-const PAST_THE_COPY = "?new-address";
-if (location.search === PAST_THE_COPY) history.replaceState(history.state, "", location.pathname);
+const BYPASS_CACHE_QUERY = "?new-address";
+if (location.search === BYPASS_CACHE_QUERY) history.replaceState(history.state, "", location.pathname);
 
 /**
+ * Asks the server whether the site is still here.
  * GitHub Pages answers 301 after a move to a custom domain, and 404 after a rename.
  * @returns {Promise<"here" | "moved" | "gone" | "unknown">}
  */
-export async function deployment() {
+export async function checkDeployment() {
   try {
     const response = await fetch(new URL("roller-sw.js", root), { redirect: "manual", cache: "no-store" });
     if (response.type === "opaqueredirect") return "moved";
@@ -24,23 +26,27 @@ export async function deployment() {
 }
 
 /**
- * @param {() => void} take
+ * Shows the "Get the new rules" notice.
+ * @param {() => void} applyUpdate
  * @param {string} text
  */
-export function offerUpdate(take, text = "The rules have changed.") {
-  notify("update", text, makeButton("Get the new rules", take));
+export function offerUpdate(applyUpdate, text = "The rules have changed.") {
+  notify("update", text, createButton("Get the new rules", applyUpdate));
 }
 
-/** @param {"moved" | "gone"} [departure] Without one, the site is back. */
-export function reportDeparture(departure) {
+/**
+ * Says that the site has moved or gone. With no argument, removes that notice.
+ * @param {"moved" | "gone"} [siteMove]
+ */
+export function reportSiteMove(siteMove) {
   const advice = "Your characters do not follow by themselves: export them here, and import them there.";
-  if (departure === "moved") {
-    const go = makeButton("Go to the new address", () => location.assign(location.pathname + PAST_THE_COPY));
+  if (siteMove === "moved") {
+    const go = createButton("Go to the new address", () => location.assign(location.pathname + BYPASS_CACHE_QUERY));
     notify("departure", `This rulebook has moved to a new address. ${advice}`, exportButton(), go);
-  } else if (departure === "gone") {
-    const news =
+  } else if (siteMove === "gone") {
+    const message =
       "This rulebook has gone from this address, or moved, and this is an old copy. Ask your host for the new address.";
-    notify("departure", `${news} ${advice}`, exportButton());
+    notify("departure", `${message} ${advice}`, exportButton());
   } else {
     dismiss("departure");
   }

@@ -1,12 +1,12 @@
-/** Saves the site for use offline, says truthfully whether that is done, and keeps an eye on the deployment. */
-import { makeButton } from "../page/dom.js";
+/** Registers the service worker, shows whether the site is saved for use offline, and checks for updates. */
+import { createButton } from "../page/dom.js";
 import { notify } from "../page/notices.js";
-import { deployment, offerUpdate, reportDeparture } from "./deployment.js";
-import { status, watch } from "./python.js";
+import { checkDeployment, offerUpdate, reportSiteMove } from "./deployment.js";
+import { status, watchStatus } from "./python.js";
 import { root, site } from "./site.js";
 
 const CHECK_EVERY = 15 * 60_000;
-const WORDING = {
+const STATUS_TEXT = {
   waiting: "",
   saving: "Saving for use offline…",
   ready: "Ready offline",
@@ -17,69 +17,78 @@ const WORDING = {
   unsupported: "This browser cannot save the rulebook for use offline here.",
 };
 
-/** @type {keyof typeof WORDING} */
+/** @type {keyof typeof STATUS_TEXT} */
 let state = "waiting";
-/** @type {"moved" | "gone" | undefined} It matters more than whether the copy is whole. */
-let departure;
+/**
+ * Set if the site has left its address. The status line shows this before anything else.
+ * @type {"moved" | "gone" | undefined}
+ */
+let siteMove;
 let updating = false;
 /** @type {number[]} The sizes of the large files that are not saved. */
-let left = [];
+let unsavedSizes = [];
 
 /** <roller-offline>: the status line at the end of each page. */
 export class OfflineStatus extends HTMLElement {
   connectedCallback() {
-    const shown = departure ?? state;
+    const shown = siteMove ?? state;
     this.dataset.offline = shown;
-    this.textContent = WORDING[shown];
-    if (shown === "failed") this.append(makeButton("Save again", register));
-    if (shown !== "ready" || !left.length) return;
-    const size = `${Math.max(0.1, left.reduce((sum, bytes) => sum + bytes) / 1e6).toFixed(1)} MB`;
-    const which = left.length > 1 ? `${left.length} large files, each` : "one large file, which is";
+    this.textContent = STATUS_TEXT[shown];
+    if (shown === "failed") this.append(createButton("Save again", register));
+    if (shown !== "ready" || !unsavedSizes.length) return;
+    const size = `${Math.max(0.1, unsavedSizes.reduce((sum, bytes) => sum + bytes) / 1e6).toFixed(1)} MB`;
+    const which = unsavedSizes.length > 1 ? `${unsavedSizes.length} large files, each` : "one large file, which is";
     this.append(
       `, except for ${which} kept once you open it.`,
-      makeButton(`Save everything (${size})`, saveEverything),
+      createButton(`Save everything (${size})`, saveEverything),
     );
   }
 }
 
 async function saveEverything() {
-  report("saving");
-  await verify("save-everything");
-  if (left.length) notify("offline", "Not everything was saved: the connection dropped, or the storage is full.");
+  setState("saving");
+  await refreshStatus("save-everything");
+  if (unsavedSizes.length)
+    notify("offline", "Not everything was saved: the connection dropped, or the storage is full.");
 }
 
-/** @param {typeof state} next */
-function report(next) {
+/**
+ * Sets the state, and updates the status lines.
+ * @param {typeof state} next
+ */
+function setState(next) {
   state = next;
   for (const line of document.querySelectorAll("roller-offline")) {
     if (line instanceof OfflineStatus) line.connectedCallback();
   }
 }
 
-/** It waits for Python, so that the two do not compete for the connection or the processor. */
-export function keepOffline() {
+/** Starts saving the site once Python has loaded, so that the two do not compete for the connection. */
+export function initOffline() {
   if (!site.offline) return;
-  if (!("serviceWorker" in navigator)) return report("unsupported");
+  if (!("serviceWorker" in navigator)) return setState("unsupported");
   const { serviceWorker } = navigator;
   let controlled = Boolean(serviceWorker.controller);
   serviceWorker.addEventListener("controllerchange", () => {
     if (updating) location.reload();
     else if (controlled) offerUpdate(() => location.reload()); // another tab took the update
     controlled = true;
-    verify();
+    refreshStatus();
   });
-  serviceWorker.onmessage = ({ data }) => data === "saved-more" && state === "ready" && verify();
-  const begun = new AbortController();
-  watch(() => {
+  serviceWorker.onmessage = ({ data }) => {
+    if (data === "saved-more" && state === "ready") refreshStatus();
+  };
+  const started = new AbortController();
+  watchStatus(() => {
     if (status.state === "loading") return;
-    begun.abort();
+    started.abort();
     register();
-  }, begun.signal);
+  }, started.signal);
   const check = async () => {
     if (document.hidden || state === "waiting") return;
     const registration = await serviceWorker.getRegistration(root);
-    if (registration) await lookForUpdate(registration);
-    if (!registration?.installing && !registration?.waiting) verify(); // a busy worker holds up its successor
+    if (registration) await checkForUpdate(registration);
+    if (!registration?.installing && !registration?.waiting) refreshStatus(); // a busy worker holds up its successor
   };
   document.addEventListener("visibilitychange", check);
   addEventListener("online", () => (state === "failed" ? register() : check()));
@@ -87,62 +96,63 @@ export function keepOffline() {
 }
 
 async function register() {
-  report("saving");
+  setState("saving");
   try {
     const registration = await navigator.serviceWorker.register(new URL("roller-sw.js", root));
-    registration.onupdatefound = () => follow(registration, registration.installing);
-    follow(registration, registration.installing ?? registration.waiting);
-    if (registration.active) lookForUpdate(registration);
-    verify();
+    registration.onupdatefound = () => watchInstall(registration, registration.installing);
+    watchInstall(registration, registration.installing ?? registration.waiting);
+    if (registration.active) checkForUpdate(registration);
+    refreshStatus();
   } catch {
-    if (navigator.serviceWorker.controller) verify();
-    else report("failed");
+    if (navigator.serviceWorker.controller) refreshStatus();
+    else setState("failed");
   }
 }
 
 /**
- * With no signal there is no update to find, and the saved version carries on.
+ * Checks for a new deployment, or a move. With no connection the saved version carries on.
  * @param {ServiceWorkerRegistration} registration
  */
-async function lookForUpdate(registration) {
-  const found = await registration.update().then(() => /** @type {const} */ ("here"), deployment);
+async function checkForUpdate(registration) {
+  const found = await registration.update().then(() => /** @type {const} */ ("here"), checkDeployment);
   const now = found === "here" ? undefined : found;
-  if (now === "unknown" || now === departure) return;
-  departure = now;
-  reportDeparture(departure);
-  report(state);
+  if (now === "unknown" || now === siteMove) return;
+  siteMove = now;
+  reportSiteMove(siteMove);
+  setState(state);
 }
 
 /**
+ * Follows a new service worker's installation, and offers the update.
  * @param {ServiceWorkerRegistration} registration
- * @param {ServiceWorker | null} newcomer
+ * @param {ServiceWorker | null} newWorker
  */
-function follow(registration, newcomer) {
-  if (!newcomer) return;
+function watchInstall(registration, newWorker) {
+  if (!newWorker) return;
   const isUpdate = Boolean(registration.active);
   const changed = () => {
-    if (newcomer.state === "installed" && isUpdate) {
+    if (newWorker.state === "installed" && isUpdate) {
       offerUpdate(() => {
         updating = true;
         registration.waiting?.postMessage("take-over");
       });
-    } else if (newcomer.state === "activated") {
-      newcomer.onstatechange = null;
-    } else if (newcomer.state === "redundant" && !registration.installing && !registration.waiting) {
-      if (!isUpdate) report("failed");
+    } else if (newWorker.state === "activated") {
+      newWorker.onstatechange = null;
+    } else if (newWorker.state === "redundant" && !registration.installing && !registration.waiting) {
+      if (!isUpdate) setState("failed");
       else if (state !== "outdated") offerUpdate(() => readOnline(registration));
     }
   };
-  newcomer.onstatechange = changed;
+  newWorker.onstatechange = changed;
   changed();
 }
 
 /**
- * An update that cannot be saved must not leave anyone on the old rules, nor cost them the copy that they have.
+ * Switches to the network when an update cannot be saved. The saved copy stays, for use offline.
  * @param {ServiceWorkerRegistration} registration
  */
 async function readOnline(registration) {
-  if ((await deployment()) !== "here") {
+  if ((await checkDeployment()) !== "here") {
     const problem = "The new rules need a connection. Your saved copy still works.";
     return offerUpdate(() => readOnline(registration), problem);
   }
@@ -150,23 +160,24 @@ async function readOnline(registration) {
   location.reload();
 }
 
-/** A browser may evict files at any time, so the service worker is asked rather than trusted. */
-async function verify(question = "what-is-saved") {
+/** Asks the service worker what is saved, since a browser may evict files at any time. */
+async function refreshStatus(message = "what-is-saved") {
   const registration = await navigator.serviceWorker.getRegistration(root);
   if (registration?.scope !== root.href) return;
-  const answer = await askWorker(registration, question);
-  left = answer.left;
-  report(answer.state);
+  const answer = await askWorker(registration, message);
+  unsavedSizes = answer.left;
+  setState(answer.state);
 }
 
 /**
+ * Sends a message to the active service worker, and returns its reply.
  * @param {ServiceWorkerRegistration} registration
- * @param {string} question
+ * @param {string} message
  * @returns {Promise<{state: typeof state, left: number[]}>}
  */
-function askWorker(registration, question) {
+function askWorker(registration, message) {
   const { port1, port2 } = new MessageChannel();
-  registration.active?.postMessage(question, [port2]);
+  registration.active?.postMessage(message, [port2]);
   return new Promise((resolve) => {
     port1.onmessage = ({ data }) => {
       port1.close();

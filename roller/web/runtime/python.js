@@ -1,17 +1,17 @@
-/** The one worker that runs Python for the whole site: its start-up, its queue, and its replacement when it dies. */
+/** Manages the one worker that runs Python: starts it, queues requests, and replaces it if it dies. */
 import { root, site } from "./site.js";
 
-/** Milliseconds of silence after which the worker counts as dead: while loading, when handed work, and at work. */
-const PATIENCE = { loading: 30_000, taking: 3_000, working: 15_000 };
+/** Milliseconds of silence before the worker counts as dead: while loading, receiving a request, and working. */
+const TIMEOUTS = { loading: 30_000, receiving: 3_000, working: 15_000 };
 
-/** @typedef {{request: Ask, key?: Element, resolve: (reply: object | null) => void, retried?: boolean}} Job */
+/** @typedef {{request: PythonRequest, key?: Element, resolve: (reply: object | null) => void, retried?: boolean}} Job */
 
 /** @type {{state: "static" | "loading" | "ready" | "failed", progress: number, problem: string}} */
 export const status = { state: "static", progress: 0, problem: "" };
 
 const changes = new EventTarget();
 /** @type {Job[]} */
-let waiting = [];
+let queue = [];
 /** @type {Job | undefined} */
 let current;
 /** @type {Worker | undefined} */
@@ -23,91 +23,106 @@ let watchdog = 0;
  * @param {() => void} listener
  * @param {AbortSignal} [signal]
  */
-export function watch(listener, signal) {
+export function watchStatus(listener, signal) {
   changes.addEventListener("change", listener, { signal });
   listener();
 }
 
-export function start() {
+export function startPython() {
   if (status.state === "static") boot(false);
 }
 
-export function retry() {
+export function retryPython() {
   if (status.state === "failed") boot(true);
 }
 
 /**
- * A request waits while Python loads. A newer one with the same `key` replaces it, and it then gives null.
- * @template {Ask} Request
+ * Sends a request to Python, and returns the reply.
+ * It waits while Python loads. A newer request with the same `key` replaces it, and it then returns null.
+ * @template {PythonRequest} Request
  * @param {Request} request
  * @param {Element} [key]
  * @returns {Promise<Reply<Request["op"]> | null>}
  */
-export function ask(request, key) {
-  start();
+export function callPython(request, key) {
+  startPython();
   /** @param {Job} job */
   const obsolete = (job) => job.key !== undefined && (job.key === key || !job.key.isConnected);
-  for (const job of [...waiting, current]) if (job && obsolete(job)) job.resolve(null);
-  waiting = waiting.filter((job) => !obsolete(job));
+  for (const job of [...queue, current]) if (job && obsolete(job)) job.resolve(null);
+  queue = queue.filter((job) => !obsolete(job));
   return new Promise((resolve) => {
-    waiting.push({ request, key, resolve: /** @type {Job["resolve"]} */ (resolve) });
+    queue.push({ request, key, resolve: /** @type {Job["resolve"]} */ (resolve) });
     sendNext();
   });
 }
 
-/** @param {Partial<typeof status>} change */
-function report(change) {
+/**
+ * Updates `status`, and tells its listeners.
+ * @param {Partial<typeof status>} change
+ */
+function setStatus(change) {
   Object.assign(status, change);
   changes.dispatchEvent(new Event("change"));
 }
 
-/** @param {number} [milliseconds] Without it, silence is fine. */
-function expectWordWithin(milliseconds) {
+/**
+ * Sets how long the worker may stay silent. With no argument there is no limit.
+ * @param {number} [milliseconds]
+ */
+function resetWatchdog(milliseconds) {
   clearTimeout(watchdog);
-  if (milliseconds) watchdog = setTimeout(() => lose("The calculator stopped responding."), milliseconds);
-}
-
-/** @param {boolean} afresh Whether to distrust the browser's HTTP cache. */
-function boot(afresh) {
-  report({ state: "loading", progress: 0 });
-  const early = window.rollerEarlyWorker;
-  delete window.rollerEarlyWorker;
-  try {
-    worker = early?.worker ?? newWorker(afresh);
-  } catch {
-    lose("This browser would not start the calculator.");
-    return;
-  }
-  /** @param {Event} event */
-  const heard = (event) =>
-    event instanceof MessageEvent ? hear(event.data) : lose("The calculator could not start. Check your connection.");
-  worker.onmessage = worker.onerror = heard;
-  expectWordWithin(PATIENCE.loading);
-  for (const event of early?.heard ?? []) if (status.state === "loading") heard(event);
+  if (milliseconds) watchdog = setTimeout(() => onWorkerFailure("The calculator stopped responding."), milliseconds);
 }
 
 /**
- * A page that opens with a calculator on it does the same from its head, before any module has loaded.
- * @param {boolean} afresh
+ * Starts a worker, or adopts the one that the page's head started.
+ * @param {boolean} bypassCache Whether to distrust the browser's HTTP cache.
  */
-function newWorker(afresh) {
-  const query = afresh ? `?retry=${Date.now()}` : ""; // the cache keeps a 404 too, and a script cannot ask it not to
-  const name = JSON.stringify({ root: root.href, runtime: site.runtime, afresh });
+function boot(bypassCache) {
+  setStatus({ state: "loading", progress: 0 });
+  const early = window.rollerEarlyWorker;
+  delete window.rollerEarlyWorker;
+  try {
+    worker = early?.worker ?? newWorker(bypassCache);
+  } catch {
+    onWorkerFailure("This browser would not start the calculator.");
+    return;
+  }
+  /** @param {Event} event */
+  const onEvent = (event) =>
+    event instanceof MessageEvent
+      ? onWorkerMessage(event.data)
+      : onWorkerFailure("The calculator could not start. Check your connection.");
+  worker.onmessage = worker.onerror = onEvent;
+  resetWatchdog(TIMEOUTS.loading);
+  for (const event of early?.events ?? []) if (status.state === "loading") onEvent(event);
+}
+
+/**
+ * Creates the worker. The script in the page's head (site/theme/head.py) does the same, earlier.
+ * @param {boolean} bypassCache
+ */
+function newWorker(bypassCache) {
+  const query = bypassCache ? `?retry=${Date.now()}` : ""; // the cache keeps a 404 too, and a script cannot ask it not to
+  const name = JSON.stringify({ root: root.href, runtime: site.runtime, bypassCache });
   return new Worker(new URL(`../workers/worker.js${query}`, import.meta.url), { type: "module", name });
 }
 
-/** @param {{progress?: number, ready?: true, taken?: true, reply?: string, failure?: string}} message */
-function hear({ progress, ready, taken, reply, failure }) {
+/**
+ * Handles a message from the worker.
+ * @param {{progress?: number, ready?: true, received?: true, reply?: string, failure?: string}} message
+ */
+function onWorkerMessage({ progress, ready, received, reply, failure }) {
   if (failure) {
-    lose(failure);
+    onWorkerFailure(failure);
   } else if (progress !== undefined) {
-    expectWordWithin(PATIENCE.loading);
-    if (status.state === "loading") report({ progress });
-  } else if (taken) {
-    expectWordWithin(PATIENCE.working);
+    resetWatchdog(TIMEOUTS.loading);
+    if (status.state === "loading") setStatus({ progress });
+  } else if (received) {
+    resetWatchdog(TIMEOUTS.working);
   } else {
-    expectWordWithin();
-    if (ready) report({ state: "ready" });
+    resetWatchdog();
+    if (ready) setStatus({ state: "ready" });
     if (reply) {
       current?.resolve(JSON.parse(reply));
       current = undefined;
@@ -118,29 +133,29 @@ function hear({ progress, ready, taken, reply, failure }) {
 
 function sendNext() {
   if (status.state !== "ready" || current) return;
-  current = waiting.shift();
+  current = queue.shift();
   if (!current) return;
   worker?.postMessage({ op: current.request.op, json: JSON.stringify({ ...current.request, rulings: site.rulings }) });
-  expectWordWithin(PATIENCE.taking);
+  resetWatchdog(TIMEOUTS.receiving);
 }
 
 /**
- * A worker that was running is replaced, and its request is tried once more. One that never started is not.
+ * Handles a dead worker. A running one is replaced and its request retried once. One that never started is not.
  * @param {string} problem
  */
-function lose(problem) {
-  expectWordWithin();
+function onWorkerFailure(problem) {
+  resetWatchdog();
   worker?.terminate();
   if (current?.retried) {
     current.resolve({
       errors: { "": "The calculator stopped twice on this, and has restarted. Try smaller numbers." },
     });
   } else if (current) {
-    waiting.unshift(Object.assign(current, { retried: true }));
+    queue.unshift(Object.assign(current, { retried: true }));
   }
   current = undefined;
   if (status.state === "ready") boot(false);
-  else report({ state: "failed", problem });
+  else setStatus({ state: "failed", problem });
 }
 
-addEventListener("online", retry);
+addEventListener("online", retryPython);

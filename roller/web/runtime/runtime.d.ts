@@ -3,11 +3,11 @@
 type Values = Record<string, string>;
 
 type Op = keyof Operations;
-type Ask<O extends Op = Op> = { [Name in O]: { op: Name } & Operations[Name]["request"] }[O];
+type PythonRequest<O extends Op = Op> = { [Name in O]: { op: Name } & Operations[Name]["request"] }[O];
 
 /** Any operation may be refused, with a message for each field at fault. "" holds one that has no field. */
-type Refusal = { errors?: Values };
-type Reply<O extends Op> = Partial<Operations[O]["reply"]> & Refusal;
+type FieldErrors = { errors?: Values };
+type Reply<O extends Op> = Partial<Operations[O]["reply"]> & FieldErrors;
 
 interface Download {
   path: string;

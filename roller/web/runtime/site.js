@@ -1,14 +1,27 @@
-/** What the build says about this site. */
+/** The site's root URL, and the configuration that the build put in the page. */
 
-/** This file is at assets/roller/<hash>/runtime/. */
+/** The site's root URL. This file is at assets/roller/<hash>/runtime/. */
 export const root = new URL("../../../../", import.meta.url);
 
-/** @returns {string} It differs between deployments whose Python, scripts or rulings differ. */
+/**
+ * Returns the page's configuration as text. It differs between deployments whose code or rulings differ.
+ * @returns {string}
+ */
 export function pageConfig() {
   return document.querySelector('meta[name="roller-site"]')?.getAttribute("content") ?? "";
 }
 
 export const loadedConfig = pageConfig();
 
-/** @type {{runtime: Runtime, rulings: object, offline: boolean, relays: string[], logLimit: number}} */
+/**
+ * The site's configuration, from site/theme/head.py.
+ * @type {{
+ *   runtime: Runtime,
+ *   rulings: object,
+ *   offline: boolean,
+ *   relays: string[],
+ *   logLimit: number,
+ *   privateFields: Record<string, string[]>,
+ * }}
+ */
 export const site = JSON.parse(loadedConfig);

@@ -1,46 +1,49 @@
 /** Rolls a table. Each page carries only its own tables, so one that a result leads to is fetched from its page. */
-import { keepOnDevice, onDevice } from "../storage/device.js";
-import { ask } from "./python.js";
+import { getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { callPython } from "./python.js";
 import { root } from "./site.js";
 
 /** @type {Map<string, Map<string, string>>} Other pages' tables by id, as JSON text. */
 const fetched = new Map();
 
 /**
- * @param {Ask<"table">} request
+ * Rolls a table, or draws from its deck if repeats are off.
+ * @param {PythonRequest<"table">} request
  * @returns {Promise<Reply<"table"> | null>}
  */
 export function rollTable(request) {
-  if (request.inputs?.["no-repeats"] !== "yes") return rollThrough(request);
+  if (request.inputs?.["no-repeats"] !== "yes") return rollAndFetch(request);
   // One at a time, or two quick taps could be dealt the same row.
-  dealing = dealing.then(async () => {
-    const deck = deckOf(request.table);
-    const reply = await rollThrough({ ...request, dealt: deck.dealt });
-    if (reply?.dealt) keepOnDevice(`deck:${request.table}`, { ...deck, dealt: reply.dealt, left: reply.left });
+  dealQueue = dealQueue.then(async () => {
+    const deck = deckState(request.table);
+    const reply = await rollAndFetch({ ...request, dealt: deck.dealt });
+    if (reply?.dealt) setDeviceValue(`deck:${request.table}`, { ...deck, dealt: reply.dealt, left: reply.left });
     return reply;
   });
-  return dealing;
+  return dealQueue;
 }
 
 /** @type {Promise<Reply<"table"> | null>} */
-let dealing = Promise.resolve(null);
+let dealQueue = Promise.resolve(null);
 
 /**
+ * Returns the deck of a table on this page. Once the table's rows have changed, none counts as dealt.
  * @param {string} address Of a table on this page. Once its rows have changed, none counts as dealt.
  * @returns {DeckState}
  */
-export function deckOf(address) {
+export function deckState(address) {
   const rows = document.querySelector(`[data-rows][data-table="${CSS.escape(address)}"]`)?.getAttribute("data-rows");
   const edition = [...(rows ?? "")].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0, 0);
-  const deck = onDevice(`deck:${address}`);
+  const deck = getDeviceValue(`deck:${address}`);
   return deck?.edition === edition && Array.isArray(deck.dealt) ? deck : { on: Boolean(deck?.on), dealt: [], edition };
 }
 
 /**
- * @param {Ask<"table">} request
+ * Rolls a table, fetching each further table that Python asks for.
+ * @param {PythonRequest<"table">} request
  * @returns {Promise<Reply<"table"> | null>}
  */
-async function rollThrough(request) {
+async function rollAndFetch(request) {
   const tables = { ...request.tables };
   // With one seed throughout, asking again throws the same dice up to the table that was missing.
   const seed = request.seed ?? (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) + 1;
@@ -51,13 +54,14 @@ async function rollThrough(request) {
       const unreachable = "The page with that table could not be loaded. Check your connection, and roll again.";
       return { errors: { "": error instanceof RangeError ? error.message : unreachable } };
     }
-    const reply = await ask({ ...request, tables, seed });
+    const reply = await callPython({ ...request, tables, seed });
     if (!reply?.needs || reply.needs in tables) return reply;
     address = reply.needs;
   }
 }
 
 /**
+ * Resolves an address within the site.
  * @param {string} address From the site's root, or only an anchor on this page. It may come from an imported log.
  * @returns {URL | null} Null if it leads out of the site.
  */
@@ -66,17 +70,23 @@ export function siteUrl(address) {
   return url.href.startsWith(root.href) ? url : null;
 }
 
-/** @param {string} address */
+/**
+ * Returns the JSON of the table at an address.
+ * @param {string} address
+ */
 async function tableAt(address) {
   const url = siteUrl(String(address));
-  const tables = url && (url.pathname === location.pathname ? tablesIn(document) : await tablesOf(url.pathname));
+  const tables = url && (url.pathname === location.pathname ? tablesIn(document) : await fetchTables(url.pathname));
   const table = url && tables?.get(decodeURIComponent(url.hash.slice(1)));
   if (!table) throw new RangeError("That table has been moved or changed. Roll it from its own page.");
   return table;
 }
 
-/** @param {string} path */
-async function tablesOf(path) {
+/**
+ * Fetches a page's tables, once.
+ * @param {string} path
+ */
+async function fetchTables(path) {
   if (!fetched.has(path)) {
     const response = await fetch(path);
     if (response.status === 404) return null;
@@ -86,7 +96,10 @@ async function tablesOf(path) {
   return fetched.get(path);
 }
 
-/** @param {Document} page */
+/**
+ * Returns a page's tables by id.
+ * @param {Document} page
+ */
 function tablesIn(page) {
   return new Map(
     [...page.querySelectorAll("[data-rows]")].map((each) => [each.id, each.getAttribute("data-rows") ?? ""]),

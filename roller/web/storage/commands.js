@@ -1,70 +1,84 @@
-/** Every change to a character or a scene goes through here: Python works it out, and we store the reply. */
-import { onDevice } from "./device.js";
-import { device } from "./homes.js";
-import { same } from "./merge.js";
-import { noteMove, objectionTo } from "./pending-roll.js";
-import { roleIn, sourceOf } from "./table.js";
+/** Runs every change to a character or scene: Python computes it, and this module stores the reply. */
+
+import { deviceBackend } from "./backends.js";
+import { getDeviceValue } from "./device.js";
+import { deepEqual } from "./merge.js";
+import { updatePendingRoll, whyMoveIsBlocked } from "./pending-roll.js";
+import { deviceId, roleIn } from "./table.js";
 
 let askedToPersist = false;
 
-/** @param {string} game A player at a live table is in the GM's scene, which goes by their seat. Their own is undefined. */
-const sceneInUse = (game) => (roleIn(game) === "player" ? sourceOf(onDevice("table")?.me ?? "") : undefined);
+/**
+ * Returns the player's seat if they are in a live table's scene, or undefined if they are in their own.
+ * @param {string} game
+ */
+const liveSceneSeat = (game) => (roleIn(game) === "player" ? deviceId(getDeviceValue("table")?.me ?? "") : undefined);
 
 /**
- * @param {Ask<"change">} request With no `id`, the change starts from the game's sample.
+ * Has Python compute a change, and stores it.
+ * @param {PythonRequest<"change">} request With no `id`, the change starts from the game's sample.
  * @returns {Promise<Reply<"change"> | null>}
  */
-export async function change(request, home = device) {
-  const own = /** @type {const} */ (`character:${request.id}`);
+export async function runChange(request, backend = deviceBackend) {
+  const characterKey = /** @type {const} */ (`character:${request.id}`);
   const game = request.game ?? "";
-  const [character, scene] = [home.textAt(own), home.readScene(game)];
+  const [character, scene] = [backend.recordText(characterKey), backend.readScene(game)];
   if (request.id && character === null && !["undo", "keep", "replace"].includes(request.action)) {
     return { errors: { "": "That character has been deleted. Undo the deletion in the roll log first." } };
   }
-  if (request.action === "scene" && sceneInUse(game)) {
+  if (request.action === "scene" && liveSceneSeat(game)) {
     return { errors: { "": "You are at a live table, whose scene is the GM's. Leave it first, to replace your own." } };
   }
-  const objection = request.action === "move" && objectionTo(home, request);
-  if (objection) return { errors: { "": objection } };
-  const others = scene ? [] : home.characters().filter((each) => each.game === game && each.id !== request.id);
-  const reply = await home.ask({ ...request, character: home.read(own), scene, others, taken: character !== null });
+  const blockedReason = request.action === "move" && whyMoveIsBlocked(backend, request);
+  if (blockedReason) return { errors: { "": blockedReason } };
+  const others = scene ? [] : backend.characters().filter((each) => each.game === game && each.id !== request.id);
+  const reply = await backend.callPython({
+    ...request,
+    character: backend.read(characterKey),
+    scene,
+    others,
+    taken: character !== null,
+  });
   // If someone else got there first, start again from what they did.
-  if (home.textAt(own) !== character || !same(home.readScene(game), scene)) return change(request, home);
-  if (reply && request.action === "move") noteMove(home, request, reply);
-  if (reply) keep(game, reply, home);
+  if (backend.recordText(characterKey) !== character || !deepEqual(backend.readScene(game), scene))
+    return runChange(request, backend);
+  if (reply && request.action === "move") updatePendingRoll(backend, request, reply);
+  if (reply) storeChanges(game, reply, backend);
   return reply;
 }
 
 /**
+ * Stores the records that a change produced.
  * The scene goes first, and a deletion last, so that whatever leaves one record is already in another.
  * @param {string} game
  * @param {Changed} changed
  */
-export function keep(game, { scene, migrated = [], save, entry, forget, remove }, home = device) {
-  if (scene) home.changeScene(game, scene);
-  for (const record of save ? [...migrated, save] : migrated) home.write(`character:${record.id}`, record);
-  const seat = entry?.undo?.scene && sceneInUse(game);
-  if (entry) home.addToLog(seat && entry.undo ? { ...entry, undo: { ...entry.undo, seat } } : entry);
-  if (forget) home.write(`log:${forget}`, null);
-  if (remove) home.write(`character:${remove}`, null);
-  if (save && home === device && !askedToPersist) {
+export function storeChanges(game, { scene, migrated = [], save, entry, forget, remove }, backend = deviceBackend) {
+  if (scene) backend.changeScene(game, scene);
+  for (const record of save ? [...migrated, save] : migrated) backend.write(`character:${record.id}`, record);
+  const seat = entry?.undo?.scene && liveSceneSeat(game);
+  if (entry) backend.addToLog(seat && entry.undo ? { ...entry, undo: { ...entry.undo, seat } } : entry);
+  if (forget) backend.write(`log:${forget}`, null);
+  if (remove) backend.write(`character:${remove}`, null);
+  if (save && backend === deviceBackend && !askedToPersist) {
     askedToPersist = true;
     navigator.storage?.persist?.().catch(() => false); // a refusal changes nothing: the page always advises exports
   }
 }
 
 /**
+ * Undoes the change that a log entry records.
  * @param {string} id A log entry's.
  * @returns {Promise<Reply<"change"> | null>}
  */
-export async function undo(id, home = device) {
-  const entry = home.read(`log:${id}`);
+export async function undo(id, backend = deviceBackend) {
+  const entry = backend.read(`log:${id}`);
   if (!entry?.undo || entry.undone) return { errors: { "": "That is already undone, or has left the log." } };
   const { character, game, seat } = entry.undo;
-  const isOtherScene = entry.undo.scene && seat !== sceneInUse(game); // which is left as it is
+  const isOtherScene = entry.undo.scene && seat !== liveSceneSeat(game); // which is left as it is
   if (isOtherScene && !character) return { errors: { "": "That changed another scene than the one you are in now." } };
   const undo = isOtherScene ? { ...entry.undo, scene: {} } : entry.undo;
-  const reply = await change({ op: "change", action: "undo", id: character, game, undo }, home);
-  if (reply && !reply.errors) home.markUndone(id);
+  const reply = await runChange({ op: "change", action: "undo", id: character, game, undo }, backend);
+  if (reply && !reply.errors) backend.markUndone(id);
   return reply;
 }

@@ -1,17 +1,19 @@
-/** Joins two changes that were made to one record, each without knowing of the other. */
+/** Three-way merge of two concurrent changes to one record. */
 import { isObject } from "./formats.js";
 
 /**
+ * Compares two JSON values.
  * @param {unknown} first
  * @param {unknown} second
  * @returns {boolean} Whether two pieces of JSON are equal, whatever the order of their keys.
  */
-export function same(first, second) {
+export function deepEqual(first, second) {
   if (!isObject(first) || !isObject(second)) return JSON.stringify(first) === JSON.stringify(second);
-  return Object.keys({ ...first, ...second }).every((key) => same(first[key], second[key]));
+  return Object.keys({ ...first, ...second }).every((key) => deepEqual(first[key], second[key]));
 }
 
 /**
+ * Merges two changes that started from `base`.
  * Where both changed one value, theirs stands. Where one removed what the other changed, it stays.
  * @template Value
  * @param {Value} base What mine started from.
@@ -20,8 +22,8 @@ export function same(first, second) {
  * @returns {Value}
  */
 export function merge(base, mine, theirs) {
-  if (same(base, mine)) return theirs;
-  if (same(base, theirs)) return mine;
+  if (deepEqual(base, mine)) return theirs;
+  if (deepEqual(base, theirs)) return mine;
   if (!isObject(mine) || !isObject(theirs)) return theirs ?? mine;
   /** @type {Record<string, unknown>} */
   const start = isObject(base) ? base : {};

@@ -1,24 +1,25 @@
 /**
- * How a record or a file of an older version becomes today's. Everything that is read comes through formats.js, and so
- * through here. What depends on a game's sheet is in play/migrations.py.
+ * Migrates records and files of older versions. formats.js calls it for everything that is read.
+ * Migrations that depend on a game's sheet are in play/migrations.py.
  */
 
-export const VERSION = 2;
+import { FORMAT_VERSION } from "../protocol/constants.js";
 
 /**
+ * Converts a record or file to the current version.
  * @param {keyof StoredKinds | "file"} kind
  * @param {Record<string, unknown>} found Its version is one that this site knows.
  * @returns {Record<string, unknown>}
  */
-export function migrated(kind, found) {
-  const today = { ...found, version: VERSION };
-  if (found.version !== 1) return today;
-  if (kind === "file") return { scenes: [], notes: [], ...today };
-  return kind === "log" ? { ...today, game: gameOf(found), typed: false, against: "" } : today;
+export function migrate(kind, found) {
+  const current = { ...found, version: FORMAT_VERSION };
+  if (found.version !== 1) return current;
+  if (kind === "file") return { scenes: [], notes: [], ...current };
+  return kind === "log" ? { ...current, game: gameOf(found), typed: false, against: "" } : current;
 }
 
 /**
- * A log entry of version 1 names its game only in passing.
+ * Finds the game of a version 1 log entry, which names it only inside `again` or `undo`.
  * @param {Record<string, unknown>} entry
  */
 function gameOf({ again, undo }) {

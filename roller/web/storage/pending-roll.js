@@ -1,62 +1,67 @@
-/** A character's roll that is not over: it waits for an answer or a die, or it offers moves, such as taking damage. */
+/** A character's unfinished roll: it waits for an answer or a die, or offers follow-up moves such as taking damage. */
 
-/** @typedef {import("./homes.js").Home} Home */
+/** @typedef {import("./backends.js").StorageBackend} StorageBackend */
 
 /**
- * @param {Home} home
+ * Returns a character's unfinished roll, if there is one.
+ * @param {StorageBackend} backend
  * @param {string | null | undefined} character
  */
-export function unfinished(home, character) {
-  return home.onDevice(`unfinished:${character}`);
+export function pendingRoll(backend, character) {
+  return backend.getDeviceValue(`unfinished:${character}`);
 }
 
 /**
- * @param {Home} home
+ * Whether the character has to answer a question before rolling again.
+ * @param {StorageBackend} backend
  * @param {string | null | undefined} character
  * @returns {boolean} Whether thrown dice wait for an answer, so that a new roll would be a free reroll.
  */
-export function mustAnswer(home, character) {
-  const { waiting, thrown } = unfinished(home, character)?.reply ?? {};
+export function mustAnswer(backend, character) {
+  const { waiting, thrown } = pendingRoll(backend, character)?.reply ?? {};
   return waiting === "answer" && Boolean(thrown);
 }
 
 /**
+ * Returns the follow-up moves that can be played now.
  * Offers come back when the one that was taken is undone, and go when the roll that made them is.
- * @param {Home} home
+ * @param {StorageBackend} backend
  * @param {string} character
  */
-export function openOffers(home, character) {
-  const { reply, taken } = unfinished(home, character) ?? {};
+export function openOffers(backend, character) {
+  const { reply, taken } = pendingRoll(backend, character) ?? {};
   /** @param {string | undefined} id */
-  const isUndone = (id) => home.read(`log:${id}`)?.undone;
+  const isUndone = (id) => backend.read(`log:${id}`)?.undone;
   return !reply?.offers?.length || isUndone(reply.entry?.id) || (taken && !isUndone(taken)) ? [] : reply.offers;
 }
 
 /**
- * @param {Home} home
- * @param {Ask<"change">} request
+ * Checks a move against the character's unfinished roll.
+ * @param {StorageBackend} backend
+ * @param {PythonRequest<"change">} request
  * @returns {string} Why this move cannot be made now, if it cannot.
  */
-export function objectionTo(home, { id, answers }) {
-  if (answers?.length) return unfinished(home, id)?.reply.waiting ? "" : "That question has been answered already.";
-  return mustAnswer(home, id)
-    ? "This character's dice are already thrown. Answer the question on its sheet first."
+export function whyMoveIsBlocked(backend, { id, answers }) {
+  if (answers?.length) return pendingRoll(backend, id)?.reply.waiting ? "" : "That question has been answered already.";
+  return mustAnswer(backend, id)
+    ? "This character's dice are already rolled. Answer the question on its sheet first."
     : "";
 }
 
 /**
- * @param {Home} home
- * @param {Ask<"change">} request
+ * Saves, updates or clears the unfinished roll after a move.
+ * @param {StorageBackend} backend
+ * @param {PythonRequest<"change">} request
  * @param {Reply<"change">} reply
  */
-export function noteMove(home, request, { save, scene: _scene, migrated: _migrated, ...reply }) {
+export function updatePendingRoll(backend, request, { save, scene: _scene, migrated: _migrated, ...reply }) {
   const id = save?.id ?? request.id;
-  const [key, last] = [/** @type {const} */ (`unfinished:${id}`), unfinished(home, id)];
+  const [key, last] = [/** @type {const} */ (`unfinished:${id}`), pendingRoll(backend, id)];
   if (reply.waiting || reply.offers?.length) {
-    home.keepOnDevice(key, { request: { ...request, id }, reply });
+    backend.setDeviceValue(key, { request: { ...request, id }, reply });
   } else if (reply.entry && last?.reply.offers?.includes(request.move ?? "")) {
-    home.keepOnDevice(key, { ...last, taken: reply.entry.id });
+    backend.setDeviceValue(key, { ...last, taken: reply.entry.id });
   } else if (last && (reply.entry || last.reply.waiting)) {
-    home.keepOnDevice(key, null);
+    backend.setDeviceValue(key, null);
   }
 }

@@ -1,8 +1,9 @@
-/** Reading and changing each kind of stored record. */
+/** Reads and changes each kind of stored record. */
+
+import { FORMAT_VERSION } from "../protocol/constants.js";
 import { site } from "../runtime/site.js";
-import { onDevice } from "./device.js";
-import { VERSION } from "./migrations.js";
-import { contents, read, reportUnreadable, write } from "./store.js";
+import { getDeviceValue } from "./device.js";
+import { listContents, read, reportUnreadable, write } from "./store.js";
 
 /** How many deleted characters the log can bring back, however old their entries are. */
 const DELETIONS_KEPT = 20;
@@ -12,7 +13,7 @@ const DELETIONS_KEPT = 20;
 const logListeners = [];
 
 /**
- * Calls back at once for what this tab does to the log. An import is not among it.
+ * Listens for this tab's changes to the log, synchronously. Imports do not count.
  * @param {LogEvent} event
  * @param {(entry: LogEntry) => void} listener
  */
@@ -21,68 +22,86 @@ export function onLog(event, listener) {
 }
 
 /**
+ * Calls the listeners of a log event.
  * @param {LogEvent} event
  * @param {LogEntry} entry
  */
-function tell(event, entry) {
+function emitLogEvent(event, entry) {
   for (const [wanted, listener] of logListeners) if (wanted === event) listener(entry);
 }
 
 /**
+ * Lists the readable records of one kind.
  * @template {keyof StoredKinds} Kind
  * @param {Kind} kind
  * @returns {StoredKinds[Kind][]} By id, which for characters is oldest first.
  */
 export function records(kind) {
-  const found = [...contents(`${kind}:`).values()];
+  const found = [...listContents(`${kind}:`).values()];
   const readable = found.filter((content) => typeof content !== "string");
   if (readable.length < found.length) reportUnreadable();
   return /** @type {StoredKinds[Kind][]} */ (readable);
 }
 
-/** @returns {StoredKinds["log"][]} The latest to be added comes first, whatever the clock said. */
+/**
+ * Lists the log, latest added first, whatever the clock said.
+ * @returns {StoredKinds["log"][]}
+ */
 export function logEntries() {
-  return records("log").sort(byPlace);
-}
-
-/** @returns {StoredKinds["log"][]} The others' rolls at a live table, in the same order. */
-export function heardEntries() {
-  return onDevice("heard-log")?.entries ?? [];
+  return records("log").sort(newestFirst);
 }
 
 /**
+ * Lists the other players' rolls at a live table, latest first.
+ * @returns {StoredKinds["log"][]}
+ */
+export function receivedEntries() {
+  return getDeviceValue("heard-log")?.entries ?? [];
+}
+
+/**
+ * Compares log entries for sorting.
  * @param {StoredKinds["log"]} first
  * @param {StoredKinds["log"]} second
  */
-export function byPlace(first, second) {
-  return placeOf(second) - placeOf(first) || (first.id < second.id ? 1 : -1);
+export function newestFirst(first, second) {
+  return sortOrder(second) - sortOrder(first) || (first.id < second.id ? 1 : -1);
 }
 
-/** @param {LogEntry} entry It replaces one with the same id, and goes after all that this device has seen. */
+/**
+ * Adds an entry after all that this device has seen, and trims the log. It replaces one with the same id.
+ * @param {LogEntry} entry
+ */
 export function addToLog(entry) {
   const earlier = logEntries().filter(({ id }) => id !== entry.id);
-  const latest = Math.max(-1, ...[...earlier.slice(0, 1), ...heardEntries().slice(0, 1)].map(placeOf));
-  const order = Math.max(entry.time + (onDevice("table-clock")?.behind ?? 0), latest + 1);
+  const latest = Math.max(-1, ...[...earlier.slice(0, 1), ...receivedEntries().slice(0, 1)].map(sortOrder));
+  const order = Math.max(entry.time + (getDeviceValue("table-clock")?.behind ?? 0), latest + 1);
   write(`log:${entry.id}`, order === entry.time ? entry : { ...entry, order });
-  const spared = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
-  removeFromLog(earlier.slice(site.logLimit - 1).filter((old) => !spared.includes(old)));
-  tell("added", entry);
+  const restorable = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
+  removeFromLog(earlier.slice(site.logLimit - 1).filter((old) => !restorable.includes(old)));
+  emitLogEvent("added", entry);
 }
 
-/** @param {LogEntry[]} entries */
+/**
+ * Deletes log entries.
+ * @param {LogEntry[]} entries
+ */
 export function removeFromLog(entries) {
   for (const entry of entries) {
     write(`log:${entry.id}`, null);
-    tell("removed", entry);
+    emitLogEvent("removed", entry);
   }
 }
 
-/** @param {string} id A log entry's. */
+/**
+ * Marks a log entry as undone.
+ * @param {string} id A log entry's.
+ */
 export function markUndone(id) {
   const entry = read(`log:${id}`);
   if (!entry || entry.undone) return;
   write(`log:${id}`, { ...entry, undone: true });
-  tell("undone", entry);
+  emitLogEvent("undone", entry);
 }
 
 /**
@@ -93,36 +112,45 @@ export function restoresCharacter({ undo, undone }) {
   return !undone && undo?.changes.name?.[1] === null;
 }
 
-/** @param {StoredKinds["log"]} entry */
-function placeOf(entry) {
+/**
+ * Returns the number that an entry is sorted by.
+ * @param {StoredKinds["log"]} entry
+ */
+function sortOrder(entry) {
   return entry.order ?? entry.time;
 }
 
 /**
+ * Reads a preference's values.
  * @param {string} id
  * @returns {Values}
  */
-export function preference(id) {
+export function getPreference(id) {
   return read(`preference:${id}`)?.values ?? {};
 }
 
 /**
+ * Updates a preference.
  * @param {string} id
  * @param {Values} values These are added to what it has.
  */
-export function prefer(id, values) {
-  write(`preference:${id}`, { version: VERSION, id, values: { ...preference(id), ...values } });
+export function updatePreference(id, values) {
+  write(`preference:${id}`, { version: FORMAT_VERSION, id, values: { ...getPreference(id), ...values } });
 }
 
-/** @param {string} id */
-export function note(id) {
+/**
+ * Reads the GM's notes for a game.
+ * @param {string} id
+ */
+export function getNote(id) {
   return read(`note:${id}`)?.text ?? "";
 }
 
 /**
+ * Writes the GM's notes for a game. Empty text deletes them.
  * @param {string} id
  * @param {string} text
  */
-export function keepNote(id, text) {
-  write(`note:${id}`, text ? { version: VERSION, id, text } : null);
+export function setNote(id, text) {
+  write(`note:${id}`, text ? { version: FORMAT_VERSION, id, text } : null);
 }

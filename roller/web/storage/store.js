@@ -1,40 +1,42 @@
 /**
- * The records in the browser's storage, apart for each site path.
+ * Stores records in localStorage, separately for each site path.
  *
- * What cannot be read is never replaced. What cannot be written is held in memory, where an export still finds it, and
- * is tried again. A change that meets another tab's is merged with it, field by field. Whoever wants to know of a
- * change listens with `onChange`: storage knows none of them.
+ * An unreadable record is never replaced. A record that cannot be written is held in memory, where an export still
+ * finds it, and is retried. Concurrent changes from two tabs are merged field by field. Use `onChange` to follow
+ * changes.
  */
 
 import { root } from "../runtime/site.js";
-import { isKind, upToDate } from "./formats.js";
-import { merge, same } from "./merge.js";
-import { Shelf } from "./shelf.js";
+import { isKind, parseRecord } from "./formats.js";
+import { deepEqual, merge } from "./merge.js";
+import { PrefixedStorage } from "./prefixed-storage.js";
 
 /** Milliseconds within which another tab may still write without having seen what this one wrote. */
-export const CROSSING = 5000;
+export const CONFLICT_WINDOW = 5000;
 
 /** @typedef {Stored | string | null} Content Text is what cannot be read, and null is nothing. */
 /** @typedef {{base: Content, mine: Content}} Write */
 
-const shelf = new Shelf(`roller:${root.pathname}:`);
+const storage = new PrefixedStorage(`roller:${root.pathname}:`);
 const changes = new EventTarget();
 /** @type {Map<string, Write>} */
-const held = new Map();
+const unsaved = new Map();
 /** @type {Set<Write & {key: string, revision: number}>} */
-const justWritten = new Set();
-let obstacle = "";
-let metUnreadable = false;
+const recentWrites = new Set();
+let storageProblem = "";
+let foundUnreadable = false;
 
 /**
+ * Returns a record as text, for telling whether it has changed.
  * @param {string} key Its kind and its id, as in "character:19b5".
  * @returns {string | null} It differs whenever the record does.
  */
-export function textAt(key) {
-  return held.has(key) ? asText(contentAt(key)) : shelf.get(key);
+export function recordText(key) {
+  return unsaved.has(key) ? asText(contentAt(key)) : storage.get(key);
 }
 
 /**
+ * Reads a record.
  * @template {keyof StoredKinds} Kind
  * @param {`${Kind}:${string}`} key
  * @returns {StoredKinds[Kind] | null} Null too for a record that is damaged or from a newer version.
@@ -44,74 +46,85 @@ export function read(key) {
   return typeof content === "string" ? null : /** @type {StoredKinds[Kind] | null} */ (content);
 }
 
-/** @returns {Map<string, Stored | string>} By key, in order. What cannot be read is there as its text. */
-export function contents(start = "") {
-  const keys = [...new Set([...held.keys(), ...shelf.keys()])].filter((key) => key.startsWith(start)).sort();
+/**
+ * Lists the records whose keys start with a prefix.
+ * @returns {Map<string, Stored | string>} By key, in order. What cannot be read is there as its text.
+ */
+export function listContents(prefix = "") {
+  const keys = [...new Set([...unsaved.keys(), ...storage.keys()])].filter((key) => key.startsWith(prefix)).sort();
   const pairs = keys.map((key) => /** @type {const} */ ([key, contentAt(key)]));
   return new Map(pairs.flatMap(([key, content]) => (content === null ? [] : [[key, content]])));
 }
 
 /**
+ * Writes a record, unless the stored one is unreadable.
  * @param {string} key
  * @param {Content} content Text is stored as it is, and null removes the record.
  */
-export function write(key, content, { mergeIfCrossed = true } = {}) {
+export function write(key, content, { mergeOnConflict = true } = {}) {
   const before = contentAt(key);
   if (typeof before === "string") return reportUnreadable();
-  if (same(before, content)) return;
-  if (save(key, content, mergeIfCrossed)) saveHeld();
-  announce("held");
-  announce(key);
-  announce(`written-${key}`);
+  if (deepEqual(before, content)) return;
+  if (save(key, content, mergeOnConflict)) retryUnsaved();
+  emitChange("held");
+  emitChange(key);
+  emitChange(`written-${key}`);
 }
 
 /**
  * Stores all of these, or if they do not fit, none. Where storage is blocked they are held, like any other change.
- * @param {Map<string, Stored | string>} arriving
+ * @param {Map<string, Stored | string>} incoming
  * @returns {boolean} Whether there was room.
  */
-export function writeAll(arriving) {
-  const before = new Map([...arriving.keys()].map((key) => [key, shelf.get(key)]));
-  const isFull = [...arriving].some(([key, content]) => shelf.put(key, textOf(key, content)) === "full");
+export function writeAll(incoming) {
+  const before = new Map([...incoming.keys()].map((key) => [key, storage.get(key)]));
+  const isFull = [...incoming].some(([key, content]) => storage.put(key, textToStore(key, content)) === "full");
   if (isFull) {
     // What was added goes first, to leave room for what is put back.
-    for (const [key, text] of before) if (text === null) shelf.put(key, null);
-    for (const [key, text] of before) if (text !== null) shelf.put(key, text);
+    for (const [key, text] of before) if (text === null) storage.put(key, null);
+    for (const [key, text] of before) if (text !== null) storage.put(key, text);
     return false;
   }
-  for (const [key, content] of arriving) {
-    if (shelf.get(key) === null) write(key, content);
-    else held.delete(key);
-    announce(key);
+  for (const [key, content] of incoming) {
+    if (storage.get(key) === null) write(key, content);
+    else unsaved.delete(key);
+    emitChange(key);
   }
   return true;
 }
 
-/** @returns {string} "full" or "blocked" while changes are held in memory, and else nothing. */
-export function whyHeld() {
-  return held.size ? obstacle : "";
+/**
+ * Returns "full" or "blocked" while changes are held in memory, and otherwise "".
+ * @returns {string}
+ */
+export function unsavedReason() {
+  return unsaved.size ? storageProblem : "";
 }
 
-export function saveHeld() {
-  if (!held.size) return;
-  for (const key of held.keys()) save(key, contentAt(key));
-  if (!held.size) announce("held");
+/** Tries again to store the changes that are held in memory. */
+export function retryUnsaved() {
+  if (!unsaved.size) return;
+  for (const key of unsaved.keys()) save(key, contentAt(key));
+  if (!unsaved.size) emitChange("held");
 }
 
-/** @returns {boolean} Whether a record has been met that is damaged or from a newer version. */
+/**
+ * Whether a damaged or newer record has been found.
+ * @returns {boolean}
+ */
 export function hasUnreadable() {
-  return metUnreadable;
+  return foundUnreadable;
 }
 
 export function reportUnreadable() {
-  if (metUnreadable) return;
-  metUnreadable = true;
-  announce("unreadable");
+  if (foundUnreadable) return;
+  foundUnreadable = true;
+  emitChange("unreadable");
 }
 
 /**
  * Calls back after records of a kind change, in this tab or another. A burst of changes makes one call.
- * @param {string} kind With "written-" before it, only this tab's changes count. "held" follows `whyHeld`.
+ * @param {string} kind With "written-" before it, only this tab's changes count. "held" follows `unsavedReason`.
  * @param {() => void} listener
  * @param {AbortSignal} [signal]
  */
@@ -128,78 +141,90 @@ export function onChange(kind, listener, signal) {
   changes.addEventListener(kind, schedule, { signal });
 }
 
-/** @param {string} key */
-export function announce(key) {
+/**
+ * Tells the listeners of a key's kind that it changed.
+ * @param {string} key
+ */
+export function emitChange(key) {
   changes.dispatchEvent(new Event(key.split(":")[0]));
 }
 
-/** @param {string} key */
+/**
+ * Returns a key's content, including any change held in memory.
+ * @param {string} key
+ */
 function contentAt(key) {
-  const { content } = parsed(key, shelf.get(key));
-  const change = held.get(key);
+  const { content } = parseStored(key, storage.get(key));
+  const change = unsaved.get(key);
   return change ? merge(change.base, change.mine, content) : content;
 }
 
 /**
+ * Parses a stored text into its content and revision.
  * Each write counts the record's `revision` up, so two tabs that wrote from the same start can tell.
  * @param {string} key
  * @param {string | null} text
  * @returns {{content: Content, revision: number}}
  */
-function parsed(key, text) {
+function parseStored(key, text) {
   const [kind] = key.split(":");
   try {
     const { revision, ...found } = JSON.parse(text ?? "");
     if (isKind(kind) && key === `${kind}:${found.id}`)
-      return { content: upToDate(kind, found), revision: +revision || 0 };
+      return { content: parseRecord(kind, found), revision: +revision || 0 };
   } catch {
     // It is nothing, or it stays text.
   }
   return { content: text, revision: 0 };
 }
 
-/** @param {Content | object} content */
+/**
+ * Serializes content.
+ * @param {Content | object} content
+ */
 function asText(content) {
   return content && typeof content === "object" ? JSON.stringify(content) : content;
 }
 
 /**
+ * Serializes content with its next revision.
  * @param {string} key
  * @param {Content} content
  * @returns {string | null} As it is to be stored.
  */
-function textOf(key, content, revision = parsed(key, shelf.get(key)).revision + 1) {
+function textToStore(key, content, revision = parseStored(key, storage.get(key)).revision + 1) {
   return asText(content && typeof content === "object" ? { ...content, revision } : content);
 }
 
 /**
+ * Stores content, or holds it in memory if that fails.
  * @param {string} key
  * @param {Content} mine
  * @returns {boolean} Whether it was stored.
  */
-function save(key, mine, mergeIfCrossed = true) {
-  const stored = parsed(key, shelf.get(key));
+function save(key, mine, mergeOnConflict = true) {
+  const stored = parseStored(key, storage.get(key));
   const change = { key, base: stored.content, mine, revision: stored.revision + 1 };
-  const refusal = shelf.put(key, textOf(key, mine, change.revision));
-  if (refusal) {
-    obstacle = refusal;
-    held.set(key, change);
+  const problem = storage.put(key, textToStore(key, mine, change.revision));
+  if (problem) {
+    storageProblem = problem;
+    unsaved.set(key, change);
     return false;
   }
-  held.delete(key);
-  if (mergeIfCrossed) justWritten.add(change);
-  setTimeout(() => justWritten.delete(change), CROSSING);
+  unsaved.delete(key);
+  if (mergeOnConflict) recentWrites.add(change);
+  setTimeout(() => recentWrites.delete(change), CONFLICT_WINDOW);
   return true;
 }
 
-shelf.listen((key, text) => {
-  const { revision } = parsed(key, text);
-  const mine = [...justWritten].filter((change) => change.key === key);
-  if (text === null) for (const change of mine) justWritten.delete(change);
-  const crossed = revision ? mine.filter((change) => change.revision >= revision) : [];
-  if (crossed.length) {
-    const merged = crossed.reduce((theirs, change) => merge(change.base, change.mine, theirs), contentAt(key));
+storage.listen((key, text) => {
+  const { revision } = parseStored(key, text);
+  const mine = [...recentWrites].filter((change) => change.key === key);
+  if (text === null) for (const change of mine) recentWrites.delete(change);
+  const conflicting = revision ? mine.filter((change) => change.revision >= revision) : [];
+  if (conflicting.length) {
+    const merged = conflicting.reduce((theirs, change) => merge(change.base, change.mine, theirs), contentAt(key));
     write(key, merged);
   }
-  announce(key);
+  emitChange(key);
 });

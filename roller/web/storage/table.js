@@ -1,26 +1,32 @@
-/** What the pages read of a live table. live-table/ keeps it up to date, and is loaded only on a device that has one. */
-import { deviceEntries, onDevice } from "./device.js";
+/** Reads the live table's stored state. live-table/ keeps it up to date, and is loaded only on a device at a table. */
+import { deviceEntries, getDeviceValue } from "./device.js";
 
-/** @param {string} key A device's public key. Its start is what the device is known by. */
-export const sourceOf = (key) => key.slice(0, 24);
+/**
+ * Returns a device's id, which is the start of its public key.
+ * @param {string} key
+ */
+export const deviceId = (key) => key.slice(0, 24);
 
+/** Lists the other devices' latest states, by device id. */
 export const seats = () => deviceEntries("table-seat");
 
 /** The time by the site's clock, since a phone's may be wrong. */
-export const tableNow = () => Date.now() + (onDevice("table-clock")?.behind ?? 0);
+export const tableNow = () => Date.now() + (getDeviceValue("table-clock")?.behind ?? 0);
 
 /**
+ * Returns this device's role at a live table of this game.
  * @param {string} game
  * @returns {"gm" | "player" | null}
  */
 export function roleIn(game) {
-  const table = onDevice("table");
-  return table?.game !== game ? null : table.me === table.gm ? "gm" : "player";
+  const table = getDeviceValue("table");
+  if (table?.game !== game) return null;
+  return table.me === table.gm ? "gm" : "player";
 }
 
 /** A player's changes to the scene that the GM has not had yet, in order. */
 export function pendingRequests() {
-  const applied = onDevice("table-scene")?.applied ?? 0;
+  const applied = getDeviceValue("table-scene")?.applied ?? 0;
   /** @param {[string, {number?: number}]} request */
   const place = ([, { number }]) => number ?? Number.MAX_SAFE_INTEGER;
   return deviceEntries("table-request")

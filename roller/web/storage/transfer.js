@@ -1,16 +1,18 @@
-/** Everything that a browser keeps for this rulebook, as one file and back. Neither way needs Python or the games. */
-import { checkShape, isObject, isTextMap, upToDate, versioned } from "./formats.js";
-import { parseShallow } from "./json.js";
-import { merge, same } from "./merge.js";
-import { migrated, VERSION } from "./migrations.js";
+/** Exports all of this rulebook's saved data as one file, and imports it. Neither needs Python or the games. */
+
+import { FORMAT_VERSION, ID_RANDOM_DIGITS, ID_TIME_DIGITS } from "../protocol/constants.js";
+import { checkShape, checkVersion, isObject, isTextMap, parseRecord, parseShallow } from "./formats.js";
+import { deepEqual, merge } from "./merge.js";
+import { migrate } from "./migrations.js";
 import { records } from "./records.js";
-import { contents, read, textAt, writeAll } from "./store.js";
+import { listContents, read, recordText, writeAll } from "./store.js";
 
 const FORMAT = "roller-rulebook";
-/** Bytes. No export is as large: it is what a full storage would make at three bytes a character, and some more. */
-const LARGEST_FILE = 20e6;
-const ROOM = "A browser keeps about 5 million characters for all the sites at this address together.";
-const MAKE_ROOM = "Clear the log or delete characters, here or in those sites, or import it in another browser.";
+/** The limit on an imported file. It is more than a full storage would make at three bytes a character. */
+const MAX_FILE_BYTES = 20e6;
+const STORAGE_LIMIT_NOTE = "A browser keeps about 5 million characters for all the sites at this address together.";
+const FREE_SPACE_ADVICE =
+  "Clear the log or delete characters, here or in those sites, or import it in another browser.";
 const CHOOSE_AN_EXPORT = "Choose a file made by Export everything.";
 
 /** @type {[keyof StoredKinds, string][]} Each kind of record, and the file's list of them. */
@@ -22,48 +24,54 @@ const SECTIONS = [
   ["preference", "preferences"],
 ];
 
-/** What cannot be read travels as text, so that a later version still gets it and this file still imports. */
+/**
+ * Builds the export file.
+ * What cannot be read travels as text, so that a later version still gets it and this file still imports.
+ */
 export function exportText() {
   const file = {
     format: FORMAT,
-    version: VERSION,
+    version: FORMAT_VERSION,
     ...Object.fromEntries(SECTIONS.map(([kind, section]) => [section, records(kind)])),
     scenes: records("scene").map(({ applied: _, ...scene }) => scene),
-    unreadable: Object.fromEntries([...contents()].filter(([, content]) => typeof content === "string")),
+    unreadable: Object.fromEntries([...listContents()].filter(([, content]) => typeof content === "string")),
   };
   return `${JSON.stringify(file, null, 1)}\n`;
 }
 
 /**
- * The whole file is checked, and then stored whole or not at all. A refusal is an error with a message for the reader.
+ * Validates a file, then stores all of it or nothing. Throws an error with a message for the reader.
  * @param {File} file
- * @returns {Promise<{added: (keyof StoredKinds)[], setAside: SceneRecord[]}>} The kind of each record that brought
+ * @returns {Promise<{added: (keyof StoredKinds)[], conflictingScenes: SceneRecord[]}>} The kind of each record that brought
  *   something new, and the scenes that differ from this device's, which only the player can choose between.
  */
 export async function importFile(file) {
-  if (file.size > LARGEST_FILE) throw new Error(`This file is too large. ${ROOM} ${CHOOSE_AN_EXPORT}`);
-  const { arriving, unreadable } = recordsIn(await parseFile(file));
+  if (file.size > MAX_FILE_BYTES) throw new Error(`This file is too large. ${STORAGE_LIMIT_NOTE} ${CHOOSE_AN_EXPORT}`);
+  const { arriving, unreadable } = validateExport(await parseFile(file));
   /** @type {Map<string, Stored | string>} */
-  const writes = new Map(Object.entries(unreadable).filter(([key]) => textAt(key) === null));
+  const writes = new Map(Object.entries(unreadable).filter(([key]) => recordText(key) === null));
   const characters = records("character");
   /** @type {Awaited<ReturnType<typeof importFile>>} */
-  const { added, setAside } = { added: [], setAside: [] };
+  const { added, conflictingScenes } = { added: [], conflictingScenes: [] };
   for (const { kind, record } of arriving) {
     const key = /** @type {const} */ (`${kind}:${record.id}`);
-    const mine = writes.get(key) ?? read(key) ?? textAt(key);
-    const fresh = mine === null ? record : addition(kind, record, mine, characters);
+    const mine = writes.get(key) ?? read(key) ?? recordText(key);
+    const fresh = mine === null ? record : mergeImported(kind, record, mine, characters);
     if (fresh) {
       writes.set(`${kind}:${fresh.id}`, fresh);
       added.push(kind);
-    } else if (kind === "scene" && "fields" in record && !same(record.fields, Object(mine).fields)) {
-      setAside.push(record);
+    } else if (kind === "scene" && "fields" in record && !deepEqual(record.fields, Object(mine).fields)) {
+      conflictingScenes.push(record);
     }
   }
-  if (!writeAll(writes)) throw new Error(`There is no room for this file. ${ROOM} ${MAKE_ROOM}`);
-  return { added, setAside };
+  if (!writeAll(writes)) throw new Error(`There is no room for this file. ${STORAGE_LIMIT_NOTE} ${FREE_SPACE_ADVICE}`);
+  return { added, conflictingScenes };
 }
 
-/** @param {File} file */
+/**
+ * Reads a file as JSON.
+ * @param {File} file
+ */
 async function parseFile(file) {
   try {
     return parseShallow(new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()));
@@ -73,29 +81,33 @@ async function parseFile(file) {
   }
 }
 
-/** @param {unknown} found */
-function recordsIn(found) {
+/**
+ * Validates an export, and returns its records.
+ * @param {unknown} found
+ */
+function validateExport(found) {
   if (!isObject(found) || found.format !== FORMAT)
     throw new Error(`This is not a rulebook export. ${CHOOSE_AN_EXPORT}`);
   let where = "This file";
   try {
-    const file = migrated("file", versioned(found));
+    const file = migrate("file", checkVersion(found));
     const lists = Object.fromEntries(SECTIONS.map(([, section]) => [section, Array.isArray]));
     checkShape(file, { ...lists, unreadable: isTextMap });
     const arriving = SECTIONS.flatMap(([kind, section]) =>
       /** @type {unknown[]} */ (file[section]).map((record, index) => {
         where = `Item ${index + 1} of "${section}"`;
-        return { kind, record: upToDate(kind, record) };
+        return { kind, record: parseRecord(kind, record) };
       }),
     );
     return { arriving, unreadable: /** @type {Values} */ (file.unreadable) };
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
-    throw new Error(`${where} cannot be read. ${message} Mend the file, or export it again.`);
+    throw new Error(`${where} cannot be read. ${message} Fix the file, or export it again.`);
   }
 }
 
 /**
+ * Decides what to store for an imported record whose key is in use.
  * An import replaces nothing. A character that has changed here arrives as a copy, a note goes under the one that is
  * here, a preference gains only what it lacks, and a scene or a log entry stays as it is.
  * @param {keyof StoredKinds} kind
@@ -104,9 +116,9 @@ function recordsIn(found) {
  * @param {CharacterRecord[]} characters
  * @returns {Stored | null} What to store, if anything.
  */
-function addition(kind, record, mine, characters) {
+function mergeImported(kind, record, mine, characters) {
   if (kind === "character" && "game" in record && "fields" in record) {
-    const known = characters.some(({ game, fields }) => game === record.game && same(fields, record.fields));
+    const known = characters.some(({ game, fields }) => game === record.game && deepEqual(fields, record.fields));
     return known ? null : { ...record, id: newId() };
   }
   if (typeof mine === "string" || kind === "log" || kind === "scene") return null;
@@ -115,11 +127,14 @@ function addition(kind, record, mine, characters) {
     return { ...mine, text: record.text.includes(mine.text) ? record.text : `${mine.text}\n\n${record.text}` };
   }
   const merged = merge(/** @type {Stored | null} */ (null), record, mine);
-  return same(merged, mine) ? null : merged;
+  return deepEqual(merged, mine) ? null : merged;
 }
 
-/** Like Python's ids, it sorts by time. */
+/** Makes a record id that sorts by time, like Python's. */
 function newId() {
-  const [random] = crypto.getRandomValues(new Uint32Array(1));
-  return Date.now().toString(16).padStart(11, "0") + random.toString(16).padStart(8, "0");
+  const time = Date.now().toString(16).padStart(ID_TIME_DIGITS, "0");
+  const digits = Array.from(crypto.getRandomValues(new Uint8Array(ID_RANDOM_DIGITS)), (byte) =>
+    (byte % 16).toString(16),
+  );
+  return time + digits.join("");
 }

@@ -8,9 +8,9 @@
   const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
   const { scope } = worker.registration;
   const CACHE = `roller:${scope}`;
-  const AT_ONCE = 6;
-  /** In the cache while a newer deployment could not be saved, and the reader has asked for it all the same. */
-  const OUTDATED = `${scope}?outdated`;
+  const PARALLEL_DOWNLOADS = 6;
+  /** A cache key that is set while the reader has asked for a newer deployment that could not be saved. */
+  const OUTDATED_MARKER = `${scope}?outdated`;
   const NAMED_BY_HASH = /^assets\/(roller|pyodide|games)\/[0-9a-f]{12}\//;
 
   /** @type {[string, string, number?][]} The build fills in each path, its SHA-256, and the size of one kept on demand. */
@@ -21,7 +21,10 @@
   /** @type {Promise<boolean> | undefined} */
   let outdated;
 
-  /** @param {string} path */
+  /**
+   * Returns the URL of a file.
+   * @param {string} path
+   */
   const urlOf = (path) =>
     scope +
     path
@@ -31,17 +34,22 @@
       .replace(/(^|\/)index\.html$/, "$1");
 
   /**
-   * Only under its very address does the browser keep a script's compiled code, and worker.js find the runtime.
+   * Returns a file's cache key.
+   * A file with a hash in its path uses its plain URL: only then does the browser cache compiled code, and worker.js
+   * find the runtime.
    * @param {string} path
    */
-  const keyOf = (path) =>
+  const cacheKey = (path) =>
     new URL(urlOf(path) + (NAMED_BY_HASH.test(path) ? "" : `?sha256=${encodeURIComponent(files.get(path) ?? "")}`))
       .href;
 
-  /** @param {Iterable<string>} paths */
-  async function unsaved(paths) {
-    const saved = new Set((await (await caches.open(CACHE)).keys()).map((request) => request.url));
-    return [...paths].filter((path) => !saved.has(keyOf(path)));
+  /**
+   * Returns the paths that are not in the cache.
+   * @param {Iterable<string>} paths
+   */
+  async function missingFromCache(paths) {
+    const cachedUrls = new Set((await (await caches.open(CACHE)).keys()).map((request) => request.url));
+    return [...paths].filter((path) => !cachedUrls.has(cacheKey(path)));
   }
 
   /**
@@ -50,94 +58,138 @@
    */
   async function save(paths) {
     const cache = await caches.open(CACHE);
-    const missing = await unsaved(paths);
+    const missing = await missingFromCache(paths);
     const saveSome = async () => {
       for (let path = missing.pop(); path; path = missing.pop()) {
         const [url, integrity] = [urlOf(path), `sha256-${files.get(path)}`];
         // The browser's own cache spares a second download of the runtime, but may hold an older page.
         const response = await fetch(url, { integrity }).catch(() => fetch(url, { integrity, cache: "reload" }));
-        await cache.put(keyOf(path), response);
+        await cache.put(cacheKey(path), response);
       }
     };
-    await Promise.all(Array.from({ length: AT_ONCE }, saveSome));
+    await Promise.all(Array.from({ length: PARALLEL_DOWNLOADS }, saveSome));
   }
 
   /** @type {Map<string, Promise<void>>} A file that is being read in parts is asked for many times at once. */
-  const keeping = new Map();
+  const savesInProgress = new Map();
 
-  /** The live table's scripts are of use only together. @param {string} path */
-  const withItsLike = (path) =>
+  /**
+   * Returns the files to save along with this one. The live table's scripts are useful only together.
+   * @param {string} path
+   */
+  const savedTogether = (path) =>
     onDemand.get(path) === 0 ? [...onDemand.keys()].filter((each) => onDemand.get(each) === 0) : [path];
 
-  /** Saves a file that has been opened, and tells the pages, whose foot counts what is left. @param {string} path */
-  async function keep(path) {
-    if (keeping.has(path) || (await saved(path))) return;
-    if (!keeping.has(path)) keeping.set(path, save(withItsLike(path)));
-    await keeping.get(path)?.finally(() => keeping.delete(path));
+  /**
+   * Saves an on-demand file that has been opened, and tells the pages so that their status lines update.
+   * @param {string} path
+   */
+  async function saveOpenedFile(path) {
+    if (savesInProgress.has(path) || (await fromCache(path))) return;
+    if (!savesInProgress.has(path)) savesInProgress.set(path, save(savedTogether(path)));
+    await savesInProgress.get(path)?.finally(() => savesInProgress.delete(path));
     if (onDemand.get(path)) for (const page of await worker.clients.matchAll()) page.postMessage("saved-more");
   }
 
-  async function takeOver() {
+  async function activate() {
     outdated = Promise.resolve(false); // the mark in the cache was about the last deployment
     await worker.clients.claim();
     const cache = await caches.open(CACHE);
-    const wanted = new Set([...files.keys()].map(keyOf));
+    const wanted = new Set([...files.keys()].map(cacheKey));
     for (const request of await cache.keys()) if (!wanted.has(request.url)) await cache.delete(request);
   }
 
   /**
+   * Returns the saved copy of a file.
    * @param {string} path
    * @returns {Promise<Response | undefined>}
    */
-  const saved = (path) => caches.match(keyOf(path), { cacheName: CACHE, ignoreVary: true }).catch(() => undefined);
+  const fromCache = (path) =>
+    caches.match(cacheKey(path), { cacheName: CACHE, ignoreVary: true }).catch(() => undefined);
 
   function isOutdated() {
-    outdated ??= caches.match(OUTDATED, { cacheName: CACHE }).then(Boolean, () => false);
+    outdated ??= caches.match(OUTDATED_MARKER, { cacheName: CACHE }).then(Boolean, () => false);
     return outdated;
   }
 
-  /** A cache too full even for the mark leaves it to this worker's memory. */
+  /** Records that the copy is outdated. If the cache is too full for the marker, only this worker remembers. */
   async function markOutdated() {
     outdated = Promise.resolve(true);
-    await (await caches.open(CACHE)).put(OUTDATED, new Response()).catch(() => undefined);
+    await (await caches.open(CACHE)).put(OUTDATED_MARKER, new Response()).catch(() => undefined);
   }
 
   /**
-   * An outdated copy is never thrown away: it answers whenever the network does not.
+   * Answers a request for a listed file. An outdated copy is used only when the network fails.
    * @param {string} path
    * @param {Request} request
    */
-  async function answer(path, request) {
-    const copy = saved(path);
-    // A player of sound or video asks for parts, which only the network can give.
-    if (request.headers.has("range")) return fetch(request).catch(async () => (await copy) ?? Response.error());
-    if (!NAMED_BY_HASH.test(path) && (await isOutdated())) {
-      const fresh = await fetchWhole(request).catch(() => undefined);
+  async function respond(path, request) {
+    const copy = fromCache(path);
+    // Audio and video are requested in ranges, which only the network can serve.
+    if (request.headers.has("range")) return revalidate(request).catch(async () => (await copy) ?? Response.error());
+    if (NAMED_BY_HASH.test(path)) return (await copy) ?? fetch(request);
+    if (await isOutdated()) {
+      const fresh = await fetchCurrentVersion(path, request).catch(() => undefined);
       if (fresh) return fresh;
     }
-    return (await copy) ?? fetch(request);
+    return (await copy) ?? fetchUnsaved(request);
   }
 
-  /** @param {Request} request */
-  async function fetchWhole(request) {
-    const response = await fetch(request, { cache: "no-cache" });
-    await response.clone().arrayBuffer();
-    return response.ok ? response : undefined;
+  /**
+   * Fetches a file that has no saved copy. Offline, a navigation gets the site's 404 page.
+   * @param {Request} request
+   */
+  function fetchUnsaved(request) {
+    if (request.mode !== "navigate") return revalidate(request);
+    return revalidate(request).catch(async () => (await fromCache("404.html")) ?? Response.error());
   }
 
-  /** With the sizes of the large files that are not saved. @param {boolean} everything Whether to save those too. */
-  async function condition(everything) {
+  /**
+   * Fetches from the server. The browser's HTTP cache may hold, for ten minutes, a file that has since left the site.
+   * @param {Request} request
+   */
+  function revalidate(request) {
+    const skipsCache = request.cache === "no-store" || request.cache === "reload";
+    return skipsCache ? fetch(request) : fetch(request, { cache: "no-cache" });
+  }
+
+  /**
+   * Fetches a file of a newer deployment. Returns nothing, or throws, when the saved copy should answer instead.
+   * @param {string} path
+   * @param {Request} request
+   */
+  async function fetchCurrentVersion(path, request) {
+    const response = await revalidate(request);
+    await response.clone().arrayBuffer(); // a download that is cut off throws here
+    if (response.ok) return response;
+    if (![404, 410].includes(response.status)) return undefined;
+    // If the whole site has gone, the saved copy is all that the reader has. Otherwise this file was taken off it.
+    const site = await fetch(worker.location.href, { cache: "no-store" });
+    if (!site.ok) return undefined;
+    await (await caches.open(CACHE)).delete(cacheKey(path), { ignoreVary: true });
+    return response;
+  }
+
+  /**
+   * Saves what is missing, and returns the state and the sizes of the large files that are not saved.
+   * @param {boolean} everything Whether to save those too.
+   */
+  async function offlineStatus(everything) {
     if (await isOutdated()) return { state: "outdated", left: [] };
     try {
       await save(essentials);
       if (everything) await save(onDemand.keys()).catch(console.warn);
-      return { state: "ready", left: (await unsaved(onDemand.keys())).flatMap((path) => onDemand.get(path) || []) };
+      return {
+        state: "ready",
+        left: (await missingFromCache(onDemand.keys())).flatMap((path) => onDemand.get(path) || []),
+      };
     } catch {
       return { state: "failed", left: [] };
     }
   }
 
   /**
+   * Adds static routes for the files that have a hash in their paths.
    * A page asks for dozens of modules. A browser that has routes takes them from the cache without waking this worker.
    * @param {ExtendableEvent & {addRoutes?: (routes: object[]) => Promise<void>}} install
    */
@@ -156,15 +208,16 @@
     event.waitUntil(routeToCache(event).catch(console.warn));
     event.waitUntil(save(essentials));
   });
-  worker.addEventListener("activate", (event) => event.waitUntil(takeOver()));
+  worker.addEventListener("activate", (event) => event.waitUntil(activate()));
 
+  // Pages of other releases send these messages and read the replies, so neither may be renamed.
   worker.addEventListener("message", (event) => {
     /** @param {unknown} answer */
     const reply = (answer) => event.ports[0].postMessage(answer);
     if (event.data === "take-over") event.waitUntil(worker.skipWaiting());
     if (event.data === "read-online") event.waitUntil(markOutdated().then(reply, reply));
-    if (event.data === "what-is-saved") event.waitUntil(condition(false).then(reply));
-    if (event.data === "save-everything") event.waitUntil(condition(true).then(reply));
+    if (event.data === "what-is-saved") event.waitUntil(offlineStatus(false).then(reply));
+    if (event.data === "save-everything") event.waitUntil(offlineStatus(true).then(reply));
   });
 
   worker.addEventListener("fetch", (event) => {
@@ -174,13 +227,13 @@
     if (request.method !== "GET" || !address.startsWith(scope) || url.search === "?new-address") return;
     const path = decodeURIComponent(address.slice(scope.length)).replace(/(^|\/)$/, "$1index.html");
     if (files.has(path)) {
-      const response = answer(path, request);
+      const response = respond(path, request);
       event.respondWith(response);
-      if (onDemand.has(path)) event.waitUntil(response.then(() => keep(path)).catch(() => undefined));
+      if (onDemand.has(path)) event.waitUntil(response.then(() => saveOpenedFile(path)).catch(() => undefined));
     } else if (files.has(`${path}/index.html`)) {
       event.respondWith(Response.redirect(`${address}/${url.search}`));
-    } else if (request.mode === "navigate") {
-      event.respondWith(fetch(request).catch(async () => (await saved("404.html")) ?? Response.error()));
+    } else {
+      event.respondWith(fetchUnsaved(request));
     }
   });
 })();

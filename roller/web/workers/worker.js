@@ -4,32 +4,38 @@ const { fetch: network } = self;
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; starting Python is the rest
 const PROGRESS_STEP = 0.01;
 
-/** @typedef {{response: Promise<Response>, complete: Promise<void>}} Arrival */
+/** @typedef {{response: Promise<Response>, complete: Promise<void>}} PendingFile */
 
 /** An error whose message is meant for the reader. */
-class Trouble extends Error {}
+class ReaderError extends Error {}
 
 /** @type {(op: string, json: string) => Promise<string>} */
-let answer;
+let handleRequest;
 
 self.onmessage = ({ data }) => {
-  postMessage({ taken: true });
-  answer(data.op, data.json).then((reply) => postMessage({ reply }), fail);
+  postMessage({ received: true });
+  handleRequest(data.op, data.json).then((reply) => postMessage({ reply }), fail);
 };
 
 // Its name says where everything is. A message would have to wait until the page had been laid out.
 boot(JSON.parse(self.name)).then(() => postMessage({ ready: true }), fail);
 
-/** @param {unknown} error */
+/**
+ * Reports a failure to the page.
+ * @param {unknown} error
+ */
 function fail(error) {
   console.warn(error);
-  postMessage({ failure: error instanceof Trouble ? error.message : "The calculator stopped unexpectedly." });
+  postMessage({ failure: error instanceof ReaderError ? error.message : "The calculator stopped unexpectedly." });
 }
 
-/** @param {{root: string, runtime: Runtime, afresh?: boolean}} setup */
-async function boot({ root, runtime, afresh = false }) {
+/**
+ * Downloads and starts Pyodide and `roller`.
+ * @param {{root: string, runtime: Runtime, bypassCache?: boolean}} setup
+ */
+async function boot({ root, runtime, bypassCache = false }) {
   if (typeof WebAssembly !== "object") {
-    throw new Trouble("This browser has WebAssembly turned off, and the calculator needs it. Try another browser.");
+    throw new ReaderError("This browser has WebAssembly turned off, and the calculator needs it. Try another browser.");
   }
   // On a retry, this script's own query gets the engine past the HTTP cache as well.
   const imports = ["pyodide.mjs", "pyodide.asm.mjs"].map(
@@ -37,21 +43,21 @@ async function boot({ root, runtime, afresh = false }) {
   );
   const scripts = Promise.all(imports).catch(() => undefined);
   const needed = [runtime.wasm, runtime.library, runtime.roller, runtime.games];
-  const onBytes = progressTowards(needed.reduce((sum, { size }) => sum + size, 0));
+  const onBytes = progressReporter(needed.reduce((sum, { size }) => sum + size, 0));
   /**
    * No download starts until every lookup is over, or one could fail while nothing is waiting for it.
    * @param {Download[]} files
    */
-  const get = async (...files) => {
-    const copies = afresh ? [] : await Promise.all(files.map(({ path }) => savedCopy(root + path)));
+  const getFiles = async (...files) => {
+    const copies = bypassCache ? [] : await Promise.all(files.map(({ path }) => savedCopy(root + path)));
     return files.map(({ path, size }, at) => {
       const copy = copies[at];
-      if (!copy) return download(root + path, size, afresh, onBytes);
+      if (!copy) return download(root + path, size, bypassCache, onBytes);
       onBytes(size);
       return { response: Promise.resolve(copy), complete: Promise.resolve() };
     });
   };
-  const [wasm, library, roller, games] = await get(...needed);
+  const [wasm, library, roller, games] = await getFiles(...needed);
   const compiled = compile(wasm);
   const [pyodide, rollerZip] = await Promise.all([
     loadEngine(root + runtime.engine, runtime.lock, scripts, compiled, unpack(library)),
@@ -65,15 +71,15 @@ async function boot({ root, runtime, afresh = false }) {
   pyodide.pyimport("sys").path.insert(0, "/roller.zip");
   const handle = pyodide.pyimport("roller.browser.start").start(await (await games.response).text());
   let hasWorkbench = false;
-  answer = async (op, json) => {
+  handleRequest = async (op, json) => {
     if (op === "workbench" && !hasWorkbench) {
       try {
-        const [workbench] = await get(runtime.workbench);
+        const [workbench] = await getFiles(runtime.workbench);
         pyodide.FS.writeFile("/workbench.zip", new Uint8Array(await unpack(workbench)));
         pyodide.pyimport("sys").path.insert(0, "/workbench.zip");
         pyodide.pyimport("roller").__path__.append("/workbench.zip/roller");
       } catch (error) {
-        if (!(error instanceof Trouble)) throw error;
+        if (!(error instanceof ReaderError)) throw error;
         return JSON.stringify({ errors: { block: `${error.message} Then type again.` } });
       }
       hasWorkbench = true;
@@ -83,6 +89,7 @@ async function boot({ root, runtime, afresh = false }) {
 }
 
 /**
+ * Starts Pyodide from downloads that are already under way.
  * Left to itself, Pyodide downloads with no progress to show, ignores the offline copy, and hangs for ever on a
  * failure. So it is handed work that is already under way, and that we watch. It has an option for the library but none
  * for its WebAssembly, so the two functions that it gets that with are ours until it has started.
@@ -95,7 +102,7 @@ async function boot({ root, runtime, afresh = false }) {
  */
 async function loadEngine(indexURL, lockFileContents, scripts, compiled, library) {
   const [imported, zip] = await Promise.all([scripts, library]);
-  if (!imported) throw new Trouble("The calculator could not be downloaded. Check your connection.");
+  if (!imported) throw new ReaderError("The calculator could not be downloaded. Check your connection.");
   const [{ loadPyodide }, { default: createPyodideModule }] = imported;
   const stdLibURL = URL.createObjectURL(new Blob([zip]));
   const { instantiateStreaming } = WebAssembly;
@@ -104,7 +111,7 @@ async function loadEngine(indexURL, lockFileContents, scripts, compiled, library
     WebAssembly.instantiateStreaming = async (_, imports) => {
       const module = await compiled;
       const instance = WebAssembly.instantiate(module, imports);
-      instance.catch(() => reject(cannotRun()));
+      instance.catch(() => reject(cannotRunError()));
       return { module, instance: await instance };
     };
     loadPyodide({ indexURL, stdLibURL, lockFileContents, createPyodideModule }).then(resolve, reject);
@@ -115,21 +122,25 @@ async function loadEngine(indexURL, lockFileContents, scripts, compiled, library
   });
 }
 
-function cannotRun() {
-  return new Trouble("This browser could not run the calculator. Update it, or close some tabs.");
+function cannotRunError() {
+  return new ReaderError("This browser could not run the calculator. Update it, or close some tabs.");
 }
 
-/** @param {Arrival} wasm */
+/**
+ * Compiles the WebAssembly as it downloads.
+ * @param {PendingFile} wasm
+ */
 function compile({ response, complete }) {
   return WebAssembly.compileStreaming(response).catch(async () => {
     await complete; // a download that was cut off is the better explanation
-    throw cannotRun();
+    throw cannotRunError();
   });
 }
 
 /**
+ * Decompresses an archive.
  * An archive is gzipped as a whole, which is far smaller than a zip's own way and spares Python the work.
- * @param {Arrival} archive
+ * @param {PendingFile} archive
  */
 async function unpack({ response, complete }) {
   await complete;
@@ -137,10 +148,11 @@ async function unpack({ response, complete }) {
 }
 
 /**
+ * Returns a function that counts downloaded bytes and reports progress.
  * @param {number} expected
  * @returns {(bytes: number) => void}
  */
-function progressTowards(expected) {
+function progressReporter(expected) {
   let [received, reported] = [0, 0];
   return (bytes) => {
     received += bytes;
@@ -151,6 +163,7 @@ function progressTowards(expected) {
 }
 
 /**
+ * Returns a file from the offline copy, if it is there.
  * The offline copy was checked as it was saved, and is read twice as fast from here as through the service worker.
  * @param {string} url
  */
@@ -163,17 +176,19 @@ async function savedCopy(url) {
 }
 
 /**
+ * Starts a download, counting its bytes and checking its size.
  * @param {string} url
  * @param {number} size
- * @param {boolean} afresh
+ * @param {boolean} bypassCache
  * @param {(bytes: number) => void} onBytes
- * @returns {Arrival}
+ * @returns {PendingFile}
  */
-function download(url, size, afresh, onBytes) {
-  const response = network(url, { cache: afresh ? "reload" : "default" });
+function download(url, size, bypassCache, onBytes) {
+  const response = network(url, { cache: bypassCache ? "reload" : "default" });
   const complete = response
     .then(async (arrived) => {
-      if (!arrived.ok) throw new Trouble(`Part of the calculator is missing from this site (error ${arrived.status}).`);
+      if (!arrived.ok)
+        throw new ReaderError(`Part of the calculator is missing from this site (error ${arrived.status}).`);
       const reader = /** @type {ReadableStream<Uint8Array>} */ (arrived.clone().body).getReader();
       let bytes = 0;
       for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
@@ -183,9 +198,9 @@ function download(url, size, afresh, onBytes) {
       if (bytes !== size) throw new RangeError(`${url} has ${bytes} of ${size} bytes`);
     })
     .catch((error) => {
-      throw error instanceof Trouble
+      throw error instanceof ReaderError
         ? error
-        : new Trouble("The calculator's download was cut off. Check your connection.");
+        : new ReaderError("The calculator's download was cut off. Check your connection.");
     });
   return { response, complete };
 }

@@ -36,7 +36,7 @@ def mirror(tmp_path, monkeypatch, stock):
         yield host
 
 
-def test_a_download_is_cached_and_a_damaged_cache_mends_itself(mirror, stock):
+def test_a_download_is_cached_and_a_damaged_cache_is_repaired(mirror, stock):
     assert pyodide_files.pyodide_files() == pyodide_files.pyodide_files() == stock
     assert len(mirror.sent) == len(stock)
     next(pyodide_files.cache_folder().rglob("*.wasm")).write_bytes(b"damaged")

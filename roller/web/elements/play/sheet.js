@@ -1,0 +1,242 @@
+/** <roller-sheet>: the play page. It adds a selected character and that character's moves to PlayElement. */
+
+import { createElement, queryOne } from "../../page/dom.js";
+import { copyToClipboard } from "../../page/sharing.js";
+import { storeChanges } from "../../storage/commands.js";
+import { mustAnswer, openOffers, pendingRoll, updatePendingRoll } from "../../storage/pending-roll.js";
+import { onChange } from "../../storage/store.js";
+import { writeValues } from "../common/controls.js";
+import { morph } from "../common/morph.js";
+import { whenReady } from "../common/taps.js";
+import { characterLink } from "./links.js";
+import { plainCharacter } from "./plain-character.js";
+import { PlayElement } from "./play-element.js";
+
+const ANSWER_FIRST = "The dice are already rolled. Answer this first.";
+
+export class Sheet extends PlayElement {
+  /** The character on screen. Empty while that is the sample, which is not stored until it is used. */
+  #selected = "";
+  /**
+   * The changes that would save the sample as the player's own character.
+   * @type {Changed | undefined}
+   */
+  #sample;
+  /** The buttons of the moves that may follow the last one. */
+  #offers = "";
+
+  get changeTarget() {
+    return { id: this.#selected };
+  }
+
+  get view() {
+    const rules = JSON.parse(this.dataset.rules ?? "{}");
+    return { op: /** @type {const} */ ("sheet"), selected: this.#selected, offers: this.#openOffers, rules };
+  }
+
+  mount() {
+    this.#selected = this.backend.getPreference("selected")[this.game] ?? "";
+    super.mount({
+      send: (request) => this.change(/** @type {ChangeRequest} */ (request)),
+      onShown: () => this.#onResultShown(),
+    });
+    onChange("log", () => this.#clearUndoneResult(), this.signal);
+    addEventListener("roller-again", (event) => this.#onRollAgain(event), { signal: this.signal });
+    const onGmRequest = (/** @type {Event} */ event) => whenReady(this, () => this.#move(Object(event).detail, true));
+    this.addEventListener("roller-called", onGmRequest, { signal: this.signal });
+    this.#resume();
+  }
+
+  /** @returns {import("../common/python-element.js").Actions} */
+  get actions() {
+    return {
+      ...this.result.actions,
+      ...super.actions,
+      move: (button) => this.#move(button.dataset.move, !button.closest(".r-offers")),
+      new: () => this.changeAndShow({ action: "new", id: null }, '[id="sheet:name"]'),
+      "roll-character": () => this.#roll({ op: "change", action: "roll", id: null, faces: this.faces }),
+      "hand-over": () => this.changeAndShow({ action: "hand-over" }),
+      cancel: () => this.result.clear(),
+      sample: () => this.#switchTo(""),
+      delete: () => {
+        this.result.clear();
+        return this.changeAndShow({ action: "delete" });
+      },
+      adopt: ({ dataset: { id } }) =>
+        this.changeAndShow({ action: "keep", id, arriving: this.backend.read(`character:${id}`) }),
+      "share-character": () => {
+        this.#saveSample(); // or the next link would be another character's
+        const record = this.backend.read(`character:${this.#selected}`);
+        return record && copyToClipboard(characterLink(record), "Character link");
+      },
+    };
+  }
+
+  #saveSample() {
+    if (this.#selected || !this.#sample?.save) return;
+    storeChanges(this.game, this.#sample, this.backend);
+    this.#select(this.#sample.save.id);
+  }
+
+  /** @param {Control} field */
+  edited(field) {
+    if (field.name === "character") {
+      this.#switchTo(field.value);
+      return;
+    }
+    super.edited(field);
+    if (field.name !== "faces" && this.result.waiting) this.#refreshQuestion();
+  }
+
+  /**
+   * Updates the open question after an edit.
+   * A question that comes before the dice is dropped. Rolled dice stay, and the question is asked again with the new
+   * settings, or with the last ones that led to a question.
+   */
+  async #refreshQuestion() {
+    const { backend, result } = this;
+    if (!pendingRoll(backend, this.#selected)?.reply.thrown) {
+      backend.setDeviceValue(`unfinished:${this.#selected}`, null);
+      return result.clear();
+    }
+    await this.settled();
+    if (!result.waiting || result.element.ariaBusy) return;
+    const [id, game] = [this.#selected, this.game];
+    const stored = { character: backend.read(`character:${id}`), scene: backend.readScene(game) };
+    const revised = await result.revise({ id, game, settings: this.settings, ...stored });
+    if (revised) updatePendingRoll(backend, /** @type {PythonRequest<"change">} */ (revised.request), revised.reply);
+    else if (!result.element.firstChild) this.#resume();
+  }
+
+  /** @param {Control} field */
+  submitted(field) {
+    if (field.closest(".r-any-dice")) this.#move(field.name, true);
+    else if (field.name === "faces") field.blur(); // a phone's keyboard hides the tile that is to be tapped next
+  }
+
+  /** @param {CharacterRecord[]} characters */
+  renderPlainText(characters) {
+    const chosenFirst = [...characters].sort(
+      (a, b) => Number(b.id === this.#selected) - Number(a.id === this.#selected),
+    );
+    queryOne(this, '[data-part="who"]').replaceChildren();
+    queryOne(this, '[data-part="board"]').replaceChildren(...chosenFirst.map((each) => plainCharacter(each)));
+  }
+
+  /** @param {Reply<"sheet">} reply */
+  onRendered(reply) {
+    super.onRendered(reply);
+    this.#sample = reply.sample;
+    this.#select(reply.selected ?? "");
+    this.#offers = reply.offers ?? "";
+    this.#showOffers();
+  }
+
+  /**
+   * @param {Reply<"change">} reply
+   * @param {ChangeRequest} [request]
+   */
+  onChanged(reply, request) {
+    if (reply.save) this.#select(reply.save.id);
+    // Typed dice go with their roll, and return to their field only to be corrected.
+    if (request?.faces && !reply.aiming)
+      writeValues(queryOne(this, ".r-dock"), { faces: reply.errors ? request.faces : "" });
+    if (reply.resets?.length) this.setSettings(Object.fromEntries(reply.resets.map((name) => [name, ""])));
+  }
+
+  /** @param {Reply<"change"> | null} reply */
+  showReply(reply) {
+    if (!this.result.waiting || !mustAnswer(this.backend, this.#selected)) super.showReply(reply);
+  }
+
+  /**
+   * Selects a character, and remembers the choice.
+   * @param {string} id
+   */
+  #select(id) {
+    if (id === this.#selected) return;
+    if (this.#selected) this.resetFields();
+    this.#selected = id;
+    this.result.waiting = undefined; // any question is the last character's, and waits for them
+    this.backend.updatePreference("selected", { [this.game]: id });
+  }
+
+  /**
+   * Shows another character once pending changes are done.
+   * @param {string} id
+   */
+  async #switchTo(id) {
+    await this.settled();
+    this.#select(id);
+    this.result.show({});
+    this.#resume();
+    this.render();
+  }
+
+  /**
+   * Plays a move with the current settings.
+   * @param {string | undefined} move
+   * @param {boolean} withDice Whether the real dice that were typed are meant for it.
+   */
+  #move(move, withDice) {
+    const details = { move, settings: this.settings, faces: withDice ? this.faces : "" };
+    return this.#roll({ op: "change", action: "move", ...details });
+  }
+
+  /**
+   * Handles the log's "Roll again" if it is for the selected character.
+   * @param {Event} event
+   */
+  #onRollAgain(event) {
+    const request = /** @type {CustomEvent<PythonRequest<"change"> | null>} */ (event).detail;
+    if (request?.op !== "change" || request.id !== this.#selected) return;
+    event.preventDefault();
+    this.#roll(request);
+    this.result.element.scrollIntoView({ block: "nearest" });
+  }
+
+  /**
+   * Starts a roll, unless an earlier one still waits for an answer.
+   * @param {PythonRequest<"change">} request
+   */
+  #roll(request) {
+    if (!mustAnswer(this.backend, this.#selected)) return this.result.run(request);
+    this.#resume();
+    this.result.focusOpenQuestion();
+    this.result.element.append(createElement("p", { className: "r-error" }, ANSWER_FIRST));
+  }
+
+  /** Shows the roll that was left unfinished, on this page or before a reload. */
+  #resume() {
+    const last = pendingRoll(this.backend, this.#selected);
+    if (last && (last.reply.waiting || this.#openOffers.length)) this.result.resume(last.request, last.reply);
+  }
+
+  get #openOffers() {
+    return openOffers(this.backend, this.#selected);
+  }
+
+  #onResultShown() {
+    /** @type {HTMLElement | null} */ (this.result.element.querySelector(".r-targets button"))?.focus({
+      preventScroll: true,
+    });
+    const drawn = this.result.element.querySelector(".r-offers");
+    if (drawn?.firstChild) this.#offers = drawn.innerHTML;
+    else this.#showOffers();
+  }
+
+  /** Shows the follow-up moves under the result, even after an edit has replaced it. */
+  #showOffers() {
+    const { element } = this.result;
+    const offers = this.#openOffers.length ? this.#offers : "";
+    const place = element.querySelector(".r-offers") ?? createElement("div", { className: "r-options r-offers" });
+    morph(place, offers);
+    if (offers && !place.isConnected) element.append(place);
+  }
+
+  /** Replaces the result if its roll was undone from the log. */
+  #clearUndoneResult() {
+    const id = this.result.element.querySelector('[data-action="undo"]')?.getAttribute("data-entry");
+    if (id && this.backend.read(`log:${id}`)?.undone) this.result.show({ html: '<p class="r-question">Undone.</p>' });
+  }
+}

@@ -1,0 +1,135 @@
+/**
+ * Builds this device's snapshot: its open sheet without private fields, its public rolls, and its part of the scene.
+ */
+
+import { ALWAYS_PRIVATE, FORMAT_VERSION, RESERVED_PREFIX } from "../protocol/constants.js";
+import { site } from "../runtime/site.js";
+import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { getPreference, records } from "../storage/records.js";
+import { read } from "../storage/store.js";
+import { pendingRequests, seats } from "../storage/table.js";
+import { MAX_ROLLS, PROTOCOL, toSharedEntry } from "./snapshots.js";
+
+/** Identifies the site's rules. It differs between deployments whose rules differ. */
+export const EDITION = JSON.stringify([site.runtime.roller.path, site.runtime.games.path, site.rulings]).slice(0, 500);
+
+/**
+ * Which rolls a snapshot holds: the `last` few, those sent within `fresh` ms and the unsent, up to `room` characters.
+ */
+const ROLLS = { last: 20, fresh: 3 * 60_000, room: 60_000 };
+const MAX_REQUESTS_LENGTH = 30_000;
+
+/**
+ * Builds the current snapshot. Its counter goes up only when its content has changed.
+ * @param {LiveTable} table
+ * @returns {Snapshot}
+ */
+export function buildSnapshot(table) {
+  const parts = table.me === table.gm ? gmContent(table) : playerContent(table);
+  const content = {
+    protocol: PROTOCOL,
+    version: FORMAT_VERSION,
+    edition: EDITION,
+    rolls: rollsToSend(table),
+    ...parts,
+  };
+  const [text, mine] = [JSON.stringify(content), getDeviceValue("table-mine") ?? { counter: 0, numbered: 0, text: "" }];
+  if (text === mine.text) return { ...content, counter: mine.counter };
+  setDeviceValue("table-mine", { ...mine, counter: mine.counter + 1, text });
+  return { ...content, counter: mine.counter + 1 };
+}
+
+/**
+ * Marks the rolls of a snapshot that a relay has accepted as sent.
+ * @param {Snapshot} snapshot
+ */
+export function markSent({ rolls }) {
+  for (const { id, undone } of rolls) {
+    const mark = getDeviceValue(`table-roll:${id}`);
+    if (mark && !mark.sent && read(`log:${id}`)?.undone === undone) {
+      setDeviceValue(`table-roll:${id}`, { ...mark, sent: Date.now() });
+    }
+  }
+}
+
+/**
+ * Returns what only the GM sends: the scene and the GM's settings.
+ * @param {LiveTable} table
+ */
+function gmContent({ game }) {
+  const { fields = {}, applied = {} } = read(`scene:${game}`) ?? {};
+  const counted = seats().flatMap(([source]) => (applied[source] ? [[source, applied[source]]] : []));
+  const shared = Object.entries(fields).filter(([path]) => !path.startsWith(RESERVED_PREFIX));
+  const scene = { fields: Object.fromEntries(shared), applied: Object.fromEntries(counted) };
+  return { requests: [], scene, gm: getDeviceValue("table-gm") ?? {} };
+}
+
+/**
+ * Returns what only a player sends: the open sheet and the scene requests.
+ * @param {LiveTable} table
+ */
+function playerContent({ game }) {
+  const own = records("character").filter((each) => each.game === game);
+  const open = own.find(({ id }) => id === getPreference("selected")[game]) ?? own[0];
+  const fields = Object.fromEntries(Object.entries(open?.fields ?? {}).filter(([path]) => !isPrivateField(game, path)));
+  const sheet = open && { version: FORMAT_VERSION, id: open.id, game, fields };
+  return { requests: takeWhileFits(MAX_REQUESTS_LENGTH, numberedRequests()), sheet };
+}
+
+/**
+ * Whether a character's field stays on this device. Python lists the names, in play/private_fields.py.
+ * @param {string} game
+ * @param {string} path As in "notes" or "gear/1/name".
+ */
+function isPrivateField(game, path) {
+  const names = Object.hasOwn(site.privateFields, game) ? site.privateFields[game] : ALWAYS_PRIVATE;
+  const [fieldOrList, , fieldInRow] = path.toLowerCase().split("/");
+  return names.includes(fieldOrList) || names.includes(`${fieldOrList}/${fieldInRow}`);
+}
+
+/** Numbers and returns the pending requests. Any tab may make one, but only the session's tab numbers them. */
+function numberedRequests() {
+  return pendingRequests().map(([id, { changes, number }]) => {
+    if (number) return { number, changes };
+    const mine = getDeviceValue("table-mine") ?? { counter: 0, numbered: 0, text: "" };
+    const next = Math.max(mine.numbered, getDeviceValue("table-scene")?.applied ?? 0) + 1;
+    setDeviceValue("table-mine", { ...mine, numbered: next });
+    setDeviceValue(`table-request:${id}`, { changes, number: next });
+    return { number: next, changes };
+  });
+}
+
+/**
+ * Picks the rolls to send, unsent ones first. What does not fit waits for the next snapshot.
+ * @param {LiveTable} table
+ */
+function rollsToSend({ me, gm, game }) {
+  const marks = deviceEntries("table-roll").filter(([, mark]) => !mark.private);
+  marks.sort(([, first], [, second]) => second.changed - first.changed);
+  const sent = marks.filter(([, { sent }], index) => sent && (index < ROLLS.last || Date.now() - sent < ROLLS.fresh));
+  const entries = [...marks.filter(([, mark]) => !mark.sent).reverse(), ...sent].flatMap(
+    ([id]) => read(`log:${id}`) ?? [],
+  );
+  const playing = read(`character:${getPreference("selected")[game]}`)?.fields.name;
+  const name = me === gm ? "GM" : String(playing || "A player");
+  const behind = getDeviceValue("table-clock")?.behind ?? 0;
+  const rolls = entries.slice(0, MAX_ROLLS).map((entry) => {
+    const order = entry.order ?? entry.time;
+    return toSharedEntry({ ...entry, who: entry.who || name, order, time: entry.time + behind });
+  });
+  return takeWhileFits(ROLLS.room, rolls).sort((first, second) => first.id.localeCompare(second.id));
+}
+
+/**
+ * Returns as many items from the start as fit, and always the first.
+ * @template Item
+ * @param {number} maxLength In characters.
+ * @param {Item[]} items
+ */
+function takeWhileFits(maxLength, items) {
+  let used = 0;
+  return items.filter((item, index) => {
+    used += JSON.stringify(item).length;
+    return !index || used <= maxLength;
+  });
+}

@@ -1,0 +1,89 @@
+/** The live table's device values. They are never exported. */
+interface DeviceValues {
+  table: LiveTable;
+  /** The `text` of this device's last snapshot, its `counter`, and the number of its last request. */
+  "table-mine": { counter: number; numbered: number; text: string };
+  /** By source: the last that was received from each of the others. */
+  [seat: `table-seat:${string}`]: Seat;
+  /** A player's view of the scene, and the last of their requests that is in it. */
+  "table-scene": { game: string; fields: Fields; applied: number };
+  /** A player's change to the scene, until the GM has it. It is numbered when it first goes out. */
+  [request: `table-request:${string}`]: { changes: SceneChanges; number?: number };
+  /** By log entry: a roll made at the table, when it last `changed`, and when a relay took it. */
+  [roll: `table-roll:${string}`]: { changed: number; private?: boolean; sent?: number };
+  /** The others' rolls, newest first. They stay after the table has ended. */
+  "heard-log": { entries: StoredKinds["log"][] };
+  /** What the GM sets: on their device as they set it, and on a player's as it was received. */
+  "table-gm": GmSettings;
+  /** The ids of the GM's calls that have been answered or dismissed. */
+  "table-answered": Values;
+  "table-link": { state: ConnectionState };
+  /** Milliseconds to add to this device's clock to get the site's. */
+  "table-clock": { behind: number };
+  privacy: { on: boolean };
+}
+
+/** What a table's link carries. `secret` and `gm` are in hexadecimal, and `page` is the play page that it opens. */
+interface Invitation {
+  secret: string;
+  gm: string;
+  game: string;
+  page: string;
+  relays: string[];
+}
+
+/** `key` signs for this device, and `me` is its public half. */
+interface LiveTable extends Invitation {
+  key: string;
+  me: string;
+}
+
+type ConnectionState = "live" | "catching up" | "offline" | "too large";
+
+/** The GM asks for a `move`, perhaps of one player, or shows the page at an `address`. */
+interface GmPrompt {
+  id: string;
+  time: number;
+  text: string;
+  move?: string;
+  to?: string;
+  address?: string;
+}
+
+interface GmSettings {
+  difficulty?: Difficulty;
+  turn?: WhoseTurn;
+  calls?: GmPrompt[];
+}
+
+/** Everything that one device shares. Only the GM's has a `scene` and a `gm`, and only a player's `sheet` and `requests`. */
+interface Snapshot {
+  protocol: number;
+  version: number;
+  counter: number;
+  edition: string;
+  rolls: StoredKinds["log"][];
+  requests: SceneRequest[];
+  sheet?: CharacterRecord;
+  scene?: { fields: Fields; applied: Record<string, number> };
+  gm?: GmSettings;
+  left?: boolean;
+}
+
+/** A snapshot as it is kept. One from a `newer` site cannot be read. Its `event` can repair a relay. */
+interface Seat extends Partial<Snapshot> {
+  counter: number;
+  newer?: boolean;
+  name?: string;
+  event?: NostrEvent;
+}
+
+interface NostrEvent {
+  id: string;
+  pubkey: string;
+  created_at: number;
+  kind: number;
+  tags: string[][];
+  content: string;
+  sig: string;
+}
