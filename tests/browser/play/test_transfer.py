@@ -1,6 +1,7 @@
 """Export and import, and what the first release stored."""
 
 import json
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -87,9 +88,10 @@ def test_a_reader_of_the_last_release_gets_this_one_and_keeps_everything(new_rea
     try:
         reader = new_reader(service_workers="allow").open("flesh-and-restraint/play/")
         page = reader.page
-        page.locator('[data-move="violence"]').click()
-        expect(reader.entries).to_have_count(1)
         expect(reader.import_file(VERSION_1)).to_contain_text("Imported 6")
+        page.locator("roller-sheet").evaluate("(sheet) => sheet.settled()")  # the file's enemies move to the scene
+        reader.tap("violence")
+        expect(page.locator("roller-sheet").get_by_role("status")).to_have_attribute("data-outcome", re.compile("."))
         before = reader.export()
         expect(page.locator("roller-offline")).to_have_text("Ready offline")
     finally:
@@ -112,4 +114,4 @@ def test_a_reader_of_the_last_release_gets_this_one_and_keeps_everything(new_rea
     reader.open("flesh-and-restraint/play/")
     names = [name for scene in before["scenes"] for path, name in scene["fields"].items() if path.endswith("/name")]
     expect(page.locator('section[data-group="enemies"] bdi')).to_have_count(len(names))
-    assert len(names) > 1
+    assert names == ["Alley thug"]  # the one enemy in the file
