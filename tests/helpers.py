@@ -8,12 +8,16 @@ import pytest
 import roller
 from benchmarks.hosting import PROJECT
 from roller.book.book import Book
-from roller.book.vault import Vault
+from roller.book.privacy.audience import PLAYERS
+from roller.book.privacy.filter import PrivacyFilter
+from roller.book.source_files import SourceFiles
 from roller.declared.rule.calculator import read_calculator
+from roller.declared.sheet import read_sheet
 from roller.declared.yaml.reader import read_block
 from roller.games import built_in
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
+from roller.play.catalogue import GameRules, RuleResolver
 
 GAMES = built_in()
 
@@ -22,17 +26,26 @@ def cases(name):
     return json.loads((PROJECT / "tests/cases" / f"{name}.json").read_text("utf-8"))
 
 
-def book_of(files):
+def book_of(files, audience=PLAYERS):
     """A rulebook of these pages, by path."""
-    return Book(Vault("docs", files.keys, files.get, rulebook=True))
+    return Book(PrivacyFilter(SourceFiles("docs", files), audience).vault())
 
 
 def page_of(text):
     return book_of({"page.md": text}).vault.page("page.md")
 
 
+def blocks_of(text):
+    book = book_of({"page.md": text})
+    return book.blocks(book.vault.page("page.md"))
+
+
+def sheet_for(game, written):
+    return read_sheet(written, game, RuleResolver(GAMES, GameRules(game.slug, game.mechanics)))
+
+
 def calculator(block):
-    return read_calculator(read_block(block), GAMES, {})
+    return read_calculator(read_block(block), GAMES.mechanic, {})
 
 
 def rule(block):

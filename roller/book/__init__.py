@@ -1,9 +1,12 @@
 """From a folder of Markdown to one value, the `Book`. The build, `roller check`, the API and the workbench all use it.
 
-1. Each file is read once, into a `page`: its `front_matter`, and a `tree` that markdown-it gives under the rules in
-   `syntax/`. `privacy` takes out what is private before anything else sees it.
-2. A page's `blocks` and `tables/` become mechanics, and a folder's become one of the `games`.
-3. The `index` says where each link leads, and `diagnostics` say what is wrong, with its file and line.
+    SourceFiles ─▶ PrivacyFilter(audience) ─▶ Vault ─▶ Book
 
+1. `source_files` has the files as the host wrote them. Only `privacy` reads those.
+2. The `vault` has what one audience may read. Each of its `pages` is parsed once, under the rules in `syntax`.
+3. The `book` compiles a page's blocks and `tables` into mechanics, and a folder's into one of the `games`.
+   `linking` says where each link leads, and `diagnostics` say what is wrong, with its file and line.
+
+Nothing changes a value once it is made, and nothing after the filter can reach what it removed.
 The browser fetches this package only for the workbench.
 """

@@ -1,82 +1,121 @@
 """The compile step: a vault's pages, games, tables and links as one value."""
 
-from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from collections.abc import Mapping
+from functools import cache, cached_property, partial
 from unicodedata import normalize
 
-from roller.book.blocks import Block
-from roller.book.file_finder import FileFinder
 from roller.book.games import GameFolder, GameSource
-from roller.book.index import Index
-from roller.book.page import Page
-from roller.book.vault import HOUSE_RULES, Vault
+from roller.book.layout import HOUSE_RULES, top_folder
+from roller.book.linking.index import Index
+from roller.book.pages.blocks import Block, check_fences
+from roller.book.pages.page import Page
+from roller.book.vault import Vault
+from roller.declared.games import WrittenGame
 from roller.declared.names import Namesakes, slug
 from roller.declared.rule.calculator import Calculator
+from roller.errors import RollerError
 from roller.games import built_in
-from roller.play.catalogue import Catalogue, GameListing
+from roller.mechanics.game import Game
+from roller.play.catalogue import Catalogue, GameListing, GameRules
 
 
 class Book:
-    """Each part is compiled when it is first wanted, so the API pays only for what it asks, and minds no other slip."""
+    """A function of its vault alone.
+
+    Each part is compiled when it is first wanted, so the API pays only for what it asks, and minds no other mistake.
+    """
 
     def __init__(self, vault: Vault) -> None:
-        self.vault, self.index = vault, Index(vault)
-        self.blocks = cache(self._blocks)
-        self.listings = dict(built_in().listings)
+        self.vault = vault
+        self.index = Index(vault, lambda path: self._slugs.get(top_folder(path), ""))
+        self.blocks = cache(self._checked_blocks)
+
+    def _checked_blocks(self, page: Page) -> list[Block]:
+        """A page's `roller` blocks. Raises a mistake that would leave one unread."""
+        if any(fence in page.text.body.text for fence in ("```", "~~~", "roller")):
+            check_fences(page.tree, page.file, reject_yaml_fences=self.vault.is_native(page.path))
+        return page.blocks
+
+    @cached_property
+    def _slugs(self) -> dict[str, str]:
+        """Each game's, by its folder. Of two that differ only in capitals or spaces, the plainer one keeps its name."""
+        unique = Namesakes(built_in().slugs)
+        folders = {*self.vault.games, *self.vault.files.hidden_games}
+        in_order = sorted(folders, key=lambda name: (normalize("NFD", slug(name)), slug(name) != name, name))
+        return {name: name if name in built_in().slugs else unique.unique(slug(name)) for name in in_order}
 
     @cached_property
     def sources(self) -> dict[str, GameSource]:
-        """By slug. Of two folders whose names differ only in capitals or spaces, the plainer one keeps its name."""
-        sources: dict[str, GameSource] = {}
-        slugs, games = Namesakes(self.listings), Catalogue(self.listings)
-        for name in sorted(self.vault.games, key=lambda name: (normalize("NFD", slug(name)), slug(name) != name, name)):
-            free = name if name in self.listings and name not in sources else slugs.unique(slug(name))
-            paths = [path for path in self.vault.games[name] if not self.vault.is_private(path)]
-            sources[free] = source = self.source_of(free, name, paths, games)
-            self.listings[free] = GameListing(cache(source.game), source.sheet, source.written_rule)
-        if HOUSE_RULES in self.listings:
-            self.listings[HOUSE_RULES] = self.listings.pop(HOUSE_RULES)
+        """The games that have a folder, by slug. One that the settings hide has rules, but no pages."""
+        sources = {}
+        for name, game in self._slugs.items():
+            paths = self.vault.games.get(name, [])
+            blocks = partial(self._blocks_in, paths) if paths else partial(self.vault.files.read_hidden_blocks, name)
+            sources[game] = GameSource(game, name, paths, blocks, lambda: self.games, self.index)
         return sources
 
-    @property
+    def _blocks_in(self, paths: list[str]) -> list[Block]:
+        pages = map(self.vault.page, filter(self.vault.files.may_have_blocks, paths))
+        return [block for page in pages for block in self.blocks(page)]
+
+    @cached_property
     def games(self) -> Catalogue:
-        """The built-in games and the vault's own."""
-        return next((source.games for source in self.sources.values()), Catalogue(self.listings))
-
-    def source_of(self, slug: str, name: str, paths: Sequence[str], games: Catalogue) -> GameSource:
-        """These pages as one game."""
-        pages = list(map(self.vault.page, paths))
-
-        def blocks() -> list[Block]:
-            written = (page for page in pages if len(pages) == 1 or self.vault.may_have_blocks(page.path))
-            return [block for page in written for block in self.blocks(page)]
-
-        return GameSource(slug, name, pages, blocks, games, self.index)
-
-    def add_page(self, path: str, markdown: str) -> None:
-        """One that the site makes, which links can then lead to."""
-        self.vault.made[path] = markdown
-        self.index.files = FileFinder(self.vault)
+        """The built-in games and the vault's own, with the house rules last."""
+        listings = dict(built_in().listings)
+        for game in sorted(self.sources, key=lambda game: game == HOUSE_RULES):
+            listings[game] = _listing(self.sources[game])
+        return Catalogue(listings)
 
     def source_at(self, path: str) -> GameSource | None:
-        return next((source for source in self.sources.values() if path.startswith(f"{source.name}/")), None)
+        """The game whose folder a page is in."""
+        return self.sources.get(self._slugs.get(top_folder(path), ""))
 
-    def _blocks(self, page: Page) -> list[Block]:
-        """A label's link to something private is only its words."""
-        return [
-            Block(block.path, block.file, block.line, self.index.without_private_links(block.text, page.path))
-            if ("](" in block.text or "[[" in block.text) and block.kind != "sheet"
-            else block
-            for block in page.blocks
-        ]
+    def page_as_game(self, page: Page, games: Catalogue) -> GameSource:
+        """One page's rules as a game of their own, among these `games`."""
+        return GameSource("", "", [page.path], lambda: self.blocks(page), lambda: games, self.index)
 
     def calculator(self, block: Block) -> Calculator | None:
         """The rule that a game has made of this block, if one has."""
-        if not (source := self.source_at(block.path)):
-            return None
-        return next((source.calculator(name) for name, own in source.rule_blocks.items() if own is block), None)
+        if source := self.source_at(block.path):
+            for name, own in source.rule_blocks.items():
+                if own is block:
+                    return source.calculator(name)
+        return None
+
+    def for_the_browser(self, slugs: list[str]) -> dict[str, WrittenGame]:
+        """These games' blocks, and of any other game only the rules that they use."""
+        games = {slug: self.sources[slug].written() for slug in slugs}
+        pending = [rule for slug in slugs for rule in self.sources[slug].rules_used()]
+        while pending:
+            slug, _, name = pending.pop().id.partition(".")
+            if slug in self.sources and name in (rules := self.sources[slug].rules).written:
+                game = games.setdefault(slug, {"title": slug, "rules": {}, "sheet": None})
+                if name not in game["rules"]:
+                    game["rules"][name] = rules.written[name]
+                    pending += rules.rules_used_by(name)
+        return {slug: game for slug, game in games.items() if game["rules"] or game["sheet"]}
 
 
-def on_the_shelf(folders: Mapping[str, GameFolder]) -> dict[str, GameFolder]:
-    """House rules have all that a game has, but no card and no place in the comparison."""
+def _listing(source: GameSource) -> GameListing:
+    if source.paths:
+        return GameListing(cache(source.game), source.sheet, lambda: source.rules.with_built_in())
+
+    # Hiding a game is also the way to publish while it is still broken.
+    def game() -> Game:
+        try:
+            return source.game()
+        except RollerError:
+            return source.built_in_game or Game(source.slug, source.slug)
+
+    def rules() -> GameRules:
+        try:
+            return source.rules.with_built_in()
+        except RollerError:
+            return GameRules(source.slug, game().mechanics)
+
+    return GameListing(cache(game), rules=rules)
+
+
+def games_with_cards(folders: Mapping[str, GameFolder]) -> dict[str, GameFolder]:
+    """All but the house rules, which have no card on the home page and no place in the comparison."""
     return {slug: game for slug, game in folders.items() if slug != HOUSE_RULES}

@@ -1,16 +1,15 @@
 """One game's pages, compiled into its rules, its sheet and what its card says."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from functools import cache, cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
-from roller.book.blocks import Block
 from roller.book.diagnostics import MistakeError
-from roller.book.for_sheets import IndexedBook
-from roller.book.index import Index
-from roller.book.page import Page, words_of
+from roller.book.linking.index import Index
+from roller.book.pages.blocks import Block
+from roller.book.pages.page import Page, title_from_name
+from roller.book.sheet_sources import IndexedBook
 from roller.declared.games import WrittenGame, WrittenRules, game_of, sheet_of
 from roller.declared.names import Namesakes
 from roller.declared.rule.calculator import Calculator, read_calculator
@@ -20,7 +19,7 @@ from roller.games import built_in
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Sheet
-from roller.play.catalogue import Catalogue
+from roller.play.catalogue import Catalogue, RuleResolver
 
 
 class GameFolder(NamedTuple):
@@ -50,48 +49,67 @@ class GameFolder(NamedTuple):
 
 
 class GameSource:
-    """A host's game, as its pages write it.
+    """A host's game, as the pages at `paths` write it in their `blocks`. `games` gives all of the site's.
 
-    `games` are the site's. A mistake is raised only when the part that has it is asked for.
+    A mistake is raised only when the part that has it is asked for.
     """
 
     def __init__(
         self,
         slug: str,
         name: str,
-        pages: Sequence[Page],
+        paths: Sequence[str],
         blocks: Callable[[], list[Block]],
-        games: Catalogue,
-        links: Index,
+        games: Callable[[], Catalogue],
+        index: Index,
     ) -> None:
-        self.slug, self.name, self.pages, self.games = slug, name, {page.path: page for page in pages}, games
-        self.blocks, self.links = cache(blocks), links
+        self.slug = slug
+        self.name = name
+        self.paths = paths
+        self.blocks = cache(blocks)
         self.sheet = cache(self._sheet)
         self.calculator = cache(self._calculator)
-        self.ours = built_in().game(slug) if slug in built_in().slugs else None
-        self.index = self.pages.get(index_of(name, list(self.pages)))
+        self._games = games
+        self._index = index
+
+    @property
+    def games(self) -> Catalogue:
+        return self._games()
+
+    @property
+    def built_in_game(self) -> Game | None:
+        """The game in Python whose folder this is."""
+        return built_in().game(self.slug) if self.slug in built_in().slugs else None
+
+    @cached_property
+    def front_page(self) -> Page | None:
+        path = front_page_of(self.name, self.paths)
+        return self._index.vault.page(path) if path else None
 
     @cached_property
     def title(self) -> str:
-        return self.ours.title if self.ours else (self.index and self.index.title_for_its_folder) or words_of(self.name)
+        if self.built_in_game:
+            return self.built_in_game.title
+        return (self.front_page and self.front_page.title_for_its_folder) or title_from_name(self.name)
 
     @property
     def pitch(self) -> str:
-        return (self.index and self.index.front.text("description")) or (self.ours.pitch if self.ours else "")
+        description = self.front_page.front.text("description") if self.front_page else ""
+        return description or (self.built_in_game.pitch if self.built_in_game else "")
 
     @cached_property
     def rule_blocks(self) -> dict[str, Block]:
         """By name. Rules that only share a title are numbered, since a title was never promised to be unique."""
         blocks: dict[str, Block] = {}
-        ours = self.ours.mechanics if self.ours else {}
+        ours = self.built_in_game.mechanics if self.built_in_game else {}
         names = Namesakes(ours)
         for block in (block for block in self.blocks() if block.kind == "rule"):
             with block.located():
                 check_indentation(block.written)
                 name = rule_name(block.written)
-            if (other := blocks.get(name)) and (block.says("name") or other.says("name")):
+            if (other := blocks.get(name)) and (block.setting("name") or other.setting("name")):
                 raise _twice(block, f'The name "{name}" is used twice in this game', other, "Give one another name.")
-            if name in ours and block.says("name"):
+            if name in ours and block.setting("name"):
                 message = f'{self.title} already has a rule named "{name}". Give this one another name.'
                 raise MistakeError(block.file, _line(block), message)
             blocks[names.unique(name)] = block
@@ -102,17 +120,14 @@ class GameSource:
         written = {name: block.settings for name, block in self.rule_blocks.items()}
         return WrittenRules(self.slug, written, self.games, lambda name: self.rule_blocks[name].located())
 
-    def written_rule(self, name: str) -> Mechanic | None:
-        return self.rules.own(name)
-
     def _calculator(self, name: str) -> Calculator:
         """A rule that has been tried across its inputs, with its examples replayed."""
         rule, block = self.rules.rule(name), self.rule_blocks[name]
         with block.located():
-            return read_calculator(block.written, self.games, {}, rule)
+            return read_calculator(block.written, self.rules.resolver().find, {}, rule)
 
     def game(self) -> Game:
-        rulings = dict(self.ours.rulings) if self.ours else {}
+        rulings = dict(self.built_in_game.rulings) if self.built_in_game else {}
         for name, block in self.rule_blocks.items():
             for key, spec in self.calculator(name).mechanic.inputs.items():
                 first = rulings.setdefault(key, spec) if spec.ruling and not spec.ruling_of else spec
@@ -133,31 +148,39 @@ class GameSource:
 
     @cached_property
     def sheet_book(self) -> IndexedBook:
-        return IndexedBook(self.links, self.sheet_block.path if self.sheet_block else "", draft=not self.slug)
+        return IndexedBook(self._index, self.sheet_block.path if self.sheet_block else "", draft=not self.slug)
+
+    @cached_property
+    def _sheet_resolver(self) -> RuleResolver:
+        return self.rules.resolver()
 
     def _sheet(self) -> Sheet | None:
         if not (block := self.sheet_block):
-            return sheet_of(self.slug, None, self.games)
+            return sheet_of(self.slug, None, self._sheet_resolver)
         with block.located():
-            return sheet_of(self.slug, block.written, self.games, self.sheet_book)
+            return sheet_of(self.slug, block.written, self._sheet_resolver, self.sheet_book)
 
-    def written(self) -> WrittenGame | None:
-        """What the browser needs, which is nothing for a built-in game as it comes."""
-        rules, sheet = dict(self.rules.written), self.sheet_block and self.sheet_block.written
-        written: WrittenGame = {"title": self.title, "rules": rules, "sheet": sheet}
-        if sheet:
-            with suppress(MistakeError):  # whoever draws the sheet reports it, and a hidden game's stops nothing
-                self.sheet()
+    def rules_used(self) -> list[Mechanic]:
+        """The rules that its sheet's moves and its rules' steps name."""
+        self.sheet()
+        in_steps = (rule for name in self.rule_blocks for rule in self.rules.rules_used_by(name))
+        return [*self._sheet_resolver.found, *in_steps]
+
+    def written(self) -> WrittenGame:
+        """Its blocks, from which the browser builds the same game."""
+        sheet = self.sheet_block and self.sheet_block.written
+        written: WrittenGame = {"title": self.title, "rules": dict(self.rules.written), "sheet": sheet}
+        if sheet and self.sheet():
             written["tables"] = self.sheet_book.written
-        return written if rules or sheet else None
+        return written
 
     def folder(self) -> GameFolder:
         def page(name: str) -> str:
-            return next((each for each in self.pages if each.lower() == f"{self.name.lower()}/{name}.md"), "")
+            return next((each for each in self.paths if each.lower() == f"{self.name.lower()}/{name}.md"), "")
 
         def showing(*parts: str) -> str:
-            own = (block for block in self.blocks() if block.says("of") in (None, self.slug))
-            return next((block.path for block in own if block.says("show") in parts), "")
+            own = (block for block in self.blocks() if block.setting("of") in (None, self.slug))
+            return next((block.path for block in own if block.setting("show") in parts), "")
 
         rule_pages = {name: block.path for name, block in self.rule_blocks.items()}
         rules = page("rules") or next(iter(rule_pages.values()), "")
@@ -173,11 +196,11 @@ class GameSource:
             screen=showing("screen"),
             rule_pages=rule_pages,
         )
-        if not self.index:
+        if not self.front_page:
             return folder
-        front = self.index.front
+        front = self.front_page.front
         return folder._replace(
-            home=self.index.path,
+            home=self.front_page.path,
             colour=front.text("colour", "color"),
             emblem=front.text("emblem"),
             facts=front.words("facts"),
@@ -185,7 +208,7 @@ class GameSource:
         )
 
 
-def index_of(folder: str, pages: Sequence[str]) -> str:
+def front_page_of(folder: str, pages: Sequence[str]) -> str:
     """The page that speaks for a folder, or "". Obsidian and Jekyll name it after the folder, inside it or beside."""
     by_stem = {page.rpartition(".")[0].lower(): page for page in pages if page.startswith(folder)}
     stems = (*(f"{folder}/{name}" for name in ("index", "readme", folder.rpartition("/")[2])), folder)
@@ -198,4 +221,4 @@ def _twice(block: Block, cause: str, other: Block, fix: str) -> MistakeError:
 
 
 def _line(block: Block) -> int:
-    return block.line + getattr(block.says("name") or block.says("sheet") or block.says("title"), "line", 1)
+    return block.line + getattr(block.setting("name") or block.setting("sheet") or block.setting("title"), "line", 1)

@@ -7,8 +7,10 @@ from pathlib import Path
 from roller.book.book import Book
 from roller.book.diagnostics import MistakeError
 from roller.book.games import GameSource
-from roller.book.page import PAGE_ENDINGS, Audience
-from roller.book.vault import Vault
+from roller.book.layout import PAGE_ENDINGS
+from roller.book.privacy.audience import AUTHOR
+from roller.book.privacy.filter import PrivacyFilter
+from roller.book.source_files import FolderFiles
 from roller.declared.names import slug
 from roller.declared.rule.house_rule import rule_name
 from roller.errors import RollerError, unknown
@@ -27,7 +29,7 @@ def local_games() -> Catalogue:
 
 
 def read_games(docs: Path) -> Catalogue:
-    return Book(Vault.at(docs, rulebook=True)).games
+    return Book(PrivacyFilter(FolderFiles(docs)).vault()).games
 
 
 def is_named(target: str) -> bool:
@@ -40,7 +42,8 @@ def find_target(target: object, checked: bool = False) -> Mechanic:
     target = os.fspath(target) if isinstance(target, os.PathLike) else target
     if isinstance(target, str) and (file := _FILE.fullmatch(target.strip())):
         return _in_file(Path(file[1]), file[2] or "", checked)
-    return local_games().target(target)
+    is_dice = isinstance(target, str) and not is_named(target) and not re.search(r"\.[^\W\d]", target)
+    return (built_in() if is_dice else local_games()).target(target)  # dice need not wait for a book to be read
 
 
 def _in_file(file: Path, name: str, checked: bool) -> Mechanic:
@@ -55,17 +58,12 @@ def _in_file(file: Path, name: str, checked: bool) -> Mechanic:
     whole = file.resolve()
     docs = next((folder for folder in whole.parents if folder.name == "docs"), None)
     path = whole.relative_to(docs or whole.parent).as_posix()
-    vault = Vault.at(docs or whole.parent, rulebook=True)
-    if (
-        not docs or vault.is_private(path) or vault.page(path).published.cut
-    ):  # whoever has the file may roll its secrets
-        vault = Vault.at(docs or whole.parent, rulebook=True, audience=Audience.HOST)
-    book = Book(vault)
+    book = Book(PrivacyFilter(FolderFiles(docs or whole.parent), AUTHOR).vault())  # so its secrets can be rolled
     try:
         return _in_page(book, _source(book, path, in_docs=bool(docs)), path, name, checked)
     except MistakeError as error:
         raise (
-            MistakeError(str(file), error.line or 1, error.reason) if error.file == book.vault.file(path) else error
+            MistakeError(str(file), error.line or 1, error.reason) if error.file == book.vault.label(path) else error
         ) from None
     except RollerError as error:
         raise (
@@ -74,13 +72,18 @@ def _in_file(file: Path, name: str, checked: bool) -> Mechanic:
 
 
 def _source(book: Book, path: str, *, in_docs: bool) -> GameSource:
-    """Its folder's game, where its rules have the names that the site gives them. With a slip there, the page alone."""
+    """The game of a page's folder, which names its rules as the site does. With a mistake there, the page alone."""
     try:
-        if in_docs and book.vault.may_have_blocks(path) and (source := book.source_at(path)) and source.rule_blocks:
+        if (
+            in_docs
+            and book.vault.files.may_have_blocks(path)
+            and (source := book.source_at(path))
+            and source.rule_blocks
+        ):
             return source
     except MistakeError:
         pass
-    return book.source_of("", "", [path], book.games if in_docs else built_in())
+    return book.page_as_game(book.vault.page(path), book.games if in_docs else built_in())
 
 
 def _in_page(book: Book, source: GameSource, path: str, name: str, checked: bool) -> Mechanic:

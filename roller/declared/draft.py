@@ -5,68 +5,53 @@ from functools import cache, lru_cache
 from typing import Any
 
 from roller.declared.games import WrittenRules
-from roller.declared.names import slug
-from roller.declared.rule.house_rule import HouseRule
 from roller.declared.sheet import read_sheet
 from roller.declared.sheet.book import SheetBook
-from roller.errors import unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
-from roller.play.catalogue import Catalogue, GameListing
+from roller.play.catalogue import Catalogue, GameListing, GameRules, RuleResolver
 
 SLUG = "+draft"  # no folder's slug has a plus
 
 
 class Draft(Catalogue):
-    """The site's games, and one more with these `rules` and this `sheet`, which may be None.
-
-    A play page that is pasted alone has its rules on another, so the one game on the site that has them lends them.
-    """
+    """The site's games, and one more with these `rules` and this `sheet`, which may be None."""
 
     def __init__(self, rules: WrittenRules, sheet: Any, book: SheetBook) -> None:
-        self.site = site = rules.games
-        self.own = {name: rules.rule(name) for name in rules.written}
         self._written = [rules.written, sheet, book.written]
         game = Game(SLUG, "Draft")
-        if missing := _rules_named(sheet) - self.own.keys():
-            homes = [each for each in site.games() if missing <= each.mechanics.keys()]
-            homes = [each for each in homes if isinstance(each.mechanics[min(missing)], HouseRule)] or homes
-            game.mechanics |= homes[0].mechanics if len(homes) == 1 else {}
-        game.mechanics |= self.own
-        listing = GameListing(lambda: game, cache(lambda: sheet and read_sheet(sheet, game, self, book)))
-        super().__init__({**site.listings, SLUG: listing})
+        game.mechanics = _borrowed_rules(sheet, rules) | {name: rules.rule(name) for name in rules.written}
+        resolver = RuleResolver(rules.games, GameRules("", game.mechanics))
+        listing = GameListing(lambda: game, cache(lambda: sheet and read_sheet(sheet, game, resolver, book)))
+        super().__init__({**rules.games.listings, SLUG: listing})
+        self.listings[SLUG].sheet()  # which finds the sheet's tables
 
     @property
     def source(self) -> str:
-        """Ask once the sheet has been read, since that finds its tables."""
+        """The draft as JSON, which its sheet sends with each request."""
         return json.dumps(self._written)
-
-    def mechanic(self, name: str) -> Mechanic:
-        """Its folder is not known, so its rules answer to any folder's name or none, where no built-in one does."""
-        game, short = self.parts_of(name)
-        published = self.site.game(game).mechanics.get(short) if game in self.site.slugs else None
-        if short in self.own and isinstance(published, HouseRule | None):
-            return self.own[short]
-        if "." not in name:
-            for each in self.site.games():  # the rule may be on another page of the same folder
-                if isinstance(rule := each.mechanics.get(short), HouseRule):
-                    return rule
-            if self.own:
-                raise unknown("mechanic", name, self.own)
-        return self.site.mechanic(name)
 
 
 @lru_cache(maxsize=1)
 def draft_from(source: str, site: Catalogue) -> Draft:
-    """`source` is a draft's own, which its sheet sends with each request."""
+    """Builds a draft again from its `source`."""
     rules, sheet, tables = json.loads(source)
     return Draft(WrittenRules("", rules, site), sheet, SheetBook(tables))
 
 
+def _borrowed_rules(sheet: Any, own: WrittenRules) -> dict[str, Mechanic]:
+    """A play page that is pasted alone has its rules on another, so the one game that has them all lends them."""
+    missing = [name for name in _rules_named(sheet) if not own.with_built_in().get(name)]
+    if not missing:
+        return {}
+    lenders = [rules for rules in map(own.games.rules, own.games.slugs) if all(map(rules.get, missing))]
+    lenders = [rules for rules in lenders if rules.written] or lenders
+    return dict(own.games.game(lenders[0].slug).mechanics) if len(lenders) == 1 else {}
+
+
 def _rules_named(tree: object) -> set[str]:
-    """Those that have no game in their name."""
+    """The rules that a sheet's moves name without a game."""
     if not isinstance(tree, dict):
         return set()
     names = (value for key, value in tree.items() if key.lower() == "rule" and isinstance(value, str))
-    named = {slug(name) if " " in name else name.lower() for name in names if "." not in name}
-    return named.union(*map(_rules_named, tree.values()))
+    return {name.lower() for name in names if "." not in name}.union(*map(_rules_named, tree.values()))

@@ -7,12 +7,10 @@ from copy import copy
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
-from roller.declared.names import slug as dashed
-from roller.errors import unknown
 from roller.games import built_in
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
-from roller.play.catalogue import Catalogue, GameListing
+from roller.play.catalogue import Catalogue, GameListing, GameRules, RuleResolver
 
 if TYPE_CHECKING:  # a page with no sheet need not wait for these imports
     from roller.declared.rule.house_rule import HouseRule
@@ -21,7 +19,7 @@ if TYPE_CHECKING:  # a page with no sheet need not wait for these imports
 
 
 class WrittenGame(TypedDict):
-    """A folder's blocks, with each rule under its name, and the `tables` that its sheet rolls."""
+    """A folder's blocks as JSON, with each rule under its name, and the `tables` that its sheet rolls."""
 
     title: str
     rules: dict[str, Any]
@@ -30,7 +28,7 @@ class WrittenGame(TypedDict):
 
 
 class WrittenRules:
-    """A game's rules by name, each built once, when it is first wanted. A game with no `slug` is on no site.
+    """A game's written rules by name, each built once, when it is first wanted. A game with no `slug` is on no site.
 
     `located` gives the context in which a rule's mistakes gain their place.
     """
@@ -42,66 +40,66 @@ class WrittenRules:
         games: Catalogue,
         located: Callable[[str], AbstractContextManager[object]] = nullcontext,
     ) -> None:
-        self.slug, self.written, self.games, self.located = slug, written, games, located
+        self.slug = slug
+        self.written = written
+        self.games = games
+        self._located = located
+        self._resolvers: dict[str, RuleResolver] = {}
         self.rule = cache(self._build)
 
-    def own(self, name: str) -> Mechanic | None:
-        return next((self.rule(each) for each in (name, dashed(name)) if each in self.written), None)
+    def with_built_in(self) -> GameRules:
+        """These rules, and the Python ones of the built-in game whose folder they are in."""
+        in_python = built_in().game(self.slug).mechanics if self.slug in built_in().slugs else {}
+        return GameRules(self.slug, in_python, self.written, self.rule)
 
-    def find(self, name: str) -> Mechanic:
-        """The rule that a step names. On no site, our rules answer to any folder's name, and others' to none."""
-        game, short = self.games.parts_of(name)
-        game = game if "." in name else self.slug
-        if ours := built_in().game(game).mechanics.get(short) if game in built_in().slugs else None:
-            return ours
-        if (game == self.slug or not self.slug) and (own := self.own(short)):
-            return own
-        if game != self.slug or not self.slug:
-            for listing in (each for slug, each in self.games.listings.items() if game in (slug, "")):
-                if found := listing.written_rule(short):
-                    return found
-        if game != self.slug:
-            return self.games.mechanic(name)
-        raise unknown("rule", name, self.written)
+    def resolver(self) -> RuleResolver:
+        """A new resolver for something that is written in this game."""
+        return RuleResolver(self.games, self.with_built_in())
+
+    def rules_used_by(self, name: str) -> list[Mechanic]:
+        """The rules that one rule's steps name."""
+        self.rule(name)
+        return self._resolvers[name].found
 
     def _build(self, name: str) -> "HouseRule":
         from roller.declared.rule.house_rule import HouseRule  # a built-in game's page need not wait for this import
 
-        with self.located(name):
-            rule = HouseRule(self.written[name], find_rule=self.find)
+        self._resolvers[name] = resolver = self.resolver()
+        with self._located(name):
+            rule = HouseRule(self.written[name], find_rule=resolver.find)
         rule.id = f"{self.slug}.{name}" if self.slug else ""
         return rule
 
 
 def game_of(title: str, rules: WrittenRules, pitch: str = "") -> Game:
-    """Rules written in a built-in game's folder join that game."""
+    """Builds all of a game's rules. Those written in a built-in game's folder join that game."""
     game = copy(built_in().game(rules.slug)) if rules.slug in built_in().slugs else Game(rules.slug, title, pitch=pitch)
     game.mechanics = {**game.mechanics, **{name: rules.rule(name) for name in rules.written}}
     return game
 
 
 def sheet_of(
-    slug: str, written: Any, games: Catalogue, book: "SheetBook | SheetTables | None" = None
+    slug: str, written: Any, resolver: RuleResolver, book: "SheetBook | SheetTables | None" = None
 ) -> "Sheet | None":
-    """A sheet written in a built-in game's folder takes the place of that game's own."""
+    """Builds a game's sheet. One written in a built-in game's folder takes the place of that game's own."""
     if not written:
         return built_in().sheet(slug) if built_in().has_sheet(slug) else None
     from roller.declared.sheet import read_sheet  # a page with no sheet need not wait for this import
 
-    return read_sheet(written, games.game(slug), games, book)
+    return read_sheet(written, resolver.games.game(slug), resolver, book)
 
 
 def games_from_json(text: str) -> Catalogue:
     """The built-in games and these. None is compiled until a page asks for it."""
-    written: dict[str, WrittenGame] = json.loads(text)
-    games = Catalogue(listings := dict(built_in().listings))
+    listings = dict(built_in().listings)
+    games = Catalogue(listings)
 
-    def sheet(slug: str) -> "Sheet | None":
-        return sheet_of(slug, written[slug]["sheet"], games, written[slug].get("tables"))
+    def sheet(game: WrittenGame, rules: WrittenRules) -> "Sheet | None":
+        return sheet_of(rules.slug, game["sheet"], rules.resolver(), game.get("tables"))
 
-    for slug, game in written.items():
+    for slug, game in json.loads(text).items():
         rules = WrittenRules(slug, game["rules"], games)
         listings[slug] = GameListing(
-            cache(partial(game_of, game["title"], rules)), cache(partial(sheet, slug)), rules.own
+            cache(partial(game_of, game["title"], rules)), cache(partial(sheet, game, rules)), rules.with_built_in
         )
     return games

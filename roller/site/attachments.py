@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from posixpath import dirname, join, normpath
 from urllib.parse import unquote
 
-from roller.book.page import PAGE_ENDINGS
+from roller.book.layout import is_page
 from roller.book.vault import Vault
 
 # What a browser or GitHub Pages asks a site for, with no link.
@@ -18,16 +18,22 @@ _A_PATH = re.compile(r"""(?=(?:^|["'(\[,=]|[:-] ) *([^"'()\[\],=:?#{}<>]{1,200}\
 
 
 def published_attachments(vault: Vault, linked: Iterable[str], settings: Iterable[str]) -> set[str]:
-    """`settings` are the texts of mkdocs.yml and the theme. A stylesheet or the like may name more files."""
-    files = {path for path in vault.paths if not path.endswith(PAGE_ENDINGS) and vault.is_published(path)}
-    pending = [*linked, *(path for text in settings for path in _named_in(text, ""))]
-    pending += [path for path in files if not vault.is_ours(path) or _ASKED_FOR.fullmatch(path)]
+    """Those that are `linked`, those that the texts of the `settings` name, and any that these name in turn."""
+    attachments = {path for path in vault.paths if not is_page(path)}
+    pending = [*linked, *filter(_ASKED_FOR.fullmatch, attachments)]
+    pending += [path for text in settings for path in _named_in(text, "")]
+    for path in vault.pages:
+        if not vault.is_native(path):  # other plugins and extensions may find files there that we do not
+            front, body, _ = vault.page(path).text
+            for folder in ("", dirname(path), path.rpartition(".")[0]):
+                pending += _named_in(f"{front.text}\n{body.text}", folder)
     used = set()
     while pending:
-        if (path := pending.pop()) in files and path not in used:
+        path = pending.pop()
+        if path in attachments and path not in used:
             used.add(path)
-            if path.endswith(_NAMES_FILES) and vault.is_ours(path):
-                pending += _named_in(vault.read(path), dirname(path))
+            if path.endswith(_NAMES_FILES):
+                pending += _named_in(vault.files.read_attachment(path), dirname(path))
     return used
 
 

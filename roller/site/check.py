@@ -1,4 +1,4 @@
-"""`roller check`. MkDocs gives up on a slip in mkdocs.yml before any plugin loads, so this has to run ahead of it."""
+"""`roller check`. MkDocs gives up on a mistake in mkdocs.yml before any plugin loads, so this runs ahead of it."""
 
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from roller.site.config.config_file import ConfigFile
 from roller.site.extension import RollerExtension
 from roller.site.parts.blocks import block_content
 from roller.site.plugin.loading import load_as_mkdocs_does
-from roller.site.publication import Publication
+from roller.site.project import Project
 from roller.site.reporting import annotate
 from roller.site.theme.page_settings import theme_settings
 
@@ -22,21 +22,23 @@ def check_project(path: Path, *, notes: bool = False) -> list[str]:
     try:
         file = ConfigFile(path)
         file.check(whole=True)
-        site = load_as_mkdocs_does(file)
+        project = load_as_mkdocs_does(file)
+        site = project.for_players
         for page in map(site.context, site.vault.pages):
             for block in site.book.blocks(page.source):
                 block_content(block, page)
     except RollerError as error:
         annotate("error", str(error), path.parent)
         raise
-    return _notes(site) if notes else []
+    return _notes(project) if notes else []
 
 
-def _notes(site: Publication) -> list[str]:
+def _notes(project: Project) -> list[str]:
+    site = project.for_players
     extension = RollerExtension()
     for path in site.vault.pages:
         extension.page = page = site.context(path)
-        Markdown(extensions=[extension]).convert(page.source.published.text or ".")
+        Markdown(extensions=[extension]).convert(page.source.text.body.text or ".")
         theme_settings(page, lambda _: False)
-    site.report_pages()
+    site.reporter.add(*project.notes(), *site.notes())
     return sorted(map(site.reporter.line, site.reporter.notes))

@@ -4,6 +4,7 @@ A page of ours is drawn whole from its tree. On any other, only blocks, dice tab
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
@@ -17,10 +18,14 @@ from markdown.inlinepatterns import InlineProcessor
 from markdown.preprocessors import Preprocessor
 from markdown.treeprocessors import Treeprocessor
 
-from roller.book.blocks import is_block
 from roller.book.book import Book
-from roller.book.page import Audience, Page
-from roller.book.vault import Vault
+from roller.book.pages.fences import is_roller_block
+from roller.book.pages.numbered_text import NumberedText
+from roller.book.pages.page import Page
+from roller.book.privacy.audience import AUTHOR
+from roller.book.privacy.filter import PrivacyFilter
+from roller.book.source_files import SourceFiles
+from roller.book.vault import VaultSettings
 from roller.games import built_in
 from roller.site.config.settings import Settings
 from roller.site.drawing.blocks import BlockDrawer
@@ -56,27 +61,28 @@ class _PageReader(Preprocessor):
     def run(self, lines: list[str]) -> list[str]:
         page = self.page or _standing_alone("\n".join(lines))
         with self.around():
-            if page.source.audience is Audience.OWNER:
+            if not page.is_native:
                 return self._with_our_parts(page, lines)
             return [self.canvas.marker(BlockDrawer(self.canvas, page).draw_page)]
 
     def _with_our_parts(self, page: PageContext, lines: list[str]) -> list[str]:
         """The text is read again as it arrives here, because the site's other plugins may have changed it."""
         self.md.inlinePatterns.register(_CodeSpans(self.md, page), "roller", 195)  # just ahead of code spans
-        self.md.treeprocessors.register(_Step(partial(_unlink_private, page)), "roller_private", 3)
-        first, text = page.source.first_line_of_text, "\n".join(lines)
+        text = "\n".join(lines)
         if "roller" not in text.lower() and "|" not in text:
             return lines
-        source = Page(page.path, page.source.file, "\n" * (first - 1) + text, Audience.OWNER)
+        body = _numbered_as_in(page.source.text.body, text)
+        source = Page(page.path, page.source.file, page.source.text._replace(body=body))
         drawer = BlockDrawer(self.canvas, replace(page, source=source))
         tables = (table for table in drawer.tables if table.rollables or table.problem)
         ours = [
-            *filter(is_block, source.tree.walk()),
+            *filter(is_roller_block, source.tree.walk()),
             *(each.grid.node for each in tables if each.grid.node.kind == "table"),
         ]
         lines = list(lines)
         for node in sorted(ours, key=lambda node: -node.line):
-            start, end = node.line - first, max(node.end, node.meta.get("id_line", 0) + 1) - first
+            start = bisect_left(body.numbers, node.line)
+            end = bisect_left(body.numbers, max(node.end, node.block_id_line + 1))
             opening = "".join(_MARGIN.findall(lines[start])[:1])
             margin = re.sub(r"(?:[-*+:]|\d+[.)]) +", " " * 4, opening)
             marker = self.canvas.marker(partial(drawer.draw_all, [node]))
@@ -85,16 +91,19 @@ class _PageReader(Preprocessor):
         return lines
 
 
+def _numbered_as_in(original: NumberedText, text: str) -> NumberedText:
+    """Numbers a text's lines as those of the `original`, from which MkDocs has dropped the blank lines at the top."""
+    blank_lines = len(original.text) - len(original.text.lstrip("\n"))
+    numbers = list(dict.fromkeys(original.numbers[blank_lines:]))
+    numbers += range(numbers[-1] + 1, numbers[-1] + text.count("\n") + 2)
+    return NumberedText(text, tuple(numbers[: text.count("\n") + 2]))
+
+
 def _standing_alone(text: str) -> PageContext:
-    book = Book(Vault("", lambda: ["Markdown.md"], lambda _: text))
-    return PageContext(Settings(games := built_in(), games.slugs), book, book.vault.page("Markdown.md"))
-
-
-def _unlink_private(page: PageContext, root: Element) -> None:
-    for link in root.iter("a"):
-        target = link.get("href", "").partition("#")[0]
-        if target and page.book.index.follow(target, page.path).state == "private":
-            link.tag, link.attrib = "span", {}
+    files = SourceFiles("", {"Markdown.md": text})
+    book = Book(PrivacyFilter(files, AUTHOR).vault(VaultSettings(lists_games=False)))
+    settings = Settings(built_in(), built_in().slugs)
+    return PageContext(settings, book, book.vault.page("Markdown.md"), is_native=False)
 
 
 class _Marker(BlockProcessor):

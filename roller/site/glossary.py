@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from types import MappingProxyType
 
-from roller.book.tree import PageNode
+from roller.book.pages.tree import PageNode
 
 _WORD = re.compile(r"\w+")
 
@@ -47,7 +47,7 @@ def _definitions(parent: PageNode) -> Iterator[tuple[str, str]]:
         if (node.kind, after.kind) == ("dt", "dd") or (1 < node.level < 7 and _is_prose(after)):
             yield node.words, after.words
     if parent.kind == "table":
-        rows = parent.children[parent.meta["has_top"] :]
+        rows = parent.children[parent.has_header_row :]
         yield from ((row.children[0].words, row.children[1].words) for row in rows if len(row.children) == 2)
     elif parent.kind == "paragraph":
         nodes = parent.children

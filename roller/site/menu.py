@@ -7,16 +7,15 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from roller.book.diagnostics import Cause, Note
-from roller.book.page import PAGE_ENDINGS
-from roller.book.vault import HOUSE_RULES
+from roller.book.layout import HOUSE_RULES, STOCK_PAGES, is_page
 from roller.site.navigation import Nav, as_title, natural_order, paths_in, section
+from roller.site.project import Project
 from roller.site.publication import Publication
 
-# These come listed in the nav, so one that it lacks was taken out by the host.
-_STOCK_PAGES = ("index.md", "dice.md", "compare.md", "log.md")
 
-
-def completed(site: Publication, nav: Nav | None, existing: Collection[str], unlisted: Collection[str]) -> Nav | None:
+def completed(
+    project: Project, site: Publication, nav: Nav | None, existing: Collection[str], unlisted: Collection[str]
+) -> Nav | None:
     """Games and loose pages that the host's `nav` leaves out go after its first entry. `unlisted` ones stay out."""
     vault, rulebook = site.vault, site.vault.is_rulebook
     if nav is None and not rulebook:
@@ -25,7 +24,7 @@ def completed(site: Publication, nav: Nav | None, existing: Collection[str], unl
     if nav is None:
         others = sorted((page for page in existing if not site.game_at(page)), key=lambda page: page != "index.md")
         nav = section("", [page for page in others if page not in unlisted and page not in fronts], vault)
-    nav = _without(nav, lambda path: _is_gone(site, path.removeprefix("./"), existing))
+    nav = _without(nav, lambda path: _is_gone(project, site, path.removeprefix("./"), existing))
     listed = {*paths_in(nav), *unlisted}
     sections = []
     for slug, game in site.folders.items():
@@ -34,12 +33,13 @@ def completed(site: Publication, nav: Nav | None, existing: Collection[str], unl
         entries = section(game.name, missing, vault, game.title)
         if not any(page in listed and page not in unlisted for page in site.pages[slug]):
             sections += [{as_title(game.title): entries}] if entries else []
-        elif rulebook or slug == HOUSE_RULES or site.book.sources[slug].ours:
+        elif rulebook or slug == HOUSE_RULES or site.book.sources[slug].built_in_game:
             if own := _section_for(nav, game.name):
                 _merge(own, entries)
-            elif set(missing) - set(vault.made):
+            elif set(missing) - set(vault.generated):
                 sections.append({as_title(game.title): entries})
-    loose = (page for page in existing if rulebook and "/" not in page and page not in (*_STOCK_PAGES, *fronts))
+    # The stock pages come listed in the nav, so one that it lacks was taken out by the host.
+    loose = (page for page in existing if rulebook and "/" not in page and page not in (*STOCK_PAGES, *fronts))
     return [*nav[:1], *sections, *sorted((page for page in loose if page not in listed), key=natural_order), *nav[1:]]
 
 
@@ -54,15 +54,15 @@ def _merge(own: Nav, entries: Nav) -> None:
             own.append(entry)
 
 
-def _is_gone(site: Publication, path: str, existing: Collection[str]) -> bool:
-    if path.partition("/")[0] in site.vault.hidden or (site.vault.has(path) and site.vault.is_private(path)):
+def _is_gone(project: Project, site: Publication, path: str, existing: Collection[str]) -> bool:
+    if not site.vault.has(path) and project.is_withheld(path):
         return True
     elsewhere = ":" in path or path.startswith(("/", "../"))
-    found = path in existing or (site.vault.has(path) and not path.endswith(PAGE_ENDINGS))
+    found = path in existing or (site.vault.has(path) and not is_page(path))
     if gone := site.vault.is_rulebook and not elsewhere and not found:
         fix = "Each folder is added by itself, so remove" if path.endswith("/") else "Add it, or remove"
         note = f"nav lists {path}, which is no page here. {fix} this line."
-        site.reporter.add(Note(Cause.NAV, site.file.path.name, site.file.line_with(path), note))
+        site.reporter.add(Note(Cause.NAV, project.config_file.path.name, project.config_file.line_with(path), note))
     return gone
 
 

@@ -7,8 +7,8 @@ from math import ceil, inf, sqrt
 from typing import Any
 from urllib.parse import quote
 
-from roller.book.games import GameFolder, index_of
-from roller.book.page import letters, words_of
+from roller.book.games import GameFolder, front_page_of
+from roller.book.pages.page import letters, title_from_name
 from roller.book.vault import Vault
 
 Nav = list[Any]
@@ -26,7 +26,7 @@ def in_order(game: GameFolder, pages: Sequence[str], vault: Vault) -> list[str]:
     front = [game.home, f"{game.name}/rules.md", game.play, game.play and game.screen]
     back = [f"{game.name}/{name}" for name in _AT_THE_BACK]
     folders = {page[: slash.start()] for page in pages for slash in re.finditer("/", page)}
-    indexes = {folder: index_of(folder, pages) for folder in folders}
+    indexes = {folder: front_page_of(folder, pages) for folder in folders}
     spoken_for = {index: folder for folder, index in indexes.items()}
 
     def rank(path: str, page: str) -> tuple[float, int, object]:
@@ -65,18 +65,18 @@ def section(folder: str, pages: Sequence[str], vault: Vault, title: str = "") ->
     entries: list[tuple[str, Any]] = []
     for name, inside in children.items():
         if name in subfolders:
-            own = titles[name] if repeated[titles[name]] == 1 else words_of(name)
+            own = titles[name] if repeated[titles[name]] == 1 else title_from_name(name)
             entries.append((name, {as_title(own): section(f"{folder}/{name}".lstrip("/"), inside, vault, own)}))
         elif not entries and title and letters(vault.page(inside[0]).title) == letters(title):
-            entries.append(("index", {"Contents" if inside[0] in vault.made else "Overview": inside[0]}))
+            entries.append(("index", {"Contents" if inside[0] in vault.generated else "Overview": inside[0]}))
         else:
             entries += [(name.rpartition(".")[0], page) for page in inside]
     return _in_runs(entries)
 
 
 def _title_of(folder: str, pages: Sequence[str], vault: Vault) -> str:
-    index = index_of(folder, pages)
-    return (index and vault.page(index).title_for_its_folder) or words_of(folder)
+    index = front_page_of(folder, pages)
+    return (index and vault.page(index).title_for_its_folder) or title_from_name(folder)
 
 
 def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
@@ -91,7 +91,7 @@ def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
     return [
         *(entry for _, entry in entries[:first]),
         *(
-            {as_title(" – ".join(words_of(run[end][0]) for end in (0, -1))): [entry for _, entry in run]}
+            {as_title(" – ".join(title_from_name(run[end][0]) for end in (0, -1))): [entry for _, entry in run]}
             for run in runs
         ),
         *back,

@@ -6,7 +6,7 @@ import json
 from collections.abc import Collection
 from pathlib import Path
 
-from roller.book.index import PICTURE
+from roller.book.linking.addresses import PICTURE
 from roller.site.bundle import WEB
 
 APP_MANIFEST = "manifest.webmanifest"

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from roller.book.book import Book
 from roller.book.diagnostics import Cause, Note
 from roller.book.games import GameFolder
-from roller.book.page import Page
+from roller.book.pages.page import Page
 from roller.declared.names import Namesakes
+from roller.play.catalogue import RuleResolver, split_rule_name
 from roller.site.config.settings import Settings
 from roller.site.glossary import Glossary
 
@@ -26,6 +27,7 @@ class PageContext:
     source: Page
     folders: Mapping[str, GameFolder] = field(default_factory=dict)  # the published games, in order, by slug
     glossary: Glossary = field(default_factory=Glossary)
+    is_native: bool = True  # whether we draw all of it, rather than MkDocs
     printed: bool = False
     link: Callable[[str], str] = lambda path: path.removesuffix(".md").removesuffix("index")
     report: Callable[[Note], None] = lambda note: logging.getLogger("roller").warning(
@@ -43,7 +45,16 @@ class PageContext:
         return next((each for each in self.folders.values() if self.path.startswith(f"{each.name}/")), None)
 
     def has_page(self, path: str) -> bool:
-        return self.book.vault.has(path) and self.book.vault.is_published(path)
+        return self.book.vault.has(path)
+
+    def resolver(self) -> RuleResolver:
+        """Finds the rules that the page names. Outside a game's folder, its own rules stand in for a game's."""
+        source = self.book.source_at(self.path) or self.book.page_as_game(self.source, self.settings.games)
+        return source.rules.resolver()
+
+    def is_hidden(self, rule: str) -> bool:
+        """Whether a rule's name is that of a game which the settings hide."""
+        return split_rule_name(rule)[0] in self.settings.hidden
 
     def warn(self, cause: Cause, line: int, message: str) -> None:
         """Tell the host, and publish all the same."""

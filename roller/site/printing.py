@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from roller.book.games import GameFolder
-from roller.book.page import Page
+from roller.book.pages.page import Page
 from roller.declared.names import Namesakes
 
 PRINT_PAGE = "print.md"

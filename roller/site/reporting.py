@@ -12,42 +12,48 @@ from roller.book.diagnostics import Cause, Note
 _PLACED = re.compile(r"(.+?), line (\d+): (.*)", re.DOTALL)
 _IN_FULL = 8  # notes of one cause
 _FIRST_FEW = 5  # of more than that
-_NAMED = 40  # pages with a heading that sounds secret
+_ALWAYS_IN_FULL = (Cause.FRONT_PAGE, Cause.SECRET_ADDRESS)
 
 
 class Reporter:
-    """Keeps each note once. `file` gives a path's name from `root`, the folder of mkdocs.yml."""
+    """Collects a build's notes, each once. `label` gives a path's name from `root`, the folder of mkdocs.yml."""
 
-    def __init__(self, root: Path, file: Callable[[str], str]) -> None:
-        self.root, self.file = root, file
+    def __init__(self, root: Path, label: Callable[[str], str]) -> None:
+        self.root = root
+        self.label = label
         self.notes: dict[Note, None] = {}
 
-    def add(self, note: Note) -> None:
-        self.notes[note] = None
+    def add(self, *notes: Note) -> None:
+        self.notes |= dict.fromkeys(notes)
 
     def line(self, note: Note) -> str:
-        file = note.path if note.cause is Cause.NAV else self.file(note.path)
-        return f"{file}, line {note.line}: {' '.join(note.message.split())}"
+        """A note as the host reads it."""
+        return f"{self._place(note)}: {' '.join(note.message.split())}"
+
+    def _place(self, note: Note) -> str:
+        file = note.path if note.cause is Cause.NAV else self.label(note.path)
+        return f"{file}, line {note.line}" if note.line else file
 
     def flush(self, say: Callable[[str], None]) -> None:
-        notes, self.notes = list(self.notes), {}
+        """Says the notes so far, grouped by cause, and forgets them."""
+        notes = sorted(self.notes, key=lambda note: (note.path, note.line))
+        self.notes = {}
         for cause in Cause:
-            for line in self._summary(
-                sorted((note for note in notes if note.cause is cause), key=lambda note: note[1:3])
-            ):
+            for line in self._summary(cause, [note for note in notes if note.cause is cause]):
                 say(line)
                 annotate("warning", line, self.root)
 
-    def _summary(self, notes: Sequence[Note]) -> Iterator[str]:
-        if len(notes) > 1 and notes[0].cause is Cause.UNMARKED_SECRET:
-            places = ", ".join(f"{self.file(note.path)}:{note.line}" for note in notes[1:_NAMED])
-            yield f"{self.line(notes[0])} So are {len(notes) - 1:,} more that sound secret: {places}"
-            return
-        if len(notes) > _IN_FULL:
+    def _summary(self, cause: Cause, notes: Sequence[Note]) -> Iterator[str]:
+        if len(notes) <= _IN_FULL or cause in _ALWAYS_IN_FULL:
+            yield from map(self.line, notes)
+        elif cause.is_guess or cause is Cause.UNCLEAR_MARK:  # every one is named, since the host asked for none
+            places = "; ".join(map(self._place, notes[1:]))
+            yield f"{len(notes):,} {cause.value}. {self.line(notes[0])} The others: {places}"
+        else:
             [(folder, count)] = Counter(note.absent_folder for note in notes).most_common(1)
-            absent = f" {count:,} of them lead into {self.file(folder)}, which is not here." if folder else ""
-            yield f"{len(notes):,} {notes[0].cause.value}.{absent} For them all, run roller check --notes. The first:"
-        yield from map(self.line, notes[:_FIRST_FEW] if len(notes) > _IN_FULL else notes)
+            absent = f" {count:,} of them lead into {self.label(folder)}, which is not here." if folder else ""
+            yield f"{len(notes):,} {cause.value}.{absent} For them all, run roller check --notes. The first:"
+            yield from map(self.line, notes[:_FIRST_FEW])
 
 
 def annotate(level: str, note: str, root: Path) -> None:

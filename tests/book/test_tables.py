@@ -209,7 +209,7 @@ def test_rows_just_out_of_reach_are_reported_and_the_rest_roll():
 def test_a_table_in_code_or_a_comment_is_none():
     table = written("d2|X / 1|a / 2|b")
     for text in (f"```\n{table}```", f"<!--\n{table}-->", f"%%\n{table}%%", table.replace("\n", "\n    ")):
-        assert read_tables(text) == []
+        assert read_tables(f"Text.\n\n{text}") == []
 
 
 def test_a_mistake_has_its_own_line_whatever_the_separator():

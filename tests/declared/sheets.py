@@ -3,12 +3,11 @@
 import json
 
 from roller.declared.games import WrittenRules, game_of
-from roller.declared.sheet import read_sheet
 from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Board, Turn
-from tests.helpers import GAMES
+from tests.helpers import GAMES, sheet_for
 
 RULES = {
     "action": """
@@ -81,7 +80,7 @@ sample: {name: Ash, edge: 3, gear: [Rope, Lantern]}
 
 
 def sheet_from(block):
-    return read_sheet(read_block(block), _game(), GAMES)
+    return sheet_for(_game(), read_block(block))
 
 
 def _game():
@@ -93,7 +92,7 @@ class Player:
 
     def __init__(self, block, fields=None):
         sheet_from(block)
-        self.sheet = read_sheet(json.loads(json.dumps(read_block(block))), _game(), GAMES)
+        self.sheet = sheet_for(_game(), json.loads(json.dumps(read_block(block))))
         self.character = self.sheet.character("a1", {**self.sheet.sample, **(fields or {})})
 
     def __getitem__(self, path):

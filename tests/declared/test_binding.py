@@ -3,12 +3,11 @@
 import pytest
 
 from roller.declared.games import WrittenRules, game_of
-from roller.declared.sheet import read_sheet
 from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Board, Turn
-from tests.helpers import GAMES, refusal
+from tests.helpers import GAMES, refusal, sheet_for
 
 INNER = """
 inputs:
@@ -38,7 +37,7 @@ def by_step(inputs):
 
 def by_move(inputs):
     block = f"sheet: Hero\nfields:\n  All: {NAMES}\nmoves:\n  Act:\n    Go: {{rule: inner, inputs: {{{inputs}}}}}"
-    sheet = read_sheet(read_block(block), game(), GAMES)
+    sheet = sheet_for(game(), read_block(block))
     [tile] = Board(sheet, sheet.character("a", sheet.sample), {}, {}).moves.values()
     turn = Turn(Tabletop(Faces([])))
     tile.move(turn)

@@ -12,11 +12,11 @@ from roller.declared.rule.house_rule import HouseRule, rule_name
 from roller.declared.rule.trials import check_all_inputs
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
-from tests.helpers import chances_of, page_of
+from tests.helpers import blocks_of, chances_of
 
 BLOCKS = {
     rule_name(block.written): block.settings
-    for block in page_of(Path(__file__).with_name("more_games.md").read_text("utf-8")).blocks
+    for block in blocks_of(Path(__file__).with_name("more_games.md").read_text("utf-8"))
 }
 
 

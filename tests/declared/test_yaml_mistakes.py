@@ -8,15 +8,13 @@ import pytest
 import yaml
 
 from benchmarks.hosting import PROJECT
-from roller.declared import sheet
 from roller.declared.rule.house_rule import HouseRule
 from roller.declared.yaml.indentation import check_indentation
-from roller.declared.yaml.layout import SHEET_KEYS
 from roller.declared.yaml.reader import MAX_CHARACTERS, read_block
 from roller.errors import RollerError
 from tests.declared.sheets import WANDERER, sheet_from
 from tests.declared.typos import follow_advice, with_typos
-from tests.helpers import page_of, refusal
+from tests.helpers import blocks_of, refusal
 
 GUIDE = (PROJECT / "docs/guide/starting-points.md").read_text("utf-8")
 STARTING_POINTS = [block for block in re.findall(r"```roller\n(.*?)```", GUIDE, re.DOTALL) if "show:" not in block]
@@ -113,10 +111,6 @@ def test_a_page_without_the_workbench_does_not_import_pyyaml():
     assert subprocess.check_output([sys.executable, "-c", program], cwd=PROJECT, text=True).strip() == "False"
 
 
-def test_the_layout_knows_the_keys_of_a_sheet():
-    assert sheet.SETTINGS == SHEET_KEYS
-
-
 @pytest.mark.parametrize(
     ("block", "tree"),
     [
@@ -150,7 +144,7 @@ RULE = "```roller\nroll: d6\n"
     ],
 )
 def test_a_mistake_in_a_fence_is_blamed_on_the_fence(text, advice):
-    error = refusal(lambda: page_of(f"# Title\n\n{text}").blocks)
+    error = refusal(lambda: blocks_of(f"# Title\n\n{text}"))
     assert advice in str(error)
     assert error.line == 3
 
@@ -159,4 +153,4 @@ def test_a_mistake_in_a_fence_is_blamed_on_the_fence(text, advice):
     "text", ["```roll\n2d6\n```", "```yaml\nroll: d6\n```", f"````\n{RULE}```\n````", f"<!--\n{RULE}```\n-->"]
 )
 def test_other_fences_are_left_alone(text):
-    assert page_of(text).blocks == []
+    assert blocks_of(f"Text.\n\n{text}") == []

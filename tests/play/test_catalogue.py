@@ -27,4 +27,4 @@ def test_an_outcome_is_neutral_because_its_rule_says_so_and_not_by_its_name():
 
 @pytest.mark.parametrize("text", ["d6", "2d6 - d4", "dFkh1", "4dF", "1.5", "max(d6, 2)"])
 def test_dice_are_not_taken_for_a_name(text):
-    assert not Catalogue({**GAMES.listings, "d6": GameListing(lambda: SEA)}, home="d6").is_name(text)
+    assert not Catalogue({**GAMES.listings, "d6": GameListing(lambda: SEA)}).is_name(text)

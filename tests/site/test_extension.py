@@ -43,16 +43,16 @@ def test_tables_with_one_title_keep_their_numbered_anchors():
 
 def test_outside_the_games_of_an_ordinary_site_only_blocks_dice_and_dice_tables_change(tmp_path):
     prose = (
-        "---\ntags: [it]\npublish: false\n---\n# Logins\n\nCORP\\alice ran %%i and %%j for 2d6 [[days]]. "
-        "==Hi== {a}\n- b\n\n<!-- note -->\n\n| Key | Use |\n|-|-|\n| a | b | c |\n\n1) x\n"
+        "---\ntags: [it]\n---\n# Logins\n\nCORP\\alice ran 5% for 2d6 [[days]]. "
+        "==Hi== {a}\n- b\n\n[Notes](/it/used.txt)\n\n| Key | Use |\n|-|-|\n| a | b | c |\n\n1) x\n"
     )
     ours = "\n- ```roller\n  roll: d6\n  ```\n\n> | d2 | X |\n> |-|-|\n> | 1 | a |\n> | 2 | b |\n\nAnd `dice: d4`.\n"
-    files = {"it/logins.md": prose, "it/unused.txt": "x", "dice.md": prose + ours}
+    files = {"it/logins.md": prose, "it/used.txt": "x", "dice.md": prose + ours}
     with_us, without = (
         build(tiny(tmp_path / name, files, SETTINGS.replace(", roller", name))) for name in (", roller", " ")
     )
     assert with_us.article("it/logins") == without.article("it/logins")
-    assert (with_us.site / "it/unused.txt").exists()
+    assert (with_us.site / "it/used.txt").exists()
     assert with_us.article("dice").startswith(without.article("dice").partition("1) x")[0])
     assert re.search(
         r'<li>.*<roller-widget.*<blockquote>\s*<div class="r-rollable">.*dice="d4"', with_us.article("dice"), re.S

@@ -30,7 +30,7 @@ SLIPS = [
     ("boost.md", "---\nsearch: {boost: .inf}\n---\n", 2, "boost must be a number"),
     ("bomb.md", f"---\n{ALIASES}synonyms: *i\n---\n", 11, "front matter"),
     ("open.md", "# A\n\n%% a\nb %% c %% d\n\ne", 4, "never closed"),
-    ("hints.md", "# A\n\n## GM notes\n", 3, "put {.secret} after"),
+    ("hints.md", "# A\n\n## GM notes\n", 3, "put {.public} at the end"),
     ("code.md", "`a\nb` [c](index.md)\n%% d\n\ne %%\n[[Fore]]", 6, '"Fore" leads nowhere'),
     ("hook.md", "# A\n\n<https://ptb.discord.com/api/v10/webhooks/12/SECRET-a_b>\n", 3, "delete that webhook"),
     (

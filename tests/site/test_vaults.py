@@ -27,7 +27,12 @@ ORDERED = {
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     files = {f"{game}/{path}": text for game, case in CASES.items() for path, text in case["files"].items()}
-    return build(tiny(tmp_path_factory.mktemp("vaults"), files | ORDERED, RULEBOOK))
+    return build(tiny(tmp_path_factory.mktemp("vaults"), files, RULEBOOK))
+
+
+@pytest.fixture(scope="module")
+def ordered(tmp_path_factory):
+    return build(tiny(tmp_path_factory.mktemp("ordered"), ORDERED, RULEBOOK))
 
 
 def title(page):
@@ -51,9 +56,8 @@ def test_known_answers(built, game):
     assert [words for words in case.get("never", ()) if words in text] == []
     assert [words for words in case.get("somewhere", ()) if words not in everywhere] == []
     assert [path for path in case.get("publishes", ()) if not (built.site / game / path).exists()] == []
-    assert [
-        place for place in case.get("says", ()) if f"{game}/{place.replace(':', ', line ')}:" not in built.log
-    ] == []
+    places = [f"{game}/{place.replace(':', ', line ')}" for place in case.get("says", ())]
+    assert [place for place in places if not re.search(rf"{re.escape(place)}[:;\n]", built.log)] == []
     assert title(page) == case.get("title", title(page))
     assert set(case.get("contents", ())) <= set(contents(page))
     counts = {"rollable": '"r-rollable"', "dice": "<roller-inline", "calculators": '<roller-widget class="r-card"'}
@@ -69,8 +73,8 @@ def test_no_word_that_must_be_nowhere_is_anywhere(built):
     assert built.holding("canary0") == []
 
 
-def test_a_games_pages_are_in_their_authors_order_and_none_is_listed_twice(built):
-    words = menu(built.pages["Reach/c/d/index.html"])
+def test_a_games_pages_are_in_their_authors_order_and_none_is_listed_twice(ordered):
+    words = menu(ordered.pages["Reach/c/d/index.html"])
     at = words.index("Reach")
     assert words[at : at + 10] == [
         "Reach",
@@ -86,20 +90,20 @@ def test_a_games_pages_are_in_their_authors_order_and_none_is_listed_twice(built
     ]
 
 
-def test_a_page_of_several_chapters_is_named_after_its_file(built):
-    page = built.pages["Reach/Combat/index.html"]
+def test_a_page_of_several_chapters_is_named_after_its_file(ordered):
+    page = ordered.pages["Reach/Combat/index.html"]
     assert (title(page), contents(page)) == ("Combat", ["Turns", "Harm", "Wounds"])
 
 
-def test_an_obsidian_vault_keeps_its_line_breaks(built):
-    assert "Line<br" in built.article("Reach/c/d")
+def test_an_obsidian_vault_keeps_its_line_breaks(ordered):
+    assert "Line<br" in ordered.article("Reach/c/d")
 
 
-def test_a_game_can_turn_plain_dice_off(built):
-    assert re.findall(r' dice="([^"]*)"', built.article("quiet")) == ["d4"]
+def test_a_game_can_turn_plain_dice_off(ordered):
+    assert re.findall(r' dice="([^"]*)"', ordered.article("quiet")) == ["d4"]
 
 
-def test_dice_whose_count_is_written_apart_get_no_button_for_one_die(built):
-    page = built.pages["glued/index.html"]
+def test_dice_whose_count_is_written_apart_get_no_button_for_one_die(ordered):
+    page = ordered.pages["glued/index.html"]
     assert re.findall(r'aria-label="Roll ([^"]+)"', page) == ["2d4", "d10"]
     assert "<strong>4</strong>d6 or <code>3</code>d8, then" in page

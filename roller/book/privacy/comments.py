@@ -1,116 +1,200 @@
-"""Cuts Obsidian's and HTML's comments out of a page, and keeps each other line's number."""
+"""Cuts comments out of a page, and the text between a pair of them such as <!-- gm-only --> and <!-- /gm-only -->."""
 
 import re
-from bisect import bisect
-from itertools import accumulate
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from roller.book.privacy.marks import PRIVATE_TAG
-from roller.book.tree import PageNode, read_blocks
+from roller.book.pages.fences import is_shown_as_code
+from roller.book.pages.numbered_text import Edit, NumberedText
+from roller.book.privacy.code import CodeMap
+from roller.book.privacy.secret import SECRET_SPAN
+from roller.book.privacy.vocabulary import is_mark
 
-PLAIN = re.compile(r"<!--\s*plain\s*-->", re.IGNORECASE)  # which stays, to keep a table from rolling
+LIST_SEPARATOR = "<!---->"
 
-_CLOSERS = {"%%": "%%", "<!--": "-->"}
-_INLINE_TAG = rf"(?<!\S)#{PRIVATE_TAG}(?![^{{}}\n]*\}})"
-_COMMENT_OR_CODE = re.compile(rf"\\[\\`<]|`+|%%|<!--|{_INLINE_TAG}", re.IGNORECASE)
-_GONE, _JOINED = "\x01", "\x02"  # stand for a comment, and for each line break that was in it
+_LIQUID_OPENER = r"\{%-?\s*comment\s*-?%\}"
+_OPENER = re.compile(rf"%%|<!--|{_LIQUID_OPENER}")
+_OPENER_OR_CODE = re.compile(rf"\\[\\`<]|`+|(?P<opener>{_OPENER.pattern})")
+_CLOSERS = {"%": re.compile("%%"), "<": re.compile("-->"), "{": re.compile(r"\{%-?\s*endcomment\s*-?%\}")}
+# These are orders to this program or to Material, and say nothing else.
+_DIRECTIVE = re.compile(r"<!--\s*(?:plain|more|material/tags(?: \{[\w\s:,\[\]]*\})?)\s*-->", re.IGNORECASE)
+_PAIR_CLOSER = re.compile(r"/|^(?:end|stop)(?:\W+of)?|(?:end|stop)$")
+_PAIR_OPENER = re.compile(r"^(?:begin|start)(?:\W+of)?|(?:begin|start)$")
+_GONE = "\x01"  # stands for a comment until its line has been tidied
 _MOST_READINGS = 30
 
 
-class Published(NamedTuple):
-    """A page's `text` with each line's number in the file, and one more. `cut` has the text of each part that is gone.
+class Uncommented(NamedTuple):
+    """A page's `text` without its `comments`.
 
-    `open_comment` is the line of one that is never closed, or 0.
+    `secret_lines` are those between a pair. Something that opens at `unclosed_line` has taken all the text after it.
+    At `unopened_line` a pair closes that never opened.
     """
 
-    text: str
-    numbers: list[int]
-    cut: list[str]
-    has_private_tag: bool = False
-    open_comment: int = 0
+    text: NumberedText
+    comments: list[str]
+    secret_lines: frozenset[int] = frozenset()
+    unclosed_line: int = 0
+    unopened_line: int = 0
 
 
-def as_written(text: str, first_line: int) -> Published:
-    return Published(text, list(range(first_line, first_line + text.count("\n") + 2)), [])
+def cut_comments(body: NumberedText, *, keep_secrets: bool) -> Uncommented:
+    """Cuts every comment that is not in code. One may open anywhere, and end in another block or never."""
+    if not _OPENER.search(body.text):
+        return Uncommented(body, [])
+    return _CommentCutter(body, keep_secrets).cut()
 
 
-def without_comments(text: str, first_line: int) -> Published:
-    """A comment may open anywhere outside code, and end in another block or never."""
-    if not re.search(rf"%%|<!--|{_INLINE_TAG}", text, re.IGNORECASE):
-        return as_written(text, first_line)
-    kept: list[str] = []
-    cut: list[str] = []
-    code, at, readings, is_tagged, is_open = _CodeFinder(text), 0, 0, False, False
-    while found := _COMMENT_OR_CODE.search(text, at):
-        code_end = code.end_of(found) if readings < _MOST_READINGS else 0
-        if code_end or found[0] not in _CLOSERS:
-            is_tagged |= not code_end and found[0].startswith("#")
-            kept.append(text[at : (at := code_end or found.end())])
-            continue
-        close = text.find(closer := _CLOSERS[found[0]], found.start() + 2)
-        is_open, end = close < 0, len(text) if close < 0 else close + len(closer)
-        comment = text[found.start() : end]
-        is_tagged |= bool(re.search(_INLINE_TAG, comment.strip("%"), re.IGNORECASE))
-        cut += [comment] if comment.strip("<!->% \n") and not PLAIN.fullmatch(comment) else []
-        kept += [text[at : found.start()], _stand_in(text, found.start(), end)]
-        at = end
-        if ("```" in comment or "~~~" in comment or code.is_fenced(end - 1)) and readings < _MOST_READINGS:
-            # A fence may have opened in the comment, so what is code from here on has to be decided again.
-            done, readings = "".join(kept), readings + 1
-            text, kept, at = done + text[at:], [done], len(done)
-            code = _CodeFinder(text)
-    marked = "".join([*kept, text[at:]])
-    before_the_last = marked[: marked.rfind(_GONE)]
-    open_comment = first_line + before_the_last.count("\n") + before_the_last.count(_JOINED) if is_open else 0
-    return Published(*_numbered(marked, first_line), cut, is_tagged, open_comment)
+def cut_comments_in_data(data: NumberedText) -> Uncommented:
+    """Cuts the comments out of front matter, where every line has to keep its indent."""
+    comments = list(_comments_between(data.text, 0, len(data.text)))
+    edits = [edit for comment in comments for edit in _edits_keeping_lines(data.text, comment)]
+    unclosed_line = data.number_at(comments[-1].start) if comments and not comments[-1].is_closed else 0
+    texts = [data.text[comment.start : comment.end] for comment in comments]
+    return Uncommented(data.edited(edits), texts, unclosed_line=unclosed_line)
 
 
-def _stand_in(text: str, start: int, end: int) -> str:
-    """Between two lists, an empty comment still keeps them apart."""
-    if PLAIN.fullmatch(text, start, end):
-        return text[start:end]
-    stands_alone = text.endswith("\n\n", 0, start) and text.startswith("\n\n", end)
-    return "<!---->" * stands_alone + _GONE + _JOINED * text.count("\n", start, end)
+class _Comment(NamedTuple):
+    start: int
+    end: int
+    is_closed: bool
 
 
-def _numbered(marked: str, number: int) -> tuple[str, list[int]]:
+def _comment_at(opener: re.Match[str], limit: int) -> _Comment:
+    closer = _CLOSERS[opener[0][0]].search(opener.string, opener.start() + 2, limit)
+    return _Comment(opener.start(), closer.end() if closer else limit, bool(closer))
+
+
+def _comments_between(text: str, position: int, limit: int) -> Iterator[_Comment]:
+    while opener := _OPENER.search(text, position, limit):
+        comment = _comment_at(opener, limit)
+        yield comment
+        position = comment.end
+
+
+def _edits_keeping_lines(text: str, comment: _Comment) -> Iterator[Edit]:
+    """Removes a comment line by line, and leaves the margin of each line that it runs on to."""
+    for line in re.finditer(r"(\n[ \t>]*)?([^\n]*)", text[comment.start : comment.end]):
+        yield Edit(comment.start + line.start(2), comment.start + line.end(2))
+
+
+class _CommentCutter:
+    """Reads a page from the top, because what is code depends on the comments before it."""
+
+    def __init__(self, body: NumberedText, keep_secrets: bool) -> None:
+        self.body = body
+        self.keep_secrets = keep_secrets
+        self.code = CodeMap(body)
+        self.readings = 0
+        self.position = 0
+        self.edits: list[Edit] = []
+        self.comments: list[str] = []
+        self.open_pairs: list[_Comment] = []
+        self.secret_lines: set[int] = set()
+        self.unclosed_line = 0
+        self.unopened_line = 0
+
+    def cut(self) -> Uncommented:
+        while found := _OPENER_OR_CODE.search(self.body.text, self.position):
+            self._read(found)
+        if self.open_pairs:
+            end = len(self.body.text)
+            self.unclosed_line = self.body.number_at(self.open_pairs[0].start)
+            self._cut_pair(self.open_pairs[0], _Comment(end, end, is_closed=False))
+        text = _without_placeholders(self.body.edited(self.edits))
+        return Uncommented(text, self.comments, frozenset(self.secret_lines), self.unclosed_line, self.unopened_line)
+
+    def _read(self, found: re.Match[str]) -> None:
+        trusts_code = self.readings < _MOST_READINGS
+        if trusts_code and (fence := self.code.fence_at(found.start())):
+            self.position = self.body.start_of(fence.end)
+            if not is_shown_as_code(fence):
+                has_closing_line = fence.end - fence.line > fence.text.count("\n") + 1
+                self._cut_in_fence(
+                    found.start(), self.body.start_of(fence.end - 1) if has_closing_line else self.position
+                )
+        elif found["opener"]:
+            self._cut_comment(_comment_at(found, len(self.body.text)))
+        else:
+            self.position = (trusts_code and self.code.end_of_code_span(found)) or found.end()
+
+    def _cut_in_fence(self, start: int, end: int) -> None:
+        """A comment in a fence ends with it, or a stray %% there would turn the later comments inside out."""
+        for comment in _comments_between(self.body.text, start, end):
+            if not self._note_pair(comment):
+                self._record(comment)
+            self.edits += _edits_keeping_lines(self.body.text, comment)
+
+    def _cut_comment(self, comment: _Comment) -> None:
+        text = self.body.text
+        self.position = comment.end
+        if _DIRECTIVE.fullmatch(text, comment.start, comment.end):
+            return
+        if not self._note_pair(comment):
+            self._record(comment)
+        self.edits.append(self._removal(comment.start, comment.end))
+        written = text[comment.start : comment.end]
+        if ("```" in written or "~~~" in written or self.code.fence_at(comment.end - 1)) and not self.open_pairs:
+            self._read_again()
+
+    def _removal(self, start: int, end: int) -> Edit:
+        stands_alone = self.body.text.endswith("\n\n", 0, start) and self.body.text.startswith("\n\n", end)
+        return Edit(start, end, LIST_SEPARATOR if stands_alone else _GONE)  # two lists must not become one
+
+    def _record(self, comment: _Comment) -> None:
+        written = self.body.text[comment.start : comment.end]
+        if written.strip("<!->% \n"):
+            self.comments.append(written)
+        if not comment.is_closed:
+            self.unclosed_line = self.body.number_at(comment.start)
+
+    def _read_again(self) -> None:
+        """A fence may have opened in the last comment, so what is code from here on has to be decided afresh."""
+        if self.readings < _MOST_READINGS:
+            left = len(self.body.text) - self.position
+            self.body = self.body.edited(self.edits)
+            self.position = len(self.body.text) - left
+            self.edits = []
+            self.code = CodeMap(self.body)
+            self.readings += 1
+
+    def _note_pair(self, comment: _Comment) -> bool:
+        """Opens or closes a secret if this comment is one of a pair, and says whether it is."""
+        words = self.body.text[comment.start : comment.end].strip("<!->% \n").lower()
+        if _PAIR_CLOSER.search(words) and is_mark(_PAIR_CLOSER.sub("", words)):
+            if not self.open_pairs:
+                self.unopened_line = self.body.number_at(comment.start)
+            elif len(self.open_pairs) == 1:
+                self._cut_pair(self.open_pairs[0], comment)
+            self.open_pairs = self.open_pairs[:-1]
+            return True
+        if is_mark(_PAIR_OPENER.sub("", words)) and "#" not in words and comment.is_closed:
+            self.open_pairs.append(comment)
+            return True
+        return False
+
+    def _cut_pair(self, opener: _Comment, closer: _Comment) -> None:
+        self.comments.append(self.body.text[opener.start : closer.end])
+        first, last = self.body.index_at(opener.end), self.body.index_at(closer.start)
+        if not self.keep_secrets:
+            self.edits.append(self._removal(opener.start, closer.end))
+        elif first == last and not self.code.fence_at(opener.start):
+            before, after = SECRET_SPAN
+            self.edits += [Edit(opener.end, opener.end, before), Edit(closer.start, closer.end, after)]
+        else:
+            self.secret_lines.update(self.body.numbers[first : last + 1])
+
+
+def _without_placeholders(marked: NumberedText) -> NumberedText:
     """A line that was only a comment goes altogether, because a blank one would end a secret callout."""
-    lines, numbers = [], []
-    for line in marked.split("\n"):
-        rest = re.sub(f"^([ \t]*)[{_GONE}{_JOINED}]+ ?", r"\1", line).replace(_GONE, "").replace(_JOINED, "")
-        if _GONE not in line or rest.strip("> \t"):
-            lines.append(rest)
-            numbers.append(number + line.removesuffix(line.lstrip(f"{_GONE}{_JOINED} ")).count(_JOINED))
-        number += 1 + line.count(_JOINED)
-    return "\n".join(lines), [*(numbers or [number]), number]
-
-
-class _CodeFinder:
-    """Knows where a text is code, in which %% and <!-- mean nothing. A stat block is shown as prose, so it is none."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-        self.blocks: dict[int, PageNode] = {}
-        for node in read_blocks(text, range(len(self.starts)), {}).walk():
-            if node.holds_a_sentence or (node.kind == "fence" and node.meta["info"].lower() != "statblock"):
-                self.blocks |= dict.fromkeys(range(node.line, node.end), node)
-
-    def _block_at(self, at: int) -> PageNode | None:
-        return self.blocks.get(bisect(self.starts, at) - 1)
-
-    def is_fenced(self, at: int) -> bool:
-        return (block := self._block_at(at)) is not None and block.kind == "fence"
-
-    def end_of(self, found: re.Match[str]) -> int:
-        """Where the code ends that this mark is in, or opens. 0 if it does neither."""
-        if not (block := self._block_at(found.start())):
-            return 0
-        end = self.starts[min(block.end, len(self.starts) - 1)]
-        if block.kind == "fence":
-            return end
-        closing = (
-            re.compile(rf"(?<!`){found[0]}(?!`)").search(self.text, found.end(), end) if found[0][0] == "`" else None
-        )
-        crosses_cells = closing and block.kind == "cell" and " | " in self.text[found.end() : closing.start()]
-        return closing.end() if closing and not crosses_cells else 0
+    edits = []
+    for index, line in enumerate(marked.lines):
+        if _GONE not in line:
+            continue
+        start = marked.start_of(index)
+        if line.strip(f"> \t{_GONE}"):
+            gaps = re.finditer(f"^[ \t]*({_GONE}+ ?)|{_GONE}", line)
+            edits += [Edit(start + gap.start(gap.lastindex or 0), start + gap.end()) for gap in gaps]
+        else:
+            edits.append(Edit(start, marked.start_of(index + 1)))
+    return marked.edited(edits)

@@ -1,11 +1,7 @@
-"""Blocks that hold other blocks. Each program spells them differently, and all become one token: a box.
-
-Its `meta` has its `kinds`, whether it has a `fold` that is "open" or "closed", and whether it is `bare`: no callout,
-but only a wrapper with classes.
-"""
+"""Blocks that hold other blocks. Each program spells them differently, and all become one token: a box."""
 
 import re
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -21,6 +17,19 @@ _PANDOC_DIV = re.compile(r":{3,} *\{?((?:[\w.#= -]|\"[^\"]*\")+?)\}? *:*")
 _DRAWN_AS_CALLOUTS = {"note", "descriptive", "monster", "quote", "tip", "info", "warning", "danger", "example"}
 _UNTITLED = {"infobox", "no-title", "no-t", "multi-column", "column", "columns", "blank", "blank-container"}
 _FOLDS = {"???": "closed", "???+": "open", "-": "closed", "+": "open"}
+
+
+class Box(NamedTuple):
+    """How a box is drawn."""
+
+    kinds: list[str]
+    """Its classes, such as "note" or "wide"."""
+    fold: str | None = None
+    """Whether it starts "open" or "closed". None if it does not fold."""
+    is_bare: bool = False
+    """Whether it is only a wrapper with classes, and no callout."""
+    tab: str | None = None
+    """The line that opens it, if it is a content tab."""
 
 
 def add_boxes(md: MarkdownIt) -> None:
@@ -39,7 +48,7 @@ def _callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             state.sCount[line] = max(state.sCount[line], 0)
         kinds = re.findall(r"[\w-]+", f"{found[1]} {found[2] or ''}")
         title = found[4] or (None if _UNTITLED & {*kinds} else found[1].strip().capitalize())
-        _box(state, start, (start + 1, end), kinds, title, fold=_FOLDS.get(found[3]))
+        _box(state, start, (start + 1, end), Box(kinds, _FOLDS.get(found[3])), title)
     return True
 
 
@@ -55,7 +64,7 @@ def _indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool
         kinds = found[2].split()
         title = found[3] if found[3] is not None else f"{found[2]}{found[4]}" if found[4] else kinds[0].capitalize()
         tab = found[0] if found[1].startswith("=") else None
-        _box(state, start, (start + 1, last), kinds, title, fold=_FOLDS.get(found[1]), tab=tab)
+        _box(state, start, (start + 1, last), Box(kinds, _FOLDS.get(found[1]), tab=tab), title)
         state.blkIndent = outer
     return True
 
@@ -72,7 +81,7 @@ def _ad_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             first, options[option[1].lower()] = first + 1, option[2]
         fold = {"none": None, "false": None, "open": "open"}.get(options.get("collapse", "none"), "closed")
         title = options.get("title", found[3] or found[2].capitalize())
-        _box(state, start, (first, last), [found[2]], title, fold=fold, is_closed=last < end)
+        _box(state, start, (first, last), Box([found[2]], fold), title, is_closed=last < end)
     return True
 
 
@@ -88,7 +97,8 @@ def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     while depth and (last := last + 1) < end:
         depth += bool(opens.fullmatch(line := line_at(state, last))) - bool(re.fullmatch(closes, line))
     kinds = re.findall(r"(?<![\w:#=-])[a-zA-Z][\w-]*(?![\w:=-])", re.sub('"[^"]*"', "", found[1]))
-    _box(state, start, (start + 1, last), kinds, None, bare=not _DRAWN_AS_CALLOUTS & {*kinds}, is_closed=not depth)
+    box = Box(kinds, is_bare=_DRAWN_AS_CALLOUTS.isdisjoint(kinds))
+    _box(state, start, (start + 1, last), box, None, is_closed=not depth)
     return True
 
 
@@ -96,20 +106,19 @@ def _box(
     state: StateBlock,
     start: int,
     body: tuple[int, int],
-    kinds: Sequence[str],
+    box: Box,
     title: str | None,
     *,
     is_closed: bool = False,
-    **meta: object,
 ) -> None:
     """One that `is_closed` has a line of its own after its body."""
-    box = push(state, "box_open", "div", 1, (start, start))
-    box.meta = {"kinds": [kind.lower() for kind in kinds], **meta}
+    token = push(state, "box_open", "div", 1, (start, start))
+    token.meta = {"box": box._replace(kinds=[kind.lower() for kind in box.kinds])}
     if title:
         push_words(state, "title", "p", start, title)
     outer, state.lineMax, state.line = state.lineMax, body[1], body[0]
     state.md.block.tokenize(state, *body)
     state.lineMax = outer
     state.line += is_closed and state.line == body[1]
-    box.map = [start, state.line]
+    token.map = [start, state.line]
     state.push("box_close", "div", -1)

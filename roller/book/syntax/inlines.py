@@ -31,8 +31,12 @@ def add_inlines(md: MarkdownIt) -> None:
     md.inline.ruler.push("highlight", _around(_HIGHLIGHT, "mark"))
     md.inline.ruler.push("attributes", _attributes)
     brew_span = _around(_BREW_SPAN, "span")
-    md.inline.ruler.push("brew_span", lambda state, silent: bool(state.env.get("is_brew")) and brew_span(state, silent))
-    md.inline.ruler.at("backticks", _code)
+    md.inline.ruler.push(
+        "brew_span", lambda state, silent: bool(state.env.get("is_homebrewery")) and brew_span(state, silent)
+    )
+    md.inline.ruler.at("backticks", _keeping_source(rules_inline.backtick))
+    md.inline.ruler.at("link", _keeping_source(rules_inline.link))
+    md.inline.ruler.at("image", _keeping_source(rules_inline.image))
     md.inline.ruler.at("html_inline", _html)
     md.helpers = SimpleNamespace(**vars(helpers) | {"parseLinkDestination": _address})  # type: ignore[assignment]
     md.normalizeLink = lambda url: url  # type: ignore[method-assign]
@@ -44,6 +48,7 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     if not silent:
         token = state.push("embed" if found["embed"] else "wiki", "a", 0)
         token.attrs, token.content = {"href": found["page"].strip()}, (found["alias"] or "").strip()
+        token.meta["source"] = found[0]
     state.pos = found.end()
     return True
 
@@ -73,19 +78,31 @@ def _attributes(state: StateInline, silent: bool) -> bool:
     if found and not state.pending and state.src[state.pos - 1] in ")]*_`" and last.type != "text_special":
         if not silent:
             state.push("attributes", "", 0).content = found[0]
-    elif not (last.type == "image" and state.env.get("is_brew") and (found := _BREW_STYLE.match(state.src, state.pos))):
+    elif not (
+        last.type == "image" and state.env.get("is_homebrewery") and (found := _BREW_STYLE.match(state.src, state.pos))
+    ):
         return False
     state.pos = found.end()
     return True
 
 
-def _code(state: StateInline, silent: bool) -> bool:
-    """markdown-it forgets the line breaks in it, which later links need to know their own line."""
-    start, count = state.pos, len(state.tokens)
-    matched = rules_inline.backtick(state, silent)
-    if matched and len(state.tokens) > count:
-        state.tokens[-1].meta["breaks"] = state.src.count("\n", start, state.pos)
-    return matched
+def _keeping_source(rule: Rule) -> Rule:
+    """Wraps one of markdown-it's rules, so that its token keeps the text that it was made from."""
+
+    def keeping(state: StateInline, silent: bool) -> bool:
+        start = state.pos
+        token_count = len(state.tokens)
+        if not rule(state, silent):
+            return False
+        for token in state.tokens[token_count:]:
+            if token.type != "text":
+                token.meta["source"] = state.src[start : state.pos]
+                if token.type == "code_inline":  # it forgets its line breaks, and later links need their own line
+                    token.meta["breaks"] = token.meta["source"].count("\n")
+                break
+        return True
+
+    return keeping
 
 
 def _html(state: StateInline, silent: bool) -> bool:

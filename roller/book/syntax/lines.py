@@ -34,7 +34,7 @@ _ABBREVIATION = re.compile(r"\*\[([^\]]+)\] ?: *(.*)")
 _PRINTERS_MARK = re.compile(r"\\(page|column)(break)?(num)?\b( *\{.*\})?|\{\{(pageNumber|footnote)\b.*\}\}|:{1,9}")
 _LIQUID_TAG = re.compile(r"(\{%(?:(?!%\}).)*%\} *)+|<%.*%>")
 _ROLLER_FENCE = re.compile(r"(```+|~~~+) *roller", re.IGNORECASE)
-_NEVER_IN_HTML = re.compile(rf"{_ROLLER_FENCE.pattern}|>[> ]*\[!|(!!!|\?\?\?\+?) \w|#+ .*\{{.*\.secret", re.IGNORECASE)
+_NEVER_IN_HTML = re.compile(rf"{_ROLLER_FENCE.pattern}|>[> ]*\[!|(!!!|\?\?\?\+?) \w|#+ .*\{{.*\.\w", re.IGNORECASE)
 _TAG = re.compile(r"<(/?)([a-zA-Z][\w-]*)")
 _DEEPEST = 80
 

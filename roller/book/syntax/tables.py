@@ -16,6 +16,7 @@ _DASHES = re.compile(r":?-+:?")
 _CELL = re.compile(r"((?:\\.?|(?<!`)(`+)(?!`)(?:(?! \| ).)+?(?<!`)\2(?!`)|\[\[[^\[\]]*\]\]|[^|\\])*)\|")
 _STARTS_A_BLOCK = re.compile(r"#{1,6}\s[^|]|[-*+]\s[^|]|>|```|~~~")
 _ID_AFTER_A_ROW = re.compile(rf"(?<=\|)\s*{BLOCK_ID}[| ]*$")
+_HEADING = re.compile(r"#{1,6} \S")
 _COLUMNS = re.compile(r"-{2,}(?: +-{2,})+")
 _GRID_RULE = re.compile(r"\+(?::?[-=]+:?\+)+")
 _CAPTION = re.compile(r"(?:[Tt]able)?: +(.+)")
@@ -32,7 +33,7 @@ def _with_bars(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     def is_row(line: int) -> bool:
         if line >= end or "|" not in (text := start_at(state, line)) or not is_inside(state, line):
             return False
-        return text.startswith("|") or (not _STARTS_A_BLOCK.match(text) and len(_cells(text)) > 1)
+        return text.startswith("|") or (not _STARTS_A_BLOCK.match(text) and len(split_cells(text)) > 1)
 
     if not (is_row(start) and is_row(start + 1) and _is_rule(line_at(state, start + 1))):
         return False
@@ -44,22 +45,22 @@ def _with_bars(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     texts = {line: line_at(state, line) for line in lines}
     named = _ID_AFTER_A_ROW.search(texts[lines[-1]])
     texts[lines[-1]] = texts[lines[-1]][: named.start() if named else None]
-    rows = {line: _cells(text) for line, text in texts.items() if not _is_rule(text)}
-    if not _table(state, rows, (start, lines[-1] + 1), _cells(texts[start + 1])):
+    rows = {line: split_cells(text) for line, text in texts.items() if not _is_rule(text)}
+    if not _table(state, rows, (start, lines[-1] + 1), split_cells(texts[start + 1])):
         return False
     if named:
         push(state, "block_id", "", 0, (lines[-1], lines[-1] + 1), named[1])
     return True
 
 
-def _cells(text: str) -> list[str]:
-    """A bar inside code or a wiki link is part of its cell."""
+def split_cells(text: str) -> list[str]:
+    """The cells of one row. A bar inside code or a wiki link is part of its cell."""
     cells = [match[1].strip().replace("\\|", "|") for match in _CELL.finditer(f"{text.removeprefix('|')} |")]
     return cells if cells[-1] or len(cells) == 1 else cells[:-1]
 
 
 def _is_rule(text: str) -> bool:
-    return "-" in text and not text.strip("|:- \t") and all(map(_DASHES.fullmatch, filter(None, _cells(text))))
+    return "-" in text and not text.strip("|:- \t") and all(map(_DASHES.fullmatch, filter(None, split_cells(text))))
 
 
 def _in_columns(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -82,16 +83,19 @@ def _in_columns(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         rule = next((line for line in above if line > start and _COLUMNS.fullmatch(line_at(state, line))), 0)
         if not rule or not text(rule + 1).strip():
             return False
-        ends = (
-            line for line in range(rule + 1, end) if not text(line).strip("- ") and (text(line).strip() or not runs_on)
-        )
-        last = next(ends, end)
+
+        def ends_the_table(line: int) -> bool:
+            if runs_on:
+                return bool(text(line).strip()) and not text(line).strip("- ")
+            return not text(line).strip("- ") or bool(_HEADING.match(text(line)))
+
+        last = next(filter(ends_the_table, range(rule + 1, end)), end)
         if runs_on and last == end:
             return False
         starts = [0, *(dashes.start() for dashes in re.finditer("(?<=-) +-", text(rule)))]
         spans = list(pairwise([*starts, 10_000]))
         body = [line for line in range(start + runs_on, last) if line != rule and text(line).strip()]
-        last += bool(text(last).strip())
+        last += text(last).lstrip().startswith("-")
     rows: CellsByLine = {}
     for previous, line in pairwise([-2, *body]):
         cells = _cut(text(line), spans)
@@ -131,7 +135,7 @@ def _table(
         push_words(state, "paragraph", "p", below, f"**{caption[1]}**")
         state.line = below + 1
     table = push(state, "table_open", "table", 1, (lines[0], state.line))
-    table.meta = {"has_top": lines[0] in rows}
+    table.meta = {"has_header_row": lines[0] in rows}
     sides = [
         {(True, True): "center", (True, False): "left", (False, True): "right"}.get(_colons(each))
         for each in alignments

@@ -1,14 +1,14 @@
 """A page's tables and numbered lists as grids of sentences, each with the words that lead up to it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from roller.book.privacy.comments import PLAIN
+from roller.book.pages.tree import PageNode, parse_inline
 from roller.book.tables.cells import Cell
-from roller.book.tree import PageNode, read_sentence
 
 HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b).)*?</table\s*>", re.IGNORECASE | re.DOTALL)
+PLAIN = re.compile(r"<!--\s*plain\s*-->", re.IGNORECASE)  # keeps the next table from rolling
 
 _HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>(.*?)(?=</?t[dhr]\b|</table)", re.IGNORECASE | re.DOTALL)
 _HTML_CAPTION = re.compile(r"<caption\b[^<>]*>(.*?)</caption", re.IGNORECASE | re.DOTALL)
@@ -45,24 +45,22 @@ class Grid(NamedTuple):
 
     @property
     def block_id(self) -> str:
-        return self.node.meta.get("block_id", "")
+        return self.node.block_id
 
     @property
     def is_list(self) -> bool:
         return self.node.kind == "ordered_list"
 
 
-def grids_in(tree: PageNode, mended: Callable[[str], str]) -> Iterator[Grid]:
-    """Each cell's sentence is passed through `mended`."""
+def grids_in(tree: PageNode) -> Iterator[Grid]:
+    """A page's grids, in reading order."""
     section = title = above = introduction = ""
     is_plain, outline = False, list[PageNode]()
     for node in tree.walk():
         if not node.end:
             continue
         for grid in _grids(node):
-            rows = [[mended(cell) if "]" in cell else cell for cell in row] for row in grid.rows]
             yield grid._replace(
-                rows=rows,
                 section=section,
                 title=title,
                 above=grid.above or above,
@@ -86,7 +84,7 @@ def grids_in(tree: PageNode, mended: Callable[[str], str]) -> Iterator[Grid]:
 def _grids(node: PageNode) -> Iterator[Grid]:
     if node.kind == "table" and node.children:
         rows = [[as_sentence(cell.children) for cell in row.children] for row in node.children]
-        yield Grid(node, rows, [row.line for row in node.children], _is_headed(rows, has_top=node.meta["has_top"]))
+        yield Grid(node, rows, [row.line for row in node.children], _is_headed(rows, has_top=node.has_header_row))
     elif node.kind == "ordered_list" and len(node.children) > 1:
         items = enumerate(node.children, int(node.attrs.get("start", 1)))
         rows = [
@@ -131,7 +129,7 @@ def _html_rows(table: str) -> list[list[str]]:
 
 
 def _html_sentence(html: str) -> str:
-    return as_sentence(read_sentence(re.sub(r"[\\`*_\[\]]", r"\\\g<0>", " ".join(html.split())), [0], {}))
+    return as_sentence(parse_inline(re.sub(r"[\\`*_\[\]]", r"\\\g<0>", " ".join(html.split())), [0], {}))
 
 
 def as_sentence(nodes: Sequence[PageNode]) -> str:

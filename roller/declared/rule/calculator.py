@@ -15,7 +15,6 @@ from roller.mechanics.inputs import Flag, Rulings, Values, parse_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.tabletop import Roll, Tabletop
-from roller.play.catalogue import Catalogue
 
 _EXPECTED = ("outcome", "value", "also")
 _MOST_SEEDS = 2000
@@ -39,11 +38,7 @@ class Calculator(NamedTuple):
 
 
 def read_calculator(
-    block: object,
-    games: Catalogue,
-    rulings: Rulings,
-    built: house_rule.HouseRule | None = None,
-    find_rule: house_rule.FindRule | None = None,
+    block: object, find_rule: house_rule.FindRule, rulings: Rulings, built: house_rule.HouseRule | None = None
 ) -> Calculator:
     """Compile and check a calculator's block. `built` is its rule, if its game has compiled that already."""
     check_indentation(block)
@@ -55,13 +50,13 @@ def read_calculator(
         for key in ("roll", "steps", *CONTEST_KEYS, "value", "outcomes", "also", "wins"):
             if key in settings:
                 raise mistake(settings[key], f"A named mechanic has its own {key}. Remove either that or mechanic.")
-        mechanic = games.mechanic(text_of(settings["mechanic"], "mechanic"))
+        mechanic = find_rule(text_of(settings["mechanic"], "mechanic"))
         if "title" in settings:
             mechanic = copy(mechanic)
             mechanic.title = str(text_of(settings["title"], "title"))
         given = _inputs(mechanic, settings.get("inputs", ""))
     else:
-        mechanic = built or house_rule.HouseRule(settings, find_rule=find_rule or games.mechanic)
+        mechanic = built or house_rule.HouseRule(settings, find_rule=find_rule)
         check_all_inputs(mechanic)
     values = mechanic.read(given, rulings)
     if not isinstance(written_examples, list):

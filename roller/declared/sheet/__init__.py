@@ -6,29 +6,28 @@ from roller.declared.sheet.panels import Panels
 from roller.declared.sheet.rolls import read_rolls
 from roller.declared.sheet.sample import read_sample
 from roller.declared.sheet.scope import refuse_an_earlier_name
+from roller.declared.yaml.layout import SHEET_KEYS
 from roller.declared.yaml.nodes import mistake, settings_of, text_of
 from roller.errors import unknown
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Flag, Numeric
 from roller.play.board import Sheet
-from roller.play.catalogue import Catalogue
+from roller.play.catalogue import RuleResolver
 from roller.play.fields import Worked
-
-SETTINGS = ("sheet", "fields", "scene", "turns", "moves", "sample")
 
 
 def read_sheet(
-    written: object, game: Game, games: Catalogue | None = None, book: SheetBook | SheetTables | None = None
+    written: object, game: Game, resolver: RuleResolver, book: SheetBook | SheetTables | None = None
 ) -> Sheet:
-    """`written` is the block, or the same as plain JSON. Its moves roll the rules of `game`, or any in `games`."""
-    settings = settings_of(written, "A sheet", SETTINGS, "sheet: Wanderer")
+    """Compiles a sheet from its block, or from the same as plain JSON. The `resolver` finds the rules of its moves."""
+    settings = settings_of(written, "A sheet", SHEET_KEYS, "sheet: Wanderer")
     book = book if isinstance(book, SheetBook) else SheetBook(book)
     if "sheet" not in settings:
         raise mistake(written, "This sheet has no title. Start it with a line such as sheet: Wanderer.")
     title = str(text_of(settings["sheet"], "sheet"))
     fields = Fields(settings.get("fields", ""), settings.get("scene", ""), book)
     rolls = read_rolls(fields, book)
-    panels = Panels(settings.get("moves", ""), fields, game, games, book, rolls)
+    panels = Panels(settings.get("moves", ""), fields, game, resolver.find, book, rolls)
     sample = read_sample(settings.get("sample", ""), fields, title)
     turns = _turns(text_of(settings["turns"], "turns"), fields) if "turns" in settings else ""
     return Sheet(game, fields.groups, sample, panels.lay_out, fields.was, turns, rolls)

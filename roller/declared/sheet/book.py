@@ -21,7 +21,7 @@ class SheetTables(TypedDict):
 class SheetBook:
     """The book as a browser has it: the tables, and no entries, since the page has those.
 
-    book/for_sheets.py answers from the files instead, and writes the tables down as it does.
+    book/sheet_sources.py answers from the files instead, and writes the tables down as it does.
     """
 
     def __init__(self, written: SheetTables | None = None) -> None:

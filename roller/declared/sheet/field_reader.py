@@ -15,7 +15,7 @@ from roller.play.fields import Clock, FieldChoice, Track, Worked
 
 PAGE_NAMES = ("name", "character", "faces")  # the controls that every play page has
 LONGEST_TRACK = 999
-_LONGEST_TEXT = 500
+LONGEST_TEXT = 2000
 
 _KINDS = {  # the key that gives a field each kind, and the other keys that go with it
     "track": ("default", "roll"),
@@ -76,7 +76,7 @@ def read_field(name: str, written: object) -> Field:
         spec = FieldChoice(label, {each: each for each in words})
         spec.default = spec.read(name, settings.get("default", words[0]))
     else:
-        spec = Words(label, longest=_LONGEST_TEXT)
+        spec = Words(label, longest=LONGEST_TEXT)
         spec.default = str(spec.read(name, settings.get("default", "")))
     spec.hint = str(text_of(settings["hint"], "hint")) if "hint" in settings else ""
     found = Field(name, kind, HouseInput(spec), settings)

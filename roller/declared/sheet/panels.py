@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from roller.declared.names import slug
+from roller.declared.rule.house_rule import FindRule
 from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.evaluator import FieldEvaluator
 from roller.declared.sheet.field import Field, Reference
@@ -13,12 +13,10 @@ from roller.declared.sheet.move import Move, SheetParts, read_moves
 from roller.declared.sheet.tile import Controls, lay_out_tiles
 from roller.declared.yaml.layout import MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake
-from roller.errors import RollerError, quoted, unknown
+from roller.errors import RollerError, quoted
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Input
-from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Board
-from roller.play.catalogue import Catalogue
 from roller.play.character import Character
 from roller.play.rows import RowRolls
 
@@ -37,12 +35,11 @@ class Panels:
     """All the moves of a sheet, under their headings."""
 
     def __init__(
-        self, written: object, fields: Fields, game: Game, games: Catalogue | None, book: SheetBook, rolls: RowRolls
+        self, written: object, fields: Fields, game: Game, find_rule: FindRule, book: SheetBook, rolls: RowRolls
     ) -> None:
         self.fields = fields
         self.game = game
-        self.games = games
-        parts = SheetParts(fields, self._rule, book, rolls)
+        parts = SheetParts(fields, find_rule, book, rolls)
         self.panels: list[_Panel] = []
         for heading, entries in map_of(written, "moves", "Act: {Edge: {rule: action}}").items():
             if isinstance(entries, dict) and any(key in MOVE_KEYS for key in entries):
@@ -90,17 +87,3 @@ class Panels:
         while name in self.fields.named or name in PAGE_NAMES or controls.setdefault(name, spec) != spec:
             name += "-"
         return name
-
-    def _rule(self, name: str) -> Mechanic:
-        own = self.game.mechanics
-        short = name.lower().removeprefix(f"{self.game.slug}.")
-        if found := own.get(short) or own.get(slug(short)):
-            return found
-        if "." in short and self.games:
-            try:
-                return self.games.mechanic(name)
-            except RollerError as error:
-                raise mistake(name, str(error)) from None
-        if not own:
-            raise mistake(name, f"Unknown rule {quoted(name)}. Write its block in this game, with name: {slug(short)}.")
-        raise unknown("rule", name, own)

@@ -11,7 +11,7 @@ from roller.book.diagnostics import MistakeError
 from roller.declared.names import slug
 from roller.errors import RollerError, quoted, unknown
 from roller.mechanics.inputs import Flag, Input, Rulings
-from roller.play.catalogue import Catalogue
+from roller.play.catalogue import Catalogue, split_rule_name
 from roller.site.config.config_file import ROLLER, ConfigFile
 
 _DEFAULT_WORD = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
@@ -36,6 +36,16 @@ class Settings(NamedTuple):
     def hidden(self) -> list[str]:
         """The slugs of the games that are not on the site."""
         return [slug for slug in self.games.slugs if slug not in self.published]
+
+    def for_games(self, games: Catalogue) -> "Settings":
+        """Return the settings of an edition that has only these games, so that they name no other game or ruling."""
+        rulings = {
+            slug: {name: value for name, value in values.items() if name in games.game(slug).rulings}
+            for slug, values in self.rulings.items()
+            if slug in games.slugs
+        }
+        published = [slug for slug in self.published if slug in games.slugs]
+        return self._replace(games=games, published=published, rulings=rulings)
 
 
 def read_settings(options: dict[str, Any], file: ConfigFile, games: Catalogue, kept: Collection[str] = ()) -> Settings:
@@ -131,7 +141,7 @@ class _SettingsReader:
 
     def _ruling(self, full: str) -> tuple[str, str, Input]:
         """Find a ruling. Return its game, its name as the game spells it, and its input."""
-        game, short = self.games.parts_of(full)
+        game, short = split_rule_name(full)
         if game in self.games.slugs:
             for name, spec in self.games.game(game).rulings.items():
                 if name.lower() == short:

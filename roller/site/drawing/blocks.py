@@ -7,12 +7,13 @@ from functools import partial
 from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement
 
-from roller.book.blocks import is_block
 from roller.book.diagnostics import Cause
-from roller.book.index import Link
-from roller.book.page import UNRUN, Audience, Page
+from roller.book.linking.index import Link
+from roller.book.pages.fences import description_of, is_roller_block
+from roller.book.pages.page import Page, PageText
+from roller.book.pages.tree import PageNode
+from roller.book.syntax.boxes import Box
 from roller.book.tables.reading import Table
-from roller.book.tree import PageNode
 from roller.site.drawing.canvas import Canvas
 from roller.site.drawing.sentences import SentenceDrawer
 from roller.site.drawing.tables import TableDrawer
@@ -55,7 +56,7 @@ class BlockDrawer:
     def draw_page(self, parent: Element) -> None:
         source, nodes = self.page.source, self.page.source.tree.children
         tops = sum(node.level == 1 for node in nodes)
-        has_title = source.title_heading or tops == 1 or re.search(r"<h1\b", source.published.text)
+        has_title = source.title_heading or tops == 1 or re.search(r"<h1\b", source.text.body.text)
         if not has_title and not source.front.flag("printed"):
             self.canvas.text(SubElement(parent, "h1", id="top"), source.title)
         opening = nodes.index(source.title_heading) + 1 if source.title_heading else 0
@@ -94,7 +95,7 @@ class BlockDrawer:
                 continue
             if "id" in node.attrs:
                 element.set("id", node.attrs["id"])
-            if block_id := node.meta.get("block_id"):
+            if block_id := node.block_id:
                 if node.kind == "heading" or "id" in node.attrs:
                     self.canvas.aliases.append((element, [f"^{block_id}"]))
                 else:
@@ -107,20 +108,21 @@ class BlockDrawer:
             return self._paragraph(node, parent)
         if node.kind == "heading":
             return self._heading(node, parent)
-        if node.kind == "box":
-            return self._box(node, parent)
+        if node.box:
+            return self._box(node, node.box, parent)
         if node.kind == "table":
             return self.table_drawer.draw(tables[0], parent) if tables else None
         if node.kind == "html_block":
             if html := re.sub(r"(?s)<!--.*?-->", "", self.table_drawer.in_html(node, tables)).strip():
                 self.canvas.html_block(parent, html)
-        elif is_block(node):
+        elif is_roller_block(node):
             self._roller_block(node, parent)
         elif node.kind in ("fence", "code_block"):
             self._code(node, parent)
         elif node.kind == "unrun":
-            what = next(name for kinds, name in UNRUN.items() if re.fullmatch(kinds, node.meta["info"].lower()))
-            folded = fold(f"{what}, which does not run here", h("pre", h("code", node.text)), style="r-unrun")
+            words = f"{description_of(node)}, which does not run here"
+            code = h("pre", h("code", node.text))
+            folded = fold(words, code, style="r-unrun") if node.text.strip() else h("p.r-note", words)
             self.canvas.html_block(parent, h("div", folded, data_search_exclude="true"))
         elif node.kind == "contents":
             SubElement(parent, "p").text = None if self.trail else "[TOC]"
@@ -130,18 +132,18 @@ class BlockDrawer:
 
     def _plain(self, node: PageNode, parent: Element) -> Element:
         element = SubElement(parent, node.tag)
-        if "checked" in node.meta:
-            self.canvas.html(element, h("input", type="checkbox", disabled=True, checked=node.meta["checked"]))
+        if node.is_checked is not None:
+            self.canvas.html(element, h("input", type="checkbox", disabled=True, checked=node.is_checked))
             self.canvas.text(element, " ")
         if node.holds_a_sentence:
             self.sentences.draw(node.children, element)
         else:
             self.draw_all(node.children, element)
-        if node.kind == "footnote":
-            element.set("id", f"fn:{node.meta['label']}")
+        if node.footnote:
+            element.set("id", f"fn:{node.footnote.label}")
             last = element[-1] if len(element) and element[-1].tag == "p" else element
             back = {"class": "footnote-backref", "title": "Back to the text"}
-            self.canvas.linking(last, "a", f"#fnref:{node.meta['label']}", back).text = "↩"
+            self.canvas.linking(last, "a", f"#fnref:{node.footnote.label}", back).text = "↩"
         return element
 
     def _paragraph(self, node: PageNode, parent: Element) -> Element | None:
@@ -157,15 +159,15 @@ class BlockDrawer:
                 for embed in nodes:
                     self._embed(embed, link, parent)
             elif any(each.text.strip() or each.kind not in ("text", "softbreak", "hardbreak") for each in nodes):
-                is_bare = node.meta.get("tight") and not (node.attrs or "block_id" in node.meta)
+                is_bare = node.is_tight and not (node.attrs or node.block_id)
                 element = None if is_bare else SubElement(parent, "p")
                 self.sentences.draw(nodes, parent if element is None else element)
         return element
 
     def _heading(self, node: PageNode, parent: Element) -> Element:
         heading = self.headings.get(node)
-        box = heading.parent.meta.get("kinds") if heading else None
-        if self.trail or (box is not None and (node.level == 1 or "infobox" in box)):  # no part of the contents
+        box = heading.parent.box if heading else None
+        if self.trail or (box is not None and (node.level == 1 or "infobox" in box.kinds)):  # no part of the contents
             element = SubElement(parent, "p", {"class": "r-inner-heading", "role": "heading", "aria-level": "3"})
         else:
             element = SubElement(parent, node.tag)
@@ -174,18 +176,17 @@ class BlockDrawer:
         self.sentences.draw(node.children, element, quiet=True)
         return element
 
-    def _box(self, node: PageNode, parent: Element) -> Element | None:
-        kinds, folds = node.meta["kinds"], node.meta.get("fold")
+    def _box(self, node: PageNode, box: Box, parent: Element) -> Element | None:
+        kinds, folds, is_bare, tab = box
         title, body = (
             (node.children[0], node.children[1:])
             if node.children and node.children[0].kind == "title"
             else (None, node.children)
         )
-        tab = node.meta.get("tab")
         if tab and self.canvas.hand_over(parent, f"{tab}\n    {self.canvas.marker(partial(self.draw_all, body))}"):
             return None
         kin = [kind for kind, aliases in _KIN.items() if set(aliases) & set(kinds)]
-        classes = [*["admonition"] * (not folds and not node.meta.get("bare")), *kinds, *kin]
+        classes = [*["admonition"] * (not folds and not is_bare), *kinds, *kin]
         element = SubElement(parent, "details" if folds else "div", {"class": " ".join(classes)})
         if folds == "open":
             element.set("open", "open")
@@ -196,8 +197,8 @@ class BlockDrawer:
         return element
 
     def _code(self, node: PageNode, parent: Element) -> None:
-        info = node.meta.get("info", "")
-        if node.kind == "code_block" or not self.canvas.highlighted(parent, node.meta["fence"], info, node.text):
+        info = node.info
+        if node.kind == "code_block" or not self.canvas.highlighted(parent, node.fence, info, node.text):
             language = {"class": f"language-{info.split()[0]}"} if info else {}
             self.canvas.code(SubElement(parent, "pre", {"class": "highlight"}), node.text, language)
 
@@ -209,7 +210,7 @@ class BlockDrawer:
         if isinstance(content, Html):
             self.canvas.html_block(parent, h("div", content))
         elif content:
-            source = Page(self.page.path, block.file, content, Audience.OWNER)
+            source = Page(self.page.path, block.file, PageText.of(content))
             BlockDrawer(self.canvas, replace(self.page, source=source), self.trail).draw_all(
                 source.tree.children, parent
             )
@@ -218,7 +219,7 @@ class BlockDrawer:
         """The page, section or block that a node shows in place."""
         if node.kind != "embed":
             return None
-        link = self.index.of_node(node, self.page.path)
+        link = self.index.follow_node(node, self.page.path)
         return link if link.state == "found" and link.is_page and self.index.nodes_at(link) else None
 
     def _embed(self, node: PageNode, link: Link, parent: Element) -> None:

@@ -37,9 +37,7 @@ def _table_button(dice: InlineDice, page: PageContext) -> Html:
     if dice.notation:
         NotationMechanic(dice.notation)
     index = page.book.index
-    link = index.follow(dice.table, page.path, wiki=True)
-    if link.state == "private":
-        return join(dice.words)
+    link = index.follow(dice.table, page.path, is_wiki=True)
     if not link.has_file:
         raise RollerError(f"No page is called {quoted(dice.table.partition('#')[0])}. Add it, or correct the link.")
     if not (table := index.table_at(link, insisting=True)):

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, SubElement
 
-from roller.book.index import PICTURE, Link
-from roller.book.links import IN_HTML, is_address
-from roller.book.tree import PageNode
+from roller.book.linking.addresses import PICTURE, is_web_address
+from roller.book.linking.index import Link
+from roller.book.pages.tree import Footnote, PageNode
+from roller.book.pages.written_links import HTML_ADDRESS
 from roller.declared.sentence import wiki_words
 from roller.site.drawing.canvas import Canvas
 from roller.site.drawing.dice import code_span_html
@@ -29,9 +30,9 @@ class SentenceDrawer:
 
     def __init__(self, canvas: Canvas, page: PageContext, *, is_embedded: bool) -> None:
         self.canvas, self.page, self.index, self.is_embedded = canvas, page, page.book.index, is_embedded
-        game, own_terms = page.game, page.source.env.get("abbreviations")
+        game, own_terms = page.game, page.source.abbreviations
         self.taps_dice = bool(game and game.taps_dice) and not page.printed
-        self.keeps_line_breaks = page.book.vault.keeps_line_breaks(page.path)
+        self.keeps_line_breaks = page.book.vault.files.keeps_line_breaks(page.path)
         self.glossary = Glossary({**page.glossary.meanings, **own_terms}) if own_terms else page.glossary
 
     def draw(self, nodes: Sequence[PageNode], parent: Element, *, quiet: bool = False) -> None:
@@ -55,9 +56,9 @@ class SentenceDrawer:
             elif node.kind == "code_inline":
                 self._code(node, parent)
             elif node.kind == "unrun_inline":
-                self.canvas.html(parent, h("span.r-unrun", "…", title=f"Another program works this out: {node.text}"))
-            elif node.kind == "footnote_ref":
-                self._footnote(node, parent)
+                self.canvas.html(parent, h("span.r-unrun", "…", title="Another program works this out"))
+            elif node.footnote:
+                self._footnote(node.footnote, parent)
             elif node.kind == "image" or (
                 node.kind == "embed" and PICTURE.search(node.attrs["href"].partition("#")[0])
             ):
@@ -82,9 +83,8 @@ class SentenceDrawer:
         else:
             self.canvas.html(parent, drawn)
 
-    def _footnote(self, node: PageNode, parent: Element) -> None:
-        number, again = node.meta["id"] + 1, node.meta.get("subId")
-        label = node.meta.get("label") or f"inline-{number}"
+    def _footnote(self, footnote: Footnote, parent: Element) -> None:
+        label, number, again = footnote
         mark = SubElement(
             parent, "sup", id=f"fnref{'' if not again and not self.is_embedded else self.page.unique('-')}:{label}"
         )
@@ -92,7 +92,7 @@ class SentenceDrawer:
         self.canvas.linking(mark, "a", address, {"class": "footnote-ref"}).text = str(number)
 
     def _picture(self, node: PageNode, parent: Element) -> None:
-        link = self.index.of_node(node, self.page.path)
+        link = self.index.follow_node(node, self.page.path)
         written = node.text if node.kind == "embed" else "".join(child.words for child in node.children)
         size = _SIZE.search(written) if node.kind == "embed" or "|" in written else None
         words = written[: size.start() if size else None].strip() or node.attrs.get("href", "")
@@ -100,17 +100,16 @@ class SentenceDrawer:
             attrs = {"alt": words, **({"width": size[1]} if size else {}), **node.attrs}
             attrs.pop("href", None)
             self.canvas.linking(parent, "img", address, attrs)
-        elif link.state != "private":
+        else:
             self.canvas.text(parent, words)
 
     def _link(self, node: PageNode, parent: Element, *, quiet: bool) -> None:
-        link = self.index.of_node(node, self.page.path)
+        link = self.index.follow_node(node, self.page.path)
         address = self.address(link)
         if node.kind == "embed":
             player = next((tag for tag in _PLAYERS if link.path.lower().endswith(_PLAYERS[tag])), "")
             if player and address:
                 self.canvas.html(parent, h(player, controls=True, preload="none", src=address))
-            if link.state == "private" or (player and address):
                 return
         inner = self.canvas.linking(parent, "a", address, node.attrs) if address else parent
         if node.kind == "link":
@@ -124,7 +123,7 @@ class SentenceDrawer:
     def address(self, link: Link) -> str:
         """From the page that is being built, or nothing if the link leads nowhere."""
         if link.state == "elsewhere":
-            return quote(link.path, safe=_IN_AN_ADDRESS) if is_address(link.path) else ""
+            return quote(link.path, safe=_IN_AN_ADDRESS) if is_web_address(link.path) else ""
         if not link.has_file:
             return ""
         anchor = f"#{link.anchor}" if link.anchor and link.state == "found" else ""
@@ -137,13 +136,12 @@ class SentenceDrawer:
 
         def readdressed(found: re.Match[str]) -> str:
             link = self.index.follow(html.unescape(found[2]), self.page.path)
-            if link.state == "private":
-                return f"{found[1]}\0"
-            return found[1] + html.escape(self.address(link)) if link.has_file and found[2][0] != "#" else found[0]
+            if not link.has_file or found[2].startswith("#"):
+                return found[0]
+            return found[1] + html.escape(self.address(link)) + found[0][found.end(2) - found.start() :]
 
         def tappable(piece: re.Match[str]) -> str:
             return "".join(with_plain_dice(piece[2])) if piece[2] else piece[0]
 
-        markup = re.sub(r"<[^<>]+>", lambda tag: IN_HTML.sub(readdressed, tag[0]), markup)
-        markup = re.sub(r"""(?i)<img\b[^<>]*\0[^<>]*>|\s\w+=["']?\0["']?|\0""", "", markup)
+        markup = re.sub(r"<[^<>]+>", lambda tag: HTML_ADDRESS.sub(readdressed, tag[0]), markup)
         return _HTML_PIECES.sub(tappable, markup) if with_dice and self.taps_dice else markup

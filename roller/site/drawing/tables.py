@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement
 
 from roller.book.diagnostics import Cause
+from roller.book.pages.tree import PageNode
 from roller.book.tables.grid import HTML_TABLE
 from roller.book.tables.reading import Table
-from roller.book.tree import PageNode
 from roller.declared.table.rollable import RollableTable
 from roller.site.drawing.sentences import SentenceDrawer
 from roller.views.markup import Html, h
@@ -70,8 +70,6 @@ class TableDrawer:
         return "".join([*pieces, self.sentences.raw(node.text[done:], with_dice=True)])
 
     def _rollers(self, table: Table) -> Html | None:
-        for mechanic in table.rollables:
-            mechanic.written["game"] = self.page.game.slug if self.page.game else ""
         return rollers_html(table, self._place) if table.mechanics and not self.page.printed else None
 
     def _place(self, mechanic: RollableTable) -> tuple[str, str]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from roller.book.blocks import Block
-from roller.book.book import on_the_shelf
+from roller.book.book import games_with_cards
 from roller.book.diagnostics import Cause
-from roller.book.vault import HOUSE_RULES
+from roller.book.layout import HOUSE_RULES
+from roller.book.pages.blocks import Block
 from roller.declared.names import rule_anchor
 from roller.declared.rule.calculator import read_calculator
 from roller.declared.rule.house_rule import HouseRule
@@ -42,13 +41,13 @@ def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html 
             return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
         if block.kind == "sheet":
             return _own_sheet(page)
-        named, rulings = block.says("mechanic"), page.settings.rulings
-        if named is not None and page.settings.games.parts_of(str(named))[0] in page.settings.hidden:
+        named, rulings = block.setting("mechanic"), page.settings.rulings
+        if named is not None and page.is_hidden(str(named)):
             return ""
         if calculator := page.book.calculator(block):
             calculator = calculator._replace(values=calculator.mechanic.read({}, rulings))
         else:
-            calculator = read_calculator(block.written, page.settings.games, rulings, None, partial(_rule_named, page))
+            calculator = read_calculator(block.written, page.resolver().find, rulings)
         mechanic = calculator.mechanic
         for note in mechanic.notes if isinstance(mechanic, HouseRule) and named is None else ():
             page.warn(Cause.RULE, block.line + 1, note)
@@ -58,12 +57,12 @@ def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html 
 
 def _published(page: PageContext) -> list[Game]:
     """The games that have pages here, or in a site where none has, all that can be used."""
-    slugs = on_the_shelf(page.folders) or page.settings.published
+    slugs = games_with_cards(page.folders) or page.settings.published
     return [page.settings.games.game(each) for each in slugs if each != HOUSE_RULES]
 
 
 def _shelved(page: PageContext) -> PageContext:
-    return replace(page, folders=on_the_shelf(page.folders))
+    return replace(page, folders=games_with_cards(page.folders))
 
 
 def _table(page: PageContext, subject: Any) -> str:
@@ -98,10 +97,11 @@ def _dice(_: PageContext, subject: Any) -> Html:
         raise mistake(subject, str(error)) from None
 
 
-def _rule_named(page: PageContext, name: str) -> Mechanic:
-    """Outside a game's folder, the page's own rules stand in for a game's."""
-    source = page.book.source_at(page.path) or page.book.source_of("", "", [page.path], page.settings.games)
-    return source.rules.find(name)
+def _before_and_after(page: PageContext, subject: Any) -> Html | str:
+    names = subject.split(",") if isinstance(subject, str) else subject
+    if any(page.is_hidden(str(name)) for name in names):
+        return ""
+    return before_after_block(page.unique(PART), subject, page.resolver().find, page.settings.rulings)
 
 
 def _mechanics(page: PageContext, _: Any) -> Html:
@@ -114,13 +114,13 @@ def _mechanics(page: PageContext, _: Any) -> Html:
     return h("div", (inputs(mechanic) for game in _published(page) for mechanic in game.mechanics.values()))
 
 
-def _rulings(page: PageContext, _: Any) -> Html:
-    rows = (
+def _rulings(page: PageContext, _: Any) -> Html | str:
+    rows = [
         row(h("code", f"{game.slug}.{name}"), h("code", as_typed(spec.default)), f"{spec.label}: {spec.accepts()}")
         for game in _published(page)
         for name, spec in game.rulings.items()
-    )
-    return table(["Ruling", "Our default", "Meaning"], rows, "The rulings")
+    ]
+    return table(["Ruling", "Our default", "Meaning"], rows, "The rulings") if rows else ""
 
 
 _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
@@ -131,7 +131,7 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "log": lambda page, _: log_html(),
     "backup": lambda page, _: backup_html(),
     "discord": lambda page, _: discord_html(),
-    PART: lambda page, of: before_after_block(page.unique(PART), of, partial(_rule_named, page), page.settings.rulings),
+    PART: _before_and_after,
     "dice-charts": _dice,
     "first-check": lambda page, _: shelf.first_check(_published(page), page),
     "games": lambda page, _: shelf.cards(_shelved(page)),

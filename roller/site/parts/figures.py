@@ -35,7 +35,7 @@ def figure_html(code: str, page: PageContext) -> Html | None:
 
 def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
     """Of an outcome, by its name or its label, or of a label that may come beside one."""
-    mechanic = page.settings.games.target(target)
+    mechanic = page.resolver().target(target)
     _, *given = _INPUT_NAME.split(inputs)
     odds = mechanic.odds(mechanic.read(dict(zip(given[::2], given[1::2], strict=True)), page.settings.rulings))
     if outcome in mechanic.outcomes:

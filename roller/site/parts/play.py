@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from roller.book.games import GameFolder
-from roller.book.vault import HOUSE_RULES
+from roller.book.layout import HOUSE_RULES
 from roller.declared.names import rule_anchor
 from roller.mechanics.inputs import Rulings
 from roller.play.board import Sheet

@@ -11,9 +11,8 @@ GUIDE = "guide/starting-points.md"
 def starting_points(page: PageContext) -> dict[str, str]:
     """Whole Markdown files, by title. A sheet cannot be live in the guide, so its section gets the starter game."""
     found = {}
-    for section in re.split(r"^## ", page.book.vault.read(GUIDE) if page.has_page(GUIDE) else "", flags=re.MULTILINE)[
-        1:
-    ]:
+    guide = page.book.vault.page(GUIDE).text.body.text if page.has_page(GUIDE) else ""
+    for section in re.split(r"^## ", guide, flags=re.MULTILINE)[1:]:
         title = section.partition("\n")[0].strip()
         text = "# " + re.sub(r"^.*\(workbench\.md.*", "", section, flags=re.MULTILINE).strip() + "\n"
         found[title] = _starter_game() if "(add-a-game.md" in text else text

@@ -4,6 +4,7 @@ The events stand in the order in which a build calls them. Those named on_page_â
 """
 
 import logging
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from dataclasses import replace
 from functools import partial
 from html import unescape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,14 +22,17 @@ from mkdocs.config.config_options import ExtraScriptValue
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.livereload import LiveReloadServer
-from mkdocs.plugins import BasePlugin, event_priority, get_plugin_logger
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
+from mkdocs.utils.meta import get_data
 
-from roller.book.book import on_the_shelf
-from roller.book.page import read_page
-from roller.book.vault import HOUSE_RULES, without_webhooks
+from roller.book.book import games_with_cards
+from roller.book.layout import HOUSE_RULES
+from roller.book.pages.numbered_text import NumberedText
+from roller.book.pages.page import read_page
+from roller.book.privacy.secret_addresses import redact_secret_addresses
 from roller.errors import RollerError
 from roller.site import navigation, offline, printing
 from roller.site.bundle import build_bundle
@@ -35,8 +40,8 @@ from roller.site.extension import RollerExtension
 from roller.site.page import PageContext
 from roller.site.parts import games as shelf
 from roller.site.parts.play import under_the_screen
-from roller.site.plugin.files import choose_files, exclude_rivals
-from roller.site.plugin.loading import explaining_slips, in_theme, publication
+from roller.site.plugin.files import add_files, complete_nav
+from roller.site.plugin.loading import explaining_mistakes, in_theme, load_project
 from roller.site.reporting import annotate, is_public_repository
 from roller.site.runtime.archives import can_compile
 from roller.site.theme import look, search
@@ -82,9 +87,12 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @_without_traceback()
     def on_config(self, config: MkDocsConfig) -> None:
-        vars(self).pop("site", None)  # the last build's, while serving
+        vars(self).pop("project", None)  # the last build's, while serving
         self.root = Path(config.docs_dir).parent
-        self.site = publication(config, self.options, serving=self.serving)
+        self.project = load_project(config, self.options, serving=self.serving)
+        self.project.reporter.add(*self.project.notes())
+        self.site = self.project.for_players
+        self.site.reporter.add(*self.site.notes())
         self.settings = self.site.settings
         if self.serving:  # a saved copy would hide the next edit
             self.settings = self.settings._replace(offline=False)
@@ -100,31 +108,52 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         config.extra_css.insert(0, f"{self.bundle.static}roller.css")
         if self.site.is_large:
             config.theme["features"] = [*(config.theme.get("features") or ()), "navigation.prune"]
-        exclude_rivals(self.site, config)
 
-    def on_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
-        choose_files(self.site, files, config, serving=self.serving)
+    @event_priority(-100)  # just before MkDocs lists docs/
+    def on_pre_build(self, *, config: MkDocsConfig) -> None:
+        """Shows MkDocs an empty folder, so that it gets no file but those that the privacy filter lets through."""
+        self.docs_dir = config.docs_dir
+        self.empty_folder = TemporaryDirectory()
+        config.docs_dir = self.empty_folder.name
+
+    @event_priority(100)  # before any other plugin looks at the files
+    def _add_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        config.docs_dir = self.docs_dir
+        self.empty_folder.cleanup()
+        add_files(self.site, files, config)
+
+    def _complete_files(self, files: Files, /, *, config: MkDocsConfig) -> None:
+        complete_nav(self.project, self.site, files, config, serving=self.serving)
         self.pages_done, self.page_count = 0, len(files.documentation_pages())
         for path, asset in self.bundle.files.items():
             files.append(File.generated(config, path, content=asset))
+
+    on_files = CombinedEvent(_add_files, _complete_files)
 
     def on_page_read_source(self, /, *, page: Page, config: MkDocsConfig) -> str | None:
         """No other plugin is shown anything private. The blank line says that no front matter follows."""
         self._show_progress("Read")
         path = page.file.src_uri
-        return f"\n{self.site.vault.page(path).published.text}" if self.site.draws(path) else None
+        if not self.site.vault.has(path):  # another plugin made it
+            return None
+        front, body, _ = self.site.vault.page(path).text
+        with_front_matter = f"---\n{front.text}\n---\n{body.text}"
+        if self.site.draws(path) or (front.text and not get_data(with_front_matter)[1]):
+            return f"\n{body.text}"  # MkDocs would print front matter that it cannot read
+        return with_front_matter if front.text else body.text
 
     @event_priority(-50)  # after any plugin that rewrites a page
     def on_page_markdown(self, markdown: str, /, *, page: Page, config: MkDocsConfig, files: Files) -> str:
         path = page.file.src_uri
-        markdown = without_webhooks(markdown)  # MkDocs may have read the file itself
+        markdown = redact_secret_addresses(markdown)  # another plugin may have made or changed the page
         self.extension.page = context = self._context(page, files, markdown)
         if self.site.draws(path):
             page.meta = {**page.meta, **theme_settings(context, partial(in_theme, config))}
             context.printed = bool(page.meta.get("printed"))
             source = context.source
-            if markdown.strip() != source.published.text.strip():
-                context.source = read_page(path, source.file, markdown, source.audience)
+            if markdown.strip() != source.text.body.text.strip():
+                text = source.text._replace(body=NumberedText.starting_at(1, markdown))
+                context.source = read_page(path, source.file, text)
         page.meta["look"] = look.page_style(context)
         if game := context.game:
             page.meta["game"] = game
@@ -171,7 +200,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         if self.site.vault.is_rulebook:
             lighten(env)
         self._add_chapters(config, files)
-        config.copyright = shelf.footer(config.copyright, on_the_shelf(self.site.folders))
+        config.copyright = shelf.footer(config.copyright, games_with_cards(self.site.folders))
         pages = [file.page for file in files.documentation_pages() if file.page]
         self.contents = {page.file.src_uri: search.shown(page.content or "") for page in pages}
         self.reasons = marks.reasons_in({page.url: self.contents[page.file.src_uri] for page in pages})
@@ -209,9 +238,8 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(-100)  # after search has written its index
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        self.site.report_pages()
         self.site.reporter.flush(_say)
-        if kept_back := self.site.kept_back():
+        if kept_back := self.project.kept_back():
             log.info(f"Kept off the site: {kept_back}.")
             if is_public_repository():
                 annotate("warning", f"Kept off the site: {kept_back}. {_STILL_READABLE}", self.root)
@@ -225,11 +253,15 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             offline.retire_service_worker(site)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[[], None]) -> None:
-        server.builder = partial(explaining_slips, builder, Path(config.config_file_path))
+        server.builder = partial(explaining_mistakes, builder, Path(config.config_file_path))
+        if self.project.has_loops:  # MkDocs would follow them without end
+            server.unwatch(config.docs_dir)
+            for folder, _, _ in os.walk(config.docs_dir):
+                server.watch(folder, recursive=False)
 
     def on_build_error(self, *, error: Exception) -> None:
-        if hasattr(self, "site"):
-            self.site.reporter.flush(_say)
+        if hasattr(self, "project"):
+            self.project.reporter.flush(_say)
         if isinstance(error, PluginError):
             annotate("error", str(error), self.root)
 

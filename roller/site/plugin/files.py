@@ -1,53 +1,60 @@
-"""Brings MkDocs' list of files into line with what the publication publishes."""
+"""Gives MkDocs the files that a publication publishes, in place of those that it would find in docs/."""
 
-import re
 from functools import partial
-from pathlib import Path
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, InclusionLevel
-from pathspec import GitIgnoreSpec
+from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key, set_exclusions
 
-from roller.book.diagnostics import Cause, Note
+from roller.book.layout import is_page
 from roller.site import menu
-from roller.site.plugin.loading import in_theme
+from roller.site.plugin.loading import in_theme, supplied_pages
+from roller.site.project import Project
 from roller.site.publication import Publication
 
-_NO_TARGET = "This is a shortcut to a file that is not here. Copy the file in."
 
-
-def exclude_rivals(site: Publication, config: MkDocsConfig) -> None:
-    """MkDocs would warn of a README beside an index before we could move it, or drop it for a private one."""
+def add_files(site: Publication, files: Files, config: MkDocsConfig) -> None:
+    """Adds the host's pages and attachments, and the generated pages."""
     vault = site.vault
-    private = (path for path in vault.paths if path.endswith(("/index.md", "/README.md")) and vault.is_private(path))
-    patterns = GitIgnoreSpec.from_lines(
-        "/" + re.sub(r"[\\*?\[\]]", r"\\\g<0>", path) for path in (*vault.moved, *private)
-    )
-    config.exclude_docs = config.exclude_docs + patterns if config.exclude_docs else patterns
+    supplied = supplied_pages(config)
+    generated = partial(File.generated, config, inclusion=InclusionLevel.NOT_IN_NAV)
+    own = []
+    for path in vault.paths:
+        replaces_theme_file = in_theme(config, path)
+        if path in supplied:
+            own.append(generated(path, abs_src_path=str(supplied[path])))
+        elif (is_page(path) or path in site.attachments or replaces_theme_file) and not _is_shadowed(site, path):
+            own.append(_file_in_docs(site, path, config))
+    set_exclusions(own, config)
+    for file in sorted(own, key=file_sort_key):
+        if theme_file := files.get_file_from_path(file.src_uri):
+            files.remove(theme_file)
+        files.append(file)
+    for path, markdown in vault.generated.items():
+        files.append(generated(path, content=markdown))
 
 
-def choose_files(site: Publication, files: Files, config: MkDocsConfig, *, serving: bool) -> None:
-    """Leaves out what is private or hidden, adds our own pages, and completes the navigation."""
-    vault = site.vault
-    published = {*vault.pages, *site.attachments} - {*vault.moved}
-    for file in [file for file in files if file.src_dir == config.docs_dir]:
-        if not Path(config.docs_dir, path := file.src_uri).exists():
-            site.reporter.add(Note(Cause.FILE, path, 1, _NO_TARGET))
-            files.remove(file)
-        elif vault.is_ours(path) and path not in published and not in_theme(config, path):
-            files.remove(file)
-    made = partial(File.generated, config, inclusion=InclusionLevel.NOT_IN_NAV)
-    for path in filter(vault.has, vault.supplied):
-        files.append(made(path, abs_src_path=str(vault.supplied[path])))
-    for path, built in vault.moved.items():
-        files.append(moved := File(path, config.docs_dir, config.site_dir, config.use_directory_urls, dest_uri=built))
-        moved.inclusion = InclusionLevel.INCLUDED
-    absent = (InclusionLevel.EXCLUDED, None if serving else InclusionLevel.DRAFT)
-    pages = {file.src_uri: file for file in files if file.inclusion not in absent and file.is_documentation_page()}
-    for path in filter(site.draws, pages):
-        if site.book.index.redirect(vault.page(path)):
-            pages[path].inclusion = InclusionLevel.NOT_IN_NAV
-    unlisted = {path for path, file in pages.items() if file.inclusion == InclusionLevel.NOT_IN_NAV}
-    for path, content in vault.made.items():
-        files.append(made(path, content=content))
-    config.nav = menu.completed(site, config.nav, {**pages, **vault.made}, unlisted)
+def _is_shadowed(site: Publication, path: str) -> bool:
+    """Among the pages that MkDocs draws, it leaves out a README that stands beside an index."""
+    is_readme = f"/{path}".endswith("/README.md")
+    return is_readme and not site.draws(path) and site.vault.has(path.removesuffix("README.md") + "index.md")
+
+
+def _file_in_docs(site: Publication, path: str, config: MkDocsConfig) -> File:
+    file = File(path, config.docs_dir, config.site_dir, config.use_directory_urls, dest_uri=site.vault.moved.get(path))
+    if path.startswith("."):  # such as .well-known/, which MkDocs would drop
+        file.inclusion = InclusionLevel.INCLUDED
+    elif is_page(path) and site.draws(path) and site.book.index.redirect(site.vault.page(path)):
+        file.inclusion = InclusionLevel.NOT_IN_NAV
+    return file
+
+
+def complete_nav(project: Project, site: Publication, files: Files, config: MkDocsConfig, *, serving: bool) -> None:
+    """Takes what is private out of the host's `nav`, and puts the games in."""
+    absent = [InclusionLevel.EXCLUDED] if serving else [InclusionLevel.EXCLUDED, InclusionLevel.DRAFT]
+    pages = {file.src_uri: file for file in files if file.is_documentation_page() and file.inclusion not in absent}
+    unlisted = {
+        path
+        for path, file in pages.items()
+        if file.inclusion == InclusionLevel.NOT_IN_NAV and file.generated_by is None
+    }
+    config.nav = menu.completed(project, site, config.nav, pages, unlisted)

@@ -1,4 +1,4 @@
-"""From MkDocs' settings to a publication, and a slip in them told with its line."""
+"""From MkDocs' settings to a project, with the line of any mistake in them."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,40 +7,51 @@ from typing import Any
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError, MkDocsException
 
-from roller.book.page import PAGE_ENDINGS
-from roller.book.vault import Vault
+from roller.book.layout import is_page
+from roller.book.source_files import FolderFiles
+from roller.book.vault import VaultSettings
 from roller.errors import RollerError
 from roller.site.config.config_file import ConfigFile
-from roller.site.publication import Publication
+from roller.site.config.exclusions import check_exclusions
+from roller.site.project import Project
 from roller.starter import supplied_to
 
 
-def publication(config: MkDocsConfig, options: dict[str, Any], *, serving: bool = False) -> Publication:
+def load_project(config: MkDocsConfig, options: dict[str, Any], *, serving: bool = False) -> Project:
     """In a folder made by `roller new`, it also gives `config` the package's theme."""
-    docs, file = Path(config.docs_dir), ConfigFile(Path(config.config_file_path or "mkdocs.yml"))
-    left_out = [spec for spec in (config.exclude_docs, None if serving else config.draft_docs) if spec]
+    docs = Path(config.docs_dir)
+    file = ConfigFile(Path(config.config_file_path or "mkdocs.yml"))
+    exclusions = [spec for spec in (config.exclude_docs, None if serving else config.draft_docs) if spec]
 
-    def is_left_out(path: str) -> bool:
-        is_setting = ".obsidian/" in path  # these say what is private
-        return not is_setting and (path.startswith("templates/") or any(each.match_file(path) for each in left_out))
+    def is_excluded(path: str) -> bool:
+        return path.startswith("templates/") or any(spec.match_file(path) for spec in exclusions)
 
-    supplied: dict[str, Path] = {}
     if stock := supplied_to(file.path.parent):
         config.theme.dirs.insert(bool(config.theme.custom_dir), str(stock.theme))
-        supplied = {page: stock.docs / page for page in stock.pages if not (docs / page).exists()}
     file.check_icons(lambda path: in_theme(config, path) or (docs / path).is_file())
-    vault = Vault.at(docs, is_left_out, rulebook=options.get("games") is not None, supplied=supplied)
-    vault.has_site, vault.directory_urls = True, config.use_directory_urls
+    files = FolderFiles(docs, is_excluded, supplied_pages(config))
+    settings = VaultSettings(options.get("games") is not None, has_site=True, directory_urls=config.use_directory_urls)
     own_theme = Path(config.theme.custom_dir).rglob("*") if config.theme.custom_dir else ()
-    texts = (each.read_text("utf-8", "replace") for each in own_theme if each.suffix in (".html", ".css"))
-    return Publication(file, options, vault, config.nav, texts)
+    theme_texts = (each.read_text("utf-8", "replace") for each in own_theme if each.suffix in (".html", ".css"))
+    project = Project(file, options, files, settings, config.nav, theme_texts)
+    patterns = [str(each.pattern) for spec in exclusions for each in spec.patterns if each.include]
+    check_exclusions(file, patterns, files.paths, [*project.for_players.vault.pages, *project.for_players.attachments])
+    return project
+
+
+def supplied_pages(config: MkDocsConfig) -> dict[str, Path]:
+    """The guide's pages that a folder made by `roller new` takes from the package."""
+    stock = supplied_to(Path(config.config_file_path or "mkdocs.yml").parent)
+    if not stock:
+        return {}
+    return {page: stock.docs / page for page in stock.pages if not Path(config.docs_dir, page).exists()}
 
 
 def in_theme(config: MkDocsConfig, path: str) -> bool:
-    return not path.endswith(PAGE_ENDINGS) and any(Path(folder, path).is_file() for folder in config.theme.dirs)
+    return not is_page(path) and any(Path(folder, path).is_file() for folder in config.theme.dirs)
 
 
-def load_as_mkdocs_does(file: ConfigFile) -> Publication:
+def load_as_mkdocs_does(file: ConfigFile) -> Project:
     """Refuses whatever would stop a build before its first page, with the line where MkDocs gives none."""
     config = MkDocsConfig(config_file_path=str(file.path.absolute()))
     try:
@@ -53,11 +64,11 @@ def load_as_mkdocs_does(file: ConfigFile) -> Publication:
         raise file.refused(key, str(complaint), [name for name, _ in MkDocsConfig._schema])
     if (options := getattr(config.plugins.get("roller"), "options", None)) is None:
         raise file.mistake(file.line_of("plugins"), "roller is not among the plugins. Under plugins:, add - roller")
-    return publication(config, options)
+    return load_project(config, options)
 
 
-def explaining_slips(rebuild: Callable[[], None], path: Path) -> None:
-    """While it serves, MkDocs reads its settings again before any plugin runs, and meets a slip with a traceback."""
+def explaining_mistakes(rebuild: Callable[[], None], path: Path) -> None:
+    """While it serves, MkDocs reads its settings again before any plugin runs, and meets a mistake with a traceback."""
     try:
         rebuild()
     except ConfigurationError as error:

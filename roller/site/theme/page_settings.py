@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from roller.book.diagnostics import Cause
-from roller.book.front_matter import truth_of
+from roller.book.pages.front_matter import parse_flag
 from roller.site.navigation import as_title
 from roller.site.page import PageContext
 
@@ -39,7 +39,7 @@ def _search(page: PageContext) -> dict[str, Any]:
     written = front.get("search")
     asked = written if isinstance(written, dict) else {}
     if (
-        truth_of(str(asked.get("exclude")))
+        parse_flag(str(asked.get("exclude")))
         or front.flag("search") is False
         or front.flag("search_exclude")
         or front.text("redirect_to")

@@ -6,14 +6,16 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
 from typing import NamedTuple
 
-from roller.book.blocks import Block
 from roller.book.book import Book
 from roller.book.diagnostics import MistakeError
 from roller.book.games import GameSource
-from roller.book.page import Audience, Page
-from roller.book.pasted import as_markdown_table
+from roller.book.pages.blocks import Block
+from roller.book.pages.page import Page
+from roller.book.privacy.audience import AUTHOR
+from roller.book.privacy.filter import PrivacyFilter
+from roller.book.source_files import SourceFiles
+from roller.book.tables.pasted import as_markdown_table
 from roller.book.tables.reading import Table
-from roller.book.vault import Vault
 from roller.declared.draft import SLUG, Draft
 from roller.declared.names import slug
 from roller.declared.rule.calculator import read_calculator
@@ -55,14 +57,14 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
             field="block",
         )
     text = as_markdown_table(text) or text
-    book = Book(Vault("", lambda: [_PATH], lambda _: text, rulebook=True, audience=Audience.HOST))
+    book = Book(PrivacyFilter(SourceFiles("", {_PATH: text}), AUTHOR).vault())
     page = book.vault.page(_PATH)
     try:
         tables = [table for table in book.index.tables(_PATH) if table.rollables or table.problem]
-        blocks = page.blocks
-        if bare := not (tables or blocks) and _is_bare(page):
-            blocks = [Block(_PATH, page.file, 0, page.source)]
-        source = GameSource("", "", [page], lambda: blocks, games, book.index)
+        blocks = book.blocks(page)
+        if bare := not (tables or blocks) and _is_bare(page, text):
+            blocks = [Block(_PATH, page.file, 0, text)]
+        source = GameSource("", "", [_PATH], lambda: blocks, lambda: games, book.index)
         html = join(_shown(source, tables, rulings, allowance)) or h("p.r-note", "There is no block or table to try.")
     except MistakeError as error:
         raise RollerError(f"Line {error.line}: {error.reason}", field="block") from None
@@ -70,16 +72,16 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
     title = next(iter([*titles, *(each.title for table in tables for each in table.mechanics)]), "")
     # A starting point keeps its heading when its rule is given another title.
     rules = list(source.rule_blocks.values())
-    name = rules[0].title if len(rules) == 1 and rules[0].says("title") else title
+    name = rules[0].title if len(rules) == 1 and rules[0].setting("title") else title
     path = "docs/YOUR-GAME/play.md" if source.sheet_block else f"docs/house-rules/{slug(name)}.md"
     return Trial(html, path, _as_file(title, text) if bare else text)
 
 
-def _is_bare(page: Page) -> bool:
+def _is_bare(page: Page, text: str) -> bool:
     """A line that starts with # may be a heading or a block's comment, so our own keys decide."""
     prose = "\n".join(node.text for node in page.tree.walk() if node.kind == "paragraph")
     is_markdown = any(node.kind in ("heading", "fence", "table") for node in page.tree.walk())
-    return bool(_BLOCK_KEY.search(prose if page.front.names == [] else page.source)) or not is_markdown
+    return bool(_BLOCK_KEY.search(prose if page.front.names == [] else text)) or not is_markdown
 
 
 def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
@@ -91,7 +93,6 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
     for name in source.rule_blocks:
         with allowance():  # its own, so that a long check does not leave the odds with none
             source.calculator(name)
-    draft = Draft(source.rules, source.sheet_block and source.sheet_block.written, source.sheet_book)
     parts: list[Block | Table] = [*blocks, *tables]
     for number, part in enumerate(
         sorted(parts, key=lambda part: (part if isinstance(part, Block) else part.grid).line), 1
@@ -101,15 +102,17 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
             continue
         with allowance(), part.located():
             if part.kind == "sheet":
+                draft = Draft(source.rules, part.written, source.sheet_book)
                 yield preview_html(draft.sheet(SLUG), rulings, draft.source)
-            elif part.says("show") == PART:
-                yield before_after_block(f"trial-{number}", part.says("of"), partial(_compared, source), rulings)
+            elif part.setting("show") == PART:
+                yield before_after_block(f"trial-{number}", part.setting("of"), partial(_compared, source), rulings)
             elif part.kind == "part":
                 yield h("p.r-note", f"The part “{part.title}” is checked and drawn only when the site is built.")
             else:
-                calculator = (
-                    source.calculator(names[part]) if part in names else read_calculator(part.written, draft, rulings)
-                )
+                if part in names:
+                    calculator = source.calculator(names[part])
+                else:
+                    calculator = read_calculator(part.written, source.rules.resolver().find, rulings)
                 yield block_html("trial" if number == 1 else f"trial-{number}", calculator)
                 yield join(h("p.r-note", note) for note in getattr(calculator.mechanic, "notes", ()))
     rules = [source.rules.rule(name) for name in source.rule_blocks]
@@ -122,8 +125,8 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
 def _compared(source: GameSource, name: str) -> Mechanic:
     """A rule named with its game is the published one, so that a draft of it can be set against it."""
     with suppress(RollerError):
-        return source.games.mechanic(name) if "." in name else source.rules.find(name)
-    return source.rules.find(name)
+        return source.games.mechanic(name)
+    return source.rules.resolver().find(name)
 
 
 def _as_file(title: str, block: str) -> str:

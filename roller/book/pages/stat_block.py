@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from roller.book.front_matter import Properties
-from roller.book.properties import as_markdown, label_of, read_value
-from roller.book.tree import PageNode
+from roller.book.pages.front_matter import Properties
+from roller.book.pages.numbered_text import NumberedText
+from roller.book.pages.properties import as_markdown, label_of, read_value
+from roller.book.pages.tree import PageNode
+from roller.book.syntax.boxes import Box
 
 ABILITIES = ("STR", "DEX", "CON", "INT", "WIS", "CHA")
 _KIND = ("size", "type", "subtype", "alignment")
@@ -31,25 +33,24 @@ _FOR_THE_PLUGIN = re.compile(
 # Front matter is private, so of a creature that is written there only the plugin's own names are shown.
 _USUAL = re.compile(
     r"name|size|(sub)?type|alignment|ac|ac_class|hp|hit_dice|speed|stats|(skill)?saves|senses|languages|cr|level|spells"
-    r"|(damage|condition)_\w+|(\w+_)?(re)?actions|\w+_description"
+    r"|(damage|condition)_\w+|(\w+_)?(re)?actions|\w+_description|traits|attacks|spellcasting|abilities_(top|mid|bot)"
+    r"|(lair|regional)_effects|perception|skills|armorclass|health|(nastier_)?(traits|specials)"
 )
 
 
 def stat_block(fence: PageNode, front: Properties) -> PageNode | None:
-    """None for one that only names a creature of the plugin's own bestiary. Its `meta` has the `values`."""
-    written = Properties(fence.text, fence.line + 1)
+    """None for one that only names a creature of the plugin's own bestiary."""
+    written = Properties(NumberedText.starting_at(fence.line + 1, fence.text))
     values = {name: written.get(name) for name in written.names}
     if (named := written.text("monster", "creature")) and named == front.text("name"):
-        values = {
-            name: front.get(name) for name in front.names if _USUAL.fullmatch(name) or _has_entries(front.get(name))
-        } | values
+        values = {name: front.get(name) for name in front.names if _USUAL.fullmatch(name)} | values
     values = {name: value for name, value in values.items() if as_markdown(value)}
     if all(_FOR_THE_PLUGIN.fullmatch(name) for name in values) and not {"stats", "abilitymods"} & {*values}:
         return None
     values.setdefault("name", named)
     children = list(_Layout(values, fence.line).parts())
-    meta = {"kinds": ["r-stat-block"], "bare": True, "values": values}
-    return PageNode("box", "div", children=children, line=fence.line, end=fence.end, meta=meta)
+    box = Box(["r-stat-block"], is_bare=True)
+    return PageNode("box", "div", children=children, line=fence.line, end=fence.end, box=box, creature=values)
 
 
 class _Layout:
@@ -101,7 +102,7 @@ class _Layout:
             words = as_markdown(score)
             modifier = f" ({(int(words) - 10) // 2:+d})" if is_usual and re.fullmatch("[0-9]{1,3}", words) else ""
             cells.append(self._words(f"**{name}** " * bool(name) + words + modifier.replace("-", "−"), ""))
-        return PageNode("box", "div", children=cells, line=self.line, meta={"kinds": ["r-abilities"], "bare": True})
+        return PageNode("box", "div", children=cells, line=self.line, box=Box(["r-abilities"], is_bare=True))
 
     def _entry(self, entry: object) -> PageNode:
         if not isinstance(entry, dict):

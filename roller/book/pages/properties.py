@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from roller.book.front_matter import Properties, folded_name
-from roller.book.privacy.comments import without_comments
-from roller.book.tree import PageNode, read_sentence
+from roller.book.pages.front_matter import Properties, normal_name
+from roller.book.pages.tree import PageNode, parse_inline
 
 _KEY = r"[*_]{0,2}(?P<key>[^\W_][\w /'’-]{0,40}?)[*_]{0,2} ?::[*_]{0,2}"
 _VALUE = r"(?P<value>(?>(?:[^\[\]()\n]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\([^()]*\))*))"
@@ -38,7 +37,7 @@ class PageProperties:
         def shown(field: re.Match[str]) -> str:
             if field.groupdict().get("code"):
                 return field[0]
-            self.fields.setdefault(folded_name(field["key"]), value := (field["value"] or "").strip())
+            self.fields.setdefault(normal_name(field["key"]), value := (field["value"] or "").strip())
             return value if field.groupdict().get("bracket") == "(" else f"**{field['key'].strip()}:** {value}".strip()
 
         lines = _IN_BRACKETS.sub(shown, markdown).split("\n")
@@ -69,11 +68,11 @@ class PageProperties:
         parent.children = children
 
     def get(self, path: str) -> Any:
-        first, *rest = [folded_name(name) for name in re.findall(r"""[^.\[\]"']+""", path)] or [""]
+        first, *rest = [normal_name(name) for name in re.findall(r"""[^.\[\]"']+""", path)] or [""]
         value = self.front.get(first) or self.fields.get(first)
         for name in rest:
             named = enumerate(value) if isinstance(value, list) else value.items() if isinstance(value, dict) else ()
-            value = next((inner for key, inner in named if folded_name(str(key)) == name), None)
+            value = next((inner for key, inner in named if normal_name(str(key)) == name), None)
         return value
 
     def shown(self, value: object, line: int) -> list[PageNode]:
@@ -88,9 +87,9 @@ class PageProperties:
 
 
 def read_value(markdown: str, line: int) -> list[PageNode]:
-    """It keeps its line breaks, and loses its comments."""
-    text = _LINE_BREAK.sub("  \n", without_comments(markdown, line).text.replace("<!---->", "")).strip()
-    return read_sentence(text, [line], {"html_is_text": True})
+    """Parses a property's value as a sentence that keeps its line breaks."""
+    text = _LINE_BREAK.sub("  \n", markdown).strip()
+    return parse_inline(text, [line], {"html_is_text": True})
 
 
 def as_markdown(value: object) -> str:

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.helpers import page_of
+from tests.helpers import book_of, page_of
 from tests.sites import RULEBOOK, build, tiny
 
 BODY = "hushed [[hushed.png]]\n\n|d2|hushed|\n|-|-|\n|1-2|hushed|\n\n```roller\ntitle: hushed\nroll: d6\n```\n"
@@ -16,7 +16,7 @@ MARKS = [
         for mark in ("Publish: 'False'", "publish:false", '"draft": TRUE # soon', "dg-publish: no")
     ),
     *(f"---\n{mark}\n---\n" for mark in ("tags:\n  - a\n  - #GM-only", "tag: private/plot", "{a: 1, private: true}")),
-    "---\npublish: true\npublish: false\n---\n",
+    "---\npublished: true\npublished: false\n---\n",
     "---\na: [\n  publish: false\n---\n",
     "\ufeff\n---\r\nshare: false\r\n---\r\n",
     "---\npublished: false\n\n",
@@ -107,10 +107,11 @@ def test_all_that_is_around_it_is_published(built):
     assert all((built.site / path).exists() for path in ("g/map.png", "assets/extra.css", "assets/paper.png", "CNAME"))
 
 
-def test_the_build_counts_what_it_kept_back_and_names_none_of_it(built):
+def test_the_build_counts_what_it_kept_back_and_names_only_a_front_page(built):
     assert "Kept off the site: 19 private pages, " in built.log
     assert " and 4 attachments." in built.log
-    assert "hushed" not in built.log
+    [front_page] = [line for line in built.log.splitlines() if "hushed" in line]
+    assert front_page.startswith("docs/hushed-game/index.md, line 2: This front page is kept back")
 
 
 @pytest.mark.parametrize("is_private", [False, True])
@@ -135,7 +136,7 @@ def test_a_private_part_is_cut_wherever_it_stands(part, containers, neighbours):
     text = "\n\n".join([*neighbours, part])
     for opening in containers:
         text = opening + text.replace("\n", "\n" + CONTAINERS[opening])
-    published = page_of(f"First.\n\n{text}\n\nLast.").published.text
+    published = page_of(f"First.\n\n{text}\n\nLast.").text.body.text
     assert "hushed" not in published
     assert published.endswith("Last.")
 
@@ -150,4 +151,4 @@ def test_a_private_part_is_cut_wherever_it_stands(part, containers, neighbours):
     ],
 )
 def test_what_only_looks_like_a_mark_hides_nothing(text):
-    assert not page_of(text).marks.is_private
+    assert book_of({"page.md": text}).vault.has("page.md")

@@ -4,26 +4,27 @@ import posixpath
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from roller.book.front_matter import folded_name
-from roller.book.index import Index, Link
-from roller.book.page import Page
-from roller.book.properties import as_markdown
-from roller.book.stat_block import ABILITIES
+from roller.book.diagnostics import Cause, Note
+from roller.book.linking.index import Index, Link
+from roller.book.pages.front_matter import normal_name
+from roller.book.pages.page import Page
+from roller.book.pages.properties import as_markdown
+from roller.book.pages.stat_block import ABILITIES
+from roller.book.pages.tree import PageNode
+from roller.book.pages.written_links import PRIVATE_TARGET
 from roller.book.tables.cells import read_ranges
 from roller.book.tables.grid import Grid
-from roller.book.tree import PageNode
 from roller.declared.sentence import every_span, plain_text, read_sentence
 from roller.declared.sheet.book import SheetBook
+from roller.declared.sheet.field_reader import LONGEST_TEXT
 from roller.declared.table.rollable import Destination, RollableTable, link_key, links_in
 from roller.declared.yaml.nodes import mistake
 from roller.errors import RollerError, quoted
 from roller.play.character import BookEntry
 
-_LONGEST_VALUE = 500
-
 
 class IndexedBook(SheetBook):
-    """For the sheet on the page at `here`. Only a page that is published gives it anything.
+    """For the sheet on the page at `here`.
 
     A `draft` is alone on the workbench, so its links are looked for in itself, and may lead nowhere.
     """
@@ -31,6 +32,7 @@ class IndexedBook(SheetBook):
     def __init__(self, index: Index, here: str, *, draft: bool = False) -> None:
         super().__init__()
         self.index, self.here, self.draft = index, here, draft
+        self.notes: list[Note] = []
         self._places: dict[RollableTable, int] = {}
 
     def table(self, target: str) -> Destination:
@@ -38,9 +40,7 @@ class IndexedBook(SheetBook):
         if table := self.index.table_at(link, insisting=True):
             self.written["named"][str(target)] = self._write_down(table)
         elif not self.draft:
-            raise _not_there(
-                target, link, "table to roll", "Link to a table's heading or its ^id, as in [[Omens#^signs]]."
-            )
+            raise _not_there(target, "table to roll", "Link to a table's heading or its ^id, as in [[Omens#^signs]].")
         return super().table(target)
 
     def entries(self, source: str, fields: Sequence[str]) -> list[BookEntry]:
@@ -53,20 +53,20 @@ class IndexedBook(SheetBook):
             found = list(self._at_link(link, fields)) if link.state == "found" and link.is_page else []
         if not found and not self.draft:
             fix = 'Name a subfolder or a table\'s heading, or link to one, as in from: "[[Monsters#Beasts]]".'
-            raise _not_there(source, link, "entries", fix)
+            raise _not_there(source, "entries", fix)
         return found
 
     def _follow(self, target: str) -> Link:
-        link = self.index.follow(target, self.here, wiki=True)
+        link = self.index.follow(target, self.here, is_wiki=True)
         if self.draft and not link.has_file and "#" in target:
-            return self.index.follow(target[target.index("#") :], self.here, wiki=True)
+            return self.index.follow(target[target.index("#") :], self.here, is_wiki=True)
         return link
 
     def _heading(self, name: str) -> Link | None:
         """On the sheet's page, or else on any of its game's."""
         game = f"{self.here.partition('/')[0]}/"
         paths = [self.here, *(path for path in self.index.vault.pages if path.startswith(game))]
-        links = (self.index.follow(f"#{name}", path, wiki=True) for path in paths)
+        links = (self.index.follow(f"#{name}", path, is_wiki=True) for path in paths)
         return next((link for link in links if link.state == "found" and self.index.nodes_at(link)), None)
 
     def _write_down(self, table: RollableTable) -> int:
@@ -98,10 +98,10 @@ class IndexedBook(SheetBook):
     def _of_page(self, page: Page, fields: Sequence[str]) -> Iterator[BookEntry]:
         """One for each stat block, or else for the page. A folder's front page is no entry unless it has values."""
         blocks = _stat_blocks(page.tree.children)
-        own = {folded_name(name): page.properties.get(name) for name in (*fields, "stats")} if len(blocks) < 2 else {}
+        own = {normal_name(name): page.properties.get(name) for name in (*fields, "stats")} if len(blocks) < 2 else {}
         folder, name = posixpath.split(page.path.rpartition(".")[0].casefold())
         for values in blocks or [{}]:
-            entry = self._entry(values.get("name") or page.title, page.path, "", own | values, fields)
+            entry = self._entry(values.get("name") or page.title, page.path, "", {**own, **values}, fields)
             if blocks or entry["fields"] or name not in ("index", "readme", posixpath.basename(folder)):
                 yield entry
 
@@ -113,19 +113,19 @@ class IndexedBook(SheetBook):
         inside = {id(each) for node in nodes for each in (node, *node.walk())}
         grids = [table.grid for table in self.index.tables(link.path)]
         grids = [grid for grid in grids if id(grid.node) in inside or f"^{grid.block_id}" == link.anchor]
-        fitting = [grid for grid in grids if {*_headings(grid)} & {*map(folded_name, fields)}]
+        fitting = [grid for grid in grids if {*_headings(grid)} & {*map(normal_name, fields)}]
         for grid in fitting or ([] if blocks else grids[:1]):
             yield from self._of_grid(grid, link, fields)
 
     def _of_grid(self, grid: Grid, link: Link, fields: Sequence[str]) -> Iterator[BookEntry]:
         """A row goes by its column Name, or else by its first that is neither dice nor a field."""
-        headings, taken = _headings(grid), {*map(folded_name, fields)}
+        headings, taken = _headings(grid), {*map(normal_name, fields)}
         for row in grid.rows[grid.headed :]:
             values = dict(zip(headings, row, strict=False))
             spare = (cell for at, cell in enumerate(row) if not taken.intersection(headings[at : at + 1]))
             name = values.get("name") or next((cell for cell in spare if _is_a_name(plain_text(cell))), "")
             targets = (span.text for span in every_span(read_sentence(name)) if span.kind in ("wiki", "link"))
-            links = (self.index.follow(target, link.path, wiki=True) for target in targets)
+            links = (self.index.follow(target, link.path, is_wiki=True) for target in targets)
             home = next((each for each in links if each.state == "found" and each.is_page), link)
             if name:
                 yield self._entry(name, home.path, home.anchor, values, fields)
@@ -134,30 +134,33 @@ class IndexedBook(SheetBook):
         self, name: object, path: str, anchor: str, values: Mapping[str, Any], fields: Sequence[str]
     ) -> BookEntry:
         def words(value: object) -> str:
-            return plain_text(self.index.without_private_links(as_markdown(value), path))[:_LONGEST_VALUE]
+            return plain_text(as_markdown(value))
 
         stats = values.get("stats")
         scores = dict(zip(ABILITIES, stats, strict=False)) if isinstance(stats, list) else stats
-        known = {folded_name(key): value for key, value in (scores.items() if isinstance(scores, dict) else ())}
+        known = {normal_name(key): value for key, value in (scores.items() if isinstance(scores, dict) else ())}
         known |= {key: value for key, value in values.items() if value}
-        texts = {str(field): words(known.get(folded_name(field))) for field in fields}
+        texts = {str(field): words(known.get(normal_name(field))) for field in fields}
         given = {field: text for field, text in texts.items() if text.strip("-–— ")}
+        for field in (field for field, text in given.items() if len(text) > LONGEST_TEXT):
+            message = f"A sheet keeps only the first {LONGEST_TEXT:,} characters of {quoted(field)}. Shorten it."
+            self.notes.append(Note(Cause.ENTRY, path, self.index.vault.page(path).front.line_of(field), message))
         return {"name": words(name), "address": self.index.address(path, anchor), "fields": given}
 
 
-def _stat_blocks(nodes: Sequence[PageNode]) -> list[dict[str, Any]]:
-    return [each.meta["values"] for node in nodes for each in (node, *node.walk()) if "values" in each.meta]
+def _stat_blocks(nodes: Sequence[PageNode]) -> list[Mapping[str, Any]]:
+    return [each.creature for node in nodes for each in (node, *node.walk()) if each.creature]
 
 
 def _headings(grid: Grid) -> list[str]:
-    return [folded_name(plain_text(cell)) for cell in grid.rows[0]] if grid.headed else []
+    return [normal_name(plain_text(cell)) for cell in grid.rows[0]] if grid.headed else []
 
 
 def _is_a_name(cell: str) -> bool:
     return bool(cell) and not read_ranges(cell)
 
 
-def _not_there(written: str, link: Link, what: str, fix: str) -> RollerError:
-    if link.state == "private":
-        return mistake(written, f"{quoted(written)} is private, and a sheet is public. Publish it, or name another.")
-    return mistake(written, f"{quoted(written)} leads to no {what}. {fix}")
+def _not_there(written: str, what: str, fix: str) -> RollerError:
+    if PRIVATE_TARGET in written:
+        return mistake(written, "What this links to is private, and a sheet is public. Publish it, or name another.")
+    return mistake(written, f"{quoted(written)} leads to no {what} that players may read. {fix}")

@@ -1,0 +1,1 @@
+"""Links between files: which file, heading or table a link means, and which links lead nowhere."""

@@ -1,0 +1,148 @@
+"""The one index of a book's names: which file, heading or table a link means."""
+
+import re
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import Literal, NamedTuple
+from urllib.parse import quote
+
+from roller.book.layout import is_page
+from roller.book.linking.addresses import split_target
+from roller.book.linking.file_finder import FileFinder, beside
+from roller.book.pages.page import Page
+from roller.book.pages.tree import PageNode
+from roller.book.tables.grid import grids_in
+from roller.book.tables.reading import Table, tables_of
+from roller.book.vault import Vault
+from roller.declared.sentence import Span
+from roller.declared.table.rollable import Destination, RollableTable
+
+_LONGEST_INTRODUCTION = 2  # paragraphs between a heading and the table that it stands for
+_MOST_REDIRECTS = 5
+
+
+class Link(NamedTuple):
+    """Where a link leads. `anchor` is an id in the page at `path`, or with no such id, what was written.
+
+    For a link that leads elsewhere, `path` is its whole address. For no file, it is where one would be.
+    """
+
+    state: Literal["found", "elsewhere", "no file", "no anchor"]
+    path: str = ""
+    anchor: str = ""
+    query: str = ""
+
+    @property
+    def has_file(self) -> bool:
+        return self.state in ("found", "no anchor")
+
+    @property
+    def is_page(self) -> bool:
+        return self.has_file and is_page(self.path)
+
+
+class Index:
+    """Follows links among a vault's files. `game_at` gives the slug of the game that a page is in."""
+
+    def __init__(self, vault: Vault, game_at: Callable[[str], str]) -> None:
+        self.vault = vault
+        self.tables_in = cache(self._tables_in)
+        self._game_at = game_at
+
+    @cached_property
+    def _files(self) -> FileFinder:
+        return FileFinder([*self.vault.paths, *self.vault.generated], lambda path: self.vault.page(path).front)
+
+    def follow(self, target: str, here: str, *, is_wiki: bool = False, redirects: int = 0) -> Link:
+        """Where a link in the page at `here` leads."""
+        name, places, query, is_elsewhere = split_target(target, is_wiki=is_wiki)
+        if is_elsewhere:
+            return Link("elsewhere", target)
+        path = self._files.find(name, here, is_wiki) if name else here
+        if not path:
+            return Link("no file", beside(name, here))
+        fragment = places[-1] if places else ""
+        if not is_page(path):
+            return Link("found", path, fragment, query)
+        page = self.vault.page(path)
+        if path != here and redirects < _MOST_REDIRECTS and (moved := self.redirect(page, redirects + 1)):
+            return moved
+        anchor = page.anchor_for(fragment)
+        return Link("no anchor", path, fragment, query) if anchor is None else Link("found", path, anchor, query)
+
+    def follow_node(self, node: PageNode, here: str) -> Link:
+        return self.follow(node.target, here, is_wiki=node.kind in ("wiki", "embed"))
+
+    def redirect(self, page: Page, redirects: int = 0) -> Link | None:
+        """Where a page with Jekyll's `redirect_to` has moved."""
+        for target in page.front.words("redirect_to")[:1]:
+            link = self.follow(target.strip("[]"), page.path, is_wiki=target.startswith("[["), redirects=redirects)
+            if link.path != page.path if link.has_file else re.match("https?://", link.path):
+                return link
+        return None
+
+    def nodes_at(self, link: Link) -> list[PageNode]:
+        """The page, the section or the block that a found link names."""
+        page = self.vault.page(link.path)
+        if not link.anchor:
+            return [node for node in page.tree.children if node.kind != "footnote"]
+        node = page.nodes_by_id.get(link.anchor)
+        heading = (
+            next((each for each in page.headings if each.node is node), None) if node else page.heading(link.anchor)
+        )
+        return heading.section if heading else [node] if node else []
+
+    def tables(self, path: str) -> list[Table]:
+        return self.tables_in(self.vault.page(path))
+
+    def _tables_in(self, page: Page) -> list[Table]:
+        """A page's tables, each able to follow its links."""
+        tables = tables_of(grids_in(page.tree))
+        for mechanic in (each for table in tables for each in table.rollables):
+            mechanic.follow = partial(self.destination, page.path)
+            mechanic.written["game"] = self._game_at(page.path) if self.vault.settings.has_site else ""
+        return tables
+
+    def table_at(self, link: Link, *, insisting: bool = False) -> RollableTable | None:
+        """A heading stands for a table close under it, and a page for one that is nearly all it holds.
+
+        With `insisting`, the first table there will do.
+        """
+        if link.state != "found" or not link.is_page or not (tables := self.tables(link.path)):
+            return None
+        for table in tables:
+            for mechanic in table.rollables if insisting else table.mechanics:
+                if link.anchor in (f"^{table.grid.block_id}", mechanic.anchor):
+                    return mechanic
+        if link.anchor.startswith("^") or not any(table.mechanics for table in tables):
+            return None
+        nodes = self.nodes_at(link)
+        end = next((node.line for node in nodes[1:] if link.anchor and node.kind == "heading"), 10**9)
+        inside = [
+            each
+            for each in tables
+            if each.mechanics and nodes and nodes[0].line <= each.grid.line < min(end, nodes[-1].end)
+        ]
+        if not inside or insisting:
+            return inside[0].mechanics[0] if inside else None
+        grid = inside[0].grid
+        paragraphs = (each for node in nodes for each in (node, *node.walk()) if each.kind == "paragraph")
+        around = [
+            each for each in paragraphs if each.line < grid.line or (not link.anchor and each.line >= grid.node.end)
+        ]
+        alone = len(inside) == len(inside[0].mechanics) == 1 and not inside[0].mechanics[0].written.get("at_random")
+        return inside[0].mechanics[0] if alone and len(around) <= _LONGEST_INTRODUCTION else None
+
+    def address(self, path: str, anchor: str = "") -> str:
+        """From the site's root. Without a site, a table can only be on the page that is open."""
+        page = f"/{quote(self.vault.address(path))}" if self.vault.settings.has_site else ""
+        return page + (f"#{anchor}" if anchor else "")
+
+    def destination(self, here: str, span: Span) -> Destination:
+        """Where a link in a table's cell or a rule's label leads."""
+        link = self.follow(span.text, here, is_wiki=span.kind != "link")
+        if not link.has_file:
+            return Destination(link.path if link.state == "elsewhere" else "")
+        if table := self.table_at(link, insisting=span.kind == "dice"):
+            return Destination(self.address(link.path, table.anchor), lambda: table)
+        return Destination(self.address(link.path, link.anchor if link.state == "found" else ""))

@@ -1,0 +1,1 @@
+"""One Markdown file as data: its front matter, its tree, its blocks and its links. Nothing here knows another file."""

@@ -1,0 +1,40 @@
+"""Who a book is compiled for, and the reasons for which something is kept from them."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+from roller.book.diagnostics import Cause
+
+
+class Privacy(Enum):
+    """How private a file is."""
+
+    SECRET = auto()  # for the GM
+    DRAFT = auto()  # for no edition: drafts, templates, and what cannot be drawn
+
+
+class Withheld(NamedTuple):
+    """Why a file is not public. Unless a plain mark says so, there is a `cause` to tell the host of.
+
+    The mark is at `line`, or in the name of the `folder`.
+    """
+
+    privacy: Privacy = Privacy.SECRET
+    cause: Cause | None = None
+    line: int = 0
+    folder: str = ""
+
+
+class Audience(NamedTuple):
+    """The readers of one edition. Nobody reads comments."""
+
+    reads_secrets: bool = False
+    reads_drafts: bool = False
+
+    def may_read(self, withheld: Withheld) -> bool:
+        return self.reads_secrets if withheld.privacy is Privacy.SECRET else self.reads_drafts
+
+
+PLAYERS = Audience()
+GM = Audience(reads_secrets=True)
+AUTHOR = Audience(reads_secrets=True, reads_drafts=True)  # whoever has the file: the command line and the workbench

@@ -1,0 +1,83 @@
+"""Cuts the links to private things out of a page's text, so that not even a file's name is left."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from enum import Enum, auto
+
+from roller.book.linking.addresses import split_target
+from roller.book.pages.numbered_text import Edit, NumberedText
+from roller.book.pages.page import Page, PageText, letters, read_page
+from roller.book.pages.written_links import PRIVATE_TARGET, Place, WrittenLink
+
+_MOST_ROUNDS = 3  # a link's words may hold a picture
+
+
+class Leads(Enum):
+    """Where a link leads, as far as privacy goes."""
+
+    IN_THE_OPEN = auto()
+    TO_PRIVATE_FILE = auto()
+    TO_PRIVATE_PART = auto()
+
+
+def without_private_links(page: Page, leads: Callable[[WrittenLink], Leads]) -> Page:
+    """The page, with each link to something private turned into its words, and each such embed into nothing.
+
+    The page is parsed again after each try. If a link is still there in the end, the page is left empty.
+    """
+    for attempt in range(_MOST_ROUNDS + 2):
+        private = {link: lead for link in page.links if (lead := leads(link)) is not Leads.IN_THE_OPEN}
+        if not private:
+            return page
+        if attempt < _MOST_ROUNDS:
+            replacements = {link.source: _replacement(link, lead) for link, lead in private.items() if link.source}
+            front, body = (_replaced(text, replacements) for text in page.text[:2])
+        else:  # a definition, a stat block's picture, or a link that was not found as it was parsed
+            targets = [link.target for link in private]
+            front, body = (text.edited(_removals(text.text, targets)) for text in page.text[:2])
+        page = read_page(page.path, page.file, page.text._replace(front=front, body=body))
+    return read_page(page.path, page.file, PageText.of(""))
+
+
+def _replacement(link: WrittenLink, lead: Leads) -> str:
+    if link.place is Place.SHEET_SOURCE:
+        return f"[[{PRIVATE_TARGET}]]"
+    if link.is_embed or link.place is Place.UNRUN:
+        return ""
+    target = split_target(link.target, is_wiki=link.is_wiki)
+    repeats_the_heading = letters(link.words) in map(letters, target.places)
+    if link.words and not repeats_the_heading:
+        return link.words
+    return re.sub(r"\.md$", "", target.name.rpartition("/")[2]) if link.is_wiki or lead is Leads.TO_PRIVATE_PART else ""
+
+
+def _replaced(text: NumberedText, replacements: dict[str, str]) -> NumberedText:
+    edits = []
+    for source, replacement in replacements.items():
+        for start, end in _places_of(source, text.text):
+            words = replacement.replace("|", "\\|") if "\\|" in text.text[start:end] else replacement
+            edits.append(Edit(start, end, words))
+    return text.edited(edits)
+
+
+def _places_of(source: str, text: str) -> Iterator[tuple[int, int]]:
+    """Finds a link as it was written, which may be with a quote's margin, or the escapes of a table or of YAML."""
+    is_reference = source.endswith("]") and not source.endswith("]]")
+    if is_reference or re.search(r"""[\n|"']""", source):
+        spellings = {"\n": r"\n[ \t>]*", "|": r"\\?\|", '"': r'\\?"', "'": "''?", " ": r"\s+"}
+        pattern = "".join(spellings.get(character) or re.escape(character) for character in source)
+        if is_reference:  # [mill] is also a part of [mill](other.md), and of its own definition
+            pattern = rf"(?<!\[){pattern}(?![(\[:\]])"
+        yield from (found.span() for found in re.finditer(pattern, text))
+        return
+    start = text.find(source)
+    while start >= 0:
+        yield start, start + len(source)
+        start = text.find(source, start + len(source))
+
+
+def _removals(text: str, targets: Sequence[str]) -> Iterator[Edit]:
+    for target in filter(None, set(targets)):
+        written = re.escape(target)
+        definition = rf"^[ \t>]*\[[^\]\n]+\]:\s*<?{written}.*"
+        yield from (Edit(*found.span()) for found in re.finditer(f"{definition}|{written}", text, re.MULTILINE))

@@ -1,0 +1,64 @@
+"""The words that mark something as secret. A tag, a property, a class, a folder and a heading all use the same ones."""
+
+import re
+from functools import lru_cache
+
+_SECRET_WORD = r"secrets?|privates?|hidden|[gd]ms?"
+_COMPANION_WORD = r"only|notes?|info(?:rmation)?"
+_MARK = re.compile(rf"(?:{_COMPANION_WORD})*(?:{_SECRET_WORD})(?:{_SECRET_WORD}|{_COMPANION_WORD})*")
+# Alone, these are as likely to be a rulebook's condition or an entry in its glossary.
+_ORDINARY_TITLE = re.compile(r"privates?|hidden|[gd]ms?")
+_ROLE = r"(?:[gd]m|keeper|referee|warden|(?:game|dungeon)master)s?"
+_SECRET_PHRASE = re.compile(
+    rf"spoilers?|{_ROLE}(?:(?:eyes)?only|{_COMPANION_WORD}|secrets?)|for(?:the)?[gd]ms?(?:eyes)?(?:only)?"
+)
+_NUMBERING = re.compile(r"^[\W_]*(?:[ivx]+|[a-z]|z+)(?:[.)_]|\s[-–—]\s)")
+_TITLE_SEPARATOR = re.compile(r"[:()\[\]|–—]|\s-\s")
+_MISSPELT_MARKS = ("secret", "secrets", "private", "hidden", "gmonly", "dmonly")
+_LONGEST_MARK = 80
+
+# A text without one of these has no mark that is spelled correctly.
+MAY_HAVE_A_MARK = re.compile(
+    r"secret|privat|hidden|(?<![a-z])[gd]m|spoiler"
+    r"|(?:keeper|referee|warden|master)\S{0,3}[ _-]?(?:eyes|only|note|info)",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=4096)
+def is_mark(name: str) -> bool:
+    """Whether a name is made only of the secret words, as `gm-only`, `DM Notes` and `03 🔒 Secrets` are."""
+    return len(name) <= _LONGEST_MARK and bool(_MARK.fullmatch(_letters_of(name)))
+
+
+def is_secret_title(title: str) -> bool:
+    """Whether a heading, a label or a property's name sounds secret. "Hidden", "Private" or "GM" alone does not."""
+    letters = _letters_of(title[: _LONGEST_MARK + 1])
+    return (is_mark(title) and not _ORDINARY_TITLE.fullmatch(letters)) or bool(_SECRET_PHRASE.fullmatch(letters))
+
+
+def has_secret_title(title: str) -> bool:
+    """Whether a title or a part of it sounds secret, as in "The crypt (GM only)"."""
+    return any(map(is_secret_title, [title, *_TITLE_SEPARATOR.split(title)]))
+
+
+def is_misspelt_mark(name: str) -> bool:
+    """Whether a name is one typing mistake away from a mark, as `secert` is."""
+    return not is_mark(name) and any(is_typo_of(_letters_of(name), mark) for mark in _MISSPELT_MARKS)
+
+
+def is_typo_of(typed: str, word: str) -> bool:
+    """Whether one letter is added, missing or wrong, or two neighbours are swapped."""
+    if typed == word or abs(len(typed) - len(word)) > 1:
+        return False
+    same = 0
+    while typed[same : same + 1] == word[same : same + 1]:
+        same += 1
+    typed, word = typed[same:], word[same:]
+    is_swapped = typed[:2] == word[1::-1] and typed[2:] == word[2:]
+    return typed[1:] == word or typed == word[1:] or typed[1:] == word[1:] or is_swapped
+
+
+def _letters_of(name: str) -> str:
+    """A name in lower case, without numbering, ornaments or spaces."""
+    return re.sub(r"[\W\d_]", "", _NUMBERING.sub("", name.casefold()))
