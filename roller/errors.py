@@ -38,7 +38,7 @@ def quoted(value: object) -> str:
     return f'"{text}"' if len(text) <= 40 else f'"{text[:40]}…"'
 
 
-def listed(names: Iterable[object], conjunction: str = "and") -> str:
+def join_names(names: Iterable[object], conjunction: str = "and") -> str:
     """Join names as in a sentence: "a, b and c"."""
     words = [str(name) for name in names]
     all_but_last = ", ".join(words[:-1])
@@ -47,7 +47,7 @@ def listed(names: Iterable[object], conjunction: str = "and") -> str:
 
 def join_alternatives(names: Iterable[object]) -> str:
     """Join names as alternatives: "a, b or c"."""
-    return listed(names, "or")
+    return join_names(names, "or")
 
 
 def unknown(kind: str, name: object, known: Iterable[str], *, field: str | None = None) -> RollerError:

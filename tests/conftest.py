@@ -22,11 +22,6 @@ def pytest_runtest_makereport():
     return report
 
 
-def pytest_itemcollected(item):
-    if item.path.parent.name == "browser":
-        item.add_marker("browser")
-
-
 @pytest.fixture
 def project(tmp_path):
     """A host's copy of the rulebook."""

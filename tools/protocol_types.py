@@ -10,7 +10,7 @@ from roller.browser import operation_tables
 from roller.play import limits, records
 from roller.play.character import MAX_ROWS
 from roller.play.private_fields import ALWAYS_PRIVATE
-from roller.site.config.settings import _MOST_RELAYS, _RELAY
+from roller.site.config.settings import MAX_RELAYS, RELAY_PATTERN
 
 FOLDER = Path(__file__).parent.parent / "roller/web/protocol"
 
@@ -28,9 +28,9 @@ def _constants() -> str:
     values |= {
         "ALWAYS_PRIVATE": ALWAYS_PRIVATE,
         "FORMAT_VERSION": records.VERSION,
-        "MAX_RELAYS": _MOST_RELAYS,
+        "MAX_RELAYS": MAX_RELAYS,
         "MAX_ROWS": MAX_ROWS,
-        "RELAY_PATTERN": _RELAY.pattern,
+        "RELAY_PATTERN": RELAY_PATTERN.pattern,
     }
     lines = [f"export const {name} = {json.dumps(value)};\n" for name, value in sorted(values.items())]
     return "// Made from Python's constants by: python -m tools.protocol_types\n\n" + "".join(lines)

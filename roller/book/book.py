@@ -11,7 +11,7 @@ from roller.book.pages.blocks import Block, check_fences
 from roller.book.pages.page import Page
 from roller.book.vault import Vault
 from roller.declared.games import WrittenGame
-from roller.declared.names import Namesakes, slug
+from roller.declared.names import UniqueNames, slug
 from roller.declared.rule.calculator import Calculator
 from roller.errors import RollerError
 from roller.games import built_in
@@ -39,7 +39,7 @@ class Book:
     @cached_property
     def _slugs(self) -> dict[str, str]:
         """Each game's, by its folder. Of two that differ only in capitals or spaces, the plainer one keeps its name."""
-        unique = Namesakes(built_in().slugs)
+        unique = UniqueNames(built_in().slugs)
         folders = {*self.vault.games, *self.vault.files.hidden_games}
         in_order = sorted(folders, key=lambda name: (normalize("NFD", slug(name)), slug(name) != name, name))
         return {name: name if name in built_in().slugs else unique.unique(slug(name)) for name in in_order}

@@ -11,7 +11,7 @@ from roller.book.pages.blocks import Block
 from roller.book.pages.page import Page, title_from_name
 from roller.book.sheet_sources import IndexedBook
 from roller.declared.games import WrittenGame, WrittenRules, game_of, sheet_of
-from roller.declared.names import Namesakes
+from roller.declared.names import UniqueNames
 from roller.declared.rule.calculator import Calculator, read_calculator
 from roller.declared.rule.house_rule import rule_name
 from roller.declared.yaml.indentation import check_indentation
@@ -102,7 +102,7 @@ class GameSource:
         """By name. Rules that only share a title are numbered, since a title was never promised to be unique."""
         blocks: dict[str, Block] = {}
         ours = self.built_in_game.mechanics if self.built_in_game else {}
-        names = Namesakes(ours)
+        names = UniqueNames(ours)
         for block in (block for block in self.blocks() if block.kind == "rule"):
             with block.located():
                 check_indentation(block.written)
@@ -131,7 +131,7 @@ class GameSource:
         for name, block in self.rule_blocks.items():
             for key, spec in self.calculator(name).mechanic.inputs.items():
                 first = rulings.setdefault(key, spec) if spec.ruling and not spec.ruling_of else spec
-                if (first.accepts(), first.default) != (spec.accepts(), spec.default):
+                if (first.describe_valid_values(), first.default) != (spec.describe_valid_values(), spec.default):
                     cause = (
                         f"The ruling {key} has another range or default elsewhere in this game, and can have only one."
                     )

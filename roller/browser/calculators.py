@@ -18,7 +18,7 @@ from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
 from roller.mechanics.tabletop import Tabletop
-from roller.play.records import challenge_text, log_entry
+from roller.play.records import difficulty_text, log_entry
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.markup import h, join
 from roller.views.odds import odds_detail_html, odds_html
@@ -75,7 +75,7 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
         verdict = verdict_text(mechanic, rolled.outcome, rolled.value, rolled.also)
         what = f"{site.games.game(mechanic.game).title}: {mechanic.title}" if mechanic.id else mechanic.title
         again = {"op": "roll"} | {key: value for key, value in request.items() if key in _SUBJECT_KEYS}
-        game, typed, against = mechanic.game, table.faces.typed, challenge_text(mechanic.inputs, values)
+        game, typed, against = mechanic.game, table.faces.typed, difficulty_text(mechanic.inputs, values)
         reply: CalculatorReply = {
             "html": roll_html(mechanic, rolled, "Your dice" if typed else ""),
             "outcome": rolled.outcome,
@@ -119,7 +119,7 @@ def warm_up(request: OddsRequest, site: Site) -> CalculatorReply:
 
 def sweep(request: Subject, site: Site) -> CalculatorReply:
     """Chart how the odds change across one input's range."""
-    from roller.views.calculators.what_if import WANTED, sweep_html
+    from roller.views.calculators.gm_tools import WANTED, sweep_html
 
     plan = request["inputs"]
     wanted = read_fields({"plan-wanted": WANTED}, plan)["plan-wanted"]
@@ -128,10 +128,10 @@ def sweep(request: Subject, site: Site) -> CalculatorReply:
 
 
 def cost(request: Subject, site: Site) -> CalculatorReply:
-    from roller.views.calculators.what_if import cost_html
+    from roller.views.calculators.gm_tools import rulings_comparison_html
 
     with browser_budget():
-        return {"html": cost_html(*_mechanic_and_values(request, site), site.rulings)}
+        return {"html": rulings_comparison_html(*_mechanic_and_values(request, site), site.rulings)}
 
 
 def _before_and_after(request: OddsRequest, site: Site) -> CalculatorReply:

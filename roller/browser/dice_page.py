@@ -6,7 +6,7 @@ from roller.browser.requests import FieldsError, Operations, Site, browser_budge
 from roller.dice.budget import spend
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
-from roller.views.calculators.dice_page import SLOTS, VIEW, Charted, csv_lines, overlay_html
+from roller.views.calculators.dice_page import SLOTS, VIEW, OddsBySlot, csv_lines, overlay_html
 from roller.views.calculators.faces_hint import faces_hint
 
 _COST_PER_TOTAL = 8  # sorting, summing and charting, in the budget's units
@@ -41,7 +41,7 @@ def csv(request: DiceRequest, _: Site) -> CsvReply:
     return {"text": "".join(f"{line}\r\n" for line in csv_lines(charted))}
 
 
-def _odds_by_slot(request: DiceRequest) -> tuple[Charted, dict[str, str]]:
+def _odds_by_slot(request: DiceRequest) -> tuple[OddsBySlot, dict[str, str]]:
     charted, errors = {}, {}
     for slot in SLOTS:
         if text := request["inputs"].get(slot, "").strip():

@@ -7,10 +7,10 @@ from roller.errors import RollerError
 from roller.mechanics.dice_source import Result
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop
-from roller.play.commands import Command, carry_out, state_for
-from roller.play.moves import Played, play_move, roll_character, tapped
-from roller.play.opening import open_board
-from roller.play.state import Changed, PlayState
+from roller.play.board_setup import open_board
+from roller.play.commands import Command, load_state, run_command
+from roller.play.moves import MoveResult, play_move, resolve_tap, roll_character
+from roller.play.state import PlayState, StateChanges
 from roller.views.markup import h
 from roller.views.sheets.move_result import change_html, offers_html, targets_html, turn_html
 from roller.views.wording import verdict_text
@@ -20,7 +20,7 @@ class ChangeRequest(Command, RollProgress):
     pass
 
 
-class ChangeReply(Changed, RollReply, total=False):
+class ChangeReply(StateChanges, RollReply, total=False):
     """What to store and to show. While `aiming`, nothing has been played, and the player is asked for a target.
 
     `thrown` says that a roll which is waiting has already rolled dice, so that abandoning it would be a free reroll.
@@ -34,14 +34,14 @@ class ChangeReply(Changed, RollReply, total=False):
 
 def change(request: ChangeRequest, site: Site) -> ChangeReply:
     """Carry out a command, and return what to store and to show."""
-    state = state_for(site.games.sheet(request["game"]), request)
+    state = load_state(site.games.sheet(request["game"]), request)
     if request["action"] == "move":
         return _move(state, request, site)
     if request["action"] == "roll":
         return run_resumable_roll(request, lambda table: _move_reply(state, roll_character(state, table)))
     if request["action"] in ("keep", "replace"):
         check_game(request["arriving"]["game"], request["game"], site)
-    reply = cast("ChangeReply", carry_out(state, request))
+    reply = cast("ChangeReply", run_command(state, request))
     news = reply.pop("news", "")
     if "entry" in reply or news:
         reply["html"] = change_html(reply["entry"]) if "entry" in reply else h("p.r-question", news)
@@ -58,7 +58,7 @@ def _move(state: PlayState, request: ChangeRequest, site: Site) -> ChangeReply:
     board = open_board(state.sheet, state.character, request["settings"], site.rulings)
     if board.errors:
         raise FieldsError(board.errors)
-    tile = tapped(board, request["move"])
+    tile = resolve_tap(board, request["move"])
     if tile.aim:
         with browser_budget():
             return cast("ChangeReply", state.changed()) | {"html": targets_html(board, tile), "aiming": True}
@@ -71,12 +71,12 @@ def _move(state: PlayState, request: ChangeRequest, site: Site) -> ChangeReply:
 
     reply = run_resumable_roll(request, play)
     if "waiting" in reply:
-        state.become(state.before)  # the sample is stored now, so that the question belongs to a character
+        state.replace_values(state.before)  # the sample is stored now, so that the question belongs to a character
         return {**reply, **state.changed(), "thrown": any(step.dice for step in tables[-1].steps)}
     return reply
 
 
-def _move_reply(state: PlayState, played: Played, offers: str = "") -> ChangeReply:
+def _move_reply(state: PlayState, played: MoveResult, offers: str = "") -> ChangeReply:
     turn, entry, resets = played
     outcome, value = turn.verdict[1] if turn.verdict else (None, None)
     html = turn_html(turn, entry, offers)

@@ -6,11 +6,11 @@ from typing import Required, TypedDict
 from roller.browser.play_changes import change, check_game
 from roller.browser.requests import Operations, Site, browser_budget
 from roller.play.board import Board, Sheet
+from roller.play.board_setup import open_board
 from roller.play.character import COPY_OF, Character
-from roller.play.opening import open_board
 from roller.play.records import CharacterRecord, SceneRecord
 from roller.play.scene import OFF_SCREEN
-from roller.play.state import Changed, PlayState, in_scene
+from roller.play.state import PlayState, StateChanges, character_in_scene
 from roller.play.turn_order import TurnOrder
 from roller.views.form import as_typed
 from roller.views.sheets.move_result import offers_html
@@ -60,8 +60,8 @@ class RenderReply(TypedDict, total=False):
     parts: dict[str, str]
     offers: str
     selected: str
-    sample: Changed
-    migrated: Changed
+    sample: StateChanges
+    migrated: StateChanges
     difficulty: Difficulty
     turn: WhoseTurn
     errors: dict[str, str]
@@ -116,7 +116,7 @@ def screen(request: RenderRequest, site: Site) -> RenderReply:
     everyone: list[CharacterRecord] = [guest["sheet"] | {"id": guest["seat"]} for guest in guests]
     everyone += [each for each in records if each["id"] not in {guest["sheet"]["id"] for guest in guests}]
     shown = [each for each in everyone if OFF_SCREEN + each["id"] not in state.scene]
-    characters = [in_scene(design, record["id"], record["fields"], state.scene) for record in shown]
+    characters = [character_in_scene(design, record["id"], record["fields"], state.scene) for record in shown]
     with browser_budget():
         blank = open_board(design, state.character, request.get("settings", {}), site.rulings)
         typed = {name: text for name, (_, text) in gm_settings(blank).items()}
@@ -129,8 +129,8 @@ def screen(request: RenderRequest, site: Site) -> RenderReply:
         "errors": blank.errors,
         "difficulty": _difficulty(blank, typed.keys() & blank.typed),
     }
-    if order.now:
-        reply["turn"] = {"key": order.now.key, "name": order.now.name, "round": order.round}
+    if order.current:
+        reply["turn"] = {"key": order.current.key, "name": order.current.name, "round": order.round}
     return reply | {"migrated": state.migrated()}
 
 

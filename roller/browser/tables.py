@@ -18,7 +18,7 @@ from roller.mechanics.tabletop import Tabletop
 from roller.play.records import log_entry
 from roller.views.markup import h
 from roller.views.sentence import spans_html
-from roller.views.tables.result import APART, APART_FIELD, DECK, DECK_FIELD, drawn_html
+from roller.views.tables.result import EACH_COLUMN, EACH_COLUMN_FIELD, NO_REPEATS, NO_REPEATS_FIELD, drawn_html
 
 _LOGGED_KEYS = ("op", "table", "inputs", "inline", "times", "column")
 
@@ -77,8 +77,13 @@ def _roll_reply(request: TableRequest, table: RollableTable, tabletop: Tabletop)
             "outcome": text,
         }
     else:
-        values = dict(read_fields({**table.inputs, APART: APART_FIELD, DECK: DECK_FIELD}, request.get("inputs", {})))
-        apart, is_deck = values.pop(APART, False), values.pop(DECK, False)
+        values = dict(
+            read_fields(
+                {**table.inputs, EACH_COLUMN: EACH_COLUMN_FIELD, NO_REPEATS: NO_REPEATS_FIELD},
+                request.get("inputs", {}),
+            )
+        )
+        apart, is_deck = values.pop(EACH_COLUMN, False), values.pop(NO_REPEATS, False)
         if is_deck:
             drawn, reply = _draw_from_deck(request, table, table.read(values), tabletop)
         else:
@@ -95,7 +100,7 @@ def _roll_reply(request: TableRequest, table: RollableTable, tabletop: Tabletop)
     kept = (*_LOGGED_KEYS, "tables") if request["table"].startswith("#") else _LOGGED_KEYS
     again = {key: value for key, value in request.items() if key in kept and value}
     again.pop("inputs", None)
-    if inputs := {name: value for name, value in request.get("inputs", {}).items() if name != DECK}:
+    if inputs := {name: value for name, value in request.get("inputs", {}).items() if name != NO_REPEATS}:
         again["inputs"] = inputs
     thrown = [die for step in tabletop.steps for die in step.dice]
     game, typed = table.written.get("game", ""), tabletop.faces.typed

@@ -12,31 +12,31 @@ def slug(title: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", title).lower()))[:60] or "house-rule"
 
 
-class Namesakes:
-    """Makes names unique by numbering repeats, from `second` on. The names already `taken` are never given out."""
+class UniqueNames:
+    """Makes names unique by numbering repeats, from `first_number` on. The names already `taken` are never given out."""
 
-    def __init__(self, taken: Iterable[str] = (), second: int = 2, joint: str = "-") -> None:
+    def __init__(self, taken: Iterable[str] = (), first_number: int = 2, separator: str = "-") -> None:
         self._taken = set(taken)
-        self._joint = joint
+        self._separator = separator
         # Each name counts on from where it stopped, so that thousands alike are no slower than as many different.
-        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(second))
+        self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(first_number))
 
     def unique(self, name: str) -> str:
         """Return this name, or a numbered one if it is taken, and reserve it."""
         free = name
         while free in self._taken:
-            free = f"{name}{self._joint}{next(self._numbers[name])}"
+            free = f"{name}{self._separator}{next(self._numbers[name])}"
         self._taken.add(free)
         return free
 
 
-class GitHubAnchors(Namesakes):
+class GitHubAnchors(UniqueNames):
     """The anchors that GitHub gives to the headings of one page."""
 
     def __init__(self) -> None:
-        super().__init__(second=1)
+        super().__init__(first_number=1)
 
-    def of(self, heading: str) -> str:
+    def next_anchor(self, heading: str) -> str:
         """Return the anchor of the next heading. Call it for each heading in order."""
         return self.unique(re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-"))
 

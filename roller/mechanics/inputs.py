@@ -67,7 +67,7 @@ class Input(ABC):
         """The value of what someone typed or passed."""
 
     @abstractmethod
-    def accepts(self) -> str:
+    def describe_valid_values(self) -> str:
         """What may be typed, as a phrase."""
 
     def show(self, value: Any) -> str:
@@ -80,7 +80,7 @@ class Input(ABC):
 
     def _refusal(self, raw: object) -> RollerError:
         cause = "This is empty" if raw is None or raw == "" else f"{quoted(raw)} does not fit"
-        return RollerError(f"{cause}. Enter {self.accepts()}.")
+        return RollerError(f"{cause}. Enter {self.describe_valid_values()}.")
 
 
 @dataclass
@@ -109,7 +109,7 @@ class Numeric(Input):
             raise self._refusal(raw)
         return number
 
-    def accepts(self) -> str:
+    def describe_valid_values(self) -> str:
         return f"a whole number{' or a half' if self.halves else ''} from {show(self.low)} to {show(self.high)}"
 
     def show(self, value: Number) -> str:
@@ -126,7 +126,7 @@ class Flag(Input):
             raise self._refusal(raw)
         return value
 
-    def accepts(self) -> str:
+    def describe_valid_values(self) -> str:
         return "yes or no"
 
     def show(self, value: bool) -> str:
@@ -151,7 +151,7 @@ class Choice(Input):
                 raise unknown("choice", raw, map(str, self.options))
         raise self._refusal(raw)
 
-    def accepts(self) -> str:
+    def describe_valid_values(self) -> str:
         return join_alternatives(self.options)
 
     def show(self, value: Any) -> str:
@@ -170,7 +170,7 @@ class Notation(Input):
             raise RollerError("This must be an amount. Remove the comparison.")
         return text
 
-    def accepts(self) -> str:
+    def describe_valid_values(self) -> str:
         return "a number or dice, such as 2 or d6"
 
 
@@ -188,5 +188,5 @@ class Words(Input):
             raise RollerError(f"This has {len(raw):,} characters and the limit is {self.longest}. Shorten it.")
         return raw
 
-    def accepts(self) -> str:
+    def describe_valid_values(self) -> str:
         return f"text of up to {self.longest} characters"

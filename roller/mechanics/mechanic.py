@@ -112,7 +112,7 @@ class Mechanic:
             chances.append(f"average {self.value.lower()} {odds.average:.1f}")
         return ", ".join(chances)
 
-    def verdict(self, outcome: str | None, value: Number | None) -> tuple[str, str]:
+    def describe_result(self, outcome: str | None, value: Number | None) -> tuple[str, str]:
         """A result in words: its headline, such as "Success", and its detail, such as "Total: 9"."""
         if outcome is None:
             return show(value or 0), self.value

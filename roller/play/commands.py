@@ -15,7 +15,7 @@ from roller.play.migrations import move_to_scene
 from roller.play.records import CharacterRecord, LogEntry, SceneRecord, Undo, new_id
 from roller.play.rows import add_from_book, finish_row
 from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split_by_owner
-from roller.play.state import Changed, PlayState
+from roller.play.state import PlayState, StateChanges
 from roller.play.undo import revert_values, undo_change
 from roller.play.wording import edit_text, row_name, value_text
 
@@ -52,7 +52,7 @@ class Command(TypedDict, total=False):
     turn: list[Any]
 
 
-def state_for(sheet: Sheet, command: Command) -> PlayState:
+def load_state(sheet: Sheet, command: Command) -> PlayState:
     """Load the state that a command acts on."""
     record = command.get("character")
     scene = command.get("scene")
@@ -61,31 +61,34 @@ def state_for(sheet: Sheet, command: Command) -> PlayState:
     return PlayState(sheet, record, scene, command.get("others", []))
 
 
-def carry_out(state: PlayState, command: Command) -> Changed:
+def run_command(state: PlayState, command: Command) -> StateChanges:
     """Run a command, and return what to store."""
     if command["action"] not in _COMMANDS:
         raise unknown("action", command["action"], _COMMANDS)
     return _COMMANDS[command["action"]](state, command)
 
 
-def _undo(state: PlayState, command: Command) -> Changed:
+def _undo(state: PlayState, command: Command) -> StateChanges:
     return {**undo_change(state, command["undo"]), "news": "Undone."}
 
 
-def _new(state: PlayState, _: Command) -> Changed:
+def _new(state: PlayState, _: Command) -> StateChanges:
     state.load_character(new_id(), {"name": "New character"})
     return state.changed()
 
 
-def _delete(state: PlayState, _: Command) -> Changed:
+def _delete(state: PlayState, _: Command) -> StateChanges:
     own = split_by_owner(state.sheet, state.before)[0] | state.leftovers
     undo: Undo = {"character": state.character.id, "game": state.character.game, "changes": changes_between(own, {})}
-    done: Changed = {**state.changed_with_entry(f"Deleted {state.character.name}", undo), "remove": state.character.id}
+    done: StateChanges = {
+        **state.changed_with_entry(f"Deleted {state.character.name}", undo),
+        "remove": state.character.id,
+    }
     done.pop("save", None)
     return done
 
 
-def _receive(state: PlayState, command: Command) -> Changed:
+def _receive(state: PlayState, command: Command) -> StateChanges:
     """Add or update a character from a link. One of a game that the site lacks may be opened as one of this game."""
     arriving = command["arriving"]
     game = state.character.game
@@ -101,7 +104,7 @@ def _receive(state: PlayState, command: Command) -> Changed:
     return {**state.changed(), "news": f"Added {state.character.name}."}
 
 
-def _add(state: PlayState, command: Command) -> Changed:
+def _add(state: PlayState, command: Command) -> StateChanges:
     key = command["group"]
     character = state.character
     table = Tabletop(Faces())
@@ -115,7 +118,7 @@ def _add(state: PlayState, command: Command) -> Changed:
     return {**state.changed_with_entry(f"Added to {character.lists[key].title}", lines=table.steps), "added": row.key}
 
 
-def _remove(state: PlayState, command: Command) -> Changed:
+def _remove(state: PlayState, command: Command) -> StateChanges:
     """Remove one row or, given a list's key, all its rows."""
     character = state.character
     path = _existing(state, command["path"])
@@ -128,7 +131,7 @@ def _remove(state: PlayState, command: Command) -> Changed:
     )
 
 
-def _edit(state: PlayState, command: Command) -> Changed:
+def _edit(state: PlayState, command: Command) -> StateChanges:
     """Set a field to what was typed.
 
     Each keystroke starts again from how things stood before the first, so a refused 150 leaves no 15 behind.
@@ -140,7 +143,7 @@ def _edit(state: PlayState, command: Command) -> Changed:
             revert_values(state, amended["undo"])
             state.before = state.character.stored
             replaced = amended["id"]
-    dropped: Changed = {"forget": replaced} if replaced else {}
+    dropped: StateChanges = {"forget": replaced} if replaced else {}
     character = state.character
     path = _existing(state, command["path"])
     was = value_text(character, path)
@@ -157,34 +160,34 @@ def _edit(state: PlayState, command: Command) -> Changed:
     return changed
 
 
-def _set_scene(state: PlayState, command: Command) -> Changed:
+def _set_scene(state: PlayState, command: Command) -> StateChanges:
     """Replace the scene with that of a link or a file, once the player has said so."""
-    state.become(split_by_owner(state.sheet, command["arriving"]["fields"])[1])
+    state.replace_values(split_by_owner(state.sheet, command["arriving"]["fields"])[1])
     return {"scene": {}, "news": "The scene is already like that.", **state.changed_with_entry("Replaced the scene")}
 
 
-def _hand_over(state: PlayState, _: Command) -> Changed:
+def _hand_over(state: PlayState, _: Command) -> StateChanges:
     """Move into the scene the values that a character has kept from before they were the scene's."""
     brought = move_to_scene(state.sheet, state.character.id, state.leftovers)[1]
-    state.become(state.before | brought)
+    state.replace_values(state.before | brought)
     state.leftovers = {}
     return {**state.changed(), "news": "Moved to the scene."}
 
 
-def _turn(state: PlayState, command: Command) -> Changed:
+def _turn(state: PlayState, command: Command) -> StateChanges:
     """Set whose turn it is, their score and the round. An empty `turn` starts the order again."""
     marks = (TURN, TURN_SCORE, ROUND)
     others = {path: value for path, value in state.before.items() if path not in marks}
-    state.become(others | dict(zip(marks, command["turn"], strict=False)))
+    state.replace_values(others | dict(zip(marks, command["turn"], strict=False)))
     return state.changed()
 
 
-def _cards(state: PlayState, command: Command) -> Changed:
+def _cards(state: PlayState, command: Command) -> StateChanges:
     """Take the card of the character at `path` off the GM's screen. With no path, bring all cards back."""
     if command.get("path"):
         state.character.kept[OFF_SCREEN + command["path"]] = True
         return state.changed_with_entry(f"Removed the card of {command['value']}")
-    state.become({path: value for path, value in state.before.items() if not path.startswith(OFF_SCREEN)})
+    state.replace_values({path: value for path, value in state.before.items() if not path.startswith(OFF_SCREEN)})
     return state.changed()
 
 
@@ -195,7 +198,7 @@ def _existing(state: PlayState, path: str) -> str:
     return path
 
 
-_COMMANDS: dict[Action, Callable[[PlayState, Command], Changed]] = {
+_COMMANDS: dict[Action, Callable[[PlayState, Command], StateChanges]] = {
     "undo": _undo,
     "new": _new,
     "delete": _delete,

@@ -40,7 +40,7 @@ class Worked(Input):
     def parse(self, raw: object) -> Any:
         raise RollerError("This is worked out from other fields. Change those instead.")
 
-    def accepts(self) -> str:
+    def describe_valid_values(self) -> str:
         return "nothing"
 
     def show(self, value: Number) -> str:

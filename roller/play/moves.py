@@ -20,7 +20,7 @@ from roller.play.state import PlayState
 _MOST_ROLLED_LINES = 60
 
 
-class Played(NamedTuple):
+class MoveResult(NamedTuple):
     """The result of a move, with its log entry. `resets` are the settings that it used up."""
 
     turn: Turn
@@ -28,18 +28,18 @@ class Played(NamedTuple):
     resets: list[str]
 
 
-def tapped(board: Board, key: str) -> Tile:
+def resolve_tap(board: Board, key: str) -> Tile:
     """Return the move that a tap means, or refuse it. An aimed move with several targets is returned unaimed."""
     tile = board.find(migrate_move_key(board, key))
     if not tile:
         raise RollerError("That is no longer on the sheet. Pick something that is.")
-    tile = settled(board, tile)
+    tile = aim_at_only_target(board, tile)
     if tile.barred:
         raise RollerError(tile.barred)
     return tile
 
 
-def settled(board: Board, tile: Tile) -> Tile:
+def aim_at_only_target(board: Board, tile: Tile) -> Tile:
     """Aim a move at its only target, or bar it if it has none. Any other tile is returned as it is."""
     if not tile.aim or tile.barred:
         return tile
@@ -54,7 +54,7 @@ def settled(board: Board, tile: Tile) -> Tile:
 
 def play_move(
     state: PlayState, board: Board, tile: Tile, table: Tabletop, verdict_text: Callable[[Mechanic, Result], str]
-) -> Played:
+) -> MoveResult:
     """Play a move, and make its log entry.
 
     Even a roll that changes nothing can be undone, so that a tap by accident can be struck out.
@@ -87,10 +87,10 @@ def play_move(
         if call.mechanic.wins and call.mechanic.uses_dice:
             with suppress(RollerError):  # past the work budget, so its luck goes uncounted
                 entry["luck"] = {"chance": round(call.chance[0], 4), "won": result.outcome in call.mechanic.wins}
-    return Played(turn, entry, resets)
+    return MoveResult(turn, entry, resets)
 
 
-def roll_character(state: PlayState, table: Tabletop) -> Played:
+def roll_character(state: PlayState, table: Tabletop) -> MoveResult:
     """Roll up a character.
 
     It is always a new one, so that no roll costs anyone the one that they have. Its Undo takes it away.
@@ -114,7 +114,7 @@ def roll_character(state: PlayState, table: Tabletop) -> Played:
         typed=table.faces.typed,
         most_lines=_MOST_ROLLED_LINES,
     )
-    return Played(Turn(table), entry, [])
+    return MoveResult(Turn(table), entry, [])
 
 
 def _settings_of(board: Board, tile: Tile) -> dict[str, tuple[Input, Any]]:

@@ -137,7 +137,7 @@ def log_entry(
     }
 
 
-def challenge_text(specs: Mapping[str, Input], values: Values) -> str:
+def difficulty_text(specs: Mapping[str, Input], values: Values) -> str:
     """Describe what the GM set for a roll, such as "DC 11"."""
     set_by_gm = {name: spec for name, spec in specs.items() if spec.challenge and values.get(name) is not None}
     return ", ".join(f"{spec.label} {spec.show(values[name])}" for name, spec in set_by_gm.items())

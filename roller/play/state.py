@@ -13,7 +13,7 @@ from roller.play.records import VERSION, CharacterRecord, LogEntry, SceneRecord,
 from roller.play.scene import split_by_owner
 
 
-class Changed(TypedDict, total=False):
+class StateChanges(TypedDict, total=False):
     """What to store after a command. `remove` is the id of a character to forget, and `forget` of a log entry.
 
     The `scene` is changed and never replaced, since others may be changing it too. Each path has its value before and
@@ -33,7 +33,7 @@ class Changed(TypedDict, total=False):
     errors: dict[str, str]
 
 
-def in_scene(sheet: Sheet, identity: str, fields: Values, scene: Values) -> Character:
+def character_in_scene(sheet: Sheet, identity: str, fields: Values, scene: Values) -> Character:
     """Return a character with the scene's values laid over its own."""
     return sheet.character(identity, split_by_owner(sheet, fields)[0] | split_by_owner(sheet, scene)[1])
 
@@ -82,17 +82,17 @@ class PlayState:
     def load_character(self, identity: str, fields: Values) -> None:
         """Load another character into the scene. Its `leftovers` are stored values of what is now the scene's."""
         self.leftovers = split_by_owner(self.sheet, fields)[1]
-        self.character = in_scene(self.sheet, identity, fields, self.scene)
+        self.character = character_in_scene(self.sheet, identity, fields, self.scene)
 
-    def become(self, fields: Values) -> None:
+    def replace_values(self, fields: Values) -> None:
         """Replace all values, both the character's and the scene's."""
         self.character = self.sheet.character(self.character.id, fields)
 
-    def changed(self) -> Changed:
+    def changed(self) -> StateChanges:
         """Return what to store: only what differs, so that a plain roll writes and redraws nothing."""
         own, scene = split_by_owner(self.sheet, self.character.stored)
         own |= self.leftovers
-        changed: Changed = {"migrated": self._migrated} if self._migrated else {}
+        changed: StateChanges = {"migrated": self._migrated} if self._migrated else {}
         if self.character.id and not (self.record and self.record["fields"] == own):
             changed["save"] = {"version": VERSION, "id": self.character.id, "game": self.character.game, "fields": own}
         changes = {
@@ -102,7 +102,7 @@ class PlayState:
             changed["scene"] = changes | {path: [None, scene.get(path)] for path in self._new_scene}
         return changed
 
-    def migrated(self) -> Changed:
+    def migrated(self) -> StateChanges:
         """Return what to store on merely opening.
 
         A renamed field is saved under its new name, for the next rename to find.
@@ -128,7 +128,7 @@ class PlayState:
             undo["scene"] = scene
         return undo
 
-    def changed_with_entry(self, what: str, undo: Undo | None = None, lines: Sequence[str] = ()) -> Changed:
+    def changed_with_entry(self, what: str, undo: Undo | None = None, lines: Sequence[str] = ()) -> StateChanges:
         """Return what to store, with an entry for the log if anything has changed."""
         undo = undo or self.undo()
         if not undo:

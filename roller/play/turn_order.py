@@ -12,7 +12,7 @@ from roller.play.scene import ROUND, TURN, TURN_SCORE
 from roller.play.wording import row_name
 
 
-class Fighter(NamedTuple):
+class Combatant(NamedTuple):
     """A place in the order. `key` is a character's id or a row's key, and `score` what the sheet orders them by."""
 
     key: str
@@ -38,26 +38,26 @@ class TurnOrder:
         lists = [
             group for group in sheet.groups if group.scene and group.item and (not name or _field(group.fields, name))
         ]
-        fighters = [Fighter(each.id, each.name, _score(each, name)) for each in characters]
+        fighters = [Combatant(each.id, each.name, _score(each, name)) for each in characters]
         fighters += [
-            Fighter(row.key, row_name(row), _score(scene, row.path(_field(each.fields, name))))
+            Combatant(row.key, row_name(row), _score(scene, row.path(_field(each.fields, name))))
             for each in lists
             for row in scene.rows(each.key)
         ]
-        self.fighters = sorted(fighters, key=lambda each: each.place)
+        self.combatants = sorted(fighters, key=lambda each: each.place)
         stored_round = scene.kept.get(ROUND)
         self.round = stored_round if isinstance(stored_round, int) else 1
-        self.now = self.fighters[0] if name and self.fighters else None
+        self.current = self.combatants[0] if name and self.combatants else None
         key, score = scene.kept.get(TURN), scene.kept.get(TURN_SCORE)
-        if self.fighters and isinstance(key, str) and isinstance(score, int | float):
-            self.now = next((each for each in self.fighters if each.key == key), None)
-            if self.now is None:
-                self.now, self.round = self.after(Fighter(key, "", score))
+        if self.combatants and isinstance(key, str) and isinstance(score, int | float):
+            self.current = next((each for each in self.combatants if each.key == key), None)
+            if self.current is None:
+                self.current, self.round = self.after(Combatant(key, "", score))
 
-    def after(self, fighter: Fighter | None) -> tuple[Fighter, int]:
+    def after(self, fighter: Combatant | None) -> tuple[Combatant, int]:
         """Return who comes after this one, and in which round."""
-        later = [each for each in self.fighters if fighter is None or each.place > fighter.place]
-        return (later[0], self.round) if later else (self.fighters[0], self.round + 1)
+        later = [each for each in self.combatants if fighter is None or each.place > fighter.place]
+        return (later[0], self.round) if later else (self.combatants[0], self.round + 1)
 
 
 def _field(specs: Mapping[str, Input], name: str) -> str:

@@ -4,10 +4,10 @@ from roller.errors import RollerError
 from roller.play.migrations import migrate_changes
 from roller.play.records import VERSION, Undo
 from roller.play.scene import split_by_owner
-from roller.play.state import Changed, PlayState
+from roller.play.state import PlayState, StateChanges
 
 
-def undo_change(state: PlayState, undo: Undo) -> Changed:
+def undo_change(state: PlayState, undo: Undo) -> StateChanges:
     """Undo a log entry, which may have created or deleted a character, and return what to store."""
     name_before, name_after = undo["changes"].get("name", ["", ""])
     if undo["character"] and name_after is None and not state.record:  # a deletion
@@ -39,4 +39,4 @@ def revert_values(state: PlayState, undo: Undo) -> None:
             values[path] = max(ends[0], min(now + before - after, ends[1]))
         else:
             raise RollerError("The sheet has changed since then. Undo the later changes first, or edit it by hand.")
-    state.become({path: value for path, value in values.items() if value is not None})
+    state.replace_values({path: value for path, value in values.items() if value is not None})

@@ -61,6 +61,6 @@ def write_service_worker(site: Path, attachments: Collection[str], *, english: b
     (site / SERVICE_WORKER).write_text(source.replace('JSON.parse("FILES")', files), "utf-8")
 
 
-def retire_service_worker(site: Path) -> None:
+def write_unregistering_service_worker(site: Path) -> None:
     """Write a service worker that removes itself, or a browser that once saved this site would go on showing it."""
     (site / SERVICE_WORKER).write_bytes((WEB / "workers/unregister.js").read_bytes())

@@ -8,7 +8,7 @@ from roller.book.book import Book
 from roller.book.diagnostics import Cause, Note
 from roller.book.games import GameFolder
 from roller.book.pages.page import Page
-from roller.declared.names import Namesakes
+from roller.declared.names import UniqueNames
 from roller.play.catalogue import RuleResolver, split_rule_name
 from roller.site.config.settings import Settings
 from roller.site.glossary import Glossary
@@ -33,7 +33,7 @@ class PageContext:
     report: Callable[[Note], None] = lambda note: logging.getLogger("roller").warning(
         "Line %d: %s", note.line, note.message
     )
-    ids: Namesakes = field(default_factory=Namesakes)
+    ids: UniqueNames = field(default_factory=UniqueNames)
 
     @property
     def path(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from roller.book.games import GameFolder
 from roller.book.pages.page import Page
-from roller.declared.names import Namesakes
+from roller.declared.names import UniqueNames
 
 PRINT_PAGE = "print.md"
 OPENING = """\
@@ -30,7 +30,7 @@ def is_chapter(page: Page, game: GameFolder) -> bool:
 
 def bound(chapters: Iterable[str]) -> str:
     """Their HTML as one page, in which no two headings or footnotes share an id."""
-    taken = Namesakes(second=1, joint="_")
+    taken = UniqueNames(first_number=1, separator="_")
 
     def renumbered(chapter: str) -> str:
         ids = {old: taken.unique(old) for old in dict.fromkeys(re.findall(r' id="([^"]+)"', chapter))}

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from roller.errors import RollerError, listed
+from roller.errors import RollerError, join_names
 from roller.mechanics.dice_source import Result
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Numeric, Rulings, Values
@@ -18,7 +18,7 @@ from roller.views.wording import decimal
 _SHIFTS = (-2, -1, 0, 1, 2)
 
 
-class Cover(NamedTuple):
+class GameCard(NamedTuple):
     """A game's title, pitch and address, as its card shows them. `style` holds the CSS for its colour and emblem."""
 
     game: Game
@@ -28,7 +28,7 @@ class Cover(NamedTuple):
     style: str
 
 
-def cards_html(covers: Sequence[Cover], invitation: str | None) -> Html:
+def cards_html(covers: Sequence[GameCard], invitation: str | None) -> Html:
     """Draw a card for each game. `invitation` is the address of the page on adding a game."""
     cards = [_card("a.r-game.r-look", each.title, each.pitch, each.url, each.style) for each in covers]
     if invitation:
@@ -41,7 +41,7 @@ def _card(selector: str, title: str, pitch: str, url: str, style: str | None) ->
     return h(selector, h("p.r-game-title", title), h("p", pitch) if pitch else None, href=url, style=style)
 
 
-def comparison_html(covers: Sequence[Cover], rulings: Rulings) -> Html:
+def comparison_html(covers: Sequence[GameCard], rulings: Rulings) -> Html:
     """Draw each game's check with its odds, and a table of them all. A game with no check is left out."""
     cards, rows = [], []
     for game, name, pitch, url, style in covers:
@@ -72,7 +72,7 @@ def comparison_html(covers: Sequence[Cover], rulings: Rulings) -> Html:
 
 def _in_words(check: Mechanic, values: Values) -> str:
     numbers = ((name, spec) for name, spec in check.inputs.items() if isinstance(spec, Numeric))
-    return listed([f"{spec.label} {spec.show(values[name])}" for name, spec in numbers])
+    return join_names([f"{spec.label} {spec.show(values[name])}" for name, spec in numbers])
 
 
 def _own_number(check: Mechanic) -> str:

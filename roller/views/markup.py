@@ -48,7 +48,7 @@ def fold(summary: Content, *content: Content, style: str = "", **attributes: obj
     return h(f"details.r-fold.{style}".rstrip("."), h("summary", summary), content, **attributes)
 
 
-def live(selector: str, *content: Content, **attributes: object) -> Html:
+def live_element(selector: str, *content: Content, **attributes: object) -> Html:
     """Build an element that talks to Python, as it stands before its script has run. Search passes over it."""
     return h(selector, content, **attributes, data_state="static", data_search_exclude="true")
 

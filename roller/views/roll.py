@@ -43,7 +43,7 @@ def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
 
 def verdict_html(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> Html:
     """Draw a roll's outcome and value, with its other labels."""
-    headline, detail = mechanic.verdict(outcome, value)
+    headline, detail = mechanic.describe_result(outcome, value)
     words = [
         h("span.r-sentence" if is_sentence(headline) else "strong", sentence_html(headline)),
         " ",

@@ -19,7 +19,7 @@ def decimal(number: float) -> str:
 
 def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> str:
     """Return a roll's result in one line of plain text."""
-    headline, detail = mechanic.verdict(outcome, value)
+    headline, detail = mechanic.describe_result(outcome, value)
     headline = plain_text(headline)
     if outcome is None:
         verdict = f"{detail}: {headline}"
@@ -56,7 +56,7 @@ def input_rows(mechanic: Mechanic) -> list[tuple[str, str, str]]:
     rows = []
     defaults = mechanic.read({})
     for name, spec in mechanic.inputs.items():
-        about = f"{spec.label}{' (a ruling)' if spec.ruling else ''}: {spec.accepts()}"
+        about = f"{spec.label}{' (a ruling)' if spec.ruling else ''}: {spec.describe_valid_values()}"
         if isinstance(spec, Numeric) and (presets := spec.presets_for(defaults)):
             about += f" ({', '.join(f'{label} {show(number)}' for label, number in presets.items())})"
         rows.append((name, as_typed(spec.default), f"{about}. {spec.hint}".strip(". ")))

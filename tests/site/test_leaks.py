@@ -49,7 +49,8 @@ def test_comments_and_secrets_are_cut_from_front_matter_rules_and_starting_point
         "g/index.md": f"---\n{front}---\nText" + block(f"{rule}\nroll: d2\noutcomes:\n  1+: D %%hushed%%"),
         "g/owl.md": "---\nname: Owl\nhp: 3\nsecrets: [{name: hushed, desc: hushed}]\nplots: [{name: hushed}]\n---\n"
         "```statblock\nmonster: Owl\n```",
-        "guide/starting-points.md": "# Points\n\n## One\n\n%%hushed%%\n\n> [!secret]\n> hushed\n\n[x](../private/hushed.md)"
+        "guide/starting-points.md": "# Points\n\n## One\n\n%%hushed%%\n\n> [!secret]\n> hushed\n\n"
+        + "[x](../private/hushed.md)"
         + block("roll: d6")
         + "\n## hushed {.secret}\n\nhushed",
         "private/hushed.md": "x",

@@ -8,7 +8,7 @@ from roller.mechanics.faces import NeedsDiceError
 from roller.mechanics.mechanic import NotationMechanic
 from roller.views.calculators.calculator import main_inputs
 from roller.views.calculators.faces_hint import faces_hint
-from roller.views.calculators.what_if import WANTED
+from roller.views.calculators.gm_tools import WANTED
 from roller.views.roll import verdict_html
 from tests.helpers import GAMES
 

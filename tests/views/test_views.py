@@ -7,7 +7,7 @@ import roller
 from roller.mechanics.percent import chance
 from roller.views.calculators.dice_page import csv_lines, overlay_html
 from roller.views.calculators.faces_hint import faces_hint
-from roller.views.calculators.what_if import cost_html
+from roller.views.calculators.gm_tools import rulings_comparison_html
 from roller.views.chart import bar_chart
 from roller.views.roll import steps_html
 from tests.helpers import GAMES
@@ -49,7 +49,7 @@ def test_the_csv_has_every_total_and_no_formula():
 
 def test_a_rulings_cost_compares_the_same_named_level():
     check = GAMES.mechanic("flesh-and-restraint.check")
-    table = cost_html(check, check.read({"reading": "successes", "dc": 2}), {})
+    table = rulings_comparison_html(check, check.read({"reading": "successes", "dc": 2}), {})
     assert "<td>11</td><td>2</td>" in table
     assert "<td><b>50.0%</b></td><td><b>37.0%</b></td>" in table
 
@@ -66,7 +66,7 @@ def test_a_rulings_cost_compares_the_same_named_level():
 )
 def test_rulings_that_cannot_be_compared_say_what_to_set(name, inputs, advice):
     mechanic = GAMES.mechanic(name)
-    html = cost_html(mechanic, mechanic.read(inputs), {})
+    html = rulings_comparison_html(mechanic, mechanic.read(inputs), {})
     assert advice in html
     assert "%" not in html
 

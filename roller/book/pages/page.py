@@ -23,7 +23,7 @@ from roller.book.pages.written_links import (
     links_in_nodes,
     links_in_properties,
 )
-from roller.declared.names import GitHubAnchors, Namesakes, rule_anchor
+from roller.declared.names import GitHubAnchors, UniqueNames, rule_anchor
 from roller.declared.yaml.reader import MAX_CHARACTERS
 from roller.errors import RollerError
 
@@ -120,10 +120,12 @@ class Page:
         parents = (self.tree, *self.tree.walk())
         found = [(node, parent) for parent in parents for node in parent.children if node.kind == "heading"]
         found.sort(key=lambda pair: pair[0].line)
-        ours = Namesakes(["", *(node.attrs.get("id", "") for node, _ in found)], second=1, joint="_")
+        ours = UniqueNames(["", *(node.attrs.get("id", "") for node, _ in found)], first_number=1, separator="_")
         github = GitHubAnchors()
         return [
-            Heading(node, parent, node.attrs.get("id") or ours.unique(_slug(node.words)), github.of(node.words))
+            Heading(
+                node, parent, node.attrs.get("id") or ours.unique(_slug(node.words)), github.next_anchor(node.words)
+            )
             for node, parent in found
         ]
 

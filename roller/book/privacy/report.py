@@ -9,7 +9,7 @@ from roller.book.privacy.audience import Privacy
 from roller.book.privacy.filter import PrivacyFilter
 from roller.book.privacy.secret_addresses import secret_addresses_in
 from roller.book.vault import Vault
-from roller.errors import listed
+from roller.errors import join_names
 from roller.mechanics.numbers import counted
 
 # None of these repeats a word of what is kept back, since the log of a build may be public.
@@ -71,7 +71,7 @@ class PrivacyReport:
             "private part": sum(page.secret_count + page.comment_count for page in published),
             "attachment": sum(path not in self._attachments for path in others),
         }
-        return listed(counted(count, what) for what, count in counts.items() if count)
+        return join_names(counted(count, what) for what, count in counts.items() if count)
 
     def _notes_on_privacy(self, path: str) -> Iterator[Note]:
         withheld = self._privacy.withheld(path)

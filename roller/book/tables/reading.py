@@ -9,7 +9,7 @@ from roller.book.tables.cells import Cell, NamedDice, Range, named_dice
 from roller.book.tables.fitting import Fit, MisfitError, die_for, fit, totals_of
 from roller.book.tables.grid import Grid
 from roller.book.tables.layout import Entry, Listing, numbered, unfold
-from roller.declared.names import Namesakes, slug
+from roller.declared.names import UniqueNames, slug
 from roller.declared.sentence import in_english, plain_text
 from roller.declared.table.rollable import RollableTable, TableRow, WrittenTable
 from roller.errors import RollerError, quoted
@@ -65,7 +65,10 @@ class Table(NamedTuple):
 
 def tables_of(grids: Iterable[Grid]) -> list[Table]:
     """A list is among them only if it rolls."""
-    tables, anchors = [table for table in map(_table, grids) if table.mechanics or not table.grid.is_list], Namesakes()
+    tables, anchors = (
+        [table for table in map(_table, grids) if table.mechanics or not table.grid.is_list],
+        UniqueNames(),
+    )
     for table in sorted(tables, key=lambda table: table.grid.node.kind != "table"):
         for mechanic in table.rollables:
             mechanic.anchor = anchors.unique(mechanic.anchor)

@@ -88,7 +88,7 @@ class InputBinding(Generic[Variable, FormulaType]):
             return variable
         if self.target.numbers and (variable is None or source.is_number(variable)):
             return None
-        fix = f"Write {spec.accepts()}, or name any {source.noun} that has only those."
+        fix = f"Write {spec.describe_valid_values()}, or name any {source.noun} that has only those."
         raise mistake(text, f"{name} takes one of its choices. {fix}")
 
 

@@ -5,7 +5,7 @@ from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.panels import Panels
 from roller.declared.sheet.rolls import read_rolls
 from roller.declared.sheet.sample import read_sample
-from roller.declared.sheet.scope import refuse_an_earlier_name
+from roller.declared.sheet.scope import refuse_old_name
 from roller.declared.yaml.layout import SHEET_KEYS
 from roller.declared.yaml.nodes import mistake, settings_of, text_of
 from roller.errors import unknown
@@ -30,14 +30,14 @@ def read_sheet(
     panels = Panels(settings.get("moves", ""), fields, game, resolver.find, book, rolls)
     sample = read_sample(settings.get("sample", ""), fields, title)
     turns = _turns(text_of(settings["turns"], "turns"), fields) if "turns" in settings else ""
-    return Sheet(game, fields.groups, sample, panels.lay_out, fields.was, turns, rolls)
+    return Sheet(game, fields.groups, sample, panels.lay_out, fields.old_names, turns, rolls)
 
 
 def _turns(name: str, fields: Fields) -> str:
     """A number of the characters, of the scene's rows, or of both."""
     candidates = [field for field in fields.all if field.in_scene == bool(field.parent)]
     if not (found := [field for field in candidates if field.name.lower() == name.lower()]):
-        refuse_an_earlier_name(name, candidates, name)
+        refuse_old_name(name, candidates, name)
         raise unknown("field", name, (field.name for field in candidates if field.is_number))
     if any(not isinstance(field.spec, Numeric | Worked | Flag) for field in found):
         raise mistake(name, f"{name} is not a number, so it cannot order the turns. Name one, or work one out with is.")

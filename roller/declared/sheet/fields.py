@@ -9,7 +9,7 @@ from roller.declared.sheet.evaluator import FieldEvaluator, Holder
 from roller.declared.sheet.field import Field, SheetFormula
 from roller.declared.sheet.field_reader import name_field, read_field
 from roller.declared.sheet.formulas import read_formula
-from roller.declared.sheet.scope import Scope, find_field, refuse_an_earlier_name
+from roller.declared.sheet.scope import Scope, find_field, refuse_old_name
 from roller.declared.yaml.layout import describes_one_field
 from roller.declared.yaml.nodes import map_of, mistake, text_of
 from roller.dice.notation.syntax import is_condition
@@ -34,7 +34,7 @@ class Fields:
         for key, written in (("fields", own), ("scene", scene)):
             for heading, entries in map_of(written, key, "Stats: {edge: {min: 0, max: 4}}").items():
                 self._read_heading(heading, entries, in_scene=key == "scene")
-        self.was = dict(self._earlier_names())
+        self.old_names = dict(self._earlier_names())
         for field in self.all:
             if field.kind == "choices":
                 self._link_choices(field)
@@ -111,7 +111,7 @@ class Fields:
             field.spec.options = {word: each.spec.label for word, each in named.items()}
             field.spec.renamed = {old.lower(): word for word, each in named.items() for old in each.was}
         elif earlier.issuperset(map(str.lower, unmatched)):
-            refuse_an_earlier_name(min(unmatched), numbers.values(), field.settings["choices"])
+            refuse_old_name(min(unmatched), numbers.values(), field.settings["choices"])
 
     def _read_formulas(self, field: Field) -> None:
         def read(key: str) -> SheetFormula:

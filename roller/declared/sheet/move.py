@@ -13,7 +13,7 @@ from roller.declared.sheet.field import Field, Reference
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.formulas import read_formula
 from roller.declared.sheet.move_inputs import FieldBinding, FieldSource
-from roller.declared.sheet.scope import EACH, Scope, find_field, refuse_an_earlier_name
+from roller.declared.sheet.scope import EACH, Scope, find_field, refuse_old_name
 from roller.declared.yaml.layout import MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.errors import quoted, unknown
@@ -165,7 +165,7 @@ def _subjects(name: str, fields: Fields) -> Sequence[Field]:
             raise mistake(
                 name, f"{name} is not a list, so it has no rows to make tiles for. Give it rows, or remove for."
             )
-        refuse_an_earlier_name(name, fields.lists.values(), name)
+        refuse_old_name(name, fields.lists.values(), name)
         raise unknown("list or heading", name, [*fields.lists, *(each[0].heading for each in fields.headings if each)])
     if len(under) == 1 and under[0].is_list:
         return under

@@ -59,12 +59,12 @@ class Scope(NamedTuple):
             return found
         if find_field(name, self.named):
             raise mistake(where, f"{name} is not a list, so it has no rows. Give it rows, or name a list.")
-        refuse_an_earlier_name(name, self.named.values(), where)
+        refuse_old_name(name, self.named.values(), where)
         raise mistake(where, str(unknown("list", name, lists)))
 
     def explain_unknown(self, name: str, where: object) -> None:
         """Raise an error if an unknown name is a field's old name, or belongs to the rows of a list."""
-        refuse_an_earlier_name(name, self.visible.values(), where)
+        refuse_old_name(name, self.visible.values(), where)
         if self.target and find_field(name, self.target.columns):
             raise mistake(where, f"{name} belongs to the row that this move is aimed at. Write {TARGET}.{name}.")
         for rows in self.named.values():
@@ -82,11 +82,11 @@ def column_of(rows: Field, name: str, where: object) -> Field:
     """Return a field of a list's rows, or raise an error at `where`."""
     if field := find_field(name, rows.columns):
         return field
-    refuse_an_earlier_name(name, rows.columns.values(), where)
+    refuse_old_name(name, rows.columns.values(), where)
     raise mistake(where, str(unknown(f"field of {rows.name},", name, rows.columns)))
 
 
-def refuse_an_earlier_name(name: str, fields: Iterable[Field], where: object) -> None:
+def refuse_old_name(name: str, fields: Iterable[Field], where: object) -> None:
     """Raise an error if a name is one that a field had before it was renamed."""
     for field in fields:
         if name.lower() in map(str.lower, field.was):

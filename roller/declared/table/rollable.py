@@ -247,7 +247,7 @@ class _Drawing:
             return []  # the build has reported it
         if not dice.table:
             outcome, total = self.tabletop.expression(dice.notation)
-            return [Span("strong", "", (Span("text", mechanic.verdict(outcome, total)[0]),))]
+            return [Span("strong", "", (Span("text", mechanic.describe_result(outcome, total)[0]),))]
         return self.linked(dice, table.follow(Span("dice", dice.table)), depth)
 
     def linked(self, dice: InlineDice, destination: Destination, depth: int, die: str = "") -> list[Span]:

@@ -86,7 +86,7 @@ class ConfigFile:
         lines = enumerate(self.text.split("\n"), 1)
         return next((at for at, line in lines if text in line and not line.lstrip().startswith("#")), 1)
 
-    def refused(self, key: str, complaint: str, known: Sequence[str]) -> RollerError:
+    def explain_complaint(self, key: str, complaint: str, known: Sequence[str]) -> RollerError:
         """Turn MkDocs' complaint about a setting into an error at that setting's line."""
         if key not in known:
             return self.mistake(self.line_of(key), str(unknown("setting", key, known)))
@@ -96,7 +96,7 @@ class ConfigFile:
         written = [name for above, name, _, _ in self.pairs if not above]
         if key not in written:
             if strays := [name for name in written if name not in known]:
-                return self.refused(strays[0], complaint, known)
+                return self.explain_complaint(strays[0], complaint, known)
             return self.mistake(1, f"{key} is missing. Add a line that starts with {key}: and gives its value.")
         if complaint.startswith("Required"):
             return self.mistake(self.line_of(key), f"{key} is empty. Write its value after the colon.")

@@ -18,8 +18,8 @@ _DEFAULT_WORD = "default"  # as a ruling's value, so that the file can list ever
 _HINT = "or, say,"  # in the comment after that word, which becomes part of the value when its # is deleted
 
 _OPEN_RELAYS = ("wss://nos.lol", "wss://relay.primal.net", "wss://nostr.mom", "wss://relay.snort.social")
-_RELAY = re.compile(r"(wss://[^\s/@#]+|ws://(127\.0\.0\.1|localhost)(:\d+)?)(/[^\s#]*)?")  # as in membership.js
-_MOST_RELAYS = 8
+RELAY_PATTERN = re.compile(r"(wss://[^\s/@#]+|ws://(127\.0\.0\.1|localhost)(:\d+)?)(/[^\s#]*)?")
+MAX_RELAYS = 8
 
 
 class Settings(NamedTuple):
@@ -67,11 +67,11 @@ def _relays(written: object) -> list[str]:
         return []
     relays = _as_texts(written)
     for relay in relays:
-        if not _RELAY.fullmatch(relay):
+        if not RELAY_PATTERN.fullmatch(relay):
             fix = "Write each as in relays: [wss://relay.example], or relays: [] for no live table."
             raise RollerError(f"{quoted(relay)} is not a relay's address, which starts with wss://. {fix}")
-    if len(relays) > _MOST_RELAYS:
-        raise RollerError(f"The limit is {_MOST_RELAYS} relays. Remove some.")
+    if len(relays) > MAX_RELAYS:
+        raise RollerError(f"The limit is {MAX_RELAYS} relays. Remove some.")
     return list(dict.fromkeys(relays))
 
 

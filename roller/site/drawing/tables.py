@@ -14,9 +14,9 @@ from roller.views.tables.controls import (
     chances,
     heading_words,
     is_range,
-    lot_html,
     problem_html,
     problem_text,
+    random_row_html,
     rollers_html,
 )
 
@@ -81,5 +81,5 @@ class TableDrawer:
         if table.problem:
             advice = "If it is not meant to roll, put <!-- plain --> on the line above it."
             self.page.warn(Cause.TABLE, table.problem.line or table.grid.line, f"{problem_text(table)} {advice}")
-        extra = problem_html(table) or (None if self.sentences.is_embedded else lot_html(table))
+        extra = problem_html(table) or (None if self.sentences.is_embedded else random_row_html(table))
         return h("div", extra, data_search_exclude="true") if extra and not self.page.printed else None

@@ -20,9 +20,9 @@ from roller.site.page import PageContext
 from roller.site.parts import games as shelf
 from roller.site.parts import play as play_parts
 from roller.site.parts.starting_points import starting_points
-from roller.views.calculators.before_after_card import PART, before_after_block
+from roller.views.calculators.before_after_card import BEFORE_AND_AFTER, before_after_block
 from roller.views.calculators.calculator import block_html
-from roller.views.calculators.dice_page import explorer_html
+from roller.views.calculators.dice_page import dice_page_html
 from roller.views.form import as_typed
 from roller.views.markup import Html, button, fold, h, row, table
 from roller.views.sheets.discord import discord_html
@@ -92,7 +92,7 @@ def _of_a_game(part: Callable[[PageContext, str], Html]) -> Callable[[PageContex
 
 def _dice(_: PageContext, subject: Any) -> Html:
     try:
-        return explorer_html(str(text_of(subject, "of")))
+        return dice_page_html(str(text_of(subject, "of")))
     except RollerError as error:
         raise mistake(subject, str(error)) from None
 
@@ -101,7 +101,7 @@ def _before_and_after(page: PageContext, subject: Any) -> Html | str:
     names = subject.split(",") if isinstance(subject, str) else subject
     if any(page.is_hidden(str(name)) for name in names):
         return ""
-    return before_after_block(page.unique(PART), subject, page.resolver().find, page.settings.rulings)
+    return before_after_block(page.unique(BEFORE_AND_AFTER), subject, page.resolver().find, page.settings.rulings)
 
 
 def _mechanics(page: PageContext, _: Any) -> Html:
@@ -116,7 +116,11 @@ def _mechanics(page: PageContext, _: Any) -> Html:
 
 def _rulings(page: PageContext, _: Any) -> Html | str:
     rows = [
-        row(h("code", f"{game.slug}.{name}"), h("code", as_typed(spec.default)), f"{spec.label}: {spec.accepts()}")
+        row(
+            h("code", f"{game.slug}.{name}"),
+            h("code", as_typed(spec.default)),
+            f"{spec.label}: {spec.describe_valid_values()}",
+        )
         for game in _published(page)
         for name, spec in game.rulings.items()
     ]
@@ -131,7 +135,7 @@ _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "log": lambda page, _: log_html(),
     "backup": lambda page, _: backup_html(),
     "discord": lambda page, _: discord_html(),
-    PART: _before_and_after,
+    BEFORE_AND_AFTER: _before_and_after,
     "dice-charts": _dice,
     "first-check": lambda page, _: shelf.first_check(_published(page), page),
     "games": lambda page, _: shelf.cards(_shelved(page)),

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from copy import copy
 
 from roller.book.games import GameFolder
-from roller.errors import listed
+from roller.errors import join_names
 from roller.mechanics.game import Game
 from roller.site.page import PageContext
 from roller.site.theme.look import look_of
 from roller.views.calculators.calculator import calculator_html
-from roller.views.game_cards import Cover, cards_html, comparison_html
+from roller.views.game_cards import GameCard, cards_html, comparison_html
 from roller.views.markup import Html, h, join
 
 _RESTATED = ("elder-days", "dread", "facets", "rule-of-three", "flesh-and-restraint")
@@ -58,11 +58,11 @@ def footer(written: str | None, folders: Mapping[str, GameFolder]) -> str | None
 def _restated(folders: Mapping[str, GameFolder]) -> str:
     titles = [each.title for slug, each in folders.items() if slug in _RESTATED]
     claim = "are unfinished games, restated" if len(titles) > 1 else "is an unfinished game, restated"
-    return f"{listed(titles)} {claim}" if titles else ""
+    return f"{join_names(titles)} {claim}" if titles else ""
 
 
-def _covers(page: PageContext) -> list[Cover]:
+def _covers(page: PageContext) -> list[GameCard]:
     return [
-        Cover(page.settings.games.game(slug), each.title, each.pitch, page.link(each.home), look_of(each).style)
+        GameCard(page.settings.games.game(slug), each.title, each.pitch, page.link(each.home), look_of(each).style)
         for slug, each in page.folders.items()
     ]

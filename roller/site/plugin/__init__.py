@@ -46,7 +46,7 @@ from roller.site.reporting import annotate, is_public_repository
 from roller.site.runtime.archives import can_compile
 from roller.site.theme import look, search
 from roller.site.theme import ruling_marks as marks
-from roller.site.theme.head import with_head
+from roller.site.theme.head import add_head_tags
 from roller.site.theme.page_settings import theme_settings
 from roller.site.theme.templates import lighten
 
@@ -250,7 +250,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
                 site, self.site.attachments, english=config.theme.get("language", "en") == "en"
             )
         else:
-            offline.retire_service_worker(site)
+            offline.write_unregistering_service_worker(site)
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[[], None]) -> None:
         server.builder = partial(explaining_mistakes, builder, Path(config.config_file_path))
@@ -266,6 +266,6 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             annotate("error", str(error), self.root)
 
     def _finish(self, output: str, root: str) -> str:
-        output = with_head(output, root, self.bundle, self.settings)
+        output = add_head_tags(output, root, self.bundle, self.settings)
         before, end, after = output.rpartition("</article>")
         return f"{before}<roller-offline></roller-offline>{end}{after}" if end and self.settings.offline else output

@@ -61,7 +61,7 @@ def load_as_mkdocs_does(file: ConfigFile) -> Project:
         raise file.mistake(1, str(error.message)) from None
     errors, warnings = config.validate()
     for key, complaint in (*errors, *warnings):
-        raise file.refused(key, str(complaint), [name for name, _ in MkDocsConfig._schema])
+        raise file.explain_complaint(key, str(complaint), [name for name, _ in MkDocsConfig._schema])
     if (options := getattr(config.plugins.get("roller"), "options", None)) is None:
         raise file.mistake(file.line_of("plugins"), "roller is not among the plugins. Under plugins:, add - roller")
     return load_project(config, options)

@@ -30,7 +30,7 @@ for (const game in values) if (values[game]) document.head.appendChild(document.
 } catch {}</script>"""
 
 
-def with_head(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
+def add_head_tags(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
     """Add the site's configuration and start-up scripts to a page. `root` is its relative path to the site's root."""
     config = {
         "runtime": bundle.runtime,

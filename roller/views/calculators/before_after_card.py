@@ -12,9 +12,9 @@ from roller.mechanics.mechanic import Mechanic
 from roller.views.calculators.before_after import BeforeAndAfter
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.form import field
-from roller.views.markup import Html, button, h, live
+from roller.views.markup import Html, button, h, live_element
 
-PART = "before-and-after"
+BEFORE_AND_AFTER = "before-and-after"
 
 
 def before_after_block(identity: str, of: object, find_rule: Callable[[str], Mechanic], rulings: Rulings) -> Html:
@@ -45,7 +45,7 @@ def before_after_card(identity: str, before: Mechanic, after: Mechanic, rulings:
     sides = [
         {"mechanic": rule.id} | ({"rule": rule.as_json} if isinstance(rule, HouseRule) else {}) for rule in pair.rules
     ]
-    return live(
+    return live_element(
         "roller-widget.r-card.r-versus",
         h("p.r-title", "Before and after"),
         h("div.r-body", h("div.r-fields.r-main", inputs), h("div", result_slot(answer), h("div.r-fields", chart))),

@@ -9,10 +9,10 @@ from roller.dice.budget import OverBudgetError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
 from roller.views.calculators.faces_hint import faces_hint
+from roller.views.calculators.gm_tools import rulings_comparison_fold, sweep_fold
 from roller.views.calculators.rule_summary import printed_examples, rule_html
-from roller.views.calculators.what_if import rulings_comparison_fold, sweep_fold
 from roller.views.form import as_typed, faces_field, field
-from roller.views.markup import Content, Html, button, fold, h, join, live
+from roller.views.markup import Content, Html, button, fold, h, join, live_element
 from roller.views.odds import odds_detail_html, odds_html
 from roller.views.roll import roll_html
 from roller.views.wording import verdict_text
@@ -89,7 +89,7 @@ def _preset(mechanic: Mechanic, values: Values) -> list[str]:
 
 def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
     """Wrap content in the element that makes it a mechanic's calculator."""
-    return live(
+    return live_element(
         "roller-widget.r-card",
         content,
         id=identity,

@@ -14,20 +14,20 @@ from roller.views.calculators.calculator import result_slot, roll_bar
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.chart import likely_values, line_chart
 from roller.views.form import field
-from roller.views.markup import Content, Html, button, h, join, live, row, table
+from roller.views.markup import Content, Html, button, h, join, live_element, row, table
 from roller.views.roll import notes_html
 from roller.views.wording import decimal, odds_notes
 
 SLOTS = ("a", "b", "c", "d")
 VIEW = Choice("Chance of rolling", {"exactly": "Exactly", "at-least": "At least", "at-most": "At most"})
 
-Charted = Mapping[str, tuple[str, Odds]]  # slot to an expression and its odds
+OddsBySlot = Mapping[str, tuple[str, Odds]]  # slot to an expression and its odds
 
 _MOST_ROWS = 150
 _SURELY_FOLLOWED = 10**9
 
 
-def explorer_html(text: str) -> Html:
+def dice_page_html(text: str) -> Html:
     """Draw the dice page's calculator, starting with this expression."""
     first, *others = SLOTS
     fields = [field("dice", first, Notation("Dice"), text)]
@@ -36,7 +36,7 @@ def explorer_html(text: str) -> Html:
         button("Copy link", action="share", style="r-quiet"),
         button("Download CSV", action="csv", style="r-quiet"),
     ]
-    return live(
+    return live_element(
         "roller-dice.r-card",
         h("div.r-expressions", fields),
         roll_bar("dice", faces_hint(NotationMechanic(text), {}).example),
@@ -46,7 +46,7 @@ def explorer_html(text: str) -> Html:
     )
 
 
-def overlay_html(charted: Charted, view: str) -> Html:
+def overlay_html(charted: OddsBySlot, view: str) -> Html:
     """Draw the expressions' odds as one chart and one table. `view` is one of VIEW's options."""
     if not charted:
         return Html("")
@@ -69,7 +69,7 @@ def overlay_html(charted: Charted, view: str) -> Html:
     )
 
 
-def csv_lines(charted: Charted) -> Iterator[str]:
+def csv_lines(charted: OddsBySlot) -> Iterator[str]:
     """Yield the expressions' odds as lines of CSV.
 
     Every heading starts with a word, so that a spreadsheet never takes an expression such as -d6 for a formula.
@@ -87,7 +87,7 @@ def csv_lines(charted: Charted) -> Iterator[str]:
         yield ",".join(["Unresolved", *left])
 
 
-def _totals(charted: Charted) -> list[Number]:
+def _totals(charted: OddsBySlot) -> list[Number]:
     return sorted(set().union(*(odds.weights for _, odds in charted.values())))
 
 
@@ -127,7 +127,7 @@ def _legend(slot: str, text: str, odds: Odds) -> Html:
 
 
 def _table(
-    charted: Charted, curves: Mapping[str, Mapping[Number, int]], view: str, likely: list[Number], title: str
+    charted: OddsBySlot, curves: Mapping[str, Mapping[Number, int]], view: str, likely: list[Number], title: str
 ) -> Content:
     """Draw the table of chances.
 

@@ -6,16 +6,16 @@ from collections.abc import Collection, Sequence
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Input, Numeric, Rulings
 from roller.mechanics.numbers import counted, show
-from roller.play.arranging import scene_sections, sections
 from roller.play.board import Board, Sheet
+from roller.play.board_setup import open_board
 from roller.play.fields import Passage, Track, Worked
-from roller.play.moves import settled
-from roller.play.opening import open_board
-from roller.play.turn_order import Fighter, TurnOrder
+from roller.play.moves import aim_at_only_target
+from roller.play.sections import scene_sections, sections
+from roller.play.turn_order import Combatant, TurnOrder
 from roller.play.wording import value_text
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.form import NOT_PROSE, error_slot, text_box
-from roller.views.markup import Content, Html, button, fold, h, join, live
+from roller.views.markup import Content, Html, button, fold, h, join, live_element
 from roller.views.sheets.fields import maxima_of, passage
 from roller.views.sheets.log import log_html
 from roller.views.sheets.play_page import PageLinks, books_json, condition_html, device_folds, toolbar
@@ -42,7 +42,7 @@ def screen_html(
             h("div.r-options", button("Copy scene link", action="share-scene")) if sheet.has_scene else None,
             titled_section("Characters", h("div.r-cards", parts["cards"], data_part="cards"), _paste_box()),
         )
-    screen = live(
+    screen = live_element(
         "roller-screen",
         toolbar(links),
         h("div.r-offer", hidden=True, tabindex=-1),
@@ -124,10 +124,10 @@ def _roll_prompts(blank: Board, guests: Sequence[Board]) -> Html:
 def _turns(order: TurnOrder, *, by_score: bool) -> Html:
     """The turn order. A tap on a name gives it the turn."""
 
-    def turn_button(*label: Content, to: Fighter, rounds: int, identity: str | None = None) -> Html:
+    def turn_button(*label: Content, to: Combatant, rounds: int, identity: str | None = None) -> Html:
         return button(*label, action="turn", data_turn=json.dumps([to.key, to.score, rounds]), id=identity)
 
-    if len(order.fighters) < (1 if by_score else 2):
+    if len(order.combatants) < (1 if by_score else 2):
         return Html("")
     names = (
         h(
@@ -138,16 +138,16 @@ def _turns(order: TurnOrder, *, by_score: bool) -> Html:
                 to=each,
                 rounds=order.round,
             ),
-            aria_current="true" if each == order.now else None,
+            aria_current="true" if each == order.current else None,
             data_key=each.key,
         )
-        for each in order.fighters
+        for each in order.combatants
     )
-    following, rounds = order.after(order.now)
+    following, rounds = order.after(order.current)
     controls = (
-        h("b", f"Round {order.round}" if order.now else ""),
-        button("Start again", action="turn", style="r-quiet", data_turn="[]") if order.now else None,
-        turn_button("Next" if order.now else "Start", to=following, rounds=rounds, identity="screen:next"),
+        h("b", f"Round {order.round}" if order.current else ""),
+        button("Start again", action="turn", style="r-quiet", data_turn="[]") if order.current else None,
+        turn_button("Next" if order.current else "Start", to=following, rounds=rounds, identity="screen:next"),
     )
     return titled_section("Turns", h("ol.r-turns", names), h("div.r-round", controls, aria_live="polite"))
 
@@ -158,13 +158,13 @@ def _card(board: Board, is_guest: bool) -> Html:
     numbers = [
         _line(spec.label, value_text(character, path))
         for section in sections(board)
-        for path in section.loose
+        for path in section.paths_without_tile
         if isinstance(spec := character.singles.get(path), Numeric | Worked)
         and not (isinstance(spec, Track) or path in maxima or (section.group and section.group.scene))
     ]
     rolls = []
     for panel in board.panels:
-        tiles = (tile for tile in (settled(board, each) for each in panel.tiles) if tile.odds)
+        tiles = (tile for tile in (aim_at_only_target(board, each) for each in panel.tiles) if tile.odds)
         if lines := [_line(tile.label, tile.detail, tile_chance(tile)) for tile in tiles]:
             rolls.append((h("p.r-card-part", panel.title), lines))
     name = character.name

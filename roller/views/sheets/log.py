@@ -2,14 +2,14 @@
 
 from roller.play.limits import SESSION_BREAK_HOURS
 from roller.views.calculators.calculator import result_slot, state_slot
-from roller.views.markup import Html, button, fold, h, live
+from roller.views.markup import Html, button, fold, h, live_element
 
 LOG_LIMIT = 200
 
 
 def log_html(game: str | None = None) -> Html:
     """The empty roll log. The entries of `game` will come first."""
-    return live(
+    return live_element(
         "roller-log",
         state_slot(),
         result_slot(),

@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from roller.dice.budget import Budget
 from roller.mechanics.inputs import Rulings, Values
-from roller.play.arranging import tracks
 from roller.play.board import Board, Sheet
+from roller.play.board_setup import open_board
 from roller.play.character import Character
-from roller.play.opening import open_board
+from roller.play.sections import tracks
 from roller.play.wording import value_text
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.form import error_slot, faces_field, text_box
-from roller.views.markup import Content, Html, button, fold, h, join, live
+from roller.views.markup import Content, Html, button, fold, h, join, live_element
 from roller.views.sheets.discord import discord_html
 from roller.views.sheets.fields import gauge
 from roller.views.sheets.log import backup_html, log_html
@@ -61,7 +61,7 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: PageLinks, **attributes: o
         button("Delete character", action="delete"),
     )
     rolled = button("Roll a character", action="roll-character", style="r-quiet")
-    return live(
+    return live_element(
         "roller-sheet",
         toolbar(
             links,

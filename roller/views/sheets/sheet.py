@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Mapping
 
-from roller.errors import listed
+from roller.errors import join_names
 from roller.mechanics.inputs import Choice, Input, Values
-from roller.play.arranging import SheetSection, paths_of, sections
 from roller.play.board import Board, Tile
+from roller.play.board_setup import ANY_DICE
 from roller.play.character import Character
 from roller.play.fields import Track, Worked
-from roller.play.opening import ANY_DICE
 from roller.play.renames import earlier_names
 from roller.play.scene import split_by_owner
+from roller.play.sections import SheetSection, paths_of, sections
 from roller.views.form import NOT_PROSE, error_slot, field, text_box
 from roller.views.markup import Content, Html, button, fold, h, join
 from roller.views.sheets.fields import control, fields_html
@@ -93,8 +93,8 @@ def _has_more_to_edit(board: Board, section: SheetSection) -> bool:
     if section.panel and any(_edited_at(board, tile) for tile in section.panel.tiles):
         return True
     if group and group.item:
-        return len(group.fields) > 1 and bool(section.loose)
-    return any(isinstance(board.character.spec(path), Track) for path in section.loose)
+        return len(group.fields) > 1 and bool(section.paths_without_tile)
+    return any(isinstance(board.character.spec(path), Track) for path in section.paths_without_tile)
 
 
 def _edited_at(board: Board, tile: Tile) -> list[str]:
@@ -126,18 +126,18 @@ def _values(board: Board, section: SheetSection, editing: bool, open_rows: Colle
     if not group:
         return None
     if not group.item:
-        return fields_html(character, section.loose, editing=editing)
+        return fields_html(character, section.paths_without_tile, editing=editing)
     all_open = editing or len(group.fields) == 1
     rows = (
         row_editor(character, group, row) if all_open or row in open_rows else row_summary(character, group, row)
-        for row in section.loose
+        for row in section.paths_without_tile
     )
     buttons = [button(f"Add {group.item}", action="add", style="r-quiet.r-add", data_group=group.key)]
     search = None
     if group.book is not None:
         buttons.insert(0, button("Add from the book", action="book", style="r-quiet.r-add", data_group=group.key))
         search = h("div.r-book", data_keep=True)
-    if group.scene and len(section.loose) > 1:
+    if group.scene and len(section.paths_without_tile) > 1:
         name = f"Remove all: {group.title}"
         buttons.append(button("Remove all", action="remove", style="r-quiet", data_row=group.key, aria_label=name))
     return h("div.r-rows", rows), h("div.r-adders", buttons), search
@@ -177,8 +177,8 @@ def _rename_warning(board: Board) -> Content:
     labels = [character.spec(name).label for name in own]
     if not labels:
         return None
-    held = listed(f"{path} {character.kept[path]}" for path in lost)
-    return h("p.r-error", f"Check {listed(labels)}: the sheet has been renamed, and this character had {held}.")
+    held = join_names(f"{path} {character.kept[path]}" for path in lost)
+    return h("p.r-error", f"Check {join_names(labels)}: the sheet has been renamed, and this character had {held}.")
 
 
 def _kept_html(board: Board, leftovers: Values) -> Content:

@@ -5,7 +5,7 @@ from itertools import islice
 
 from roller.errors import RollerError
 from roller.play.board import Board, Tile
-from roller.play.moves import settled
+from roller.play.moves import aim_at_only_target
 from roller.play.wording import row_name
 from roller.views.markup import Html, button, h
 
@@ -17,7 +17,7 @@ def tile_html(board: Board, tile: Tile) -> Html:
     """Draw a move's tile. An aimed one names its target, or asks for one."""
     if not tile.aim:
         return _button(tile.key, tile.label, tile.detail, tile_chance(tile), tile.leads, bool(tile.barred))
-    aimed = settled(board, tile)
+    aimed = aim_at_only_target(board, tile)
     targets = list(islice(board.targets(tile), _MOST_TARGETS_WITH_ODDS + 1))
     details = {each.detail for each in targets}
     at = "Pick a target" if targets else "No target"

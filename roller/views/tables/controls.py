@@ -13,9 +13,9 @@ from roller.declared.table.rollable import RollableTable, link_key, links_in
 from roller.mechanics.percent import percent
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.form import faces_field, field
-from roller.views.markup import Content, Html, button, fold, h, join, live
+from roller.views.markup import Content, Html, button, fold, h, join, live_element
 from roller.views.sentence import sentence_html
-from roller.views.tables.result import APART, APART_FIELD, DECK, DECK_FIELD
+from roller.views.tables.result import EACH_COLUMN, EACH_COLUMN_FIELD, NO_REPEATS, NO_REPEATS_FIELD
 
 Placing = Callable[[RollableTable], tuple[str, str]]
 
@@ -25,7 +25,7 @@ def rollers_html(table: Table, place: Placing = lambda each: (each.anchor, f"#{e
     return join(_roller(each, *place(each), titled=len(table.mechanics) > 1) for each in table.mechanics)
 
 
-def lot_html(table: Table) -> Content:
+def random_row_html(table: Table) -> Content:
     """Embed a plain table's rows. It has no button, but `dice: [[#^id]]` may pick one of them."""
     return h("div", id=table.lot.anchor, data_rows=_as_json(table.lot), hidden=True) if table.lot else None
 
@@ -85,7 +85,7 @@ def table_html(table: Table) -> Html:
     grid = h("div.r-scroll", h("table.r-table", head, body), tabindex=0, role="group", aria_label=label)
     return join(
         h("div.r-rollable", rollers_html(table), grid) if table.mechanics else grid,
-        lot_html(table),
+        random_row_html(table),
         problem_html(table),
     )
 
@@ -93,10 +93,10 @@ def table_html(table: Table) -> Html:
 def _roller(table: RollableTable, identity: str, address: str, *, titled: bool) -> Html:
     controls = [(field(identity, name, spec, spec.default), table.needs_added) for name, spec in table.inputs.items()]
     if "columns" in table.written:
-        controls.append((field(identity, APART, APART_FIELD, False), table.invites_apart))
+        controls.append((field(identity, EACH_COLUMN, EACH_COLUMN_FIELD, False), table.invites_apart))
     shown = [control for control, in_view in controls if in_view]
     folded = [control for control, in_view in controls if not in_view]
-    folded.append(field(identity, DECK, DECK_FIELD, False))
+    folded.append(field(identity, NO_REPEATS, NO_REPEATS_FIELD, False))
     at_random = table.written.get("at_random")
     if at_random:
         label = "Pick a row at random"
@@ -104,7 +104,7 @@ def _roller(table: RollableTable, identity: str, address: str, *, titled: bool) 
         label = "Roll"
     else:
         label = f"Roll {table.written['dice'][0]}"
-    return live(
+    return live_element(
         "roller-widget.r-table-roller",
         h(
             "div.r-table-bar",

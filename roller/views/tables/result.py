@@ -7,8 +7,8 @@ from roller.views.markup import Html, h, join
 from roller.views.roll import notes_html, steps_html
 from roller.views.sentence import spans_html
 
-APART, APART_FIELD = "each-column", Flag("Each column separately", default=False)
-DECK, DECK_FIELD = "no-repeats", Flag("No repeats until shuffled", default=False)
+EACH_COLUMN, EACH_COLUMN_FIELD = "each-column", Flag("Each column separately", default=False)
+NO_REPEATS, NO_REPEATS_FIELD = "no-repeats", Flag("No repeats until shuffled", default=False)
 
 
 def drawn_html(drawn: Drawn, tabletop: Tabletop) -> Html:

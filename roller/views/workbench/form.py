@@ -8,7 +8,7 @@ from roller.mechanics.inputs import Rulings
 from roller.play.catalogue import Catalogue
 from roller.views.calculators.calculator import state_slot
 from roller.views.form import NOT_PROSE, error_slot
-from roller.views.markup import Html, button, h, live
+from roller.views.markup import Html, button, h, live_element
 from roller.views.workbench.preview import try_text
 
 
@@ -40,7 +40,7 @@ def workbench_html(
         state_slot(),
     )
     bench = h("div.r-bench", text, h("div.r-trial", trial.html))
-    return live("roller-workbench", bench)
+    return live_element("roller-workbench", bench)
 
 
 def _menu(starting_points: Mapping[str, str]) -> Html:

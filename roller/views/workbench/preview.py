@@ -23,7 +23,7 @@ from roller.errors import RollerError
 from roller.mechanics.inputs import Rulings
 from roller.mechanics.mechanic import Mechanic
 from roller.play.catalogue import Catalogue
-from roller.views.calculators.before_after_card import PART, before_after_block, before_after_card
+from roller.views.calculators.before_after_card import BEFORE_AND_AFTER, before_after_block, before_after_card
 from roller.views.calculators.calculator import block_html
 from roller.views.markup import Html, h, join
 from roller.views.sheets.play_page import preview_html
@@ -104,7 +104,7 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
             if part.kind == "sheet":
                 draft = Draft(source.rules, part.written, source.sheet_book)
                 yield preview_html(draft.sheet(SLUG), rulings, draft.source)
-            elif part.setting("show") == PART:
+            elif part.setting("show") == BEFORE_AND_AFTER:
                 yield before_after_block(f"trial-{number}", part.setting("of"), partial(_compared, source), rulings)
             elif part.kind == "part":
                 yield h("p.r-note", f"The part “{part.title}” is checked and drawn only when the site is built.")

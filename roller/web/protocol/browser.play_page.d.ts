@@ -30,8 +30,8 @@ interface RenderReply {
   parts?: Record<string, string>;
   offers?: string;
   selected?: string;
-  sample?: Changed;
-  migrated?: Changed;
+  sample?: StateChanges;
+  migrated?: StateChanges;
   difficulty?: Difficulty;
   turn?: WhoseTurn;
   errors?: Record<string, string>;

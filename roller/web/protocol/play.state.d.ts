@@ -1,6 +1,6 @@
 // Made from roller.play.state by: python -m tools.protocol_types
 
-interface Changed {
+interface StateChanges {
   save?: CharacterRecord;
   migrated?: Array<CharacterRecord>;
   scene?: Record<string, Array<unknown>>;

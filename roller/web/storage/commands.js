@@ -51,7 +51,7 @@ export async function runChange(request, backend = deviceBackend) {
  * Stores the records that a change produced.
  * The scene goes first, and a deletion last, so that whatever leaves one record is already in another.
  * @param {string} game
- * @param {Changed} changed
+ * @param {StateChanges} changed
  */
 export function storeChanges(game, { scene, migrated = [], save, entry, forget, remove }, backend = deviceBackend) {
   if (scene) backend.changeScene(game, scene);

@@ -8,13 +8,13 @@ from roller.play.fields import Track
 
 
 class SheetSection(NamedTuple):
-    """A panel of moves, a group of fields, or both. `loose` are the group's fields or rows that no tile shows."""
+    """A panel of moves, a group of fields, or both. `paths_without_tile` are the group's fields or rows that no tile shows."""
 
     key: str
     title: str
     panel: Panel | None = None
     group: Group | None = None
-    loose: tuple[str, ...] = ()
+    paths_without_tile: tuple[str, ...] = ()
 
 
 def tracks(character: Character) -> list[str]:
@@ -52,7 +52,7 @@ def sections(board: Board) -> list[SheetSection]:
         targets = dict.fromkeys(tile.at for tile in panel.tiles if tile.at not in edited)
         arranged += [alone(groups[key]) for key in targets if key in groups]
     arranged += map(alone, sorted(groups.values(), key=lambda group: not group.scene))
-    return [each for each in arranged if each.panel or each.loose or (each.group and each.group.item)]
+    return [each for each in arranged if each.panel or each.paths_without_tile or (each.group and each.group.item)]
 
 
 def scene_sections(character: Character) -> list[SheetSection]:

@@ -97,7 +97,7 @@ def _without_flat_ends(chances: Mapping[Any, str]) -> list[Any]:
     return values
 
 
-def cost_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
+def rulings_comparison_html(mechanic: Mechanic, values: Values, rulings: Rulings) -> Html:
     """Draw the odds under the site's rulings beside those under the chosen ones.
 
     Where two columns of odds would mislead, it says what to set instead.
