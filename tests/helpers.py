@@ -8,6 +8,7 @@ import pytest
 import roller
 from benchmarks.hosting import PROJECT
 from roller.book.book import Book
+from roller.book.pages.sentences import compile_block
 from roller.book.privacy.audience import PLAYERS
 from roller.book.privacy.filter import PrivacyFilter
 from roller.book.source_files import SourceFiles
@@ -40,12 +41,20 @@ def blocks_of(text):
     return book.blocks(book.vault.page("page.md"))
 
 
+def compiled(block):
+    """A block as the build compiles it, in which each link leads to its own target."""
+    written = read_block(block)
+    if not isinstance(written, dict):
+        return written
+    return compile_block(written, is_sheet="sheet" in written, address_of=lambda link: link.text)
+
+
 def sheet_for(game, written):
     return read_sheet(written, game, RuleResolver(GAMES, GameRules(game.slug, game.mechanics)))
 
 
 def calculator(block):
-    return read_calculator(read_block(block), GAMES.mechanic, {})
+    return read_calculator(compiled(block), GAMES.mechanic, {})
 
 
 def rule(block):

@@ -7,7 +7,7 @@ from unicodedata import normalize
 from roller.book.games import GameFolder, GameSource
 from roller.book.layout import HOUSE_RULES, top_folder
 from roller.book.linking.index import Index
-from roller.book.pages.blocks import Block, check_fences
+from roller.book.pages.blocks import Block, CompiledBlock, check_fences
 from roller.book.pages.page import Page
 from roller.book.vault import Vault
 from roller.declared.games import WrittenGame
@@ -16,6 +16,7 @@ from roller.declared.rule.calculator import Calculator
 from roller.errors import RollerError
 from roller.games import built_in
 from roller.mechanics.game import Game
+from roller.mechanics.sentence import sentences_in
 from roller.play.catalogue import Catalogue, GameListing, GameRules
 
 
@@ -34,7 +35,7 @@ class Book:
         """A page's `roller` blocks. Raises a mistake that would leave one unread."""
         if any(fence in page.text.body.text for fence in ("```", "~~~", "roller")):
             check_fences(page.tree, page.file, reject_yaml_fences=self.vault.is_native(page.path))
-        return page.blocks
+        return [CompiledBlock(block, partial(self.index.address_of, page.path)) for block in page.blocks]
 
     @cached_property
     def _slugs(self) -> dict[str, str]:
@@ -50,13 +51,16 @@ class Book:
         sources = {}
         for name, game in self._slugs.items():
             paths = self.vault.games.get(name, [])
-            blocks = partial(self._blocks_in, paths) if paths else partial(self.vault.files.read_hidden_blocks, name)
+            blocks = partial(self._blocks_in, paths) if paths else partial(self._hidden_blocks, name)
             sources[game] = GameSource(game, name, paths, blocks, lambda: self.games, self.index)
         return sources
 
     def _blocks_in(self, paths: list[str]) -> list[Block]:
         pages = map(self.vault.page, filter(self.vault.files.may_have_blocks, paths))
         return [block for page in pages for block in self.blocks(page)]
+
+    def _hidden_blocks(self, folder: str) -> list[Block]:
+        return [CompiledBlock(block, lambda _: "") for block in self.vault.files.read_hidden_blocks(folder)]
 
     @cached_property
     def games(self) -> Catalogue:
@@ -93,6 +97,8 @@ class Book:
                 if name not in game["rules"]:
                     game["rules"][name] = rules.written[name]
                     pending += rules.rules_used_by(name)
+        for game in games.values():
+            game["sentences"] = sentences_in([game["rules"], game["sheet"]])
         return {slug: game for slug, game in games.items() if game["rules"] or game["sheet"]}
 
 

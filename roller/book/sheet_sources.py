@@ -9,17 +9,18 @@ from roller.book.linking.index import Index, Link
 from roller.book.pages.front_matter import normal_name
 from roller.book.pages.page import Page
 from roller.book.pages.properties import as_markdown
+from roller.book.pages.sentences import compile_markdown
 from roller.book.pages.stat_block import ABILITIES
 from roller.book.pages.tree import PageNode
 from roller.book.pages.written_links import PRIVATE_TARGET
 from roller.book.tables.cells import read_ranges
 from roller.book.tables.grid import Grid
-from roller.declared.sentence import every_span, plain_text, read_sentence
 from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.field_reader import LONGEST_TEXT
 from roller.declared.table.rollable import Destination, RollableTable, link_key, links_in
 from roller.declared.yaml.nodes import mistake
 from roller.errors import RollerError, quoted
+from roller.mechanics.sentence import every_span, plain_text, spans_of
 from roller.play.character import BookEntry
 
 
@@ -44,7 +45,7 @@ class IndexedBook(SheetBook):
         return super().table(target)
 
     def entries(self, source: str, fields: Sequence[str]) -> list[BookEntry]:
-        linked = next((span.text for span in read_sentence(source) if span.kind in ("wiki", "link")), "")
+        linked = next((span.text for span in compile_markdown(source).spans if span.kind in ("wiki", "link")), "")
         link = self._follow(linked or source)
         if not linked and (pages := self._pages_under(source)):
             found = [entry for page in pages for entry in self._of_page(page, fields)]
@@ -124,7 +125,7 @@ class IndexedBook(SheetBook):
             values = dict(zip(headings, row, strict=False))
             spare = (cell for at, cell in enumerate(row) if not taken.intersection(headings[at : at + 1]))
             name = values.get("name") or next((cell for cell in spare if _is_a_name(plain_text(cell))), "")
-            targets = (span.text for span in every_span(read_sentence(name)) if span.kind in ("wiki", "link"))
+            targets = (span.text for span in every_span(spans_of(name)) if span.kind in ("wiki", "link"))
             links = (self.index.follow(target, link.path, is_wiki=True) for target in targets)
             home = next((each for each in links if each.state == "found" and each.is_page), link)
             if name:
@@ -134,7 +135,7 @@ class IndexedBook(SheetBook):
         self, name: object, path: str, anchor: str, values: Mapping[str, Any], fields: Sequence[str]
     ) -> BookEntry:
         def words(value: object) -> str:
-            return plain_text(as_markdown(value))
+            return plain_text(compile_markdown(as_markdown(value)))
 
         stats = values.get("stats")
         scores = dict(zip(ABILITIES, stats, strict=False)) if isinstance(stats, list) else stats

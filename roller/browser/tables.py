@@ -9,11 +9,12 @@ from random import Random
 from typing import NotRequired
 
 from roller.browser.requests import Operations, RollProgress, RollReply, Site, read_fields, run_resumable_roll
-from roller.declared.sentence import InlineDice, Span, text_of_spans
+from roller.declared.inline_dice import InlineDice
 from roller.declared.table.rollable import Destination, Drawn, RollableTable, follow_dice, link_key
 from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.mechanics.numbers import counted
+from roller.mechanics.sentence import Span, text_of_spans
 from roller.mechanics.tabletop import Tabletop
 from roller.play.records import log_entry
 from roller.views.markup import h

@@ -9,6 +9,7 @@ from roller.declared.sheet import read_sheet
 from roller.declared.sheet.book import SheetBook
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.sentence import sentences_in, with_sentences
 from roller.play.catalogue import Catalogue, GameListing, GameRules, RuleResolver
 
 SLUG = "+draft"  # no folder's slug has a plus
@@ -18,7 +19,8 @@ class Draft(Catalogue):
     """The site's games, and one more with these `rules` and this `sheet`, which may be None."""
 
     def __init__(self, rules: WrittenRules, sheet: Any, book: SheetBook) -> None:
-        self._written = [rules.written, sheet, book.written]
+        blocks = [rules.written, sheet]
+        self._written = [blocks, sentences_in(blocks), book.written]
         game = Game(SLUG, "Draft")
         game.mechanics = _borrowed_rules(sheet, rules) | {name: rules.rule(name) for name in rules.written}
         resolver = RuleResolver(rules.games, GameRules("", game.mechanics))
@@ -35,7 +37,8 @@ class Draft(Catalogue):
 @lru_cache(maxsize=1)
 def draft_from(source: str, site: Catalogue) -> Draft:
     """Builds a draft again from its `source`."""
-    rules, sheet, tables = json.loads(source)
+    blocks, sentences, tables = json.loads(source)
+    rules, sheet = with_sentences(blocks, sentences)
     return Draft(WrittenRules("", rules, site), sheet, SheetBook(tables))
 
 

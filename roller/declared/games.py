@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 from roller.games import built_in
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.sentence import with_sentences
 from roller.play.catalogue import Catalogue, GameListing, GameRules, RuleResolver
 
 if TYPE_CHECKING:  # a page with no sheet need not wait for these imports
@@ -25,6 +26,7 @@ class WrittenGame(TypedDict):
     rules: dict[str, Any]
     sheet: Any
     tables: NotRequired["SheetTables"]
+    sentences: NotRequired[dict[str, Any]]  # the spans of each text that has markup
 
 
 class WrittenRules:
@@ -98,6 +100,7 @@ def games_from_json(text: str) -> Catalogue:
         return sheet_of(rules.slug, game["sheet"], rules.resolver(), game.get("tables"))
 
     for slug, game in json.loads(text).items():
+        game["rules"], game["sheet"] = with_sentences([game["rules"], game["sheet"]], game.get("sentences", {}))
         rules = WrittenRules(slug, game["rules"], games)
         listings[slug] = GameListing(
             cache(partial(game_of, game["title"], rules)), cache(partial(sheet, game, rules)), rules.with_built_in

@@ -13,7 +13,7 @@ def slug(title: str) -> str:
 
 
 class UniqueNames:
-    """Makes names unique by numbering repeats, from `first_number` on. The names already `taken` are never given out."""
+    """Makes names unique by numbering repeats, from `first_number` on. It never gives out one that is `taken`."""
 
     def __init__(self, taken: Iterable[str] = (), first_number: int = 2, separator: str = "-") -> None:
         self._taken = set(taken)

@@ -8,7 +8,10 @@ from roller.play.fields import Track
 
 
 class SheetSection(NamedTuple):
-    """A panel of moves, a group of fields, or both. `paths_without_tile` are the group's fields or rows that no tile shows."""
+    """A panel of moves, a group of fields, or both.
+
+    `paths_without_tile` are the group's fields or rows that no tile shows.
+    """
 
     key: str
     title: str

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from roller.declared.sentence import plain_text
 from roller.mechanics.labels import short_names
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
@@ -32,7 +31,7 @@ def chance_goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
     """Return what has a chance worth showing, each with its label and the outcomes that it covers."""
     any_success = {"": ("Any success", list(mechanic.wins))} if len(mechanic.wins) > 1 else {}
     short = short_names(mechanic.outcomes.values())
-    return any_success | {name: (plain_text(short[label]), [name]) for name, label in mechanic.outcomes.items()}
+    return any_success | {name: (short[label], [name]) for name, label in mechanic.outcomes.items()}
 
 
 def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
@@ -118,7 +117,7 @@ def _chances(mechanic: Mechanic, odds: Odds) -> list[_Chance]:
         _Chance(label, odds.weight_of(names), key or None) for key, (label, names) in chance_goals(mechanic).items()
     )
     extras = short_names(mechanic.also).items()
-    also = (_Chance(plain_text(short), odds.also_weights.get(label, 0), None, also=True) for label, short in extras)
+    also = (_Chance(short, odds.also_weights.get(label, 0), None, also=True) for label, short in extras)
     return [*outcomes, *also]
 
 

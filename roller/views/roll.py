@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from roller.declared.sentence import plain_text
 from roller.dice.rolling.pool_roll import Thrown
 from roller.mechanics.explanation import ExplanationLine, describe_die
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
+from roller.mechanics.sentence import plain_text
 from roller.mechanics.tabletop import Roll, UnansweredError
 from roller.views.form import NOT_PROSE
 from roller.views.markup import Content, Html, button, fold, h, join

@@ -1,20 +1,21 @@
-"""A sentence of Markdown as HTML. It may come from a stored or imported request, so only known markup is made."""
+"""A compiled sentence as HTML. It may come from a stored or imported request, so only known markup is made."""
 
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import takewhile
 
-from roller.declared.sentence import PLAIN_DICE, Span, as_notation, inline_dice, read_sentence
+from roller.declared.inline_dice import PLAIN_DICE, as_notation, inline_dice
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
+from roller.mechanics.sentence import Span, spans_of
 from roller.views.markup import Content, Html, button, h, join
 
 _ELSEWHERE = re.compile(r"https?://|mailto:|#", re.IGNORECASE)
 
 
-def sentence_html(markdown: str) -> Html:
-    return spans_html(read_sentence(markdown))
+def sentence_html(sentence: str) -> Html:
+    return spans_html(spans_of(sentence))
 
 
 def spans_html(spans: Iterable[Span], *, taps_dice: bool = False) -> Html:
@@ -61,7 +62,7 @@ def _span(span: Span, taps_dice: bool) -> Content:
         return dice.words if dice.table else inline_button(dice.notation, dice.notation, dice=dice.notation)
     if span.kind == "link" and _ELSEWHERE.match(span.text):
         return h("a", inner, href=span.text)
-    if span.kind in ("link", "wiki"):  # only the page knows where the site's root and its files are
+    if span.kind == "link" and span.text.startswith("/"):  # only the page knows where the site's root is
         return h("roller-link", h("a", inner), to=span.text)
     if span.kind in ("strong", "em", "del", "mark"):
         return h(span.kind, inner)

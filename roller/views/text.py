@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from roller.declared.sentence import plain_text
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import format_range
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import percent
+from roller.mechanics.sentence import plain_text
 from roller.mechanics.tabletop import Roll
 from roller.views.chart import bins_for
 from roller.views.wording import contest_ends, decimal, input_rows, odds_notes, verdict_text

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from roller.declared.sentence import plain_text
 from roller.mechanics.inputs import Numeric
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
+from roller.mechanics.sentence import plain_text
 from roller.views.form import as_typed
 
 _ROUNDS = "Rounds"

@@ -4,6 +4,7 @@ import pytest
 
 import roller
 from roller.declared.table.rollable import DEEPEST, MOST_TABLES
+from roller.mechanics.sentence import Span
 from tests.helpers import book_of, cases, refusal
 
 
@@ -307,7 +308,9 @@ def test_a_row_picked_at_random_names_no_die(saved):
 
 def test_a_reference_link_in_a_cell_is_a_link():
     [table] = read(written("d2|X / 1-2|A [troll][t]") + "\n[t]: https://example.org/t").mechanics
-    assert table.written["rows"][0]["cells"] == ["A [troll](https://example.org/t)"]
+    assert table.written["rows"][0]["cells"] == [
+        (Span("text", "A "), Span("link", "https://example.org/t", (Span("text", "troll"),)))
+    ]
 
 
 @pytest.mark.parametrize(

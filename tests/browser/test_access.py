@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from roller.book.pages.sentences import compile_markdown
 from roller.views.sentence import sentence_html, with_plain_dice
 from tests.helpers import GAMES
 
@@ -99,7 +100,7 @@ def test_faint_text_is_caught_in_either_scheme(reader):
 
 
 def test_a_tap_on_dice_or_a_link_in_a_sentence_never_lands_on_the_next_line(reader):
-    plain, boxed = "".join(with_plain_dice("d6")), sentence_html("`dice: d6`")
+    plain, boxed = "".join(with_plain_dice("d6")), sentence_html(compile_markdown("`dice: d6`"))
     lines = (plain, plain, '<a href="#">link</a>', boxed)
     reader.show(f"<p>{'<br>'.join(lines * 2)}</p>")
     assert reader.page.evaluate(COVERED_WORDS) == []

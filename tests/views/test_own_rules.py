@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from roller.book.pages.sentences import compile_markdown
 from roller.browser import handle
 from roller.declared.rule.calculator import Calculator
 from roller.mechanics.faces import Faces
@@ -66,7 +67,7 @@ def test_a_sentence_goes_by_its_opening_words_unless_another_has_them():
         "Hit. It goes cleanly",
         "Hit. It barely works",
     ]
-    assert list(short_names(labels).values()) == ["Weak hit", "Miss", *labels[2:]]
+    assert list(short_names(map(compile_markdown, labels)).values()) == ["Weak hit", "Miss", *labels[2:]]
 
 
 def test_a_labels_links_start_from_the_page_of_its_rule(tmp_path):
@@ -81,8 +82,9 @@ def test_a_labels_links_start_from_the_page_of_its_rule(tmp_path):
     built = try_build(tiny(tmp_path, pages))
     assert 'rules.md, line 5: The link "no.md" leads nowhere' in built.log
     for page in ("my-game/deep/rules", "elsewhere"):
-        links = json.loads(html.unescape(re.search('data-links="(.*?)"', built.pages[f"{page}/index.html"])[1]))
-        assert links == {"far.md#the-price": "/my-game/deep/far/#the-price", "far": "/my-game/deep/far/", "no.md": ""}
+        written = html.unescape(re.search('data-rule="(.*?)"', built.pages[f"{page}/index.html"])[1])
+        result = json.loads(handle(json.dumps({"op": "roll", "rule": written})))["html"]
+        assert re.findall(' to="(.*?)"', result) == ["/my-game/deep/far/#the-price", "/my-game/deep/far/"]
 
 
 def test_long_names_that_begin_alike_keep_their_ends_under_the_bar():

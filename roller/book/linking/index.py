@@ -14,8 +14,8 @@ from roller.book.pages.tree import PageNode
 from roller.book.tables.grid import grids_in
 from roller.book.tables.reading import Table, tables_of
 from roller.book.vault import Vault
-from roller.declared.sentence import Span
 from roller.declared.table.rollable import Destination, RollableTable
+from roller.mechanics.sentence import Span
 
 _LONGEST_INTRODUCTION = 2  # paragraphs between a heading and the table that it stands for
 _MOST_REDIRECTS = 5
@@ -137,6 +137,10 @@ class Index:
         """From the site's root. Without a site, a table can only be on the page that is open."""
         page = f"/{quote(self.vault.address(path))}" if self.vault.settings.has_site else ""
         return page + (f"#{anchor}" if anchor else "")
+
+    def address_of(self, here: str, span: Span) -> str:
+        """The address that a link in a rule's label leads to."""
+        return self.destination(here, span).href
 
     def destination(self, here: str, span: Span) -> Destination:
         """Where a link in a table's cell or a rule's label leads."""

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from roller.book.diagnostics import MistakeError, mistakes_in
 from roller.book.pages.fences import is_roller_block
+from roller.book.pages.sentences import AddressOf, compile_block
 from roller.book.pages.tree import PageNode
 from roller.declared.yaml.nodes import setting_in
 from roller.declared.yaml.reader import read_block
@@ -76,6 +77,19 @@ class Block:
     def settings(self) -> dict[str, object]:
         """The block's YAML without a rule's examples, which only its own page needs."""
         return {key: value for key, value in self.written.items() if key.lower() != "examples"}
+
+
+class CompiledBlock(Block):
+    """A block whose labels and rolled texts are compiled. `address_of` resolves their links."""
+
+    def __init__(self, block: Block, address_of: AddressOf) -> None:
+        super().__init__(block.path, block.file, block.line, block.text)
+        self._block = block
+        self._address_of = address_of
+
+    @cached_property
+    def written(self) -> Any:
+        return compile_block(self._block.written, is_sheet=self._block.kind == "sheet", address_of=self._address_of)
 
 
 def check_fences(tree: PageNode, file: str, *, reject_yaml_fences: bool) -> None:

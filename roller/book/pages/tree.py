@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from roller.book.syntax import PARSER
 from roller.book.syntax.boxes import Box
 from roller.book.syntax.lines import ATTRIBUTES, BLOCK_ID
-from roller.declared.sentence import inline_dice, wiki_words
+from roller.declared.inline_dice import inline_dice, wiki_words
 
 Env = dict[str, Any]  # what markdown-it learns about a page: its link references, footnotes and abbreviations
 

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from roller.book.pages.blocks import Block
 from roller.book.pages.front_matter import Properties
 from roller.book.pages.properties import as_markdown
+from roller.book.pages.sentences import LABEL_KEYS, SHEET_SOURCE_KEYS
 from roller.book.pages.tree import Env, PageNode, parse_inline
-from roller.declared.sentence import inline_dice
+from roller.declared.inline_dice import inline_dice
 from roller.errors import RollerError
 
 PRIVATE_TARGET = "(private)"  # stands in for a private table or list of entries that a sheet names
@@ -20,8 +21,6 @@ HTML_ADDRESS = re.compile(
 )
 
 _HTML_TAG = re.compile(r"<[^<>]+>")
-_LABEL_KEYS = {"outcomes", "also"}
-_SHEET_SOURCE_KEYS = {"from", "roll", "add", "set"}
 
 
 class Place(Enum):
@@ -85,9 +84,9 @@ def links_in_block(block: Block) -> Iterator[WrittenLink]:
     with suppress(RollerError):
         for keys, text, line in _texts_in(block.written, ()):
             place = Place.OTHER
-            if block.kind == "rule" and keys and keys[0] in _LABEL_KEYS:
+            if block.kind == "rule" and keys and keys[0] in LABEL_KEYS:
                 place = Place.LABEL
-            elif block.kind == "sheet" and "sample" not in keys and _SHEET_SOURCE_KEYS.intersection(keys[-2:]):
+            elif block.kind == "sheet" and "sample" not in keys and set(keys[-3:]).intersection(SHEET_SOURCE_KEYS):
                 place = Place.OTHER if keys[-1] in ("hint", "label") else Place.SHEET_SOURCE
             yield from _links_in_text(text, block.line + line, place)
 

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt, helpers, rules_inline
 from markdown_it.rules_inline import StateInline
 
 from roller.book.syntax.lines import ATTRIBUTES, is_element
-from roller.declared.sentence import WIKI_LINK
+from roller.declared.inline_dice import WIKI_LINK
 
 Rule = Callable[[StateInline, bool], bool]
 

@@ -4,13 +4,15 @@ import re
 from math import inf
 from typing import NamedTuple
 
+from roller.declared.inline_dice import in_english
 from roller.declared.rule.ranges import read_range
-from roller.declared.sentence import in_english, plain_text
 from roller.dice.notation.syntax import DASHES
 from roller.errors import RollerError
 from roller.mechanics.mechanic import NotationMechanic
+from roller.mechanics.sentence import Sentence, sentence_of, spans_of
 
 Range = tuple[float, float]
+EMPTY = Sentence("")
 
 _UNREAD = re.compile("[⁰¹²³⁴-⁹†‡\u200b\u2060\ufeff]")  # the marks of footnotes, and spaces of no width
 _DIE = r"\d*d(?:\d+|%|f\b)(?:!+|[kd][hl]?\d+|k[hl])?"
@@ -42,10 +44,17 @@ class NamedDice(NamedTuple):
 class Cell:
     """One sentence of a grid, at its `row` and `column` there."""
 
-    def __init__(self, markdown: str = "", row: int = 0, column: int = 0) -> None:
-        self.markdown, self.row, self.column = markdown, row, column
-        self.text = " ".join(_UNREAD.sub("", plain_text(self.markdown)).split())
+    def __init__(self, sentence: str = EMPTY, row: int = 0, column: int = 0) -> None:
+        self.sentence = sentence_of(spans_of(sentence))
+        self.row = row
+        self.column = column
+        self.text = " ".join(_UNREAD.sub("", self.sentence).split())
         self.ranges = read_ranges(self.text)
+
+    @property
+    def is_bold(self) -> bool:
+        spans = self.sentence.spans
+        return bool(spans) and spans[0].kind == spans[-1].kind == "strong"
 
     @property
     def is_dash(self) -> bool:

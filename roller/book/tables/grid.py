@@ -4,17 +4,16 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from roller.book.pages.sentences import compile_markdown, compile_nodes, join_lines
 from roller.book.pages.tree import PageNode, parse_inline
-from roller.book.tables.cells import Cell
+from roller.book.tables.cells import EMPTY, Cell
+from roller.mechanics.sentence import Sentence
 
 HTML_TABLE = re.compile(r"<table\b(?:(?!<table\b).)*?</table\s*>", re.IGNORECASE | re.DOTALL)
 PLAIN = re.compile(r"<!--\s*plain\s*-->", re.IGNORECASE)  # keeps the next table from rolling
 
 _HTML_CELL = re.compile(r"<t[dh]\b([^<>]*)>(.*?)(?=</?t[dhr]\b|</table)", re.IGNORECASE | re.DOTALL)
 _HTML_CAPTION = re.compile(r"<caption\b[^<>]*>(.*?)</caption", re.IGNORECASE | re.DOTALL)
-_BOLD = re.compile(r"\*\*[^*]*[^\W\d][^*]*\*\*")
-_MARKS = {"strong": "**", "b": "**", "em": "*", "i": "*", "s": "~~", "mark": "=="}
-_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _WIDEST_SPAN = 50
 
 
@@ -28,7 +27,7 @@ class Grid(NamedTuple):
     """
 
     node: PageNode
-    rows: list[list[str]]
+    rows: list[list[Sentence]]
     lines: list[int]
     headed: bool
     offset: int = 0
@@ -83,12 +82,15 @@ def grids_in(tree: PageNode) -> Iterator[Grid]:
 
 def _grids(node: PageNode) -> Iterator[Grid]:
     if node.kind == "table" and node.children:
-        rows = [[as_sentence(cell.children) for cell in row.children] for row in node.children]
+        rows = [[compile_nodes(cell.children) for cell in row.children] for row in node.children]
         yield Grid(node, rows, [row.line for row in node.children], _is_headed(rows, has_top=node.has_header_row))
     elif node.kind == "ordered_list" and len(node.children) > 1:
         items = enumerate(node.children, int(node.attrs.get("start", 1)))
         rows = [
-            [str(number), "\n".join(as_sentence(each.children) for each in item.walk() if each.holds_a_sentence)]
+            [
+                compile_markdown(str(number)),
+                join_lines(compile_nodes(each.children) for each in item.walk() if each.holds_a_sentence),
+            ]
             for number, item in items
         ]
         yield Grid(node, rows, [item.line for item in node.children], headed=False)
@@ -100,19 +102,19 @@ def _grids(node: PageNode) -> Iterator[Grid]:
                 yield Grid(node, rows, [node.line] * len(rows), headed, table.start(), above=caption)
 
 
-def _is_headed(rows: Sequence[Sequence[str]], *, has_top: bool) -> bool:
+def _is_headed(rows: Sequence[Sequence[Sentence]], *, has_top: bool) -> bool:
     """Markdown insists on a heading row. People put their first result there, or leave it blank above a bold one."""
     if len(rows) < 2:
         return has_top
     if not has_top:
-        return all(map(_BOLD.fullmatch, filter(None, rows[0])))
+        return all(Cell(cell).is_bold and re.search(r"[^\W\d]", cell) for cell in rows[0] if cell)
     top, below = Cell(rows[0][0]).ranges, Cell(rows[1][0]).ranges
     return not (top and below and top[0][0] == 1 and below[0][0] == top[-1][1] + 1)
 
 
-def _html_rows(table: str) -> list[list[str]]:
+def _html_rows(table: str) -> list[list[Sentence]]:
     """A cell that spans rows is repeated in each. One that spans columns leaves the others empty."""
-    rows: list[dict[int, str]] = [{} for _ in re.findall(r"<tr\b", table, re.IGNORECASE)]
+    rows: list[dict[int, Sentence]] = [{} for _ in re.findall(r"<tr\b", table, re.IGNORECASE)]
     for at, html in enumerate(re.split(r"(?i)(?=<tr\b)", table)[1:]):
         column = 0
         for attributes, content in _HTML_CELL.findall(f"{html}</tr"):
@@ -122,43 +124,12 @@ def _html_rows(table: str) -> list[list[str]]:
                 name.lower(): int(size) for name, size in re.findall(r"(?i)(row|col)span=\W?(\d{1,3})", attributes)
             }
             for below in rows[at : at + spans.get("row", 1)]:
-                below |= dict.fromkeys(range(column, column + min(spans.get("col", 1), _WIDEST_SPAN)), "")
+                below |= dict.fromkeys(range(column, column + min(spans.get("col", 1), _WIDEST_SPAN)), EMPTY)
                 below[column] = _html_sentence(content)
     width = max((max(row, default=-1) + 1 for row in rows), default=0)
-    return [[row.get(column, "") for column in range(width)] for row in rows] if width else []
+    return [[row.get(column, EMPTY) for column in range(width)] for row in rows] if width else []
 
 
-def _html_sentence(html: str) -> str:
-    return as_sentence(parse_inline(re.sub(r"[\\`*_\[\]]", r"\\\g<0>", " ".join(html.split())), [0], {}))
-
-
-def as_sentence(nodes: Sequence[PageNode]) -> str:
-    """In the few spellings that the browser reads: no HTML, and every link with its address."""
-    return re.sub(r" *\n\s*", "\n", "".join(_pieces(nodes))).strip()
-
-
-def _pieces(nodes: Sequence[PageNode]) -> Iterator[str]:
-    is_raised = False
-    for node in nodes:
-        if node.kind == "text":  # or 20¹ would be 201
-            yield re.sub(r"[\\`*_\[\]]|~(?=~)|=(?==)|<(?=h)|&(?=#?\w+;)", r"\\\g<0>", node.text).translate(
-                _SUPERSCRIPTS if is_raised else {}
-            )
-        elif node.kind == "html_inline":
-            closes, name = (tag[1], tag[2].lower()) if (tag := re.match(r"<(/?)(\w+)", node.text)) else ("", "")
-            is_raised = name == "sup" and not closes
-            yield "\n" if name == "br" or (closes and name in ("li", "p")) else _MARKS.get(name, "")
-        elif node.kind in ("code_inline", "unrun_inline"):
-            yield f"`` {node.text} ``" if "`" in node.text else f"`{node.text}`"
-        elif node.kind in ("wiki", "embed"):
-            yield "!" * (node.kind == "embed") + f"[[{node.attrs['href']}{'|' * bool(node.text)}{node.text}]]"
-        elif node.kind in ("link", "image"):
-            words = "".join(_pieces([each for each in node.children if each.kind != "image"])).replace("\\[", "(")
-            address = re.sub(
-                "[()]", lambda mark: f"%{ord(mark[0]):X}", node.attrs.get("href", node.attrs.get("src", ""))
-            )
-            yield "!" * (node.kind == "image") + "[" + words.replace("\\]", ")") + f"]({address})"
-        elif node.kind.endswith("break"):
-            yield " " if node.kind == "softbreak" else "\n"
-        else:
-            yield from (_MARKS.get(node.tag, ""), *_pieces(node.children), _MARKS.get(node.tag, ""))
+def _html_sentence(html: str) -> Sentence:
+    as_markdown = re.sub(r"[\\`*_\[\]]", r"\\\g<0>", " ".join(html.split()))  # in which only the tags mean anything
+    return compile_nodes(parse_inline(as_markdown, [0], {}))

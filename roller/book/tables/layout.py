@@ -156,7 +156,7 @@ def _column_groups(rows: Rows) -> Iterator[tuple[list[int], list[int]]]:
             run.append(run[-1] + 1)
     for run, end in zip(runs, [*(run[0] for run in runs[1:]), len(columns)], strict=True):
         wanted = [*(range(run[0]) if run is runs[0] else ()), *range(run[-1] + 1, end)]
-        if not (results := [index for index in wanted if any(cell.markdown for cell in columns[index][1:])]):
+        if not (results := [index for index in wanted if any(cell.sentence for cell in columns[index][1:])]):
             continue
         if len(results) > 1 and columns[run[0]][0].invites_a_roll and _name_different_dice(rows[0], results):
             yield from ((run, [result]) for result in results)
@@ -217,7 +217,7 @@ def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator
                 strip.subject = leads[0].text
             else:
                 names = [cell.text for cell in cells]
-        elif len(results) == 1 and not cells[0].markdown and named_dice(names[0]) and not any(strip.named):
+        elif len(results) == 1 and not cells[0].sentence and named_dice(names[0]) and not any(strip.named):
             continue  # the numbers go on for another column's die
         elif leads[0].text or not _is_for_another_die(row, keys, results):
             _add_row(strip, leads, names, cells)
@@ -234,12 +234,12 @@ def _is_heading(lead: Cell, results: Sequence[Cell], strip: Listing, following: 
     if lead.ranges or not following or not (next_ranges := following[0].ranges):
         return False
     if not strip.entries:
-        return bool(named_dice(lead.text)) or (lead.markdown.startswith("**") and not any(c.text for c in results))
+        return bool(named_dice(lead.text)) or (lead.is_bold and not any(c.text for c in results))
     return bool(named_dice(lead.text)) or next_ranges[0][0] == strip.start
 
 
 def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Cell]) -> None:
-    filled = [cell.markdown for cell in cells if cell.markdown]
+    filled = [cell for cell in cells if cell.sentence]
     if any(lead.ranges for lead in leads):
         if strip.entries and not leads[0].text:  # a first die's number is written once for all of its rows
             leads[0] = strip.entries[-1].keys[0]
@@ -251,9 +251,9 @@ def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Ce
         return  # a note or a subheading across the table, or a result that this die never gives
     elif leads[0].text not in ("", '"', "^", "^^"):
         strip.stray = strip.stray or leads[0]
-    elif strip.entries and not (len(filled) == 1 and filled[0].startswith("**") and filled[0].endswith("**")):
+    elif strip.entries and not (len(filled) == 1 and filled[0].is_bold):
         strip.entries[-1].lines.append(cells)
 
 
 def _words(entry: Entry) -> list[str]:
-    return [cell.markdown for cell in (*entry.keys, *entry.lines[0])]
+    return [cell.sentence for cell in (*entry.keys, *entry.lines[0])]

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
+from roller.book.pages.sentences import join_lines
 from roller.book.tables.cells import Cell, NamedDice, Range, named_dice
 from roller.book.tables.fitting import Fit, MisfitError, die_for, fit, totals_of
 from roller.book.tables.grid import Grid
 from roller.book.tables.layout import Entry, Listing, numbered, unfold
+from roller.declared.inline_dice import in_english
 from roller.declared.names import UniqueNames, slug
-from roller.declared.sentence import in_english, plain_text
-from roller.declared.table.rollable import RollableTable, TableRow, WrittenTable
+from roller.declared.table.rollable import RollableTable, TableRow, WrittenTable, written_cell
 from roller.errors import RollerError, quoted
 
 MOST_CELLS = 20_000
@@ -80,7 +81,7 @@ def _table(grid: Grid) -> Table:
         return Table(grid, [])
     if len(grid.rows) * len(grid.rows[0]) > MOST_CELLS:
         too_large = RollerError(f"It has over {MOST_CELLS:,} cells. Split it up.", line=grid.line)
-        return Table(grid, [], too_large if named_dice(plain_text(grid.rows[0][0])) else None)
+        return Table(grid, [], too_large if named_dice(grid.rows[0][0]) else None)
     mechanics, problems = [], []
     for listing in unfold(grid):
         try:
@@ -224,13 +225,13 @@ def _added(fit: Fit) -> list[tuple[str, str, int, int]]:
 
 
 def _row(entry: Entry, on: Sequence[Sequence[Range]], names: Sequence[str], width: int) -> TableRow:
-    cells = ["\n".join(cell.markdown for cell in column if cell.markdown) for column in zip(*entry.lines, strict=True)]
+    cells = [join_lines(cell.sentence for cell in column) for column in zip(*entry.lines, strict=True)]
     own = [cell for line in entry.lines for cell in line]
     own += [key for key in entry.keys if key.row == own[0].row or len(entry.keys) == 1]
     rows, columns = sorted({cell.row for cell in own}), sorted({cell.column for cell in own})
     row: TableRow = {
         "on": [[[None if abs(end) == inf else int(end) for end in each] for each in ranges] for ranges in on],
-        "cells": cells if any(cells) else [entry.keys[-1].text, *cells[1:]],
+        "cells": list(map(written_cell, cells if any(cells) else [entry.keys[-1].text, *cells[1:]])),
         "at": [rows] if len(columns) == width else [rows, columns],
     }
     if entry.names != names and (any(entry.names) or len(entry.names) != len(names)):

@@ -41,6 +41,7 @@ from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.odds import Odds
+from roller.mechanics.sentence import sentences_in, with_sentences
 
 if TYPE_CHECKING:
     from roller.declared.rule.rule_step import RuleStep
@@ -53,6 +54,7 @@ MAX_DEPTH = 10
 MAX_SIZE = 1000
 
 _USED = "rules used"
+_SENTENCES = "compiled sentences"
 _SPACED_TRIGGER = re.compile(r"\s!=|!\s+[<>=]")
 _unfinished: ContextVar[tuple[tuple[Values, str], ...]] = ContextVar("unfinished rules", default=())
 
@@ -62,6 +64,8 @@ def rule_from_json(text: str, game: str = "") -> "HouseRule":
     """Rebuild a rule from its `as_json`. The rule is cached and shared, so nothing may change it."""
     written = json.loads(text)
     used = written.pop(_USED, {}) if isinstance(written, dict) else {}
+    if isinstance(written, dict):
+        written = with_sentences(written, written.pop(_SENTENCES, {}))
     return HouseRule(written, game, lambda name: _used_rule(used.get(name, name)))
 
 
@@ -165,7 +169,8 @@ class HouseRule(Mechanic):
             if step.named not in used:
                 rule = step.rule
                 used[step.named] = [json.loads(rule.as_json), rule.game] if isinstance(rule, HouseRule) else rule.id
-        return json.dumps(self.written | {_USED: used} if used else self.written)
+        carried = {_USED: used, _SENTENCES: sentences_in(self.written)}
+        return json.dumps(self.written | {key: value for key, value in carried.items() if value})
 
     @cached_property
     def size(self) -> int:

@@ -64,7 +64,7 @@ def match_labels(written: object, what: str, labels: Collection[str]) -> list[st
     for each in list_of(written):
         label = text_of(each, what)
         if label in labels or _bare(label) in known:
-            found.append(str(label) if label in labels else known[_bare(label)])
+            found.append(next((each for each in labels if each == label), None) or known[_bare(label)])
         elif "," in label and all(_bare(part) in known for part in label.split(",")):
             found += [known[_bare(part)] for part in label.split(",")]
         else:

@@ -8,7 +8,6 @@ from roller.declared.rule.binding import bind_inputs
 from roller.declared.rule.formula import Formula
 from roller.declared.rule.inputs import label_of, ruling_key
 from roller.declared.rule.scope import RuleScope
-from roller.declared.sentence import plain_text
 from roller.declared.yaml.nodes import mistake, settings_of, text_of
 from roller.dice.budget import OverBudgetError, cached_call
 from roller.dice.notation.syntax import Name, Node, RuleCall, word_mask_name
@@ -113,7 +112,7 @@ class RuleStep:
         result = self._in_other_rule(lambda: rule.play(values, table))
         short = short_names([*rule.outcomes.values(), *rule.also])
         labels = [rule.outcomes[result.outcome]] if result.outcome else []
-        said = " · ".join(plain_text(short[label]) for label in (*labels, *result.also))
+        said = " · ".join(short[label] for label in (*labels, *result.also))
         value = "" if result.value is None else show(result.value)
         summary = f"{said} ({value})" if said and value else said or value
         table.say(f"{self.label}: {summary}")

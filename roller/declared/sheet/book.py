@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TypedDict
 
-from roller.declared.sentence import InlineDice, Span, inline_dice, read_sentence, text_of_spans
+from roller.declared.inline_dice import InlineDice, inline_dice
 from roller.declared.table.rollable import Destination, RollableTable, WrittenTable, follow_dice, link_key
 from roller.declared.yaml.nodes import Text
+from roller.mechanics.sentence import Span, spans_of, text_of_spans
 from roller.mechanics.tabletop import Tabletop
 from roller.play.character import BookEntry
 
@@ -43,20 +44,12 @@ class SheetBook:
         return RollableTable(written, lambda link: self._at(links.get(link_key(link))))
 
 
-def as_text(written: object) -> object:
-    """To YAML, a [[link]] with no quotes around it is a list in a list."""
-    match written:
-        case [[str(target)]]:
-            return Text(f"[[{target}]]", getattr(target, "line", 0))
-    return written
-
-
 class RolledText:
     """Words in which each link to a table, and each `dice: …`, gives way to its result."""
 
     def __init__(self, written: str, book: SheetBook) -> None:
         self.parts: list[tuple[Span, InlineDice | None, Destination]] = []
-        for span in read_sentence(written):
+        for span in spans_of(written):
             dice = inline_dice(span.text) if span.kind == "code" else None
             dice = InlineDice("", span.text) if span.kind in ("wiki", "link") and "://" not in span.text else dice
             lead = book.table(Text(dice.table, getattr(written, "line", 0))) if dice and dice.table else Destination()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from roller.declared.rule.binding import literal_value
-from roller.declared.sheet.book import RolledText, SheetBook, as_text
+from roller.declared.sheet.book import RolledText, SheetBook
 from roller.declared.sheet.evaluator import FieldEvaluator, Holder
 from roller.declared.sheet.field import Field, SheetFormula
 from roller.declared.sheet.formulas import named_field, read_formula
@@ -27,7 +27,6 @@ class NewValue:
 
     def __init__(self, field: Field, written: object, scope: Scope, rule: Mechanic | None, book: SheetBook) -> None:
         name = field.name
-        written = as_text(written)
         if field.kind == "is":
             raise mistake(
                 written, f"{name} is worked out, so a move cannot change it. Change a field that it comes from."
@@ -143,7 +142,6 @@ def read_effects(
     for name, value in map_of(written, key, "{items: Rope}" if key == "add" else "{health: health - 1}").items():
         if key == "add":
             rows = scope.list_named(name, name)
-            value = as_text(value)
             several = list_of(value)
             effects += [RowAddition(rows, each, scope, rule, book, rolls) for each in several]
         elif name.lower() in ("add", "set") and isinstance(value, dict):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
-from roller.declared.sheet.book import SheetBook, as_text
+from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.evaluator import FieldEvaluator, Holder
 from roller.declared.sheet.field import Field, SheetFormula
 from roller.declared.sheet.field_reader import name_field, read_field
@@ -187,7 +187,7 @@ def _groups(headings: list[list[Field]], book: SheetBook) -> Iterator[Group]:
             entries = None
             if "from" in field.settings:
                 filled = [name for name, column in field.columns.items() if column.kind != "is" and name != "name"]
-                entries = book.entries(text_of(as_text(field.settings["from"]), "from"), filled)
+                entries = book.entries(text_of(field.settings["from"], "from"), filled)
             yield Group(str(field.name), str(title), columns, _singular(field.spec.label), field.in_scene, entries)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from roller.declared.sheet.book import SheetBook, as_text
+from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.changes import NewValue, RowAddition
 from roller.declared.sheet.evaluator import FieldEvaluator, Holder
 from roller.declared.sheet.field import Field
@@ -24,7 +24,7 @@ def read_rolls(fields: Fields, book: SheetBook) -> RowRolls:
     for field in fields.all:
         if "roll" not in field.settings:
             continue
-        written = as_text(field.settings["roll"])
+        written = field.settings["roll"]
         if field.in_scene and not field.parent:
             raise mistake(written, f"{field.name} is the scene's, so no new character rolls it. Set it with a move.")
         if field.is_list:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from roller.declared.sentence import Span, in_english
+from roller.declared.inline_dice import in_english
+from roller.mechanics.sentence import Span
 
 _LINK = "\ufffc"
 _DICE = r"\d*d(?:\d+|%)(?: ?[-+] ?\d+)?"

@@ -5,13 +5,22 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from roller.declared.sentence import InlineDice, Span, every_span, inline_dice, plain_text, read_sentence, text_of_spans
+from roller.declared.inline_dice import InlineDice, inline_dice
 from roller.declared.table.link_wording import rolls_asked
 from roller.errors import RollerError
 from roller.mechanics.dice_source import Dice, Result
 from roller.mechanics.inputs import Numeric, Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
 from roller.mechanics.numbers import show
+from roller.mechanics.sentence import (
+    Span,
+    every_span,
+    plain_text,
+    sentence_of,
+    spans_from_json,
+    spans_of,
+    text_of_spans,
+)
 from roller.mechanics.tabletop import Tabletop
 
 DEEPEST = 5  # tables that one result may pass through after its own
@@ -20,14 +29,15 @@ _LARGEST_ADDED = 1000
 
 
 class TableRow(TypedDict):
-    """One result, whose `cells` are Markdown. `on` has ranges for each die that reaches it; an open end is None.
+    """One result, whose `cells` are each plain text or a list of spans.
 
+    `on` has ranges for each die that reaches it; an open end is None.
     `at` lists the rows of the page's table to mark, then the columns if it has only some of them.
     `names` stand in for the table's where they differ.
     """
 
     on: list[list[list[int | None]]]
-    cells: list[str]
+    cells: list[Any]
     at: list[list[int]]
     names: NotRequired[list[str]]
 
@@ -163,14 +173,24 @@ def follow_dice(dice: InlineDice, destination: Destination, tabletop: Tabletop) 
     return _Drawing(tabletop).linked(dice, destination, -1)
 
 
+def written_cell(cell: str) -> Any:
+    """A cell as it is in a `TableRow`."""
+    spans = spans_of(cell)
+    return plain_text(cell) if all(span.kind == "text" for span in spans) else spans
+
+
+def _cells_of(row: TableRow) -> list[str]:
+    return [cell if isinstance(cell, str) else sentence_of(spans_from_json(cell)) for cell in row["cells"]]
+
+
 def _outcome_of(row: TableRow) -> str:
-    return " · ".join(filter(None, map(plain_text, row["cells"])))
+    return " · ".join(filter(None, _cells_of(row)))
 
 
 def links_in(table: RollableTable) -> Iterator[Span]:
     """The links in its cells, each as `follow` takes it."""
-    cells = (cell for row in table.written["rows"] for cell in row["cells"] if "]" in cell or "<" in cell)
-    for span in (span for cell in cells for span in every_span(read_sentence(cell))):
+    cells = (cell for row in table.written["rows"] for cell in _cells_of(row))
+    for span in (span for cell in cells for span in every_span(spans_of(cell))):
         dice = inline_dice(span.text) if span.kind == "code" else None
         if (dice and dice.table) or span.kind in ("link", "wiki"):
             yield Span("dice", dice.table) if dice else span
@@ -208,7 +228,7 @@ class _Drawing:
         return row, total
 
     def filled(self, table: RollableTable, row: TableRow, total: int | None, depth: int = 0, column: str = "") -> Drawn:
-        cells = list(zip(row.get("names", table.written["names"]), row["cells"], strict=True))
+        cells = list(zip(row.get("names", table.written["names"]), _cells_of(row), strict=True))
         cells = [each for each in cells if column and each[0].casefold() == column.casefold()] or cells
         parts = [(name, self._filled(cell, table, depth)) for name, cell in cells if cell]
         return Drawn(_outcome_of(row), total, parts, [row["at"]])
@@ -218,13 +238,13 @@ class _Drawing:
         for index, (name, column) in enumerate(zip(table.written["names"], table.written["columns"], strict=True)):
             row, _ = self._pick(table, values, name)
             marks.append([row["at"][0], [column]])
-            if cell := row["cells"][index]:
+            if cell := _cells_of(row)[index]:
                 cells.append(plain_text(cell))
                 parts.append((name, self._filled(cell, table, 0)))
         return Drawn(" · ".join(cells), None, parts, marks)
 
     def _filled(self, cell: str, table: RollableTable, depth: int) -> tuple[Span, ...]:
-        spans = read_sentence(cell)
+        spans = spans_of(cell)
         asked = rolls_asked(spans)
 
         def fill(span: Span) -> Iterator[Span]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from roller.book.diagnostics import Cause
-from roller.declared.sentence import InlineDice, inline_dice
+from roller.declared.inline_dice import InlineDice, inline_dice
 from roller.errors import RollerError, quoted
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import show

@@ -10,7 +10,7 @@ from roller.book.linking.addresses import PICTURE, is_web_address
 from roller.book.linking.index import Link
 from roller.book.pages.tree import Footnote, PageNode
 from roller.book.pages.written_links import HTML_ADDRESS
-from roller.declared.sentence import wiki_words
+from roller.declared.inline_dice import wiki_words
 from roller.site.drawing.canvas import Canvas
 from roller.site.drawing.dice import code_span_html
 from roller.site.glossary import Glossary

@@ -15,7 +15,6 @@ from roller.declared.yaml.nodes import Text, mistake, settings_of, text_of
 from roller.errors import RollerError, unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
-from roller.site.label_links import with_label_links
 from roller.site.page import PageContext
 from roller.site.parts import games as shelf
 from roller.site.parts import play as play_parts
@@ -52,7 +51,7 @@ def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html 
         for note in mechanic.notes if isinstance(mechanic, HouseRule) and named is None else ():
             page.warn(Cause.RULE, block.line + 1, note)
         identity = page.unique(id_prefix + (mechanic.id if named else rule_anchor(mechanic.title)))
-        return with_label_links(block_html(identity, calculator, printed=page.printed), [mechanic], page)
+        return block_html(identity, calculator, printed=page.printed)
 
 
 def _published(page: PageContext) -> list[Game]:

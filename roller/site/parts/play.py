@@ -8,7 +8,6 @@ from roller.book.layout import HOUSE_RULES
 from roller.declared.names import rule_anchor
 from roller.mechanics.inputs import Rulings
 from roller.play.board import Sheet
-from roller.site.label_links import with_label_links
 from roller.site.page import PageContext
 from roller.views.markup import Html, h, join
 from roller.views.sheets.gm_screen import screen_html
@@ -56,7 +55,7 @@ def _drawn(draw: Callable[[Sheet, Rulings, PageLinks], Html], page: PageContext,
     drawn = draw(sheet, page.settings.rulings, _links(page, slug))
     if any(heading.anchor == "play" for heading in page.source.headings):  # that heading has the anchor already
         drawn = Html(drawn.replace(' id="play"', "", 1))
-    return with_label_links(drawn, sheet.game.mechanics.values(), page)
+    return drawn
 
 
 def _links(page: PageContext, slug: str) -> PageLinks:

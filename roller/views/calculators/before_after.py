@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from roller.declared.sentence import plain_text
 from roller.dice.budget import WORK_LIMIT, Budget, OverBudgetError, limit_spending
 from roller.errors import RollerError
 from roller.mechanics.inputs import Choice, Input, Numeric, Rulings, Values
@@ -128,7 +127,7 @@ def _labels(rule: Mechanic) -> Mapping[str, str]:
     """Return a rule's outcomes and other labels by their short names, by which two rules are matched."""
     short = short_names([*rule.outcomes.values(), *rule.also])
     names = [*rule.outcomes.items(), *((label, label) for label in rule.also)]
-    return {plain_text(short[label]): name for name, label in names}
+    return {short[label]: name for name, label in names}
 
 
 def _weight(rule: Mechanic, odds: Odds, key: str) -> int | None:

@@ -6,9 +6,9 @@ from math import inf
 from roller.declared.rule.calculator import Example
 from roller.declared.rule.house_rule import HouseRule
 from roller.declared.rule.ranges import Band
-from roller.declared.sentence import plain_text
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import format_range, show
+from roller.mechanics.sentence import plain_text
 from roller.views.markup import Content, Html, h, row, table
 from roller.views.roll import is_sentence
 from roller.views.sentence import sentence_html

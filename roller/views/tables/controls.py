@@ -8,9 +8,10 @@ from itertools import accumulate
 from roller.book.tables.cells import read_ranges
 from roller.book.tables.fitting import odds_of
 from roller.book.tables.reading import Table
-from roller.declared.sentence import inline_dice
+from roller.declared.inline_dice import inline_dice
 from roller.declared.table.rollable import RollableTable, link_key, links_in
 from roller.mechanics.percent import percent
+from roller.mechanics.sentence import every_span, spans_of
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.form import faces_field, field
 from roller.views.markup import Content, Html, button, fold, h, join, live_element
@@ -40,8 +41,13 @@ def problem_html(table: Table) -> Content:
 
 def heading_words(table: Table, cell: str) -> str:
     """Return the dice in a rolling table's heading as plain words, since they need no button. Else nothing."""
-    dice = inline_dice(cell.strip("`*")) if table.mechanics else None
-    return dice.words if dice and not dice.table else ""
+    if not table.mechanics:
+        return ""
+    for span in every_span(spans_of(cell)):
+        dice = inline_dice(span.text) if span.kind in ("code", "text") else None
+        if dice and not dice.table and cell in (dice.words, span.text):
+            return dice.words
+    return ""
 
 
 def chances(table: Table) -> list[str]:
@@ -69,7 +75,7 @@ def chances(table: Table) -> list[str]:
 
 def is_range(text: str) -> bool:
     """Return whether a cell is a short range, which is kept on one line."""
-    return len(text) < 12 and not text.strip("*").isdigit() and bool(read_ranges(text.strip("*")))
+    return len(text) < 12 and not text.isdigit() and bool(read_ranges(text))
 
 
 def table_html(table: Table) -> Html:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from roller.book.book import Book
 from roller.book.diagnostics import MistakeError
 from roller.book.games import GameSource
-from roller.book.pages.blocks import Block
+from roller.book.pages.blocks import Block, CompiledBlock
 from roller.book.pages.page import Page
 from roller.book.privacy.audience import AUTHOR
 from roller.book.privacy.filter import PrivacyFilter
@@ -63,7 +63,7 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
         tables = [table for table in book.index.tables(_PATH) if table.rollables or table.problem]
         blocks = book.blocks(page)
         if bare := not (tables or blocks) and _is_bare(page, text):
-            blocks = [Block(_PATH, page.file, 0, text)]
+            blocks = [CompiledBlock(Block(_PATH, page.file, 0, text), partial(book.index.address_of, _PATH))]
         source = GameSource("", "", [_PATH], lambda: blocks, lambda: games, book.index)
         html = join(_shown(source, tables, rulings, allowance)) or h("p.r-note", "There is no block or table to try.")
     except MistakeError as error:

@@ -1,6 +1,5 @@
 """Hosts' rules in steps, as their players meet them."""
 
-import json
 import re
 
 import pytest
@@ -73,9 +72,8 @@ def test_outcomes_are_tried_in_the_order_written(reader):
 
 
 def test_a_label_has_its_links_and_dice_and_its_html_stays_text(reader):
-    label = "**Miss.** Lose `dice: d1+4` <b>hp</b>, and [pay](price.md#pay) or [run](javascript:flee)."
-    links = json.dumps({"price.md#pay": "/dread/rules/#pay"})
-    [calculator] = show(reader, HouseRule({"roll": "d6", "outcomes": {"1+": label}}), data_links=links)
+    label = "**Miss.** Lose `dice: d1+4` <b>hp</b>, and [pay](/dread/rules/#pay) or [run](javascript:flee)."
+    [calculator] = show(reader, rule(f"roll: d6\noutcomes:\n  1+: '{label}'"))
     status = reader.roll(calculator)
     expect(status).to_contain_text("<b>hp</b>")
     expect(status.get_by_role("link")).to_have_attribute("href", f"{reader.site}dread/rules/#pay")

@@ -71,11 +71,10 @@ export class Deck extends MountedElement {
   }
 }
 
-/** <roller-link>: a link in a result. `to` is a path from the site's root, or a file name listed in `data-links`. */
+/** <roller-link>: a link in a result. `to` is a path from the site's root. */
 export class SiteLink extends HTMLElement {
   connectedCallback() {
-    const to = this.getAttribute("to") ?? "";
-    const address = String(JSON.parse(this.closest("[data-links]")?.getAttribute("data-links") ?? "{}")[to] ?? to);
+    const address = this.getAttribute("to") ?? "";
     const url = address.startsWith("/") && siteUrl(address);
     if (url) this.querySelector("a")?.setAttribute("href", url.href);
   }

@@ -19,7 +19,7 @@ export class Sheet extends PlayElement {
   #selected = "";
   /**
    * The changes that would save the sample as the player's own character.
-   * @type {Changed | undefined}
+   * @type {StateChanges | undefined}
    */
   #sample;
   /** The buttons of the moves that may follow the last one. */
