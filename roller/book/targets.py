@@ -2,12 +2,14 @@
 
 import os
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from roller.book.book import Book
 from roller.book.diagnostics import MistakeError
 from roller.book.games import GameSource
 from roller.book.layout import PAGE_ENDINGS
+from roller.book.pages.blocks import Block
 from roller.book.privacy.audience import AUTHOR
 from roller.book.privacy.filter import PrivacyFilter
 from roller.book.source_files import FolderFiles
@@ -18,7 +20,7 @@ from roller.games import built_in
 from roller.mechanics.mechanic import Mechanic
 from roller.play.catalogue import Catalogue
 
-_FILE = re.compile(rf"(.+?(?:{'|'.join(map(re.escape, PAGE_ENDINGS))}))(?:#(.*))?", re.IGNORECASE)
+_FILE_TARGET = re.compile(rf"(.+?(?:{'|'.join(map(re.escape, PAGE_ENDINGS))}))(?:#(.*))?", re.IGNORECASE)
 
 
 def local_games() -> Catalogue:
@@ -29,24 +31,29 @@ def local_games() -> Catalogue:
 
 
 def read_games(docs: Path) -> Catalogue:
+    """The built-in games and the public ones of the rulebook in a `docs` folder."""
     return Book(PrivacyFilter(FolderFiles(docs)).vault()).games
 
 
 def is_named(target: str) -> bool:
     """Whether this names a rule or a file, rather than being dice."""
-    return bool(_FILE.fullmatch(target.strip())) or built_in().is_name(target)
+    return bool(_FILE_TARGET.fullmatch(target.strip())) or built_in().is_name(target)
 
 
 def find_target(target: object, checked: bool = False) -> Mechanic:
-    """A rule in a file that is `checked` is also tried across its inputs, which takes longer than its odds."""
+    """The mechanic that a rule's name, dice notation or `file.md#name` stands for.
+
+    With `checked`, a rule in a file is also tried across its inputs, which takes longer than its odds.
+    """
     target = os.fspath(target) if isinstance(target, os.PathLike) else target
-    if isinstance(target, str) and (file := _FILE.fullmatch(target.strip())):
-        return _in_file(Path(file[1]), file[2] or "", checked)
+    if isinstance(target, str) and (file := _FILE_TARGET.fullmatch(target.strip())):
+        return _find_in_file(Path(file[1]), file[2] or "", checked)
     is_dice = isinstance(target, str) and not is_named(target) and not re.search(r"\.[^\W\d]", target)
     return (built_in() if is_dice else local_games()).target(target)  # dice need not wait for a book to be read
 
 
-def _in_file(file: Path, name: str, checked: bool) -> Mechanic:
+def _find_in_file(file: Path, name: str, checked: bool) -> Mechanic:
+    """Read a rule or table from a file. Errors name the file as the caller wrote it."""
     try:
         file.read_text("utf-8")
     except OSError as error:
@@ -55,23 +62,24 @@ def _in_file(file: Path, name: str, checked: bool) -> Mechanic:
         ) from None
     except UnicodeDecodeError:
         raise RollerError(f"{file} is not UTF-8. Save it again with the encoding UTF-8.") from None
-    whole = file.resolve()
-    docs = next((folder for folder in whole.parents if folder.name == "docs"), None)
-    path = whole.relative_to(docs or whole.parent).as_posix()
-    book = Book(PrivacyFilter(FolderFiles(docs or whole.parent), AUTHOR).vault())  # so its secrets can be rolled
+    absolute = file.resolve()
+    docs = next((folder for folder in absolute.parents if folder.name == "docs"), None)
+    root = docs or absolute.parent
+    path = absolute.relative_to(root).as_posix()
+    book = Book(PrivacyFilter(FolderFiles(root), AUTHOR).vault())  # as the author, so that private rules can be rolled
     try:
-        return _in_page(book, _source(book, path, in_docs=bool(docs)), path, name, checked)
+        return _find_in_page(book, _game_source(book, path, in_docs=bool(docs)), path, name, checked)
     except MistakeError as error:
-        raise (
-            MistakeError(str(file), error.line or 1, error.reason) if error.file == book.vault.label(path) else error
-        ) from None
+        if error.file == book.vault.label(path):
+            raise MistakeError(str(file), error.line or 1, error.reason) from None
+        raise error from None
     except RollerError as error:
-        raise (
-            MistakeError(str(file), error.line, str(error)) if error.line else RollerError(f"{file}: {error}")
-        ) from None
+        if error.line:
+            raise MistakeError(str(file), error.line, str(error)) from None
+        raise RollerError(f"{file}: {error}") from None
 
 
-def _source(book: Book, path: str, *, in_docs: bool) -> GameSource:
+def _game_source(book: Book, path: str, *, in_docs: bool) -> GameSource:
     """The game of a page's folder, which names its rules as the site does. With a mistake there, the page alone."""
     try:
         if (
@@ -86,20 +94,40 @@ def _source(book: Book, path: str, *, in_docs: bool) -> GameSource:
     return book.page_as_game(book.vault.page(path), book.games if in_docs else built_in())
 
 
-def _in_page(book: Book, source: GameSource, path: str, name: str, checked: bool) -> Mechanic:
+def _find_in_page(book: Book, source: GameSource, path: str, name: str, checked: bool) -> Mechanic:
     """The rule with this name, or else the table. Without a name, the first that can be rolled."""
-    rules = {own: block for own, block in source.rule_blocks.items() if block.path == path}
-    namesakes = (own for own, block in rules.items() if not name or slug(rule_name(block.written)) == slug(name))
-    rule = next((own for own in rules if name and slug(own) == slug(name)), None) or next(namesakes, None)
-    tables = [] if rule and name else [table for table in book.index.tables(path) if table.mechanics or table.problem]
+    rules = {key: block for key, block in source.rule_blocks.items() if block.path == path}
+    rule = _rule_named(rules, name)
+    tables = []
+    if not (rule and name):
+        tables = [table for table in book.index.tables(path) if table.mechanics or table.problem]
     if rule and not any(table.mechanics and table.grid.line < rules[rule].line for table in tables):
         return source.calculator(rule).mechanic if checked else source.rules.rule(rule)
     if not rules and not tables:
         raise RollerError("This file has no rule or table to roll. Add a roller block, or a table headed by its dice.")
-    if name and not (tables := [table for table in tables if slug(name) in table.names]):
-        named = (next(iter(table.names), "") for table in book.index.tables(path) if table.mechanics)
-        raise unknown("rule or table", name, [*rules, *filter(None, named)])
+    if name:
+        tables = [table for table in tables if slug(name) in table.names]
+        if not tables:
+            table_names = (next(iter(table.names), "") for table in book.index.tables(path) if table.mechanics)
+            raise unknown("rule or table", name, [*rules, *filter(None, table_names)])
     table = next((table for table in tables if table.mechanics), tables[0])
     if table.problem and not table.mechanics:
         raise table.problem
-    return (table.names.get(slug(name)) if name else None) or table.mechanics[0]
+    named = table.names.get(slug(name)) if name else None
+    return named or table.mechanics[0]
+
+
+def _rule_named(rules: Mapping[str, Block], name: str) -> str | None:
+    """The key of the rule with this name, or of the first rule if the name is empty.
+
+    Rules that share a title have numbered keys, so the name as written in the block is tried second.
+    """
+    if not name:
+        return next(iter(rules), None)
+    for key in rules:
+        if slug(key) == slug(name):
+            return key
+    for key, block in rules.items():
+        if slug(rule_name(block.written)) == slug(name):
+            return key
+    return None
