@@ -1,4 +1,4 @@
-"""Four contests, each as a block and as icepool's `map(..., repeat="inf")`, with dice made once where they can be."""
+"""Contests, each as a block and as icepool's `map(..., repeat="inf")`, with dice made once where they can be."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -38,6 +38,23 @@ _HEALING = {
     "hurt": "if(you > taken, min(12, you - taken + healed), 0)",
 }
 _BATTLE = {"you": 12, "foe": 12, "dealt": "count(you d6 >= 5)", "taken": "count(foe d6 >= 5)"}
+_TROLL = """start: {you: 18, foe: 16}
+steps:
+  dealt: if(d20 + 5 >= 13, d8 + 2, 0)
+  taken: if(dealt < foe and d20 + 4 >= 15, d6 + 1, 0)
+next:
+  foe: if(dealt < foe, min(16, foe - dealt + 2), 0)
+  you: max(0, you - taken)
+"""
+_RISK = """start: {you: 20, foe: 20}
+steps:
+  attack: (min(3, you))d6
+  defence: (min(2, foe))d6
+next:
+  foe: foe - pairs(attack > defence)
+  you: you - pairs(attack <= defence)
+"""
+_ENDS = _FIGHT[_FIGHT.index("until") :]
 _CHASE = """start: {lead: 10}
 steps:
   gain: d6 - d6
@@ -77,6 +94,24 @@ def _battle() -> Answers:
     return _fight((12, 12), lambda you, foe: icepool.map(after, you, foe, hits(you), hits(foe)))
 
 
+def _troll() -> Answers:
+    dealt, taken = (d20 + 5 >= 13).if_else(d8 + 2, 0), (d20 + 4 >= 15).if_else(d6 + 1, 0)
+
+    def after(you: int, foe: int, dealt: int, taken: int) -> tuple[int, int]:
+        return (max(0, you - taken), min(16, foe - dealt + 2)) if dealt < foe else (you, 0)
+
+    return _fight((18, 16), lambda you, foe: icepool.map(after, you, foe, dealt, taken))
+
+
+def _risk() -> Answers:
+    wins = cache(lambda attack, defence: d6.pool(attack).sort_pair(">", d6.pool(defence), extra="drop").size())
+
+    def play_round(you: int, foe: int) -> Any:
+        return wins(min(3, you), min(2, foe)).map(lambda won: (you - min(2, you, foe) + won, foe - won))
+
+    return _fight((20, 20), play_round)
+
+
 def _chase(asked: str) -> Answers:
     gain, start = (d6 - d6).clip(-2, 2), icepool.Die([10])
 
@@ -95,6 +130,8 @@ def _chase(asked: str) -> Answers:
 CONTESTS: dict[str, tuple[str, Callable[[], Answers]]] = {
     "duel, 20 a side": (_FIGHT.format(**_DUEL), lambda: _duel(20)),
     "with healing, 12 a side": (_FIGHT.format(**_DUEL | _HEALING), lambda: _duel(12, (d6 >= 5).if_else(d4, 0))),
+    "a troll that heals": (_TROLL + _ENDS, _troll),
+    "Risk, 20 a side": (_RISK + _ENDS, _risk),
     "battle, 12 dice a side": (_FIGHT.format(**_DUEL | _BATTLE), _battle),
     "chase, to a lead of 20": (f"{_CHASE}value: lead\n{_CHASE_ENDS}", lambda: _chase("lead")),
     "the chase's every length": (_CHASE + _CHASE_ENDS, lambda: _chase("every length")),

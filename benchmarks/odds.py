@@ -1,6 +1,6 @@
-"""Exact odds of dice, built-in mechanics, rules in steps and contests, each beside icepool's equivalent.
+"""Exact odds of dice, built-in mechanics, pools, rules in steps and contests, each beside icepool's equivalent.
 
-Run: python -m benchmarks.odds [dice] [rules] [contests]
+Run: python -m benchmarks.odds [dice] [pools] [rules] [contests]
 
 Every timing is the CPU time of the first call in a new process, after its imports, so nothing is cached.
 """
@@ -24,13 +24,15 @@ import roller
 from benchmarks.hosting import PROJECT
 from benchmarks.icepool_contests import CONTESTS
 from benchmarks.icepool_games import PROGRAMS
+from benchmarks.icepool_pools import POOLS
 from roller.declared.rule.house_rule import HouseRule
 from roller.declared.yaml.reader import read_block
 from roller.games import built_in
 from roller.games.flesh_and_restraint.rules import SUCCESSES
 from roller.mechanics.inputs import Choice, Numeric
 
-REPEATS = 7
+REPEATS = 3
+LONG_ENOUGH = 0.5  # seconds; a longer timing is steady, and is taken only once
 SLOW_ENOUGH = 15  # ms of icepool's; below that, nobody waits for either
 
 BLOCKS = {game["like"]: game["block"] for game in json.loads((PROJECT / "tests/cases/rules.json").read_text("utf-8"))}
@@ -74,7 +76,13 @@ CASES: dict[str, tuple[str, dict[str, int], Callable[[], Fraction]]] = {
 
 
 def _import_the_lazy_modules(*more: str) -> None:
-    for module in ("dice.contests.solver", "dice.notation.parser", "dice.odds.single_pass", *more):
+    for module in (
+        "dice.contests.solver",
+        "dice.notation.parser",
+        "dice.odds.single_pass",
+        "dice.odds.face_walk",
+        *more,
+    ):
         import_module(f"roller.{module}")
 
 
@@ -89,6 +97,12 @@ def _time_roller(target: str, inputs: dict[str, int]) -> tuple[float, Fraction |
 def _time_icepool(case: str) -> tuple[float, Fraction]:
     start = process_time()
     mean = CASES[case][2]()
+    return process_time() - start, mean
+
+
+def _time_pool(case: str) -> tuple[float, Fraction]:
+    start = process_time()
+    mean = POOLS[case]().mean()
     return process_time() - start, mean
 
 
@@ -123,12 +137,14 @@ def _time_contest(case: str) -> tuple[float, dict[str, Fraction]]:
 
 def _timed(function: Callable[..., Any], *arguments: object) -> tuple[float, Any]:
     with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as fresh:
-        runs = [fresh.submit(function, *arguments).result() for _ in range(REPEATS)]
+        runs = [fresh.submit(function, *arguments).result()]
+        if runs[0][0] < LONG_ENOUGH:
+            runs += [fresh.submit(function, *arguments).result() for _ in range(REPEATS - 1)]
     return 1000 * median(seconds for seconds, _ in runs), runs[0][1]
 
 
 def _row(case: str, ours: float, peer: float) -> float:
-    print(f"{case:28}{ours:11.2f}{peer:12.2f}{peer / ours:8.1f}")
+    print(f"{case:32}{ours:11.2f}{peer:12.2f}{peer / ours:8.1f}")
     return peer / ours
 
 
@@ -143,6 +159,17 @@ def compare_dice() -> None:
     thousand, _ = _timed(_time_roller, "1000d6", {})
     print(f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.1f}.")
     print(f"1000d6 takes {thousand:.2f} ms: {thousand / peers['100d6']:.2f} of icepool's 100d6.")
+
+
+def compare_pools() -> None:
+    ratios = []
+    for case in POOLS:
+        ours, mean = _timed(_time_roller, case, {})
+        peer, expected = _timed(_time_pool, case)
+        if mean != expected:
+            sys.exit(f"{case}: roller's mean is {float(mean)} but icepool's is {float(expected)}")
+        ratios.append(_row(case, ours, peer))
+    print(f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.1f}.")
 
 
 def compare_rules() -> None:
@@ -176,14 +203,14 @@ def compare_contests() -> None:
         if any(abs(found[name] - expected[name]) > (1e-7 if "length" in case else 0) for name in expected):
             sys.exit(f"{case}: roller gives {found} but icepool gives {expected}")
         ratios.append(_row(case, ours, peer))
-    print(f"\nAnswers agree. Geometric mean of the first four {geometric_mean(ratios[:4]):.1f}.")
+    print(f"\nAnswers agree. Geometric mean {geometric_mean(ratios):.1f}, least {min(ratios):.1f}.")
 
 
 def main() -> None:
     print(f"Python {platform.python_version()}, icepool {icepool.__version__}, median of {REPEATS}")
-    parts = {"dice": compare_dice, "rules": compare_rules, "contests": compare_contests}
+    parts = {"dice": compare_dice, "pools": compare_pools, "rules": compare_rules, "contests": compare_contests}
     for name in sys.argv[1:] or parts:
-        print(f"\n{name.capitalize():28}{'roller ms':>11}{'icepool ms':>12}{'ratio':>8}")
+        print(f"\n{name.capitalize():32}{'roller ms':>11}{'icepool ms':>12}{'ratio':>8}")
         parts[name]()
 
 

@@ -13,7 +13,7 @@ from roller.dice.notation.syntax import (
     Node,
     Operation,
     Pool,
-    PoolReading,
+    PoolCall,
     PoolTemplate,
     RuleCall,
     is_condition,
@@ -27,6 +27,8 @@ UNLIMITED = 10**9
 """A count that stands for "no limit". It is small enough to be a valid length in 32-bit Pyodide."""
 
 ANY: Bounds = (-(10**30), 10**30)
+
+_COUNTS = ("count", "matches", "sets", "straight", "pairs")
 
 
 def total_bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = MappingProxyType({})) -> Bounds:
@@ -49,8 +51,8 @@ def total_bounds(node: Node, explosions: int = 0, names: Mapping[str, Bounds] = 
             return max(ends[0], ANY[0]), min(ends[1], ANY[1])
         if isinstance(node, PoolTemplate):
             return _template_bounds(node, [bounds_of(number) for number in node.numbers], explosions)
-        if isinstance(node, PoolReading):
-            return (0, MAX_DICE + explosions) if node.kind in ("count", "matches") else ANY
+        if isinstance(node, PoolCall):
+            return (0, MAX_DICE + explosions) if node.function in _COUNTS else ANY
         if isinstance(node, MixedPool):
             return _mixed_bounds(node, [bounds_of(item) for item in node.items], explosions)
         if isinstance(node, RuleCall):

@@ -32,6 +32,8 @@ def build_pool(template: PoolTemplate, *numbers: int) -> Pool:
     if size > MAX_DICE:
         raise PoolError(template, too_many_dice_message(size), template.position)
     die = template.die or _die(template, rest)
+    if template.modifiers and template.modifiers[0].word == "draw":
+        return _hand(template, size, die, copies=rest[0])
     pool = Pool(f"{size}{die.name}", size, die)
     for modifier in template.modifiers:
         if modifier.comparison is None:
@@ -74,6 +76,19 @@ def _die(template: PoolTemplate, numbers: list[int]) -> Die:
             template, f"A die needs at least 1 side and the limit is {MAX_SIDES:,}, as in d6.", template.die_position
         )
     return numbered_die(sides)
+
+
+def _hand(template: PoolTemplate, size: int, die: Die, copies: int) -> Pool:
+    """A hand of cards, from a deck that has so many `copies` of each face of a die."""
+    cards = copies * len(die.faces)
+    if not 1 <= copies <= MAX_DICE:
+        cause = f"A deck has from 1 to {MAX_DICE:,} cards for each face, and this has {copies:,}."
+    elif size > cards:
+        cause = f"This draws {size} cards from a deck of {cards}. Draw fewer, or give the deck more of each card."
+    else:
+        text = f"draw({size}, {die.name}, {copies})" if copies > 1 else f"draw({size}, {die.name})"
+        return Pool(text, size, Die("card", die.faces, copies=copies))
+    raise PoolError(template, cause, template.position)
 
 
 def _make_unique(template: PoolTemplate, pool: Pool, position: int) -> Pool:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from roller.dice.pool_functions import RollEvent
 from roller.dice.program import Program
-from roller.dice.readings import RollEvent
 
 if TYPE_CHECKING:  # a page need not wait for the planner until it wants the odds of steps or notation
-    from roller.dice.odds.joint import JointDistribution
+    from roller.dice.odds.packing import JointDistribution
 
 
 def program_odds(

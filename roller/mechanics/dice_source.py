@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar, cast
 
+from roller.dice.pool_functions import RollEvent
 from roller.dice.program import Program, notation_program
-from roller.dice.readings import RollEvent
 from roller.mechanics.numbers import Number
 
 T = TypeVar("T", bound=Hashable)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Self
 
-from roller.dice.notation.syntax import is_condition
+from roller.dice.notation.syntax import PoolCall, is_condition
 from roller.dice.program import ProgramStep
-from roller.dice.rolling.evaluator import Arithmetic, PoolTotal
+from roller.dice.rolling.evaluator import Arithmetic, Evaluator, PoolTotal
 from roller.dice.rolling.pool_roll import RolledPool, Thrown
 from roller.mechanics.numbers import Number, show
 
@@ -58,7 +58,31 @@ def pool_lines(step: ProgramStep, rolled_pools: Sequence[RolledPool]) -> list[Ex
     return lines
 
 
-def labelled_line(step: ProgramStep, rolled_pools: Sequence[RolledPool], evaluated: Arithmetic) -> ExplanationLine:
+def working_lines(workings: Sequence[tuple[RolledPool, bool]]) -> list[ExplanationLine]:
+    """A line for each of an `Evaluator`'s workings."""
+    lines = []
+    for rolled, has_value in workings:
+        label = rolled.kept.pool.text
+        if not rolled.thrown:
+            lines.append(ExplanationLine(f"{label}: no dice"))
+        elif has_value:
+            lines.append(ExplanationLine(label, rolled.thrown, rolled.value, f"→ {show(rolled.value)}"))
+        else:
+            lines.append(ExplanationLine(label, rolled.thrown))
+    return lines
+
+
+def step_lines(step: ProgramStep, evaluator: Evaluator, evaluated: Arithmetic) -> list[ExplanationLine]:
+    """The lines for a step that has just been evaluated: any workings, and then one under its label."""
+    lines = working_lines(evaluator.workings)
+    is_one_call = isinstance(step.expression.total, PoolCall) and not evaluator.rolled_pools
+    if is_one_call and lines and lines[-1].total == evaluated[0]:  # the last working says it all
+        last = lines.pop()
+        return [*lines, ExplanationLine(step.label, last.dice, last.total, last.ending)]
+    return [*lines, _labelled_line(step, evaluator.rolled_pools, evaluated)]
+
+
+def _labelled_line(step: ProgramStep, rolled_pools: Sequence[RolledPool], evaluated: Arithmetic) -> ExplanationLine:
     """The single line for a step, under its label. Its arithmetic is shown only if it is a plain sum."""
     value, arithmetic = evaluated
     label = step.label
@@ -69,7 +93,7 @@ def labelled_line(step: ProgramStep, rolled_pools: Sequence[RolledPool], evaluat
         result = "yes" if value else "no"
     terms = _sum_terms(arithmetic)
     if not dice:
-        if isinstance(value, PoolTotal) and not value.kept.dice:
+        if isinstance(value, PoolTotal) and not value.rolled.kept.dice:
             return ExplanationLine(f"{label}: no dice")
         return (
             ExplanationLine(f"{label}: {' '.join(terms)}", total=value)

@@ -54,7 +54,9 @@ class Faces:
             raise RollerError(
                 f"This roll passed the limit of {MAX_THROWS:,} throws. Use fewer dice, or a trigger that is met less."
             )
-        if self.typed is None:
+        if die.copies:
+            faces = self._draw_cards(die, number, reason)
+        elif self.typed is None:
             faces = [self.random.choice(die.faces) for _ in range(number)]
         elif die.digits > 1:
             return [self._draw_digit_die(self.typed, die, reason) for _ in range(number)]
@@ -69,6 +71,25 @@ class Faces:
                 raise NeedsDiceError(f"Roll {missing} more {die.name} ({reason})")
         self.used += faces
         return faces
+
+    def _draw_cards(self, deck: Die, number: int, reason: str) -> list[int]:
+        """A hand from a full deck. Typed cards must be ones that the deck has."""
+        if self.typed is None:
+            return self.random.sample(deck.faces, number, counts=[deck.copies] * len(deck.faces))
+        cards = self.typed[len(self.used) : len(self.used) + number]
+        for card in dict.fromkeys(cards):
+            in_deck = deck.copies * deck.faces.count(card)
+            if not in_deck:
+                values = join_alternatives(dict.fromkeys(deck.faces))
+                if isinstance(deck.faces, range):
+                    values = f"1 to {len(deck.faces)}"
+                raise RollerError(f"No card in this deck is {quoted(card)}. Enter {values}.", field="faces")
+            if cards.count(card) > in_deck:
+                cause = f"This deck has only {counted(in_deck, 'card')} of value {card}"
+                raise RollerError(f"{cause}, and you entered {cards.count(card)}. Check your cards.", field="faces")
+        if missing := number - len(cards):
+            raise NeedsDiceError(f"Draw {counted(missing, 'more card')} ({reason})")
+        return cards
 
     def _split_digit_runs(self, typed: list[int], die: Die, number: int) -> None:
         """Split a typed run such as 456 into one-digit faces. One that could be a total, such as 12, is refused."""

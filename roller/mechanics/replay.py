@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from roller.dice.budget import cached_call, product_cost, spend
 from roller.dice.odds.distributions import apply_operator
 from roller.dice.odds.weights import Distribution, power, reduced, sum_weights
+from roller.dice.pool_functions import RollEvent
 from roller.dice.program import Program
 from roller.dice.program_odds import program_odds
-from roller.dice.readings import RollEvent
 from roller.mechanics.dice_source import Dice, Hand, NamedValues, PartialRoll, T
 from roller.mechanics.numbers import Number, from_halves
 

@@ -11,7 +11,7 @@ from roller.dice.rolling.evaluator import Evaluator
 from roller.dice.rolling.pool_roll import Thrown
 from roller.errors import errors_at_line
 from roller.mechanics.dice_source import Dice, Hand, NamedValues, PartialRoll, T
-from roller.mechanics.explanation import ExplanationLine, comparison_line, labelled_line, pool_lines
+from roller.mechanics.explanation import ExplanationLine, comparison_line, pool_lines, step_lines, working_lines
 from roller.mechanics.faces import Faces, TooManyRoundsError
 from roller.mechanics.numbers import Number, from_halves, show
 
@@ -242,10 +242,12 @@ class Tabletop(Dice):
         total, arithmetic = evaluator.evaluate(node)
         if not step.explain_each_pool:
             if step.shown:
-                self.steps.append(labelled_line(step, evaluator.rolled_pools, (total, arithmetic)))
+                self.steps += step_lines(step, evaluator, (total, arithmetic))
             evaluator.rolled_pools = []
+            evaluator.workings = []
             return total
-        read_from_dice = [rolled.value for rolled in evaluator.rolled_pools if not rolled.dropped] == [total]
+        shown = [*(rolled for rolled, has_value in evaluator.workings if has_value), *evaluator.rolled_pools]
+        read_from_dice = [rolled.value for rolled in shown if not rolled.dropped] == [total]
         self._show_rolled_pools(step, evaluator)
         if arithmetic != show(total) or not self.steps:
             self.steps.append(ExplanationLine(f"{step.label}: {arithmetic}" if step.label else arithmetic, total=total))
@@ -255,6 +257,8 @@ class Tabletop(Dice):
 
     def _show_rolled_pools(self, step: ProgramStep, evaluator: Evaluator) -> None:
         """Add lines for the pools that have been rolled and not shown yet."""
+        self.steps += working_lines(evaluator.workings)
+        evaluator.workings = []
         if step.explain_each_pool:
             self.steps += pool_lines(step, evaluator.rolled_pools)
         elif dice := [die for rolled in evaluator.rolled_pools for die in rolled.thrown]:

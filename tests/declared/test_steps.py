@@ -179,8 +179,8 @@ def chained(first, following, steps=MAX_STEPS):
 
 @pytest.mark.parametrize(
     "block",
-    ["steps: {a: 1000d1000, b: matches(a)}", chained("3d6", "if(d2 > 1, $, $)"), chained("d100", "$ + $ + d100")],
-    ids=["a huge pool", "pools that branch", "totals that spread"],
+    ["steps: {a: 1000d1000, b: matches(a)}", chained("3d6", "block($, only($ > 6))"), chained("d100", "$ + $ + d100")],
+    ids=["a huge pool", "pools that double", "totals that spread"],
 )
 def test_past_the_budget_odds_are_refused_and_rolling_still_works(block):
     mechanic = HouseRule(read_block(block))

@@ -23,7 +23,7 @@ from roller.dice.notation.syntax import (
     Name,
     Node,
     Operation,
-    PoolReading,
+    PoolCall,
     PoolTemplate,
     child_nodes,
     is_pool,
@@ -333,8 +333,8 @@ def _summed_names(node: Node, read: bool = False) -> set[str]:
     if isinstance(node, Name):
         return set() if read else {node.name}
     pools: Sequence[int] = ()  # which of its parts are read as pools
-    if isinstance(node, PoolReading):
-        pools = (0,)
+    if isinstance(node, PoolCall):
+        pools = range(len(node.pools))
     elif isinstance(node, Operation) and read:
         pools = (1, 2)
     elif isinstance(node, MixedPool) and node.pools_its_dice:

@@ -218,7 +218,7 @@ class _LoadedDice(Faces):
     """Dice that often favour a few faces, so that a search soon meets rolls as rare as ten of a kind."""
 
     def draw(self, die: Die, number: int, reason: str) -> list[int]:
-        if self.random.random() < 0.5:
+        if self.random.random() < 0.5 and not die.copies:
             die = die._replace(faces=self.random.choices(die.faces, k=self.random.randint(1, 3)))
         return super().draw(die, number, reason)
 

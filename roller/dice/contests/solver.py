@@ -9,7 +9,7 @@ from roller.dice.contests.phases import split_into_phases
 from roller.dice.contests.state_graph import Endings, NeverEndsError, StateGraph
 from roller.dice.notation.syntax import COMPARISONS, Chain, Expression, Name, Operation, names_in
 from roller.dice.odds.columns import Column, ComputedColumn
-from roller.dice.odds.joint import JointDistribution
+from roller.dice.odds.packing import JointDistribution
 from roller.dice.odds.plan_runner import GivenRows, run_plan
 from roller.dice.odds.planner import Planner, Value
 from roller.dice.odds.single_pass import plan_program, single_pass_odds

@@ -126,7 +126,7 @@ class PoolReader:
     def read_for_braces(self) -> PoolTemplate:
         """Read the modifiers after a pool in braces, as the template of a pool with no dice."""
         self.numbers = [0]
-        self._modifiers()
+        self._modifiers(in_braces=True)
         for word, _, position in self.modifiers:
             if _STAGES[word] < _SELECT:
                 cause = f"A pool in braces takes only kh, kl, dh, dl and cs. Put {word} on the dice inside the braces."
@@ -157,7 +157,7 @@ class PoolReader:
             raise scanner.unreadable("The sides must follow d, as in d6, d%, dF or d{0,1,2}.")
         return None
 
-    def _modifiers(self) -> None:
+    def _modifiers(self, in_braces: bool = False) -> None:
         """Read all the modifiers, and check their order."""
         scanner = self.scanner
         dice = scanner.since(self.start)
@@ -166,7 +166,7 @@ class PoolReader:
             at = scanner.position
             after_space = scanner.after_space
             too_late_to_explode = any(each.stage > _REROLL for each in written)
-            if after_space and too_late_to_explode and scanner.sees("!="):
+            if (in_braces or (after_space and too_late_to_explode)) and scanner.sees("!="):
                 break
             word = scanner.take(*_STAGES)
             if not word:

@@ -27,11 +27,13 @@ from roller.dice.notation.syntax import (
     Condition,
     Expression,
     MixedPool,
+    Modifier,
     Name,
+    Negation,
     Node,
     Operation,
     Pool,
-    PoolReading,
+    PoolCall,
     PoolTemplate,
     child_nodes,
     is_pool,
@@ -39,10 +41,18 @@ from roller.dice.notation.syntax import (
     names_in,
 )
 from roller.dice.notation.words import WordReader, WordsByName
-from roller.dice.pools import DIVISOR_IS_ZERO, MAX_DICE, MAX_TOTAL, TOO_LARGE, too_many_dice_message
+from roller.dice.pool_functions import MIXED_SCORE, check_score
+from roller.dice.pools import (
+    DIVISOR_IS_ZERO,
+    MAX_DICE,
+    MAX_TOTAL,
+    TOO_LARGE,
+    PoolError,
+    build_pool,
+    too_many_dice_message,
+)
 from roller.dice.program import Program
 from roller.dice.program_odds import program_odds
-from roller.dice.readings import MIXED_SCORE, check_score
 from roller.errors import RollerError
 
 MAX_DEPTH = 50
@@ -64,9 +74,20 @@ _USAGE = {
     "count": (1, 1, "count(5d6 >= 5), with the pool first and one comparison"),
     "matches": (1, 1, "matches(5d6)"),
     "score": (2, None, "score(3d6, 0, 0, 0, 1, 1, 2), with a worth for each face"),
+    "nth": (2, 2, "nth(5d6, 2), for the second highest die"),
+    "sets": (2, 2, "sets(7d6, 3), for how many faces show on at least three dice"),
+    "straight": (1, 1, "straight(5d6)"),
+    "pairs": (1, 1, "pairs(3d6 > 2d6), with a pool on each side of one comparison"),
+    "only": (1, 1, "only(5d6 >= 4), with the pool first and one comparison"),
+    "cancel": (2, 2, "cancel(4d6, 3d6): a pool, and the pool that cancels its dice"),
+    "cancel_all": (2, 2, "cancel_all(4d6, 2d6): a pool, and the pool that cancels its dice"),
+    "block": (2, 2, "block(5d6, 3d6): a pool, and the pool that blocks its dice"),
+    "draw": (2, 3, "draw(5, d13, 4): how many cards, one plain die with the deck's faces, and how many of each"),
     "ask": (0, 1, 'ask("Push the roll?"), with the question in quotes'),
 }
 _PICKS = {"highest": "max", "lowest": "min"}
+_OF_A_COMPARISON = ("count", "only", "pairs")
+_OF_TWO_POOLS = ("cancel", "cancel_all", "block", "pairs")
 
 
 def parse(
@@ -238,6 +259,7 @@ class _ExpressionParser:
         node: Node | None
         if function := scanner.take_function():
             node = self._call(function, start)
+            self._refuse_modifier_after(node, start)
         elif scanner.next == "{":
             node = self._mixed_pool()
         else:
@@ -249,6 +271,13 @@ class _ExpressionParser:
         elif node is None:
             raise self._missing_operand_error()
         return negative(node) if minus else node
+
+    def _refuse_modifier_after(self, call: Node, start: int) -> None:
+        scanner = self.scanner
+        if is_pool(call, self.pools) and any(map(scanner.sees, ("k", "dh", "dl", "cs"))):
+            rewrite = scanner.rewritten(start, scanner.previous_end, f"{{{scanner.since(start)}}}")
+            cause = "To keep, drop or count the dice that a function gives, put it in braces."
+            raise scanner.offer(f"{cause} Write {rewrite}.", rewrite, fallback=cause)
 
     def _missing_operand_error(self) -> RollerError:
         scanner = self.scanner
@@ -283,12 +312,13 @@ class _ExpressionParser:
         added = _sum_terms(items[0])
         spread = len(items) == 1 and all(is_pool(each, self.pools) and not _counts_successes(each) for each in added)
         may_have_several_dice = self.dice > dice_before + 1 or any(
-            is_pool(each, self.pools) for each in added if not isinstance(each, Pool)
+            is_pool(each, self.pools) for each in _operands(items[0]) if not isinstance(each, Pool)
         )
         if len(items) == 1 and not spread and may_have_several_dice:
             raise scanner.error(
                 "One item in braces is a sum of dice and nothing else, as in {2d6 + 3d8}kh2 + 1. "
-                "To choose among totals, put commas between them, as in {2d6 + 1, 3d8}kh1.",
+                "To choose among totals, put commas between them, as in {2d6 + 1, 3d8}kh1. "
+                "To take one pool's dice out of another, use cancel, as in cancel(4d6, 3d6).",
                 start,
             )
         reader = PoolReader(scanner, self._number, start, -1 if spread else len(items))
@@ -330,8 +360,8 @@ class _ExpressionParser:
         has_more = bool(scanner.take(",")) if question else scanner.next != ")"
         while has_more:
             arguments.append(self._condition())
-            if len(arguments) == 1 and function in ("if", "count"):
-                self._check_condition(counting=function == "count")
+            if len(arguments) == 1 and function in ("if", *_OF_A_COMPARISON):
+                self._check_condition(counting=function != "if")
             has_more = bool(scanner.take(","))
         self._close_bracket(opened)
         if function in _PICKS and self._are_several_rolls(arguments):
@@ -348,17 +378,46 @@ class _ExpressionParser:
             if any(map(is_random, arguments)):
                 raise scanner.error("When to say yes cannot depend on new dice. Roll them in an earlier step.", start)
             return Ask(question, arguments[0] if arguments else 1)
-        pool, *numbers = arguments
+        if function == "draw":
+            return self._hand(arguments, usage_error, start)
         comparison = ""
-        if function == "count":
-            if not isinstance(pool, Operation) or pool.function not in COMPARISONS:
+        if function in _OF_A_COMPARISON:
+            if not isinstance(arguments[0], Operation) or arguments[0].function not in COMPARISONS:
                 raise usage_error
-            comparison = pool.function
-            pool, *numbers = pool.arguments
-        self._check_reading(function, pool, numbers, start)
-        if not numbers and function != "matches":
+            comparison = arguments[0].function
+            arguments = list(arguments[0].arguments)
+        split = 2 if function in _OF_TWO_POOLS else 1
+        pools, numbers = arguments[:split], arguments[split:]
+        for pool in pools:
+            self._check_reading(function, pool, numbers, start)
+        if not numbers and function in _PICKS:
             numbers = [1]
-        return PoolReading(function, pool, comparison, tuple(numbers))
+        return PoolCall(function, tuple(pools), comparison, tuple(numbers))
+
+    def _hand(self, arguments: list[Node], usage_error: RollerError, start: int) -> Node:
+        """The pool for a call of `draw`."""
+        size, deck, copies = (*arguments, 1)[:3]
+        listed = 0
+        faces: tuple[Node, ...] = ()
+        if isinstance(deck, PoolTemplate) and deck.numbers[0] == 1 and not deck.modifiers:
+            die, listed, faces = deck.die, deck.listed, deck.numbers[1:]
+        elif isinstance(deck, Pool) and deck == Pool(deck.text, 1, deck.die) and not deck.die.copies:
+            die = deck.die
+        else:
+            raise usage_error
+        size, copies = (self._fixed(each, self.dice - is_random(each), start) for each in (size, copies))
+        self.dice += size - 1 if isinstance(size, int) else 0
+        if self.dice > MAX_DICE:
+            raise self.scanner.error(too_many_dice_message(self.dice), start)
+        text = self.scanner.since(start)
+        template = PoolTemplate(text, start, start, die, listed, (Modifier("draw", "", start),), (size, *faces, copies))
+        known = [number for number in template.numbers if isinstance(number, int)]
+        if len(known) < len(template.numbers):
+            return template
+        try:
+            return build_pool(template, *known)
+        except PoolError as error:
+            raise self.scanner.error(error.cause, start) from None
 
     def _are_several_rolls(self, arguments: list[Node]) -> bool:
         """Whether these arguments are several rolls, and not a pool and how many of its dice to sum."""
@@ -369,6 +428,16 @@ class _ExpressionParser:
         error = self.scanner.error
         if not is_pool(pool, self.pools):
             subject = f"{pool.name} is a number" if isinstance(pool, Name) else "this is a number"
+            if (
+                isinstance(pool, Chain)
+                and pool.rest[0][0] in "+-"
+                and all(is_pool(each, self.pools) for each in _operands(pool))
+            ):
+                raise error(
+                    f"{function} reads the dice of a pool, and this is a number. To put pools together, use braces, "
+                    "as in {2d6 + 3d8}. To take one pool's dice out of another, use cancel, as in cancel(4d6, 3d6).",
+                    start,
+                )
             other = {"highest": " For the greater of two numbers, use max.", "lowest": " For the lesser, use min."}
             raise error(
                 f"{function} reads the dice of a pool, and {subject}. A pool is dice such as 5d6 or {{d6, d8}}, with "
@@ -415,6 +484,15 @@ def _sum_terms(node: Node) -> list[Node]:
     """The terms of a sum with no minus in it. Anything else is one term."""
     is_sum = isinstance(node, Chain) and all(symbol == "+" for symbol, _ in node.rest)
     return [term for part in child_nodes(node) for term in _sum_terms(part)] if is_sum else [node]
+
+
+def _operands(node: Node) -> list[Node]:
+    """What a node's arithmetic works on, in either branch of an if."""
+    if isinstance(node, Operation) and node.function == "if":
+        return [operand for branch in node.arguments[1:] for operand in _operands(branch)]
+    if isinstance(node, Chain | Negation):
+        return [operand for part in child_nodes(node) for operand in _operands(part)]
+    return [node]
 
 
 def _counts_successes(node: Node) -> bool:

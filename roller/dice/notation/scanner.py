@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
-from roller.dice.notation.syntax import CONNECTIVES, DASHES, FUNCTIONS, READINGS, Name
+from roller.dice.notation.syntax import CONNECTIVES, DASHES, FILTERS, FUNCTIONS, READINGS, Name
 from roller.errors import RollerError, quoted
 
 MAX_CHARACTERS = 500
@@ -20,7 +20,7 @@ _QUOTE = r"""\"[^"]*"|“[^”]*”|(?:(?<==)|(?<== ))['‘].*?['’](?!\w)|'.*?
 _PIECE = re.compile(rf"(?<![^\W\d])([^\W\d]\w*)|([0-9]+)|({_QUOTE})|\S")
 _DIE = re.compile("[dD][0-9%({]")
 _FOREIGN_DIE = re.compile(r"(?<![^\W\d])[wWtT][0-9%]")
-_KEYWORDS = ("if", "ask", *READINGS, *CONNECTIVES)
+_KEYWORDS = ("if", "ask", "draw", *READINGS, *FILTERS, *CONNECTIVES)
 
 
 def strip_chat_command(text: str) -> str:

@@ -20,8 +20,9 @@ COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "!=": operator.ne,
 }
 DASHES = "−–—‐‑‒"  # any of which may be typed for a minus
-READINGS = ("highest", "lowest", "count", "matches", "score")
-FUNCTIONS = ("min", "max", "if", "ask", *READINGS)
+READINGS = ("highest", "lowest", "nth", "count", "matches", "sets", "straight", "pairs", "score")  # give a number
+FILTERS = ("only", "cancel", "cancel_all", "block")  # give some of the dice of their first pool
+FUNCTIONS = ("min", "max", "if", "ask", *READINGS, *FILTERS, "draw")
 CONNECTIVES = ("and", "or", "not")
 
 
@@ -31,6 +32,7 @@ class Die(NamedTuple):
     name: str
     faces: Sequence[int]  # ascending; a face that is listed twice comes up twice as often
     digits: int = 1  # how many real dice make up one face, as the tens and units of a d66 do
+    copies: int = 0  # if it is a deck, how many cards it has for each face
 
 
 NO_DIE = Die("", ())
@@ -73,6 +75,15 @@ class Selection(NamedTuple):
     number: int
 
 
+def kept_ranks(selections: Sequence[Selection], dice: int) -> range:
+    """Which of this many dice these selections keep, numbered from the lowest."""
+    ranks = range(dice)
+    for keep, highest, number in selections:
+        staying = min(number, len(ranks)) if keep else max(len(ranks) - number, 0)
+        ranks = ranks[len(ranks) - staying :] if keep == highest else ranks[:staying]
+    return ranks
+
+
 class Pool(NamedTuple):
     """Dice of one kind with their modifiers, which apply in the order of these fields."""
 
@@ -108,11 +119,7 @@ class Pool(NamedTuple):
 
     def kept_ranks(self, dice: int) -> range:
         """Which of this many dice are kept, numbered from the lowest."""
-        ranks = range(dice)
-        for keep, highest, number in self.selections:
-            staying = min(number, len(ranks)) if keep else max(len(ranks) - number, 0)
-            ranks = ranks[len(ranks) - staying :] if keep == highest else ranks[:staying]
-        return ranks
+        return kept_ranks(self.selections, dice)
 
 
 class Negation(NamedTuple):
@@ -138,6 +145,7 @@ class Modifier(NamedTuple):
     """A modifier as it is written after a pool's dice, such as kh3. Its number is in the pool's template.
 
     `comparison` is None if it has no number, as a bare ! has none, and empty if its number is not a trigger.
+    A hand of cards is a pool with the one modifier "draw", whose number is the deck's copies of each face.
     """
 
     word: str
@@ -178,11 +186,11 @@ class Ask(NamedTuple):
     policy: "Node"
 
 
-class PoolReading(NamedTuple):
-    """One of the READINGS of a pool."""
+class PoolCall(NamedTuple):
+    """A call of one of the READINGS or FILTERS, on one pool or two."""
 
-    kind: str
-    pool: "Node"
+    function: str
+    pools: "tuple[Node, ...]"
     comparison: str
     numbers: "tuple[Node, ...]"
 
@@ -218,7 +226,7 @@ class RuleCall(NamedTuple):
     arguments: "tuple[Node, ...]"
 
 
-Node = int | Pool | Negation | Chain | Name | PoolTemplate | Operation | Ask | PoolReading | MixedPool | RuleCall
+Node = int | Pool | Negation | Chain | Name | PoolTemplate | Operation | Ask | PoolCall | MixedPool | RuleCall
 
 
 def word_mask_name(name: str) -> str:
@@ -258,8 +266,8 @@ def child_nodes(node: Node) -> Sequence[Node]:
         return node.arguments
     if isinstance(node, MixedPool):
         return [*node.items, *node.modifiers.numbers]
-    if isinstance(node, PoolReading):
-        return [node.pool, *node.numbers]
+    if isinstance(node, PoolCall):
+        return [*node.pools, *node.numbers]
     if isinstance(node, PoolTemplate):
         return node.numbers
     if isinstance(node, Ask):
@@ -293,6 +301,8 @@ def is_pool(node: Node, pools: Collection[str]) -> bool:
     """Whether a node can be read as dice. `pools` are the names that stand for a pool."""
     if isinstance(node, Operation) and node.function == "if":
         return all(is_pool(branch, pools) for branch in node.arguments[1:])
+    if isinstance(node, PoolCall):
+        return node.function in FILTERS
     return isinstance(node, Pool | PoolTemplate | MixedPool) or (isinstance(node, Name) and node.name in pools)
 
 

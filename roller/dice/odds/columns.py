@@ -19,7 +19,12 @@ class Column:
 
 
 class ComputedColumn(Column):
-    """A column that is a function of its arguments, with no new dice."""
+    """A column that is a function of its arguments, with no new dice.
+
+    A function that `is_slow` is called only once for each distinct set of arguments.
+    """
+
+    is_slow = False
 
     def __init__(self, function: Callable[..., Any], arguments: Sequence[Any], line: int | None) -> None:
         super().__init__(arguments, line)
@@ -31,14 +36,13 @@ class DrawnColumn(ComputedColumn):
 
 
 class ReadColumn(Column):
-    """One reading of a pool that may be read several times.
+    """One reading of pools that may be read several times. Its one argument is the `Reading`.
 
-    Its arguments are the pool, or None where it is not thrown, and the reading's numbers. All readings of one throw
-    share the column `seen`, which holds what they have found so far.
+    `throws` are the serial numbers of the throws that it may read. All readings that are linked by their throws share
+    the column `seen`, which holds what they have found so far.
     """
 
-    def __init__(self, seen: Column, kind: str, comparison: str, arguments: Sequence[Any]) -> None:
-        super().__init__(arguments)
-        self.seen = seen
-        self.kind = kind
-        self.comparison = comparison
+    def __init__(self, reading: Any, throws: frozenset[int]) -> None:
+        super().__init__([reading])
+        self.throws = throws
+        self.seen = Column()

@@ -11,8 +11,7 @@ from itertools import accumulate
 from roller.dice.budget import cached_call, product_cost, spend, spend_on_table
 from roller.dice.notation.syntax import ARITHMETIC, COMPARISONS, Chain, Negation, Node, Operation, Pool, walk
 from roller.dice.odds.exploding import NEGLIGIBLE, exploded_and_kept, exploded_total
-from roller.dice.odds.keeping import kept_total, unique_total
-from roller.dice.odds.ranking import FaceRun, ranked_weights
+from roller.dice.odds.keeping import kept_total
 from roller.dice.odds.weights import Distribution, Weights, combine, convolve, negated, power, reduced, sum_weights
 
 
@@ -98,7 +97,17 @@ def maximum_of(left: Distribution, right: Distribution) -> Distribution:
     return Distribution(weights, left.ways * right.ways)
 
 
+def needs_face_walk(pool: Pool) -> bool:
+    """Whether a pool's total is beyond `pool_sum`: its dice depend on each other, or it ranks very many faces."""
+    ranks_compound_dice = pool.compound and 0 < len(pool.kept_ranks(pool.size)) < pool.size
+    return bool(pool.unique or pool.die.copies or ranks_compound_dice)
+
+
 def _pool_total(pool: Pool) -> Distribution:
+    if needs_face_walk(pool):
+        from roller.dice.odds.face_walk import total_by_face_walk  # most dice need not wait for this import
+
+        return total_by_face_walk(pool)
     scored = pool.floor is not None or pool.ceiling is not None or pool.counted is not None
     if pool.size and pool.explode and pool.compound and not (scored or pool.selections):
         return exploded_total(_after_rerolls(pool), pool.size, pool.explode, int)
@@ -109,25 +118,14 @@ def pool_sum(pool: Pool, score: Callable[[int], int]) -> Distribution:
     """The distribution of the sum of `score(face)` over the dice that a pool keeps."""
     if not pool.size:
         return Distribution({0: 1}, 1)
-    if pool.unique:
-        kept = pool.kept_ranks(pool.size)
-        return unique_total(
-            pool.faces_after_rerolls(), pool.size, lambda face, rank: score(face) if rank in kept else 0
-        )
     die, ways = cached_call(single_die_distribution, pool)
     if pool.explode and not pool.compound:
         if pool.selections:
             return exploded_and_kept(die, pool.size, pool.explode, score, pool.kept_ranks)
         return exploded_total(die, pool.size, pool.explode, score)
     faces = tuple(zip(map(score, die), die.values(), strict=True))
-    ranks = pool.kept_ranks(pool.size)
-    if (
-        pool.explode and 0 < len(ranks) < pool.size
-    ):  # most of its many faces are rare, which `ranked_weights` makes use of
-        runs = [FaceRun([worth], weight, 0) for worth, weight in faces]
-        weights = ranked_weights(runs, pool.size, 0, [ranks], negligible=ways**pool.size // NEGLIGIBLE)
-    elif pool.selections:
-        weights = kept_total(faces, pool.size, ranks)
+    if pool.selections:
+        weights = kept_total(faces, pool.size, pool.kept_ranks(pool.size))
     else:
         weights = power(sum_weights(faces), pool.size)
     return Distribution(weights, ways**pool.size)

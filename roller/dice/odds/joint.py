@@ -1,112 +1,141 @@
-"""The exact joint odds of several readings of one pool, without listing the ways that its dice can fall.
+"""The exact joint odds of several readings of pools, without listing the ways that their dice can fall.
 
-The readings are packed as the digits of one number, so that adding dice adds to them all at once.
+Readings that only add up dice are sums of independent totals. Everything else is found by `face_walk`.
 """
 
-from collections.abc import Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import TypeVar
 
 from roller.dice.budget import cached_call, spend, spend_on_table
-from roller.dice.notation.syntax import Pool, Selection
-from roller.dice.odds.distributions import distribution, pool_sum, single_die_distribution
-from roller.dice.odds.exploding import NEGLIGIBLE, explosion_mixture
-from roller.dice.odds.keeping import unique_total
-from roller.dice.odds.ranking import FaceRun, ranked_weights
-from roller.dice.odds.weights import Weights, add_into
-from roller.dice.readings import LISTINGS, TOTAL, Reading
+from roller.dice.odds.distributions import distribution, needs_face_walk, pool_sum
+from roller.dice.odds.packing import JointDistribution, Packing
+from roller.dice.odds.pool_trees import DerivedPool, PlainMember, PoolTree, Reading, Throw, subtrees
+from roller.dice.odds.weights import Distribution, convolve, sum_weights
+from roller.dice.pool_functions import JOIN, SUMS, TOTAL, KeptDice, PoolFunction
+
+T = TypeVar("T")
+
+_FAR = 10**30  # beyond any sum of faces
+_MOST_PATHS = 200
+
+_Summand = tuple[Throw | PlainMember | KeptDice, tuple[PoolFunction, ...]]
+"""Dice that a sum adds up, and the calls of `only` that they must pass on the way."""
 
 
-class JointDistribution(NamedTuple):
-    """The weight of each combination of several values, out of `ways`."""
+def joint_distribution(readings: tuple[Reading, ...]) -> JointDistribution:
+    """The joint distribution of these readings, which may share dice."""
+    spend(10 * len(readings))
+    groups = linked_groups(readings, _serials)
+    if len(groups) == 1:
+        return _linked_distribution(readings)
+    weights: dict[tuple[int, ...], int] = {(): 1}
+    ways = 1
+    for group in groups:
+        found = cached_call(_linked_distribution, tuple(group))
+        ways *= found.ways
+        spend_on_table(len(weights) * len(found.weights) // 2, ways.bit_length())
+        weights = {a + b: weight * other for a, weight in weights.items() for b, other in found.weights.items()}
+    order = [*map([reading for group in groups for reading in group].index, readings)]
+    return JointDistribution({tuple([row[at] for at in order]): weight for row, weight in weights.items()}, ways)
 
-    weights: dict[tuple[int, ...], int]
-    ways: int
+
+def linked_groups(items: Iterable[T], throws_of: Callable[[T], Collection[object]]) -> list[list[T]]:
+    """Group the items that share a throw, directly or through other items."""
+    groups: list[tuple[set[object], list[T]]] = []
+    for item in items:
+        throws, members = set(throws_of(item)), [item]
+        for linked in [group for group in groups if not throws.isdisjoint(group[0])]:
+            groups.remove(linked)
+            throws |= linked[0]
+            members = linked[1] + members
+        groups.append((throws, members))
+    return [members for _, members in groups]
 
 
-class _Digit(NamedTuple):
-    """Where one reading is kept in a packed number."""
-
-    place: int
-    low: int
-    base: int
+def _serials(reading: Reading) -> list[int]:
+    return [tree.serial for tree in subtrees(*reading.operands) if isinstance(tree, Throw | PlainMember)]
 
 
-def joint_distribution(pool: Pool, readings: tuple[Reading, ...]) -> JointDistribution:
-    """The joint distribution of several readings of the same throw of a pool."""
-    if not pool.size:
-        return JointDistribution({(0,) * len(readings): 1}, 1)
-    if len(readings) == 1 and (plain := _as_total(pool, readings[0])):
-        weights, ways = distribution(plain)
+def _linked_distribution(readings: tuple[Reading, ...]) -> JointDistribution:
+    function, operands = readings[0]
+    known = [each for each in operands if isinstance(each, KeptDice)]
+    if len(known) == len(operands):
+        return JointDistribution({(function.number(*known),): 1}, 1)
+    if len(readings) == 1 and isinstance(operands[0], Throw) and (function == TOTAL or function.selections):
+        pool = operands[0].pool
+        weights, ways = distribution(pool._replace(selections=pool.selections + function.selections, counted=None))
         return JointDistribution({(total,): weight for total, weight in weights.items()}, ways)
-    die, sides = cached_call(single_die_distribution, pool)
-    spend(20 + len(die) * len(readings))
-    trigger = None if pool.compound else pool.explode
-    scales, ways = explosion_mixture(die, pool.size, trigger, NEGLIGIBLE) if trigger else ([1], sides**pool.size)
-    most_dice = pool.size + len(scales) - 1
-    digits: list[_Digit] = []
-    worths: dict[int, list[int]] = {face: [] for face in die}
-    place = 1
-    matches_place = 0
-    for reading in readings:
-        if reading.kind in LISTINGS:  # its numbers have a digit for each face
-            spend_on_table(len(die), 100 * max(map(abs, die)))
-        row = [0 if reading.kind == "matches" else reading.worth(pool, face) for face in die]
-        low = most_dice * min(0, *row)
-        high = most_dice if reading.kind == "matches" else most_dice * max(0, *row)
-        digits.append(_Digit(place, low, high - low + 1))
-        for face, worth in zip(die, row, strict=True):
-            worths[face].append(worth * place)
-        if reading.kind == "matches":
-            matches_place += place
-        place *= high - low + 1
-    if all(reading.kind in ("total", "count", "score") for reading in readings):
-        return _unpacked(*pool_sum(pool, lambda face: sum(worths[face])), digits)
-    if pool.unique:
-        kept = pool.kept_ranks(pool.size)
-        windows = _windows(kept, readings)
+    if all(reading.function.name in SUMS for reading in readings):
+        summands = [_summands(reading.operands[0]) for reading in readings]
+        if all(summands):
+            return _sums([reading.function for reading in readings], summands)
+    from roller.dice.odds.face_walk import FaceWalk  # most rules need not wait for this import
 
-        def worth_at(face: int, rank: int) -> int:
-            read = (worth for worth, window in zip(worths[face], windows, strict=True) if rank in window)
-            largest_set = matches_place if rank in kept[:1] else 0  # it is always 1, so add it once
-            return sum(read) + largest_set
-
-        return _unpacked(*unique_total([*die], pool.size, worth_at), digits)
-    runs = []
-    for (packed, _), faces in groupby(die, lambda face: (worths[face], matches_place and pool.limited(face))):
-        stopping = exploding = 0
-        for face in faces:
-            if trigger and trigger.met_by(face):
-                exploding += die[face]
-            else:
-                stopping += die[face]
-        runs.append(FaceRun(packed, stopping, exploding))
-    negligible = ways // NEGLIGIBLE if pool.compound else 0
-    weights = {}
-    for explosions, scale in enumerate(scales):
-        kept = pool.kept_ranks(pool.size + explosions)
-        windows = _windows(kept, readings)
-        alike = kept if matches_place else range(0)
-        found = ranked_weights(runs, pool.size, explosions, windows, alike, matches_place, negligible)
-        add_into(weights, found, scale=scale)
-    return _unpacked(weights, ways, digits)
+    return FaceWalk(readings).distribution()
 
 
-def _windows(kept: range, readings: Sequence[Reading]) -> list[range]:
-    """For each reading, the ranks of the whole pool that it reads."""
-    return [kept[ranks.start : ranks.stop] for ranks in (reading.ranks(len(kept)) for reading in readings)]
+def _summands(tree: PoolTree) -> list[_Summand]:
+    """The independent dice that a sum over this pool adds up. Empty if a die's part depends on other throws."""
+    found: list[_Summand] = []
+    pending: list[tuple[PoolTree, tuple[PoolFunction, ...]]] = [(tree, ())]
+    while pending:
+        tree, filters = pending.pop()
+        if len(found) > _MOST_PATHS or (isinstance(tree, Throw) and needs_face_walk(tree.pool)):
+            return []
+        if not isinstance(tree, DerivedPool):
+            found.append((tree, filters))
+        elif tree.function.name == "only":
+            pending.append((tree.operands[0], (*filters, tree.function)))
+        elif tree.function == JOIN and not tree.pool.selections:
+            pending += [(operand, filters) for operand in tree.operands]
+        else:
+            return []
+    return found
 
 
-def _as_total(pool: Pool, reading: Reading) -> Pool | None:
-    """The pool whose total is this reading, where the notation has one."""
-    if reading.kind in ("highest", "lowest"):
-        keep = Selection(True, reading.kind == "highest", max(reading.numbers[0], 0))
-        return pool._replace(selections=(*pool.selections, keep), counted=None)
-    return pool if reading == TOTAL else None
+def _sums(functions: Sequence[PoolFunction], summands: Sequence[list[_Summand]]) -> JointDistribution:
+    """The joint odds of sums. Each face is worth one packed number, so each throw is added up only once."""
+    packing = Packing([_sum_bounds(*each) for each in zip(functions, summands, strict=True)])
+    uses: dict[Throw | PlainMember | KeptDice, list[tuple[int, PoolFunction, tuple[PoolFunction, ...]]]] = {}
+    for place, function, some in zip(packing.places, functions, summands, strict=True):
+        for leaf, filters in some:
+            uses.setdefault(leaf, []).append((place, function, filters))
+
+    def total(leaf: Throw | PlainMember | KeptDice) -> Distribution:
+        def worth(face: int) -> int:
+            face = leaf.pool.limited(face)
+            packed = 0
+            for place, function, filters in uses[leaf]:
+                if not filters or all(each.worth(face) for each in filters):
+                    packed += place * function.worth(face)
+            return packed
+
+        if isinstance(leaf, KeptDice):
+            return Distribution({sum(map(worth, leaf.dice)): 1}, 1)
+        if isinstance(leaf, Throw):
+            spend(len(leaf.pool.die.faces) * len(uses[leaf]) * 0.5)
+            return pool_sum(leaf.pool, worth)
+        weights, ways = distribution(leaf.node)
+        spend(len(weights) * len(uses[leaf]) * 0.5)
+        return Distribution(sum_weights((worth(face), weight) for face, weight in weights.items()), ways)
+
+    (weights, ways), *others = map(total, uses)
+    for other in others:
+        weights = convolve(weights, other.weights)
+        ways *= other.ways
+    return packing.unpack(weights, ways)
 
 
-def _unpacked(packed: Weights, ways: int, digits: Sequence[_Digit]) -> JointDistribution:
-    spend(len(packed) * (0.3 + 0.2 * len(digits)))
-    offset = sum(place * low for place, low, _ in digits)
-    columns = [[(key - offset) // place % base + low for key in packed] for place, low, base in digits]
-    return JointDistribution(dict(zip(zip(*columns, strict=True), packed.values(), strict=True)), ways)
+def _sum_bounds(function: PoolFunction, summands: Sequence[_Summand]) -> tuple[int, int]:
+    """Bounds for a sum. They are tight where that is easy, since close totals are quicker to add up."""
+    low = high = 0
+    for leaf, _ in summands:
+        if not isinstance(leaf, Throw) or leaf.pool.explode:
+            return -_FAR, _FAR
+        faces = leaf.pool.die.faces
+        worths: Sequence[int] = (leaf.pool.limited(faces[0]), leaf.pool.limited(faces[-1]))
+        if function.name != "total":
+            worths = function.numbers if function.name == "score" else (1,)
+        low += leaf.pool.size * min(0, *worths)
+        high += leaf.pool.size * max(0, *worths)
+    return low, high

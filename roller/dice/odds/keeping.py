@@ -1,10 +1,9 @@
 """The total of some ranks of a sorted pool: keep highest, keep lowest, or keep the middle."""
 
-from collections.abc import Callable, Sequence
 from math import comb
 
 from roller.dice.budget import cached_call, product_cost, spend
-from roller.dice.odds.weights import Distribution, Weights, add_into, convolve, power, sum_weights
+from roller.dice.odds.weights import Weights, add_into, convolve, power, sum_weights
 
 ScoredFaces = tuple[tuple[int, int], ...]
 """A die as (score, weight) pairs in the order that ranks its faces."""
@@ -62,12 +61,3 @@ def _ways_by_dice_above(dice: int, drop_low: int, below: int, equal: int) -> lis
         picks = picks * (dice - rolled + 1) // rolled
         ways.append(picks * rest)
     return ways[::-1]
-
-
-def unique_total(faces: Sequence[int], dice: int, worth: Callable[[int, int], int]) -> Distribution:
-    """The sum of `worth(face, rank)` over dice that all differ. Every set of faces is as likely as any other."""
-    by_dice: list[Weights] = [{0: 1}, *({} for _ in range(dice))]  # by how many of the faces so far came up
-    for index, face in enumerate(faces):
-        for rank in reversed(range(max(dice - len(faces) + index, 0), min(index + 1, dice))):
-            add_into(by_dice[rank + 1], by_dice[rank], shift=worth(face, rank))
-    return Distribution(by_dice[dice], comb(len(faces), dice))

@@ -11,12 +11,12 @@ from math import gcd, lcm
 from typing import Any, NamedTuple
 
 from roller.dice.budget import cached_call, product_cost, spend, spend_on_table
-from roller.dice.notation.syntax import Pool
 from roller.dice.odds.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
 from roller.dice.odds.distributions import maximum_of, minimum_of
-from roller.dice.odds.joint import JointDistribution, joint_distribution
+from roller.dice.odds.joint import joint_distribution
+from roller.dice.odds.packing import JointDistribution
+from roller.dice.odds.pool_trees import Reading
 from roller.dice.odds.weights import Distribution
-from roller.dice.readings import Reading
 from roller.errors import errors_at_line
 
 _FEW_ROWS = 20
@@ -32,7 +32,7 @@ class GivenRows(NamedTuple):
 
 
 class _KnownReadings:
-    """What is known of a throw so far, and the weight that it put on the row. Compared by identity, for speed."""
+    """What is known of linked throws so far, and the weight that it put on the row. Compared by identity."""
 
     __slots__ = ("readings", "values", "ways", "weight")
 
@@ -133,11 +133,38 @@ class _Table:
         for column in columns:
             spend(3 + len(self.weights) * 0.12)
             with errors_at_line(column.line):
-                self.columns[column] = list(map(column.function, *map(self.cells, column.arguments)))
+                if column.is_slow:
+                    self.columns[column] = self._once_for_each(column.function, column.arguments)
+                else:
+                    self.columns[column] = list(map(column.function, *map(self.cells, column.arguments)))
         self._mark_done(columns)
         dice = (need for column in columns for need in column.needs if type(need) is not ComputedColumn)
         if len(self.weights) > _MANY_ROWS and not all(map(self.uses.__getitem__, dice)):
             self.compact()  # dice have the most values, so merging pays best as soon as they are done with
+
+    def _distinct(self, arguments: Sequence[Any]) -> tuple[list[int], list[list[Any]]]:
+        """The distinct sets of values that these arguments have, and for each row the index of its own."""
+        varying = [at for at, argument in enumerate(arguments) if isinstance(argument, Column)]
+        spend(10 + len(self.weights) * (0.3 + 0.2 * len(varying)))
+        if not varying:
+            return [0] * len(self.weights), [list(arguments)]
+        numbers: dict[tuple[Any, ...], int] = {}
+        keys = zip(*(self.columns[arguments[at]] for at in varying), strict=True)
+        indices = [numbers.setdefault(key, len(numbers)) for key in keys]
+        spend(len(numbers) * 2)
+        distinct = []
+        for key in numbers:
+            values = list(arguments)
+            for at, value in zip(varying, key, strict=True):
+                values[at] = value
+            distinct.append(values)
+        return indices, distinct
+
+    def _once_for_each(self, function: Callable[..., Any], arguments: Sequence[Any]) -> list[Any]:
+        indices, distinct = self._distinct(arguments)
+        spend(len(distinct) * 4)
+        results = [function(*values) for values in distinct]
+        return list(map(results.__getitem__, indices))
 
     def _mark_done(self, columns: Sequence[Column]) -> None:
         for column in columns:
@@ -216,49 +243,33 @@ class _Table:
         """Add readings of one throw, conditional on the earlier ones. `again` says that more will follow."""
         seen = columns[0].seen
 
-        def fork(before: _KnownReadings, pool: Pool | None, *numbers: int) -> _Fork:
-            if pool is None:
-                unthrown: list[Sequence[Any]] = [[0] for _ in columns]
-                if again:
-                    unthrown.append([before])
-                return _Fork(unthrown, [1], 1)
-            rest = iter(numbers)
-            wanted = [
-                Reading(column.kind, column.comparison, tuple(next(rest) for _ in column.arguments[1:]))
-                for column in columns
-            ]
+        def fork(before: _KnownReadings, *wanted: Reading) -> _Fork:
             readings = tuple(dict.fromkeys([*before.readings, *wanted]))
-            rows, ways = cached_call(_joint_by_known_values, pool, readings, len(before.values))
+            rows, ways = cached_call(_joint_by_known_values, readings, len(before.values))
             found = rows.get(before.values, {})
             values: list[Sequence[Any]] = [[row[at] for row in found] for at in map(readings.index, wanted)]
             if again:
                 values.append([_KnownReadings(readings, row, weight, ways) for row, weight in found.items()])
             return _Fork(values, list(found.values()), ways, before)
 
-        numbers = [number for column in columns for number in column.arguments[1:]]
-        arguments = [seen if seen in self.columns else _NOTHING_KNOWN, columns[0].arguments[0], *numbers]
+        readings = [column.arguments[0] for column in columns]
+        arguments = [seen if seen in self.columns else _NOTHING_KNOWN, *readings]
         added = [*columns, seen] if again else columns
         self._fork(added, arguments, fork)
 
     def _fork(self, added: Sequence[Column], arguments: Sequence[Any], fork_of: Callable[..., _Fork]) -> None:
         """Split each row into the rows that `fork_of` gives for its arguments, and so add some columns."""
-        varying = [at for at, argument in enumerate(arguments) if isinstance(argument, Column)]
-        spend(10 + len(self.weights) * (0.5 + 0.2 * len(varying)))
-        keys = list(zip(*(self.columns[arguments[at]] for at in varying), strict=True)) or [()] * len(self.weights)
-        forks = {}
-        given = list(arguments)
-        for key in dict.fromkeys(keys):
-            for at, value in zip(varying, key, strict=True):
-                given[at] = value
-            fork = fork_of(*given)
-            forks[key] = fork
-            spend(8 + len(fork.weights) * 0.4)
-        ways = lcm(*{fork.ways // gcd(fork.ways, fork.replaces.ways) for fork in forks.values()})
-        for key, fork in forks.items():
+        indices, distinct = self._distinct(arguments)
+        forks = []
+        for values in distinct:
+            forks.append(fork_of(*values))
+            spend(8 + len(forks[-1].weights) * 0.4)
+        ways = lcm(*{fork.ways // gcd(fork.ways, fork.replaces.ways) for fork in forks})
+        for index, fork in enumerate(forks):
             scale = ways * fork.replaces.ways // fork.ways
             if scale != 1:
-                forks[key] = fork._replace(weights=[weight * scale for weight in fork.weights])
-        rows = list(map(forks.__getitem__, keys))
+                forks[index] = fork._replace(weights=[weight * scale for weight in fork.weights])
+        rows = list(map(forks.__getitem__, indices))
         sizes = [len(fork.weights) for fork in rows]
         bits = self.ways.bit_length(), ways.bit_length()
         spend_on_table(sum(sizes) // 2, 2 * sum(bits))
@@ -274,10 +285,10 @@ class _Table:
 
 
 def _joint_by_known_values(
-    pool: Pool, readings: tuple[Reading, ...], known: int
+    readings: tuple[Reading, ...], known: int
 ) -> tuple[dict[tuple[int, ...], dict[tuple[int, ...], int]], int]:
     """The joint odds, grouped by the values of the readings that are known already."""
-    weights, ways = cached_call(joint_distribution, pool, readings)
+    weights, ways = cached_call(joint_distribution, readings)
     if not known:
         return {(): weights}, ways
     groups: dict[tuple[int, ...], dict[tuple[int, ...], int]] = {}

@@ -14,7 +14,6 @@ from roller.dice.budget import spend
 from roller.dice.notation.syntax import (
     ARITHMETIC,
     COMPARISONS,
-    NO_DIE,
     Ask,
     Chain,
     MixedPool,
@@ -23,16 +22,19 @@ from roller.dice.notation.syntax import (
     Node,
     Operation,
     Pool,
-    PoolReading,
+    PoolCall,
     PoolTemplate,
     RuleCall,
+    is_pool,
     is_random,
 )
 from roller.dice.odds.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
 from roller.dice.odds.distributions import comparison_distribution, distribution
+from roller.dice.odds.joint import linked_groups
+from roller.dice.odds.pool_trees import PlainMember, PoolTree, Throw, derived, joined, reading_of
 from roller.dice.odds.weights import Distribution
+from roller.dice.pool_functions import NO_DICE, TOTAL, KeptDice, PoolFunction, RollEvent, check_score, total_of
 from roller.dice.pools import MAX_TOTAL, TOO_LARGE, build_pool, divide, multiply
-from roller.dice.readings import TOTAL, KeptDice, Reading, RollEvent, check_score, unpack_dice
 from roller.errors import RollerError
 
 Value = int | Column
@@ -45,30 +47,22 @@ class _PlainDice(NamedTuple):
     node: Node
 
 
-class _UnrolledPool(NamedTuple):
-    """A pool that is still to be rolled, and may be read several times."""
+class _Tree(NamedTuple):
+    """A pool as a `PoolTree`, or a column of them, with the serial numbers of the throws that it may have."""
 
-    pool: Any  # a Pool, or a column of them with None where it is not thrown
-    seen: Column
-
-
-class _ConditionalPool(NamedTuple):
-    """One of two pools, chosen by an `if`."""
-
-    condition: Column
-    yes: "PlannedPool"
-    no: "PlannedPool"
+    tree: Any
+    throws: frozenset[int] = frozenset()
 
 
-class _MixedPlan(NamedTuple):
-    """A pool in braces."""
+class _Members(NamedTuple):
+    """A pool in braces whose members are numbers in the table, such as the totals of earlier steps."""
 
-    node: MixedPool
-    items: Sequence[Any]  # each a `PlannedPool` if the pool is spread, or else a `Value`
+    written: PoolTemplate
+    members: Sequence[Value]
     pool: Any  # the Pool that has its modifiers, or a column of them
 
 
-PlannedPool = KeptDice | _UnrolledPool | _ConditionalPool | _MixedPlan
+PlannedPool = _Tree | _Members
 
 _OPERATIONS = ARITHMETIC | {"*": multiply}
 _MIRRORED = {">=": "<=", "<=": ">=", ">": "<", "<": ">"}
@@ -119,6 +113,8 @@ class Planner:
         self._guard: Value = True
         self._columns: dict[object, Column] = {}  # by what they are made of, so that nothing is worked out twice
         self._checks: list[Column] = []
+        self._throws = 0
+        self._first_read: dict[int, int] = {}  # each throw's turn
 
     def plan(self, results: Sequence[Value]) -> list[Column]:
         """The columns that the results need, and those that may raise an error, in the order to fill them in."""
@@ -126,7 +122,13 @@ class Planner:
         for column in reversed(self._columns.values()):
             if column in needed:
                 needed |= column.needs
-        return [column for column in self._columns.values() if column in needed]
+        plan = [column for column in self._columns.values() if column in needed]
+        readings = [column for column in plan if isinstance(column, ReadColumn)]
+        for group in linked_groups(readings, lambda column: column.throws):
+            seen = Column()
+            for reading in group:
+                reading.seen = seen
+        return plan
 
     def value(self, node: Node) -> Value:
         """A node's value: a number if it is already known, or else a column."""
@@ -144,14 +146,16 @@ class Planner:
         if isinstance(node, Name):
             return self.pools[node.name]
         if isinstance(node, MixedPool):
-            items = [self.pool(item) if node.pools_its_dice else self.value(item) for item in node.items]
-            numbers = map(self.value, node.modifiers.numbers)
-            return _MixedPlan(node, items, self._checked(build_pool, Pool("", 0, NO_DIE), node.modifiers, *numbers))
+            return self._braces(node)
+        if isinstance(node, PoolCall):
+            pools = [self._as_tree(self.pool(each)) for each in node.pools]
+            return self._combine(derived, self._function(node), pools)
         if isinstance(node, Operation):
             condition = self.value(node.arguments[0])
             if not isinstance(condition, Column):
                 return self.pool(node.arguments[1 if condition else 2])
-            return _ConditionalPool(condition, *self._branches(condition, self.pool, *node.arguments[1:]))
+            both = self._branches(condition, lambda branch: self._as_tree(self.pool(branch)), *node.arguments[1:])
+            return self._combine(_choose, condition, both)
         return self._throw(self._built_pool(node))
 
     def invoke(self, node: RuleCall) -> tuple[Value, Value]:
@@ -170,7 +174,7 @@ class Planner:
         """The node as a `Pool`, or as a column of pools if its numbers depend on dice."""
         pool: Any = node
         if isinstance(node, PoolTemplate):
-            pool = self._checked(build_pool, None, node, *map(self.value, node.numbers))
+            pool = self._checked(build_pool, NO_DICE.pool, node, *map(self.value, node.numbers))
         is_empty = isinstance(pool, Pool) and pool.size == 0
         if not self.past and not is_empty:
             self.has_dice_to_roll = True
@@ -180,8 +184,36 @@ class Planner:
         if self.past:
             kept = self.past.pop(0)
             assert isinstance(kept, KeptDice)
-            return kept
-        return _UnrolledPool(self._compute(_choose, self._guard, pool, None), Column())
+            return _Tree(kept)
+        return self._new_throw(_throw_of, pool)
+
+    def _new_throw(self, make_leaf: Callable[..., PoolTree], dice: object) -> _Tree:
+        self._throws += 1
+        leaf = self._compute_slow(make_leaf, self._throws, dice)
+        return _Tree(self._compute(_choose, self._guard, leaf, NO_DICE), frozenset([self._throws]))
+
+    def _combine(self, function: Callable[..., Any], first: object, pools: Sequence[_Tree]) -> _Tree:
+        """Plan `function(first, *trees)`, which has the throws of all these pools."""
+        tree = self._compute_slow(function, first, *(each.tree for each in pools))
+        return _Tree(tree, frozenset().union(*(each.throws for each in pools)))
+
+    def _function(self, call: PoolCall) -> Any:
+        """A call's `PoolFunction`, or a column of them."""
+        return self._compute_slow(_pool_function, call.function, call.comparison, *map(self.value, call.numbers))
+
+    def _braces(self, node: MixedPool) -> PlannedPool:
+        parts = [self._as_tree(self.pool(item)) for item in node.items if node.pools_its_dice]
+        members = [self._lazy(item) for item in node.items if not node.pools_its_dice]
+        numbers = map(self.value, node.modifiers.numbers)
+        pool = self._checked(build_pool, NO_DICE.pool, node.modifiers, *numbers)
+        if any(isinstance(member, Column) for member in members):
+            return _Members(node.modifiers, [*map(self._as_value, members)], pool)
+        for member in members:
+            if isinstance(member, _PlainDice):
+                parts.append(self._new_throw(PlainMember, member.node))
+            elif isinstance(member, int):
+                parts.append(_Tree(KeptDice(NO_DICE.pool, (int(member),))))
+        return self._combine(joined, pool, parts)
 
     def _lazy(self, node: Node) -> Value | _PlainDice:
         """Like `value`, but plain dice stay a `_PlainDice`, so that more arithmetic can join them."""
@@ -189,14 +221,12 @@ class Planner:
             return node
         spend(6)
         if isinstance(node, Name):
-            return self._read(self.pools[node.name], TOTAL) if node.name in self.pools else self.names[node.name]
+            return self._total(self.pools[node.name]) if node.name in self.pools else self.names[node.name]
         if isinstance(node, Pool | PoolTemplate):
             pool = self._built_pool(node)
-            return (
-                _PlainDice(pool) if isinstance(pool, Pool) and not self.past else self._read(self._throw(pool), TOTAL)
-            )
-        if isinstance(node, MixedPool):
-            return self._read(self.pool(node), TOTAL)
+            return _PlainDice(pool) if isinstance(pool, Pool) and not self.past else self._total(self._throw(pool))
+        if isinstance(node, MixedPool | PoolCall) and is_pool(node, ()):
+            return self._total(self.pool(node))
         if isinstance(node, Negation):
             return self._operate(0, "-", self._lazy(node.operand))
         if isinstance(node, Chain) and node.rest[0][0] in "+-":
@@ -206,10 +236,9 @@ class Planner:
             for symbol, operand in node.rest:
                 result = self._operate(result, symbol, self._lazy(operand))
             return result
-        if isinstance(node, PoolReading):
-            planned_pool = self.pool(node.pool)
-            return self._read(planned_pool, Reading(node.kind, node.comparison), *map(self.value, node.numbers))
-        assert not isinstance(node, RuleCall)
+        if isinstance(node, PoolCall):
+            return self._read_call(node)
+        assert not isinstance(node, RuleCall | MixedPool)
         return self._answer(node) if isinstance(node, Ask) else self._call(*node)
 
     def _sum(self, terms: Sequence[tuple[str, Value | _PlainDice]]) -> Value | _PlainDice:
@@ -317,72 +346,61 @@ class Planner:
         policy = self._compute(bool, self.value(ask.policy))
         return self._draw(lambda: _COIN) if self.any_answer else policy
 
-    def _read(self, planned_pool: PlannedPool, reading: Reading, *numbers: Value) -> Value:
-        if isinstance(planned_pool, _ConditionalPool):
-            spend(30)
-            both = self._branches(
-                planned_pool.condition,
-                lambda each: self._read(each, reading, *numbers),
-                planned_pool.yes,
-                planned_pool.no,
-            )
-            return self._compute(_choose, planned_pool.condition, *both)
-        if reading.kind == "score":
-            self._checked(_check_score, None, planned_pool.pool, len(numbers))
-        if isinstance(planned_pool, _MixedPlan):
-            return 0 if reading.kind == "score" else self._read_mixed(planned_pool, reading, *numbers)
-        if isinstance(planned_pool, KeptDice):
-            return self._compute(_reading_of, planned_pool, reading, *numbers)
-        key = (planned_pool.seen, reading, numbers)
+    def _total(self, pool: PlannedPool) -> Value:
+        if isinstance(pool, _Tree):
+            return self._read(TOTAL, [pool])
+        return self._sum_of_members(pool, self._compute_slow(total_of, pool.pool))
+
+    def _read_call(self, call: PoolCall) -> Value:
+        pools = [*map(self.pool, call.pools)]
+        function = self._function(call)
+        first = pools[0]
+        if isinstance(first, _Members) and call.function == "count":
+            return self._sum_of_members(first, function)
+        if isinstance(first, _Members) and call.function in ("highest", "lowest") and not first.written.modifiers:
+            most = self._compute(_first_number, function)
+            return self._read(function, [self._end_members(first, call.function == "highest", most, first.pool)])
+        trees = [*map(self._as_tree, pools)]
+        if call.function == "score":
+            self._checked(_check_score, None, trees[0].tree, len(call.numbers))
+        return self._read(function, trees)
+
+    def _read(self, function: Any, pools: Sequence[_Tree]) -> Value:
+        """Plan a function that gives a number."""
+        reading, throws = self._combine(reading_of, function, pools)
+        if not throws:
+            return self._compute_slow(_value_of_known_dice, reading)
+        key = (ReadColumn, reading)
         if key not in self._columns:
-            column = ReadColumn(planned_pool.seen, reading.kind, reading.comparison, (planned_pool.pool, *numbers))
-            self._columns[key] = column
-            planned_pool.seen.turn = planned_pool.seen.turn or len(self._columns)
-            column.turn = max(column.turn, planned_pool.seen.turn)
+            column = self._columns[key] = ReadColumn(reading, throws)
+            turns = [self._first_read.setdefault(throw, len(self._columns)) for throw in throws]
+            column.turn = max(column.turn, *turns)
         return self._columns[key]
 
-    def _read_mixed(self, mixed: _MixedPlan, reading: Reading, *numbers: Value) -> Value:
-        """Plan a reading of a pool in braces, carrying only as many members as the reading can depend on."""
-        written = mixed.node.modifiers
-        picks = [each.word for each in written.modifiers if each.word != "cs"]
-        if reading == TOTAL and len(picks) < len(written.modifiers):
-            counted = written.modifiers[-1].comparison or "="
-            reading = Reading("count", counted)
-            numbers = (self.value(written.numbers[-1]),)
-        adds_up = reading.kind in ("total", "count")
-        if adds_up and not picks:
-            return self._sum_over_members(mixed, reading, numbers)
-        top: bool = True
-        most: Value = UNLIMITED
-        if picks and (picks[0][0] == "k" or (adds_up and len(picks) == 1)):
-            top = picks[0] in ("k", "kh", "dh")
-            most = self.value(written.numbers[1])
-        elif not picks and reading.kind != "matches":
-            top = reading.kind in ("highest", "top")
-            most = numbers[0]
-        members: Any = ()
-        for item in mixed.items:
-            if mixed.node.pools_its_dice:
-                dice = self._compute(unpack_dice, self._read(item, Reading("top" if top else "bottom"), most))
-            else:
-                dice = self._compute(_single_member, item)
-            members = self._compute(_merge_members, members, dice, top, most)
-        if adds_up and len(picks) == 1 and picks[0][0] == "d":  # the members here are those that are dropped
-            dropped = self._compute(_reading_of_members, Pool("", 0, NO_DIE), members, reading, *numbers)
-            return self._compute(operator.sub, self._sum_over_members(mixed, reading, numbers), dropped)
-        return self._compute(_reading_of_members, mixed.pool, members, reading, *numbers)
+    def _as_tree(self, pool: PlannedPool) -> _Tree:
+        if isinstance(pool, _Tree):
+            return pool
+        first = pool.written.modifiers[0].word if pool.written.modifiers else ""
+        most = self.value(pool.written.numbers[1]) if first.startswith("k") else UNLIMITED
+        return self._end_members(pool, first != "kl", most, pool.pool)
 
-    def _sum_over_members(self, mixed: _MixedPlan, reading: Reading, numbers: Sequence[Value]) -> Value:
-        """A total or a count over every member of a pool in braces."""
-        if mixed.node.pools_its_dice and reading == TOTAL:  # of its dice, even if a step counts them with cs
-            reading, numbers = Reading("highest"), [UNLIMITED]
-        if mixed.node.pools_its_dice:
-            terms = [self._read(item, reading, *numbers) for item in mixed.items]
-        elif reading == TOTAL:
-            terms = list(mixed.items)
-        else:
-            terms = [self._compute(COMPARISONS[reading.comparison], item, *numbers) for item in mixed.items]
-        return self._as_value(self._sum([("+", term) for term in terms]))
+    def _end_members(self, pool: _Members, highest: bool, most: Value, modifiers: Any) -> _Tree:
+        """A pool of the highest or lowest few members. Forgetting the others at once keeps the table small."""
+        members: Any = ()
+        for member in pool.members:
+            members = self._compute(_add_member, members, member, highest, most)
+        return _Tree(self._compute_slow(_pool_of_members, modifiers, members))
+
+    def _sum_of_members(self, pool: _Members, function: Any) -> Value:
+        """Plan a total or a count. With at most one drop, that is the sum of all members less those dropped."""
+        picks = [each.word for each in pool.written.modifiers if each.word != "cs"]
+        if len(picks) > 1 or (picks and picks[0].startswith("k")):
+            return self._read(function, [self._as_tree(pool)])
+        terms = [("+", self._compute(PoolFunction.worth, function, member)) for member in pool.members]
+        if picks:
+            dropped = self._end_members(pool, picks[0] == "dh", self.value(pool.written.numbers[1]), NO_DICE.pool)
+            terms.append(("-", self._read(function, [dropped])))
+        return self._as_value(self._sum(terms))
 
     def _as_value(self, value: Value | _PlainDice) -> Value:
         return self._draw(distribution, value.node) if isinstance(value, _PlainDice) else value
@@ -404,13 +422,21 @@ class Planner:
             self._columns[key] = ComputedColumn(function, arguments, self.line)
         return self._columns[key]
 
+    def _compute_slow(self, function: Callable[..., Any], *arguments: Any) -> Value:
+        """Like `_compute`, for a function that is too slow to call for every row."""
+        result = self._compute(function, *arguments)
+        if type(result) is ComputedColumn and result.function is function:
+            result.is_slow = True
+        return result
+
     def _checked(self, function: Callable[..., Any], otherwise: Any, *arguments: Any) -> Value:
         """Like `_compute`, for a function that may raise an error. Rows outside the guard get `otherwise`."""
         if not any(isinstance(each, Column) for each in arguments):
             with suppress(RollerError):
                 return self._compute(function, *arguments)
         result = self._compute(_guarded, function, otherwise, self._guard, *arguments)
-        if isinstance(result, Column):
+        if isinstance(result, ComputedColumn):
+            result.is_slow = function is not divide
             self._checks.append(result)
         return result
 
@@ -425,26 +451,32 @@ def _node(value: Value | _PlainDice) -> Node:
     return value.node if isinstance(value, _PlainDice) else int(value)
 
 
-def _check_score(pool: Pool | None, worths: int) -> None:
-    if pool:
-        check_score(pool, worths)
+def _throw_of(serial: int, pool: Pool) -> PoolTree:
+    return Throw(serial, pool) if pool.size else KeptDice(pool, ())
 
 
-def _reading_of(kept: KeptDice, reading: Reading, *numbers: int) -> int:
-    return reading._replace(numbers=numbers).of(kept)
+def _pool_function(name: str, comparison: str, *numbers: int) -> PoolFunction:
+    return PoolFunction(name, comparison, tuple(map(int, numbers)))
 
 
-def _single_member(member: int) -> tuple[int]:
-    return (int(member),)
+def _first_number(function: PoolFunction) -> int:
+    return function.numbers[0]
 
 
-def _merge_members(members: tuple[int, ...], more: tuple[int, ...], top: bool, most: int) -> tuple[int, ...]:
-    """Merge two sets of members, and keep at most so many from the top or the bottom."""
-    joined = sorted(members + more)
-    return tuple(joined[max(len(joined) - most, 0) :] if top else joined[: max(most, 0)])
+def _check_score(tree: PoolTree, worths: int) -> None:
+    check_score(tree.pool, worths)
 
 
-def _reading_of_members(pool: Pool, members: tuple[int, ...], reading: Reading, *numbers: int) -> int:
-    spend(3)
-    ranks = pool.kept_ranks(len(members))
-    return _reading_of(KeptDice(pool._replace(counted=None), members[ranks.start : ranks.stop]), reading, *numbers)
+def _value_of_known_dice(reading: Any) -> int:
+    spend(5)
+    return reading.function.number(*reading.operands)
+
+
+def _add_member(members: tuple[int, ...], member: int, highest: bool, most: int) -> tuple[int, ...]:
+    """Add one member, and keep at most so many of the highest or the lowest."""
+    ranked = sorted((*members, int(member)))
+    return tuple(ranked[max(len(ranked) - most, 0) :] if highest else ranked[: max(most, 0)])
+
+
+def _pool_of_members(modifiers: Pool, members: tuple[int, ...]) -> PoolTree:
+    return joined(modifiers, KeptDice(NO_DICE.pool, members))

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from roller.dice.notation.syntax import Name, RuleCall, is_pool, word_mask_name
-from roller.dice.odds.joint import JointDistribution
+from roller.dice.odds.packing import JointDistribution
 from roller.dice.odds.plan_runner import run_plan
 from roller.dice.odds.planner import Planner, Value
+from roller.dice.pool_functions import RollEvent
 from roller.dice.program import PASSED_NAME, Program
-from roller.dice.readings import RollEvent
 from roller.errors import errors_at_line
 
 

@@ -6,6 +6,7 @@ from typing import Self
 from roller.dice.notation.syntax import (
     ARITHMETIC,
     COMPARISONS,
+    FILTERS,
     Ask,
     Chain,
     MixedPool,
@@ -14,15 +15,18 @@ from roller.dice.notation.syntax import (
     Node,
     Operation,
     Pool,
-    PoolReading,
+    PoolCall,
     PoolTemplate,
 )
+from roller.dice.pool_functions import PoolFunction, RollEvent, check_score
 from roller.dice.pools import build_pool, divide, multiply
-from roller.dice.readings import TOTAL, KeptDice, Reading, RollEvent, check_score
-from roller.dice.rolling.pool_roll import Draw, Member, RolledPool, roll_pool
+from roller.dice.rolling.pool_roll import NUMBER, Draw, Member, RolledPool, roll_pool
+from roller.errors import RollerError
 
+_MOST_MEMBERS = 100_000
 _SYMBOLS = {"+": "+", "-": "−", "*": "×", "/": "÷"}
 _OPERATIONS = ARITHMETIC | {"*": multiply, "/": divide}
+_MARKED_IN_PLACE = ("highest", "lowest", "nth", "count", "matches", "score")  # on the line of the dice that they read
 
 Arithmetic = tuple[int, str]
 """A value, and the arithmetic that gives it in plain numbers. A function leaves only the argument that it picked."""
@@ -31,11 +35,11 @@ Arithmetic = tuple[int, str]
 class PoolTotal(int):
     """A pool's total, which still knows its dice."""
 
-    kept: KeptDice
+    rolled: RolledPool
 
-    def __new__(cls, kept: KeptDice) -> Self:
-        total = super().__new__(cls, TOTAL.of(kept))
-        total.kept = kept
+    def __new__(cls, rolled: RolledPool) -> Self:
+        total = super().__new__(cls, rolled.value)
+        total.rolled = rolled
         return total
 
 
@@ -44,7 +48,8 @@ class Evaluator:
 
     `draw` supplies faces, and `ask` is called with a question and its policy's answer. `purposes` tell someone with
     real dice what each pool is for; the last one also serves any further pools. `rolled_pools` collects the pools that
-    have been rolled and not yet explained, and `events` everything that has happened.
+    have been rolled and not yet explained, and `events` everything that has happened. `workings` are pools that need
+    a line of their own before those: what a function such as `cancel` was given, or what `sets` found in a step.
     """
 
     def __init__(self, names: Mapping[str, int], draw: Draw, ask: Callable[[str, bool], bool]) -> None:
@@ -53,6 +58,7 @@ class Evaluator:
         self.ask = ask
         self.purposes: Sequence[str] = ()
         self.rolled_pools: list[RolledPool] = []
+        self.workings: list[tuple[RolledPool, bool]] = []  # each with whether its value is worth showing
         self.events: list[RollEvent] = []
 
     def value(self, node: Node) -> int:
@@ -82,11 +88,11 @@ class Evaluator:
             rolled = roll_pool(pool, self.draw, self._purpose_of(pool))
             self.rolled_pools.append(rolled)
             self.events.append(rolled.kept)
-            return PoolTotal(rolled.kept)
+            return PoolTotal(rolled)
         if isinstance(node, MixedPool):
             return self._mixed(node)
-        if isinstance(node, PoolReading):
-            return self._read(node)
+        if isinstance(node, PoolCall):
+            return self._call(node)
         if isinstance(node, Ask):
             answer = self.ask(node.question, bool(self.value(node.policy)))
             self.events.append(answer)
@@ -117,19 +123,20 @@ class Evaluator:
             value = self.value(item)
             rolled_pools = self.rolled_pools[before:]
             if not node.pools_its_dice:
-                members.append(
-                    Member(int(value), [die for rolled in rolled_pools for die in rolled.thrown if die.kept])
-                )
+                throws = [die for rolled in rolled_pools for die in rolled.thrown if die.kept]
+                members.append(Member(int(value), throws, throws[0].die if len(throws) == 1 else NUMBER))
                 continue
             assert isinstance(value, PoolTotal)
-            here = [rolled for rolled in rolled_pools if rolled.kept is value.kept]
-            throws = [each.throws for each in here[0].members] if here else [[] for _ in value.kept.dice]
-            members += map(Member, value.kept.dice, throws)
+            is_here = value.rolled in rolled_pools  # and not in an earlier step, whose line must stay as it is
+            for face, member in zip(value.rolled.kept.dice, value.rolled.members, strict=True):
+                members.append(Member(face, member.throws if is_here else [], member.die))
+        if len(members) > _MOST_MEMBERS:  # steps that each use the last one twice could fill any memory
+            raise RollerError(f"The limit for a pool in braces is {_MOST_MEMBERS:,} dice. Put fewer in it.")
         pool = build_pool(node.modifiers, *map(self.value, node.modifiers.numbers))._replace(text=node.text)
         thrown = [die for rolled in self.rolled_pools[first:] for die in rolled.thrown]
         mixed = RolledPool(pool, thrown, members)
         self.rolled_pools[first:] = [mixed]
-        return PoolTotal(mixed.kept)
+        return PoolTotal(mixed)
 
     def _chain(self, chain: Chain) -> Arithmetic:
         def bracketed(text: str, leading: bool) -> str:
@@ -159,16 +166,36 @@ class Evaluator:
                     rolled.drop()
         return int(evaluated[chosen][0]), evaluated[chosen][1]
 
-    def _read(self, node: PoolReading) -> int:
-        pool = self.value(node.pool)
-        assert isinstance(pool, PoolTotal)
-        thrown_here = self.rolled_pools[-1] if self.rolled_pools and self.rolled_pools[-1].kept is pool.kept else None
-        reading = Reading(node.kind, node.comparison, tuple(map(self.value, node.numbers)))
-        if node.kind == "score":
-            check_score(pool.kept.pool, len(reading.numbers))
-        if thrown_here:
-            thrown_here.mark(reading)
-        return reading.of(pool.kept)
+    def _call(self, node: PoolCall) -> int:
+        operands = []
+        for each in node.pools:
+            total = self.value(each)
+            assert isinstance(total, PoolTotal)
+            operands.append(total.rolled)
+        function = PoolFunction(node.function, node.comparison, tuple(int(self.value(each)) for each in node.numbers))
+        first = operands[0]
+        if node.function == "score":
+            check_score(first.kept.pool, len(function.numbers))
+        if node.function in _MARKED_IN_PLACE and first in self.rolled_pools:
+            first.mark(function)
+        elif node.function not in _MARKED_IN_PLACE or node.function == "nth":
+            return self._call_with_own_line(node, function, operands)
+        return function.number(first.kept)
+
+    def _call_with_own_line(self, node: PoolCall, function: PoolFunction, operands: Sequence[RolledPool]) -> int:
+        """Call a function whose work is shown on copies of its first pool's dice."""
+        from roller.dice.rolling.pool_calls import explain_call  # most rolls need not wait for this import
+
+        for operand in operands:
+            if operand in self.rolled_pools:
+                self.rolled_pools.remove(operand)
+                self.workings.append((operand, False))
+        result = explain_call(function, node.pools, operands)
+        if node.function in FILTERS:
+            self.rolled_pools.append(result)
+            return PoolTotal(result)
+        self.workings.append((result, True))
+        return result.value
 
 
 def _has_outside_brackets(text: str, signs: Sequence[str]) -> bool:

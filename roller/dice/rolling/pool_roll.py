@@ -4,18 +4,22 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from roller.dice.notation.syntax import Die, Pool
-from roller.dice.readings import TOTAL, KeptDice, Reading
+from roller.dice.notation.syntax import Die, Pool, kept_ranks
+from roller.dice.pool_functions import KeptDice, PoolFunction, total_of
 
 Draw = Callable[[Die, int, str], list[int]]
 """Gives so many faces of a die. The text says what they are for, in case someone must be asked to roll them."""
+
+NUMBER = "number"
+"""The kind of die for a member of a pool in braces that is a total or a plain number."""
 
 
 @dataclass(slots=True)
 class Thrown:
     """One throw of one die. `worth` is what it adds to the total, if that is not its face.
 
-    `limited` says that the worth is the face that a min or max made of it, rather than a score.
+    `limited` says that the worth is the face that a min or max made of it, rather than a score. `removal` says how a
+    function took it out of its pool, such as "cancelled", and `note` how one used it, such as "counted".
     """
 
     die: str
@@ -25,22 +29,26 @@ class Thrown:
     exploded: bool = False
     dropped: bool = False
     limited: bool = False
+    removal: str = ""
+    note: str = ""
 
     @property
     def kept(self) -> bool:
-        return not (self.rerolled or self.dropped)
+        return not (self.rerolled or self.dropped or self.removal)
 
     @property
     def marks(self) -> list[str]:
         """The words that describe what happened to the die."""
-        return [mark for mark in ("exploded", "rerolled", "dropped") if getattr(self, mark)]
+        marks = [mark for mark in ("exploded", "rerolled", "dropped") if getattr(self, mark)]
+        return marks + [mark for mark in (self.removal, self.note) if mark]
 
 
 class Member(NamedTuple):
-    """What counts as one die in a pool, and the throws that made it."""
+    """What counts as one die in a pool, the throws that made it, and the name of its kind of die."""
 
     value: int
     throws: list[Thrown]
+    die: str
 
 
 class RolledPool:
@@ -51,21 +59,21 @@ class RolledPool:
         members.sort(key=lambda member: member.value)
         self.members = _keep(members, pool.kept_ranks(len(members)))
         self.kept = KeptDice(pool, tuple(pool.limited(member.value) for member in self.members))
-        self.mark(TOTAL)
+        self.mark(total_of(pool))
 
-    def mark(self, reading: Reading) -> None:
-        """Set `value` to this reading, and record on each die whether it counts and for how much."""
+    def mark(self, function: PoolFunction) -> None:
+        """Set `value` to a function's result, and record on each die whether it counts and for how much."""
         pool = self.kept.pool
-        self.value = reading.of(self.kept)
-        if reading.kind == "matches":
+        self.value = function.number(self.kept)
+        if function.name == "matches":
             return
-        scored = reading.kind in ("count", "score") or (reading == TOTAL and pool.counted is not None)
-        members = _keep(self.members, reading.ranks(len(self.members)))
+        scored = function.name in ("count", "score")
+        members = _keep(self.members, kept_ranks(function.selections, len(self.members)))
         is_mixed = not pool.die.faces
         if is_mixed and not scored:  # its dice keep the marks of their own pools
             return
-        for value, throws in members:
-            worth = reading.worth(pool, value)
+        for value, throws, _ in members:
+            worth = function.worth(pool.limited(value))
             for throw in throws:
                 throw.limited = not scored and worth != value
                 if scored or throw.limited:
@@ -76,7 +84,7 @@ class RolledPool:
     @property
     def dropped(self) -> bool:
         """Whether its dice lost to other dice."""
-        return bool(self.kept.dice) and not any(die.kept for die in self.thrown)
+        return bool(self.kept.dice) and not any(die.kept or die.removal for die in self.thrown)
 
     def drop(self) -> None:
         """Mark all its dice as dropped."""
@@ -102,7 +110,7 @@ def roll_pool(pool: Pool, draw: Draw, purpose: str) -> RolledPool:
                 following.append((slot, parts if pool.compound else []))
         wave = following
         reason = f"an explosion in {purpose}"
-    members = [Member(sum(part.face for part in parts), parts) for parts in dice]
+    members = [Member(sum(part.face for part in parts), parts, pool.die.name) for parts in dice]
     return RolledPool(pool, [throw for slot in shown for throw in slot], members)
 
 

@@ -1,0 +1,205 @@
+"""The exact joint odds of any readings of any pools, in one pass over the faces."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from math import prod
+from operator import mul
+from typing import Any
+
+from roller.dice.budget import check_affordable, product_cost, spend
+from roller.dice.notation.syntax import Pool
+from roller.dice.odds.circuit import Circuit, State
+from roller.dice.odds.dealer import Deal, Dealer
+from roller.dice.odds.exploding import NEGLIGIBLE
+from roller.dice.odds.packing import JointDistribution, Packing
+from roller.dice.odds.pool_trees import Reading, Throw, reading_of
+from roller.dice.odds.weights import Distribution, Weights
+from roller.dice.pool_functions import TOTAL
+
+_STATE_BITS = 20  # the budget runs out before there are more states than this can number
+_STATE_MASK = (1 << _STATE_BITS) - 1
+_ENDED, _WRONG_GUESS = 0, 1  # the numbers of two special states
+_MOST_SLOT_BITS = 1 << 17
+_MOST_FACES_AHEAD = 12
+
+_Table = dict[int, Weights]
+"""For each number of dice left, the weight of each key. A key packs the readings so far above a state's number."""
+
+
+def total_by_face_walk(pool: Pool) -> Distribution:
+    weights, ways = FaceWalk([reading_of(TOTAL, Throw(0, pool))]).distribution()
+    return Distribution({total: weight for (total,), weight in weights.items()}, ways)
+
+
+class _Memo(dict[Any, Any]):
+    """A function's results, each worked out when it is first looked up."""
+
+    def __init__(self, function: Callable[[Any], Any]) -> None:
+        self.function = function
+
+    def __missing__(self, key: Hashable) -> Any:
+        result = self[key] = self.function(key)
+        return result
+
+
+class FaceWalk:
+    """Finds the odds of readings by asking, for one face after another, how many dice show it.
+
+    Take `sets(3d3, 2)`: how many faces show on at least two of three dice. All that matters about the faces so far is
+    how many dice are left and how many sets there are, so rolls that agree on those share a row:
+
+        after the 3s            after the 2s            after the 1s
+        left  sets  ways        left  sets  ways        left  sets  ways
+        3     0     1           3     0     1           0     0     6
+        2     0     3           2     0     6           0     1     21
+        1     1     3           1     0     6
+        0     1     1           1     1     6
+                                0     1     8
+
+    The `Dealer` says in how many ways each number of dice can show the face: two of three dice can in 3 ways. The
+    `Circuit` steps every function with that number, and says what the face adds to each reading: two dice add 1 set.
+    A function that must remember something, such as the length of a run, has a state, which is also part of the row.
+
+    For speed, rows that differ only in the widest reading are kept as one long integer, with a slot of bits for the
+    weight of each value. Adding to that reading is then a shift.
+    """
+
+    def __init__(self, readings: Sequence[Reading]) -> None:
+        spend(60 * len(readings))
+        self._circuit = circuit = Circuit(readings)
+        self._dealer = dealer = Dealer(circuit.sources, circuit.downwards)
+        self._states: list[State] = [(), ()]
+        self._numbers = _Memo(self._number_new_state)
+        bounds = circuit.bounds(dealer.left_by_source(max(dealer.starts)), dealer.faces)
+        self._packing = Packing(bounds)
+        self._slot_bytes = dealer.ways.bit_length() // 8 + 1
+        # Rare rows cannot be dropped from a long integer, so only an exact walk has slots.
+        widths = {
+            index: high
+            for index, (low, high) in enumerate(bounds)
+            if dealer.is_exact and low == 0 and high * 8 * self._slot_bytes < _MOST_SLOT_BITS
+        }
+        self._slotted = max(widths, key=widths.__getitem__, default=None)
+        self._key_places = [
+            0 if index == self._slotted else place << _STATE_BITS for index, place in enumerate(self._packing.places)
+        ]
+        self._finished: Weights = defaultdict(int)
+
+    def distribution(self) -> JointDistribution:
+        circuit, dealer = self._circuit, self._dealer
+        table: _Table = {}
+        for left, weight in dealer.starts.items():
+            table[left] = {}
+            for state in circuit.starts(dealer.left_by_source(left)):
+                spend(2 * circuit.step_cost)
+                table[left][self._numbers[state]] = weight
+        for faces_left in reversed(range(len(dealer.faces))):
+            table = self._deal_next_face(table, faces_left)
+            if circuit.can_end_early or circuit.has_guesses:
+                table = self._without_ended_rows(table)
+            if not dealer.is_exact:
+                table = self._without_rare_rows(table)
+            if not table:
+                break
+        for key, weight in table.get(0, {}).items():
+            if circuit.is_valid_end(self._states[key & _STATE_MASK]):
+                self._finished[key >> _STATE_BITS] += weight
+        return self._packing.unpack(self._out_of_slots(self._finished), dealer.ways)
+
+    def _deal_next_face(self, table: _Table, faces_left: int) -> _Table:
+        face = self._dealer.next_face()
+        choices = [*map(self._dealer.choices, table)]
+        self._charge(table, choices, faces_left)
+        steps_after = _Memo(lambda dealt: self._steps(face, dealt))
+        following: _Table = defaultdict(dict)
+        for weights, (deals, *other_kinds) in zip(table.values(), choices, strict=True):
+            for more in other_kinds:
+                deals = [(a + dealt, b + left, c * ways) for a, b, c in deals for dealt, left, ways in more]
+            rows = [(key, key & _STATE_MASK, weight) for key, weight in weights.items()]
+            for dealt, left, ways in deals:
+                steps = steps_after[dealt]
+                target = following[left]
+                for key, state, weight in rows:
+                    change, shift = steps[state]
+                    key += change
+                    if key in target:
+                        target[key] += weight * ways << shift
+                    else:
+                        target[key] = weight * ways << shift
+        return following
+
+    def _charge(self, table: _Table, choices: Sequence[list[list[Deal]]], faces_left: int) -> None:
+        """Charge for one face. Later faces seldom cost much less, so a walk that cannot finish is refused early."""
+        factor_bits = self._dealer.ways.bit_length() // min(len(self._dealer.faces), 8)
+        cost = 10.0
+        for weights, kinds in zip(table.values(), choices, strict=True):
+            bits = max(weights.values()).bit_length()
+            row_cost = 0.16 + bits / 12000 + product_cost(bits, factor_bits)
+            cost += 5 + prod(map(len, kinds)) * (0.3 + len(weights) * row_cost)
+        if not self._circuit.can_end_early:
+            check_affordable(cost * min(faces_left, _MOST_FACES_AHEAD) * 0.7)
+        spend(cost)
+
+    def _steps(self, face: int, dealt: int) -> _Memo:
+        """For each state's number, what these dice add to a row's key, and by how many bits they shift its weight."""
+        dice = self._dealer.dealt_by_source(dealt)
+        cost = self._circuit.step_cost
+
+        def step(number: int) -> tuple[int, int]:
+            spend(cost)
+            if number == _ENDED:
+                return 0, 0
+            state, gains = self._circuit.step(self._states[number], face, dice)
+            change = (_WRONG_GUESS if state is None else self._numbers[state]) - number
+            shift = 0 if self._slotted is None else gains[self._slotted] * 8 * self._slot_bytes
+            return change + sum(map(mul, gains, self._key_places)), shift
+
+        return _Memo(step)
+
+    def _number_new_state(self, state: State) -> int:
+        if self._circuit.has_ended(state):
+            return _ENDED
+        self._states.append(state)
+        return len(self._states) - 1
+
+    def _without_ended_rows(self, table: _Table) -> _Table:
+        """Set aside the rows whose readings are final, and drop those that guessed wrong."""
+        going_on: _Table = defaultdict(dict)
+        for left, weights in table.items():
+            completions = self._dealer.completions(left)
+            bits = max(weights.values()).bit_length()
+            spend(3 + len(weights) * (0.2 + product_cost(bits, completions.bit_length())))
+            for key, weight in weights.items():
+                state = key & _STATE_MASK
+                if state == _ENDED:
+                    self._finished[key >> _STATE_BITS] += weight * completions
+                elif state != _WRONG_GUESS:
+                    going_on[left][key] = weight
+        return going_on
+
+    def _without_rare_rows(self, table: _Table) -> _Table:
+        """Drop the rarest rows. Over the whole walk, they add up to a negligible chance."""
+        rows = sum(map(len, table.values()))
+        spend(3 * len(table) + 0.1 * rows)
+        share = self._dealer.ways // (NEGLIGIBLE * len(self._dealer.faces) * max(rows, 1))
+        kept = {}
+        for left, weights in table.items():
+            least = share // self._dealer.completions(left)
+            if likely := {key: weight for key, weight in weights.items() if weight > least}:
+                kept[left] = likely
+        return kept
+
+    def _out_of_slots(self, packed: Weights) -> Weights:
+        """Split each long integer into the weights of the values of its reading."""
+        if self._slotted is None:
+            return packed
+        place, size = self._packing.places[self._slotted], self._slot_bytes
+        weights = {}
+        for key, slots in packed.items():
+            count = slots.bit_length() // (8 * size) + 1
+            spend(count * 0.3)
+            data = slots.to_bytes(count * size, "little")
+            for value in range(count):
+                if weight := int.from_bytes(data[value * size : (value + 1) * size], "little"):
+                    weights[key + value * place] = weight
+        return weights

@@ -1,0 +1,187 @@
+"""The functions of pools, such as `highest`, `cancel` and `sets`. Rolls and odds both use these definitions.
+
+Each function looks at one face at a time, from the highest down, and carries a small state from face to face. Its step
+takes the state, which starts as 0, the face, and how many dice of its first and second pool show that face. It returns
+the next state and an amount. For a function that gives a pool, that is how many dice of the face it keeps. For a
+function that gives a number, it is what the face adds to the number.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from roller.dice.notation.syntax import COMPARISONS, NO_DIE, Pool, Selection, kept_ranks
+from roller.errors import RollerError
+
+SUMS = ("total", "count", "score")
+"""The functions that add up a worth for every die, whatever the other dice show."""
+
+ONLY_DOWNWARDS = ("block", "pairs")
+"""The functions whose steps depend on the order of the faces. The others may also go from the lowest up."""
+
+MIXED_SCORE = "score reads dice of one kind, and a pool in braces is mixed. Score each kind apart, and add them up."
+
+
+class KeptDice(NamedTuple):
+    """The dice that a rolled pool keeps, from the lowest up."""
+
+    pool: Pool
+    dice: tuple[int, ...]
+
+
+NO_DICE = KeptDice(Pool("", 0, NO_DIE), ())
+
+RollEvent = KeptDice | bool | tuple[int, int]
+"""What has happened in a roll under way: a pool fell, the player answered, or another rule gave its result."""
+
+
+class PoolFunction(NamedTuple):
+    """A function of one or two pools, with its other arguments.
+
+    `numbers` are what a die is compared with, the worths of a score, or a number of dice.
+    """
+
+    name: str
+    comparison: str = ""
+    numbers: tuple[int, ...] = ()
+
+    @property
+    def selections(self) -> tuple[Selection, ...]:
+        """The keeps and drops that pick the dice which `highest`, `lowest` and `nth` add up."""
+        if self.name in ("highest", "lowest"):
+            return (Selection(keep=True, highest=self.name == "highest", number=max(self.numbers[0], 0)),)
+        if self.name == "nth":
+            above = Selection(keep=False, highest=True, number=max(self.numbers[0] - 1, 0))
+            return above, Selection(keep=True, highest=True, number=int(self.numbers[0] > 0))
+        return ()
+
+    @property
+    def step(self) -> "Step":
+        return _STEPS.get(self.name, _add_worths)
+
+    def worth(self, face: int) -> int:
+        """What one die adds to a function that sums its dice. For `only`, 1 if the die is kept."""
+        if self.comparison:
+            return int(COMPARISONS[self.comparison](face, self.numbers[0]))
+        if self.name == "score":
+            return self.numbers[face - 1] if 0 < face <= len(self.numbers) else 0
+        return face
+
+    def amounts(self, first: Sequence[int], second: Sequence[int] = ()) -> dict[int, int]:
+        """The amount that each face gives, for dice that have been rolled and are sorted from the lowest up."""
+        ranks = kept_ranks(self.selections, len(first))
+        ours, theirs = Counter(first[ranks.start : ranks.stop]), Counter(second)
+        state = 0
+        amounts = {}
+        for face in sorted({*ours, *theirs}, reverse=True):
+            state, amounts[face] = self.step(self, state, face, ours[face], theirs[face])
+        return amounts
+
+    def number(self, *pools: KeptDice) -> int:
+        """The result of a function that gives a number, for dice that have been rolled."""
+        if self.name in SUMS:
+            return sum(map(self.worth, pools[0].dice))
+        return sum(self.amounts(*(each.dice for each in pools)).values())
+
+    def dice(self, *pools: KeptDice) -> tuple[int, ...]:
+        """The result of a function that gives a pool, for dice that have been rolled."""
+        return tuple(sorted(Counter(self.amounts(*(each.dice for each in pools))).elements()))
+
+
+Step = Callable[[Any, Any, int, int, int], tuple[Any, int]]
+
+TOTAL = PoolFunction("total")
+JOIN = PoolFunction("join")  # what braces do
+
+
+def total_of(pool: Pool) -> PoolFunction:
+    """The function that gives a pool's total, which is a count if the pool has cs."""
+    return PoolFunction("count", pool.counted.comparison, (pool.counted.number,)) if pool.counted else TOTAL
+
+
+def without_selections(pool: Pool) -> Pool:
+    """What a function's result keeps of its first pool: the kind of dice, but no keep, drop or cs."""
+    return pool._replace(selections=(), counted=None)
+
+
+def _add_worths(function: PoolFunction, _: int, face: int, dice: int, __: int) -> tuple[int, int]:
+    return 0, dice * function.worth(face)
+
+
+def _join(_: PoolFunction, __: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
+    return 0, ours + theirs
+
+
+def _cancel(_: PoolFunction, __: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
+    return 0, ours - theirs if ours > theirs else 0
+
+
+def _cancel_all(_: PoolFunction, __: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
+    return 0, 0 if theirs else ours
+
+
+def _block(_: PoolFunction, unused: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
+    """The state is how many higher dice of the second pool have stopped nothing yet."""
+    unused += theirs
+    return (unused - ours, 0) if unused >= ours else (0, ours - unused)
+
+
+def _matches(_: PoolFunction, largest: int, face: int, dice: int, __: int) -> tuple[int, int]:
+    return (dice, dice - largest) if dice > largest else (largest, 0)
+
+
+def _sets(function: PoolFunction, _: int, face: int, dice: int, __: int) -> tuple[int, int]:
+    return 0, int(dice > 0 and dice >= function.numbers[0])
+
+
+def _straight(_: PoolFunction, state: Any, face: int, dice: int, __: int) -> tuple[Any, int]:
+    """The state is the length of the longest run, and the length and last face of the run that is under way."""
+    longest, run, last = state or (0, 0, 0)
+    if not dice:
+        return (longest, 0, 0), 0
+    run = run + 1 if abs(face - last) == 1 else 1
+    return ((run, run, face), 1) if run > longest else ((longest, run, face), 0)
+
+
+def _pairs(function: PoolFunction, lead: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
+    """The state is how many higher dice of the first pool wait for a partner. Below 0, they are the second pool's."""
+    test = COMPARISONS[function.comparison]
+    if lead >= 0:
+        uneven = min(lead, theirs)
+        met = test(1, 0) * uneven + test(0, 0) * min(ours, theirs - uneven)
+    else:
+        uneven = min(-lead, ours)
+        met = test(0, 1) * uneven + test(0, 0) * min(ours - uneven, theirs)
+    return lead + ours - theirs, met
+
+
+_STEPS: dict[str, Step] = {
+    "join": _join,
+    "cancel": _cancel,
+    "cancel_all": _cancel_all,
+    "block": _block,
+    "matches": _matches,
+    "sets": _sets,
+    "straight": _straight,
+    "pairs": _pairs,
+}
+
+
+def check_score(pool: Pool, worths: int) -> None:
+    """Refuse a score that has no worth for some face."""
+    faces, die = pool.faces_after_rerolls(), pool.die.name
+    if not faces:
+        raise RollerError(MIXED_SCORE)
+    low, high = pool.limited(faces[0]), pool.limited(faces[-1])
+    if pool.compound:
+        if pool.ceiling is None:
+            raise RollerError("score needs a worth for every face, and dice with !! have no highest. Explode with !.")
+        high = pool.ceiling
+    if low < 1:
+        raise RollerError(f"score lists worths from face 1, and a {die} can show {low}. Use numbered dice, as in d6.")
+    if high > worths:
+        noun = "worth" if worths == 1 else "worths"
+        raise RollerError(
+            f"This score lists {worths} {noun}, and a {die} shows faces up to {high}. "
+            f"Add {high - worths} more, so that there is one for each face from 1."
+        )
