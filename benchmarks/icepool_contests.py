@@ -104,7 +104,10 @@ def _troll() -> Answers:
 
 
 def _risk() -> Answers:
-    wins = cache(lambda attack, defence: d6.pool(attack).sort_pair(">", d6.pool(defence), extra="drop").size())
+    @cache
+    def wins(attack: int, defence: int) -> Any:
+        pairs = min(attack, defence)
+        return d6.pool(attack).highest(pairs).sort_pair(">", d6.pool(defence).highest(pairs)).size()
 
     def play_round(you: int, foe: int) -> Any:
         return wins(min(3, you), min(2, foe)).map(lambda won: (you - min(2, you, foe) + won, foe - won))

@@ -5,6 +5,7 @@ Run: python -m benchmarks.odds [dice] [pools] [rules] [contests]
 Every timing is the CPU time of the first call in a new process, after its imports, so nothing is cached.
 """
 
+import gc
 import json
 import platform
 import sys
@@ -86,22 +87,27 @@ def _import_the_lazy_modules(*more: str) -> None:
         import_module(f"roller.{module}")
 
 
+def _start_clock() -> float:
+    gc.collect()  # or else the garbage of the imports is collected during some timings and not others
+    return process_time()
+
+
 def _time_roller(target: str, inputs: dict[str, int]) -> tuple[float, Fraction | None]:
     built_in().games()
     _import_the_lazy_modules()
-    start = process_time()
+    start = _start_clock()
     mean = roller.odds(target, **inputs).mean
     return process_time() - start, mean
 
 
 def _time_icepool(case: str) -> tuple[float, Fraction]:
-    start = process_time()
+    start = _start_clock()
     mean = CASES[case][2]()
     return process_time() - start, mean
 
 
 def _time_pool(case: str) -> tuple[float, Fraction]:
-    start = process_time()
+    start = _start_clock()
     mean = POOLS[case]().mean()
     return process_time() - start, mean
 
@@ -115,14 +121,14 @@ def _largest_inputs(game: str) -> dict[str, Any]:
 def _time_rule(file: Path, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
     """Reading the file and parsing its steps are part of the time."""
     _import_the_lazy_modules("book.targets", "declared.rule.contest")
-    start = process_time()
+    start = _start_clock()
     odds = roller.odds(file, **inputs)
     answers = {**odds.outcomes, **odds.also, "mean": odds.mean}
     return process_time() - start, answers
 
 
 def _time_program(game: str, inputs: dict[str, Any], labels: list[str]) -> tuple[float, dict[str, Any]]:
-    start = process_time()
+    start = _start_clock()
     parts = PROGRAMS[game](**inputs).marginals
     answers = {**dict(zip(parts[0], parts[0].probabilities(), strict=True)), "mean": parts[1].mean()}
     answers |= {label: parts[at].probability(True) for at, label in enumerate(labels, 2)}
@@ -130,7 +136,7 @@ def _time_program(game: str, inputs: dict[str, Any], labels: list[str]) -> tuple
 
 
 def _time_contest(case: str) -> tuple[float, dict[str, Fraction]]:
-    start = process_time()
+    start = _start_clock()
     answers = CONTESTS[case][1]()
     return process_time() - start, answers
 

@@ -3,11 +3,11 @@
 Each function looks at one face at a time, from the highest down, and carries a small state from face to face. Its step
 takes the state, which starts as 0, the face, and how many dice of its first and second pool show that face. It returns
 the next state and an amount. For a function that gives a pool, that is how many dice of the face it keeps. For a
-function that gives a number, it is what the face adds to the number.
+function that gives a number, it is what the face adds to the number or, for the `MAXIMA`, a candidate for it.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from roller.dice.notation.syntax import COMPARISONS, NO_DIE, Pool, Selection, kept_ranks
@@ -15,6 +15,9 @@ from roller.errors import RollerError
 
 SUMS = ("total", "count", "score")
 """The functions that add up a worth for every die, whatever the other dice show."""
+
+MAXIMA = ("matches", "straight")
+"""The functions whose number is the greatest amount of any face, and not the sum."""
 
 ONLY_DOWNWARDS = ("block", "pairs")
 """The functions whose steps depend on the order of the faces. The others may also go from the lowest up."""
@@ -73,7 +76,8 @@ class PoolFunction(NamedTuple):
         ours, theirs = Counter(first[ranks.start : ranks.stop]), Counter(second)
         state = 0
         amounts = {}
-        for face in sorted({*ours, *theirs}, reverse=True):
+        faces = {*ours, *theirs}
+        for face in sorted(with_gaps(faces) if self.name == "straight" else faces, reverse=True):
             state, amounts[face] = self.step(self, state, face, ours[face], theirs[face])
         return amounts
 
@@ -81,7 +85,8 @@ class PoolFunction(NamedTuple):
         """The result of a function that gives a number, for dice that have been rolled."""
         if self.name in SUMS:
             return sum(map(self.worth, pools[0].dice))
-        return sum(self.amounts(*(each.dice for each in pools)).values())
+        amounts = self.amounts(*(each.dice for each in pools)).values()
+        return max(amounts, default=0) if self.name in MAXIMA else sum(amounts)
 
     def dice(self, *pools: KeptDice) -> tuple[int, ...]:
         """The result of a function that gives a pool, for dice that have been rolled."""
@@ -97,6 +102,12 @@ JOIN = PoolFunction("join")  # what braces do
 def total_of(pool: Pool) -> PoolFunction:
     """The function that gives a pool's total, which is a count if the pool has cs."""
     return PoolFunction("count", pool.counted.comparison, (pool.counted.number,)) if pool.counted else TOTAL
+
+
+def with_gaps(faces: Collection[int]) -> set[int]:
+    """These faces, and one from each gap between them, at which a run ends."""
+    highest = max(faces, default=0)
+    return {*faces, *(face + 1 for face in faces if face < highest)}
 
 
 def without_selections(pool: Pool) -> Pool:
@@ -126,21 +137,17 @@ def _block(_: PoolFunction, unused: int, face: int, ours: int, theirs: int) -> t
     return (unused - ours, 0) if unused >= ours else (0, ours - unused)
 
 
-def _matches(_: PoolFunction, largest: int, face: int, dice: int, __: int) -> tuple[int, int]:
-    return (dice, dice - largest) if dice > largest else (largest, 0)
+def _matches(_: PoolFunction, __: int, face: int, dice: int, ___: int) -> tuple[int, int]:
+    return 0, dice
 
 
 def _sets(function: PoolFunction, _: int, face: int, dice: int, __: int) -> tuple[int, int]:
     return 0, int(dice > 0 and dice >= function.numbers[0])
 
 
-def _straight(_: PoolFunction, state: Any, face: int, dice: int, __: int) -> tuple[Any, int]:
-    """The state is the length of the longest run, and the length and last face of the run that is under way."""
-    longest, run, last = state or (0, 0, 0)
-    if not dice:
-        return (longest, 0, 0), 0
-    run = run + 1 if abs(face - last) == 1 else 1
-    return ((run, run, face), 1) if run > longest else ((longest, run, face), 0)
+def _straight(_: PoolFunction, run: int, face: int, dice: int, __: int) -> tuple[int, int]:
+    """The state is the length of the run that is under way."""
+    return (run + 1, run + 1) if dice else (0, 0)
 
 
 def _pairs(function: PoolFunction, lead: int, face: int, ours: int, theirs: int) -> tuple[int, int]:

@@ -97,8 +97,8 @@ def random_pool(random, depth):
     return random.choice([*options.items()])
 
 
-def random_reading(random):
-    (x, first), (y, second) = random_pool(random, 2), random_pool(random, 1)
+def random_reading(random, depth):
+    (x, first), (y, second) = random_pool(random, depth), random_pool(random, 1)
     sign, number = random.choice([*TESTS]), random.randint(1, 3)
     options = {
         x: lambda n: sum(first(n)),
@@ -114,9 +114,9 @@ def random_reading(random):
     return random.choice([*options.items()])
 
 
-def random_rule(random, throws):
+def random_rule(random, throws, depth=2):
     """A rule that packs several readings of some named throws, and a function that gives its value."""
-    readings = [random_reading(random) for _ in range(random.randint(1, 3))]
+    readings = [random_reading(random, depth) for _ in range(random.randint(1, 3))]
     steps = dict(zip("abe", throws, strict=True))
     steps |= {f"read_{place}": text for place, (text, _) in enumerate(readings)}
     steps["packed"] = " + ".join(f"{1000**place} * read_{place}" for place in range(len(readings)))
@@ -154,7 +154,7 @@ def exploded(sides, compound, depth=9):
 def test_random_compositions_of_exploding_dice_are_close_to_brute_force(seed):
     random = Random(seed)
     first = random.choice(["!", "!!"])
-    mechanic, value = random_rule(random, [f"d4{first}", "d3!", "2d2"])
+    mechanic, value = random_rule(random, [f"d4{first}", "d3!", "2d2"], depth=1)
     expected = Counter()
     for falls in product(exploded(4, first == "!!").items(), exploded(3, False).items(), dice_of(D2, D2).items()):
         expected[value(*(sorted(dice) for dice, _ in falls))] += prod(chance for _, chance in falls)

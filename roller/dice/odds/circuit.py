@@ -30,10 +30,11 @@ class _Gate(NamedTuple):
 
 
 class Circuit:
-    """Turns the number of dice that show a face, in each of its `sources`, into what that face adds to each reading.
+    """Turns the number of dice that show a face, in each of its `sources`, into an amount for each reading.
 
-    Every source and gate has a wire, which carries a number of dice or, for a reading, what the face adds. The gates'
-    wires are numbered from 0 up, and the sources' from -1 down.
+    Every source and gate has a wire, which carries a number of dice or a function's amount. The gates' wires are
+    numbered from 0 up, and the sources' from -1 down. For a reading that sums its dice, the amount is how many there
+    are, and `worths` says what each is worth. So most faces step alike, and one face's steps serve for the others.
     """
 
     def __init__(self, readings: Sequence[Reading]) -> None:
@@ -44,7 +45,11 @@ class Circuit:
         derived = [tree for tree in subtrees(*operands) if isinstance(tree, DerivedPool)]
         operands += [operand for tree in derived for operand in tree.operands]
         self._uses = Counter(each.serial for each in operands if isinstance(each, Throw | PlainMember))
+        self.functions = [TOTAL if each.function.selections else each.function for each in readings]
         self._outputs = [self._output(reading) for reading in readings]
+        self._filters = [
+            gate.function for gate in self._gates if gate.step is not _window and gate.function.name == "only"
+        ]
         self._windows = [wire for wire, gate in enumerate(self._gates) if gate.step is _window]
         self.downwards = not self._is_better_upwards()
         self._guessed = [wire for wire in self._windows if self._must_guess(wire, self.downwards)]
@@ -69,14 +74,27 @@ class Circuit:
         return product(*options)
 
     def step(self, state: State, face: int, dealt: Sequence[int]) -> tuple[State | None, list[int]]:
-        """The next state, or None after a wrong guess, and what this face adds to each reading."""
+        """The next state, or None after a wrong guess, and each reading's amount."""
         wires = [*state, *reversed(dealt)]
         following = []
         for wire, (step, function, first, second) in enumerate(self._gates):
             after, wires[wire] = step(function, state[wire], face, wires[first], wires[second])
             following.append(after)
-        gains = [wires[wire] for wire in self._outputs]
-        return None if None in following else tuple(following), gains
+        amounts = [wires[wire] for wire in self._outputs]
+        return None if None in following else tuple(following), amounts
+
+    def face_class(self, face: int) -> tuple[int, ...]:
+        """A key that is the same for faces that `step` cannot tell apart."""
+        return tuple([each.worth(face) for each in self._filters])
+
+    def worths(self, face: int) -> tuple[int, ...]:
+        """What each reading's amount is multiplied by, at this face."""
+        return tuple([each.worth(face) if each.name in SUMS else 1 for each in self.functions])
+
+    def sum_maximum(self, reading: int) -> None:
+        """Make the amounts of one of the `MAXIMA` add up to it, at the cost of a state: the greatest so far."""
+        wire = self._outputs[reading]
+        self._outputs[reading] = self._add(_Gate(_rise, None, wire, wire))
 
     def has_ended(self, state: State) -> bool:
         """Whether no later face can change a reading."""
@@ -90,10 +108,10 @@ class Circuit:
         """The least and the most that each reading can come to at any point, for sources with at most so many dice."""
         most = self._most_dice(sizes)
         bounds = []
-        for wire in self._outputs:
-            gate = self._gates[wire]
-            worths = [0, *map(gate.function.worth, faces)] if gate.function.name in SUMS else [0, 1]
-            bounds.append((most[gate.first] * min(worths), most[gate.first] * max(worths)))
+        for wire, function in zip(self._outputs, self.functions, strict=True):
+            worths = [0, *map(function.worth, faces)] if function.name in SUMS else [0, 1]
+            dice = min(most[wire], len(faces)) if function.name in ("sets", "straight") else most[wire]
+            bounds.append((dice * min(worths), dice * max(worths)))
         return bounds
 
     @property
@@ -104,8 +122,8 @@ class Circuit:
         function, operands = reading
         wires = [*map(self._wire, operands)]
         if function.selections:
-            return self._gate(TOTAL, self._window(function.selections, wires[0]))
-        return self._gate(function, *wires)
+            return self._window(function.selections, wires[0])
+        return wires[0] if function.name in SUMS else self._gate(function, *wires)
 
     def _wire(self, tree: PoolTree) -> int:
         """The wire that carries a pool's dice."""
@@ -204,6 +222,10 @@ class Circuit:
         if down != up:
             return up < down
         return self._windows_that_end_it(True) is None and self._windows_that_end_it(False) is not None
+
+
+def _rise(_: object, greatest: int, face: int, amount: int, __: int) -> tuple[int, int]:
+    return (amount, amount - greatest) if amount > greatest else (greatest, 0)
 
 
 def _window(_: object, state: _WindowState, face: int, dice: int, __: int) -> tuple[_WindowState | None, int]:

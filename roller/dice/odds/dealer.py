@@ -9,7 +9,7 @@ from roller.dice.odds.distributions import distribution, single_die_distribution
 from roller.dice.odds.exploding import NEGLIGIBLE, explosion_mixture
 from roller.dice.odds.pool_trees import PlainMember, Throw
 from roller.dice.odds.weights import Weights, sum_weights
-from roller.dice.pool_functions import KeptDice
+from roller.dice.pool_functions import KeptDice, with_gaps
 
 Leaf = Throw | PlainMember | KeptDice
 
@@ -36,7 +36,7 @@ class Dealer:
     `is_exact` is false if explosions leave so many rare rolls that some should be dropped.
     """
 
-    def __init__(self, sources: Sequence[Sequence[Leaf]], downwards: bool) -> None:
+    def __init__(self, sources: Sequence[Sequence[Leaf]], downwards: bool, visit_gaps: bool) -> None:
         self.ways = 1
         self.is_exact = True
         self._sources = len(sources)
@@ -46,7 +46,8 @@ class Dealer:
                 self._add(source, leaf)
         if sum(len(kind.sizes) > 1 for kind in self._kinds) > 1:
             self.is_exact = False
-        self.faces = sorted({face for kind in self._kinds for face in kind.faces}, reverse=downwards)
+        faces = {face for kind in self._kinds for face in kind.faces}
+        self.faces = sorted(with_gaps(faces) if visit_gaps else faces, reverse=downwards)
         spend(len(self.faces) * len(self._kinds))
         self._base = sum(max(kind.sizes) for kind in self._kinds) + 1
         self._places = self._shared_places()

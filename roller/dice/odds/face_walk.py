@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from functools import partial
 from math import prod
-from operator import mul
+from operator import mul, sub
 from typing import Any
 
 from roller.dice.budget import check_affordable, product_cost, spend
@@ -14,7 +15,7 @@ from roller.dice.odds.exploding import NEGLIGIBLE
 from roller.dice.odds.packing import JointDistribution, Packing
 from roller.dice.odds.pool_trees import Reading, Throw, reading_of
 from roller.dice.odds.weights import Distribution, Weights
-from roller.dice.pool_functions import TOTAL
+from roller.dice.pool_functions import MAXIMA, TOTAL
 
 _STATE_BITS = 20  # the budget runs out before there are more states than this can number
 _STATE_MASK = (1 << _STATE_BITS) - 1
@@ -61,13 +62,16 @@ class FaceWalk:
     A function that must remember something, such as the length of a run, has a state, which is also part of the row.
 
     For speed, rows that differ only in the widest reading are kept as one long integer, with a slot of bits for the
-    weight of each value. Adding to that reading is then a shift.
+    weight of each value. Adding to that reading is then a shift. If it is one of the `MAXIMA`, a slot has the weight of
+    being at most its value, and so a new candidate clears the slots below it.
     """
 
     def __init__(self, readings: Sequence[Reading]) -> None:
         spend(60 * len(readings))
         self._circuit = circuit = Circuit(readings)
-        self._dealer = dealer = Dealer(circuit.sources, circuit.downwards)
+        self._dealer = dealer = Dealer(
+            circuit.sources, circuit.downwards, visit_gaps=any(each.name == "straight" for each in circuit.functions)
+        )
         self._states: list[State] = [(), ()]
         self._numbers = _Memo(self._number_new_state)
         bounds = circuit.bounds(dealer.left_by_source(max(dealer.starts)), dealer.faces)
@@ -80,6 +84,17 @@ class FaceWalk:
             if dealer.is_exact and low == 0 and high * 8 * self._slot_bytes < _MOST_SLOT_BITS
         }
         self._slotted = max(widths, key=widths.__getitem__, default=None)
+        maxima = {index for index, function in enumerate(circuit.functions) if function.name in MAXIMA}
+        for index in maxima - {self._slotted}:
+            circuit.sum_maximum(index)
+        self._is_slotted_maximum = self._slotted in maxima
+        self._certain = 1  # the slots of a weight of 1, while the reading is still 0
+        if self._slotted in maxima:
+            self._certain = sum(1 << 8 * self._slot_bytes * value for value in range(widths[self._slotted] + 1))
+        self._step_cost = circuit.step_cost
+        self._dice = _Memo(dealer.dealt_by_source)
+        self._transitions: dict[Hashable, _Memo] = {}
+        self._steps: dict[Hashable, _Memo] = {}
         self._key_places = [
             0 if index == self._slotted else place << _STATE_BITS for index, place in enumerate(self._packing.places)
         ]
@@ -92,7 +107,7 @@ class FaceWalk:
             table[left] = {}
             for state in circuit.starts(dealer.left_by_source(left)):
                 spend(2 * circuit.step_cost)
-                table[left][self._numbers[state]] = weight
+                table[left][self._numbers[state]] = weight * self._certain
         for faces_left in reversed(range(len(dealer.faces))):
             table = self._deal_next_face(table, faces_left)
             if circuit.can_end_early or circuit.has_guesses:
@@ -110,7 +125,7 @@ class FaceWalk:
         face = self._dealer.next_face()
         choices = [*map(self._dealer.choices, table)]
         self._charge(table, choices, faces_left)
-        steps_after = _Memo(lambda dealt: self._steps(face, dealt))
+        steps_after = self._steps_at(face)
         following: _Table = defaultdict(dict)
         for weights, (deals, *other_kinds) in zip(table.values(), choices, strict=True):
             for more in other_kinds:
@@ -120,12 +135,12 @@ class FaceWalk:
                 steps = steps_after[dealt]
                 target = following[left]
                 for key, state, weight in rows:
-                    change, shift = steps[state]
+                    change, down, up = steps[state]
                     key += change
                     if key in target:
-                        target[key] += weight * ways << shift
+                        target[key] += (weight >> down) * ways << up
                     else:
-                        target[key] = weight * ways << shift
+                        target[key] = (weight >> down) * ways << up
         return following
 
     def _charge(self, table: _Table, choices: Sequence[list[list[Deal]]], faces_left: int) -> None:
@@ -140,21 +155,31 @@ class FaceWalk:
             check_affordable(cost * min(faces_left, _MOST_FACES_AHEAD) * 0.7)
         spend(cost)
 
-    def _steps(self, face: int, dealt: int) -> _Memo:
-        """For each state's number, what these dice add to a row's key, and by how many bits they shift its weight."""
-        dice = self._dealer.dealt_by_source(dealt)
-        cost = self._circuit.step_cost
+    def _steps_at(self, face: int) -> _Memo:
+        """By the dice dealt and then by state: what is added to a row's key, and how its weight shifts down and up."""
+        face_class, worths = self._circuit.face_class(face), self._circuit.worths(face)
+        transitions = self._transitions.setdefault(face_class, _Memo(partial(self._transition, face)))
+        places = [*map(mul, worths, self._key_places)]
+        slotted = self._slotted or 0
+        bits_up = 0 if self._slotted is None else worths[slotted] * 8 * self._slot_bytes
+        bits_down = bits_up if self._is_slotted_maximum else 0
 
-        def step(number: int) -> tuple[int, int]:
-            spend(cost)
-            if number == _ENDED:
-                return 0, 0
-            state, gains = self._circuit.step(self._states[number], face, dice)
-            change = (_WRONG_GUESS if state is None else self._numbers[state]) - number
-            shift = 0 if self._slotted is None else gains[self._slotted] * 8 * self._slot_bytes
-            return change + sum(map(mul, gains, self._key_places)), shift
+        def step(dealt: int, state: int) -> tuple[int, int, int]:
+            change, amounts = transitions[dealt, state]
+            return change + sum(map(mul, amounts, places)), amounts[slotted] * bits_down, amounts[slotted] * bits_up
 
-        return _Memo(step)
+        if (face_class, worths) not in self._steps:
+            self._steps = {(face_class, worths): _Memo(lambda dealt: _Memo(partial(step, dealt)))}
+        return self._steps[face_class, worths]
+
+    def _transition(self, face: int, dealt_and_state: tuple[int, int]) -> tuple[int, Sequence[int]]:
+        """How these dice change a state's number, and each reading's amount."""
+        dealt, number = dealt_and_state
+        spend(self._step_cost)
+        if number == _ENDED:
+            return 0, [0] * len(self._key_places)
+        state, amounts = self._circuit.step(self._states[number], face, self._dice[dealt])
+        return (_WRONG_GUESS if state is None else self._numbers[state]) - number, amounts
 
     def _number_new_state(self, state: State) -> int:
         if self._circuit.has_ended(state):
@@ -194,12 +219,13 @@ class FaceWalk:
         if self._slotted is None:
             return packed
         place, size = self._packing.places[self._slotted], self._slot_bytes
-        weights = {}
+        weights: Weights = {}
         for key, slots in packed.items():
-            count = slots.bit_length() // (8 * size) + 1
+            count = (slots.bit_length() - 1) // (8 * size) + 1
             spend(count * 0.3)
             data = slots.to_bytes(count * size, "little")
-            for value in range(count):
-                if weight := int.from_bytes(data[value * size : (value + 1) * size], "little"):
-                    weights[key + value * place] = weight
+            found = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
+            if self._is_slotted_maximum:
+                found = [*map(sub, found, [0, *found])]
+            weights |= {key + value * place: weight for value, weight in enumerate(found) if weight}
         return weights

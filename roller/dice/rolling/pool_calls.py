@@ -76,9 +76,11 @@ def _mark_pairs(rolled: RolledPool, function: PoolFunction, partners: Sequence[i
 
 def _mark_counted(rolled: RolledPool, function: PoolFunction) -> None:
     """Mark the dice of every set, or one die for each face of the longest run."""
-    faces = [face for face, amount in function.amounts(rolled.kept.dice).items() if amount]
-    if function.name == "straight" and faces:  # the last face to lengthen it is the lowest of the longest run
-        faces = [*range(faces[-1], faces[-1] + rolled.value)]
+    amounts = function.amounts(rolled.kept.dice)
+    faces = [face for face, amount in amounts.items() if amount]
+    if function.name == "straight" and faces:
+        lowest = max(amounts, key=amounts.__getitem__)
+        faces = [*range(lowest, lowest + rolled.value)]
     for die in rolled.thrown:
         if die.face in faces:
             die.note = "counted"
