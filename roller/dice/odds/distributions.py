@@ -16,9 +16,11 @@ from roller.dice.odds.weights import Distribution, Weights, combine, convolve, n
 
 
 def is_plain(node: Node) -> bool:
-    """Whether `distribution` can handle a node: it has only numbers, pools, arithmetic, min and max."""
+    """Whether `distribution` can handle a node: it has only numbers, simple pools, arithmetic, min and max."""
     for each in walk(node):
         is_min_or_max = isinstance(each, Operation) and each.function in ("min", "max")
+        if isinstance(each, Pool) and needs_face_walk(each):
+            return False
         if not (is_min_or_max or isinstance(each, int | Pool | Negation | Chain)):
             return False
     return True
@@ -104,10 +106,6 @@ def needs_face_walk(pool: Pool) -> bool:
 
 
 def _pool_total(pool: Pool) -> Distribution:
-    if needs_face_walk(pool):
-        from roller.dice.odds.face_walk import total_by_face_walk  # most dice need not wait for this import
-
-        return total_by_face_walk(pool)
     scored = pool.floor is not None or pool.ceiling is not None or pool.counted is not None
     if pool.size and pool.explode and pool.compound and not (scored or pool.selections):
         return exploded_total(_after_rerolls(pool), pool.size, pool.explode, int)

@@ -8,14 +8,13 @@ from operator import mul, sub
 from typing import Any
 
 from roller.dice.budget import check_affordable, product_cost, spend
-from roller.dice.notation.syntax import Pool
 from roller.dice.odds.circuit import Circuit, State
 from roller.dice.odds.dealer import Deal, Dealer
 from roller.dice.odds.exploding import NEGLIGIBLE
 from roller.dice.odds.packing import JointDistribution, Packing
-from roller.dice.odds.pool_trees import Reading, Throw, reading_of
-from roller.dice.odds.weights import Distribution, Weights
-from roller.dice.pool_functions import MAXIMA, TOTAL
+from roller.dice.odds.pool_trees import Reading
+from roller.dice.odds.weights import Weights
+from roller.dice.pool_functions import MAXIMA
 
 _STATE_BITS = 20  # the budget runs out before there are more states than this can number
 _STATE_MASK = (1 << _STATE_BITS) - 1
@@ -25,11 +24,6 @@ _MOST_FACES_AHEAD = 12
 
 _Table = dict[int, Weights]
 """For each number of dice left, the weight of each key. A key packs the readings so far above a state's number."""
-
-
-def total_by_face_walk(pool: Pool) -> Distribution:
-    weights, ways = FaceWalk([reading_of(TOTAL, Throw(0, pool))]).distribution()
-    return Distribution({total: weight for (total,), weight in weights.items()}, ways)
 
 
 class _Memo(dict[Any, Any]):

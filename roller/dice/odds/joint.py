@@ -62,9 +62,10 @@ def _linked_distribution(readings: tuple[Reading, ...]) -> JointDistribution:
     if len(known) == len(operands):
         return JointDistribution({(function.number(*known),): 1}, 1)
     if len(readings) == 1 and isinstance(operands[0], Throw) and (function == TOTAL or function.selections):
-        pool = operands[0].pool
-        weights, ways = distribution(pool._replace(selections=pool.selections + function.selections, counted=None))
-        return JointDistribution({(total,): weight for total, weight in weights.items()}, ways)
+        pool = operands[0].pool._replace(selections=operands[0].pool.selections + function.selections, counted=None)
+        if not needs_face_walk(pool):
+            weights, ways = distribution(pool)
+            return JointDistribution({(total,): weight for total, weight in weights.items()}, ways)
     if all(reading.function.name in SUMS for reading in readings):
         summands = [_summands(reading.operands[0]) for reading in readings]
         if all(summands):

@@ -29,7 +29,7 @@ from roller.dice.notation.syntax import (
     is_random,
 )
 from roller.dice.odds.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
-from roller.dice.odds.distributions import comparison_distribution, distribution
+from roller.dice.odds.distributions import comparison_distribution, distribution, needs_face_walk
 from roller.dice.odds.joint import linked_groups
 from roller.dice.odds.pool_trees import PlainMember, PoolTree, Throw, derived, joined, reading_of
 from roller.dice.odds.weights import Distribution
@@ -224,7 +224,9 @@ class Planner:
             return self._total(self.pools[node.name]) if node.name in self.pools else self.names[node.name]
         if isinstance(node, Pool | PoolTemplate):
             pool = self._built_pool(node)
-            return _PlainDice(pool) if isinstance(pool, Pool) and not self.past else self._total(self._throw(pool))
+            if isinstance(pool, Pool) and not self.past and not needs_face_walk(pool):
+                return _PlainDice(pool)
+            return self._total(self._throw(pool))
         if isinstance(node, MixedPool | PoolCall) and is_pool(node, ()):
             return self._total(self.pool(node))
         if isinstance(node, Negation):
