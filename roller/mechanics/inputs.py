@@ -41,7 +41,8 @@ class Input(ABC):
 
     `ruling` marks our answer to a gap in the original, and `challenge` what the GM sets rather than the player. `main`
     keeps it in view while a calculator is folded. `default_under` gives a default that depends on the rulings.
-    `ruling_of` is the game that a ruling belongs to, where it comes with another game's rule.
+    `ruling_of` is the game that a ruling belongs to, where it comes with another game's rule. The control of an
+    input that is for `once` goes back to its default after a roll.
     """
 
     label: str
@@ -53,6 +54,7 @@ class Input(ABC):
     ruling_of: str = ""
     challenge: bool = False
     main: bool = False
+    once: bool = False
 
     def read(self, name: str, raw: object) -> Any:
         """Parse a value, with the input's name in any error. For errors that are not shown beside their field."""
@@ -165,6 +167,8 @@ class Notation(Input):
         from roller.dice.notation.parser import parse  # a page with no notation need not wait for this import
 
         if not isinstance(raw, str) and parse_number(raw) is None:
+            raise self._refusal(raw)
+        if not str(raw).strip():
             raise self._refusal(raw)
         if parse(text := str(raw).strip()).comparison:
             raise RollerError("This must be an amount. Remove the comparison.")

@@ -22,6 +22,8 @@ def field(scope: str, name: str, spec: Input, value: Any, rulings: Values | None
     identity = f"{scope}:{name}"
     common = control_attributes(identity, name)
     common["data_role"] = _role(spec)
+    if spec.once:
+        common["data_once"] = as_typed(spec.default)
     if spec.hint:
         common["aria_describedby"] += f" {identity}:hint"
     label = h("label", spec.label, for_=identity)

@@ -1,7 +1,8 @@
 """Gives a rule its inputs, from a step of another rule or from a move on a sheet.
 
 In `inputs: {position: Risky, stance: stance, rating: skill + 1}`, the first input gets a fixed value, the second gets
-whatever is chosen elsewhere, and the third gets the number that a formula comes to.
+whatever is chosen elsewhere, and the third gets the number that a formula comes to. A choice may also be given a
+formula of words, such as `if(poisoned, "Disadvantage", "Normal")`, and dice may be copied like a choice.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -9,9 +10,10 @@ from contextlib import suppress
 from typing import Any, Generic, Protocol, TypeVar
 
 from roller.declared.rule.inputs import HouseInput
+from roller.declared.rule.word_formula import number_words
 from roller.declared.yaml.nodes import map_of, mistake, text_of
 from roller.errors import RollerError, quoted, unknown
-from roller.mechanics.inputs import Choice, Numeric, parse_number
+from roller.mechanics.inputs import Choice, Notation, Numeric, parse_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
 
@@ -36,6 +38,8 @@ class InputSource(Protocol[Variable, FormulaType_co]):
 
     def is_number(self, variable: Variable) -> bool: ...
 
+    def is_dice(self, variable: Variable) -> bool: ...
+
     def formula(self, text: str, what: str) -> FormulaType_co:
         """Parse a formula that may throw no dice. `what` names it in an error."""
 
@@ -46,7 +50,7 @@ class InputSource(Protocol[Variable, FormulaType_co]):
 class InputBinding(Generic[Variable, FormulaType]):
     """How one input of a rule, the `target`, gets its value.
 
-    Exactly one of these is set: a `fixed` value, another choice that it is `copied_from`, or a `formula`.
+    Exactly one of these is set: a `fixed` value, another choice or dice that it is `copied_from`, or a `formula`.
     """
 
     def __init__(self, name: str, text: str, target: HouseInput, source: InputSource[Variable, FormulaType]) -> None:
@@ -56,23 +60,33 @@ class InputBinding(Generic[Variable, FormulaType]):
         self.formula: FormulaType | None = None
         if isinstance(target.spec, Numeric) and parse_number(text) is not None:
             self.fixed = target.spec.read(name, text)
-        if self.fixed is None and isinstance(target.spec, Choice):
+        self._gives_word = False  # whether the formula comes to a place among the choices
+        if self.fixed is None and isinstance(target.spec, Notation):
+            variable = source.find(text)
+            self.copied_from = variable if variable is not None and source.is_dice(variable) else None
+        elif self.fixed is None and isinstance(target.spec, Choice) and (numbered := number_words(text, target.spec)):
+            self._gives_word = True
+            text = numbered
+        elif self.fixed is None and isinstance(target.spec, Choice):
             self.copied_from = self._choice_to_copy(name, text, target.spec, source)
         if self.fixed is None and self.copied_from is None:
             self.formula = source.formula(text, f"The input {name}")
 
     def from_choice(self, choice: object) -> Any:
-        """Return the input's value when the choice that it is copied from is this."""
+        """Return the input's value when the choice or the dice that it is copied from are this."""
         return self.target.spec.parse(str(choice))
 
     def from_number(self, number: int) -> Any:
         """Return the input's value when its formula comes to this number: the nearest that the rule takes."""
+        if self._gives_word and isinstance(self.target.spec, Choice):
+            return [*self.target.spec.options][number]
         return self.target.nearest(number)
 
     def remark(self, number: int) -> str:
         """Return what to tell the player if the rule does not take this very number, or else nothing."""
         spec, value = self.target.spec, self.from_number(number)
-        if not (isinstance(spec, Numeric) or self.target.numbers) or self.target.number(value) == number:
+        takes_number = not self._gives_word and (isinstance(spec, Numeric) or self.target.numbers)
+        if not takes_number or self.target.number(value) == number:
             return ""
         return f"{spec.label} comes to {show(int(number))}, and the nearest that this rule takes is {spec.show(value)}"
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cached_property, lru_cache
@@ -105,14 +105,23 @@ class HouseRule(Mechanic):
 
     `find_rule` gives the rules that its steps name. `notation` is its roll if it has no other step, and `notes` are
     what its host should be warned of. `step_names`, `pool_names` and `words` are what a roll leaves for a move to use.
+
+    Its `program` throws the default of each dice input. For other dice it is compiled again, with those `notations`.
     """
 
-    def __init__(self, written: object, game: str = "", find_rule: FindRule | None = None) -> None:
+    def __init__(
+        self,
+        written: object,
+        game: str = "",
+        find_rule: FindRule | None = None,
+        notations: Mapping[str, str] | None = None,
+    ) -> None:
         self.written = settings = settings_of(written, "A house rule", RULE_KEYS, "roll: 2d6")
         self.name = rule_name(settings)
         self.house_inputs = read_inputs(settings.get("inputs", ""))
         self.rule_steps: dict[str, RuleStep] = {}
-        scope = RuleScope(self.house_inputs)
+        scope = RuleScope(self.house_inputs, notations)
+        self._notations = tuple(scope.notations.items())
         self.notes = scope.notes
         self.pool_names = scope.pools
         self.words = scope.words
@@ -129,7 +138,7 @@ class HouseRule(Mechanic):
         if reader:  # a contest's steps are gone when it ends
             self.pool_names = []
             self.words = {name: each for name, each in scope.words.items() if name in scope.inputs}
-        self.notation = steps[0].expression.text if steps and steps[0].explain_each_pool else ""
+        self.notation = steps[0].expression.text if steps and steps[0].explain_each_pool and not self._notations else ""
         compares = not contest and steps[-1].expression.comparison is not None
         final_formula = reader.final_formula if reader else scope.without_dice
         value = Expression("", Name(ROUNDS_NAME if contest else steps[-1].name))
@@ -146,6 +155,7 @@ class HouseRule(Mechanic):
         self.program = self._program(steps, (value, choice, *(condition for _, condition in self._also)), contest)
         self.notes += self._unrolled_dice_notes()
         self._prepared = lru_cache(maxsize=1)(self._prepare)  # odds run the rule again for every result
+        self._program_with = lru_cache(maxsize=64)(self._compile_with)
 
         outcomes = PASS_OR_FAIL if compares else {label: label for label in self.outcome_table.labels}
         is_step = isinstance(value.total, Name) and value.total.name not in ("roll", "the roll")
@@ -157,7 +167,8 @@ class HouseRule(Mechanic):
             outcomes=outcomes,
             wins=match_labels(settings.get("wins", "success" if compares else ""), "wins", outcomes),
             value=label_of(value.total.name) if is_step and isinstance(value.total, Name) else "Total",
-            uses_dice=any(is_random(step.expression.as_node) for step in self.program.all_steps),
+            uses_dice=bool(self._notations)
+            or any(is_random(step.expression.as_node) for step in self.program.all_steps),
             also=list(dict.fromkeys(label for label, _ in self._also)),
         )
 
@@ -208,14 +219,22 @@ class HouseRule(Mechanic):
             described.append(f"{each.spec.label} {each.spec.show(value)}{number}")
         return ", ".join(described)
 
-    def _prepare(self, values: Sequence[Any]) -> tuple[str, NamedValues]:
-        return self.describe(values), tuple(self.numbers(values).items())
+    def _prepare(self, values: Sequence[Any]) -> tuple[str, NamedValues, Program]:
+        given = zip(self.house_inputs.items(), values, strict=True)
+        notations = tuple((str(name), value) for (name, each), value in given if each.is_dice)
+        program = self.program if notations == self._notations else self._program_with(notations)
+        return self.describe(values), tuple(self.numbers(values).items()), program
+
+    def _compile_with(self, notations: tuple[tuple[str, str], ...]) -> Program:
+        """Return its program with these dice in its dice inputs."""
+        used = {step.named: step.rule for step in self.rule_steps.values()}
+        return HouseRule(self.written, self.game, used.__getitem__, dict(notations)).program
 
     def _rule(self, dice: Dice, *values: Any) -> Result:
-        description, names = self._prepared(values)
+        description, names, program = self._prepared(values)
         if description:
             dice.say(description)
-        total, choice, *also = dice.run_program(self.program, names)
+        total, choice, *also = dice.run_program(program, names)
         labels = (label for (label, _), holds in zip(self._also, also, strict=True) if holds)
         return Result(self._outcome(total, choice), total, tuple(dict.fromkeys(labels)) if any(also) else ())
 

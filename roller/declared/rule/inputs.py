@@ -1,4 +1,4 @@
-"""The inputs of a house rule: numbers, yes/no, and named choices, which may stand for numbers."""
+"""The inputs of a house rule: numbers, yes/no, dice, and named choices, which may stand for numbers."""
 
 import re
 from collections.abc import Mapping
@@ -11,12 +11,13 @@ from roller.declared.yaml.layout import INPUT_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.dice.notation.scanner import NOTATION_WORD
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Choice, Flag, Input, Numeric, parse_number
+from roller.mechanics.inputs import Choice, Flag, Input, Notation, Numeric, parse_number
 
 MAX_INPUTS = 12
 
 _WHOLE = Numeric("", -10_000, 10_000)
 _USUAL_RANGE = (0, 20)
+_USUAL_DICE = "d6"
 
 
 class HouseInput(NamedTuple):
@@ -29,6 +30,11 @@ class HouseInput(NamedTuple):
     def is_number(self) -> bool:
         """Whether a formula can use it as a number."""
         return bool(self.numbers) or isinstance(self.spec, Numeric | Flag)
+
+    @property
+    def is_dice(self) -> bool:
+        """Whether it holds notation, which is thrown each time a formula names it."""
+        return isinstance(self.spec, Notation)
 
     @property
     def words(self) -> list[str]:
@@ -94,7 +100,9 @@ def read_input(name: str, description: object) -> HouseInput:
     default = settings.get("default")
     numbers = None
     spec: Input
-    if "choices" in settings:
+    if "dice" in settings:
+        spec = _dice_input(name, label, settings)
+    elif "choices" in settings:
         if "min" in settings or "max" in settings:
             raise mistake(name, f"{name} has both choices and a min or max. Keep one kind.")
         listed = settings["choices"]
@@ -119,14 +127,30 @@ def read_input(name: str, description: object) -> HouseInput:
         try:
             spec.parse(default)
         except RollerError:
-            fix = "Write a range such as 0-5, yes or no, or choices such as {choices: [d6, d8]}"
+            fix = (
+                "Write a range such as 0-5, yes or no, dice such as {dice: d6}, or choices such as {choices: [d6, d8]}"
+            )
             raise mistake(default, f"{name} is neither a number nor a yes or no. {fix}.") from None
     if default is not None:
         spec.default = spec.read(name, default)
     spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""
     spec.challenge = Flag("gm").read("gm", settings.get("gm", "no"))
     spec.ruling = Flag("ruling").read("ruling", settings.get("ruling", "no"))
+    spec.once = Flag("once").read("once", settings.get("once", "no"))
+    if spec.once and (spec.challenge or spec.ruling):
+        other = "gm" if spec.challenge else "ruling"
+        raise mistake(name, f"{name} has both once and {other}, and only the player's own inputs reset. Remove one.")
     return HouseInput(spec, numbers)
+
+
+def _dice_input(name: str, label: str, settings: Mapping[str, Any]) -> Notation:
+    """Read `{dice: 2d6}`, or `{dice: yes}`, which starts as a d6."""
+    if other := next((key for key in ("min", "max", "choices") if key in settings), None):
+        raise mistake(name, f"{name} has both dice and {other}, which do not go together. Remove one.")
+    written = text_of(settings["dice"], "dice")
+    spec = Notation(label)
+    spec.default = _USUAL_DICE if written.lower() in ("yes", "true") else spec.read(name, written)
+    return spec
 
 
 def implied_numbers(choices: object) -> dict[str, Any]:
@@ -147,7 +171,9 @@ def label_of(name: str) -> str:
 
 
 def _short_form(name: str, written: str) -> dict[str, object]:
-    """Expand `stat: 1`, `stat: 0-5` or `blessed: no` into a map of settings."""
+    """Expand `stat: 1`, `stat: 0-5`, `blessed: no` or `weapon: dice` into a map of settings."""
+    if written.lower() == "dice":
+        return {"dice": "yes"}
     ends = read_range(written)
     if parse_number(written) is not None or not ends:
         return {"default": written}

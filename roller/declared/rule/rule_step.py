@@ -44,6 +44,9 @@ class _ScopeSource:
     def is_number(self, variable: str) -> bool:
         return variable in self.scope.numbers
 
+    def is_dice(self, variable: str) -> bool:
+        return variable in self.scope.notations
+
     def formula(self, text: str, what: str) -> Formula:
         return self.scope.without_dice(text, what)
 
@@ -86,7 +89,9 @@ class RuleStep:
         }
         self._arguments: dict[str, Node] = {}
         for input_name, binding in self._bindings.items():
-            if binding.copied_from:
+            if binding.copied_from and binding.target.is_dice:  # the outer rule is compiled for these very dice
+                binding.fixed = scope.notations[binding.copied_from]
+            elif binding.copied_from:
                 self._arguments[input_name] = Name(word_mask_name(binding.copied_from))
             elif binding.formula:
                 self._arguments[input_name] = binding.formula.expression.as_node

@@ -2,20 +2,23 @@
 
 from collections.abc import Mapping, Sequence
 
+from roller.declared.rule.dice_names import with_dice
 from roller.declared.rule.formula import Formula
 from roller.declared.rule.inputs import HouseInput, check_name
-from roller.declared.yaml.nodes import mistake
+from roller.declared.yaml.nodes import mistake, text_of
 from roller.errors import quoted
 
 
 class RuleScope:
     """The names that a rule has defined so far.
 
-    `steps` include a contest's tallies, and `notes` are what its host should be warned of.
+    `steps` include a contest's tallies, and `notes` are what its host should be warned of. `notations` has the dice
+    that each dice input holds: the given ones, or else its default.
     """
 
-    def __init__(self, inputs: Mapping[str, HouseInput]) -> None:
+    def __init__(self, inputs: Mapping[str, HouseInput], notations: Mapping[str, str] | None = None) -> None:
         self.inputs = dict(inputs)
+        self.notations = notations or {str(name): each.spec.default for name, each in inputs.items() if each.is_dice}
         self.steps: list[str] = []
         self.pools: list[str] = []
         self.words = {str(name): each.words for name, each in inputs.items() if each.words}
@@ -39,7 +42,13 @@ class RuleScope:
 
     def formula(self, text: object, what: str, under: str = "", later: Sequence[str] = ()) -> Formula:
         """Parse a formula against these names, and keep its notes."""
-        formula = Formula(text, self.numbers, self.pools, what, later=later, under=under, words=self.words)
+        numbers = [*self.numbers, *self.notations]
+        pools = [*self.pools, *self.notations]
+        formula = Formula(text, numbers, pools, what, later=later, under=under, words=self.words)
+        if formula.names.intersection(self.notations):
+            thrown = with_dice(text_of(text, what), self.notations)
+            formula = Formula(thrown, self.numbers, self.pools, f"{what}, as {quoted(thrown)},", words=self.words)
+            formula.has_dice = True  # even where the input holds a plain number for now
         self.notes += formula.expression.notes
         return formula
 

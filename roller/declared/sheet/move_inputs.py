@@ -33,6 +33,9 @@ class FieldSource:
     def is_number(self, variable: Reference) -> bool:
         return variable.field.is_number
 
+    def is_dice(self, variable: Reference) -> bool:
+        return variable.field.input.is_dice
+
     def formula(self, text: str, what: str) -> SheetFormula:
         return read_formula(text, what, self.scope).without_dice()
 

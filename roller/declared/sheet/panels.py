@@ -11,7 +11,7 @@ from roller.declared.sheet.field_reader import PAGE_NAMES
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.move import Move, SheetParts, read_moves
 from roller.declared.sheet.tile import Controls, lay_out_tiles
-from roller.declared.yaml.layout import MOVE_KEYS
+from roller.declared.yaml.layout import TELLTALE_MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake
 from roller.errors import RollerError, quoted
 from roller.mechanics.game import Game
@@ -42,7 +42,7 @@ class Panels:
         parts = SheetParts(fields, find_rule, book, rolls)
         self.panels: list[_Panel] = []
         for heading, entries in map_of(written, "moves", "Act: {Edge: {rule: action}}").items():
-            if isinstance(entries, dict) and any(key in MOVE_KEYS for key in entries):
+            if isinstance(entries, dict) and any(key in TELLTALE_MOVE_KEYS for key in entries):
                 raise mistake(heading, f"{quoted(heading)} has no heading. Indent it under a line such as Actions:")
             moves = map_of(entries, heading, "Edge: {rule: action}")
             if not moves:

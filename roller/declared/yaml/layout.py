@@ -10,11 +10,13 @@ from roller.declared.yaml.nodes import Text, setting_in
 CONTEST_KEYS = ("start", "next", "until")
 RULE_KEYS = ("name", "title", "inputs", "steps", "roll", *CONTEST_KEYS, "value", "outcomes", "also", "wins")
 CALCULATOR_KEYS = ("mechanic", *RULE_KEYS, "examples")
-INPUT_KEYS = ("label", "hint", "default", "gm", "ruling", "min", "max", "choices")
-SHEET_KEYS = ("sheet", "fields", "scene", "turns", "moves", "sample")
+INPUT_KEYS = ("label", "hint", "default", "gm", "ruling", "min", "max", "choices", "dice", "once")
+SHEET_KEYS = ("sheet", "fields", "scene", "turns", "card", "moves", "gm_moves", "sample")
 _FIELD_KINDS = ("track", "clock", "is", "rows", "list", "text")
-FIELD_KEYS = ("label", "hint", "was", "min", "max", "choices", "default", "gm", *_FIELD_KINDS, "roll", "from")
-MOVE_KEYS = ("rule", "inputs", "for", "at", "needs", "set", "add", "after")
+_TELLTALE_FIELD_KEYS = ("label", "hint", "was", "min", "max", "choices", "default", "gm", *_FIELD_KINDS, "roll", "from")
+FIELD_KEYS = (*_TELLTALE_FIELD_KEYS, "dice", "out", "private")  # the last three are likely names for fields too
+TELLTALE_MOVE_KEYS = ("rule", "inputs", "for", "at", "needs", "set", "add", "after")
+MOVE_KEYS = (*TELLTALE_MOVE_KEYS, "several", "where")
 
 _RULE_SECTIONS = ("inputs", "steps", "start", "next", "outcomes", "also")
 _UNLIKELY_NAMES = ("title", "until", "wins", "default", "choices")  # for an input, a step or a tally
@@ -59,7 +61,8 @@ def describes_one_field(entries: object) -> bool:
         return isinstance(entries, str) and entries != ""
     # A field may have the name of a key, as in clock: {clock: 6}.
     are_fields = all(isinstance(value, dict) and key.lower() != "rows" for key, value in entries.items())
-    return _has_only(entries, FIELD_KEYS) and not are_fields
+    keys = FIELD_KEYS if setting_in(entries, "rows") is not None else _TELLTALE_FIELD_KEYS
+    return _has_only(entries, keys) and not are_fields
 
 
 def _continues_section(key: str, value: object, section: object) -> bool:
@@ -101,15 +104,16 @@ def _is_rule_setting(key: str, value: Any) -> bool:
 def _is_sheet(sheet: dict[str, Any]) -> bool:
     if not _has_only(sheet, SHEET_KEYS) or not _is_text(setting_in(sheet, "sheet")):
         return False
-    for key in ("fields", "scene", "moves"):
+    for key in ("fields", "scene", "moves", "gm_moves"):
         headings = setting_in(sheet, key) or {}
         if not isinstance(headings, dict) or not all(isinstance(entries, dict) for entries in headings.values()):
             return False
-        if key != "moves" and any(map(describes_one_field, headings.values())):
+        if key in ("fields", "scene") and any(map(describes_one_field, headings.values())):
             return False
-    for moves in (setting_in(sheet, "moves") or {}).values():
+    panels = (moves for key in ("moves", "gm_moves") for moves in (setting_in(sheet, key) or {}).values())
+    for moves in panels:
         for label, move in moves.items():
-            if label in MOVE_KEYS or not (_is_text(move) or _has_only(move, MOVE_KEYS)):
+            if label in TELLTALE_MOVE_KEYS or not (_is_text(move) or _has_only(move, MOVE_KEYS)):
                 return False
     return True
 
