@@ -99,7 +99,10 @@ class GameSource:
 
     @cached_property
     def rule_blocks(self) -> dict[str, Block]:
-        """By name. Rules that only share a title are numbered, since a title was never promised to be unique."""
+        """The game's rule blocks, by name.
+
+        Rules that only share a title are numbered, since titles need not be unique.
+        """
         blocks: dict[str, Block] = {}
         ours = self.built_in_game.mechanics if self.built_in_game else {}
         names = UniqueNames(ours)
@@ -108,10 +111,12 @@ class GameSource:
                 check_indentation(block.written)
                 name = rule_name(block.written)
             if (other := blocks.get(name)) and (block.setting("name") or other.setting("name")):
-                raise _twice(block, f'The name "{name}" is used twice in this game', other, "Give one another name.")
+                raise _duplicate_error(
+                    block, f'The name "{name}" is used twice in this game', other, "Give one another name."
+                )
             if name in ours and block.setting("name"):
                 message = f'{self.title} already has a rule named "{name}". Give this one another name.'
-                raise MistakeError(block.file, _line(block), message)
+                raise MistakeError(block.file, _name_line(block), message)
             blocks[names.unique(name)] = block
         return blocks
 
@@ -127,6 +132,7 @@ class GameSource:
             return read_calculator(block.written, self.rules.resolver().find, {}, rule)
 
     def game(self) -> Game:
+        """Compile the game, checking that each ruling has the same range and default in every rule."""
         rulings = dict(self.built_in_game.rulings) if self.built_in_game else {}
         for name, block in self.rule_blocks.items():
             for key, spec in self.calculator(name).mechanic.inputs.items():
@@ -135,7 +141,7 @@ class GameSource:
                     cause = (
                         f"The ruling {key} has another range or default elsewhere in this game, and can have only one."
                     )
-                    raise MistakeError(block.file, _line(block), f"{cause} Make them alike, or rename one.")
+                    raise MistakeError(block.file, _name_line(block), f"{cause} Make them alike, or rename one.")
         return game_of(self.title, self.rules, self.pitch)
 
     @cached_property
@@ -143,7 +149,7 @@ class GameSource:
         sheets = [block for block in self.blocks() if block.kind == "sheet"]
         if len(sheets) > 1:
             fix = "Join the two, or move one to a folder of its own."
-            raise _twice(sheets[1], "A game has one sheet, and this has two", sheets[0], fix)
+            raise _duplicate_error(sheets[1], "A game has one sheet, and this has two", sheets[0], fix)
         return sheets[0] if sheets else None
 
     @cached_property
@@ -175,6 +181,8 @@ class GameSource:
         return written
 
     def folder(self) -> GameFolder:
+        """Describe the game's card, and find which of its pages plays which role."""
+
         def page(name: str) -> str:
             return next((each for each in self.paths if each.lower() == f"{self.name.lower()}/{name}.md"), "")
 
@@ -209,16 +217,22 @@ class GameSource:
 
 
 def front_page_of(folder: str, pages: Sequence[str]) -> str:
-    """The page that speaks for a folder, or "". Obsidian and Jekyll name it after the folder, inside it or beside."""
+    """The path of a folder's front page, or "".
+
+    Besides `index` and `readme`, it may be named after the folder, inside it or beside it, as in Obsidian and Jekyll.
+    """
     by_stem = {page.rpartition(".")[0].lower(): page for page in pages if page.startswith(folder)}
     stems = (*(f"{folder}/{name}" for name in ("index", "readme", folder.rpartition("/")[2])), folder)
     return next((by_stem[stem.lower()] for stem in stems if stem.lower() in by_stem), "")
 
 
-def _twice(block: Block, cause: str, other: Block, fix: str) -> MistakeError:
-    there = f"{other.file}, " * (other.file != block.file) + f"line {_line(other)}"
-    return MistakeError(block.file, _line(block), f"{cause}: here and at {there}. {fix}")
+def _duplicate_error(block: Block, cause: str, other: Block, fix: str) -> MistakeError:
+    there = f"line {_name_line(other)}"
+    if other.file != block.file:
+        there = f"{other.file}, {there}"
+    return MistakeError(block.file, _name_line(block), f"{cause}: here and at {there}. {fix}")
 
 
-def _line(block: Block) -> int:
+def _name_line(block: Block) -> int:
+    """The line that names a block, for error messages."""
     return block.line + getattr(block.setting("name") or block.setting("sheet") or block.setting("title"), "line", 1)

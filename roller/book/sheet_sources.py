@@ -25,7 +25,7 @@ from roller.play.character import BookEntry
 
 
 class IndexedBook(SheetBook):
-    """For the sheet on the page at `here`.
+    """Looks up entries and tables in the book's index, for the sheet on the page at `here`.
 
     A `draft` is alone on the workbench, so its links are looked for in itself, and may lead nowhere.
     """
@@ -38,23 +38,26 @@ class IndexedBook(SheetBook):
 
     def table(self, target: str) -> Destination:
         link = self._follow(target)
-        if table := self.index.table_at(link, insisting=True):
-            self.written["named"][str(target)] = self._write_down(table)
+        if table := self.index.table_at(link, first_table=True):
+            self.written["named"][str(target)] = self._serialize(table)
         elif not self.draft:
-            raise _not_there(target, "table to roll", "Link to a table's heading or its ^id, as in [[Omens#^signs]].")
+            raise _not_found_error(
+                target, "table to roll", "Link to a table's heading or its ^id, as in [[Omens#^signs]]."
+            )
         return super().table(target)
 
     def entries(self, source: str, fields: Sequence[str]) -> list[BookEntry]:
+        """The entries that a list's `from` names: a subfolder's pages, or what is at a heading or link."""
         linked = next((span.text for span in compile_markdown(source).spans if span.kind in ("wiki", "link")), "")
         link = self._follow(linked or source)
         if not linked and (pages := self._pages_under(source)):
-            found = [entry for page in pages for entry in self._of_page(page, fields)]
+            found = [entry for page in pages for entry in self._page_entries(page, fields)]
         else:
-            link = link if linked or link.has_file else self._heading(source) or link
-            found = list(self._at_link(link, fields)) if link.state == "found" and link.is_page else []
+            link = link if linked or link.has_file else self._find_heading(source) or link
+            found = list(self._linked_entries(link, fields)) if link.state == "found" and link.is_page else []
         if not found and not self.draft:
             fix = 'Name a subfolder or a table\'s heading, or link to one, as in from: "[[Monsters#Beasts]]".'
-            raise _not_there(source, "entries", fix)
+            raise _not_found_error(source, "entries", fix)
         return found
 
     def _follow(self, target: str) -> Link:
@@ -63,15 +66,15 @@ class IndexedBook(SheetBook):
             return self.index.follow(target[target.index("#") :], self.here, is_wiki=True)
         return link
 
-    def _heading(self, name: str) -> Link | None:
-        """On the sheet's page, or else on any of its game's."""
+    def _find_heading(self, name: str) -> Link | None:
+        """Find a heading on the sheet's page, or else on any page of its game."""
         game = f"{self.here.partition('/')[0]}/"
         paths = [self.here, *(path for path in self.index.vault.pages if path.startswith(game))]
         links = (self.index.follow(f"#{name}", path, is_wiki=True) for path in paths)
         return next((link for link in links if link.state == "found" and self.index.nodes_at(link)), None)
 
-    def _write_down(self, table: RollableTable) -> int:
-        """With every table that its cells lead to."""
+    def _serialize(self, table: RollableTable) -> int:
+        """Add a table to `written`, with every table that its cells lead to, and return its index there."""
         tables, pending = self.written["tables"], list[RollableTable]()
 
         def place_of(each: RollableTable) -> int:
@@ -88,7 +91,10 @@ class IndexedBook(SheetBook):
         return place
 
     def _pages_under(self, folder: str) -> list[Page]:
-        """Beside the sheet's page, in its game's folder, or from the top, whichever comes first."""
+        """The pages in a folder, sorted by title.
+
+        The folder is looked for beside the sheet's page, then in its game's folder, then from the top.
+        """
         vault = self.index.vault
         for start in (posixpath.dirname(self.here), self.here.partition("/")[0], ""):
             prefix = posixpath.normpath(posixpath.join(start, folder.strip("/ "))).casefold() + "/"
@@ -96,8 +102,11 @@ class IndexedBook(SheetBook):
                 return sorted(map(vault.page, paths), key=lambda page: page.title.casefold())
         return []
 
-    def _of_page(self, page: Page, fields: Sequence[str]) -> Iterator[BookEntry]:
-        """One for each stat block, or else for the page. A folder's front page is no entry unless it has values."""
+    def _page_entries(self, page: Page, fields: Sequence[str]) -> Iterator[BookEntry]:
+        """A page's entries: one for each stat block, or else one for the page.
+
+        A folder's front page is no entry unless it has values.
+        """
         blocks = _stat_blocks(page.tree.children)
         own = {normal_name(name): page.properties.get(name) for name in (*fields, "stats")} if len(blocks) < 2 else {}
         folder, name = posixpath.split(page.path.rpartition(".")[0].casefold())
@@ -106,20 +115,23 @@ class IndexedBook(SheetBook):
             if blocks or entry["fields"] or name not in ("index", "readme", posixpath.basename(folder)):
                 yield entry
 
-    def _at_link(self, link: Link, fields: Sequence[str]) -> Iterator[BookEntry]:
+    def _linked_entries(self, link: Link, fields: Sequence[str]) -> Iterator[BookEntry]:
         """The stat blocks there, and the rows of its tables: of those that have one of the fields, if any has."""
         nodes = self.index.nodes_at(link)
-        for values in (blocks := _stat_blocks(nodes)):
+        blocks = _stat_blocks(nodes)
+        for values in blocks:
             yield self._entry(values["name"], link.path, link.anchor, values, fields)
         inside = {id(each) for node in nodes for each in (node, *node.walk())}
         grids = [table.grid for table in self.index.tables(link.path)]
         grids = [grid for grid in grids if id(grid.node) in inside or f"^{grid.block_id}" == link.anchor]
         fitting = [grid for grid in grids if {*_headings(grid)} & {*map(normal_name, fields)}]
-        for grid in fitting or ([] if blocks else grids[:1]):
-            yield from self._of_grid(grid, link, fields)
+        if not fitting and not blocks:
+            fitting = grids[:1]
+        for grid in fitting:
+            yield from self._grid_entries(grid, link, fields)
 
-    def _of_grid(self, grid: Grid, link: Link, fields: Sequence[str]) -> Iterator[BookEntry]:
-        """A row goes by its column Name, or else by its first that is neither dice nor a field."""
+    def _grid_entries(self, grid: Grid, link: Link, fields: Sequence[str]) -> Iterator[BookEntry]:
+        """An entry for each row, named by its column Name or else by its first that is neither dice nor a field."""
         headings, taken = _headings(grid), {*map(normal_name, fields)}
         for row in grid.rows[grid.headed :]:
             values = dict(zip(headings, row, strict=False))
@@ -134,12 +146,16 @@ class IndexedBook(SheetBook):
     def _entry(
         self, name: object, path: str, anchor: str, values: Mapping[str, Any], fields: Sequence[str]
     ) -> BookEntry:
+        """Build one entry from the values that match the sheet's fields, and warn of any that is too long."""
+
         def words(value: object) -> str:
             return plain_text(compile_markdown(as_markdown(value)))
 
         stats = values.get("stats")
         scores = dict(zip(ABILITIES, stats, strict=False)) if isinstance(stats, list) else stats
-        known = {normal_name(key): value for key, value in (scores.items() if isinstance(scores, dict) else ())}
+        known = {}
+        if isinstance(scores, dict):
+            known = {normal_name(key): value for key, value in scores.items()}
         known |= {key: value for key, value in values.items() if value}
         texts = {str(field): words(known.get(normal_name(field))) for field in fields}
         given = {field: text for field, text in texts.items() if text.strip("-–— ")}
@@ -161,7 +177,7 @@ def _is_a_name(cell: str) -> bool:
     return bool(cell) and not read_ranges(cell)
 
 
-def _not_there(written: str, what: str, fix: str) -> RollerError:
+def _not_found_error(written: str, what: str, fix: str) -> RollerError:
     if PRIVATE_TARGET in written:
         return mistake(written, "What this links to is private, and a sheet is public. Publish it, or name another.")
     return mistake(written, f"{quoted(written)} leads to no {what} that players may read. {fix}")

@@ -79,7 +79,7 @@ def test_a_table_that_cannot_be_read_says_why_only_when_it_is_all_there_is(odds)
     assert odds(broken + "```roller\nroll: d8\n```").mean == 4.5
 
 
-def test_whoever_has_the_file_can_roll_its_secrets_and_minds_no_other_pages_slip(odds):
+def test_whoever_has_the_file_can_roll_its_secrets_despite_a_mistake_on_another_page(odds):
     refusal(odds, "```roller\nroll: [\n```", path="docs/g/broken.md")
     assert odds(f"---\npublish: false\n{FILE[4:]}", "coin-toss", "docs/g/plot.md").outcomes["Tails"] == 0.5
     assert odds("## Loot {.secret}\n|d2|X|\n|-|-|\n|1|a|\n|2|b|", "loot", "docs/g/inn.md").outcomes["a"] == 0.5

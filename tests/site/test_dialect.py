@@ -186,7 +186,7 @@ BEASTS = "---\naliases: [Critters]\n---\n"
 BEASTS += "# Beasts\n## Arms & Armour\nA den. ^den\n## Wild\n|d2|Beast|\n|-|-|\n|1|Boar|\n|2|Wyrm|\n"
 
 
-def test_a_vault_publishes_with_its_links_and_its_slips_are_reported(tmp_path):
+def test_a_vault_publishes_with_its_links_and_its_mistakes_are_reported(tmp_path):
     pages = {"v/My Notes.md": NOTES, "v/Deep Wood/Beasts.md": BEASTS, "v/Deep Wood/my map.png": b"png"}
     built = build(tiny(tmp_path, pages | {"v/Old.md": "---\nredirect_to: /deep wood/beasts/\n---\n"}, RULEBOOK))
     page, beasts = built.pages["v/My Notes/index.html"], "../Deep%20Wood/Beasts/"

@@ -13,7 +13,7 @@ HOME = {"index.md": "# Home\n\n[Ours](house-rules/index.md)\n\n```roller\nshow: 
 ALIASES = "a: &a [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"{name}: &{name} [{', '.join([f'*{last}'] * 9)}]\n" for last, name in pairwise("abcdefghi")
 )
-SLIPS = [
+MISTAKES = [
     ("link.md", "---\ntitle: A\n---\n\nSee [the moon](moon.md).\n", 5, '"moon.md" leads nowhere'),
     ("picture.md", "# A\n\n![Map](art/Old%20map.png)\n", 3, "is missing"),
     ("anchor.md", "# A\n\n\n[Up](link.md#nowhere)\n", 4, "heading that is not there"),
@@ -45,7 +45,7 @@ OTHER_TOOLS = "---\ntitle: 1984\nicon: 🎲\ntemplate: post\ntags: a, b\nhide: t
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
-    pages = {f"moth/{name}": content for name, content, _, _ in SLIPS} | {
+    pages = {f"moth/{name}": content for name, content, _, _ in MISTAKES} | {
         "moth/index.md": OTHER_TOOLS,
         "moth/town/index.md": "Cost: 5 gold\n",
         "moth/arms.md": "# Arms & armour\n\n[Up](#arms--armour), [on](#rule-d6)\n\n```roller\nroll: d6\n```\n",
@@ -63,8 +63,8 @@ def built(tmp_path_factory):
     return build(tiny(tmp_path_factory.mktemp("prose"), HOME | pages, SETTINGS + nav))
 
 
-@pytest.mark.parametrize(("name", "line", "advice"), [(name, *rest) for name, _, *rest in SLIPS])
-def test_a_slip_is_reported_once_with_its_line(built, name, line, advice):
+@pytest.mark.parametrize(("name", "line", "advice"), [(name, *rest) for name, _, *rest in MISTAKES])
+def test_a_mistake_is_reported_once_with_its_line(built, name, line, advice):
     [note] = [each for each in built.log.splitlines() if each.startswith(f"docs/moth/{name},")]
     assert note.startswith(f"docs/moth/{name}, line {line}: ")
     assert advice in note
@@ -123,7 +123,7 @@ def test_the_house_rules_can_be_deleted(built):
     assert "mkdocs.yml, line 5: nav lists house-rules/index.md" in built.log
 
 
-def test_slips_and_mistakes_show_on_the_github_run(tmp_path, monkeypatch, capsys):
+def test_warnings_and_errors_show_on_the_github_run(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("GITHUB_ACTIONS", "true")
     monkeypatch.setenv("GITHUB_WORKSPACE", str(tmp_path))
     try_build(tiny(tmp_path, {"house-rules/a, b.md": "\n[x](100%.md)", "house-rules/c.md": "```roller\nshow: x\n```"}))

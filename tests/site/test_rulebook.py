@@ -150,7 +150,7 @@ def test_an_emblem_is_found_however_it_is_named(emblem):
     assert dressed(emblem=emblem).emblem == dressed(emblem="material/sword-cross").emblem != dressed().emblem
 
 
-def test_a_slip_gives_advice_and_the_default_look():
+def test_a_mistake_gives_advice_and_the_default_look():
     found = dressed("red;}</style>", "../logo")
     assert set(found.problems) == {"colour", "emblem"}
     assert found.style == dressed().style

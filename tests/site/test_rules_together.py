@@ -84,6 +84,6 @@ def test_the_workbench_sets_two_rules_side_by_side_unasked_and_any_two_when_aske
     ("of", "advice"),
     [("lucky", "Name two rules"), ("[lucky, lucy]", 'Did you mean "lucky"'), ("[lucky, odd]", "fits both")],
 )
-def test_a_slip_in_before_and_after_gets_its_line(of, advice):
+def test_a_mistake_in_before_and_after_gets_its_line(of, advice):
     text = fenced(f"show: before-and-after\nof: {of}", LUCKY, "name: odd\ninputs: {stat: no}\nroll: d6")
     assert re.match(f"Line 5: .*{advice}", str(refusal(try_text, text, GAMES, {})))

@@ -77,7 +77,10 @@ class Index:
         """Where a page with Jekyll's `redirect_to` has moved."""
         for target in page.front.words("redirect_to")[:1]:
             link = self.follow(target.strip("[]"), page.path, is_wiki=target.startswith("[["), redirects=redirects)
-            if link.path != page.path if link.has_file else re.match("https?://", link.path):
+            if link.has_file:
+                if link.path != page.path:
+                    return link
+            elif re.match("https?://", link.path):
                 return link
         return None
 
@@ -87,10 +90,13 @@ class Index:
         if not link.anchor:
             return [node for node in page.tree.children if node.kind != "footnote"]
         node = page.nodes_by_id.get(link.anchor)
-        heading = (
-            next((each for each in page.headings if each.node is node), None) if node else page.heading(link.anchor)
-        )
-        return heading.section if heading else [node] if node else []
+        if node:
+            heading = next((each for each in page.headings if each.node is node), None)
+        else:
+            heading = page.heading(link.anchor)
+        if heading:
+            return heading.section
+        return [node] if node else []
 
     def tables(self, path: str) -> list[Table]:
         return self.tables_in(self.vault.page(path))
@@ -103,19 +109,25 @@ class Index:
             mechanic.written["game"] = self._game_at(page.path) if self.vault.settings.has_site else ""
         return tables
 
-    def table_at(self, link: Link, *, insisting: bool = False) -> RollableTable | None:
-        """A heading stands for a table close under it, and a page for one that is nearly all it holds.
+    def table_at(self, link: Link, *, first_table: bool = False) -> RollableTable | None:
+        """The rollable table that a link stands for, if any.
 
-        With `insisting`, the first table there will do.
+        A heading stands for a table close under it, and a page for one that is nearly all it holds. With `first_table`,
+        the first table there will do, and so will a plain table that is named by its id.
         """
         if link.state != "found" or not link.is_page or not (tables := self.tables(link.path)):
             return None
         for table in tables:
-            for mechanic in table.rollables if insisting else table.mechanics:
+            candidates = table.rollables if first_table else table.mechanics
+            for mechanic in candidates:
                 if link.anchor in (f"^{table.grid.block_id}", mechanic.anchor):
                     return mechanic
         if link.anchor.startswith("^") or not any(table.mechanics for table in tables):
             return None
+        return self._table_in_section(link, tables, first_table=first_table)
+
+    def _table_in_section(self, link: Link, tables: list[Table], *, first_table: bool) -> RollableTable | None:
+        """The table that a link to a whole section or page stands for. Subsections do not count."""
         nodes = self.nodes_at(link)
         end = next((node.line for node in nodes[1:] if link.anchor and node.kind == "heading"), 10**9)
         inside = [
@@ -123,8 +135,10 @@ class Index:
             for each in tables
             if each.mechanics and nodes and nodes[0].line <= each.grid.line < min(end, nodes[-1].end)
         ]
-        if not inside or insisting:
-            return inside[0].mechanics[0] if inside else None
+        if not inside:
+            return None
+        if first_table:
+            return inside[0].mechanics[0]
         grid = inside[0].grid
         paragraphs = (each for node in nodes for each in (node, *node.walk()) if each.kind == "paragraph")
         around = [
@@ -134,7 +148,7 @@ class Index:
         return inside[0].mechanics[0] if alone and len(around) <= _LONGEST_INTRODUCTION else None
 
     def address(self, path: str, anchor: str = "") -> str:
-        """From the site's root. Without a site, a table can only be on the page that is open."""
+        """A page's address from the site's root. Without a site, it is only the anchor."""
         page = f"/{quote(self.vault.address(path))}" if self.vault.settings.has_site else ""
         return page + (f"#{anchor}" if anchor else "")
 
@@ -147,6 +161,6 @@ class Index:
         link = self.follow(span.text, here, is_wiki=span.kind != "link")
         if not link.has_file:
             return Destination(link.path if link.state == "elsewhere" else "")
-        if table := self.table_at(link, insisting=span.kind == "dice"):
+        if table := self.table_at(link, first_table=span.kind == "dice"):
             return Destination(self.address(link.path, table.anchor), lambda: table)
         return Destination(self.address(link.path, link.anchor if link.state == "found" else ""))

@@ -22,7 +22,10 @@ _UNSET = "–"
 
 
 class PageProperties:
-    """Its front matter, then the fields in its text. A value is Markdown, in which HTML is only text."""
+    """A page's values: its front matter, then the fields in its text.
+
+    A value is Markdown, in which HTML is only text.
+    """
 
     def __init__(self, path: str, front: Properties) -> None:
         self.front = front
@@ -37,8 +40,11 @@ class PageProperties:
         def shown(field: re.Match[str]) -> str:
             if field.groupdict().get("code"):
                 return field[0]
-            self.fields.setdefault(normal_name(field["key"]), value := (field["value"] or "").strip())
-            return value if field.groupdict().get("bracket") == "(" else f"**{field['key'].strip()}:** {value}".strip()
+            value = (field["value"] or "").strip()
+            self.fields.setdefault(normal_name(field["key"]), value)
+            if field.groupdict().get("bracket") == "(":  # round brackets hide the name
+                return value
+            return f"**{field['key'].strip()}:** {value}".strip()
 
         lines = _IN_BRACKETS.sub(shown, markdown).split("\n")
         for at, line in enumerate(lines):
@@ -68,11 +74,15 @@ class PageProperties:
         parent.children = children
 
     def get(self, path: str) -> Any:
+        """The value at a path such as `.stats[0]` or `file.name`, or None."""
         first, *rest = [normal_name(name) for name in re.findall(r"""[^.\[\]"']+""", path)] or [""]
         value = self.front.get(first) or self.fields.get(first)
         for name in rest:
-            named = enumerate(value) if isinstance(value, list) else value.items() if isinstance(value, dict) else ()
-            value = next((inner for key, inner in named if normal_name(str(key)) == name), None)
+            if isinstance(value, list):
+                value = dict(enumerate(value))
+            if not isinstance(value, dict):
+                return None
+            value = next((inner for key, inner in value.items() if normal_name(str(key)) == name), None)
         return value
 
     def shown(self, value: object, line: int) -> list[PageNode]:
@@ -81,7 +91,8 @@ class PageProperties:
     def facts(self, names: Sequence[str]) -> Iterator[PageNode]:
         """The terms and meanings of a list, for those of these names that the page's front matter sets."""
         for name in names:
-            if words := self.shown(self.front.get(name), line := self.front.line_of(name)):
+            line = self.front.line_of(name)
+            if words := self.shown(self.front.get(name), line):
                 yield PageNode("dt", "dt", children=[PageNode("text", text=label_of(name))], line=line)
                 yield PageNode("cell", "dd", children=words, line=line)
 
@@ -93,6 +104,7 @@ def read_value(markdown: str, line: int) -> list[PageNode]:
 
 
 def as_markdown(value: object) -> str:
+    """A YAML value as one line of Markdown."""
     if isinstance(value, dict):
         return ", ".join(f"{name} {as_markdown(inner)}" for name, inner in value.items())
     if isinstance(value, list):
@@ -102,5 +114,6 @@ def as_markdown(value: object) -> str:
 
 
 def label_of(name: str) -> str:
+    """A property's name as a label: `hit_dice` is "Hit dice", and `ac` is "AC"."""
     words = name.replace("_", " ").replace("-", " ")
     return words.upper() if len(words) < 3 else words[0].upper() + words[1:]

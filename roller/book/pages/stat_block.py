@@ -25,13 +25,13 @@ _LABELS = {
     **dict.fromkeys(("abilities_top", "abilities_mid", "abilities_bot"), ""),
 }
 _BESIDE = {"ac": "ac_class", "hp": "hit_dice"}
-_FOR_THE_PLUGIN = re.compile(
+_NOT_A_STAT_LINE = re.compile(
     r"layout|columns?(width|height)?|forcecolumns|dice|render|bestiary|monster|creature|extends|statblock|source|note"
     r"|modifier|image|name|stats|ac_class|size|type|subtype|alignment|export|token|levelordinal|abilitymods"
     r"|(trait|rare)_\d+"
 )
 # Front matter is private, so of a creature that is written there only the plugin's own names are shown.
-_USUAL = re.compile(
+_STANDARD_KEYS = re.compile(
     r"name|size|(sub)?type|alignment|ac|ac_class|hp|hit_dice|speed|stats|(skill)?saves|senses|languages|cr|level|spells"
     r"|(damage|condition)_\w+|(\w+_)?(re)?actions|\w+_description|traits|attacks|spellcasting|abilities_(top|mid|bot)"
     r"|(lair|regional)_effects|perception|skills|armorclass|health|(nastier_)?(traits|specials)"
@@ -39,13 +39,13 @@ _USUAL = re.compile(
 
 
 def stat_block(fence: PageNode, front: Properties) -> PageNode | None:
-    """None for one that only names a creature of the plugin's own bestiary."""
+    """Turn a `statblock` fence into a box. None if it only names a creature of the plugin's own bestiary."""
     written = Properties(NumberedText.starting_at(fence.line + 1, fence.text))
     values = {name: written.get(name) for name in written.names}
     if (named := written.text("monster", "creature")) and named == front.text("name"):
-        values = {name: front.get(name) for name in front.names if _USUAL.fullmatch(name)} | values
+        values = {name: front.get(name) for name in front.names if _STANDARD_KEYS.fullmatch(name)} | values
     values = {name: value for name, value in values.items() if as_markdown(value)}
-    if all(_FOR_THE_PLUGIN.fullmatch(name) for name in values) and not {"stats", "abilitymods"} & {*values}:
+    if all(_NOT_A_STAT_LINE.fullmatch(name) for name in values) and not {"stats", "abilitymods"} & {*values}:
         return None
     values.setdefault("name", named)
     children = list(_Layout(values, fence.line).parts())
@@ -54,19 +54,21 @@ def stat_block(fence: PageNode, front: Properties) -> PageNode | None:
 
 
 class _Layout:
+    """Lays out a creature's values as paragraphs, in the usual order of a stat block."""
+
     def __init__(self, values: dict[str, Any], line: int) -> None:
         self.values, self.line = values, line
 
     def parts(self) -> Iterator[PageNode]:
         values = self.values
         if image := as_markdown(values.get("image")):
-            yield self._words(f"!{image}" if image.startswith("[") else f"![](<{image}>)", "r-portrait")
-        yield self._words(as_markdown(values["name"]), "r-creature")
+            yield self._paragraph(f"!{image}" if image.startswith("[") else f"![](<{image}>)", "r-portrait")
+        yield self._paragraph(as_markdown(values["name"]), "r-creature")
         size, kind, subtype, alignment = (as_markdown(values.get(name)) for name in _KIND)
         kind = " ".join(filter(None, [size, kind, subtype and f"({subtype})"]))
         traits = (as_markdown(values[name]) for name in values if re.fullmatch(r"(trait|rare)_\d+", name))
-        yield self._words(", ".join(filter(None, [kind, alignment, *traits])), "r-kind")
-        shown = {name: value for name, value in values.items() if not _FOR_THE_PLUGIN.fullmatch(name)}
+        yield self._paragraph(", ".join(filter(None, [kind, alignment, *traits])), "r-kind")
+        shown = {name: value for name, value in values.items() if not _NOT_A_STAT_LINE.fullmatch(name)}
         sections = {
             name: value
             for name, value in shown.items()
@@ -81,7 +83,7 @@ class _Layout:
             yield self._abilities(stats)
         yield from (self._line(name) for name in lines if name not in vitals)
         for name, entries in sections.items():
-            yield self._words(_LABELS.get(name, label_of(name)), "r-section")
+            yield self._paragraph(_LABELS.get(name, label_of(name)), "r-section")
             yield from map(self._entry, entries if isinstance(entries, list) else [entries])
 
     def _line(self, name: str) -> PageNode:
@@ -89,10 +91,10 @@ class _Layout:
         if name in ("saves", "skillsaves"):
             value = list(_bonuses(value))
         words = as_markdown(value) + (f" ({beside})" if beside else "")
-        return self._words(f"**{_LABELS.get(name) or label_of(name)}** {words}", "r-stat")
+        return self._paragraph(f"**{_LABELS.get(name) or label_of(name)}** {words}", "r-stat")
 
     def _abilities(self, stats: list[Any] | dict[str, Any]) -> PageNode:
-        """Only the six scores of the d20 games have modifiers that go without saying."""
+        """The row of ability scores. Modifiers are added only for the six scores of the d20 games."""
         is_usual = isinstance(stats, list) and len(stats) == len(ABILITIES)
         pairs = (
             stats.items() if isinstance(stats, dict) else zip(ABILITIES if is_usual else [""] * 99, stats, strict=False)
@@ -101,28 +103,38 @@ class _Layout:
         for name, score in pairs:
             words = as_markdown(score)
             modifier = f" ({(int(words) - 10) // 2:+d})" if is_usual and re.fullmatch("[0-9]{1,3}", words) else ""
-            cells.append(self._words(f"**{name}** " * bool(name) + words + modifier.replace("-", "−"), ""))
+            label = f"**{name}** " if name else ""
+            cells.append(self._paragraph(label + words + modifier.replace("-", "−"), ""))
         return PageNode("box", "div", children=cells, line=self.line, box=Box(["r-abilities"], is_bare=True))
 
     def _entry(self, entry: object) -> PageNode:
+        """A paragraph for one trait, action or spell, led by its name if it has one."""
         if not isinstance(entry, dict):
-            return self._words(as_markdown(entry), "")
-        name = as_markdown(entry.get("name")).rstrip(".") if "name" in entry or "desc" in entry else ", ".join(entry)
-        words = as_markdown(entry.get("desc") if "name" in entry or "desc" in entry else [*entry.values()])
-        return self._words(f"***{name}.*** " * bool(name) + words, "")
+            return self._paragraph(as_markdown(entry), "")
+        if "name" in entry or "desc" in entry:
+            name = as_markdown(entry.get("name")).rstrip(".")
+            words = as_markdown(entry.get("desc"))
+        else:
+            name = ", ".join(entry)
+            words = as_markdown(list(entry.values()))
+        return self._paragraph(f"***{name}.*** {words}" if name else words, "")
 
-    def _words(self, markdown: str, style: str) -> PageNode:
+    def _paragraph(self, markdown: str, style: str) -> PageNode:
         children = read_value(markdown, self.line)
         return PageNode("paragraph", "p", children=children, line=self.line, attrs={"class": style} if style else {})
 
 
 def _bonuses(value: object) -> Iterator[str]:
-    """From a map of skills, or a list of such maps or of entries."""
+    """Each bonus as text such as "Stealth +4", from a map of skills or a list of maps or entries."""
     for item in value if isinstance(value, list) else [value]:
         if not isinstance(item, dict):
             yield as_markdown(item)
             continue
-        for name, bonus in [(as_markdown(item["name"]), item.get("desc"))] if "name" in item else item.items():
+        if "name" in item:
+            bonuses = {as_markdown(item["name"]): item.get("desc")}
+        else:
+            bonuses = item
+        for name, bonus in bonuses.items():
             yield f"{name[:1].upper()}{name[1:]} {_signed(bonus)}"
 
 

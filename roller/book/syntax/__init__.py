@@ -1,4 +1,7 @@
-"""GitHub's Markdown, which markdown-it knows, and a small rule for each thing that other programs add to it."""
+"""The Markdown parser: markdown-it's GitHub syntax, and a rule for each thing that other programs add to it.
+
+Only rules that turn text into tokens belong here. `roller.book.pages` builds a page's tree from the tokens.
+"""
 
 from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from roller.book.syntax.state import INTERRUPTS, line_at, push, push_words, start_at
+from roller.book.syntax.state import INTERRUPTS, line_at, push, push_inline_element, line_unless_code
 
 _CALLOUT = re.compile(r"\[! ?([^\[\]|]+)(?:\|([^\[\]]*))?\](?![(\[])([-+]?)\s*(.*)")
 _INDENTED = re.compile(r"(!!!|\?\?\?\+?|===[+!]*(?= \")) ?(?=[\w\"])([\w -]*?) *(?:\"(.*)\"|([^\w\s-].*))?")
 _AD_FENCE = re.compile(r"(`{3,}|~{3,}) *ad-([\w-]+) *([^`]*)")
 _AD_OPTION = re.compile(r"(title|collapse|icon|colou?r|metadata): *(.*)", re.IGNORECASE)
-_BREW = re.compile(r"\{\{((?:[\w#,:%.()-]|\"[^\"]*\")*)")
+_HOMEBREWERY_BLOCK = re.compile(r"\{\{((?:[\w#,:%.()-]|\"[^\"]*\")*)")
 _PANDOC_DIV = re.compile(r":{3,} *\{?((?:[\w.#= -]|\"[^\"]*\")+?)\}? *:*")
 _DRAWN_AS_CALLOUTS = {"note", "descriptive", "monster", "quote", "tip", "info", "warning", "danger", "example"}
 _UNTITLED = {"infobox", "no-title", "no-t", "multi-column", "column", "columns", "blank", "blank-container"}
@@ -39,7 +39,7 @@ def add_boxes(md: MarkdownIt) -> None:
 
 def _callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """`> [!note|wide]- Title`, which holds the rest of its quote."""
-    if not (found := _CALLOUT.fullmatch(start_at(state, start))):
+    if not (found := _CALLOUT.fullmatch(line_unless_code(state, start))):
         return False
     if ">" not in state.src[state.src.rfind("\n", 0, state.bMarks[start]) + 1 : state.bMarks[start]]:
         return False
@@ -48,13 +48,13 @@ def _callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             state.sCount[line] = max(state.sCount[line], 0)
         kinds = re.findall(r"[\w-]+", f"{found[1]} {found[2] or ''}")
         title = found[4] or (None if _UNTITLED & {*kinds} else found[1].strip().capitalize())
-        _box(state, start, (start + 1, end), Box(kinds, _FOLDS.get(found[3])), title)
+        _push_box(state, start, (start + 1, end), Box(kinds, _FOLDS.get(found[3])), title)
     return True
 
 
 def _indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Python-Markdown's `!!! note "Title"`, `??? note` and `=== "Tab"`, over indented lines."""
-    if not (found := _INDENTED.fullmatch(start_at(state, start))):
+    if not (found := _INDENTED.fullmatch(line_unless_code(state, start))):
         return False
     if not silent:
         depth, outer = state.sCount[start], state.blkIndent
@@ -62,47 +62,61 @@ def _indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool
         last = next((line for line in filled if state.sCount[line] <= depth), end)
         state.blkIndent = min([depth + 4, *(state.sCount[at] for at in range(start + 1, last) if line_at(state, at))])
         kinds = found[2].split()
-        title = found[3] if found[3] is not None else f"{found[2]}{found[4]}" if found[4] else kinds[0].capitalize()
+        if found[3] is not None:
+            title = found[3]
+        elif found[4]:
+            title = f"{found[2]}{found[4]}"
+        else:
+            title = kinds[0].capitalize()
         tab = found[0] if found[1].startswith("=") else None
-        _box(state, start, (start + 1, last), Box(kinds, _FOLDS.get(found[1]), tab=tab), title)
+        _push_box(state, start, (start + 1, last), Box(kinds, _FOLDS.get(found[1]), tab=tab), title)
         state.blkIndent = outer
     return True
 
 
 def _ad_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """The Admonition plugin's fence, with its options on the first lines."""
-    if not (found := _AD_FENCE.fullmatch(start_at(state, start))):
+    if not (found := _AD_FENCE.fullmatch(line_unless_code(state, start))):
         return False
     if not silent:
         closes = re.compile(rf"{found[1]}{found[1][0]}*").fullmatch
         last = next((line for line in range(start + 1, end) if closes(line_at(state, line))), end)
         first, options = start + 1, {}
         while first < last and (option := _AD_OPTION.fullmatch(line_at(state, first))):
-            first, options[option[1].lower()] = first + 1, option[2]
+            options[option[1].lower()] = option[2]
+            first += 1
         fold = {"none": None, "false": None, "open": "open"}.get(options.get("collapse", "none"), "closed")
         title = options.get("title", found[3] or found[2].capitalize())
-        _box(state, start, (first, last), Box([found[2]], fold), title, is_closed=last < end)
+        _push_box(state, start, (first, last), Box([found[2]], fold), title, is_closed=last < end)
     return True
 
 
 def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Homebrewery's `{{note,wide` up to `}}`, and Pandoc's `::: note` up to `:::`. Both nest."""
-    opener = start_at(state, start)
-    opens, closes = (_BREW, r"\}\}") if opener.startswith("{") else (_PANDOC_DIV, ":{3,}")
+    opener = line_unless_code(state, start)
+    opens, closes = (_HOMEBREWERY_BLOCK, r"\}\}") if opener.startswith("{") else (_PANDOC_DIV, ":{3,}")
     if not (found := opens.fullmatch(opener)):
         return False
     if silent:
         return True
-    depth, last = 1, start
-    while depth and (last := last + 1) < end:
-        depth += bool(opens.fullmatch(line := line_at(state, last))) - bool(re.fullmatch(closes, line))
+    depth = 1
+    last = start
+    while depth:
+        last += 1
+        if last >= end:
+            break
+        line = line_at(state, last)
+        if opens.fullmatch(line):
+            depth += 1
+        if re.fullmatch(closes, line):
+            depth -= 1
     kinds = re.findall(r"(?<![\w:#=-])[a-zA-Z][\w-]*(?![\w:=-])", re.sub('"[^"]*"', "", found[1]))
     box = Box(kinds, is_bare=_DRAWN_AS_CALLOUTS.isdisjoint(kinds))
-    _box(state, start, (start + 1, last), box, None, is_closed=not depth)
+    _push_box(state, start, (start + 1, last), box, None, is_closed=not depth)
     return True
 
 
-def _box(
+def _push_box(
     state: StateBlock,
     start: int,
     body: tuple[int, int],
@@ -111,14 +125,16 @@ def _box(
     *,
     is_closed: bool = False,
 ) -> None:
-    """One that `is_closed` has a line of its own after its body."""
+    """Add a box's tokens, and parse the lines of its body. With `is_closed`, a closing line follows the body."""
     token = push(state, "box_open", "div", 1, (start, start))
     token.meta = {"box": box._replace(kinds=[kind.lower() for kind in box.kinds])}
     if title:
-        push_words(state, "title", "p", start, title)
-    outer, state.lineMax, state.line = state.lineMax, body[1], body[0]
+        push_inline_element(state, "title", "p", start, title)
+    outer_line_max = state.lineMax
+    state.line, state.lineMax = body
     state.md.block.tokenize(state, *body)
-    state.lineMax = outer
-    state.line += is_closed and state.line == body[1]
+    state.lineMax = outer_line_max
+    if is_closed and state.line == body[1]:
+        state.line += 1
     token.map = [start, state.line]
     state.push("box_close", "div", -1)

@@ -15,8 +15,8 @@ Rule = Callable[[StateInline, bool], bool]
 
 _WIKI_LINK = re.compile(rf"{WIKI_LINK}(?!\()")
 _HIGHLIGHT = re.compile(r"==(?P<inner>[^\s=](?:.{0,2000}?\S)??)==(?!=)", re.DOTALL)
-_BREW_SPAN = re.compile(r"\{\{(?:[\w#,:%.()-]|\"[^\"]*\")*(?: (?P<inner>(?:[^{}]|\{\{[^{}]*\}\})*))?\}\}")
-_BREW_STYLE = re.compile(r" ?\{[\w-]+(?::[^{}\s,]+)?(?:,[^{}\n]+)*\}")
+_HOMEBREWERY_SPAN = re.compile(r"\{\{(?:[\w#,:%.()-]|\"[^\"]*\")*(?: (?P<inner>(?:[^{}]|\{\{[^{}]*\}\})*))?\}\}")
+_HOMEBREWERY_STYLE = re.compile(r" ?\{[\w-]+(?::[^{}\s,]+)?(?:,[^{}\n]+)*\}")
 _ATTRIBUTES = re.compile(ATTRIBUTES)
 # A file or a heading with spaces in its name, or one of Jekyll's tags.
 _LOOSE_ADDRESS = re.compile(
@@ -28,17 +28,18 @@ _LOOSE_ADDRESS = re.compile(
 
 def add_inlines(md: MarkdownIt) -> None:
     md.inline.ruler.before("link", "wiki", _wiki_link)
-    md.inline.ruler.push("highlight", _around(_HIGHLIGHT, "mark"))
+    md.inline.ruler.push("highlight", _paired_rule(_HIGHLIGHT, "mark"))
     md.inline.ruler.push("attributes", _attributes)
-    brew_span = _around(_BREW_SPAN, "span")
+    homebrewery_span = _paired_rule(_HOMEBREWERY_SPAN, "span")
     md.inline.ruler.push(
-        "brew_span", lambda state, silent: bool(state.env.get("is_homebrewery")) and brew_span(state, silent)
+        "homebrewery_span",
+        lambda state, silent: bool(state.env.get("is_homebrewery")) and homebrewery_span(state, silent),
     )
     md.inline.ruler.at("backticks", _keeping_source(rules_inline.backtick))
     md.inline.ruler.at("link", _keeping_source(rules_inline.link))
     md.inline.ruler.at("image", _keeping_source(rules_inline.image))
     md.inline.ruler.at("html_inline", _html)
-    md.helpers = SimpleNamespace(**vars(helpers) | {"parseLinkDestination": _address})  # type: ignore[assignment]
+    md.helpers = SimpleNamespace(**vars(helpers) | {"parseLinkDestination": _parse_link_destination})  # type: ignore[assignment]
     md.normalizeLink = lambda url: url  # type: ignore[method-assign]
 
 
@@ -53,12 +54,15 @@ def _wiki_link(state: StateInline, silent: bool) -> bool:
     return True
 
 
-def _around(pattern: re.Pattern[str], tag: str) -> Rule:
+def _paired_rule(pattern: re.Pattern[str], tag: str) -> Rule:
+    """Make a rule that wraps the pattern's group `inner` in a tag, and parses it as Markdown."""
+
     def rule(state: StateInline, silent: bool) -> bool:
         if not (found := pattern.match(state.src, state.pos, state.posMax)):
             return False
         if not silent and found["inner"]:
-            end, (state.pos, state.posMax) = state.posMax, found.span("inner")
+            end = state.posMax
+            state.pos, state.posMax = found.span("inner")
             state.push(f"{tag}_open", tag, 1)
             state.md.inline.tokenize(state)
             state.push(f"{tag}_close", tag, -1)
@@ -70,7 +74,7 @@ def _around(pattern: re.Pattern[str], tag: str) -> Rule:
 
 
 def _attributes(state: StateInline, silent: bool) -> bool:
-    """They belong to the link, picture or emphasis that they touch."""
+    """Read attributes in braces, which belong to the link, picture or emphasis that they touch."""
     if state.src[state.pos] != "{" or not state.tokens or state.pending.strip():
         return False
     last = state.tokens[-1]
@@ -78,9 +82,11 @@ def _attributes(state: StateInline, silent: bool) -> bool:
     if found and not state.pending and state.src[state.pos - 1] in ")]*_`" and last.type != "text_special":
         if not silent:
             state.push("attributes", "", 0).content = found[0]
-    elif not (
-        last.type == "image" and state.env.get("is_homebrewery") and (found := _BREW_STYLE.match(state.src, state.pos))
-    ):
+    elif last.type == "image" and state.env.get("is_homebrewery"):
+        found = _HOMEBREWERY_STYLE.match(state.src, state.pos)
+        if not found:
+            return False
+    else:
         return False
     state.pos = found.end()
     return True
@@ -106,11 +112,13 @@ def _keeping_source(rule: Rule) -> Rule:
 
 
 def _html(state: StateInline, silent: bool) -> bool:
+    """Read an inline tag, unless it is no real element or HTML is only text here."""
     is_tag = state.src[state.pos] == "<" and is_element(state.src[state.pos : state.pos + 40])
     return is_tag and not state.env.get("html_is_text") and rules_inline.html_inline(state, silent)
 
 
-def _address(source: str, start: int, end: int) -> Any:
+def _parse_link_destination(source: str, start: int, end: int) -> Any:
+    """Read a link's address as markdown-it does, but allow spaces in a file's or heading's name."""
     result = helpers.parseLinkDestination(source, start, end)
     if (loose := _LOOSE_ADDRESS.match(source, start, end)) and " " in loose[0] and "'" not in loose[0][-1:]:
         result.ok, result.pos, result.str = True, loose.end(), loose[0]

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.common.html_blocks import block_names
 from markdown_it.rules_block import StateBlock
 
-from roller.book.syntax.state import INTERRUPTS, line_at, push, start_at
+from roller.book.syntax.state import INTERRUPTS, line_at, push, line_unless_code
 
 _NAME = r"[^\W\d][\w:.-]*"
 _VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s{}"']+)"""
@@ -48,17 +48,17 @@ def add_lines(md: MarkdownIt) -> None:
 
 
 def is_element(html: str) -> bool:
-    """A browser would hide a placeholder such as <name>, so that stays text."""
+    """Whether HTML starts with a real element. A placeholder such as <name> stays text, or it would be hidden."""
     return not (tag := _TAG.match(html)) or "-" in tag[2] or tag[2].lower() in _ELEMENTS
 
 
 def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """markdown-it drops what is nested beyond its limit."""
+    """Read very deeply nested text as a paragraph, since markdown-it drops what is beyond its limit."""
     return state.level > _DEEPEST and rules_block.paragraph(state, start, end, silent)
 
 
 def _indented_roller(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Nobody indents a rule to show it as code."""
+    """Read an indented `roller` fence as a fence, since nobody indents a rule to show it as code."""
     if not (state.is_code_block(start) and _ROLLER_FENCE.fullmatch(line_at(state, start))):
         return False
     outer, state.blkIndent = state.blkIndent, state.sCount[start]
@@ -69,7 +69,7 @@ def _indented_roller(state: StateBlock, start: int, end: int, silent: bool) -> b
 
 def _marks(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A line that is not shown as it is: attributes, an abbreviation, a page break, or another program's tag."""
-    line = start_at(state, start)
+    line = line_unless_code(state, start)
     kinds = {"attributes": _ABOUT_A_BLOCK, "abbreviation": _ABBREVIATION, "unrun": _LIQUID_TAG, "": _PRINTERS_MARK}
     kind = next((kind for kind in kinds if kinds[kind].fullmatch(line)), None) if line[:1] in "{*\\:<" else None
     if kind is not None and not silent:
@@ -83,7 +83,7 @@ def _marks(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _block_id(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Obsidian's name for the block above."""
-    if found := re.fullmatch(BLOCK_ID, start_at(state, start)):
+    if found := re.fullmatch(BLOCK_ID, line_unless_code(state, start)):
         push(state, "block_id", "", 0, (start, start + 1), found[1])
         state.line = start + 1
     return bool(found)
@@ -100,16 +100,20 @@ def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     if tag[0].lower() == "<table":
         last = max(last, _end_of_table(state, start, end))
     elif re.search(r"\smarkdown(=(?!.?0)|[ >])", line):  # Python-Markdown's and Jekyll's way to ask for Markdown
-        last, state.env["has_markdown_in_html"] = start + 1, True
+        last = start + 1
+        state.env["has_markdown_in_html"] = True
     elif state.env.get("has_markdown_in_html"):
         last = next((at + 1 for at in range(start, last) if closing in line_at(state, at).lower()), last)
-    state.line = last = next((at for at in range(start + 1, last) if _NEVER_IN_HTML.match(line_at(state, at))), last)
-    state.tokens[-1].map, state.tokens[-1].content = [start, last], state.getLines(start, last, state.blkIndent, True)
+    last = next((at for at in range(start + 1, last) if _NEVER_IN_HTML.match(line_at(state, at))), last)
+    state.line = last
+    token = state.tokens[-1]
+    token.map = [start, last]
+    token.content = state.getLines(start, last, state.blkIndent, True)
     return True
 
 
 def _end_of_table(state: StateBlock, start: int, end: int) -> int:
-    """`start` if there is Markdown in a cell, after a blank line."""
+    """The line after an HTML table, or `start` if a cell has Markdown after a blank line."""
     for at in range(start, end):
         if at > start and state.isEmpty(at - 1) and line_at(state, at)[:1] not in "<":
             break

@@ -8,12 +8,12 @@ INTERRUPTS: RuleOptionsType = {"alt": ["paragraph", "reference", "blockquote", "
 
 
 def line_at(state: StateBlock, line: int) -> str:
-    """Without its indent, or the marks of the quotes and lists that it is in."""
+    """A line's text, without its indent or the marks of the quotes and lists that it is in."""
     return state.src[state.bMarks[line] + state.tShift[line] : state.eMarks[line]].rstrip()
 
 
-def start_at(state: StateBlock, line: int) -> str:
-    """The same, but nothing for a line that is indented enough to be code."""
+def line_unless_code(state: StateBlock, line: int) -> str:
+    """A line's text as `line_at` gives it, or "" if it is indented enough to be code."""
     return "" if state.is_code_block(line) else line_at(state, line)
 
 
@@ -23,12 +23,13 @@ def is_inside(state: StateBlock, line: int) -> bool:
 
 
 def push(state: StateBlock, kind: str, tag: str, nesting: int, lines: tuple[int, int], content: str = "") -> Token:
+    """Add a token that spans these lines."""
     token = state.push(kind, tag, nesting)  # type: ignore[arg-type]
     token.map, token.content = list(lines), content
     return token
 
 
-def push_words(state: StateBlock, kind: str, tag: str, line: int, words: str) -> Token:
+def push_inline_element(state: StateBlock, kind: str, tag: str, line: int, words: str) -> Token:
     """An element with one line of inline Markdown in it."""
     token = push(state, f"{kind}_open", tag, 1, (line, line + 1))
     push(state, "inline", "", 0, (line, line + 1), words)

@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
 from roller.book.syntax.lines import BLOCK_ID
-from roller.book.syntax.state import is_inside, line_at, push, push_words, start_at
+from roller.book.syntax.state import is_inside, line_at, push, push_inline_element, line_unless_code
 
 CellsByLine = dict[int, list[str]]
 
@@ -24,18 +24,20 @@ _MOST_EMPTY_CELLS = 100_000
 
 
 def add_tables(md: MarkdownIt) -> None:
-    md.block.ruler.at("table", _with_bars, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.at("table", _pipe_table, {"alt": ["paragraph", "reference"]})
     md.block.ruler.enable("table")
-    md.block.ruler.before("hr", "in_columns", _in_columns)
+    md.block.ruler.before("hr", "in_columns", _pandoc_table)
 
 
-def _with_bars(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _pipe_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Read a table with bars between its cells, and any block id after its last row."""
+
     def is_row(line: int) -> bool:
-        if line >= end or "|" not in (text := start_at(state, line)) or not is_inside(state, line):
+        if line >= end or "|" not in (text := line_unless_code(state, line)) or not is_inside(state, line):
             return False
         return text.startswith("|") or (not _STARTS_A_BLOCK.match(text) and len(split_cells(text)) > 1)
 
-    if not (is_row(start) and is_row(start + 1) and _is_rule(line_at(state, start + 1))):
+    if not (is_row(start) and is_row(start + 1) and _is_separator(line_at(state, start + 1))):
         return False
     if re.match(r"([-*+]|\d+[.)]) +\|", line_at(state, start)):  # it is in a list's item
         return False
@@ -45,8 +47,8 @@ def _with_bars(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     texts = {line: line_at(state, line) for line in lines}
     named = _ID_AFTER_A_ROW.search(texts[lines[-1]])
     texts[lines[-1]] = texts[lines[-1]][: named.start() if named else None]
-    rows = {line: split_cells(text) for line, text in texts.items() if not _is_rule(text)}
-    if not _table(state, rows, (start, lines[-1] + 1), split_cells(texts[start + 1])):
+    rows = {line: split_cells(text) for line, text in texts.items() if not _is_separator(text)}
+    if not _push_table(state, rows, (start, lines[-1] + 1), split_cells(texts[start + 1])):
         return False
     if named:
         push(state, "block_id", "", 0, (lines[-1], lines[-1] + 1), named[1])
@@ -59,11 +61,11 @@ def split_cells(text: str) -> list[str]:
     return cells if cells[-1] or len(cells) == 1 else cells[:-1]
 
 
-def _is_rule(text: str) -> bool:
+def _is_separator(text: str) -> bool:
     return "-" in text and not text.strip("|:- \t") and all(map(_DASHES.fullmatch, filter(None, split_cells(text))))
 
 
-def _in_columns(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+def _pandoc_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Pandoc's grid of +, its simple table, and its table between two long lines whose rows are paragraphs."""
 
     def text(line: int) -> str:
@@ -76,39 +78,52 @@ def _in_columns(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         body = [line for line in lines if not _GRID_RULE.fullmatch(line_at(state, line))]
         if any(text(line)[edge : edge + 1] != "|" for line in body for edge in edges):
             return False  # cells that span, or a drawing
-        spans, last, runs_on = [(left + 1, right) for left, right in pairwise(edges)], lines[-1] + 1, True
+        spans = [(left + 1, right) for left, right in pairwise(edges)]
+        last = lines[-1] + 1
+        is_multiline = True
     else:
-        runs_on = bool(re.fullmatch("-{8,}", first))
-        above = takewhile(lambda line: line_at(state, line), range(start, min(end, start + (5 if runs_on else 2))))
+        is_multiline = bool(re.fullmatch("-{8,}", first))
+        above = takewhile(lambda line: line_at(state, line), range(start, min(end, start + (5 if is_multiline else 2))))
         rule = next((line for line in above if line > start and _COLUMNS.fullmatch(line_at(state, line))), 0)
         if not rule or not text(rule + 1).strip():
             return False
 
         def ends_the_table(line: int) -> bool:
-            if runs_on:
+            if is_multiline:
                 return bool(text(line).strip()) and not text(line).strip("- ")
             return not text(line).strip("- ") or bool(_HEADING.match(text(line)))
 
         last = next(filter(ends_the_table, range(rule + 1, end)), end)
-        if runs_on and last == end:
+        if is_multiline and last == end:
             return False
         starts = [0, *(dashes.start() for dashes in re.finditer("(?<=-) +-", text(rule)))]
         spans = list(pairwise([*starts, 10_000]))
-        body = [line for line in range(start + runs_on, last) if line != rule and text(line).strip()]
-        last += text(last).lstrip().startswith("-")
+        top = start + 1 if is_multiline else start
+        body = [line for line in range(top, last) if line != rule and text(line).strip()]
+        if text(last).lstrip().startswith("-"):
+            last += 1
+    rows = _rows_in_columns({line: text(line) for line in body}, spans, is_multiline=is_multiline)
+    if not rows:
+        return False
+    heading = rows.pop(body[0])
+    return _push_table(state, {start: heading} | rows, (start, last), [], end)
+
+
+def _rows_in_columns(lines: dict[int, str], spans: Sequence[tuple[int, int]], *, is_multiline: bool) -> CellsByLine:
+    """Cut numbered lines into rows. In a multiline table, adjacent lines are one row."""
     rows: CellsByLine = {}
-    for previous, line in pairwise([-2, *body]):
-        cells = _cut(text(line), spans)
-        if runs_on and line == previous + 1:
+    for line, text in lines.items():
+        cells = _split_at_columns(text, spans)
+        if is_multiline and line - 1 in lines:
             top = next(reversed(rows))
             rows[top] = [f"{old} {new}".strip() for old, new in zip(rows[top], cells, strict=True)]
         else:
             rows[line] = cells
-    return bool(rows) and _table(state, {start: rows.pop(body[0])} | rows, (start, last), [], end)
+    return rows
 
 
-def _cut(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:
-    """A word that overruns its column stays whole."""
+def _split_at_columns(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:
+    """Cut a line into cells at these positions. A word that overruns its column stays whole."""
 
     def edge(at: int) -> int:
         while 0 < at < len(text) and not {text[at - 1], text[at]} & {" ", "|"}:
@@ -118,10 +133,13 @@ def _cut(text: str, spans: Sequence[tuple[int, int]]) -> list[str]:
     return [text[edge(left) : edge(right)].strip() for left, right in spans]
 
 
-def _table(
+def _push_table(
     state: StateBlock, rows: CellsByLine, lines: tuple[int, int], alignments: Sequence[str], end: int = 0
 ) -> bool:
-    """Empty rows are left out, even the first. Before `end`, a caption may follow."""
+    """Add a table's tokens, or return False if it has too many empty cells.
+
+    Empty rows are left out, even the first. Before `end`, a caption may follow.
+    """
     rows = {line: cells for line, cells in rows.items() if any(cells)}
     filled = [max(at + 1 for at, cell in enumerate(cells) if cell) for cells in rows.values()]
     width = len(rows.get(lines[0], ()))
@@ -132,19 +150,16 @@ def _table(
         return False
     state.line = lines[1]
     if (below := state.skipEmptyLines(lines[1])) < end and (caption := _CAPTION.fullmatch(line_at(state, below))):
-        push_words(state, "paragraph", "p", below, f"**{caption[1]}**")
+        push_inline_element(state, "paragraph", "p", below, f"**{caption[1]}**")
         state.line = below + 1
     table = push(state, "table_open", "table", 1, (lines[0], state.line))
     table.meta = {"has_header_row": lines[0] in rows}
-    sides = [
-        {(True, True): "center", (True, False): "left", (False, True): "right"}.get(_colons(each))
-        for each in alignments
-    ]
+    sides = [_alignment(dashes) for dashes in alignments]
     for (line, cells), count in zip(rows.items(), filled, strict=True):
         push(state, "row_open", "tr", 1, (line, line + 1))
         cells = cells + [""] * (width - len(cells))
         for column, cell in enumerate([*cells[: width - 1], "|".join(cells[width - 1 : max(width, count)])]):
-            token = push_words(state, "cell", "td", line, cell)
+            token = push_inline_element(state, "cell", "td", line, cell)
             if column < len(sides) and sides[column]:
                 token.attrs = {"style": f"text-align: {sides[column]};"}
         state.push("row_close", "tr", -1)
@@ -152,5 +167,8 @@ def _table(
     return True
 
 
-def _colons(dashes: str) -> tuple[bool, bool]:
-    return dashes.startswith(":"), dashes.endswith(":")
+def _alignment(dashes: str) -> str | None:
+    """The alignment that a separator's cell such as `:--` asks for."""
+    if dashes.startswith(":"):
+        return "center" if dashes.endswith(":") else "left"
+    return "right" if dashes.endswith(":") else None

@@ -1,1 +1,5 @@
-"""Tables that roll. A grid is found, unfolded into lists, fitted to its die, and made a mechanic."""
+"""Reading a page's tables and numbered lists as rollable tables.
+
+`grid` finds them, `layout` splits each into lists of results, `fitting` checks a list against its dice, and `reading`
+builds the mechanic. Rolling one belongs in `roller.declared.table`.
+"""

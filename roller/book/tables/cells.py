@@ -14,7 +14,7 @@ from roller.mechanics.sentence import Sentence, sentence_of, spans_of
 Range = tuple[float, float]
 EMPTY = Sentence("")
 
-_UNREAD = re.compile("[⁰¹²³⁴-⁹†‡\u200b\u2060\ufeff]")  # the marks of footnotes, and spaces of no width
+_IGNORED_CHARACTERS = re.compile("[⁰¹²³⁴-⁹†‡\u200b\u2060\ufeff]")  # the marks of footnotes, and spaces of no width
 _DIE = r"\d*d(?:\d+|%|f\b)(?:!+|[kd][hl]?\d+|k[hl])?"
 _ROLL = re.compile(rf"(?<![^\W_]){_DIE}(?:\s*[-+]\s*(?:{_DIE}|\d+\b))*(?![^\W_])", re.IGNORECASE)
 _ADDED = re.compile(r"\s*([-+]|\(\+)\s*([^\W\d][\w .'’]*|(?=\)|$))")
@@ -48,7 +48,7 @@ class Cell:
         self.sentence = sentence_of(spans_of(sentence))
         self.row = row
         self.column = column
-        self.text = " ".join(_UNREAD.sub("", self.sentence).split())
+        self.text = " ".join(_IGNORED_CHARACTERS.sub("", self.sentence).split())
         self.ranges = read_ranges(self.text)
 
     @property
@@ -61,24 +61,28 @@ class Cell:
         return self.text.translate(_DASHES).lower() in ("-", "--", "---", "n/a")
 
     @property
-    def invites_a_roll(self) -> bool:
+    def is_blank_or_roll(self) -> bool:
         """Whether a heading is blank or only says "Roll"."""
         return bool(_UNNAMED.fullmatch(self.text))
 
 
 def read_ranges(text: str) -> list[Range]:
-    """Empty for anything but numbers. Noughts that end a range, or stand as 00, are the top of a percentile die."""
+    """The ranges in a text such as "1-3, 7", or none if it is not numbers.
+
+    Zeros that end a range, or stand as 00, are the top of a percentile die.
+    """
     if len(text) > 60 or not re.search(r"[\d⚀-⚅]", text):
         return []
     text = _AROUND_NUMBERS.sub("", text.translate(_DASHES).translate(_PIPS)).replace("--", "-")
     text = re.sub(r"or greater$", "or more", text, flags=re.IGNORECASE)
-    for words, sign in _SIGNS.items() if text[:1].isalpha() else ():
-        text = re.sub(f"^({words})", sign, text, flags=re.IGNORECASE)
+    if text[:1].isalpha():
+        for words, sign in _SIGNS.items():
+            text = re.sub(f"^({words})", sign, text, flags=re.IGNORECASE)
     ranges = []
     for part in re.split(r"[,;/&]|\b(?:or|and)(?=\s*\d)", text):
-        if noughts := re.fullmatch(r"\s*(?:(0*[1-9]\d*)\s*(?:-|to)\s*(0+)|(00+))\s*", part):
-            top = 10 ** max(len(noughts[2] or noughts[3]), len(str(int(noughts[1] or 1))))
-            ranges.append((float(noughts[1] or top), float(top)))
+        if zeros := re.fullmatch(r"\s*(?:(0*[1-9]\d*)\s*(?:-|to)\s*(0+)|(00+))\s*", part):
+            top = 10 ** max(len(zeros[2] or zeros[3]), len(str(int(zeros[1] or 1))))
+            ranges.append((float(zeros[1] or top), float(top)))
         elif ends := read_range(part):
             ranges.append(ends)
         elif part.strip():
@@ -87,6 +91,7 @@ def read_ranges(text: str) -> list[Range]:
 
 
 def named_dice(heading: str) -> NamedDice | None:
+    """The dice that a heading names, with any modifiers and other words. None if it names no dice."""
     text = re.sub(r"^dice\s*:\s*", "", heading, flags=re.IGNORECASE)
     text = in_english(text)
     text = re.sub(r"\b(1?d00|percentile( dice)?)\b", "d100", text, flags=re.IGNORECASE)
@@ -108,7 +113,7 @@ def named_dice(heading: str) -> NamedDice | None:
 
 
 def _is_notation(text: str) -> bool:
-    """Dice with only spaces between them are two dice here, whatever the notation makes of them."""
+    """Whether a text is one roll in dice notation. Dice with only spaces between them count as two."""
     try:
         mechanic = NotationMechanic(text)
     except RollerError:

@@ -23,7 +23,9 @@ _CHANGES_THE_ROLL = re.compile(
 )
 
 
-class MisfitError(RollerError):
+class DiceMismatchError(RollerError):
+    """A table's numbers do not suit its dice. `cell` is the one to blame."""
+
     def __init__(self, cell: Cell, message: str) -> None:
         super().__init__(message)
         self.cell = cell
@@ -57,38 +59,37 @@ def die_for(keys: Sequence[Cell], dice: Iterable[str]) -> str:
 
 
 def fit(named: NamedDice, heading: Cell, keys: Sequence[Cell]) -> Fit:
+    """Check that the numbers in `keys` cover the named dice with no gap or overlap, or raise DiceMismatchError."""
     if _CHANGES_THE_ROLL.search(named.words):
-        raise MisfitError(heading, f"{quoted(heading.text)} is not dice notation. Write it as in 2d6kh1 or d4*10.")
+        raise DiceMismatchError(
+            heading, f"{quoted(heading.text)} is not dice notation. Write it as in 2d6kh1 or d4*10."
+        )
     if len(keys) > 10 and all(_DIGITS_APART.fullmatch(key.text) for key in keys):
         keys = [Cell(key.text[0] + key.text[-1], key.row, key.column) for key in keys]  # too many to be ranges
     notation = _notation(named, heading, keys)
     try:
         totals = totals_of(notation)
     except RollerError as error:
-        raise MisfitError(heading, str(error)) from None
-    ranges = _wrapped(keys, totals)
+        raise DiceMismatchError(heading, str(error)) from None
+    ranges = _ranges_with_zero_as_top(keys, totals)
     ordered = sorted(
         ((each, key) for key, found in zip(keys, ranges, strict=True) for each in found), key=lambda e: e[0]
     )
-    for (low, high), key in ordered:
-        if low > high:
-            raise MisfitError(key, f"The range {key.text} runs backwards. Put the lower number first.")
-    for ((_, high), lower), ((low, _), upper) in pairwise(ordered):
-        if low <= high:
-            shared = low if low > -inf else high
-            message = f"The rows {lower.text} and {upper.text} overlap at {shared}. Give each number to one row."
-            raise MisfitError(max(lower, upper, key=lambda key: key.row), message)
+    _check_order(ordered)
     first, last = ordered[0][0], ordered[-1][0]
     beyond = first[1] < totals[0] or last[0] > totals[-1]
     # "d6 - Weather" is a title where the die alone reaches every row.
-    added = () if not beyond and all(sign == "-" for sign, _ in named.added) and _spaced(heading) else named.added
+    added = (
+        () if not beyond and all(sign == "-" for sign, _ in named.added) and _has_spaced_dash(heading) else named.added
+    )
     holes = [(high + 1, low - 1, key) for ((_, high), _), ((low, _), key) in pairwise(ordered) if low > high + 1]
     ends = [] if added else [(-inf, first[0] - 1, ordered[0][1]), (last[1] + 1, inf, ordered[-1][1])]
     for low, high, key in [*holes, *ends]:
-        if missed := [low] if added else [total for total in totals if low <= total <= high]:
+        missed = [low] if added else [total for total in totals if low <= total <= high]
+        if missed:
             numbers = missed[0] if len(missed) == 1 else f"{missed[0]} to {missed[-1]}"
             fix = "For tens and units, write d66." if _is_exact("d66", keys) else "Widen a range or add a row."
-            raise MisfitError(key, f"The rows have a gap: none covers {numbers} on {notation}. {fix}")
+            raise DiceMismatchError(key, f"The rows have a gap: none covers {numbers} on {notation}. {fix}")
     if added or not beyond:
         return Fit(notation, ranges, added)
     warning = ""
@@ -98,16 +99,31 @@ def fit(named: NamedDice, heading: Cell, keys: Sequence[Cell]) -> Fit:
             f"Write {other} in the heading, or {notation} + modifier."
         )
         if last[1] >= 2 * totals[-1]:  # too far for any modifier
-            raise MisfitError(heading, warning)
+            raise DiceMismatchError(heading, warning)
     return Fit(notation, ranges, () if holes else (("+", "Modifier"),), not holes, warning)
 
 
-def _spaced(heading: Cell) -> bool:
+def _check_order(ordered: Sequence[tuple[Range, Cell]]) -> None:
+    """Refuse a range that runs backwards or overlaps the next."""
+    for (low, high), key in ordered:
+        if low > high:
+            raise DiceMismatchError(key, f"The range {key.text} runs backwards. Put the lower number first.")
+    for ((_, high), lower), ((low, _), upper) in pairwise(ordered):
+        if low <= high:
+            shared = low if low > -inf else high
+            message = f"The rows {lower.text} and {upper.text} overlap at {shared}. Give each number to one row."
+            raise DiceMismatchError(max(lower, upper, key=lambda key: key.row), message)
+
+
+def _has_spaced_dash(heading: Cell) -> bool:
     return bool(re.search(r"\s[-–—]\s", heading.text))
 
 
 def _notation(named: NamedDice, heading: Cell, keys: Sequence[Cell]) -> str:
-    """A d66 and its kin are a die for each digit, unless the rows count up from 1."""
+    """The notation to roll for a heading's dice.
+
+    A d66 and the like are a die for each digit, unless the rows count up from 1.
+    """
     sides = [match[1] if (match := _ONE_DIE.fullmatch(die)) else "" for die in named.dice]
     digits = "".join(sides)
     lowest = min(high if low == -inf else low for key in keys for low, high in key.ranges)
@@ -116,41 +132,46 @@ def _notation(named: NamedDice, heading: Cell, keys: Sequence[Cell]) -> str:
         places = (f"d{die}*{10**power}".removesuffix("*1") for power, die in enumerate(reversed(digits)))
         return f"d{digits}" if _reads_by_digit(f"d{digits}") else " + ".join(reversed(list(places)))
     if len(set(named.dice)) > 1 or (len(named.dice) > 1 and by_digit):
-        raise MisfitError(
+        raise DiceMismatchError(
             heading, f"{quoted(heading.text)} names more than one roll. Keep one, or join them with a plus."
         )
     return f"d({digits})" if by_digit and _reads_by_digit(f"d{digits}") else named.dice[0]
 
 
 def _reads_by_digit(notation: str) -> bool:
-    return _totals_or_none(notation)[:1] != [1]
+    return _totals_or_empty(notation)[:1] != [1]
 
 
-def _wrapped(keys: Sequence[Cell], totals: Sequence[int]) -> list[list[Range]]:
-    """A d10 or a d100 shows its highest face as noughts, so rows may start from 0 instead of ending there."""
+def _ranges_with_zero_as_top(keys: Sequence[Cell], totals: Sequence[int]) -> list[list[Range]]:
+    """Each key's ranges, with 0 read as the top face of a d10 or d100 if no row reaches that face."""
     ranges, top = [key.ranges for key in keys], totals[-1]
     if top not in (10, 100, 1000, 10000) or len(totals) != top or any(h >= top for each in ranges for _, h in each):
         return ranges
-    return [
-        [
-            part
-            for low, high in each
-            for part in ([(top, top), (1, high)][: 1 + (high > 0)] if low == 0 else [(low, high)])
-        ]
-        for each in ranges
-    ]
+    moved = []
+    for key_ranges in ranges:
+        parts: list[Range] = []
+        for low, high in key_ranges:
+            if low != 0:
+                parts.append((low, high))
+                continue
+            parts.append((top, top))
+            if high > 0:
+                parts.append((1, high))
+        moved.append(parts)
+    return moved
 
 
 def _is_exact(die: str, keys: Sequence[Cell]) -> bool:
-    if not (totals := _totals_or_none(die)):
+    """Whether the keys cover every total of a die once, and go no further."""
+    if not (totals := _totals_or_empty(die)):
         return False
-    ranges = sorted(each for found in _wrapped(keys, totals) for each in found)
+    ranges = sorted(each for found in _ranges_with_zero_as_top(keys, totals) for each in found)
     if (ranges[0][0], ranges[-1][1]) != (totals[0], totals[-1]):
         return False
     return all(totals[bisect(totals, high) :][:1] == [low] for (_, high), (low, _) in pairwise(ranges))
 
 
-def _totals_or_none(notation: str) -> list[int]:
+def _totals_or_empty(notation: str) -> list[int]:
     try:
         return totals_of(notation)
     except RollerError:

@@ -67,9 +67,11 @@ def grids_in(tree: PageNode) -> Iterator[Grid]:
                 chapters=" . ".join(each.words for each in outline[-2::-1] if len(outline) > 1),
                 marked_plain=is_plain,
             )
-            title, above, introduction, is_plain = "", "", "", False
+            title = above = introduction = ""
+            is_plain = False
         if node.kind in ("heading", "paragraph", "title"):
-            above, is_plain = " ".join(node.words.split()), any(PLAIN.search(each.text) for each in node.children[-1:])
+            above = " ".join(node.words.split())
+            is_plain = any(PLAIN.search(each.text) for each in node.children[-1:])
             introduction = f"{introduction[-2000:]} {above}"
             if node.kind == "heading":
                 section, title, introduction = above, above, ""
@@ -103,7 +105,10 @@ def _grids(node: PageNode) -> Iterator[Grid]:
 
 
 def _is_headed(rows: Sequence[Sequence[Sentence]], *, has_top: bool) -> bool:
-    """Markdown insists on a heading row. People put their first result there, or leave it blank above a bold one."""
+    """Whether the first row is a heading.
+
+    Markdown requires a heading row, so people put their first result there, or leave it blank above a bold one.
+    """
     if len(rows) < 2:
         return has_top
     if not has_top:
@@ -113,7 +118,7 @@ def _is_headed(rows: Sequence[Sequence[Sentence]], *, has_top: bool) -> bool:
 
 
 def _html_rows(table: str) -> list[list[Sentence]]:
-    """A cell that spans rows is repeated in each. One that spans columns leaves the others empty."""
+    """An HTML table's rows. A cell that spans rows is repeated, and one that spans columns leaves blanks."""
     rows: list[dict[int, Sentence]] = [{} for _ in re.findall(r"<tr\b", table, re.IGNORECASE)]
     for at, html in enumerate(re.split(r"(?i)(?=<tr\b)", table)[1:]):
         column = 0

@@ -46,6 +46,7 @@ class Listing:
 
 
 def unfold(grid: Grid) -> list[Listing]:
+    """Split a grid into its lists of results, whether the numbers run down, across or both ways."""
     rows = _cells(grid)
     across = [list(column) for column in zip(*rows, strict=True)]
     if not grid.headed and not named_dice(rows[0][0].text):
@@ -58,7 +59,7 @@ def unfold(grid: Grid) -> list[Listing]:
     if len(top) < 2 or not all(cell.ranges for cell in top if cell.text) or not top[0].ranges:
         return _listings(rows) or _without_numbers(rows)
     if _mostly_numbers(across[0][1:]):
-        return _crossed(rows) or (_listings(rows) if corner.text else [])
+        return _two_way_listings(rows) or (_listings(rows) if corner.text else [])
     # Under a blank corner, columns numbered one by one are levels or days more often than faces.
     return _listings(across) if corner.text or any(low < high for c in top for low, high in c.ranges) else []
 
@@ -78,12 +79,12 @@ def _cells(grid: Grid) -> list[list[Cell]]:
 
 
 def _is_die_of(heading: Cell, faces: int) -> bool:
-    """The die has to come first: "Sickle (d6)" above six things is a list of gear."""
+    """Whether a heading starts with a die of this many faces. "Sickle (d6)" above six things is only gear."""
     return bool(re.match(rf"(dice: ?|roll )?1?d{faces}\b(?!\s*[-+!]\s*\d)", heading.text, re.IGNORECASE))
 
 
 def _without_numbers(rows: Rows) -> list[Listing]:
-    """One die at the head of words such as "Odd" was still meant to be rolled."""
+    """A listing to report for a table that is headed by a die, but has words such as "Odd" for numbers."""
     corner, *top = rows[0]
     if len(rows) < 3 or not top or not _is_only_dice(corner) or any(named_dice(cell.text) for cell in top):
         return []
@@ -92,8 +93,8 @@ def _without_numbers(rows: Rows) -> list[Listing]:
     return [Listing([corner], [named_dice(corner.text)], stray=rows[1][0])] if not rows[1][0].ranges else []
 
 
-def _crossed(rows: Rows) -> list[Listing]:
-    """One die picks the row and another the column."""
+def _two_way_listings(rows: Rows) -> list[Listing]:
+    """Read a table in which one die picks the row and another the column."""
     corner, *top = rows[0]
     dice = named.dice if (named := named_dice(corner.text)) else ()
     if len(dice) == 1 and (pair := re.fullmatch(r"2(d(\d+))", dice[0], re.IGNORECASE)):
@@ -113,15 +114,17 @@ def _listings(rows: Rows) -> list[Listing]:
     strips = [strip for keys, results in _column_groups(rows) for strip in _strips(rows, keys, results)]
     listings: list[Listing] = []
     for strip in sorted(strips, key=lambda each: each.headings[0].row):
-        if listings and _carries_on(listings[-1], strip):
+        if listings and _continues(listings[-1], strip):
             listings[-1].entries += strip.entries
-            listings[-1].stray, listings[-1].subject = listings[-1].stray or strip.stray, ""
+            listings[-1].stray = listings[-1].stray or strip.stray
+            listings[-1].subject = ""
         else:
             listings.append(strip)
     return listings
 
 
-def _carries_on(listing: Listing, strip: Listing) -> bool:
+def _continues(listing: Listing, strip: Listing) -> bool:
+    """Whether a strip carries on the numbers of the listing before it."""
     if len(strip.named) != len(listing.named) or strip.start == listing.start:
         return False
     first, second = listing.named[0], strip.named[0]
@@ -155,10 +158,12 @@ def _column_groups(rows: Rows) -> Iterator[tuple[list[int], list[int]]]:
         while run[-1] + 1 in keys:
             run.append(run[-1] + 1)
     for run, end in zip(runs, [*(run[0] for run in runs[1:]), len(columns)], strict=True):
-        wanted = [*(range(run[0]) if run is runs[0] else ()), *range(run[-1] + 1, end)]
+        wanted = list(range(run[-1] + 1, end))
+        if run is runs[0]:
+            wanted = [*range(run[0]), *wanted]
         if not (results := [index for index in wanted if any(cell.sentence for cell in columns[index][1:])]):
             continue
-        if len(results) > 1 and columns[run[0]][0].invites_a_roll and _name_different_dice(rows[0], results):
+        if len(results) > 1 and columns[run[0]][0].is_blank_or_roll and _name_different_dice(rows[0], results):
             yield from ((run, [result]) for result in results)
         elif _picks_among(columns[run[0]][1:], columns[run[-1]][1:]):
             yield run, results
@@ -167,7 +172,7 @@ def _column_groups(rows: Rows) -> Iterator[tuple[list[int], list[int]]]:
 
 
 def _name_different_dice(head: Sequence[Cell], results: Sequence[int]) -> bool:
-    """As in Roll, Name (d6), Trade (d4): each column is a list of its own, which ends where its cells do."""
+    """Whether result columns have dice of their own, as in Roll, Name (d6), Trade (d4)."""
     named = [named_dice(head[result].text) for result in results]
     return all(named) and len({each.dice for each in named if each}) > 1
 
@@ -179,7 +184,7 @@ def _picks_among(first: Sequence[Cell], last: Sequence[Cell]) -> bool:
 
 
 def _is_further_key(column: Sequence[Cell], before: Sequence[Cell], apart: bool) -> bool:
-    """Numbers may also be results, such as prices."""
+    """Whether a later column of numbers is rolled for, rather than holding results such as prices."""
     heading, first = column[0], next(cell.ranges[0][0] for cell in column[1:] if cell.ranges)
     if named := named_dice(heading.text):
         return not named.words or (_rises(column) and first <= 3) or heading.text == before[0].text
@@ -187,7 +192,7 @@ def _is_further_key(column: Sequence[Cell], before: Sequence[Cell], apart: bool)
         return True  # under a further row of headings
     reached = max(high for cell in before[1:] for _, high in cell.ranges)
     follows = first == reached + 1 or (_rises(column) and first <= reached + 5)  # 21 follows 16 on a d66
-    return follows and apart and (heading.invites_a_roll or heading.text == before[0].text)
+    return follows and apart and (heading.is_blank_or_roll or heading.text == before[0].text)
 
 
 def _is_only_dice(cell: Cell) -> bool:
@@ -204,6 +209,7 @@ def _mostly_numbers(cells: Sequence[Cell]) -> bool:
 
 
 def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator[Listing]:
+    """Read one group of columns from top to bottom, starting a new strip at each heading."""
     strip, names = Listing([], []), [""]
     for index, row in enumerate(rows):
         leads, cells = [row[key] for key in keys], [row[column] for column in results]
@@ -239,13 +245,16 @@ def _is_heading(lead: Cell, results: Sequence[Cell], strip: Listing, following: 
 
 
 def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Cell]) -> None:
+    """Add a row to a strip, as a new entry or as more lines of the last one."""
     filled = [cell for cell in cells if cell.sentence]
     if any(lead.ranges for lead in leads):
         if strip.entries and not leads[0].text:  # a first die's number is written once for all of its rows
             leads[0] = strip.entries[-1].keys[0]
         if not leads[0].ranges:
             strip.stray = strip.stray or leads[0]
-        elif not strip.entries or _words(strip.entries[-1]) != _words(Entry(leads, names, [cells])):  # pasted twice
+        elif not strip.entries or _entry_texts(strip.entries[-1]) != _entry_texts(
+            Entry(leads, names, [cells])
+        ):  # pasted twice
             strip.entries.append(Entry(leads, names, [cells]))
     elif not filled or leads[0].is_dash:
         return  # a note or a subheading across the table, or a result that this die never gives
@@ -255,5 +264,5 @@ def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Ce
         strip.entries[-1].lines.append(cells)
 
 
-def _words(entry: Entry) -> list[str]:
+def _entry_texts(entry: Entry) -> list[str]:
     return [cell.sentence for cell in (*entry.keys, *entry.lines[0])]

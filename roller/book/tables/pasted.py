@@ -10,7 +10,10 @@ _A_SETTING = re.compile(r"\s*(title|name|inputs|steps|roll|outcomes|mechanic|she
 
 
 def as_markdown_table(text: str) -> str | None:
-    """None for any other text. With no dice in its first line, it is headed by the die that has its last number."""
+    """Turn a pasted list or spreadsheet into a Markdown table. None for any other text.
+
+    With no dice in its first line, it is headed by the die that has its last number.
+    """
     lines = [line.rstrip() for line in text.lstrip("\ufeff").splitlines() if line.strip()]
     if len(lines) < 2 or _MARKDOWN.search(text) or any(map(_A_SETTING.match, lines)):
         return None
@@ -18,20 +21,23 @@ def as_markdown_table(text: str) -> str | None:
     start = next((at for at, row in enumerate(rows) if len(row) > 1 and read_ranges(row[0])), None)
     if start is None or start > 2 or any(len(row) < 2 for row in rows[start:]):
         return None
-    above, head = (
-        [row[0].lstrip("# ") for row in rows[:start] if len(row) == 1],
-        next((row for row in rows[:start] if len(row) > 1), []),
-    )
+    above = [row[0].lstrip("# ") for row in rows[:start] if len(row) == 1]
+    head = next((row for row in rows[:start] if len(row) > 1), [])
     if not head:
-        named = named_dice(" ".join(above))
-        top = max(high for row in rows[start:] for _, high in read_ranges(row[0]))
-        head = [
-            named.dice[0] if named else f"d{top}" if top < 1e6 else "Roll",
-            "Result",
-            *[""] * (len(rows[start]) - 2),
-        ]
+        blanks = [""] * (len(rows[start]) - 2)
+        head = [_die_heading(" ".join(above), rows[start:]), "Result", *blanks]
+    if above:
+        above[0] = f"# {above[0]}"
     table = (f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows[start:]))
-    return "\n".join([*(f"{'# ' * (not at)}{words}\n" for at, words in enumerate(above)), *table, ""])
+    return "\n".join([*(f"{words}\n" for words in above), *table, ""])
+
+
+def _die_heading(title: str, rows: list[list[str]]) -> str:
+    """The dice that the title names, or else the die that has the rows' highest number."""
+    if named := named_dice(title):
+        return named.dice[0]
+    top = max(high for row in rows for _, high in read_ranges(row[0]))
+    return f"d{top}" if top < 1e6 else "Roll"
 
 
 def _cells(line: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from roller.book.pages.sentences import join_lines
 from roller.book.tables.cells import Cell, NamedDice, Range, named_dice
-from roller.book.tables.fitting import Fit, MisfitError, die_for, fit, totals_of
+from roller.book.tables.fitting import Fit, DiceMismatchError, die_for, fit, totals_of
 from roller.book.tables.grid import Grid
 from roller.book.tables.layout import Entry, Listing, numbered, unfold
 from roller.declared.inline_dice import in_english
@@ -39,17 +39,17 @@ _DICE_IN_PROSE = re.compile(
 class Table(NamedTuple):
     """A grid and what it rolls. One that has nothing to do with dice has no `mechanics` and no `problem`.
 
-    If such a table has an id, `dice: [[#^id]]` draws one of its rows by `lot`, as in Obsidian.
+    If such a table has an id, `dice: [[#^id]]` draws one of its rows by `random_row_table`, as in Obsidian.
     """
 
     grid: Grid
     mechanics: list[RollableTable]
     problem: RollerError | None = None
-    lot: RollableTable | None = None
+    random_row_table: RollableTable | None = None
 
     @property
     def rollables(self) -> list[RollableTable]:
-        return [self.lot] if self.lot else self.mechanics
+        return [self.random_row_table] if self.random_row_table else self.mechanics
 
     @property
     def names(self) -> dict[str, RollableTable | None]:
@@ -58,25 +58,23 @@ class Table(NamedTuple):
         own = [(name, each) for each in self.mechanics for name in (each.subject, each.title, each.anchor)]
         found: dict[str, RollableTable | None] = {}
         section = self.grid.section
-        for name, mechanic in [(self.grid.block_id, first), *own, (section, first), (_bare(section), first)]:
+        for name, mechanic in [(self.grid.block_id, first), *own, (section, first), (_without_dice(section), first)]:
             if name:
                 found.setdefault(slug(name), mechanic)
         return found
 
 
 def tables_of(grids: Iterable[Grid]) -> list[Table]:
-    """A list is among them only if it rolls."""
-    tables, anchors = (
-        [table for table in map(_table, grids) if table.mechanics or not table.grid.is_list],
-        UniqueNames(),
-    )
+    """Read a page's grids as tables with unique anchors. A numbered list is included only if it rolls."""
+    tables = [table for table in map(_read_table, grids) if table.mechanics or not table.grid.is_list]
+    anchors = UniqueNames()
     for table in sorted(tables, key=lambda table: table.grid.node.kind != "table"):
         for mechanic in table.rollables:
             mechanic.anchor = anchors.unique(mechanic.anchor)
     return tables
 
 
-def _table(grid: Grid) -> Table:
+def _read_table(grid: Grid) -> Table:
     if grid.marked_plain or (grid.is_list and not _dice_leading_to(grid)):
         return Table(grid, [])
     if len(grid.rows) * len(grid.rows[0]) > MOST_CELLS:
@@ -86,37 +84,45 @@ def _table(grid: Grid) -> Table:
     for listing in unfold(grid):
         try:
             if named := listing.named[0] or _dice_around(listing, grid):
-                mechanics.append(_mechanic(listing, named, grid))
+                mechanics.append(_build_mechanic(listing, named, grid))
             elif named := _even_rows(listing, grid):
-                mechanics.append(_mechanic(listing, named, grid, at_random=True))
-        except MisfitError as error:
+                mechanics.append(_build_mechanic(listing, named, grid, at_random=True))
+        except DiceMismatchError as error:
             problems.append(RollerError(str(error), line=grid.lines[error.cell.row]))
     problems += [RollerError(mechanic.warning, line=grid.line) for mechanic in mechanics if mechanic.warning]
     if mechanics or problems or not grid.block_id or len(grid.rows) <= grid.headed:
         return Table(grid, mechanics, next(iter(problems), None))
     rows = numbered(grid)
-    return Table(grid, [], lot=_mechanic(rows, NamedDice((f"d{len(rows.entries)}",)), grid, at_random=True))
+    return Table(
+        grid, [], random_row_table=_build_mechanic(rows, NamedDice((f"d{len(rows.entries)}",)), grid, at_random=True)
+    )
 
 
-def _mechanic(listing: Listing, named: NamedDice, grid: Grid, *, at_random: bool = False) -> RollableTable:
-    """One that is picked `at_random` has a die behind it, but shows none."""
+def _build_mechanic(listing: Listing, named: NamedDice, grid: Grid, *, at_random: bool = False) -> RollableTable:
+    """Make a list of results rollable. One that is picked `at_random` has a die behind it, but shows none."""
     if listing.stray:
-        raise MisfitError(listing.stray, f"{quoted(listing.stray.text)} is not a range. Write 7, 7-9, 10+ or 6-.")
+        raise DiceMismatchError(listing.stray, f"{quoted(listing.stray.text)} is not a range. Write 7, 7-9, 10+ or 6-.")
     if not at_random and _is_contradicted(named, grid.above):
         advice = "Write the whole roll in the heading, such as 2d6kl1 for the lower of 2d6, or 2d6kh1 for the higher."
-        raise MisfitError(listing.headings[0], f"The line above it asks for other dice than {named.dice[0]}. {advice}")
+        raise DiceMismatchError(
+            listing.headings[0], f"The line above it asks for other dice than {named.dice[0]}. {advice}"
+        )
     fits, on = _fit_levels(listing, [named, *listing.named[1:]])
     names, width = listing.entries[0].names, len(grid.rows[0])
-    rows = [_row(entry, ranges, names, width) for entry, ranges in zip(listing.entries, on, strict=True)]
+    rows = [_written_row(entry, ranges, names, width) for entry, ranges in zip(listing.entries, on, strict=True)]
     die = named.dice[0] if len(fits) == len(named.dice) == 1 else " and ".join(fit.notation for fit in fits)
     shown = die + "".join(f" {sign} {label}" for sign, label in fits[0].added if not fits[0].optional)
     own = listing.subject or named.words
-    column = _bare(names[0]) if len(names) < 3 and re.search(r"[^\W\d]", names[0]) else ""
-    subject, shown = own or column or _bare(grid.section) or names[0], "at random" if at_random else shown
+    column = _without_dice(names[0]) if len(names) < 3 and re.search(r"[^\W\d]", names[0]) else ""
+    subject = own or column or _without_dice(grid.section) or names[0]
+    if at_random:
+        title = f"{subject} (at random)" if subject else "A row at random"
+    else:
+        title = f"{subject} ({shown})" if subject else shown
     written: WrittenTable = {
-        "title": f"{subject} ({shown})" if subject else "A row at random" if at_random else shown,
+        "title": title,
         "dice": [fit.notation for fit in fits],
-        "added": _added(fits[0]),
+        "added": _modifier_inputs(fits[0]),
         "names": names,
         "rows": rows,
     }
@@ -134,7 +140,10 @@ def _mechanic(listing: Listing, named: NamedDice, grid: Grid, *, at_random: bool
 
 
 def _dice_leading_to(grid: Grid) -> list[str]:
-    """Those in its title, in the sentence just before it, and in any other there that tells the reader to roll."""
+    """The dice named just above a grid.
+
+    They are in its title, in the sentence before it, or in any other sentence there that tells the reader to roll.
+    """
     *earlier, last = re.split(r"(?<=[.?!])\s+", grid.above)
     return _DICE_IN_PROSE.findall(in_english(" . ".join([last, *filter(_ROLLED.search, earlier), grid.title])))
 
@@ -144,7 +153,7 @@ def _dice_around(listing: Listing, grid: Grid) -> NamedDice | None:
     heading, keys = listing.headings[0], [entry.keys[0] for entry in listing.entries]
     if listing.stray or _ALTERS_THE_ROLL.search(grid.above) or _is_looked_up(heading, grid):
         return None
-    if not (heading.invites_a_roll or _COUNTER.fullmatch(heading.text)):
+    if not (heading.is_blank_or_roll or _COUNTER.fullmatch(heading.text)):
         return None
     named = [*_DICE_IN_PROSE.findall(" . ".join(listing.entries[0].names)), *_dice_leading_to(grid)]
     die = die_for(keys, named or _DICE_IN_PROSE.findall(in_english(grid.chapters)))
@@ -160,12 +169,14 @@ def _even_rows(listing: Listing, grid: Grid) -> NamedDice | None:
     earlier = has_spans and _DICE_IN_PROSE.search(grid.introduction)  # 1-6 and 7-12 are not even on 2d6
     other_dice = _dice_leading_to(grid) or _ALTERS_THE_ROLL.search(grid.above) or earlier
     is_even = len(ranges) == len(listing.entries) > 1 and len({high - low for low, high in ranges}) == 1
-    if heading.invites_a_roll and is_even and not (other_dice or listing.stray):
+    if heading.is_blank_or_roll and is_even and not (other_dice or listing.stray):
         top = max(high for _, high in ranges)
         if top < MOST_CELLS and (die := die_for([entry.keys[0] for entry in listing.entries], [f"d({top})"])):
             return NamedDice((die if re.fullmatch("[2-9]{2,4}", str(top)) else f"d{top}",))
-    if (heading.invites_a_roll and (heading.text or (other_dice and has_spans))) or _ANY_DIE.fullmatch(heading.text):
-        raise MisfitError(heading, "It names no die that fits. Write one in its first heading, such as d6 or 2d6.")
+    if (heading.is_blank_or_roll and (heading.text or (other_dice and has_spans))) or _ANY_DIE.fullmatch(heading.text):
+        raise DiceMismatchError(
+            heading, "It names no die that fits. Write one in its first heading, such as d6 or 2d6."
+        )
     return None
 
 
@@ -175,20 +186,20 @@ def _is_looked_up(heading: Cell, grid: Grid) -> bool:
 
 def _is_contradicted(named: NamedDice, above: str) -> bool:
     """Whether a heading has one die where the text picks among several."""
-    die, in_text = _spelt(named.dice[0]), set(map(_spelt, _DICE_IN_PROSE.findall(above)))
+    die, in_text = _normal_spelling(named.dice[0]), set(map(_normal_spelling, _DICE_IN_PROSE.findall(above)))
     return bool(die[1:].isdigit() and _ALTERS_THE_ROLL.search(above) and in_text and die not in in_text)
 
 
-def _spelt(dice: str) -> str:
+def _normal_spelling(dice: str) -> str:
     return re.sub("^1d", "d", dice.lower())
 
 
-def _bare(section: str) -> str:
+def _without_dice(section: str) -> str:
     return _DICE_IN_TITLE.sub("", section).strip(" :-–")
 
 
 def _fit_levels(listing: Listing, dice: Sequence[NamedDice | None]) -> tuple[list[Fit], list[list[list[Range]]]]:
-    """Each die must fit the rows that the dice before it leave to choose from."""
+    """Fit each die to the rows that the dice before it leave. Returns the fits, and each entry's ranges."""
     fits: dict[int, Fit] = {}
     on: dict[int, list[list[Range]]] = {id(entry): [] for entry in listing.entries}
 
@@ -196,7 +207,7 @@ def _fit_levels(listing: Listing, dice: Sequence[NamedDice | None]) -> tuple[lis
         groups: dict[object, list[Entry]] = {}
         for entry in entries:
             if not (key := entry.keys[level]).ranges:
-                raise MisfitError(key, "A row has no number for its second die. Add one.")
+                raise DiceMismatchError(key, "A row has no number for its second die. Add one.")
             groups.setdefault(tuple(key.ranges) if level + 1 < len(dice) else id(entry), []).append(entry)
         keys: list[Cell] = [group[0].keys[level] for group in groups.values()]
         found = fit(dice[level] or NamedDice(("",)), listing.headings[level], keys)
@@ -211,20 +222,24 @@ def _fit_levels(listing: Listing, dice: Sequence[NamedDice | None]) -> tuple[lis
     return list(fits.values()), list(on.values())
 
 
-def _added(fit: Fit) -> list[tuple[str, str, int, int]]:
-    """The first number starts at the least that keeps the lowest roll on the table."""
+def _modifier_inputs(fit: Fit) -> list[tuple[str, str, int, int]]:
+    """The name, label, sign and default of each number that is added to the roll.
+
+    The first starts at the least value that keeps the lowest roll on the table.
+    """
     lowest = min(low for ranges in fit.ranges for low, _ in ranges)
     start = 0 if fit.optional or lowest == -inf else max(0, int(lowest) - totals_of(fit.notation)[0])
     added: dict[str, tuple[str, str, int, int]] = {}
     for sign, label in fit.added:
         name = slug(label).replace("-", "_")
-        name += "_" * (name in added or name == "faces")
+        if name in added or name == "faces":
+            name += "_"
         default = start if sign == "+" and not added else 0
         added[name] = name, label[0].upper() + label[1:], 1 if sign == "+" else -1, default
     return list(added.values())
 
 
-def _row(entry: Entry, on: Sequence[Sequence[Range]], names: Sequence[str], width: int) -> TableRow:
+def _written_row(entry: Entry, on: Sequence[Sequence[Range]], names: Sequence[str], width: int) -> TableRow:
     cells = [join_lines(cell.sentence for cell in column) for column in zip(*entry.lines, strict=True)]
     own = [cell for line in entry.lines for cell in line]
     own += [key for key in entry.keys if key.row == own[0].row or len(entry.keys) == 1]

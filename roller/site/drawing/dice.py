@@ -40,7 +40,7 @@ def _table_button(dice: InlineDice, page: PageContext) -> Html:
     link = index.follow(dice.table, page.path, is_wiki=True)
     if not link.has_file:
         raise RollerError(f"No page is called {quoted(dice.table.partition('#')[0])}. Add it, or correct the link.")
-    if not (table := index.table_at(link, insisting=True)):
+    if not (table := index.table_at(link, first_table=True)):
         raise RollerError(f"No table that rolls is at {quoted(dice.table)}. Check its ^id, and that it names its die.")
     words = (f"{dice.notation} × " if dice.notation else "") + (dice.column or table.title)
     if page.printed:

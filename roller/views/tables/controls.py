@@ -28,7 +28,11 @@ def rollers_html(table: Table, place: Placing = lambda each: (each.anchor, f"#{e
 
 def random_row_html(table: Table) -> Content:
     """Embed a plain table's rows. It has no button, but `dice: [[#^id]]` may pick one of them."""
-    return h("div", id=table.lot.anchor, data_rows=_as_json(table.lot), hidden=True) if table.lot else None
+    return (
+        h("div", id=table.random_row_table.anchor, data_rows=_as_json(table.random_row_table), hidden=True)
+        if table.random_row_table
+        else None
+    )
 
 
 def problem_text(table: Table) -> str:
