@@ -36,7 +36,10 @@ class InlineDice(NamedTuple):
 
 
 def inline_dice(code: str) -> InlineDice | None:
-    """None for ordinary code. Of the options that Obsidian puts after a bar, most only style its own button."""
+    """Parse a `dice: …` code span. None for ordinary code.
+
+    Of the options that Obsidian puts after a bar, most only style its own button, and are ignored.
+    """
     if not (match := re.fullmatch(_DICE, code.strip())):
         return None
     written = match[1].replace("\\|", "|").strip()
@@ -50,12 +53,12 @@ def inline_dice(code: str) -> InlineDice | None:
 
 
 def in_english(text: str) -> str:
-    """With d for the W and T of other languages' dice."""
+    """Replace the W and T of German and Swedish dice with d."""
     return re.sub(r"\b(\d*)[wWtT](?=\d)", r"\1d", text)
 
 
 def as_notation(dice: str) -> str:
-    """`dice` is what PLAIN_DICE has found."""
+    """Turn a match of PLAIN_DICE into dice notation."""
     return re.sub("[x×]", "*", in_english(dice)).replace(",", "").replace("–", "-")
 
 

@@ -18,7 +18,10 @@ _A_PATH = re.compile(r"""(?=(?:^|["'(\[,=]|[:-] ) *([^"'()\[\],=:?#{}<>]{1,200}\
 
 
 def published_attachments(vault: Vault, linked: Iterable[str], settings: Iterable[str]) -> set[str]:
-    """Those that are `linked`, those that the texts of the `settings` name, and any that these name in turn."""
+    """The paths of the attachments to publish.
+
+    Those that are `linked`, those that the texts of the `settings` name, and any that these name in turn.
+    """
     attachments = {path for path in vault.paths if not is_page(path)}
     pending = [*linked, *filter(_ASKED_FOR.fullmatch, attachments)]
     pending += [path for text in settings for path in _named_in(text, "")]
@@ -38,5 +41,6 @@ def published_attachments(vault: Vault, linked: Iterable[str], settings: Iterabl
 
 
 def _named_in(text: str, folder: str) -> list[str]:
+    """Everything in a text that looks like a file's path, resolved from `folder`."""
     names = {unquote(html.unescape(found)) for line in text.split("\n") for found in _A_PATH.findall(line[:2000])}
     return [normpath(join(folder, name)).lstrip("/") for name in names]

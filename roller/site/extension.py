@@ -38,7 +38,10 @@ _MARGIN = re.compile(r"(?:[ >]|(?:[-*+:]|\d+[.)]) )*")
 
 
 class RollerExtension(Extension):
-    """Stands alone with the default settings. A site builder sets `page` before it converts each page."""
+    """The Python-Markdown extension that draws Roller's pages.
+
+    It works alone with the default settings. A site builder sets `page` before it converts each page.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -48,25 +51,32 @@ class RollerExtension(Extension):
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
         canvas = Canvas(md)
         md.preprocessors.register(_PageReader(canvas, self.page, self.around), "roller", 29.9)  # before fenced code
-        md.parser.blockprocessors.register(_Marker(canvas, self.around), "roller", 200)
-        md.treeprocessors.register(_Step(canvas.add_aliases), "roller_aliases", 4)  # after the headings have ids
-        md.treeprocessors.register(_Step(canvas.restore_addresses), "roller_addresses", -1)  # after MkDocs' checks
+        md.parser.blockprocessors.register(_MarkerProcessor(canvas, self.around), "roller", 200)
+        md.treeprocessors.register(_TreeStep(canvas.add_aliases), "roller_aliases", 4)  # after the headings have ids
+        md.treeprocessors.register(_TreeStep(canvas.restore_addresses), "roller_addresses", -1)  # after MkDocs' checks
 
 
 class _PageReader(Preprocessor):
+    """Replaces the Markdown that we draw with marker lines."""
+
     def __init__(self, canvas: Canvas, page: PageContext | None, around: Callable[[], AbstractContextManager[object]]):
         super().__init__(canvas.md)
-        self.canvas, self.page, self.around = canvas, page, around
+        self.canvas = canvas
+        self.page = page
+        self.around = around
 
     def run(self, lines: list[str]) -> list[str]:
-        page = self.page or _standing_alone("\n".join(lines))
+        page = self.page or _standalone_context("\n".join(lines))
         with self.around():
             if not page.is_native:
-                return self._with_our_parts(page, lines)
+                return self._mark_roller_parts(page, lines)
             return [self.canvas.marker(BlockDrawer(self.canvas, page).draw_page)]
 
-    def _with_our_parts(self, page: PageContext, lines: list[str]) -> list[str]:
-        """The text is read again as it arrives here, because the site's other plugins may have changed it."""
+    def _mark_roller_parts(self, page: PageContext, lines: list[str]) -> list[str]:
+        """Replace only the `roller` blocks and dice tables with markers.
+
+        The text is read again as it arrives here, because the site's other plugins may have changed it.
+        """
         self.md.inlinePatterns.register(_CodeSpans(self.md, page), "roller", 195)  # just ahead of code spans
         text = "\n".join(lines)
         if "roller" not in text.lower() and "|" not in text:
@@ -99,14 +109,17 @@ def _numbered_as_in(original: NumberedText, text: str) -> NumberedText:
     return NumberedText(text, tuple(numbers[: text.count("\n") + 2]))
 
 
-def _standing_alone(text: str) -> PageContext:
+def _standalone_context(text: str) -> PageContext:
+    """A one-page book, for Markdown that is converted outside a site."""
     files = SourceFiles("", {"Markdown.md": text})
     book = Book(PrivacyFilter(files, AUTHOR).vault(VaultSettings(lists_games=False)))
     settings = Settings(built_in(), built_in().slugs)
     return PageContext(settings, book, book.vault.page("Markdown.md"), is_native=False)
 
 
-class _Marker(BlockProcessor):
+class _MarkerProcessor(BlockProcessor):
+    """Draws what a marker line stands for."""
+
     def __init__(self, canvas: Canvas, around: Callable[[], AbstractContextManager[object]]) -> None:
         super().__init__(canvas.md.parser)
         self.canvas, self.around = canvas, around
@@ -119,7 +132,9 @@ class _Marker(BlockProcessor):
             self.canvas.draw(blocks.pop(0), parent)
 
 
-class _Step(Treeprocessor):
+class _TreeStep(Treeprocessor):
+    """Runs a function on the finished element tree."""
+
     def __init__(self, step: Callable[[Element], None]) -> None:
         super().__init__()
         self.step = step
@@ -129,6 +144,8 @@ class _Step(Treeprocessor):
 
 
 class _CodeSpans(InlineProcessor):
+    """Draws our code spans, such as `dice: 2d6`, on a page that MkDocs draws."""
+
     def __init__(self, md: Markdown, page: PageContext) -> None:
         super().__init__(_CODE_SPAN, md)
         self.page = page

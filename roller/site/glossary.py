@@ -11,7 +11,10 @@ _WORD = re.compile(r"\w+")
 
 
 class Glossary:
-    """Terms are kept under their first word, so that a long glossary costs a page no more than a short one."""
+    """Terms and their meanings, which can be found in a text.
+
+    Terms are kept under their first word, so that a long glossary costs a page no more than a short one.
+    """
 
     def __init__(self, meanings: Mapping[str, str] = MappingProxyType({})) -> None:
         self.meanings = meanings
@@ -22,17 +25,25 @@ class Glossary:
 
     def split(self, text: str) -> Iterator[tuple[str, str]]:
         """The text in pieces, each with its meaning if it is a term."""
+        if not self.meanings:
+            yield text, ""
+            return
         done = 0
-        for word in _WORD.finditer(text) if self.meanings else ():
-            for term in self._starting_with.get(word[0], ()) if word.start() >= done else ():
-                if text.startswith(term, word.start()) and not _WORD.match(text, end := word.start() + len(term)):
-                    yield from ((text[done : word.start()], ""), (term, self.meanings[term]))
+        for word in _WORD.finditer(text):
+            if word.start() < done:
+                continue
+            for term in self._starting_with.get(word[0], ()):
+                end = word.start() + len(term)
+                if text.startswith(term, word.start()) and not _WORD.match(text, end):
+                    yield text[done : word.start()], ""
+                    yield term, self.meanings[term]
                     done = end
                     break
         yield text[done:], ""
 
 
 def read_glossary(page: PageNode) -> Glossary:
+    """Collect the terms that a glossary page defines."""
     meanings: dict[str, str] = {}
     for parent in (page, *page.walk()):
         for terms, meaning in _definitions(parent):
@@ -47,7 +58,7 @@ def _definitions(parent: PageNode) -> Iterator[tuple[str, str]]:
         if (node.kind, after.kind) == ("dt", "dd") or (1 < node.level < 7 and _is_prose(after)):
             yield node.words, after.words
     if parent.kind == "table":
-        rows = parent.children[parent.has_header_row :]
+        rows = parent.children[1:] if parent.has_header_row else parent.children
         yield from ((row.children[0].words, row.children[1].words) for row in rows if len(row.children) == 2)
     elif parent.kind == "paragraph":
         nodes = parent.children

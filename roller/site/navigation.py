@@ -19,15 +19,16 @@ _IN_FRONT = ("index", "rules", "play", "gm-screen")
 
 
 def in_order(game: GameFolder, pages: Sequence[str], vault: Vault) -> list[str]:
-    """What a new player needs first, then the rest by name with subfolders last, then what is for looking up.
+    """A game's pages in reading order.
 
-    A `nav_order` puts a page, or the folder that it speaks for, ahead of all that have none.
+    What a new player needs comes first, then the rest by name with subfolders last, then what is for looking up. A
+    `nav_order` puts a page, or the folder whose front page it is, ahead of all that have none.
     """
     front = [game.home, f"{game.name}/rules.md", game.play, game.play and game.screen]
     back = [f"{game.name}/{name}" for name in _AT_THE_BACK]
     folders = {page[: slash.start()] for page in pages for slash in re.finditer("/", page)}
     indexes = {folder: front_page_of(folder, pages) for folder in folders}
-    spoken_for = {index: folder for folder, index in indexes.items()}
+    folder_of_index = {index: folder for folder, index in indexes.items()}
 
     def rank(path: str, page: str) -> tuple[float, int, object]:
         written = vault.page(page).front.text("nav_order") if page else ""
@@ -39,9 +40,9 @@ def in_order(game: GameFolder, pages: Sequence[str], vault: Vault) -> list[str]:
         return order, 1 + (path in folders), natural_order(path.rpartition("/")[2].removesuffix(".md"))
 
     def place(page: str) -> list[tuple[float, int, object]]:
-        folder = spoken_for.get(page, page.rpartition("/")[0])
+        folder = folder_of_index.get(page, page.rpartition("/")[0])
         above = [folder[: slash.start()] for slash in re.finditer("/", f"{folder}/")][1:]
-        is_first = page in spoken_for or page == game.home
+        is_first = page in folder_of_index or page == game.home
         return [*(rank(each, indexes[each]) for each in above), (-inf, -1, 0) if is_first else rank(page, page)]
 
     return sorted(pages, key=place)
@@ -52,14 +53,14 @@ def section(folder: str, pages: Sequence[str], vault: Vault, title: str = "") ->
 
     No page repeats the `title` of the section that it opens.
     """
-    ways = {
+    relative_paths = {
         page: page.removeprefix(f"{folder}/") if page.startswith(f"{folder}/") or not folder else "" for page in pages
     }
-    subfolders = {way.partition("/")[0] for way in ways.values() if "/" in way}
+    subfolders = {relative.partition("/")[0] for relative in relative_paths.values() if "/" in relative}
     children: dict[str, list[str]] = {}
-    for page, way in ways.items():
-        stem = way.rpartition(".")[0]  # a page beside a folder of its name opens that folder
-        children.setdefault(stem if stem in subfolders else way.partition("/")[0], []).append(page)
+    for page, relative in relative_paths.items():
+        stem = relative.rpartition(".")[0]  # a page beside a folder of its name opens that folder
+        children.setdefault(stem if stem in subfolders else relative.partition("/")[0], []).append(page)
     titles = {name: _title_of(f"{folder}/{name}".lstrip("/"), children[name], vault) for name in subfolders}
     repeated = Counter(titles.values())
     entries: list[tuple[str, Any]] = []
@@ -71,7 +72,7 @@ def section(folder: str, pages: Sequence[str], vault: Vault, title: str = "") ->
             entries.append(("index", {"Contents" if inside[0] in vault.generated else "Overview": inside[0]}))
         else:
             entries += [(name.rpartition(".")[0], page) for page in inside]
-    return _in_runs(entries)
+    return _split_long_list(entries)
 
 
 def _title_of(folder: str, pages: Sequence[str], vault: Vault) -> str:
@@ -79,35 +80,35 @@ def _title_of(folder: str, pages: Sequence[str], vault: Vault) -> str:
     return (index and vault.page(index).title_for_its_folder) or title_from_name(folder)
 
 
-def _in_runs(entries: Sequence[tuple[str, Any]]) -> Nav:
-    """Every page carries the list that it is in, so a very long one is split, as a dictionary is into volumes."""
+def _split_long_list(entries: Sequence[tuple[str, Any]]) -> Nav:
+    """Split a very long list of entries into alphabetical groups, since every page carries its list."""
     if len(entries) <= _LONGEST_LIST:
         return [entry for _, entry in entries]
     first = 1 + max((at for at, (name, _) in enumerate(entries[:4]) if name in _IN_FRONT), default=0)
     middle = [each for each in entries[first:] if f"{each[0]}.md" not in _AT_THE_BACK]
     back = [entry for name, entry in entries[first:] if f"{name}.md" in _AT_THE_BACK]
     size = ceil(sqrt(len(middle) * 2))
-    runs = (middle[start : start + size] for start in range(0, len(middle), size))
-    return [
-        *(entry for _, entry in entries[:first]),
-        *(
-            {as_title(" – ".join(title_from_name(run[end][0]) for end in (0, -1))): [entry for _, entry in run]}
-            for run in runs
-        ),
-        *back,
-    ]
+    nav = [entry for _, entry in entries[:first]]
+    for start in range(0, len(middle), size):
+        group = middle[start : start + size]
+        title = f"{title_from_name(group[0][0])} – {title_from_name(group[-1][0])}"
+        nav.append({as_title(title): [entry for _, entry in group]})
+    return nav + back
 
 
 def as_title(text: str) -> str:
-    """The theme writes titles into the page as they are."""
+    """Escape a title, since the theme writes titles into the page as they are."""
     return text.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
 
 
 def paths_in(entry: Any) -> Iterator[str]:
+    """Every path in a `nav` entry, at any depth."""
     if isinstance(entry, str):
         yield entry.removeprefix("./")
-    else:
-        for child in entry.values() if isinstance(entry, dict) else entry or ():
+    elif isinstance(entry, dict):
+        yield from paths_in(list(entry.values()))
+    elif entry:
+        for child in entry:
             yield from paths_in(child)
 
 
@@ -131,5 +132,5 @@ def _as_markdown(title: str) -> str:
 
 
 def natural_order(name: str) -> list[object]:
-    """So that chapter 2 comes before chapter 10."""
+    """A sort key that puts chapter 2 before chapter 10."""
     return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", name.casefold()))]

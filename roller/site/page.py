@@ -61,4 +61,5 @@ class PageContext:
         self.report(Note(cause, self.path, line, message))
 
     def unique(self, identity: str) -> str:
+        """An element id that this page has not used yet."""
         return self.ids.unique(identity)

@@ -23,13 +23,16 @@ show: print-button
 
 
 def is_chapter(page: Page, game: GameFolder) -> bool:
-    """Paper has no use for a play page that states no rule, and a one-page reference is printed by itself."""
+    """Whether a page goes into the printed book.
+
+    A play page that states no rule does not, and a one-page reference is printed by itself.
+    """
     only_to_play = page.path == game.play and page.path not in (game.home, *game.rule_pages.values())
     return not only_to_play and not page.front.flag("one_page")
 
 
 def bound(chapters: Iterable[str]) -> str:
-    """Their HTML as one page, in which no two headings or footnotes share an id."""
+    """Join the chapters' HTML into one page, in which no two headings or footnotes share an id."""
     taken = UniqueNames(first_number=1, separator="_")
 
     def renumbered(chapter: str) -> str:

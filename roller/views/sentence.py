@@ -34,8 +34,9 @@ def with_plain_dice(text: str) -> Iterator[str]:
     for found in re.finditer(PLAIN_DICE, text):
         if tappable := _plain_dice_button(found[0]):
             # A line may break on either side of a button, which would strand a bracket or a full stop.
-            before = "(" * text.endswith("(", done, found.start())
-            after = "".join(takewhile(").,;:".__contains__, text[found.end() : found.end() + 2]))
+            before = "(" if text.endswith("(", done, found.start()) else ""
+            following = text[found.end() : found.end() + 2]
+            after = "".join(takewhile(lambda character: character in ").,;:", following))
             whole = h("span.r-with-dice", before, tappable, after) if before or after else tappable
             yield from (text[done : found.start() - len(before)], whole)
             done = found.end() + len(after)
@@ -44,8 +45,9 @@ def with_plain_dice(text: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1000)
 def _plain_dice_button(words: str) -> Html | None:
+    notation = as_notation(words)
     try:
-        NotationMechanic(notation := as_notation(words))
+        NotationMechanic(notation)
     except RollerError:
         return None
     return inline_button(words, words, dice=notation, class_="r-plain-dice")

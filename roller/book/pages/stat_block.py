@@ -130,10 +130,7 @@ def _bonuses(value: object) -> Iterator[str]:
         if not isinstance(item, dict):
             yield as_markdown(item)
             continue
-        if "name" in item:
-            bonuses = {as_markdown(item["name"]): item.get("desc")}
-        else:
-            bonuses = item
+        bonuses = {as_markdown(item["name"]): item.get("desc")} if "name" in item else item
         for name, bonus in bonuses.items():
             yield f"{name[:1].upper()}{name[1:]} {_signed(bonus)}"
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
-from roller.book.syntax.state import INTERRUPTS, line_at, push, push_inline_element, line_unless_code
+from roller.book.syntax.state import INTERRUPTS, line_at, line_unless_code, push, push_inline_element
 
 _CALLOUT = re.compile(r"\[! ?([^\[\]|]+)(?:\|([^\[\]]*))?\](?![(\[])([-+]?)\s*(.*)")
 _INDENTED = re.compile(r"(!!!|\?\?\?\+?|===[+!]*(?= \")) ?(?=[\w\"])([\w -]*?) *(?:\"(.*)\"|([^\w\s-].*))?")

@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt, rules_block
 from markdown_it.common.html_blocks import block_names
 from markdown_it.rules_block import StateBlock
 
-from roller.book.syntax.state import INTERRUPTS, line_at, push, line_unless_code
+from roller.book.syntax.state import INTERRUPTS, line_at, line_unless_code, push
 
 _NAME = r"[^\W\d][\w:.-]*"
 _VALUE = r"""(?:"[^"]*"|'[^']*'|[^\s{}"']+)"""

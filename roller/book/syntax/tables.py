@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 
 from roller.book.syntax.lines import BLOCK_ID
-from roller.book.syntax.state import is_inside, line_at, push, push_inline_element, line_unless_code
+from roller.book.syntax.state import is_inside, line_at, line_unless_code, push, push_inline_element
 
 CellsByLine = dict[int, list[str]]
 

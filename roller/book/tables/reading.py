@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from roller.book.pages.sentences import join_lines
 from roller.book.tables.cells import Cell, NamedDice, Range, named_dice
-from roller.book.tables.fitting import Fit, DiceMismatchError, die_for, fit, totals_of
+from roller.book.tables.fitting import DiceMismatchError, Fit, die_for, fit, totals_of
 from roller.book.tables.grid import Grid
 from roller.book.tables.layout import Entry, Listing, numbered, unfold
 from roller.declared.inline_dice import in_english
@@ -132,10 +132,10 @@ def _build_mechanic(listing: Listing, named: NamedDice, grid: Grid, *, at_random
         written["at_random"] = True
     mechanic = RollableTable(written)
     mechanic.anchor = f"table-{slug(f'{own or names[0]} {die}')}"
-    mechanic.die_is_plain = bool(listing.named[0]) and not _ALTERS_THE_ROLL.search(grid.above)
+    mechanic.die_is_obvious = bool(listing.named[0]) and not _ALTERS_THE_ROLL.search(grid.above)
     mechanic.warning = fits[0].warning
-    mechanic.needs_added = bool(fits[0].added) and not fits[0].optional
-    mechanic.invites_apart = bool(_EACH_COLUMN.search(grid.above))
+    mechanic.needs_modifier = bool(fits[0].added) and not fits[0].optional
+    mechanic.suggests_each_column = bool(_EACH_COLUMN.search(grid.above))
     return mechanic
 
 

@@ -35,16 +35,24 @@ class Rolls(NamedTuple):
 
 
 def rolls_asked(spans: Sequence[Span]) -> Iterator[Rolls | None]:
-    """One for each link, in reading order. A link with no word about rolling stands for one result."""
+    """The rolls that each link asks for, in reading order, or None where the words are unclear.
+
+    A link with no word about rolling stands for one result.
+    """
     text = in_english("".join(_words(spans))).lower()
     for sentence in re.split(r"[.;!?](?:\s|$)|\n", text):
         # "Roll twice on A, then roll on B" is two orders, while "Roll twice on A and B" is one that could mean either.
         for clause in _NEXT_ORDER.split(sentence):
             rolls = None if re.search(_A_CONDITION, sentence) and _ABOUT_ROLLING.search(sentence) else _asked(clause)
-            yield from [rolls if clause.count(_LINK) == 1 or rolls == Rolls() else None] * clause.count(_LINK)
+            link_count = clause.count(_LINK)
+            if link_count != 1 and rolls != Rolls():
+                rolls = None
+            for _ in range(link_count):
+                yield rolls
 
 
 def _asked(clause: str) -> Rolls | None:
+    """The rolls that one clause asks for, or None if it is unclear."""
     times = _TIMES.search(clause)
     rest = _TIMES.sub("", clause, count=1)
     die = _WITH_A_DIE.search(re.sub(" +", " ", rest))

@@ -89,14 +89,15 @@ class Drawn(NamedTuple):
 
 
 class RollableTable(Mechanic):
-    """Its outcomes are its rows in plain text. `follow` takes a link's span, of the kind dice if it was in `dice: …`.
+    """A mechanic whose outcomes are a table's rows, in plain text.
 
-    The rest is for its place in a page: an `anchor`, any `warning` to report, and what its button and fields show.
+    `follow` takes a link's span, of the kind dice if it was in `dice: …`. The other attributes are for its place in a
+    page: an `anchor`, any `warning` to report, and what its button and fields show.
     """
 
     anchor = warning = ""
-    die_is_plain = True
-    needs_added = invites_apart = False
+    die_is_obvious = True
+    needs_modifier = suggests_each_column = False
 
     def __init__(self, written: WrittenTable, follow: Callable[[Span], Destination] = lambda _: Destination()) -> None:
         self.written, self.follow = written, follow
@@ -120,8 +121,8 @@ class RollableTable(Mechanic):
         return Result(drawn.outcome, drawn.total)
 
     def draw(self, values: Values, table: Tabletop, *, apart: bool = False) -> Drawn:
-        """With `apart`, each column has a roll of its own."""
-        drawing = _Drawing(table)
+        """Roll a row and all that it leads to. With `apart`, each column has a roll of its own."""
+        drawing = _TableRoller(table)
         return drawing.draw_apart(self, values) if apart and "columns" in self.written else drawing.draw(self, values)
 
     def row_chances(self, values: Values) -> dict[int, int]:
@@ -134,7 +135,7 @@ class RollableTable(Mechanic):
 
     def deal(self, place: int, table: Tabletop) -> Drawn:
         """The row at this place, with all that it leads to."""
-        return _Drawing(table, [self]).filled(self, self.written["rows"][place], None)
+        return _TableRoller(table, [self]).resolve_row(self, self.written["rows"][place], None)
 
     def pick(self, dice: Dice, values: Sequence[int], label: str = "") -> tuple[TableRow, int]:
         """The row that the dice lead to, and the first die's total."""
@@ -160,7 +161,7 @@ class RollableTable(Mechanic):
         return reached
 
     def _end_rows(self, dice: Dice, rows: Sequence[TableRow], total: int) -> list[TableRow]:
-        """What is added may carry a total off either end of the table."""
+        """The first or last row, for a total that a modifier has carried off the table."""
         ends = [end for row in rows for each in row["on"][0] for end in each if end is not None]
         if min(ends) < total < max(ends):
             raise RollerError(f"No row covers {show(total)}. Add it to one of this table's ranges.")
@@ -170,7 +171,7 @@ class RollableTable(Mechanic):
 
 def follow_dice(dice: InlineDice, destination: Destination, tabletop: Tabletop) -> list[Span]:
     """What `dice: [[…]]` gives when it stands in a sentence."""
-    return _Drawing(tabletop).linked(dice, destination, -1)
+    return _TableRoller(tabletop).linked(dice, destination, -1)
 
 
 def written_cell(cell: str) -> Any:
@@ -209,7 +210,7 @@ def _covering(rows: Sequence[TableRow], level: int, total: int) -> list[TableRow
 
 
 @dataclass
-class _Drawing:
+class _TableRoller:
     """Rolls a row, then the dice and tables in its cells in reading order."""
 
     tabletop: Tabletop
@@ -217,20 +218,24 @@ class _Drawing:
 
     def draw(self, table: RollableTable, values: Values, depth: int = 0, column: str = "") -> Drawn:
         self.rolled.append(table)
-        return self.filled(table, *self._pick(table, values, table.subject if depth else ""), depth, column)
+        return self.resolve_row(table, *self._pick(table, values, table.subject if depth else ""), depth, column)
 
     def _pick(self, table: RollableTable, values: Values, label: str) -> tuple[TableRow, int]:
         before = len(self.tabletop.steps)
         row, total = table.pick(self.tabletop, [values[name] for name in table.inputs], label)
         if table.written.get("at_random"):
             del self.tabletop.steps[before:]
-            self.tabletop.say(f"{label}: " * bool(label) + f"Row {table.written['rows'].index(row) + 1}, at random")
+            prefix = f"{label}: " if label else ""
+            self.tabletop.say(f"{prefix}Row {table.written['rows'].index(row) + 1}, at random")
         return row, total
 
-    def filled(self, table: RollableTable, row: TableRow, total: int | None, depth: int = 0, column: str = "") -> Drawn:
+    def resolve_row(
+        self, table: RollableTable, row: TableRow, total: int | None, depth: int = 0, column: str = ""
+    ) -> Drawn:
+        """Roll the dice and linked tables in a row's cells, or only in the one named by `column`."""
         cells = list(zip(row.get("names", table.written["names"]), _cells_of(row), strict=True))
         cells = [each for each in cells if column and each[0].casefold() == column.casefold()] or cells
-        parts = [(name, self._filled(cell, table, depth)) for name, cell in cells if cell]
+        parts = [(name, self._resolve_cell(cell, table, depth)) for name, cell in cells if cell]
         return Drawn(_outcome_of(row), total, parts, [row["at"]])
 
     def draw_apart(self, table: RollableTable, values: Values) -> Drawn:
@@ -240,10 +245,10 @@ class _Drawing:
             marks.append([row["at"][0], [column]])
             if cell := _cells_of(row)[index]:
                 cells.append(plain_text(cell))
-                parts.append((name, self._filled(cell, table, 0)))
+                parts.append((name, self._resolve_cell(cell, table, 0)))
         return Drawn(" · ".join(cells), None, parts, marks)
 
-    def _filled(self, cell: str, table: RollableTable, depth: int) -> tuple[Span, ...]:
+    def _resolve_cell(self, cell: str, table: RollableTable, depth: int) -> tuple[Span, ...]:
         spans = spans_of(cell)
         asked = rolls_asked(spans)
 
@@ -271,26 +276,28 @@ class _Drawing:
         return self.linked(dice, table.follow(Span("dice", dice.table)), depth)
 
     def linked(self, dice: InlineDice, destination: Destination, depth: int, die: str = "") -> list[Span]:
-        """With a `die`, that is rolled in place of the table's own."""
+        """Roll on a linked table as often as `dice` asks. A `die` is rolled in place of the table's own."""
         times = self.tabletop.amount(dice.notation, "How many") if destination.table and dice.notation else 1
         results = filter(
-            None, (self._further(destination, depth, dice.column, die) for _ in range(min(times, MOST_TABLES)))
+            None,
+            (self._roll_linked_table(destination, depth, dice.column, die) for _ in range(min(times, MOST_TABLES))),
         )
         return [span for result in results for span in (Span("text", ", "), *result)][1:]
 
-    def _further(self, destination: Destination, depth: int, column: str, die: str) -> tuple[Span, ...]:
+    def _roll_linked_table(self, destination: Destination, depth: int, column: str, die: str) -> tuple[Span, ...]:
         if not destination.table:
             return ()
         if depth >= DEEPEST or len(self.rolled) >= MOST_TABLES:
             note = f"A result follows links {DEEPEST} tables deep and {MOST_TABLES} in all. Roll the rest yourself."
-            self.tabletop.notes += [] if note in self.tabletop.notes else [note]
+            if note not in self.tabletop.notes:
+                self.tabletop.notes.append(note)
             return ()
-        table = _rolled_with(destination.table(), die) if die else destination.table()
+        table = _with_other_die(destination.table(), die) if die else destination.table()
         return self.draw(table, table.read({}), depth + 1, column).spans if table else ()
 
 
-def _rolled_with(table: RollableTable, die: str) -> RollableTable | None:
-    """None unless the table has one die, and a row for every total of this other."""
+def _with_other_die(table: RollableTable, die: str) -> RollableTable | None:
+    """A copy of a table that rolls another die. None unless it has one die, and a row for every total."""
     written = table.written
     try:
         totals = NotationMechanic(die).odds({}).weights

@@ -1,1 +1,4 @@
-"""A page's tree as the elements that Python-Markdown finishes: `blocks`, their `sentences`, `tables` and `embeds`."""
+"""Drawing a page's tree as the elements that Python-Markdown finishes: blocks, sentences, tables and dice.
+
+What a `roller` block turns into belongs in `roller.site.parts`.
+"""

@@ -24,8 +24,8 @@ from roller.views.markup import Html, fold, h
 DEEPEST_EMBED = 4
 MOST_EMBEDS = 500  # on one page
 
-# The callouts that Material has no colour for take that of their nearest kin.
-_KIN = {
+# A callout that Material has no colour for takes that of the most similar one.
+_CALLOUT_ALIASES = {
     "abstract": ("summary", "tldr"),
     "danger": ("caution", "error"),
     "failure": ("fail", "missing"),
@@ -42,7 +42,10 @@ class BlockDrawer:
     """Turns a page's blocks into HTML. `trail` has the embeds that lead here, each as its page and anchor."""
 
     def __init__(self, canvas: Canvas, page: PageContext, trail: Sequence[tuple[str, str]] = ()) -> None:
-        self.canvas, self.page, self.trail, self.index = canvas, page, trail, page.book.index
+        self.canvas = canvas
+        self.page = page
+        self.trail = trail
+        self.index = page.book.index
         source = page.source
         self.blocks = {block.line: block for block in page.book.blocks(source)}
         self.headings = {heading.node: heading for heading in source.headings}
@@ -54,6 +57,7 @@ class BlockDrawer:
         self.table_drawer = TableDrawer(self.sentences)
 
     def draw_page(self, parent: Element) -> None:
+        """Draw the whole page: its title, any redirect and facts, its blocks, and then its footnotes."""
         source, nodes = self.page.source, self.page.source.tree.children
         tops = sum(node.level == 1 for node in nodes)
         has_title = source.title_heading or tops == 1 or re.search(r"<h1\b", source.text.body.text)
@@ -65,7 +69,8 @@ class BlockDrawer:
         self._facts(parent)
         self.draw_all([node for node in nodes[opening:] if node.kind != "footnote"], parent)
         if footnotes := [node for node in nodes if node.kind == "footnote"]:
-            SubElement(box := SubElement(parent, "div", {"class": "footnote"}), "hr")
+            box = SubElement(parent, "div", {"class": "footnote"})
+            SubElement(box, "hr")
             self.draw_all(footnotes, SubElement(box, "ol"))
         self.canvas.finish()
 
@@ -84,6 +89,7 @@ class BlockDrawer:
                 self.draw_all(facts[at : at + 2], SubElement(holder, "div"))
 
     def draw_all(self, nodes: Sequence[PageNode], parent: Element) -> None:
+        """Draw blocks with their attributes. Embedded ones get no ids, which stay with their own page."""
         for node in nodes:
             element = self._draw(node, parent)
             if element is None:
@@ -102,7 +108,7 @@ class BlockDrawer:
                     element.set("id", f"^{block_id}")
 
     def _draw(self, node: PageNode, parent: Element) -> Element | None:
-        """Gives the element that takes the node's attributes."""
+        """Draw one block, and return the element that takes its attributes, if any."""
         tables = self._tables_at.get(node, ())
         if node.kind == "paragraph":
             return self._paragraph(node, parent)
@@ -143,14 +149,14 @@ class BlockDrawer:
             element.set("id", f"fn:{node.footnote.label}")
             last = element[-1] if len(element) and element[-1].tag == "p" else element
             back = {"class": "footnote-backref", "title": "Back to the text"}
-            self.canvas.linking(last, "a", f"#fnref:{node.footnote.label}", back).text = "↩"
+            self.canvas.link_element(last, "a", f"#fnref:{node.footnote.label}", back).text = "↩"
         return element
 
     def _paragraph(self, node: PageNode, parent: Element) -> Element | None:
-        """An embedded page is a block of its own, so it parts the paragraph that it is in."""
+        """Draw a paragraph. An embedded page is a block of its own, so it splits the paragraph that it is in."""
         if node.text == "[TOC]":
             return self._draw(PageNode("contents"), parent)
-        if node.text and self.canvas.hand_over(parent, node.text):
+        if node.text and self.canvas.delegate_block(parent, node.text):
             return None
         element = None
         for link, run in groupby(node.children, self._embedded):
@@ -173,26 +179,27 @@ class BlockDrawer:
             element = SubElement(parent, node.tag)
         if heading and not self.trail:
             self.canvas.aliases.append((element, [heading.anchor, heading.github]))
-        self.sentences.draw(node.children, element, quiet=True)
+        self.sentences.draw(node.children, element, no_buttons=True)
         return element
 
     def _box(self, node: PageNode, box: Box, parent: Element) -> Element | None:
         kinds, folds, is_bare, tab = box
-        title, body = (
-            (node.children[0], node.children[1:])
-            if node.children and node.children[0].kind == "title"
-            else (None, node.children)
-        )
-        if tab and self.canvas.hand_over(parent, f"{tab}\n    {self.canvas.marker(partial(self.draw_all, body))}"):
+        title = None
+        body = node.children
+        if body and body[0].kind == "title":
+            title, *body = body
+        if tab and self.canvas.delegate_block(parent, f"{tab}\n    {self.canvas.marker(partial(self.draw_all, body))}"):
             return None
-        kin = [kind for kind, aliases in _KIN.items() if set(aliases) & set(kinds)]
-        classes = [*["admonition"] * (not folds and not is_bare), *kinds, *kin]
+        styled_as = [kind for kind, aliases in _CALLOUT_ALIASES.items() if set(aliases) & set(kinds)]
+        classes = [*kinds, *styled_as]
+        if not folds and not is_bare:
+            classes.insert(0, "admonition")
         element = SubElement(parent, "details" if folds else "div", {"class": " ".join(classes)})
         if folds == "open":
             element.set("open", "open")
         if title:
             top = SubElement(element, "summary") if folds else SubElement(element, "p", {"class": "admonition-title"})
-            self.sentences.draw(title.children, top, quiet=bool(folds))
+            self.sentences.draw(title.children, top, no_buttons=bool(folds))
         self.draw_all(body, element)
         return element
 
@@ -223,7 +230,9 @@ class BlockDrawer:
         return link if link.state == "found" and link.is_page and self.index.nodes_at(link) else None
 
     def _embed(self, node: PageNode, link: Link, parent: Element) -> None:
-        source, trail = self.page.book.vault.page(link.path), [*self.trail, (link.path, link.anchor)]
+        """Draw part of another page in place, or only a link if it would loop or pass a limit."""
+        source = self.page.book.vault.page(link.path)
+        trail = [*self.trail, (link.path, link.anchor)]
         nodes = self.index.nodes_at(link)
         self.canvas.embeds += 1
         holds_itself = link.path == self.page.path and nodes[0].line <= node.line < nodes[-1].end
@@ -232,12 +241,12 @@ class BlockDrawer:
             self.page.warn(Cause.EMBED, node.line, f"This is shown as a link. {limits}")
             self.sentences.draw([node], SubElement(parent, "p"))
             return
-        box = SubElement(
-            parent, "section", {"class": "r-embed", **({} if self.trail else {"data-search-exclude": "true"})}
-        )
+        box = SubElement(parent, "section", {"class": "r-embed"})
+        if not self.trail:
+            box.set("data-search-exclude", "true")
         drawer = BlockDrawer(self.canvas, replace(self.page, source=source), trail)
         drawer.draw_all(nodes, SubElement(box, "ul") if nodes[0].kind == "list_item" else box)
-        origin = self.canvas.linking(
+        origin = self.canvas.link_element(
             SubElement(box, "p", {"class": "r-origin"}), "a", drawer.sentences.address(link), {}
         )
         self.canvas.text(origin, f"From {source.title}")

@@ -17,7 +17,10 @@ _BUILT_IN_PATTERNS = len(Markdown().inlinePatterns)
 
 
 class Canvas:
-    """The site's own extensions, such as emoji or tabs, still see the words, and the blocks that they know."""
+    """Adds text, HTML and links to the element tree that Python-Markdown finishes.
+
+    The site's own extensions, such as emoji or tabs, still see the words, and the blocks that they know.
+    """
 
     def __init__(self, md: Markdown) -> None:
         self.md = md
@@ -25,7 +28,7 @@ class Canvas:
         self.aliases: list[tuple[Element, list[str]]] = []
         self._drawings: list[Callable[[Element], None]] = []
         self._addresses: list[tuple[Element, str]] = []
-        self._has_handed_over = False
+        self._has_delegated = False
 
     def marker(self, draw: Callable[[Element], None]) -> str:
         """A line of Markdown. Where it stands, `draw` is called with the element that it is in."""
@@ -42,14 +45,17 @@ class Canvas:
         _append(parent, self.md.htmlStash.store(html))
 
     def html_block(self, parent: Element, html: str) -> None:
-        """Its tags need not pair up, since Markdown may stand between two such blocks."""
+        """Add a block of raw HTML. Its tags need not pair up, since Markdown may stand between two such blocks."""
         self.html(SubElement(parent, "p"), f"<!---->{html}" if not re.match(r"<div\b", html) else html)
 
     def code(self, parent: Element, code: str, attrs: Mapping[str, str]) -> None:
         SubElement(parent, "code", dict(attrs)).text = AtomicString(code.replace("&", "&amp;"))
 
-    def linking(self, parent: Element, tag: str, address: str, attrs: Mapping[str, str]) -> Element:
-        """The book has found this address already, so it is held back until MkDocs has checked the others."""
+    def link_element(self, parent: Element, tag: str, address: str, attrs: Mapping[str, str]) -> Element:
+        """Add a link or picture whose address is set later, by `restore_addresses`.
+
+        The book has resolved the address already, so MkDocs must not check it again.
+        """
         element = SubElement(parent, tag, {**attrs, _ADDRESSES[tag]: ""})
         self._addresses.append((element, address))
         return element
@@ -59,20 +65,24 @@ class Canvas:
             element.set(_ADDRESSES[element.tag], address)
 
     def add_aliases(self, root: Element) -> None:
-        """The heading Arms & Armour keeps our `#arms-armour`, and answers to GitHub's `#arms--armour` too."""
+        """Give elements their extra anchors.
+
+        The heading Arms & Armour keeps our `#arms-armour`, and answers to GitHub's `#arms--armour` too.
+        """
         taken = {element.get("id") for element in root.iter()} if self.aliases else set()
         for element, names in self.aliases:
             for name in (name for name in names if name and name not in taken):
                 taken.add(name)
-                element.insert(0, anchor := Element("span", {"id": name, "class": "r-anchor"}))
+                anchor = Element("span", {"id": name, "class": "r-anchor"})
+                element.insert(0, anchor)
                 anchor.tail, element.text = element.text, None
 
-    def hand_over(self, parent: Element, markdown: str) -> bool:
+    def delegate_block(self, parent: Element, markdown: str) -> bool:
         """Lets an extension of the site's own draw a block that it claims."""
         processors = (each for each in self.md.parser.blockprocessors if _ADDS_BLOCKS.match(type(each).__module__))
         if not any(each.test(parent, markdown) for each in processors):
             return False
-        self._has_handed_over = True
+        self._has_delegated = True
         self.md.parser.parseBlocks(parent, [markdown])
         return True
 
@@ -82,13 +92,14 @@ class Canvas:
         if not type(fences).__module__.startswith("pymdownx.") and "hilite" not in self.md.treeprocessors:
             return False
         drawn = "".join(fences.run([fence + info, *code.splitlines(), fence])).strip() if fences else ""
-        if is_drawn := drawn.startswith(STX):
-            SubElement(parent, "p").text = drawn
-        return is_drawn
+        if not drawn.startswith(STX):
+            return False
+        SubElement(parent, "p").text = drawn
+        return True
 
     def finish(self) -> None:
-        """With no extension of the site's own to serve, looking for markup again would be half of a build."""
-        if len(self.md.inlinePatterns) == _BUILT_IN_PATTERNS and not self._has_handed_over:
+        """Turn off Python-Markdown's inline pass if no extension needs it, since it would be half of a build."""
+        if len(self.md.inlinePatterns) == _BUILT_IN_PATTERNS and not self._has_delegated:
             self.md.treeprocessors.deregister("inline", strict=False)
 
 

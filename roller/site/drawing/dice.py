@@ -14,7 +14,10 @@ from roller.views.sentence import inline_button
 
 
 def code_span_html(code: str, page: PageContext, line: Callable[[], int]) -> Html | None:
-    """None for ordinary code, and for a span of ours that cannot be worked out, which is reported."""
+    """The button or figure that a code span stands for.
+
+    None for ordinary code, and for a span of ours that cannot be worked out, which is reported.
+    """
     try:
         if not (dice := inline_dice(code)):
             return figure_html(code, page)
@@ -29,8 +32,8 @@ def _dice_button(dice: InlineDice, page: PageContext) -> Html:
     shown = join(mechanic.title) if page.printed else inline_button(mechanic.title, mechanic.title, dice=mechanic.title)
     if not dice.average:
         return shown
-    above, below = mechanic.odds({}).mean_ratio
-    return join(f"{show(above // below)} (", shown, ")")  # rounded down, as in a monster's hit points
+    numerator, denominator = mechanic.odds({}).mean_ratio
+    return join(f"{show(numerator // denominator)} (", shown, ")")  # rounded down, as in a monster's hit points
 
 
 def _table_button(dice: InlineDice, page: PageContext) -> Html:

@@ -26,27 +26,34 @@ _IN_AN_ADDRESS = "%/:?#[]@!$&'()*+,;=^~"
 
 
 class SentenceDrawer:
-    """It `is_embedded` where its page is shown inside another, and then leaves every id to that one."""
+    """Turns a sentence's nodes into HTML.
+
+    It `is_embedded` where its page is shown inside another, and then leaves every id to that one.
+    """
 
     def __init__(self, canvas: Canvas, page: PageContext, *, is_embedded: bool) -> None:
-        self.canvas, self.page, self.index, self.is_embedded = canvas, page, page.book.index, is_embedded
-        game, own_terms = page.game, page.source.abbreviations
+        self.canvas = canvas
+        self.page = page
+        self.index = page.book.index
+        self.is_embedded = is_embedded
+        game = page.game
+        own_terms = page.source.abbreviations
         self.taps_dice = bool(game and game.taps_dice) and not page.printed
         self.keeps_line_breaks = page.book.vault.files.keeps_line_breaks(page.path)
         self.glossary = Glossary({**page.glossary.meanings, **own_terms}) if own_terms else page.glossary
 
-    def draw(self, nodes: Sequence[PageNode], parent: Element, *, quiet: bool = False) -> None:
-        """A `quiet` sentence, such as a heading or a link's words, gains no buttons."""
+    def draw(self, nodes: Sequence[PageNode], parent: Element, *, no_buttons: bool = False) -> None:
+        """Draw inline nodes. Headings and a link's words use `no_buttons`, so that their dice stay text."""
         open_tags = 0
         for at, node in enumerate(nodes):
-            is_quiet = quiet or open_tags > 0
+            skips_buttons = no_buttons or open_tags > 0
             if node.kind == "text":
                 # In **4**d6, or after a figure, a button on d6 alone would roll too few dice.
                 follows_a_count = at and nodes[at - 1].kind not in ("softbreak", "hardbreak", "html_inline", "text")
                 sides = re.match(r"[dwt]\d\S*", node.text, re.IGNORECASE) if follows_a_count else None
                 if sides:
-                    self._text(sides[0], parent, quiet=True)
-                self._text(node.text[sides.end() if sides else 0 :], parent, quiet=is_quiet)
+                    self._text(sides[0], parent, no_buttons=True)
+                self._text(node.text[sides.end() if sides else 0 :], parent, no_buttons=skips_buttons)
             elif node.kind == "softbreak" and not self.keeps_line_breaks:
                 self.canvas.text(parent, "\n")
             elif node.kind == "html_inline":
@@ -64,17 +71,19 @@ class SentenceDrawer:
             ):
                 self._picture(node, parent)
             elif node.kind in ("link", "wiki", "embed"):
-                self._link(node, parent, quiet=is_quiet)
+                self._link(node, parent, no_buttons=skips_buttons)
             else:
                 inner = SubElement(parent, "del" if node.tag == "s" else node.tag, dict(node.attrs))
-                self.draw(node.children, inner, quiet=is_quiet)
+                self.draw(node.children, inner, no_buttons=skips_buttons)
 
-    def _text(self, text: str, parent: Element, *, quiet: bool) -> None:
-        for piece in with_plain_dice(text) if self.taps_dice and not quiet else [text]:
+    def _text(self, text: str, parent: Element, *, no_buttons: bool) -> None:
+        pieces = with_plain_dice(text) if self.taps_dice and not no_buttons else [text]
+        for piece in pieces:
             if isinstance(piece, Html):
                 self.canvas.html(parent, piece)
                 continue
-            for words, meaning in [(piece, "")] if quiet or self.page.printed else self.glossary.split(piece):
+            terms = [(piece, "")] if no_buttons or self.page.printed else self.glossary.split(piece)
+            for words, meaning in terms:
                 self.canvas.text(SubElement(parent, "abbr", title=meaning) if meaning else parent, words)
 
     def _code(self, node: PageNode, parent: Element) -> None:
@@ -85,11 +94,10 @@ class SentenceDrawer:
 
     def _footnote(self, footnote: Footnote, parent: Element) -> None:
         label, number, again = footnote
-        mark = SubElement(
-            parent, "sup", id=f"fnref{'' if not again and not self.is_embedded else self.page.unique('-')}:{label}"
-        )
+        suffix = self.page.unique("-") if again or self.is_embedded else ""
+        mark = SubElement(parent, "sup", id=f"fnref{suffix}:{label}")
         address = self.address(Link("found", self.page.path, f"fn:{label}"))
-        self.canvas.linking(mark, "a", address, {"class": "footnote-ref"}).text = str(number)
+        self.canvas.link_element(mark, "a", address, {"class": "footnote-ref"}).text = str(number)
 
     def _picture(self, node: PageNode, parent: Element) -> None:
         link = self.index.follow_node(node, self.page.path)
@@ -99,11 +107,11 @@ class SentenceDrawer:
         if address := self.address(link):
             attrs = {"alt": words, **({"width": size[1]} if size else {}), **node.attrs}
             attrs.pop("href", None)
-            self.canvas.linking(parent, "img", address, attrs)
+            self.canvas.link_element(parent, "img", address, attrs)
         else:
             self.canvas.text(parent, words)
 
-    def _link(self, node: PageNode, parent: Element, *, quiet: bool) -> None:
+    def _link(self, node: PageNode, parent: Element, *, no_buttons: bool) -> None:
         link = self.index.follow_node(node, self.page.path)
         address = self.address(link)
         if node.kind == "embed":
@@ -111,17 +119,17 @@ class SentenceDrawer:
             if player and address:
                 self.canvas.html(parent, h(player, controls=True, preload="none", src=address))
                 return
-        inner = self.canvas.linking(parent, "a", address, node.attrs) if address else parent
+        inner = self.canvas.link_element(parent, "a", address, node.attrs) if address else parent
         if node.kind == "link":
-            self.draw(node.children, inner, quiet=True)
+            self.draw(node.children, inner, no_buttons=True)
         else:
             self.canvas.text(inner, wiki_words(node.attrs["href"], node.text))
-        if not (quiet or self.page.printed or "class" in node.attrs) and (table := self.index.table_at(link)):
+        if not (no_buttons or self.page.printed or "class" in node.attrs) and (table := self.index.table_at(link)):
             button = inline_button("Roll", table.title, data_table=self.index.address(link.path, table.anchor))
             self.canvas.html(parent, join(" ", button))
 
     def address(self, link: Link) -> str:
-        """From the page that is being built, or nothing if the link leads nowhere."""
+        """A link's address from the page that is being built, or "" if it leads nowhere."""
         if link.state == "elsewhere":
             return quote(link.path, safe=_IN_AN_ADDRESS) if is_web_address(link.path) else ""
         if not link.has_file:
@@ -129,10 +137,11 @@ class SentenceDrawer:
         anchor = f"#{link.anchor}" if link.anchor and link.state == "found" else ""
         if link.path == self.page.path and anchor and not (link.query or self.is_embedded):
             return anchor
-        return self.page.link(link.path) + f"?{link.query}" * bool(link.query) + anchor
+        query = f"?{link.query}" if link.query else ""
+        return self.page.link(link.path) + query + anchor
 
     def raw(self, markup: str, *, with_dice: bool = False) -> str:
-        """HTML as its writer meant it: GitHub finds files there from the page's own folder."""
+        """A page's own HTML with its addresses resolved from the page's folder, as on GitHub."""
 
         def readdressed(found: re.Match[str]) -> str:
             link = self.index.follow(html.unescape(found[2]), self.page.path)

@@ -22,31 +22,38 @@ from roller.views.tables.controls import (
 
 
 class TableDrawer:
+    """Draws a table with its roll buttons, its column of chances and any note on why it does not roll."""
+
     def __init__(self, sentences: SentenceDrawer) -> None:
-        self.sentences, self.canvas, self.page = sentences, sentences.canvas, sentences.page
+        self.sentences = sentences
+        self.canvas = sentences.canvas
+        self.page = sentences.page
 
     def holder(self, table: Table, parent: Element) -> Element:
         """Where the table itself goes: under its button, if it has one."""
         if not (rollers := self._rollers(table)):
             return parent
-        self.canvas.html_block(holder := SubElement(parent, "div", {"class": "r-rollable"}), rollers)
+        holder = SubElement(parent, "div", {"class": "r-rollable"})
+        self.canvas.html_block(holder, rollers)
         return holder
 
     def draw(self, table: Table, parent: Element) -> Element:
         grid, holder = table.grid, self.holder(table, parent)
         element = SubElement(holder, "table")
-        head, extra = SubElement(element, "thead") if grid.headed else None, chances(table)
+        head = SubElement(element, "thead") if grid.headed else None
+        extra = chances(table)
         body = SubElement(element, "tbody") if len(grid.rows) > grid.headed else element
         for at, (row, sentences) in enumerate(zip(grid.node.children, grid.rows, strict=True)):
-            tag, line = (
-                ("th", SubElement(head, "tr")) if head is not None and not at else ("td", SubElement(body, "tr"))
-            )
+            if head is not None and at == 0:
+                tag, line = "th", SubElement(head, "tr")
+            else:
+                tag, line = "td", SubElement(body, "tr")
             for node, sentence in zip(row.children, sentences, strict=True):
                 cell = SubElement(line, tag, dict(node.attrs))
                 if tag == "th" and (words := heading_words(table, sentence)):
                     self.canvas.text(cell, words)
                 else:
-                    self.sentences.draw(node.children, cell, quiet=tag == "th")
+                    self.sentences.draw(node.children, cell, no_buttons=tag == "th")
                 if table.mechanics and tag == "td" and is_range(sentence):
                     cell.set("class", "r-range")
             if extra:
@@ -60,7 +67,8 @@ class TableDrawer:
         pieces, done = [], 0
         for table in tables:
             start = table.grid.offset
-            end = found.end() if (found := HTML_TABLE.match(node.text, start)) else start
+            found = HTML_TABLE.match(node.text, start)
+            end = found.end() if found else start
             before, own = (
                 self.sentences.raw(each, with_dice=True) for each in (node.text[done:start], node.text[start:end])
             )
@@ -78,6 +86,7 @@ class TableDrawer:
         return identity, self.page.book.index.address(self.page.path, mechanic.anchor)
 
     def _below(self, table: Table) -> Html | None:
+        """What follows a table: its problem, which is also reported, or its hidden rows for a random pick."""
         if table.problem:
             advice = "If it is not meant to roll, put <!-- plain --> on the line above it."
             self.page.warn(Cause.TABLE, table.problem.line or table.grid.line, f"{problem_text(table)} {advice}")

@@ -16,8 +16,8 @@ from roller.errors import RollerError, unknown
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.site.page import PageContext
-from roller.site.parts import games as shelf
-from roller.site.parts import play as play_parts
+from roller.site.parts.games import cards, comparison, credits_markdown, first_check
+from roller.site.parts.play import play, screen, sheet_only
 from roller.site.parts.starting_points import starting_points
 from roller.views.calculators.before_after_card import BEFORE_AND_AFTER, before_after_block
 from roller.views.calculators.calculator import block_html
@@ -31,7 +31,7 @@ from roller.views.workbench.form import workbench_html
 
 
 def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html | str:
-    """HTML, or else Markdown that is still to be drawn."""
+    """What a block turns into: HTML, or else Markdown that is still to be drawn."""
     with block.located():
         if block.kind == "part":
             settings = settings_of(block.written, "A block", ("show", "of"), "show: log")
@@ -48,8 +48,9 @@ def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html 
         else:
             calculator = read_calculator(block.written, page.resolver().find, rulings)
         mechanic = calculator.mechanic
-        for note in mechanic.notes if isinstance(mechanic, HouseRule) and named is None else ():
-            page.warn(Cause.RULE, block.line + 1, note)
+        if isinstance(mechanic, HouseRule) and named is None:
+            for note in mechanic.notes:
+                page.warn(Cause.RULE, block.line + 1, note)
         identity = page.unique(id_prefix + (mechanic.id if named else rule_anchor(mechanic.title)))
         return block_html(identity, calculator, printed=page.printed)
 
@@ -60,11 +61,12 @@ def _published(page: PageContext) -> list[Game]:
     return [page.settings.games.game(each) for each in slugs if each != HOUSE_RULES]
 
 
-def _shelved(page: PageContext) -> PageContext:
+def _with_card_games_only(page: PageContext) -> PageContext:
     return replace(page, folders=games_with_cards(page.folders))
 
 
 def _table(page: PageContext, subject: Any) -> str:
+    """One of a built-in game's tables, as Markdown."""
     tables = {f"{game.slug}.{name}": rows for game in page.settings.games.games() for name, rows in game.tables.items()}
     if text_of(subject, "of") not in tables:
         raise unknown("table", subject, tables)
@@ -73,14 +75,14 @@ def _table(page: PageContext, subject: Any) -> str:
 
 
 def _own_sheet(page: PageContext) -> Html | str:
-    """Its folder has read it already."""
+    """The play page for a `sheet` block, which its game has compiled already."""
     if not page.game:
         raise RollerError("A sheet belongs to a game. Move this page into the game's folder, such as docs/my-game/.")
-    return "" if page.printed else play_parts.play(page, page.game.slug)
+    return "" if page.printed else play(page, page.game.slug)
 
 
-def _of_a_game(part: Callable[[PageContext, str], Html]) -> Callable[[PageContext, Any], Html | str]:
-    """In a game's folder, `of` can be left out."""
+def _game_part(part: Callable[[PageContext, str], Html]) -> Callable[[PageContext, Any], Html | str]:
+    """Wrap a part that is drawn for one game, named by `of`. In a game's folder, `of` can be left out."""
 
     def drawn(page: PageContext, subject: Any) -> Html | str:
         game = text_of(subject, "of") if subject or not page.game else page.game.slug
@@ -104,6 +106,8 @@ def _before_and_after(page: PageContext, subject: Any) -> Html | str:
 
 
 def _mechanics(page: PageContext, _: Any) -> Html:
+    """A reference list of every published rule, with its inputs and outcomes."""
+
     def inputs(mechanic: Mechanic) -> Html:
         rows = (row(h("code", f"{name}={default}"), about) for name, default, about in input_rows(mechanic))
         gives = f"Outcomes: {', '.join(mechanic.outcomes) or 'none'}. Value: {mechanic.value or 'none'}."
@@ -128,18 +132,18 @@ def _rulings(page: PageContext, _: Any) -> Html | str:
 
 _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "table": _table,
-    "sheet": _of_a_game(play_parts.sheet_alone),
-    "play": _of_a_game(play_parts.play),
-    "screen": _of_a_game(play_parts.screen),
+    "sheet": _game_part(sheet_only),
+    "play": _game_part(play),
+    "screen": _game_part(screen),
     "log": lambda page, _: log_html(),
     "backup": lambda page, _: backup_html(),
     "discord": lambda page, _: discord_html(),
     BEFORE_AND_AFTER: _before_and_after,
     "dice-charts": _dice,
-    "first-check": lambda page, _: shelf.first_check(_published(page), page),
-    "games": lambda page, _: shelf.cards(_shelved(page)),
-    "comparison": lambda page, _: shelf.comparison(_shelved(page)),
-    "credits": lambda page, _: shelf.credits_markdown(page),
+    "first-check": lambda page, _: first_check(_published(page), page),
+    "games": lambda page, _: cards(_with_card_games_only(page)),
+    "comparison": lambda page, _: comparison(_with_card_games_only(page)),
+    "credits": lambda page, _: credits_markdown(page),
     "mechanics": _mechanics,
     "rulings": _rulings,
     "workbench": lambda page, subject: workbench_html(

@@ -17,13 +17,14 @@ _NAMED = re.compile(r"(figure|ruling): ([\w-]+)\.([\w-]+)(?:\s+\|(.+))?", re.DOT
 
 
 def figure_html(code: str, page: PageContext) -> Html | None:
-    """None for ordinary code."""
+    """The value that a `chance:`, `figure:` or `ruling:` span stands for. None for ordinary code."""
     if match := _CHANCE.fullmatch(code):
         return join(_chance(match[1], match[2], match[3] or "", page))
     if not (match := _NAMED.fullmatch(code)):
         return None
     kind, game, name = match[1], page.settings.games.game(match[2]), match[3]
-    if name not in (known := game.figures if kind == "figure" else game.rulings):
+    known = game.figures if kind == "figure" else game.rulings
+    if name not in known:
         raise unknown(kind, name, known)
     if kind == "figure":
         return join(show(game.figures[name]))
@@ -35,7 +36,7 @@ def figure_html(code: str, page: PageContext) -> Html | None:
 
 
 def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
-    """Of an outcome, by its name or its label, or of a label that may come beside one."""
+    """The chance of an outcome, given by its name or label, or of a label that may come beside one."""
     mechanic = page.resolver().target(target)
     _, *given = _INPUT_NAME.split(inputs)
     odds = mechanic.odds(mechanic.read(dict(zip(given[::2], given[1::2], strict=True)), page.settings.rulings))
@@ -44,12 +45,12 @@ def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
     weights = {label: odds.also_weights.get(label, 0) for label in mechanic.also}
     weights |= {word: odds.weight_of([name]) for name, label in mechanic.outcomes.items() for word in (label, name)}
     for word, weight in weights.items():
-        if _plain(plain_text(word)) == _plain(plain_text(compile_markdown(outcome))):
+        if _normalized(plain_text(word)) == _normalized(plain_text(compile_markdown(outcome))):
             return percent(weight, odds)
     raise unknown("outcome", outcome, [*mechanic.outcomes, *mechanic.also])
 
 
-def _plain(value: object) -> str:
+def _normalized(value: object) -> str:
     return "".join(str(value).casefold().split())
 
 
@@ -57,6 +58,6 @@ def _wording(spec: Input, value: object, cases: str) -> str:
     """The words for the value in force, from `1: one die fewer | otherwise: # dice fewer`. `#` stands for the value."""
     for case in cases.split("|"):
         when, _, words = (part.strip() for part in case.partition(":"))
-        if when == "otherwise" or _plain(spec.parse(when)) == _plain(value):
+        if when == "otherwise" or _normalized(spec.parse(when)) == _normalized(value):
             return words.replace("#", spec.show(value))
     raise RollerError(f"This has no words for {spec.show(value)}. End it with: | otherwise: your words")

@@ -24,15 +24,15 @@ mark follows every **ruling** of ours and every **erratum** that we corrected. T
 
 
 def cards(page: PageContext) -> Html:
-    return cards_html(_covers(page), page.link(_ADD_A_GAME) if page.has_page(_ADD_A_GAME) else None)
+    return cards_html(_game_cards(page), page.link(_ADD_A_GAME) if page.has_page(_ADD_A_GAME) else None)
 
 
 def comparison(page: PageContext) -> Html:
-    return comparison_html(_covers(page), page.settings.rulings)
+    return comparison_html(_game_cards(page), page.settings.rulings)
 
 
 def first_check(games: Iterable[Game], page: PageContext) -> Html | str:
-    """Names no game, so that the home page keeps a calculator whichever ones are hidden."""
+    """A calculator for the first game that has a check, so the home page has one whichever are hidden."""
     for game in games:
         if game.check:
             check, folder = copy(game.check), page.folders.get(game.slug)
@@ -49,19 +49,23 @@ def credits_markdown(page: PageContext) -> str:
 
 
 def footer(written: str | None, folders: Mapping[str, GameFolder]) -> str | None:
-    """The line that mkdocs.yml comes with is true only of the restated games. A host's own line is left alone."""
+    """The site's footer line, adjusted to the games that it has.
+
+    The line that mkdocs.yml comes with is true only of the restated games. A host's own line is left alone.
+    """
     if written != _STOCK_FOOTER or (folders and set(folders) <= set(_RESTATED)):
         return written
     return "Some games here are restatements of other people's unfinished ones." if _restated(folders) else None
 
 
 def _restated(folders: Mapping[str, GameFolder]) -> str:
+    """The opening of a sentence that names the restated games, or "" if there are none."""
     titles = [each.title for slug, each in folders.items() if slug in _RESTATED]
     claim = "are unfinished games, restated" if len(titles) > 1 else "is an unfinished game, restated"
     return f"{join_names(titles)} {claim}" if titles else ""
 
 
-def _covers(page: PageContext) -> list[GameCard]:
+def _game_cards(page: PageContext) -> list[GameCard]:
     return [
         GameCard(page.settings.games.game(slug), each.title, each.pitch, page.link(each.home), look_of(each).style)
         for slug, each in page.folders.items()

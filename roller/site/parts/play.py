@@ -34,12 +34,15 @@ def play(page: PageContext, slug: str) -> Html:
     return _drawn(play_html, page, slug)
 
 
-def sheet_alone(page: PageContext, slug: str) -> Html:
+def sheet_only(page: PageContext, slug: str) -> Html:
     return _drawn(sheet_html, page, slug)
 
 
 def screen(page: PageContext, slug: str) -> Html:
-    """The build adds a game's reference page below. One that has none gets links to its rules."""
+    """The GM's screen.
+
+    The build adds a game's reference page below. One that has none gets links to its rules.
+    """
     games, links = page.settings.games, _links(page, slug)
     game, folder = games.game(slug), page.folders.get(slug)
     sheet = games.sheet(slug) if games.has_sheet(slug) else None

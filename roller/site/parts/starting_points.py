@@ -9,7 +9,10 @@ GUIDE = "guide/starting-points.md"
 
 
 def starting_points(page: PageContext) -> dict[str, str]:
-    """Whole Markdown files, by title. A sheet cannot be live in the guide, so its section gets the starter game."""
+    """Each starting point as a whole Markdown file, by title.
+
+    A sheet cannot be live in the guide, so its section gets the starter game.
+    """
     found = {}
     guide = page.book.vault.page(GUIDE).text.body.text if page.has_page(GUIDE) else ""
     for section in re.split(r"^## ", guide, flags=re.MULTILINE)[1:]:

@@ -14,9 +14,9 @@ from roller.book.games import GameFolder
 from roller.errors import quoted
 from roller.site.page import PageContext
 
-# The least favourable ground that the theme puts the colour on, by day and by night.
+# The least favourable background that the theme puts the colour on, by day and by night.
 PAPER, NIGHT = "#f1ece2", "#2a2431"
-_CONTRAST = 5.5  # WCAG AA asks for 4.5, and the rest allows for grounds tinted with the colour itself
+_CONTRAST = 5.5  # WCAG AA asks for 4.5, and the rest allows for backgrounds tinted with the colour itself
 _LARGEST_CHANNEL = 1000
 _DEFAULT_EMBLEM = "book-open-page-variant"
 _ICONS = files("material") / "templates/.icons"
@@ -42,36 +42,43 @@ def look_of(game: GameFolder) -> Look:
 
 
 def page_style(page: PageContext) -> str:
-    """Empty for a page outside any game. Problems are reported once, on the page that has them."""
+    """The CSS variables of a page's game, or "" outside any game.
+
+    Problems are reported once, on the page that has them.
+    """
     if not page.game:
         return ""
     look = look_of(page.game)
     if page.path == page.game.home:
         for key, advice in look.problems.items():
-            page.warn(Cause.FRONT_MATTER, max(map(page.source.front.line_of, (key, key.replace("ou", "o")))), advice)
+            spellings = ("colour", "color") if key == "colour" else (key,)
+            page.warn(Cause.FRONT_MATTER, max(map(page.source.front.line_of, spellings)), advice)
     return look.style
 
 
 @lru_cache(maxsize=200)
 def _look(slug: str, colour: str, emblem: str) -> Look:
     problems = {}
-    base, drawing = _colour(colour), _drawing(emblem)
+    base, svg = _colour(colour), _icon_svg(emblem)
     if colour and not base:
         problems["colour"] = (
             f'{quoted(colour)} is not a colour. Write a name such as teal, or a code such as "#8a2d3b".'
         )
-    if emblem and not drawing:
+    if emblem and not svg:
         problems["emblem"] = (
             f"There is no icon named {quoted(emblem)}. Use one of Material Design Icons, such as sword."
         )
     base = base or Color("oklch", [0.5, 0.11, zlib.crc32(slug.encode()) % 360])
     return Look(
-        _readable(base, PAPER, -0.01), _readable(base, NIGHT, 0.01), drawing or _drawing(_DEFAULT_EMBLEM), problems
+        _readable_shade(base, PAPER, -0.01),
+        _readable_shade(base, NIGHT, 0.01),
+        svg or _icon_svg(_DEFAULT_EMBLEM),
+        problems,
     )
 
 
 def _colour(written: str) -> Color | None:
-    """Also "Dark Green", and a code with no #."""
+    """Parse a CSS colour, also accepting "Dark Green" and a code with no #."""
     for spelling in (written, written.replace(" ", ""), f"#{written}"):
         match = Color.match(spelling, fullmatch=True)
         if match and all(abs(channel) < _LARGEST_CHANNEL for channel in match.color.coords(nans=False)):
@@ -79,16 +86,16 @@ def _colour(written: str) -> Color | None:
     return None
 
 
-def _readable(base: Color, ground: str, step: float) -> str:
-    """The nearest shade that stands out from the ground."""
+def _readable_shade(base: Color, background: str, step: float) -> str:
+    """The nearest shade that stands out from the background."""
     shade = base.convert("oklch")
     shade["lightness"] = min(max(shade["lightness"], 0.3), 0.9)
-    while Color(code := shade.convert("srgb").to_string(hex=True)).contrast(ground) < _CONTRAST:
+    while Color(code := shade.convert("srgb").to_string(hex=True)).contrast(background) < _CONTRAST:
         shade["lightness"] += step
     return code
 
 
-def _drawing(written: str) -> str:
+def _icon_svg(written: str) -> str:
     """The SVG of an icon named as `sword`, `Sword Cross`, `mdi-sword`, `:material-sword:` or `octicons/bug-24`."""
     name = re.sub(r"^(mdi|material)[-:]", "", "-".join(written.strip(":").casefold().split()))
     if not re.fullmatch(r"[a-z0-9-]{1,80}(/[a-z0-9-]{1,80}){0,2}", name):

@@ -13,9 +13,13 @@ _MOST_BOOST = 1000
 
 
 def theme_settings(page: PageContext, in_theme: Callable[[str], bool]) -> dict[str, Any]:
-    """All the rest is private. Obsidian and Jekyll use some of Material's names for other things."""
+    """The front matter that the theme may see.
+
+    All the rest is private. Obsidian and Jekyll use some of Material's names for other things.
+    """
     front = page.source.front
     is_note = page.game is not None and page.path != page.game.home
+    template = front.text("template")
     settings = {
         "title": as_title(page.source.title),
         "description": "" if is_note else as_title(front.text("description")),
@@ -26,15 +30,14 @@ def theme_settings(page: PageContext, in_theme: Callable[[str], bool]) -> dict[s
         "one_page": front.flag("one_page"),
         "printed": front.flag("printed"),
         "search": _search(page),
-        "template": front.text("template")
-        if in_theme(front.text("template")) and front.text("template").endswith(".html")
-        else "",
+        "template": template if in_theme(template) and template.endswith(".html") else "",
         "icon": front.text("icon") if in_theme(f".icons/{front.text('icon')}.svg") else "",
     }
     return {name: value for name, value in settings.items() if value}
 
 
 def _search(page: PageContext) -> dict[str, Any]:
+    """A page's `search` settings: whether it is excluded, or else its boost."""
     front = page.source.front
     written = front.get("search")
     asked = written if isinstance(written, dict) else {}

@@ -12,7 +12,7 @@ from urllib.parse import urljoin
 
 from roller.views.markup import Html, h, join
 
-_KINDS = {"ruling": ("ours", "Our ruling, not in the original"), "erratum": ("erratum", "A slip in the original")}
+_KINDS = {"ruling": ("ours", "Our ruling, not in the original"), "erratum": ("erratum", "A mistake in the original")}
 _HEADING = re.compile(r"<h([2-6]) ([^>]*)>(.*?)</h\1>((?:\s*<p>.*?</p>)*)", re.DOTALL)
 _LINK = re.compile(r'<a href="([^"]*#[^"]+)"[^>]*>(.*?)</a>([.,;:]?)', re.DOTALL)
 _PERMALINK = re.compile(r'<a class="headerlink".*?</a>')
@@ -36,6 +36,8 @@ def reasons_in(pages: Mapping[str, str]) -> dict[str, Reason]:
 
 
 def marked(content: str, url: str, reasons: Mapping[str, Reason]) -> str:
+    """A page's HTML with each link to a ruling or erratum turned into a mark."""
+
     def replacement(link: re.Match[str]) -> str:
         address = html.unescape(link[1])
         reason = None if "//" in address else reasons.get(urljoin(f"/{url}", address))
@@ -45,7 +47,7 @@ def marked(content: str, url: str, reasons: Mapping[str, Reason]) -> str:
 
 
 def _mark(words: Html, stop: str, reason: Reason, address: str) -> Html:
-    """A checkbox, because <details> cannot stand inside a sentence. It needs no script."""
+    """The marked words with their reason. It opens by a checkbox, as <details> cannot stand in a sentence."""
     mark, caption = _KINDS[reason.kind]
     title = html.unescape(re.sub(r"<[^>]*>", "", reason.title))
     switch = h("input", type="checkbox", autocomplete="off", aria_label=f"{mark}: show why. {title}")
@@ -61,5 +63,5 @@ def _mark(words: Html, stop: str, reason: Reason, address: str) -> Html:
 
 
 def _phrase(markup: str) -> Html:
-    """Fit to go inside a sentence of another page, where its links would lead astray."""
+    """HTML without its paragraphs and links, so that it can go inside a sentence of another page."""
     return Html(re.sub(r"</?(?:a|p)(?: [^>]*)?>", "", markup).strip())

@@ -38,10 +38,9 @@ def searchable(content: str, front_matter: Mapping[str, Any]) -> str:
     """The page as the index should read it. It is never shown."""
     declared = front_matter.get("synonyms")
     declared = [declared] if isinstance(declared, str) else declared
-    names = [
-        *(declared or ()),
-        "<roller-sheet" in content and "character sheet",
-    ]
+    names = list(declared or ())
+    if "<roller-sheet" in content:
+        names.append("character sheet")
     of_page = html.escape(", ".join(str(name) for name in names if name))
 
     def with_synonyms(heading: re.Match[str]) -> str:
@@ -57,7 +56,7 @@ def searchable(content: str, front_matter: Mapping[str, Any]) -> str:
 
 
 def shown(content: str) -> str:
-    """Without the `synonyms` attributes, which mean nothing to a browser."""
+    """A page's HTML without the `synonyms` attributes, which mean nothing to a browser."""
     return _HEADING.sub(lambda heading: _SYNONYMS.sub("", heading[0]), content)
 
 

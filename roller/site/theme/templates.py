@@ -25,7 +25,7 @@ class _Unindented(Extension):
 
 
 class _KeptInMemory(BytecodeCache):
-    """`mkdocs serve` would compile every template after each edit. Jinja still notices one that has changed."""
+    """Keeps compiled templates between the rebuilds of `mkdocs serve`. Jinja still notices a changed one."""
 
     def load_bytecode(self, bucket: Bucket) -> None:
         bucket.bytecode_from_string(_COMPILED.get(bucket.key, b""))

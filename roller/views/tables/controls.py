@@ -61,7 +61,7 @@ def chances(table: Table) -> list[str]:
     mechanic = table.mechanics[0]
     rows = mechanic.written["rows"]
     notation, *others = mechanic.written["dice"]
-    if others or mechanic.needs_added or any(len(row["at"]) > 1 for row in rows):
+    if others or mechanic.needs_modifier or any(len(row["at"]) > 1 for row in rows):
         return []
     odds = odds_of(notation)
     totals = sorted(odds.weights)
@@ -101,16 +101,19 @@ def table_html(table: Table) -> Html:
 
 
 def _roller(table: RollableTable, identity: str, address: str, *, titled: bool) -> Html:
-    controls = [(field(identity, name, spec, spec.default), table.needs_added) for name, spec in table.inputs.items()]
+    """Draw the bar for one list of results: its button, its fields and the place for a result."""
+    controls = [
+        (field(identity, name, spec, spec.default), table.needs_modifier) for name, spec in table.inputs.items()
+    ]
     if "columns" in table.written:
-        controls.append((field(identity, EACH_COLUMN, EACH_COLUMN_FIELD, False), table.invites_apart))
+        controls.append((field(identity, EACH_COLUMN, EACH_COLUMN_FIELD, False), table.suggests_each_column))
     shown = [control for control, in_view in controls if in_view]
     folded = [control for control, in_view in controls if not in_view]
     folded.append(field(identity, NO_REPEATS, NO_REPEATS_FIELD, False))
     at_random = table.written.get("at_random")
     if at_random:
         label = "Pick a row at random"
-    elif table.die_is_plain:
+    elif table.die_is_obvious:
         label = "Roll"
     else:
         label = f"Roll {table.written['dice'][0]}"

@@ -47,9 +47,10 @@ class Trial(NamedTuple):
 
 
 def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance = nullcontext) -> Trial:
-    """A whole file is given back as it was typed, and a bare block is given a heading and fences.
+    """Check and preview what was typed in the workbench.
 
-    `allowance` limits the work on each block.
+    A whole file is given back as it was typed, and a bare block is given a heading and fences. `allowance` limits the
+    work on each block.
     """
     if len(text) > MAX_CHARACTERS:
         raise RollerError(
@@ -62,10 +63,13 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
     try:
         tables = [table for table in book.index.tables(_PATH) if table.rollables or table.problem]
         blocks = book.blocks(page)
-        if bare := not (tables or blocks) and _is_bare(page, text):
+        bare = not (tables or blocks) and _is_bare_block(page, text)
+        if bare:
             blocks = [CompiledBlock(Block(_PATH, page.file, 0, text), partial(book.index.address_of, _PATH))]
         source = GameSource("", "", [_PATH], lambda: blocks, lambda: games, book.index)
-        html = join(_shown(source, tables, rulings, allowance)) or h("p.r-note", "There is no block or table to try.")
+        html = join(_previews(source, tables, rulings, allowance)) or h(
+            "p.r-note", "There is no block or table to try."
+        )
     except MistakeError as error:
         raise RollerError(f"Line {error.line}: {error.reason}", field="block") from None
     titles = [*(each.node.words for each in page.headings if not bare), *(block.title for block in blocks)]
@@ -77,14 +81,18 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
     return Trial(html, path, _as_file(title, text) if bare else text)
 
 
-def _is_bare(page: Page, text: str) -> bool:
-    """A line that starts with # may be a heading or a block's comment, so our own keys decide."""
+def _is_bare_block(page: Page, text: str) -> bool:
+    """Whether a text is a block's YAML with no fence, rather than Markdown.
+
+    A line that starts with # may be a heading or a block's comment, so our own keys decide.
+    """
     prose = "\n".join(node.text for node in page.tree.walk() if node.kind == "paragraph")
     is_markdown = any(node.kind in ("heading", "fence", "table") for node in page.tree.walk())
     return bool(_BLOCK_KEY.search(prose if page.front.names == [] else text)) or not is_markdown
 
 
-def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
+def _previews(source: GameSource, tables: list[Table], rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
+    """Draw each block and table of a draft in order, then a comparison if it has just two rules."""
     blocks = source.blocks()
     if len(blocks) > MAX_BLOCKS:
         message = f"The workbench tries up to {MAX_BLOCKS} blocks at once. Try the rest apart."
@@ -94,9 +102,8 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
         with allowance():  # its own, so that a long check does not leave the odds with none
             source.calculator(name)
     parts: list[Block | Table] = [*blocks, *tables]
-    for number, part in enumerate(
-        sorted(parts, key=lambda part: (part if isinstance(part, Block) else part.grid).line), 1
-    ):
+    parts.sort(key=lambda part: part.line if isinstance(part, Block) else part.grid.line)
+    for number, part in enumerate(parts, 1):
         if not isinstance(part, Block):
             yield table_html(part)
             continue
@@ -115,21 +122,27 @@ def _shown(source: GameSource, tables: list[Table], rulings: Rulings, allowance:
                     calculator = read_calculator(part.written, source.rules.resolver().find, rulings)
                 yield block_html("trial" if number == 1 else f"trial-{number}", calculator)
                 yield join(h("p.r-note", note) for note in getattr(calculator.mechanic, "notes", ()))
+    yield from _comparison(source, rulings, allowance)
+
+
+def _comparison(source: GameSource, rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
+    """Draw a before-and-after card if the draft is two rules that can be compared."""
     rules = [source.rules.rule(name) for name in source.rule_blocks]
-    if len(rules) == len(blocks) == 2 and not any(rule.rule_steps for rule in rules):
+    if len(rules) == len(source.blocks()) == 2 and not any(rule.rule_steps for rule in rules):
         with allowance(), suppress(RollerError):  # nobody asked, so two rules that cannot be compared are no mistake
             if rules[0].outcomes.keys() & rules[1].outcomes.keys() or not (rules[0].outcomes or rules[1].outcomes):
                 yield before_after_card("trial-both", rules[0], rules[1], rulings)
 
 
 def _compared(source: GameSource, name: str) -> Mechanic:
-    """A rule named with its game is the published one, so that a draft of it can be set against it."""
+    """Find a rule to compare. One named with its game is the published one, not the draft."""
     with suppress(RollerError):
         return source.games.mechanic(name)
     return source.rules.resolver().find(name)
 
 
 def _as_file(title: str, block: str) -> str:
+    """Wrap a bare block in a heading and a fence."""
     heading = re.sub(r"[\\`*_{}\[\]#<>&]", lambda symbol: f"&#{ord(symbol[0])};", " ".join(title.split()))
     fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", block)))
     return f"# {heading}\n\n{fence}roller\n{block.strip(chr(10)).rstrip()}\n{fence}\n"
