@@ -60,6 +60,7 @@ class _Layout:
         self.values, self.line = values, line
 
     def parts(self) -> Iterator[PageNode]:
+        """The portrait, name and kind, then the vital numbers, abilities, other lines and sections."""
         values = self.values
         if image := as_markdown(values.get("image")):
             yield self._paragraph(f"!{image}" if image.startswith("[") else f"![](<{image}>)", "r-portrait")

@@ -27,6 +27,7 @@ _LOOSE_ADDRESS = re.compile(
 
 
 def add_inlines(md: MarkdownIt) -> None:
+    """Register our inline rules, and keep addresses as they were written."""
     md.inline.ruler.before("link", "wiki", _wiki_link)
     md.inline.ruler.push("highlight", _paired_rule(_HIGHLIGHT, "mark"))
     md.inline.ruler.push("attributes", _attributes)

@@ -1,8 +1,9 @@
 """Tables, with bars as on GitHub or in columns as for Pandoc. Unlike GitHub's, ours lose no cell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
@@ -65,48 +66,64 @@ def _is_separator(text: str) -> bool:
     return "-" in text and not text.strip("|:- \t") and all(map(_DASHES.fullmatch, filter(None, split_cells(text))))
 
 
+class _PandocLayout(NamedTuple):
+    """Where a Pandoc table's cells are: the lines that hold them, each column's span, and the line after it."""
+
+    body: list[int]
+    spans: list[tuple[int, int]]
+    last: int
+    is_multiline: bool
+
+
 def _pandoc_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Pandoc's grid of +, its simple table, and its table between two long lines whose rows are paragraphs."""
+    """Read one of Pandoc's grid, simple or multiline tables."""
 
     def text(line: int) -> str:
         return state.getLines(line, line + 1, state.blkIndent, False).expandtabs(4) if line < end else ""
 
-    first = line_at(state, start)
-    if _GRID_RULE.fullmatch(first):
-        lines = list(takewhile(lambda line: text(line).lstrip()[:1] in ("+", "|"), range(start, end)))
-        edges = [corner.start() for corner in re.finditer(r"\+", text(start))]
-        body = [line for line in lines if not _GRID_RULE.fullmatch(line_at(state, line))]
-        if any(text(line)[edge : edge + 1] != "|" for line in body for edge in edges):
-            return False  # cells that span, or a drawing
-        spans = [(left + 1, right) for left, right in pairwise(edges)]
-        last = lines[-1] + 1
-        is_multiline = True
-    else:
-        is_multiline = bool(re.fullmatch("-{8,}", first))
-        above = takewhile(lambda line: line_at(state, line), range(start, min(end, start + (5 if is_multiline else 2))))
-        rule = next((line for line in above if line > start and _COLUMNS.fullmatch(line_at(state, line))), 0)
-        if not rule or not text(rule + 1).strip():
-            return False
-
-        def ends_the_table(line: int) -> bool:
-            if is_multiline:
-                return bool(text(line).strip()) and not text(line).strip("- ")
-            return not text(line).strip("- ") or bool(_HEADING.match(text(line)))
-
-        last = next(filter(ends_the_table, range(rule + 1, end)), end)
-        if is_multiline and last == end:
-            return False
-        starts = [0, *(dashes.start() for dashes in re.finditer("(?<=-) +-", text(rule)))]
-        spans = list(pairwise([*starts, 10_000]))
-        top = start + 1 if is_multiline else start
-        body = [line for line in range(top, last) if line != rule and text(line).strip()]
-        if text(last).lstrip().startswith("-"):
-            last += 1
-    rows = _rows_in_columns({line: text(line) for line in body}, spans, is_multiline=is_multiline)
-    if not rows:
+    find_layout = _grid_layout if _GRID_RULE.fullmatch(line_at(state, start)) else _dashed_layout
+    layout = find_layout(state, start, end, text)
+    if not layout or not layout.body:
         return False
-    heading = rows.pop(body[0])
-    return _push_table(state, {start: heading} | rows, (start, last), [], end)
+    lines = {line: text(line) for line in layout.body}
+    rows = _rows_in_columns(lines, layout.spans, is_multiline=layout.is_multiline)
+    heading = rows.pop(layout.body[0])
+    return _push_table(state, {start: heading} | rows, (start, layout.last), [], end)
+
+
+def _grid_layout(state: StateBlock, start: int, end: int, text: Callable[[int], str]) -> _PandocLayout | None:
+    """The layout of a table drawn with + and |. None if cells span columns, or it is only a drawing."""
+    lines = list(takewhile(lambda line: text(line).lstrip()[:1] in ("+", "|"), range(start, end)))
+    edges = [corner.start() for corner in re.finditer(r"\+", text(start))]
+    body = [line for line in lines if not _GRID_RULE.fullmatch(line_at(state, line))]
+    if any(text(line)[edge : edge + 1] != "|" for line in body for edge in edges):
+        return None
+    spans = [(left + 1, right) for left, right in pairwise(edges)]
+    return _PandocLayout(body, spans, lines[-1] + 1, is_multiline=True)
+
+
+def _dashed_layout(state: StateBlock, start: int, end: int, text: Callable[[int], str]) -> _PandocLayout | None:
+    """The layout of a table whose columns are marked by dashes. A multiline one is between two long lines."""
+    is_multiline = bool(re.fullmatch("-{8,}", line_at(state, start)))
+    above = takewhile(lambda line: line_at(state, line), range(start, min(end, start + (5 if is_multiline else 2))))
+    rule = next((line for line in above if line > start and _COLUMNS.fullmatch(line_at(state, line))), 0)
+    if not rule or not text(rule + 1).strip():
+        return None
+
+    def ends_the_table(line: int) -> bool:
+        if is_multiline:
+            return bool(text(line).strip()) and not text(line).strip("- ")
+        return not text(line).strip("- ") or bool(_HEADING.match(text(line)))
+
+    last = next(filter(ends_the_table, range(rule + 1, end)), end)
+    if is_multiline and last == end:
+        return None
+    starts = [0, *(dashes.start() for dashes in re.finditer("(?<=-) +-", text(rule)))]
+    top = start + 1 if is_multiline else start
+    body = [line for line in range(top, last) if line != rule and text(line).strip()]
+    if text(last).lstrip().startswith("-"):
+        last += 1
+    return _PandocLayout(body, list(pairwise([*starts, 10_000])), last, is_multiline)
 
 
 def _rows_in_columns(lines: dict[int, str], spans: Sequence[tuple[int, int]], *, is_multiline: bool) -> CellsByLine:

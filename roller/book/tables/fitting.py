@@ -92,15 +92,24 @@ def fit(named: NamedDice, heading: Cell, keys: Sequence[Cell]) -> Fit:
             raise DiceMismatchError(key, f"The rows have a gap: none covers {numbers} on {notation}. {fix}")
     if added or not beyond:
         return Fit(notation, ranges, added)
-    warning = ""
-    if last[0] > totals[-1] and (other := die_for(keys, _USUAL_DICE)):
-        warning = (
-            f"The rows go up to {last[1]}, which {notation} cannot reach. "
-            f"Write {other} in the heading, or {notation} + modifier."
-        )
-        if last[1] >= 2 * totals[-1]:  # too far for any modifier
-            raise DiceMismatchError(heading, warning)
-    return Fit(notation, ranges, () if holes else (("+", "Modifier"),), not holes, warning)
+    warning = _unreachable_rows_warning(notation, heading, keys, last, totals[-1])
+    if holes:
+        return Fit(notation, ranges, warning=warning)
+    return Fit(notation, ranges, (("+", "Modifier"),), optional=True, warning=warning)
+
+
+def _unreachable_rows_warning(notation: str, heading: Cell, keys: Sequence[Cell], last: Range, highest: int) -> str:
+    """A warning if the rows suit a larger die, or "". Raises if they go too far for any modifier."""
+    other = die_for(keys, _USUAL_DICE) if last[0] > highest else ""
+    if not other:
+        return ""
+    warning = (
+        f"The rows go up to {last[1]}, which {notation} cannot reach. "
+        f"Write {other} in the heading, or {notation} + modifier."
+    )
+    if last[1] >= 2 * highest:
+        raise DiceMismatchError(heading, warning)
+    return warning
 
 
 def _check_order(ordered: Sequence[tuple[Range, Cell]]) -> None:

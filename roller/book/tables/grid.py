@@ -83,6 +83,7 @@ def grids_in(tree: PageNode) -> Iterator[Grid]:
 
 
 def _grids(node: PageNode) -> Iterator[Grid]:
+    """The grids in one node: a Markdown table, a numbered list, or each table in a block of HTML."""
     if node.kind == "table" and node.children:
         rows = [[compile_nodes(cell.children) for cell in row.children] for row in node.children]
         yield Grid(node, rows, [row.line for row in node.children], _is_headed(rows, has_top=node.has_header_row))

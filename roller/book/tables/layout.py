@@ -111,6 +111,7 @@ def _two_way_listings(rows: Rows) -> list[Listing]:
 
 
 def _listings(rows: Rows) -> list[Listing]:
+    """Cut rows into strips, and join those whose numbers carry on."""
     strips = [strip for keys, results in _column_groups(rows) for strip in _strips(rows, keys, results)]
     listings: list[Listing] = []
     for strip in sorted(strips, key=lambda each: each.headings[0].row):

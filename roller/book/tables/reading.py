@@ -75,6 +75,7 @@ def tables_of(grids: Iterable[Grid]) -> list[Table]:
 
 
 def _read_table(grid: Grid) -> Table:
+    """Build a mechanic for each of a grid's lists of results, and keep the first problem."""
     if grid.marked_plain or (grid.is_list and not _dice_leading_to(grid)):
         return Table(grid, [])
     if len(grid.rows) * len(grid.rows[0]) > MOST_CELLS:
@@ -240,6 +241,7 @@ def _modifier_inputs(fit: Fit) -> list[tuple[str, str, int, int]]:
 
 
 def _written_row(entry: Entry, on: Sequence[Sequence[Range]], names: Sequence[str], width: int) -> TableRow:
+    """One entry as the JSON that a page carries."""
     cells = [join_lines(cell.sentence for cell in column) for column in zip(*entry.lines, strict=True)]
     own = [cell for line in entry.lines for cell in line]
     own += [key for key in entry.keys if key.row == own[0].row or len(entry.keys) == 1]

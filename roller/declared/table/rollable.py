@@ -249,6 +249,7 @@ class _TableRoller:
         return Drawn(" · ".join(cells), None, parts, marks)
 
     def _resolve_cell(self, cell: str, table: RollableTable, depth: int) -> tuple[Span, ...]:
+        """A cell's spans, with its dice rolled and each linked table's result after its link."""
         spans = spans_of(cell)
         asked = rolls_asked(spans)
 

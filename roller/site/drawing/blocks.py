@@ -133,10 +133,11 @@ class BlockDrawer:
         elif node.kind == "contents":
             SubElement(parent, "p").text = None if self.trail else "[TOC]"
         else:
-            return self._plain(node, self.table_drawer.holder(tables[0], parent) if tables else parent)
+            return self._ordinary_block(node, self.table_drawer.holder(tables[0], parent) if tables else parent)
         return None
 
-    def _plain(self, node: PageNode, parent: Element) -> Element:
+    def _ordinary_block(self, node: PageNode, parent: Element) -> Element:
+        """Draw a block that needs only its own tag, such as a list, an item, a quote or a footnote."""
         element = SubElement(parent, node.tag)
         if node.is_checked is not None:
             self.canvas.html(element, h("input", type="checkbox", disabled=True, checked=node.is_checked))
@@ -171,6 +172,7 @@ class BlockDrawer:
         return element
 
     def _heading(self, node: PageNode, parent: Element) -> Element:
+        """Draw a heading. An embedded one, or a box's title, is kept out of the table of contents."""
         heading = self.headings.get(node)
         box = heading.parent.box if heading else None
         if self.trail or (box is not None and (node.level == 1 or "infobox" in box.kinds)):  # no part of the contents
@@ -183,6 +185,7 @@ class BlockDrawer:
         return element
 
     def _box(self, node: PageNode, box: Box, parent: Element) -> Element | None:
+        """Draw a callout, a folding box, a tab or a plain wrapper."""
         kinds, folds, is_bare, tab = box
         title = None
         body = node.children

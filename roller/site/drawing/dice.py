@@ -37,6 +37,7 @@ def _dice_button(dice: InlineDice, page: PageContext) -> Html:
 
 
 def _table_button(dice: InlineDice, page: PageContext) -> Html:
+    """A button that rolls on the table that `dice: [[…]]` links to."""
     if dice.notation:
         NotationMechanic(dice.notation)
     index = page.book.index

@@ -100,6 +100,7 @@ class SentenceDrawer:
         self.canvas.link_element(mark, "a", address, {"class": "footnote-ref"}).text = str(number)
 
     def _picture(self, node: PageNode, parent: Element) -> None:
+        """Draw a picture, with any width given after a bar. One that is missing leaves its description."""
         link = self.index.follow_node(node, self.page.path)
         written = node.text if node.kind == "embed" else "".join(child.words for child in node.children)
         size = _SIZE.search(written) if node.kind == "embed" or "|" in written else None
@@ -112,6 +113,7 @@ class SentenceDrawer:
             self.canvas.text(parent, words)
 
     def _link(self, node: PageNode, parent: Element, *, no_buttons: bool) -> None:
+        """Draw a link or a media player. A link to a rollable table gains a Roll button."""
         link = self.index.follow_node(node, self.page.path)
         address = self.address(link)
         if node.kind == "embed":

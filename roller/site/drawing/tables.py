@@ -38,6 +38,7 @@ class TableDrawer:
         return holder
 
     def draw(self, table: Table, parent: Element) -> Element:
+        """Draw a Markdown table, and return its outermost element."""
         grid, holder = table.grid, self.holder(table, parent)
         element = SubElement(holder, "table")
         head = SubElement(element, "thead") if grid.headed else None

@@ -118,6 +118,7 @@ def _mechanics(page: PageContext, _: Any) -> Html:
 
 
 def _rulings(page: PageContext, _: Any) -> Html | str:
+    """A table of every published game's rulings, with our defaults."""
     rows = [
         row(
             h("code", f"{game.slug}.{name}"),

@@ -31,11 +31,11 @@ show: screen
 
 def play(page: PageContext, slug: str) -> Html:
     """The sheet with its log and backup."""
-    return _drawn(play_html, page, slug)
+    return _draw_sheet(play_html, page, slug)
 
 
 def sheet_only(page: PageContext, slug: str) -> Html:
-    return _drawn(sheet_html, page, slug)
+    return _draw_sheet(sheet_html, page, slug)
 
 
 def screen(page: PageContext, slug: str) -> Html:
@@ -53,7 +53,7 @@ def screen(page: PageContext, slug: str) -> Html:
     return join(drawn, h("h2", "Reference", id="reference"), h("ul", rules))
 
 
-def _drawn(draw: Callable[[Sheet, Rulings, PageLinks], Html], page: PageContext, slug: str) -> Html:
+def _draw_sheet(draw: Callable[[Sheet, Rulings, PageLinks], Html], page: PageContext, slug: str) -> Html:
     sheet = page.settings.games.sheet(slug)
     drawn = draw(sheet, page.settings.rulings, _links(page, slug))
     if any(heading.anchor == "play" for heading in page.source.headings):  # that heading has the anchor already
@@ -62,6 +62,7 @@ def _drawn(draw: Callable[[Sheet, Rulings, PageLinks], Html], page: PageContext,
 
 
 def _links(page: PageContext, slug: str) -> PageLinks:
+    """The links from this page to a game's rules and other pages."""
     game = page.folders.get(slug) or GameFolder(slug, slug, slug)
     mechanics = page.settings.games.game(slug).mechanics
     rules = {name: f"{page.link(path)}#{rule_anchor(mechanics[name].title)}" for name, path in game.rule_pages.items()}

@@ -58,6 +58,7 @@ def page_style(page: PageContext) -> str:
 
 @lru_cache(maxsize=200)
 def _look(slug: str, colour: str, emblem: str) -> Look:
+    """Work out a game's look. Without a colour of its own, its hue comes from its slug."""
     problems = {}
     base, svg = _colour(colour), _icon_svg(emblem)
     if colour and not base:

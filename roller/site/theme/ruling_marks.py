@@ -19,6 +19,8 @@ _PERMALINK = re.compile(r'<a class="headerlink".*?</a>')
 
 
 class Reason(NamedTuple):
+    """Why a ruling or an erratum was made: its heading, and the paragraphs under it."""
+
     kind: str
     title: Html
     text: Html
