@@ -15,28 +15,109 @@ function broadcastTo(count, seats = []) {
 
 const counters = (servers) => servers.map((server) => server.snapshotOf("me")?.counter).sort();
 
-test("the first snapshot goes to every relay, and a later one to two until a minute's quiet", async () => {
-  const { servers, broadcast } = broadcastTo(4);
+/** Adds a device to the table at some relays, and has it publish its first snapshot. */
+async function deviceAt(servers, me, seats = []) {
+  const codec = plainCodec({ me, gm: "gm", relays: servers.map(({ url }) => url) });
+  const heard = new Set();
+  const onSnapshot = ({ pubkey }) => pubkey !== me && heard.add(pubkey);
+  const broadcast = new Broadcast(codec, { onSnapshot, seats: () => seats, onChange() {} });
   await broadcast.setSnapshot(snapshot(1));
-  await runFor(3000, broadcast);
-  assert.deepEqual(counters(servers), [1, 1, 1, 1]);
-  await broadcast.setSnapshot(snapshot(2));
-  await runFor(59_000, broadcast);
-  assert.deepEqual(counters(servers), [1, 1, 2, 2]);
-  await runFor(2000, broadcast);
-  assert.deepEqual(counters(servers), [2, 2, 2, 2]);
+  return Object.assign(broadcast, { heard });
+}
+
+const together = (...devices) => ({ tick: () => Promise.all(devices.map((device) => device.tick())) });
+
+test("a snapshot goes to every relay at once, and is dated after the last one there", async () => {
+  const { servers, broadcast } = broadcastTo(4);
+  for (let counter = 1; counter <= 3; counter++) {
+    await broadcast.setSnapshot(snapshot(counter));
+    await runFor(200, broadcast);
+    assert.deepEqual(counters(servers), Array(4).fill(counter));
+    await runFor(3000, broadcast);
+  }
+  for (const { writes } of servers)
+    assert.ok(gaps(writes.map(({ event }) => event.created_at)).every((gap) => gap > 0));
 });
 
-test("relays take turns, and each event is dated after the last one there", async () => {
+test("relays that have limited the rate take turns, and all get the latest after a minute's quiet", async () => {
   const { servers, broadcast } = broadcastTo(4);
-  for (let counter = 1; counter <= 5; counter++) {
+  for (const server of servers) server.mode = "limited";
+  await broadcast.setSnapshot(snapshot(1));
+  await runFor(1000, broadcast);
+  for (const server of servers) server.mode = "up";
+  await runFor(9000, broadcast);
+  for (let counter = 2; counter <= 5; counter++) {
     await broadcast.setSnapshot(snapshot(counter));
     await runFor(3000, broadcast);
   }
-  for (const { writes } of servers) {
-    assert.equal(writes.length, 3);
-    assert.ok(gaps(writes.map(({ event }) => event.created_at)).every((gap) => gap > 0));
+  assert.deepEqual(counters(servers), [2, 3, 4, 5]);
+  await runFor(60_000, broadcast);
+  assert.deepEqual(counters(servers), [5, 5, 5, 5]);
+});
+
+test("a relay that refuses for good gets nothing more, unless the snapshot becomes much smaller", async () => {
+  const { servers, broadcast } = broadcastTo(1);
+  Object.assign(servers[0], { mode: "limited", reason: "invalid: event too large" });
+  for (let counter = 1; counter <= 3; counter++) {
+    await broadcast.setSnapshot(snapshot(counter, { edition: "x".repeat(1000) }));
+    await runFor(60_000, broadcast);
   }
+  assert.equal(servers[0].writes.length, 1);
+  servers[0].mode = "up";
+  await broadcast.setSnapshot(snapshot(4));
+  await runFor(200, broadcast);
+  assert.deepEqual([counters(servers), broadcast.whyNoRelay], [[4], ""]);
+});
+
+test("it says why only when no relay is left", async () => {
+  const { servers, broadcast } = broadcastTo(2);
+  Object.assign(servers[0], { mode: "limited", reason: "pow: 28 bits" });
+  await broadcast.setSnapshot(snapshot(1));
+  await runFor(1000, broadcast);
+  assert.equal(broadcast.whyNoRelay, "");
+  servers[1].mode = "down";
+  for (const socket of servers[1].sockets) socket.onclose();
+  await runFor(1000, broadcast);
+  assert.equal(broadcast.whyNoRelay, "127.0.0.1 cannot be reached. 127.0.0.1 refuses, and says “pow: 28 bits”.");
+});
+
+test("with no history, a device that joins late or comes back hears the others at once, and then all is quiet", async () => {
+  const server = Object.assign(new FakeRelay(), { mode: "forgetful" });
+  const gm = await deviceAt([server], "gm");
+  await runFor(5000, gm);
+  for (let visit = 1; visit <= 2; visit++) {
+    const ash = await deviceAt([server], "ash");
+    await runFor(500, together(gm, ash));
+    assert.deepEqual([...ash.heard], ["gm"]);
+    await runFor(5000, together(gm, ash));
+    const written = server.writes.length;
+    await runFor(10_000, together(gm, ash));
+    assert.equal(server.writes.length, written);
+    ash.relays[0].close();
+  }
+});
+
+test("with no history, a newcomer that says no hello is given even a sleeping GM's snapshot, once", async () => {
+  const server = Object.assign(new FakeRelay(), { mode: "forgetful" });
+  const event = eventOf("gm", JSON.stringify(snapshot(7, { hello: true })));
+  const ash = await deviceAt([server], "ash", [{ event, counter: 7 }]);
+  await runFor(15_000, ash);
+  server.writes.length = 0;
+  server.publish(eventOf("older site", JSON.stringify(snapshot(1))));
+  await runFor(25_000, ash);
+  assert.deepEqual(
+    server.writes.map((write) => write.event.pubkey),
+    ["ash", "gm"],
+  );
+});
+
+test("with history, a newcomer costs the others nothing", async () => {
+  const server = new FakeRelay();
+  const gm = await deviceAt([server], "gm");
+  await runFor(5000, gm);
+  const ash = await deviceAt([server], "ash");
+  await runFor(10_000, together(gm, ash));
+  assert.deepEqual([[...ash.heard], server.writes.length], [["gm"], 2]);
 });
 
 test("a relay that limits the rate is left alone for longer each time, and then given only the latest", async () => {

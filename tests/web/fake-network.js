@@ -43,10 +43,18 @@ export async function runFor(milliseconds, ticking) {
 
 const servers = new Map();
 
-/** A relay. Its `mode` is "up", "down", "silent" (it stays connected and says nothing) or "limited" (it refuses). */
+/**
+ * A relay. Its `mode` is "up", "down", "silent" (it stays connected and says nothing), "limited" (it refuses, with its
+ * `reason`), "forgetful" (it passes events on and stores none) or "discarding" (it answers OK and does nothing).
+ */
 export class FakeRelay {
   url = `ws://127.0.0.1/${servers.size}`;
   mode = "up";
+  reason = "rate-limited: slow down";
+  /** Whether an event is passed to the connection that it came from, too. */
+  echoes = true;
+  /** The reason to refuse a subscription with, by its name. */
+  closes = {};
   /** The latest event of each author. */
   events = new Map();
   /** The time of each attempt to connect. */
@@ -65,24 +73,31 @@ export class FakeRelay {
   }
 
   /** Stores an event, and passes it to the subscribers. */
-  publish(event) {
-    this.events.set(event.pubkey, event);
-    for (const socket of this.sockets) socket.deliver("EVENT", "table", event);
+  publish(event, sender) {
+    if (this.mode !== "forgetful") this.events.set(event.pubkey, event);
+    for (const socket of this.sockets) {
+      if (socket.isSubscribed && (this.echoes || socket !== sender)) socket.deliver("EVENT", "table", event);
+    }
   }
 
   receive(socket, [type, subject, filter]) {
     if (type === "EVENT") this.writes.push({ at: now, event: subject });
     if (this.mode === "silent") return;
-    if (type === "REQ") {
+    if (type === "REQ" && subject in this.closes) {
+      socket.deliver("CLOSED", subject, this.closes[subject]);
+    } else if (type === "REQ") {
       for (const event of this.events.values()) {
         if (!filter.authors || filter.authors.includes(event.pubkey)) socket.deliver("EVENT", subject, event);
       }
       socket.deliver("EOSE", subject);
-    } else if (type === "EVENT" && this.mode === "limited") {
-      socket.deliver("OK", subject.id, false, "rate-limited: slow down");
-    } else if (type === "EVENT") {
+      if (subject === "table") socket.isSubscribed = true;
+    } else if (type === "CLOSE") {
+      socket.deliver("CLOSED", subject, "");
+    } else if (this.mode === "limited") {
+      socket.deliver("OK", subject.id, false, this.reason);
+    } else {
       socket.deliver("OK", subject.id, true, "");
-      this.publish(subject);
+      if (this.mode !== "discarding") this.publish(subject, socket);
     }
   }
 }

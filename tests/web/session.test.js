@@ -14,10 +14,10 @@ const DAY = 86_400_000;
 EventCodec.for = async (table) => plainCodec(table);
 
 /** Starts a session at a table with one relay. The GM's key is "gm". */
-async function join(me, { siteClockAhead = 0 } = {}) {
+async function join(me, { siteClockAhead = 0, relay = {} } = {}) {
   const headers = new Map([["Date", new Date(Date.now() + siteClockAhead).toUTCString()]]);
   globalThis.fetch = async () => ({ headers });
-  const server = new FakeRelay();
+  const server = Object.assign(new FakeRelay(), relay);
   setDeviceValue("table", { game: "delve", gm: "gm", me, relays: [server.url] });
   restartSession();
   await advance(3000);
@@ -79,6 +79,39 @@ test("a roll counts as sent only once a relay has accepted it", async () => {
   server.mode = "up";
   await advance(3000);
   assert.ok(getDeviceValue("table-roll:a").sent);
+});
+
+test("when the only relay refuses for good, the GM is offline and is told why", async () => {
+  const server = await join("gm", { relay: { mode: "limited", reason: "blocked: members only" } });
+  await advance(300_000);
+  const reason = "127.0.0.1 refuses, and says “blocked: members only”.";
+  assert.deepEqual([getDeviceValue("table-link"), server.writes.length], [{ state: "offline", reason }, 1]);
+});
+
+test("when the only relay discards what it accepts, the GM is not live until it stops", async () => {
+  const server = await join("gm", { relay: { mode: "discarding" } });
+  const reason = "127.0.0.1 accepts messages, but does not pass them on.";
+  assert.deepEqual(getDeviceValue("table-link"), { state: "catching up", reason });
+  server.mode = "up";
+  await advance(5000);
+  assert.deepEqual(getDeviceValue("table-link"), { state: "live", reason: "" });
+});
+
+test("a relay that refused a wrongly dated event is tried again once the clock has been checked", async () => {
+  const server = await join("gm", { relay: { mode: "limited", reason: "invalid: created_at too late" } });
+  const headers = new Map([["Date", new Date(Date.now() - DAY).toUTCString()]]);
+  let answer;
+  globalThis.fetch = () =>
+    new Promise((resolve) => {
+      answer = resolve;
+    });
+  restartSession();
+  await advance(3000);
+  assert.equal(state(), "offline");
+  server.mode = "up";
+  answer({ headers });
+  await advance(3000);
+  assert.equal(state(), "live");
 });
 
 test("a sheet that is too large is left out, and the player is told", async () => {

@@ -17,7 +17,8 @@ from roller.site.config.config_file import ROLLER, ConfigFile
 _DEFAULT_WORD = "default"  # as a ruling's value, so that the file can list every ruling without repeating what it is
 _HINT = "or, say,"  # in the comment after that word, which becomes part of the value when its # is deleted
 
-_OPEN_RELAYS = ("wss://nos.lol", "wss://relay.primal.net", "wss://nostr.mom", "wss://relay.snort.social")
+# Each has a different operator, so that one change of policy cannot take two away.
+_OPEN_RELAYS = ("wss://nos.lol", "wss://relay.primal.net", "wss://nostr.oxtr.dev", "wss://nostr.data.haus")
 RELAY_PATTERN = re.compile(r"(wss://[^\s/@#]+|ws://(127\.0\.0\.1|localhost)(:\d+)?)(/[^\s#]*)?")
 MAX_RELAYS = 8
 

@@ -1,12 +1,15 @@
-/** Reads from all of a table's relays, and makes sure that enough of them store this device's snapshot. */
+/**
+ * Reads from all of a table's relays, and gives them this device's snapshot.
+ *
+ * A snapshot goes to every relay at once, except the busy ones. Some allow an address only six events a minute, so those
+ * take turns, and only while no other relay is storing it.
+ */
 import { tableNow } from "../storage/table.js";
 import { MAX_DECRYPTED_BYTES, MAX_ENCRYPTED_LENGTH } from "./encryption.js";
 import { Relay } from "./relay.js";
 import { readSnapshot } from "./snapshots.js";
 
-/** How many relays get a snapshot at once. They take turns, since some allow an address only six events a minute. */
-const COPIES = 2;
-/** Milliseconds of quiet after which the other relays get it too, for any phone that can reach only those. */
+/** Milliseconds of quiet after which busy relays get the snapshot too, for any phone that can reach only those. */
 const TOP_UP_AFTER = 60_000;
 /** Milliseconds after a write before a relay is given other devices' lost snapshots. */
 const REPAIR_AFTER = 4000;
@@ -20,10 +23,10 @@ const MAX_CACHED_EVENTS = 500;
  */
 
 export class Broadcast {
-  /** @type {{snapshot: Snapshot, content: string, since: number} | undefined} */
+  /** @type {{snapshot: Snapshot, content: string, helloContent: string, since: number} | undefined} */
   current;
-  /** @type {Map<string, Promise<number>>} The counters of the events that have been opened, by id. */
-  #eventCounters = new Map();
+  /** @type {Map<string, Promise<import("./relay.js").OpenedEvent>>} The events that have been opened, by id. */
+  #openedEvents = new Map();
   /**
    * The repairs already tried. Each is tried once per event of our own, since a relay may never accept it.
    * @type {Set<string>}
@@ -49,40 +52,60 @@ export class Broadcast {
     return this.relays.filter((relay) => this.#hasLatest(relay)).length;
   }
 
+  /** Why no relay can be used, as plain text that may quote them. It is "" while one can, or if none has said why. */
+  get whyNoRelay() {
+    const isAnyUsable = this.relays.some(({ state, problem }) => state !== "closed" && state !== "opening" && !problem);
+    if (isAnyUsable || !this.relays.some(({ problem }) => problem)) return "";
+    const sentences = this.relays.map(({ url, problem }) => `${new URL(url).host} ${problem || "cannot be reached"}.`);
+    return sentences.sort().join(" ");
+  }
+
   /**
    * Encrypts a snapshot, and makes it the one to publish.
    * @param {Snapshot} snapshot
    * @returns {Promise<boolean>} Whether it is small enough to send.
    */
   async setSnapshot(snapshot) {
-    const text = JSON.stringify(snapshot);
-    const content = await this.codec.encrypt(text);
-    const fits = content.length <= MAX_ENCRYPTED_LENGTH && new TextEncoder().encode(text).length <= MAX_DECRYPTED_BYTES;
-    if (fits) this.current = { snapshot, content, since: performance.now() };
-    return fits;
+    // The first event of a connection says hello, which asks for the snapshots that a relay with no history lacks.
+    const texts = [JSON.stringify(snapshot), JSON.stringify({ ...snapshot, hello: true })];
+    const [content, helloContent] = await Promise.all(texts.map((text) => this.codec.encrypt(text)));
+    if (Math.max(content.length, helloContent.length) > MAX_ENCRYPTED_LENGTH) return false;
+    if (new TextEncoder().encode(texts[1]).length > MAX_DECRYPTED_BYTES) return false;
+    this.current = { snapshot, content, helloContent, since: performance.now() };
+    for (const relay of this.relays) relay.reconsider(content.length);
+    return true;
   }
 
   /** Connects, publishes and repairs as needed. Calls must not overlap. */
   async tick({ everywhere = false } = {}) {
     for (const relay of this.relays) relay.tick();
     if (!this.current) return;
-    const { snapshot, content, since } = this.current;
-    const { me } = this.codec.table;
-    const isSendingLatest = (/** @type {Relay} */ { sending }) =>
-      sending?.event.pubkey === me && sending.counter === snapshot.counter;
-    let wanted = COPIES - this.relays.filter((relay) => this.#hasLatest(relay) || isSendingLatest(relay)).length;
-    for (const relay of [...this.relays].sort((first, second) => first.lastWritten - second.lastWritten || 0)) {
+    const { snapshot, content, helloContent, since } = this.current;
+    const isQuiet = performance.now() - since > TOP_UP_AFTER;
+    const inTurn = [...this.relays].sort(
+      (first, second) => Number(first.isBusy) - Number(second.isBusy) || first.lastWritten - second.lastWritten || 0,
+    );
+    for (const relay of inTurn) {
       if (!relay.canWrite) continue;
-      const shouldSend =
-        everywhere || wanted > 0 || !relay.storedCounters.has(me) || performance.now() - since > TOP_UP_AFTER;
+      const hasNone = !relay.storedCounters.has(this.codec.table.me);
       if (this.#hasLatest(relay)) {
         this.#repair(relay);
-      } else if (shouldSend) {
-        wanted -= 1;
-        const event = await this.codec.sign(content, Math.max(Math.floor(tableNow() / 1000), relay.createdAt + 1));
+      } else if (!relay.isBusy || everywhere || isQuiet || hasNone || !this.#isBeingStored()) {
+        const createdAt = Math.max(Math.floor(tableNow() / 1000), relay.createdAt + 1);
+        const event = await this.codec.sign(relay.hasPublished ? content : helloContent, createdAt);
         if (relay.canWrite) relay.write(event, snapshot.counter);
       }
     }
+  }
+
+  /** Whether a relay that keeps history has the latest snapshot, or is about to. */
+  #isBeingStored() {
+    return this.relays.some((relay) => {
+      const { sending, keepsHistory } = relay;
+      const isSending =
+        sending?.event.pubkey === this.codec.table.me && sending.counter === this.current?.snapshot.counter;
+      return keepsHistory && (isSending || this.#hasLatest(relay));
+    });
   }
 
   /**
@@ -109,16 +132,16 @@ export class Broadcast {
   }
 
   /**
-   * Decrypts an event and returns its counter. Copies from other relays reuse the result, unless the first was damaged.
+   * Decrypts an event. Copies from other relays reuse the result, unless the first was damaged.
    * @param {NostrEvent} event
    */
   async #onEvent(event) {
     const seen = `${event.id} ${event.pubkey} ${event.created_at}`;
-    const known = await this.#eventCounters.get(seen)?.catch(() => undefined);
+    const known = await this.#openedEvents.get(seen)?.catch(() => undefined);
     if (known !== undefined) return known;
-    if (this.#eventCounters.size >= MAX_CACHED_EVENTS) this.#eventCounters.clear();
+    if (this.#openedEvents.size >= MAX_CACHED_EVENTS) this.#openedEvents.clear();
     const opening = this.#decryptEvent(event);
-    this.#eventCounters.set(seen, opening);
+    this.#openedEvents.set(seen, opening);
     return opening;
   }
 
@@ -128,8 +151,9 @@ export class Broadcast {
    */
   async #decryptEvent({ id, pubkey, created_at, kind, tags, content, sig }) {
     const event = { id, pubkey, created_at, kind, tags, content, sig };
-    const snapshot = readSnapshot(await this.codec.decrypt(event));
+    const text = await this.codec.decrypt(event);
+    const snapshot = readSnapshot(text);
     this.listener.onSnapshot(event, snapshot);
-    return snapshot?.counter ?? 0;
+    return { counter: snapshot?.counter ?? 0, isHello: JSON.parse(text).hello === true };
   }
 }

@@ -86,11 +86,12 @@ class Session {
       onChange("table-gm", () => this.#scheduleSnapshot(DELAYS.debounce), signal);
       onChange("scene", () => this.#onSceneChange(), signal);
     }
-    const reconnect = () => {
-      for (const relay of broadcast.relays) relay.reset();
-      this.#scheduleTick(0);
+    const onOnline = () => {
+      this.#reconnect();
+      this.#checkClock();
     };
-    for (const type of ["online", "offline"]) addEventListener(type, reconnect, { signal });
+    addEventListener("online", onOnline, { signal });
+    addEventListener("offline", () => this.#reconnect(), { signal });
     signal.addEventListener("abort", () => {
       clearTimeout(this.#timer);
       for (const relay of broadcast.relays) relay.close();
@@ -106,6 +107,12 @@ class Session {
     return !this.signal.aborted && getDeviceValue("table")?.me === this.table.me;
   }
 
+  /** Connects to every relay afresh, even those that refused. */
+  #reconnect() {
+    for (const relay of this.broadcast.relays) relay.reset();
+    this.#scheduleTick(0);
+  }
+
   /**
    * Measures this device's clock against the site's.
    * Relays refuse an event from the future, and drop one that seems to have expired.
@@ -115,7 +122,10 @@ class Session {
     const behind = Date.parse(response?.headers.get("Date") ?? "") - Date.now();
     if (!this.#isCurrent) return;
     const known = getDeviceValue("table-clock")?.behind ?? 0;
-    if (Math.abs(behind - known) > MAX_CLOCK_ERROR) setDeviceValue("table-clock", { behind });
+    if (Math.abs(behind - known) > MAX_CLOCK_ERROR) {
+      setDeviceValue("table-clock", { behind });
+      this.#reconnect();
+    }
     this.#scheduleSnapshot(0);
   }
 
@@ -179,7 +189,9 @@ class Session {
         this.#markedCounter = snapshot.counter;
         markSent(snapshot);
       }
-      setDeviceValue("table-link", { state: this.#state });
+      const state = this.#state;
+      const link = { state, reason: state === "live" ? "" : broadcast.whyNoRelay };
+      setDeviceValue("table-link", link);
     } finally {
       this.#isTicking = false;
       this.#scheduleTick(Math.max(0, Math.min(DELAYS.tick, this.#nextSnapshotAt - performance.now())));
@@ -207,7 +219,7 @@ class Session {
    */
   get #state() {
     const { relays, relaysWithLatest, current } = this.broadcast;
-    const isAnyIn = (/** @type {string} */ state) => relays.some((relay) => relay.state === state);
+    const isAnyIn = (/** @type {string} */ state) => relays.some((relay) => relay.state === state && !relay.isDropped);
     if (!isAnyIn("ready")) {
       const isConnecting = isAnyIn("catching up") || (isAnyIn("opening") && !current);
       return isConnecting ? "catching up" : "offline";
