@@ -39,6 +39,7 @@ bench: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.live_table
 	$(BIN)/python -m benchmarks.odds
 	$(BIN)/python -m benchmarks.patches
+	node --no-warnings --experimental-vm-modules benchmarks/public-relays/main.js
 	$(BIN)/python -m benchmarks.rebuild
 	$(BIN)/python -m benchmarks.size
 	$(BIN)/python -m benchmarks.startup
