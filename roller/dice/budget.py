@@ -5,7 +5,7 @@ a huge request before it takes any memory and gives the same verdict on every ma
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from time import monotonic
@@ -58,6 +58,17 @@ def check_affordable(microseconds: float) -> None:
     """Raise `OverBudgetError` now if the budget cannot cover this much work. Nothing is charged."""
     if microseconds > remaining():
         raise OverBudgetError
+
+
+def paced(items: Sequence[T], share: float) -> Iterator[T]:
+    """Yield the items of a loop, and refuse early if it cannot finish.
+
+    Those to come must cost, on average, at least this share of what the last one did.
+    """
+    for done, item in enumerate(items, 1):
+        before = remaining()
+        yield item
+        check_affordable((before - remaining()) * (len(items) - done) * share)
 
 
 def remaining() -> float:

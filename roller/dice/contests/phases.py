@@ -3,18 +3,14 @@
 At such a point many states merge, such as all those that leave a foe on 3, and share the rest of the round's work.
 """
 
-import operator
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from roller.dice.budget import spend
 from roller.dice.contests.state_graph import Transitions
-from roller.dice.notation.syntax import COMPARISONS
 from roller.dice.odds.columns import Column, ComputedColumn, ReadColumn
 from roller.dice.odds.plan_runner import GivenRows, run_plan
-
-_BOOLEAN_FUNCTIONS = (*COMPARISONS.values(), operator.not_, bool)
 
 
 @dataclass
@@ -51,7 +47,7 @@ def split_into_phases(
         sources = [known[need] for need in column.needs]
         known[column] = None
         if type(column) is ComputedColumn and None not in sources:
-            known[column] = set() if column.function in _BOOLEAN_FUNCTIONS else set().union(*filter(None, sources))
+            known[column] = set() if column.is_boolean else set().union(*filter(None, sources))
         del pending[column]
         phase.append(column)
 

@@ -236,7 +236,8 @@ class StateGraph:
         ways = self._start_ways
         ended: list[tuple[dict[int, int], int]] = []
         last_ending = 0
-        checked = (1.0, remaining())
+        at_start = remaining()
+        checked = (1.0, at_start)
         while True:
             ended_now = {node: in_progress.pop(node) for node in self._ends.intersection(in_progress)}
             ended.append((ended_now, ways))
@@ -246,6 +247,8 @@ class StateGraph:
                 last_ending = len(ended)
             if len(ended) % _CHECKPOINT_INTERVAL == 0:
                 checked = _check_convergence(checked, sum(in_progress.values()) / ways, negligible)
+            if negligible and 2 * sum(in_progress.values()) > ways:  # following the other half will take longer still
+                check_affordable(1.5 * (at_start - remaining()))
             if stalled:
                 stalled(len(ended) - last_ending)
             for _ in self._phases:

@@ -54,9 +54,11 @@ _ADVICE = (
 def foreign_modifier_error(scanner: Scanner) -> RollerError | None:
     """The error for another tool's modifier, such as the pl1 of 4d6pl1, if one comes next."""
     text, at = scanner.text, scanner.position
-    if not isinstance(scanner.next, str) or not re.match(r"[a-z]|-[lh]\d*\b", text[at:], re.IGNORECASE):
-        return None
-    if scanner.next == "-" and scanner.tokens[scanner.index + 1].value not in ("l", "h"):
+    if scanner.next == "-":
+        is_letter_next = scanner.tokens[scanner.index + 1].value in ("l", "h")
+        if not (is_letter_next and re.match(r"-[lh]\d*\b", text[at:], re.IGNORECASE)):
+            return None
+    elif not (isinstance(scanner.next, str) and scanner.next.isalpha()) or scanner.next in CONNECTIVES:
         return None
     if _x_means_times(scanner):
         return None

@@ -204,7 +204,8 @@ class _ExpressionParser:
         if comparison := take_comparison(self.scanner):
             start = self.scanner.position
             node = Operation(comparison, (node, self._chain(("+", "-"), self._product)))
-            if comparison in ("=", "!=") and (span := re.fullmatch(r"(\d+)[-–](\d+)", self.scanner.since(start))):
+            may_be_range = comparison in ("=", "!=") and isinstance(node.arguments[1], Chain)
+            if may_be_range and (span := re.fullmatch(r"(\d+)[-–](\d+)", self.scanner.since(start))):
                 self.notes.append(
                     f"{span[0]} is a subtraction here. For a range, write roll >= {span[1]} and roll <= {span[2]}."
                 )

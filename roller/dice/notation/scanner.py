@@ -31,7 +31,7 @@ def strip_chat_command(text: str) -> str:
 
 def looks_like_foreign_die(name: str) -> bool:
     """Whether it is spelled like W6 or T6, the dice of German and Swedish rules."""
-    return re.fullmatch(r"[wt]\d+", name, re.IGNORECASE) is not None
+    return name[:1].lower() in ("w", "t") and name[1:].isdecimal()
 
 
 class Quote(NamedTuple):

@@ -53,7 +53,7 @@ class Circuit:
         self._windows = [wire for wire, gate in enumerate(self._gates) if gate.step is _window]
         self.downwards = not self._is_better_upwards()
         self._guessed = [wire for wire in self._windows if self._must_guess(wire, self.downwards)]
-        self._last_windows = None if self._guessed else self._windows_that_end_it(self.downwards)
+        self._last_windows = None if self._guessed else self._in_front_of_every_source(self._windows)
         self.can_end_early = self._last_windows is not None
         self.has_guesses = bool(self._guessed)
 
@@ -103,6 +103,18 @@ class Circuit:
     def is_valid_end(self, state: State) -> bool:
         """Whether every pool whose size was guessed has had that many dice."""
         return not any(state[wire][2] for wire in self._guessed)
+
+    def dice_read(self, sizes: Sequence[int]) -> list[int]:
+        """For sources with at most so many dice, how many of the first dice of each can matter to a reading."""
+        read = []
+        for source, size in enumerate(sizes):
+            wire = -source - 1
+            users = [gate for gate in self._gates if wire in (gate.first, gate.second)]
+            if wire in self._outputs or any(gate.step is not _window for gate in users):
+                read.append(size)
+            else:
+                read.append(max(sum(self._ranks(gate, dice)) for gate in users for dice in range(size + 1)))
+        return read
 
     def bounds(self, sizes: Sequence[int], faces: Sequence[int]) -> list[Bounds]:
         """The least and the most that each reading can come to at any point, for sources with at most so many dice."""
@@ -196,15 +208,19 @@ class Circuit:
         below = self._wires_below([gate.first], stop_at=())
         return any(wire >= 0 and wire not in self._windows and self._gates[wire].function != JOIN for wire in below)
 
-    def _windows_that_end_it(self, downwards: bool) -> list[int] | None:
-        """Windows that keep the first few dice, and that every reading is behind. None if there are no such windows."""
-        closing = [
+    def _keeps_only_first_dice(self, downwards: bool) -> bool:
+        """Whether every reading is behind a window that keeps the first few dice of the walk."""
+        keeping = [
             wire
             for wire in self._windows
             if any(each.keep and each.highest == downwards for each in self._gates[wire].function)
         ]
-        below = self._wires_below(self._outputs, stop_at=closing)
-        return None if min(below) < 0 else [wire for wire in closing if wire in below]
+        return self._in_front_of_every_source(keeping) is not None
+
+    def _in_front_of_every_source(self, windows: Sequence[int]) -> list[int] | None:
+        """Those of these windows that are nearest to the readings, or None if some dice reach a reading past them."""
+        below = self._wires_below(self._outputs, stop_at=windows)
+        return None if min(below) < 0 else [wire for wire in windows if wire in below]
 
     def _wires_below(self, wires: Sequence[int], stop_at: Sequence[int]) -> set[int]:
         """These wires, and all that feed them."""
@@ -221,7 +237,7 @@ class Circuit:
         down, up = (sum(self._must_guess(wire, downwards) for wire in self._windows) for downwards in (True, False))
         if down != up:
             return up < down
-        return self._windows_that_end_it(True) is None and self._windows_that_end_it(False) is not None
+        return self._keeps_only_first_dice(False) and not self._keeps_only_first_dice(True)
 
 
 def _rise(_: object, greatest: int, face: int, amount: int, __: int) -> tuple[int, int]:

@@ -1,7 +1,12 @@
 """The columns of a plan for exact odds. `planner` makes them, and `plan_runner` fills them in."""
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
+
+from roller.dice.notation.syntax import COMPARISONS
+
+_TESTS = (*COMPARISONS.values(), operator.not_, bool)
 
 
 class Column:
@@ -10,6 +15,8 @@ class Column:
     An argument that is not a column is the same in every row, and `needs` are those that are columns. `turn` is the
     place in the plan of the last throw that it depends on.
     """
+
+    is_boolean = False  # whether it is known to hold only True and False
 
     def __init__(self, arguments: Sequence[Any] = (), line: int | None = None) -> None:
         self.arguments = arguments
@@ -29,6 +36,8 @@ class ComputedColumn(Column):
     def __init__(self, function: Callable[..., Any], arguments: Sequence[Any], line: int | None) -> None:
         super().__init__(arguments, line)
         self.function = function
+        joins_conditions = function in (operator.and_, operator.or_) and all(each.is_boolean for each in self.needs)
+        self.is_boolean = function in _TESTS or (joins_conditions and len(self.needs) == len(arguments))
 
 
 class DrawnColumn(ComputedColumn):

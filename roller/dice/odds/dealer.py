@@ -59,18 +59,31 @@ class Dealer:
                 for left, weight in self.starts.items()
                 for size, scale in kind.sizes.items()
             )
+        self._dice_read: Sequence[int] = [self._base] * len(sources)
         self._turn = 0
         self._face = 0
         self._later = [sum(kind.faces.values()) for kind in self._kinds]  # the weight of the faces still to come
+        self._ahead = [len(kind.faces) for kind in self._kinds]  # and their number
         self._choices: dict[tuple[int, int], list[Deal]] = {}
+
+    def stop_after(self, dice_read: Sequence[int]) -> None:
+        """Deal only so many dice of each source. Rolls that differ only in later dice are then dealt as one."""
+        self._dice_read = dice_read
 
     def next_face(self) -> int:
         """Move on to the next face, and return it."""
         self._face = face = self.faces[self._turn]
         self._turn += 1
         self._later = [later - kind.faces.get(face, 0) for later, kind in zip(self._later, self._kinds, strict=True)]
+        self._ahead = [ahead - (face in kind.faces) for ahead, kind in zip(self._ahead, self._kinds, strict=True)]
         self._choices = {}
         return face
+
+    def similar_faces_ahead(self) -> int:
+        """How many more faces can be shown by every kind of dice that can show this one."""
+        return min(
+            (ahead for kind, ahead in zip(self._kinds, self._ahead, strict=True) if self._face in kind.faces), default=0
+        )
 
     def choices(self, left: int) -> list[list[Deal]]:
         """For each kind that has dice left, the ways to deal this face from it."""
@@ -109,18 +122,27 @@ class Dealer:
     def _choices_of_kind(self, index: int, size: int) -> list[Deal]:
         kind, later = self._kinds[index], self._later[index]
         here = kind.faces.get(self._face, 0)
-        if kind.is_deck:
-            ways = {shown: comb(here, shown) for shown in range(max(size - later, 0), min(here, size) + 1)}
-        elif not (here and later):
-            ways = {size: here**size} if here else {0: 1}
-        else:
-            bits = size * here.bit_length()
-            spend(size * (0.5 + 3 * product_cost(bits, here.bit_length())))
-            ways = {0: 1}
-            for shown in range(1, size + 1):
-                ways[shown] = ways[shown - 1] * here * (size - shown + 1) // shown
         source_place, place = self._base**kind.source, self._places[self._turn][index]
-        return [(shown * source_place, (size - shown) * place, weight) for shown, weight in ways.items()]
+        if kind.is_deck:
+            possible = range(max(size - later, 0), min(here, size) + 1)
+            return [(shown * source_place, (size - shown) * place, comb(here, shown)) for shown in possible]
+        if not (here and later):
+            return [(size * source_place, 0, here**size)] if here else [(0, size * place, 1)]
+        enough = self._dice_read[kind.source]
+        if sum(each.source == kind.source for each in self._kinds) == 1:
+            enough = max(enough - (max(kind.sizes) - size), 0)
+        bits = size * (here + later).bit_length()
+        spend(min(size, enough) * (0.5 + 3 * product_cost(bits, here.bit_length())))
+        deals = []
+        ways = 1
+        for shown in range(enough if enough < size else size + 1):
+            deals.append((shown * source_place, (size - shown) * place, ways))
+            ways = ways * here * (size - shown) // (shown + 1)
+        if enough < size:
+            spend((1 + enough) * product_cost(bits, bits))
+            fewer = sum(ways * later ** (size - shown) for shown, (_, _, ways) in enumerate(deals))
+            deals.append((enough * source_place, 0, (here + later) ** size - fewer))
+        return deals
 
     def _shared_places(self) -> list[list[int]]:
         """For each number of faces dealt, the place of each kind's digit among the dice that are left.

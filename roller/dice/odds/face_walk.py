@@ -16,11 +16,10 @@ from roller.dice.odds.pool_trees import Reading
 from roller.dice.odds.weights import Weights
 from roller.dice.pool_functions import MAXIMA
 
-_STATE_BITS = 20  # the budget runs out before there are more states than this can number
-_STATE_MASK = (1 << _STATE_BITS) - 1
+# The budget runs out before there are so many states. It is odd, so that keys with one state do not collide in a dict.
+_MOST_STATES = 1_000_003
 _ENDED, _WRONG_GUESS = 0, 1  # the numbers of two special states
-_MOST_SLOT_BITS = 1 << 17
-_MOST_FACES_AHEAD = 12
+_MOST_SLOT_BITS = 1 << 19
 
 _Table = dict[int, Weights]
 """For each number of dice left, the weight of each key. A key packs the readings so far above a state's number."""
@@ -68,7 +67,9 @@ class FaceWalk:
         )
         self._states: list[State] = [(), ()]
         self._numbers = _Memo(self._number_new_state)
-        bounds = circuit.bounds(dealer.left_by_source(max(dealer.starts)), dealer.faces)
+        most_dice = dealer.left_by_source(max(dealer.starts))
+        dealer.stop_after(circuit.dice_read(most_dice))
+        bounds = circuit.bounds(most_dice, dealer.faces)
         self._packing = Packing(bounds)
         self._slot_bytes = dealer.ways.bit_length() // 8 + 1
         # Rare rows cannot be dropped from a long integer, so only an exact walk has slots.
@@ -90,8 +91,9 @@ class FaceWalk:
         self._transitions: dict[Hashable, _Memo] = {}
         self._steps: dict[Hashable, _Memo] = {}
         self._key_places = [
-            0 if index == self._slotted else place << _STATE_BITS for index, place in enumerate(self._packing.places)
+            0 if index == self._slotted else place * _MOST_STATES for index, place in enumerate(self._packing.places)
         ]
+        self._last_cost = 0.0
         self._finished: Weights = defaultdict(int)
 
     def distribution(self) -> JointDistribution:
@@ -102,8 +104,8 @@ class FaceWalk:
             for state in circuit.starts(dealer.left_by_source(left)):
                 spend(2 * circuit.step_cost)
                 table[left][self._numbers[state]] = weight * self._certain
-        for faces_left in reversed(range(len(dealer.faces))):
-            table = self._deal_next_face(table, faces_left)
+        for _ in dealer.faces:
+            table = self._deal_next_face(table)
             if circuit.can_end_early or circuit.has_guesses:
                 table = self._without_ended_rows(table)
             if not dealer.is_exact:
@@ -111,42 +113,41 @@ class FaceWalk:
             if not table:
                 break
         for key, weight in table.get(0, {}).items():
-            if circuit.is_valid_end(self._states[key & _STATE_MASK]):
-                self._finished[key >> _STATE_BITS] += weight
+            if circuit.is_valid_end(self._states[key % _MOST_STATES]):
+                self._finished[key // _MOST_STATES] += weight
         return self._packing.unpack(self._out_of_slots(self._finished), dealer.ways)
 
-    def _deal_next_face(self, table: _Table, faces_left: int) -> _Table:
+    def _deal_next_face(self, table: _Table) -> _Table:
         face = self._dealer.next_face()
         choices = [*map(self._dealer.choices, table)]
-        self._charge(table, choices, faces_left)
+        self._charge(table, choices)
         steps_after = self._steps_at(face)
         following: _Table = defaultdict(dict)
         for weights, (deals, *other_kinds) in zip(table.values(), choices, strict=True):
             for more in other_kinds:
                 deals = [(a + dealt, b + left, c * ways) for a, b, c in deals for dealt, left, ways in more]
-            rows = [(key, key & _STATE_MASK, weight) for key, weight in weights.items()]
+            rows = [(key, key % _MOST_STATES, weight) for key, weight in weights.items()]
             for dealt, left, ways in deals:
                 steps = steps_after[dealt]
                 target = following[left]
                 for key, state, weight in rows:
                     change, down, up = steps[state]
                     key += change
-                    if key in target:
-                        target[key] += (weight >> down) * ways << up
-                    else:
-                        target[key] = (weight >> down) * ways << up
+                    weight = (weight >> down) * ways << up if up else weight * ways
+                    target[key] = target[key] + weight if key in target else weight
         return following
 
-    def _charge(self, table: _Table, choices: Sequence[list[list[Deal]]], faces_left: int) -> None:
+    def _charge(self, table: _Table, choices: Sequence[list[list[Deal]]]) -> None:
         """Charge for one face. Later faces seldom cost much less, so a walk that cannot finish is refused early."""
         factor_bits = self._dealer.ways.bit_length() // min(len(self._dealer.faces), 8)
-        cost = 10.0
+        cost = 10.0 + 4 * max(prod(map(len, kinds)) for kinds in choices)  # there will be at least so many new rows
         for weights, kinds in zip(table.values(), choices, strict=True):
             bits = max(weights.values()).bit_length()
-            row_cost = 0.16 + bits / 12000 + product_cost(bits, factor_bits)
+            row_cost = 0.16 + bits / 9000 + product_cost(bits, factor_bits)
             cost += 5 + prod(map(len, kinds)) * (0.3 + len(weights) * row_cost)
-        if not self._circuit.can_end_early:
-            check_affordable(cost * min(faces_left, _MOST_FACES_AHEAD) * 0.7)
+        ahead = max(self._dealer.similar_faces_ahead() - 1, 0)  # the last face takes all that are left, which is cheap
+        check_affordable(cost + 0.7 * max(cost * min(ahead, 3), min(cost, self._last_cost) * ahead))
+        self._last_cost = cost
         spend(cost)
 
     def _steps_at(self, face: int) -> _Memo:
@@ -189,9 +190,9 @@ class FaceWalk:
             bits = max(weights.values()).bit_length()
             spend(3 + len(weights) * (0.2 + product_cost(bits, completions.bit_length())))
             for key, weight in weights.items():
-                state = key & _STATE_MASK
+                state = key % _MOST_STATES
                 if state == _ENDED:
-                    self._finished[key >> _STATE_BITS] += weight * completions
+                    self._finished[key // _MOST_STATES] += weight * completions
                 elif state != _WRONG_GUESS:
                     going_on[left][key] = weight
         return going_on

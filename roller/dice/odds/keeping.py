@@ -2,7 +2,7 @@
 
 from math import comb
 
-from roller.dice.budget import cached_call, product_cost, spend
+from roller.dice.budget import cached_call, paced, product_cost, spend
 from roller.dice.odds.weights import Weights, add_into, convolve, power, sum_weights
 
 ScoredFaces = tuple[tuple[int, int], ...]
@@ -28,14 +28,14 @@ def _by_lowest_kept(faces: ScoredFaces, dice: int, drop_low: int, drop_high: int
     spend(len(faces) * (top + 3) * (1.5 + product_cost(bits, bits) / 4))
     result: Weights = {}
     below = 0
-    for index, (score, weight) in enumerate(faces):
+    for index, (score, weight) in enumerate(paced(faces, share=0.25)):
         ways = _ways_by_dice_above(dice, drop_low, below, weight)
         below += weight
         higher = faces[index + 1 :] if top > 1 else ()
         if not higher:
             add_into(result, {score * (top - drop_high): ways[0]})
         elif drop_high:
-            for above, scale in enumerate(ways):
+            for above, scale in enumerate(paced(ways, share=1)):
                 kept = kept_total(higher, above, range(above - drop_high))
                 add_into(result, kept, shift=score * (top - max(above, drop_high)), scale=scale)
         else:

@@ -74,14 +74,6 @@ def _choose(condition: Any, yes: Any, no: Any) -> Any:
     return yes if condition else no
 
 
-def _both(first: Any, second: Any) -> bool:
-    return bool(first and second)
-
-
-def _either(first: Any, second: Any) -> bool:
-    return bool(first or second)
-
-
 def _guarded(function: Callable[..., Any], otherwise: Any, guard: Any, *arguments: Any) -> Any:
     return function(*arguments) if guard else otherwise
 
@@ -318,11 +310,13 @@ class Planner:
                 break
         self._guard = outer_guard
         result: Value = len(conditions) if function == "first" else continues_on
+        join = operator.and_ if continues_on else operator.or_
         for index, value in reversed(list(enumerate(values))):
             if function == "first":
                 result = self._compute(_choose, value, index, result)
             elif isinstance(value, Column):
-                result = self._compute(_both if continues_on else _either, value, result)
+                truth = self._truth(value)
+                result = self._compute(join, truth, result) if isinstance(result, Column) else truth
             elif bool(value) != continues_on:
                 return not continues_on
         return result
@@ -340,7 +334,13 @@ class Planner:
 
     def _narrowed(self, condition: Value) -> Value:
         """The current guard combined with one more condition."""
-        return self._compute(_both, self._guard, condition) if isinstance(self._guard, Column) else condition
+        if not isinstance(self._guard, Column):
+            return condition
+        return self._compute(operator.and_, self._truth(self._guard), self._truth(condition))
+
+    def _truth(self, value: Value) -> Value:
+        """A value as True or False."""
+        return value if isinstance(value, Column) and value.is_boolean else self._compute(bool, value)
 
     def _answer(self, ask: Ask) -> Value:
         if self.past:
