@@ -56,10 +56,14 @@ class Odds:
         """The chance of each value, from the lowest up."""
         return {value: _fraction(weight, self.ways) for value, weight in sorted(self.weights.items())}
 
+    @property
+    def has_value(self) -> bool:
+        return bool(self.weights)
+
     @cached_property
     def mean(self) -> "Fraction | None":
         """The mean of what is resolved. None for a mechanic that has no value."""
-        return _fraction(*self.mean_ratio) if self.weights else None
+        return _fraction(*self.mean_ratio) if self.has_value else None
 
     @cached_property
     def unresolved(self) -> "Fraction":

@@ -179,6 +179,5 @@ def _endings(play_round: Callable[[Dice, T], T], start: T, is_over: Callable[[T]
         ({start: 1}, 1), [lambda states: (enumerate_results(play_round, each)[:2] for each in states)], is_over
     )
     weights, ways = graph.endings()
-    return Branches(
-        sum_weights((state, weight) for (state, _), weight in weights.items()), ways, ContestStats(graph.length, {})
-    )
+    stats = ContestStats(graph.length, graph.mean_length, {})
+    return Branches(sum_weights((state, weight) for (state, _), weight in weights.items()), ways, stats)

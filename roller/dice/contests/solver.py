@@ -20,9 +20,10 @@ from roller.errors import RollerError
 
 
 class ContestStats(NamedTuple):
-    """Statistics of a contest: its `length` in rounds, and its `final_tallies`, by label."""
+    """Statistics of a contest: its `length` in rounds, its `mean_length` as a ratio, and its `final_tallies`, by label."""
 
     length: Callable[[], Distribution | None]
+    mean_length: Callable[[], tuple[int, int]]
     final_tallies: Mapping[str, Distribution]
 
 
@@ -76,9 +77,8 @@ def contest_odds(
         each.label: Distribution(sum_weights(zip(map(int, values), rows.weights, strict=True)), ways)
         for each, values in zip(contest.start, final_tallies, strict=True)
     }
-    return JointDistribution(run_plan(planner.plan(results), results, rows).weights, ways), ContestStats(
-        graph.length, left
-    )
+    odds = JointDistribution(run_plan(planner.plan(results), results, rows).weights, ways)
+    return odds, ContestStats(graph.length, graph.mean_length, left)
 
 
 def growth_error(contest: Contest, states: Iterable[Sequence[int]], horizon: int) -> RollerError | None:

@@ -104,6 +104,7 @@ class StateGraph:
         self._start_weights = {self._nodes[0][state]: weight for state, weight in start_weights.items()}
         self._edges = 0
         self._timed: Endings | None = None
+        self._mean_length: tuple[int, int] | None = None
         self.rounds_explored = 0
         self.is_complete = False
 
@@ -145,6 +146,14 @@ class StateGraph:
             weights, ways = self._timed or self._by_round(_NEGLIGIBLE_IN_A_CHART)
             return Distribution(sum_weights((rounds, weight) for (_, rounds), weight in weights.items()), ways)
         return None
+
+    def mean_length(self) -> tuple[int, int]:
+        """The mean number of rounds, as a numerator and a denominator. Call `endings` first."""
+        if self._mean_length:
+            return self._mean_length
+        assert self._timed
+        weights = self._timed.weights
+        return sum(rounds * weight for (_, rounds), weight in weights.items()), sum(weights.values())
 
     def _node_adder(self, phase: int) -> Callable[[Any], int]:
         def add(state: Any) -> int:
@@ -196,6 +205,7 @@ class StateGraph:
         """The exact endings. Weight passes through each component once, and is scaled up to keep it whole."""
         in_progress = defaultdict(int, self._start_weights)
         ways = self._start_ways
+        rounds = 0  # the weight of every visit to a state before a round
         edges_left = self._edges
         for component in components:
             if component[0] in self._ends:
@@ -216,14 +226,18 @@ class StateGraph:
             if scale > 1:
                 spend(len(in_progress) * scaling_cost)
                 ways *= scale
+                rounds *= scale
                 for node in in_progress:
                     in_progress[node] *= scale
-            for (whole, rest), (targets, weights, _) in zip(divided, rows, strict=True):
+            for node, (whole, rest), (targets, weights, out_of) in zip(component, divided, rows, strict=True):
                 share = whole * scale + rest // common if scale > 1 else whole
+                if not self._phase_of[node]:
+                    rounds += share * out_of
                 for target, weight in zip(targets, weights, strict=True):
                     in_progress[target] += share * weight
             for node in component:
                 in_progress.pop(node, None)
+        self._mean_length = rounds, sum(in_progress.values())
         return Endings({(self._states[node], 0): weight for node, weight in in_progress.items()}, ways)
 
     def _by_round(self, negligible: int, stalled: Callable[[int], None] | None = None) -> Endings:
