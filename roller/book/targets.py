@@ -14,7 +14,7 @@ from roller.book.privacy.audience import AUTHOR
 from roller.book.privacy.filter import PrivacyFilter
 from roller.book.source_files import FolderFiles
 from roller.declared.names import slug
-from roller.declared.rule.house_rule import rule_name
+from roller.declared.rule.house_rule import HouseRule, rule_name
 from roller.errors import RollerError, unknown
 from roller.games import built_in
 from roller.mechanics.mechanic import Mechanic
@@ -47,9 +47,11 @@ def find_target(target: object, checked: bool = False) -> Mechanic:
     """
     target = os.fspath(target) if isinstance(target, os.PathLike) else target
     if isinstance(target, str) and (file := _FILE_TARGET.fullmatch(target.strip())):
-        return _find_in_file(Path(file[1]), file[2] or "", checked)
-    is_dice = isinstance(target, str) and not is_named(target) and not re.search(r"\.[^\W\d]", target)
-    return (built_in() if is_dice else local_games()).target(target)  # dice need not wait for a book to be read
+        mechanic = _find_in_file(Path(file[1]), file[2] or "", checked)
+    else:
+        is_dice = isinstance(target, str) and not is_named(target) and not re.search(r"\.[^\W\d]", target)
+        mechanic = (built_in() if is_dice else local_games()).target(target)  # dice need not wait for a book
+    return mechanic.with_lengths_on_demand() if isinstance(mechanic, HouseRule) and not checked else mechanic
 
 
 def _find_in_file(file: Path, name: str, checked: bool) -> Mechanic:

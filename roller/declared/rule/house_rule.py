@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property, lru_cache
+from copy import copy
+from functools import cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
 from roller.declared.names import slug
@@ -120,6 +121,7 @@ class HouseRule(Mechanic):
         self.name = rule_name(settings)
         self.house_inputs = read_inputs(settings.get("inputs", ""))
         self.rule_steps: dict[str, RuleStep] = {}
+        self._untimed: HouseRule | None = None  # the same contest without its value
         scope = RuleScope(self.house_inputs, notations)
         self._notations = tuple(scope.notations.items())
         self.notes = scope.notes
@@ -189,7 +191,30 @@ class HouseRule(Mechanic):
         used = (step.rule for step in self.rule_steps.values())
         return len(self.program.steps) + sum(rule.size for rule in used if isinstance(rule, HouseRule))
 
+    def with_lengths_on_demand(self) -> "HouseRule":
+        """Return this rule or, if its value is a contest's length, a copy whose odds are `LengthOdds`.
+
+        Those may turn out to be past the work budget only when their values are read, so a page does not use them.
+        """
+        value, *others = self.program.results
+        if not self.program.contest or value.total != Name(ROUNDS_NAME):
+            return self
+        if self.bands or any(ROUNDS_NAME in names_in(each.as_node) for each in others):
+            return self
+        untimed = copy(self)
+        untimed.rule = partial(self._rule, with_value=False)
+        on_demand = copy(self)
+        on_demand._untimed = untimed
+        return on_demand
+
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
+        if self._untimed and not past:
+            from roller.mechanics.length_odds import LengthOdds  # a page never needs this import
+
+            return LengthOdds(self._untimed.odds(values), lambda: self._whole_odds(values))
+        return self._whole_odds(values, past)
+
+    def _whole_odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
         try:
             return super().odds(values, past)
         except OverBudgetError as error:
@@ -230,8 +255,10 @@ class HouseRule(Mechanic):
         used = {step.named: step.rule for step in self.rule_steps.values()}
         return HouseRule(self.written, self.game, used.__getitem__, dict(notations)).program
 
-    def _rule(self, dice: Dice, *values: Any) -> Result:
+    def _rule(self, dice: Dice, *values: Any, with_value: bool = True) -> Result:
         description, names, program = self._prepared(values)
+        if not with_value:
+            program = program._replace(results=(Expression("", 0), *program.results[1:]))
         if description:
             dice.say(description)
         total, choice, *also = dice.run_program(program, names)

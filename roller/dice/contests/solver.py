@@ -20,7 +20,7 @@ from roller.errors import RollerError
 
 
 class ContestStats(NamedTuple):
-    """Statistics of a contest: its `length` in rounds, its `mean_length` as a ratio, and its `final_tallies`, by label."""
+    """A contest's `length` in rounds, its `mean_length` as a ratio, and its `final_tallies`, by label."""
 
     length: Callable[[], Distribution | None]
     mean_length: Callable[[], tuple[int, int]]
