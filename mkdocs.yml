@@ -40,6 +40,8 @@ nav:
       - guide/hosting.md
       - guide/add-a-game.md
       - guide/vault.md
+      - guide/keep-secrets.md
+      - guide/gm-edition.md
       - guide/settings.md
       - guide/house-rules.md
       - guide/starting-points.md

@@ -22,6 +22,8 @@ jobs:
     if: github.ref_name == github.event.repository.default_branch && vars.PUBLISH_TO != ''
     runs-on: ubuntu-latest
     timeout-minutes: 30
+    permissions:
+      contents: write # to keep GM-LINK.md
     steps:
       - name: Look for the token
         env:
@@ -35,6 +37,7 @@ jobs:
           fi
       - uses: actions/checkout@v7
         with:
+          ref: ${{ github.ref }} # the newest commit, which has any link that an earlier run has just made
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
@@ -48,6 +51,19 @@ jobs:
           PUBLISH_TOKEN: ${{ secrets.PUBLISH_TOKEN }}
           SITE_URL: ${{ vars.SITE_URL }}
         run: roller publish --to "$PUBLISH_TO"
+      - name: Keep the GM's link in this private repository
+        if: github.event.repository.private
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          [ -n "$(git status --porcelain GM-LINK.md)" ] || exit 0
+          gh auth setup-git
+          git config user.name "Publish workflow"
+          git config user.email "publish@example.invalid"
+          git add GM-LINK.md
+          git commit --message "Keep the GM's link"
+          git pull --rebase origin "$GITHUB_REF_NAME"
+          git push origin "HEAD:$GITHUB_REF_NAME"
 
   publish:
     name: Publish with this repository's Pages

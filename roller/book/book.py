@@ -57,7 +57,9 @@ class Book:
 
     def _blocks_in(self, paths: list[str]) -> list[Block]:
         pages = map(self.vault.page, filter(self.vault.files.may_have_blocks, paths))
-        return [block for page in pages for block in self.blocks(page)]
+        blocks = [block for page in pages for block in self.blocks(page)]
+        # Rules of one title are numbered in this order, and a public one must have the same name in every edition.
+        return sorted(blocks, key=lambda block: not self.vault.is_public(block.path, range(block.line, block.line + 1)))
 
     def _hidden_blocks(self, folder: str) -> list[Block]:
         return [CompiledBlock(block, lambda _: "") for block in self.vault.files.read_hidden_blocks(folder)]

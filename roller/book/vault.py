@@ -26,6 +26,7 @@ class FilteredFiles(NamedTuple):
     may_have_blocks: Callable[[str], bool]
     read_attachment: Callable[[str], str]
     keeps_line_breaks: Callable[[str], bool]
+    is_public: Callable[[str, range], bool]
     hidden_games: Sequence[str]
     read_hidden_blocks: Callable[[str], list[Block]]
 
@@ -71,6 +72,10 @@ class Vault:
         if path in self.generated:
             return read_page(path, self.label(path), PageText.of(self.generated[path]))
         return self.files.read_page(path)
+
+    def is_public(self, path: str, lines: range = range(0)) -> bool:
+        """Whether players may read a page too, and find these lines of it the same."""
+        return path in self.generated or self.files.is_public(path, lines)
 
     def label(self, path: str) -> str:
         """What a message calls a file."""

@@ -16,7 +16,7 @@ from roller.site.runtime.stand_ins import STAND_INS
 WEB = Path(__file__).parent.parent / "web"
 
 _GAMES = "games.json"
-_SERVICE_WORKERS = ("workers/service-worker.js", "workers/unregister.js")
+_SERVICE_WORKERS = ("workers/service-worker.js", "workers/editions.js", "workers/unregister.js")
 _NOTICE = f"""\
 This folder holds Pyodide {VERSION}, which is under the Mozilla Public License 2.0: https://mozilla.org/MPL/2.0/
 Its source is at https://github.com/pyodide/pyodide/tree/{VERSION}
@@ -47,7 +47,7 @@ def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}") -> Bundl
     python, runtime = _python_runtime(pyodide_dir)
     files = dict(python)
     runtime = runtime | {"games": {"path": _add_hashed(files, "games", {_GAMES: games}) + _GAMES, "size": len(games)}}
-    shipped = (*WEB.rglob("*.js"), *WEB.glob("icons/*"), *WEB.glob("live-table/*.css"), *WEB.glob("live-table/*/*.txt"))
+    shipped = (*WEB.rglob("*.js"), *WEB.glob("icons/*"), *WEB.glob("*/*.css"), *WEB.glob("live-table/*/*.txt"))
     paths = (path.relative_to(WEB).as_posix() for path in shipped)
     static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVICE_WORKERS}
     static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*/*.css")))

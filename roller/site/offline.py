@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import json
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from roller.book.linking.addresses import PICTURE
@@ -15,6 +16,7 @@ SERVICE_WORKER = "roller-sw.js"
 ONE_PICTURE, ALL_PICTURES = 300_000, 5_000_000  # bytes that are saved automatically, the smallest pictures first
 
 _PART_OF_A_PAGE = (".css", ".js", ".mjs", ".woff", ".woff2")
+_LOADED_ON_DEMAND = re.compile(r"assets/roller/\w+/(live-table|editions)/")
 _NEVER_FETCHED = (".map", ".gz", "CNAME", SERVICE_WORKER)
 
 
@@ -36,7 +38,7 @@ def write_app_manifest(site: Path, name: str, static: str) -> None:
 def write_service_worker(site: Path, attachments: Collection[str], *, english: bool) -> None:
     """Write the service worker. It lists every file with its hash, so it changes exactly when the site does.
 
-    A file that is saved only on demand has its size as well, which is 0 if it is of no use offline.
+    A file that is saved only on demand has its size as well, which is 0 if few readers have any use for it.
     """
     listed: dict[str, list[str | int]] = {}
     sizes: dict[str, int] = {}
@@ -46,19 +48,35 @@ def write_service_worker(site: Path, attachments: Collection[str], *, english: b
         if file.is_file() and not unused:
             with file.open("rb") as opened:
                 listed[path] = [base64.b64encode(hashlib.file_digest(opened, "sha256").digest()).decode()]
-            if path.startswith("assets/roller/") and "/live-table/" in path:
+            if _LOADED_ON_DEMAND.match(path):
                 listed[path].append(0)
-            if path in attachments and not path.endswith(_PART_OF_A_PAGE):
+            if path in attachments:
                 sizes[path] = file.stat().st_size
+    for path in large_attachments(sizes):
+        listed[path].append(sizes[path] or 1)
+    _write_worker(site, [[path, *about] for path, about in listed.items()])
+
+
+def large_attachments(sizes: Mapping[str, int]) -> list[str]:
+    """Return the attachments that are saved only on demand: all but the smallest pictures and the parts of pages."""
+    large = []
     room = ALL_PICTURES
     for path in sorted(sizes, key=sizes.__getitem__):
         if PICTURE.search(path) and sizes[path] <= min(room, ONE_PICTURE):
             room -= sizes[path]
-        else:
-            listed[path].append(sizes[path] or 1)
-    source = (WEB / "workers/service-worker.js").read_text("utf-8")
-    files = json.dumps([[path, *about] for path, about in listed.items()])
-    (site / SERVICE_WORKER).write_text(source.replace('JSON.parse("FILES")', files), "utf-8")
+        elif not path.endswith(_PART_OF_A_PAGE):
+            large.append(path)
+    return large
+
+
+def write_decrypting_service_worker(site: Path) -> None:
+    """Write a service worker that saves nothing, for a site that has encrypted editions and no offline copy."""
+    _write_worker(site, [])
+
+
+def _write_worker(site: Path, files: list[list[str | int]]) -> None:
+    source = "".join((WEB / name).read_text("utf-8") for name in ("workers/editions.js", "workers/service-worker.js"))
+    (site / SERVICE_WORKER).write_text(source.replace('JSON.parse("FILES")', json.dumps(files)), "utf-8")
 
 
 def write_unregistering_service_worker(site: Path) -> None:

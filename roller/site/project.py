@@ -13,7 +13,7 @@ from roller.book.privacy.filter import PrivacyFilter
 from roller.book.privacy.report import PrivacyReport
 from roller.book.privacy.secret_addresses import secret_addresses_in
 from roller.book.source_files import SourceFiles
-from roller.book.vault import VaultSettings
+from roller.book.vault import Vault, VaultSettings
 from roller.declared.names import slug
 from roller.mechanics.game import Game
 from roller.play.catalogue import Catalogue, GameListing
@@ -59,15 +59,30 @@ class Project:
 
     @cached_property
     def _players_filter(self) -> PrivacyFilter:
-        return self._filter_for(PLAYERS)
-
-    def _filter_for(self, audience: Audience) -> PrivacyFilter:
-        return PrivacyFilter(self._files, audience, self._hidden_folders)
+        return PrivacyFilter(self._files, PLAYERS, self._hidden_folders)
 
     @cached_property
     def for_players(self) -> Publication:
-        vault = self._players_filter.vault(self._vault_settings)
-        return Publication(vault, self.settings, self._texts_that_name_files, self.reporter)
+        return self.publication(PLAYERS)
+
+    def publication(self, audience: Audience) -> Publication:
+        return Publication(self._vault_for(audience), self.settings, self._texts_that_name_files, self.reporter)
+
+    def handout(self, path: str) -> Publication:
+        """The players' publication, with this one page more."""
+        return self.for_players.with_page(self._vault_for(Audience(handout=path)), path)
+
+    def _vault_for(self, audience: Audience) -> Vault:
+        privacy = self._players_filter if audience == PLAYERS else self._players_filter.for_audience(audience)
+        return privacy.vault(self._vault_settings)
+
+    @property
+    def has_secrets(self) -> bool:
+        return self._players_filter.has_secrets
+
+    @property
+    def handouts(self) -> list[str]:
+        return self._players_filter.handouts
 
     @property
     def has_loops(self) -> bool:
@@ -76,11 +91,11 @@ class Project:
 
     def is_withheld(self, path: str) -> bool:
         """Whether this is a file of the host's that players may not read, or a place in a hidden game."""
-        is_private = path in self._all_paths and not self._players_filter.is_readable(path)
+        is_private = path in self.all_paths and not self._players_filter.is_readable(path)
         return is_private or path.partition("/")[0] in self._hidden_folders
 
     @cached_property
-    def _all_paths(self) -> set[str]:
+    def all_paths(self) -> set[str]:
         return set(self._files.paths)
 
     def notes(self) -> Iterator[Note]:

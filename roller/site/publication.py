@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import replace
 
 from roller.book.book import Book
@@ -51,6 +52,17 @@ class Publication:
         self._links = {path: list(self._links_of(path)) for path in self.vault.pages}
         linked = (link.path for links in self._links.values() for link, _ in links if link.has_file)
         self.attachments = published_attachments(self.vault, linked, texts_that_name_files)
+
+    def with_page(self, vault: Vault, path: str) -> "Publication":
+        """A copy for drawing one page that only this other `vault` has. Its `attachments` are those of that page."""
+        other = copy(self)
+        other.vault = replace(
+            vault, generated={name: text for name, text in self.vault.generated.items() if name != path}
+        )
+        other.book = Book(other.vault)
+        other.settings = self.settings._replace(games=other.book.games)
+        other.attachments = {link.path for link, _ in other._links_of(path) if link.has_file and not link.is_page}
+        return other
 
     def _glossary_of(self, slug: str) -> Glossary:
         for path in self.pages[slug]:

@@ -4,12 +4,15 @@ import { Deck, SiteLink } from "./elements/calculators/table.js";
 import { Inline, Widget } from "./elements/calculators/widget.js";
 import { initGroupPlay } from "./page/group-play.js";
 import { status, watchStatus } from "./runtime/python.js";
-import { loadedConfig, pageConfig } from "./runtime/site.js";
+import { loadedConfig, pageConfig, site } from "./runtime/site.js";
+import { getDeviceValue } from "./storage/device.js";
 
 /** Loads the modules that calculators do not need. Each module costs a request, which delays Python's start. */
 const loadDeferred = () => import("./deferred.js");
 const needsDeferred = () =>
-  document.querySelector(":not(:defined, roller-widget, roller-inline, roller-link, roller-deck, roller-offline)");
+  document.querySelector(
+    ":not(:defined, roller-widget, roller-inline, roller-link, roller-deck, roller-offline, roller-gm-bar)",
+  );
 
 if (needsDeferred()) await loadDeferred();
 customElements.define("roller-deck", Deck);
@@ -36,5 +39,17 @@ new MutationObserver(() => {
   else if (needsDeferred()) loadDeferred().catch(() => location.reload()); // a browser remembers a failed import
 }).observe(document.head, { childList: true });
 
+/** Loads the code for encrypted editions if this device has one, or the address has a key, which must not stay there. */
+function followEditionLink() {
+  const { hash } = location;
+  const isLink = /^#(gm|handout)=/.test(hash);
+  if (isLink) history.replaceState(history.state, "", location.pathname + location.search);
+  if (isLink || site.isGmEdition || getDeviceValue("editions")) {
+    import("./editions/main.js").then((editions) => isLink && editions.openLink(hash));
+  }
+}
+
+addEventListener("hashchange", followEditionLink);
+followEditionLink();
 initDiscord();
 initGroupPlay();

@@ -104,9 +104,12 @@ class Index:
     def _tables_in(self, page: Page) -> list[Table]:
         """A page's tables, each able to follow its links."""
         tables = tables_of(grids_in(page.tree))
-        for mechanic in (each for table in tables for each in table.rollables):
-            mechanic.follow = partial(self.destination, page.path)
-            mechanic.written["game"] = self._game_at(page.path) if self.vault.settings.has_site else ""
+        for table in tables:
+            for mechanic in table.rollables:
+                mechanic.follow = partial(self.destination, page.path)
+                mechanic.written["game"] = self._game_at(page.path) if self.vault.settings.has_site else ""
+                if not self.vault.is_public(page.path, range(table.grid.line, table.grid.node.end)):
+                    mechanic.written["secret"] = True
         return tables
 
     def table_at(self, link: Link, *, first_table: bool = False) -> RollableTable | None:

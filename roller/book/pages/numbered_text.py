@@ -1,6 +1,6 @@
 """Text that remembers the number that each of its lines has in its file, however it is edited."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -46,6 +46,10 @@ class NumberedText:
     def number_at(self, offset: int) -> int:
         """The number in the file of the line that holds the character at this offset."""
         return self.numbers[self.index_at(offset)]
+
+    def lines_numbered(self, numbers: range) -> list[str]:
+        """The lines that have these numbers in the file."""
+        return self.lines[bisect_left(self.numbers, numbers.start) : bisect_left(self.numbers, numbers.stop)]
 
     def edited(self, edits: Iterable[Edit]) -> "NumberedText":
         """A copy with the edits made. Of two that overlap, the later one only removes what the earlier one left."""

@@ -26,10 +26,14 @@ class Withheld(NamedTuple):
 
 
 class Audience(NamedTuple):
-    """The readers of one edition. Nobody reads comments."""
+    """The readers of one edition. Nobody reads comments.
+
+    The readers of a `handout` are players who may also read the page at that path, without its secrets.
+    """
 
     reads_secrets: bool = False
     reads_drafts: bool = False
+    handout: str = ""
 
     def may_read(self, withheld: Withheld) -> bool:
         return self.reads_secrets if withheld.privacy is Privacy.SECRET else self.reads_drafts

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from roller.book.pages.fences import is_shown_as_code
 from roller.book.pages.numbered_text import Edit, NumberedText
 from roller.book.privacy.code import CodeMap
+from roller.book.privacy.page_marks import inline_tags
 from roller.book.privacy.secret import SECRET_SPAN
 from roller.book.privacy.vocabulary import is_mark
 
@@ -36,6 +37,7 @@ class Uncommented(NamedTuple):
     secret_lines: frozenset[int] = frozenset()
     unclosed_line: int = 0
     unopened_line: int = 0
+    pair_count: int = 0
 
 
 def cut_comments(body: NumberedText, *, keep_secrets: bool) -> Uncommented:
@@ -93,6 +95,7 @@ class _CommentCutter:
         self.secret_lines: set[int] = set()
         self.unclosed_line = 0
         self.unopened_line = 0
+        self.pair_count = 0
 
     def cut(self) -> Uncommented:
         while found := _OPENER_OR_CODE.search(self.body.text, self.position):
@@ -102,7 +105,8 @@ class _CommentCutter:
             self.unclosed_line = self.body.number_at(self.open_pairs[0].start)
             self._cut_pair(self.open_pairs[0], _Comment(end, end, is_closed=False))
         text = _without_placeholders(self.body.edited(self.edits))
-        return Uncommented(text, self.comments, frozenset(self.secret_lines), self.unclosed_line, self.unopened_line)
+        lines = frozenset(self.secret_lines)
+        return Uncommented(text, self.comments, lines, self.unclosed_line, self.unopened_line, self.pair_count)
 
     def _read(self, found: re.Match[str]) -> None:
         trusts_code = self.readings < _MOST_READINGS
@@ -174,7 +178,8 @@ class _CommentCutter:
         return False
 
     def _cut_pair(self, opener: _Comment, closer: _Comment) -> None:
-        self.comments.append(self.body.text[opener.start : closer.end])
+        self.comments += [tag[0] for tag in inline_tags(self.body.text[opener.end : closer.start])]
+        self.pair_count += 1
         first, last = self.body.index_at(opener.end), self.body.index_at(closer.start)
         if not self.keep_secrets:
             self.edits.append(self._removal(opener.start, closer.end))

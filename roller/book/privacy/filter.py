@@ -52,6 +52,7 @@ class PrivacyFilter:
             may_have_blocks=lambda path: self.filtered(self._checked(path)).text.may_have_blocks,
             read_attachment=lambda path: self.files.read(self._checked(path)),
             keeps_line_breaks=self.obsidian.keeps_line_breaks,
+            is_public=self._is_public,
             hidden_games=tuple(self.hidden_folders),
             read_hidden_blocks=self._hidden_blocks,
         )
@@ -63,7 +64,49 @@ class PrivacyFilter:
 
     def _may_read(self, path: str) -> bool:
         withheld = self.withheld(path)
+        if withheld and withheld.privacy is Privacy.SECRET and self.audience.handout:
+            return path == self.audience.handout or not is_page(path)  # its pictures may lie in a private folder
         return withheld is None or self.audience.may_read(withheld)
+
+    def for_audience(self, audience: Audience) -> "PrivacyFilter":
+        """A filter of the same files, which shares what this one has found out about them."""
+        other = PrivacyFilter(self.files, audience, self.hidden_folders)
+        other.source = self.source
+        other.withheld = self.withheld
+        other.obsidian = self.obsidian
+        return other
+
+    @cached_property
+    def handouts(self) -> list[str]:
+        """The pages that are secret until they are given."""
+        secret_pages = (path for path in self._secret_pages if self._marks(path).is_handout)
+        return [path for path in secret_pages if self.filtered(path).text.body.text.strip()]
+
+    @cached_property
+    def _secret_pages(self) -> list[str]:
+        shown = (path for path in self.page_paths if top_folder(path) not in self.hidden_folders)
+        return [path for path in shown if (reason := self.withheld(path)) and reason.privacy is Privacy.SECRET]
+
+    @property
+    def has_secrets(self) -> bool:
+        """Whether the GM has anything to read that players have not."""
+        public_pages = (path for path in self.page_paths if self._players.is_readable(path))
+        return bool(self._secret_pages) or any(self._players.filtered(path).secret_count for path in public_pages)
+
+    @cached_property
+    def _players(self) -> "PrivacyFilter":
+        return self if self.audience == PLAYERS else self.for_audience(PLAYERS)
+
+    def _is_public(self, path: str, lines: range) -> bool:
+        """Whether players may read a page, and these lines of it just as this audience does."""
+        if self.audience == PLAYERS or self.audience.reads_drafts:
+            return True
+        if not self._players.is_readable(path):
+            return False
+        if not lines:
+            return True
+        ours, theirs = self._page(path).text.body, self._players._page(path).text.body
+        return ours.lines_numbered(lines) == theirs.lines_numbered(lines)
 
     def _checked(self, path: str) -> str:
         if not self.is_readable(path):
@@ -171,6 +214,8 @@ class PrivacyFilter:
         return filter_page(path, self.source(path), keep_secrets=keep_secrets, guesses=self.guesses_in(path))
 
     def _read_page(self, path: str) -> Page:
+        if self.audience.handout not in ("", path):  # a page that the handout embeds
+            return self._players._page(path)
         page = self._with_all_links(path)
         if self.audience.reads_drafts:
             return page

@@ -92,11 +92,12 @@ def filter_page(path: str, source: str, *, keep_secrets: bool, guesses: bool) ->
 
     is_emptied = not text.text.replace(LIST_SEPARATOR, "").strip()
     # A folder's front page is of use for its front matter alone.
-    if is_emptied and (secrets or (body.comments and not is_front_page(path))):
+    if is_emptied and (secrets or body.pair_count or (body.comments and not is_front_page(path))):
         guessed = all(secret.cause is Cause.GUESSED_PART for secret in secrets)
         withheld.append(Withheld(cause=Cause.GUESSED_PAGE if secrets and guessed else None))
     filtered = PageText(front_text, text, frozenset(lines))
-    return FilteredPage(filtered, withheld, notes, len(secrets) + len(in_front), len(front.comments + body.comments))
+    secret_count = len(secrets) + len(in_front) + body.pair_count
+    return FilteredPage(filtered, withheld, notes, secret_count, len(front.comments + body.comments))
 
 
 def _may_have_secrets(text: str) -> bool:

@@ -36,6 +36,7 @@ class PageMarks(NamedTuple):
     is_public: bool = False
     opts_in: bool = False
     publishes_all: bool = False
+    is_handout: bool = False
 
 
 class _Setting(NamedTuple):
@@ -51,7 +52,7 @@ class _Setting(NamedTuple):
 
 def marks_of(front: Properties) -> PageMarks:
     withheld: list[Withheld] = []
-    is_public = opts_in = publishes_all = False
+    is_public = opts_in = publishes_all = is_handout = False
     for entry in front.entries:
         for setting in _settings_in(entry):
             if setting.name in _LISTS_OF_TAGS:
@@ -61,7 +62,8 @@ def marks_of(front: Properties) -> PageMarks:
             is_public |= setting.name in _PUBLIC_IF_TRUE and setting.flag is True
             opts_in |= setting.name in _OPTS_IN_IF_TRUE and setting.flag is True
             publishes_all |= (setting.name, setting.value) == ("publish", "all")
-    return PageMarks(withheld, is_public, opts_in, publishes_all)
+            is_handout |= setting.name == "handout" and setting.flag is True
+    return PageMarks(withheld, is_public, opts_in, publishes_all, is_handout)
 
 
 def _settings_in(entry: Property) -> Iterator[_Setting]:
@@ -105,7 +107,8 @@ def _withheld_by(setting: _Setting) -> Withheld | None:
         if setting.flag is not None:
             return None if setting.flag else secret
         if name in _OPTS_IN_IF_TRUE:
-            return None if (name, value) == ("publish", "all") or (name == "share" and is_nested) else unclear
+            # Obsidian's templates leave many a property empty.
+            return unclear if value and (name, value) != ("publish", "all") else None
         return unclear if is_typo_of(value, "false") else None  # `published` may be a date
     if name in _DRAFT_IF_TRUE or name in _SECRET_IF_TRUE or (is_mark(name) and "only" in name):
         if not value or setting.flag is False:

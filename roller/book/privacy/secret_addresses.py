@@ -1,4 +1,4 @@
-"""Web addresses that are secrets in themselves: a Discord webhook, and the link to a live table."""
+"""Web addresses that are secrets in themselves: a Discord webhook, the link to a live table, and the GM's link."""
 
 import re
 from collections.abc import Iterator
@@ -6,12 +6,17 @@ from typing import NamedTuple
 
 # Each pattern's first group is all that comes before the secret.
 _WEBHOOK = re.compile(r"(discord(?:app)?\.com(?:/|%2F)api\S{0,12}webhooks(?:/|%2F)\d+(?:/|%2F))[\w\\-]+", re.IGNORECASE)
+_GM_LINK = re.compile(r"((?:#|%23)gm(?:=|%3D))[\w\\-]{40,}", re.IGNORECASE)
 _TABLE_LINK = re.compile(r"((?:#|%23)table(?:=|%3D))[\w\\-]{100,}", re.IGNORECASE)
 _NAME_AND_ADVICE = {
     _WEBHOOK: (
         "A webhook's address",
         "Anyone who can read this file can post to your Discord channel with this address. "
         "Remove it, delete that webhook in Discord, and make a new one.",
+    ),
+    _GM_LINK: (
+        "The GM's link",
+        "Anyone who can read this file can open the GM's edition with this link. Remove it from this file.",
     ),
     _TABLE_LINK: (
         "A live table's link",
@@ -27,7 +32,7 @@ class SecretAddress(NamedTuple):
 
 
 def redact_secret_addresses(text: str) -> str:
-    """Removes Discord webhook tokens and live-table secrets from a text."""
+    """Removes the secret part of each such address from a text."""
     for pattern in _NAME_AND_ADVICE:
         text = pattern.sub(r"\1removed", text)
     return text

@@ -106,8 +106,10 @@ class SecretBlocks:
                 continue
             if mark := self.mark_of(node):
                 covered_until = max(_end_of_thing(parent, position), node.block_id_line + 1)
-                secret = secret_lines(self.body, node.line, covered_until, mark.cause)
-                yield secret._replace(for_players="") if node.kind == "list_item" else secret
+                if node.kind == "list_item":
+                    yield self._whole_item(node.line, covered_until, mark)
+                else:
+                    yield secret_lines(self.body, node.line, covered_until, mark.cause)
             elif node.kind == "table":
                 yield from self._in_table(node)
             elif node.kind in ("paragraph", "code_block", "html_block", "dt"):
@@ -118,6 +120,12 @@ class SecretBlocks:
                     is_its_title = self.body.index_at(secret.start) == node.line
                     if not (is_public and is_its_title and secret.cause is Cause.GUESSED_PART):
                         yield secret
+
+    def _whole_item(self, first: int, end: int, mark: Mark) -> Secret:
+        """It leaves no gap in its list, but any blank line after it may be what ends the list."""
+        while end > first + 1 and not "".join(self.body.lines[end - 1 : end]).strip("> \t"):
+            end -= 1
+        return Secret(self.body.start_of(first), self.body.start_of(end), mark.cause)
 
     def _in_lines(self, node: PageNode) -> Iterator[Secret]:
         """A box that did not parse as one, or a later line with a secret label, takes the rest of its block."""

@@ -57,6 +57,7 @@ class WrittenTable(TypedDict):
     columns: NotRequired[list[int]]
     game: NotRequired[str]
     at_random: NotRequired[bool]
+    secret: NotRequired[bool]  # in the GM's edition, for a table that players lack or have only part of
 
 
 class Destination(NamedTuple):

@@ -9,10 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from roller.errors import RollerError
-from roller.site.check import check_project
+from roller.site.check import load_checked_project
 from roller.site.deploy.branch import BRANCH, PagesBranch
 from roller.site.deploy.destination import Destination
 from roller.site.deploy.git import TOKEN_VARIABLE, GitError
+from roller.site.editions.key_file import KEY_FILE, ensure_key, gm_link
+from roller.site.project import Project
+from roller.site.reporting import is_public_repository
 
 _CANONICAL_LINK = re.compile(r'<link rel="canonical" href="([^"]+)"')
 
@@ -20,16 +23,18 @@ _CANONICAL_LINK = re.compile(r'<link rel="canonical" href="([^"]+)"')
 def publish(config_file: Path, repository: str) -> str:
     """Publish the rulebook that has this mkdocs.yml, and return what to tell the user.
 
-    All work is done in a temporary folder. The push is the only change made anywhere, and it is all or nothing.
+    All work is done in a temporary folder. Apart from the GM's key file, the push is the only change made anywhere, and
+    it is all or nothing.
     """
     config_file = config_file.absolute()
     try:
         destination = Destination.parse(repository)
-        check_source(config_file, destination)
+        project = check_source(config_file, destination)
         with TemporaryDirectory(prefix="roller-publish-", ignore_cleanup_errors=True) as scratch:
             branch = PagesBranch(destination, Path(scratch, "repository"))
             branch.check_replaceable()
             url = site_url(config_file, branch)
+            key = gm_key(project, config_file.parent, url)
             files = build_site(config_file, url, Path(scratch, "site"))
             push_site(files, branch)
     except RollerError as error:
@@ -41,19 +46,27 @@ def publish(config_file: Path, repository: str) -> str:
             "Publishing was interrupted. The old site is still live, unless the whole new one had arrived. "
             "Run the same command again."
         ) from None
-    return report(files, url, branch)
+    return report(files, url, branch, key)
 
 
-def check_source(config_file: Path, destination: Destination) -> None:
+def check_source(config_file: Path, destination: Destination) -> Project:
     """Refuse a rulebook with a mistake, and a destination that would put the site beside its source."""
     if _given_site_url() and not _given_site_url().startswith(("https://", "http://")):
         raise RollerError("SITE_URL is not a whole address. Start it with https://")
-    check_project(config_file)
+    project = load_checked_project(config_file)
     if destination.holds_source(config_file.parent):
         raise RollerError(
             f"{destination} is the repository of the rulebook's source, so making it public would show every secret. "
             "Create a second, public repository for the site, and publish to that."
         )
+    return project
+
+
+def gm_key(project: Project, folder: Path, url: str | None) -> bytes | None:
+    """Return the key of the GM's edition, made now if need be. A book with no secrets, or a public source, has none."""
+    if not project.has_secrets or is_public_repository():
+        return None
+    return ensure_key(folder, url)
 
 
 def site_url(config_file: Path, branch: PagesBranch) -> str | None:
@@ -92,7 +105,7 @@ def push_site(files: dict[str, bytes], branch: PagesBranch) -> None:
     branch.replace(pages_settings | files)
 
 
-def report(files: dict[str, bytes], url: str | None, branch: PagesBranch) -> str:
+def report(files: dict[str, bytes], url: str | None, branch: PagesBranch, key: bytes | None) -> str:
     """Say where the site is, and what the host still has to do."""
     lines = [f"Published the site to the {BRANCH} branch of {branch.destination}."]
     if branch.destination.is_on_github and not branch.commit:
@@ -108,4 +121,7 @@ def report(files: dict[str, bytes], url: str | None, branch: PagesBranch) -> str
         lines.append("Its address is not known, so pages will load more slowly. Set SITE_URL, and publish again.")
     if url and built_for and built_for != url:
         lines.append(f"But mkdocs.yml says {built_for}. If that is wrong, write there: site_url: !ENV SITE_URL")
+    if key:
+        lines.append(f"The GM's link, which opens every secret, is {gm_link(url or built_for, key)}")
+        lines.append(f"It is also in {KEY_FILE}. Keep that with your private source, so that the link stays the same.")
     return "\n".join(lines)

@@ -15,6 +15,7 @@ from roller.book.pages.tree import PageNode
 from roller.book.syntax.boxes import Box
 from roller.book.tables.reading import Table
 from roller.site.drawing.canvas import Canvas
+from roller.site.drawing.secrets import SECRET_BOX, SECRET_LINE, add_class, has_own_attributes, is_secret_block
 from roller.site.drawing.sentences import SentenceDrawer
 from roller.site.drawing.tables import TableDrawer
 from roller.site.page import PageContext
@@ -55,6 +56,7 @@ class BlockDrawer:
             self._tables_at.setdefault(table.grid.node, []).append(table)
         self.sentences = SentenceDrawer(canvas, page, is_embedded=bool(trail))
         self.table_drawer = TableDrawer(self.sentences)
+        self._is_in_a_secret = False
 
     def draw_page(self, parent: Element) -> None:
         """Draw the whole page: its title, any redirect and facts, its blocks, and then its footnotes."""
@@ -89,6 +91,23 @@ class BlockDrawer:
                 self.draw_all(facts[at : at + 2], SubElement(holder, "div"))
 
     def draw_all(self, nodes: Sequence[PageNode], parent: Element) -> None:
+        """Draw blocks. In the GM's edition, each run of secret ones goes in a box that says so."""
+        secret_lines = self.page.source.text.secret_lines
+        if not secret_lines or self._is_in_a_secret:
+            self._draw_each(nodes, parent)
+            return
+        for is_secret, run in groupby(nodes, partial(is_secret_block, lines=secret_lines)):
+            self._is_in_a_secret = is_secret
+            if is_secret and parent.tag in ("ul", "ol", "dl"):  # which can hold no box
+                first_new = len(parent)
+                self._draw_each(list(run), parent)
+                for item in parent[first_new:]:
+                    add_class(item, SECRET_LINE)
+            else:
+                self._draw_each(list(run), SubElement(parent, "div", {"class": SECRET_BOX}) if is_secret else parent)
+            self._is_in_a_secret = False
+
+    def _draw_each(self, nodes: Sequence[PageNode], parent: Element) -> None:
         """Draw blocks with their attributes. Embedded ones get no ids, which stay with their own page."""
         for node in nodes:
             element = self._draw(node, parent)
@@ -96,7 +115,7 @@ class BlockDrawer:
                 continue
             element.attrib |= {name: value for name, value in node.attrs.items() if name not in ("class", "id")}
             if "class" in node.attrs:
-                element.set("class", f"{element.get('class', '')} {node.attrs['class']}".strip())
+                add_class(element, node.attrs["class"])
             if self.trail:
                 continue
             if "id" in node.attrs:
@@ -166,7 +185,7 @@ class BlockDrawer:
                 for embed in nodes:
                     self._embed(embed, link, parent)
             elif any(each.text.strip() or each.kind not in ("text", "softbreak", "hardbreak") for each in nodes):
-                is_bare = node.is_tight and not (node.attrs or node.block_id)
+                is_bare = node.is_tight and not (has_own_attributes(node) or node.block_id)
                 element = None if is_bare else SubElement(parent, "p")
                 self.sentences.draw(nodes, parent if element is None else element)
         return element
@@ -245,6 +264,9 @@ class BlockDrawer:
             self.sentences.draw([node], SubElement(parent, "p"))
             return
         box = SubElement(parent, "section", {"class": "r-embed"})
+        vault = self.page.book.vault
+        if vault.is_public(self.page.path) and not vault.is_public(link.path):
+            add_class(box, SECRET_BOX)
         if not self.trail:
             box.set("data-search-exclude", "true")
         drawer = BlockDrawer(self.canvas, replace(self.page, source=source), trail)

@@ -8,6 +8,7 @@ from roller.book.pages.tree import PageNode
 from roller.book.tables.grid import HTML_TABLE
 from roller.book.tables.reading import Table
 from roller.declared.table.rollable import RollableTable
+from roller.site.drawing.secrets import SECRET_LINE, add_class
 from roller.site.drawing.sentences import SentenceDrawer
 from roller.views.markup import Html, h
 from roller.views.tables.controls import (
@@ -43,12 +44,15 @@ class TableDrawer:
         element = SubElement(holder, "table")
         head = SubElement(element, "thead") if grid.headed else None
         extra = chances(table)
+        secret_lines = self.page.source.text.secret_lines
         body = SubElement(element, "tbody") if len(grid.rows) > grid.headed else element
         for at, (row, sentences) in enumerate(zip(grid.node.children, grid.rows, strict=True)):
             if head is not None and at == 0:
                 tag, line = "th", SubElement(head, "tr")
             else:
                 tag, line = "td", SubElement(body, "tr")
+            if row.line in secret_lines and grid.line not in secret_lines:
+                add_class(line, SECRET_LINE)
             for node, sentence in zip(row.children, sentences, strict=True):
                 cell = SubElement(line, tag, dict(node.attrs))
                 if tag == "th" and (words := heading_words(table, sentence)):

@@ -6,6 +6,7 @@ from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import Abort, ConfigurationError, MkDocsException
+from pathspec import GitIgnoreSpec
 
 from roller.book.layout import is_page
 from roller.book.source_files import FolderFiles
@@ -21,7 +22,7 @@ def load_project(config: MkDocsConfig, options: dict[str, Any], *, serving: bool
     """In a folder made by `roller new`, it also gives `config` the package's theme."""
     docs = Path(config.docs_dir)
     file = ConfigFile(Path(config.config_file_path or "mkdocs.yml"))
-    exclusions = [spec for spec in (config.exclude_docs, None if serving else config.draft_docs) if spec]
+    exclusions = _exclusions(config, serving)
 
     def is_excluded(path: str) -> bool:
         return path.startswith("templates/") or any(spec.match_file(path) for spec in exclusions)
@@ -33,10 +34,17 @@ def load_project(config: MkDocsConfig, options: dict[str, Any], *, serving: bool
     settings = VaultSettings(options.get("games") is not None, has_site=True, directory_urls=config.use_directory_urls)
     own_theme = Path(config.theme.custom_dir).rglob("*") if config.theme.custom_dir else ()
     theme_texts = (each.read_text("utf-8", "replace") for each in own_theme if each.suffix in (".html", ".css"))
-    project = Project(file, options, files, settings, config.nav, theme_texts)
-    patterns = [str(each.pattern) for spec in exclusions for each in spec.patterns if each.include]
-    check_exclusions(file, patterns, files.paths, [*project.for_players.vault.pages, *project.for_players.attachments])
-    return project
+    return Project(file, options, files, settings, config.nav, theme_texts)
+
+
+def _exclusions(config: MkDocsConfig, serving: bool) -> list[GitIgnoreSpec]:
+    return [spec for spec in (config.exclude_docs, None if serving else config.draft_docs) if spec]
+
+
+def check_exclusions_of(project: Project, config: MkDocsConfig, *, serving: bool = False) -> None:
+    patterns = [str(each.pattern) for spec in _exclusions(config, serving) for each in spec.patterns if each.include]
+    published = [*project.for_players.vault.pages, *project.for_players.attachments]
+    check_exclusions(project.config_file, patterns, project.all_paths, published)
 
 
 def supplied_pages(config: MkDocsConfig) -> dict[str, Path]:
@@ -64,7 +72,9 @@ def load_as_mkdocs_does(file: ConfigFile) -> Project:
         raise file.explain_complaint(key, str(complaint), [name for name, _ in MkDocsConfig._schema])
     if (options := getattr(config.plugins.get("roller"), "options", None)) is None:
         raise file.mistake(file.line_of("plugins"), "roller is not among the plugins. Under plugins:, add - roller")
-    return load_project(config, options)
+    project = load_project(config, options)
+    check_exclusions_of(project, config)
+    return project
 
 
 def explaining_mistakes(rebuild: Callable[[], None], path: Path) -> None:

@@ -30,7 +30,7 @@ for (const game in values) if (values[game]) document.head.appendChild(document.
 } catch {}</script>"""
 
 
-def add_head_tags(page: str, root: str, bundle: Bundle, settings: Settings) -> str:
+def add_head_tags(page: str, root: str, bundle: Bundle, settings: Settings, *, is_gm: bool, is_preview: bool) -> str:
     """Add the site's configuration and start-up scripts to a page. `root` is its relative path to the site's root."""
     config = {
         "runtime": bundle.runtime,
@@ -40,6 +40,8 @@ def add_head_tags(page: str, root: str, bundle: Bundle, settings: Settings) -> s
         "logLimit": LOG_LIMIT,
         "privateFields": bundle.private_fields,
         "static": bundle.static,
+        "isGmEdition": is_gm,
+        "isPreview": is_preview,
     }
     first = [h("meta", name="roller-site", content=json.dumps(config))]
     if re.search(r"<roller-\w+ [^>]*data-state=", page):
@@ -50,8 +52,10 @@ def add_head_tags(page: str, root: str, bundle: Bundle, settings: Settings) -> s
     # Preloading every script delays the worker, which pays only on pages that can be shown without Python.
     if re.search("<roller-(sheet|screen|log)", page):
         for path in sorted(bundle.files):
-            if path.endswith(".js") and not re.search("/(workers|live-table)/", path):
+            if path.endswith(".js") and not re.search("/(workers|live-table|editions)/", path):
                 last.append(h("link", rel="modulepreload", href=root + path))
+    if is_gm:
+        last.append(h("link", rel="stylesheet", href=f"{root}{bundle.static}editions/gm.css"))
     if settings.offline:
         last.append(h("link", rel="manifest", href=root + APP_MANIFEST))
         last.append(h("link", rel="apple-touch-icon", href=f"{root}{bundle.static}icons/icon-192.png"))

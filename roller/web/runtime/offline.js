@@ -1,6 +1,7 @@
 /** Registers the service worker, shows whether the site is saved for use offline, and checks for updates. */
 import { createButton } from "../page/dom.js";
 import { notify } from "../page/notices.js";
+import { showChangedPages } from "./changes.js";
 import { checkDeployment, offerUpdate, reportSiteMove } from "./deployment.js";
 import { status, watchStatus } from "./python.js";
 import { root, site } from "./site.js";
@@ -166,6 +167,7 @@ async function refreshStatus(message = "what-is-saved") {
   if (registration?.scope !== root.href) return;
   const answer = await askWorker(registration, message);
   unsavedSizes = answer.left;
+  if (answer.state === "ready" && state !== "ready") showChangedPages().catch(() => undefined);
   setState(answer.state);
 }
 

@@ -3,6 +3,8 @@
  *
  * Files are stored under their hashes, in a cache named for this site's path. So an update fetches only what changed,
  * waits beside the running version without disturbing it, and never touches another rulebook on the same host.
+ *
+ * The build puts editions.js before this file. An encrypted edition answers first, wherever it has the file.
  */
 (() => {
   const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
@@ -97,6 +99,7 @@
     const cache = await caches.open(CACHE);
     const wanted = new Set([...files.keys()].map(cacheKey));
     for (const request of await cache.keys()) if (!wanted.has(request.url)) await cache.delete(request);
+    await editions.handle({ action: "update" });
   }
 
   /**
@@ -171,6 +174,16 @@
   }
 
   /**
+   * Saves the device's encrypted editions, and the scripts that they need.
+   * @param {boolean} everything Whether to save their large files too.
+   */
+  async function saveEditions(everything) {
+    if (!files.size || !(await editions.all()).length) return;
+    await save([...onDemand.keys()].filter((path) => onDemand.get(path) === 0));
+    await editions.save(everything);
+  }
+
+  /**
    * Saves what is missing, and returns the state and the sizes of the large files that are not saved.
    * @param {boolean} everything Whether to save those too.
    */
@@ -178,6 +191,7 @@
     if (await isOutdated()) return { state: "outdated", left: [] };
     try {
       await save(essentials);
+      await saveEditions(everything);
       if (everything) await save(onDemand.keys()).catch(console.warn);
       return {
         state: "ready",
@@ -199,21 +213,36 @@
       urlPattern: { baseURL: scope, pathname: `${path}*`, search: "" },
     });
     await install.addRoutes?.([
-      { condition: under("assets/roller/*/live-table/"), source: "fetch-event" }, // which keeps them once they are used
+      // This worker keeps these once they are used.
+      ...["live-table", "editions"].map((name) => ({
+        condition: under(`assets/roller/*/${name}/`),
+        source: "fetch-event",
+      })),
       ...[...folders].map((folder) => ({ condition: under(folder), source: { cacheName: CACHE } })),
     ]);
   }
 
   worker.addEventListener("install", (event) => {
     event.waitUntil(routeToCache(event).catch(console.warn));
-    event.waitUntil(save(essentials));
+    event.waitUntil(files.size ? save(essentials) : worker.skipWaiting());
   });
   worker.addEventListener("activate", (event) => event.waitUntil(activate()));
+
+  /**
+   * Carries out a page's order about encrypted editions, and then saves what they need offline.
+   * @param {EditionOrder} order
+   * @param {(answer: EditionReply) => void} reply
+   */
+  async function obey(order, reply) {
+    reply(await editions.handle(order));
+    if (order.action === "open") await saveEditions(false).catch(console.warn);
+  }
 
   // Pages of other releases send these messages and read the replies, so neither may be renamed.
   worker.addEventListener("message", (event) => {
     /** @param {unknown} answer */
     const reply = (answer) => event.ports[0].postMessage(answer);
+    if (event.data?.action) event.waitUntil(obey(event.data, reply));
     if (event.data === "take-over") event.waitUntil(worker.skipWaiting());
     if (event.data === "read-online") event.waitUntil(markOutdated().then(reply, reply));
     if (event.data === "what-is-saved") event.waitUntil(offlineStatus(false).then(reply));
@@ -226,14 +255,25 @@
     const address = url.origin + url.pathname;
     if (request.method !== "GET" || !address.startsWith(scope) || url.search === "?new-address") return;
     const path = decodeURIComponent(address.slice(scope.length)).replace(/(^|\/)$/, "$1index.html");
+    const fromEdition = editions.respond(path, request, files.has(path));
+    event.respondWith(fromEdition.then((response) => response ?? respondInPublic(path, event)));
+  });
+
+  /**
+   * Answers a request from the public site.
+   * @param {string} path
+   * @param {FetchEvent} event
+   */
+  function respondInPublic(path, event) {
+    const { request } = event;
     if (files.has(path)) {
       const response = respond(path, request);
-      event.respondWith(response);
       if (onDemand.has(path)) event.waitUntil(response.then(() => saveOpenedFile(path)).catch(() => undefined));
-    } else if (files.has(`${path}/index.html`)) {
-      event.respondWith(Response.redirect(`${address}/${url.search}`));
-    } else {
-      event.respondWith(fetchUnsaved(request));
+      return response;
     }
-  });
+    const { origin, pathname, search } = new URL(request.url);
+    return files.has(`${path}/index.html`)
+      ? Response.redirect(`${origin}${pathname}/${search}`)
+      : fetchUnsaved(request);
+  }
 })();

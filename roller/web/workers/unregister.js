@@ -1,9 +1,9 @@
-/** Replaces the service worker under `mkdocs serve`, or when `offline` is off, and deletes what it saved. */
+/** Replaces the service worker of a site with no offline copy and no encrypted edition, and deletes what it saved. */
 (() => {
   const worker = /** @type {ServiceWorkerGlobalScope} */ (/** @type {unknown} */ (self));
 
   async function unregister() {
-    await caches.delete(`roller:${worker.registration.scope}`);
+    for (const name of ["roller", "roller-editions"]) await caches.delete(`${name}:${worker.registration.scope}`);
     await worker.registration.unregister();
     for (const client of await worker.clients.matchAll({ type: "window" })) client.navigate(client.url.split("#")[0]);
   }

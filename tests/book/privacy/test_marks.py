@@ -77,7 +77,7 @@ def test_a_bare_word_is_still_a_mark_on_anything_but_a_title():
     "front",
     [
         *("password: eels", "encrypt: true", "unlisted: yes", "isDraft: true", "public: false", "handout: yes"),
-        *("publish: flase", "publish:", "private: ture", "hidden: until later", "pubish: false", "secret: ture"),
+        *("publish: flase", "private: ture", "hidden: until later", "pubish: false", "secret: ture"),
         *("visibility: privat", "cssclasses: [gm-only]", "title: GM notes", "title: Inn {.secret}", "tags: a secret"),
         *("publish: false %% soon %%", "%% publish: false %%", "title: 5%% off\npublish: false"),
     ],
@@ -111,6 +111,7 @@ def test_text_that_keeps_a_page_back(text):
         "secret: A spy",
         "draft: false",
         "draft:",
+        "publish:",
         "password:",
         "visibility: public",
         "published: 2020-01-01",
@@ -171,6 +172,10 @@ def test_what_is_never_closed_takes_the_rest_of_the_page_and_says_so(opening):
     text = f"Open\n\n{opening}\nhushed\n\n# hushed"
     assert "hushed" not in public_text(text)
     assert notes({"g/a.md": text}) == [(Cause.NEVER_CLOSED, "g/a.md", 3)]
+
+
+def test_the_blocks_around_a_secret_item_stay_apart():
+    assert public_text("- a\n- b {.secret}\n- c\n- d {.secret}\n\n|e|\n|-|\n") == "- a\n- c\n\n|e|\n|-|\n"
 
 
 def test_a_definition_in_a_secret_follows_its_public_use():

@@ -1,0 +1,71 @@
+/** Encrypted editions. This is loaded only on a device that has one, or that has been given a link to one. */
+import { createButton, createElement } from "../page/dom.js";
+import { notify } from "../page/notices.js";
+import { offerUpdate } from "../runtime/deployment.js";
+import { root, site } from "../runtime/site.js";
+import { getDeviceValue } from "../storage/device.js";
+import { onChange } from "../storage/store.js";
+import { forgetThisTab } from "./forget.js";
+import { GmBar, lockDevice, showWayBack } from "./gm-bar.js";
+import { drawHandoutList } from "./handout-list.js";
+import { sendOrder } from "./worker-client.js";
+
+export { openLink, receiveHandout } from "./links.js";
+
+const CHECK_EVERY = site.isPreview ? 1500 : 15 * 60_000;
+
+const gmState = () => getDeviceValue("editions")?.gm;
+const stateAtLoad = gmState();
+
+/** Loads the page again if another edition should answer it now. A secret page has no other, so that goes home. */
+function followState() {
+  const state = gmState();
+  if (state === stateAtLoad) return;
+  if (!state) forgetThisTab();
+  if (state === "open") return location.reload();
+  const isSecretPage = document.querySelector("roller-gm-bar[data-secret-page]");
+  document.body.replaceChildren(); // nothing secret may stay on the screen, or come back with the Back button
+  if (isSecretPage) location.replace(root);
+  else location.reload();
+}
+
+/** Asks whether there is a newer publication, and offers it. */
+async function checkForUpdate() {
+  if (document.hidden || !navigator.serviceWorker || !getDeviceValue("editions")) return;
+  if ((await sendOrder({ action: "check" })) !== "changed") return;
+  const update = async () => {
+    await sendOrder({ action: "update" });
+    // The players' files may have changed too.
+    const waiting = (await navigator.serviceWorker.getRegistration(root))?.waiting;
+    if (!waiting) return location.reload();
+    navigator.serviceWorker.addEventListener("controllerchange", () => location.reload());
+    waiting.postMessage("take-over");
+  };
+  if (site.isPreview) update();
+  else if (site.isGmEdition) offerUpdate(update);
+}
+
+document.head.append(createElement("link", { rel: "stylesheet", href: new URL("device.css", import.meta.url).href }));
+customElements.define("roller-gm-bar", GmBar);
+if (stateAtLoad === "paused") showWayBack();
+if (stateAtLoad === "revoked") {
+  const message = "The GM's edition is closed on this device: its link has changed, or the browser has cleared it.";
+  notify(
+    "edition",
+    `${message} Open the GM's link again, or lock the device.`,
+    createButton("Lock this device", lockDevice),
+  );
+}
+
+onChange("editions", () => {
+  followState();
+  drawHandoutList();
+});
+addEventListener("pageshow", ({ persisted }) => persisted && followState());
+const container = document.querySelector('[data-md-component="container"]')?.parentElement;
+if (container) new MutationObserver(drawHandoutList).observe(container, { childList: true });
+drawHandoutList();
+
+document.addEventListener("visibilitychange", checkForUpdate);
+setInterval(checkForUpdate, CHECK_EVERY);
+checkForUpdate();

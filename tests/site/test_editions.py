@@ -1,0 +1,131 @@
+"""The encrypted editions, opened here as a browser would open them."""
+
+import gzip
+import json
+import re
+
+import pytest
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+
+from roller.site.editions.encryption import FOLDER, handout_key, manifest_name
+from roller.site.editions.key_file import KEY_FILE, as_text, read_key
+from tests.campaign import FILES, SETTINGS, campaign
+from tests.helpers import edit, refusal
+from tests.sites import assert_stops, build, tiny
+
+
+def decrypt(site, key, name):
+    encrypted = (site / FOLDER / name).read_bytes()
+    cipher = AESGCM(HKDF(SHA256(), 32, None, b"roller files").derive(key))
+    return gzip.decompress(cipher.decrypt(encrypted[:12], encrypted[12:], name.encode()))
+
+
+def names_in(site, key):
+    return {path: about[0] for path, about in json.loads(decrypt(site, key, manifest_name(key)))["files"].items()}
+
+
+def edition(site, key):
+    return {path: decrypt(site, key, name).decode() for path, name in names_in(site, key).items()}
+
+
+@pytest.fixture(scope="module")
+def published(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("campaign")
+    key = campaign(folder, settings=f"{SETTINGS}repo_url: https://github.com/robin/private-marsh\n")
+    return build(folder), key
+
+
+def test_no_secret_key_or_repository_is_in_a_published_byte(published):
+    built, key = published
+    for word in ("hushed", "folded letter", "unsaid", "private-marsh", as_text(key)):
+        assert built.holding(word) == [], word
+    assert FOLDER not in (built.site / "roller-sw.js").read_text().partition("const listed")[2].partition("\n")[0]
+
+
+def test_the_gm_gets_the_whole_book_but_no_comment_or_draft(published):
+    files = edition(published[0].site, published[1])
+    inn = files["marsh/inn/index.html"]
+    assert inn.count('class="r-secret"') == 2
+    assert '<li class="r-secret-line">A hushed tunnel</li>' in inn
+    assert "Baron hushed" in inn.partition("<article")[0]
+    assert "https://github.com/robin/private-marsh/edit/main/docs/marsh/inn.md" in inn
+    assert re.findall(r"&quot;secret&quot;:true|Table: \w+", inn) == [
+        "Table: Guest",
+        "&quot;secret&quot;:true",
+        "Table: Cellar",
+    ]
+    for path in (
+        "marsh/DM Notes/hushed.svg",
+        "search/search_index.json",
+        "marsh/print/index.html",
+        "assets/pages.json",
+    ):
+        assert "hushed" in files[path]
+    assert [path for path, text in files.items() if "unsaid" in text] == []
+
+
+def test_a_handouts_key_opens_that_page_and_its_pictures_and_nothing_else(published):
+    built, gm_key = published
+    key = handout_key(gm_key, "marsh/letter.md")
+    files = edition(built.site, key)
+    assert sorted(files) == ["marsh/folded.svg", "marsh/letter/index.html"]
+    assert '<a href="../inn/">inn</a>' in files["marsh/letter/index.html"]
+    assert [word for word in ("hushed", as_text(gm_key)) if word in "".join(files.values())] == []
+    assert as_text(key) in edition(built.site, gm_key)["marsh/letter/index.html"]
+    others = {path.name for path in (built.site / FOLDER).iterdir()} - {
+        manifest_name(key),
+        *names_in(built.site, key).values(),
+    }
+    assert len(others) > 10
+    for name in others:
+        with pytest.raises(InvalidTag):
+            decrypt(built.site, key, name)
+
+
+def test_a_change_to_a_secret_page_renames_few_files_and_changes_nothing_public(tmp_path):
+    key = campaign(tmp_path)
+    site = build(tmp_path).site
+    before, worker = names_in(site, key), (site / "roller-sw.js").read_text()
+    edit(tmp_path / "docs/marsh/map.md", "North", "South")
+    after = names_in(build(tmp_path).site, key)
+    assert sorted(path for path in after if after[path] != before[path]) == [
+        "assets/pages.json",
+        "marsh/letter/index.html",  # which embeds it
+        "marsh/map/index.html",
+        "marsh/print/index.html",
+        "search/search_index.json",
+    ]
+    assert (site / "roller-sw.js").read_text() == worker
+
+
+def test_there_is_no_encrypted_file_without_a_key_or_a_secret_or_in_a_public_run(tmp_path, monkeypatch):
+    assert not (build(tiny(tmp_path / "no key", FILES, SETTINGS)).site / FOLDER).exists()
+    campaign(tmp_path / "no secret", {"g/a.md": "Open %% a comment %%"})
+    assert not (build(tmp_path / "no secret").site / FOLDER).exists()
+    key = campaign(tmp_path / "public")
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    built = build(tmp_path / "public")
+    assert not (built.site / FOLDER).exists()
+    assert f"{KEY_FILE} is not used" in built.log
+    assert as_text(key) not in built.log
+
+
+def test_a_mistake_in_a_secret_block_stops_the_build_with_its_line(tmp_path):
+    campaign(tmp_path, {"g/a.md": "Open", "g/private/b.md": "\n```roller\nroll: 2d\n```"})
+    assert_stops(tmp_path, "docs/g/private/b.md, line 3: ", "sides")
+
+
+def test_a_damaged_key_file_is_refused_and_left_alone(tmp_path):
+    (tmp_path / KEY_FILE).write_text("https://group.example/#gm=short")
+    assert "has no whole link" in str(refusal(read_key, tmp_path))
+
+
+def test_the_gms_link_in_a_page_is_left_out(tmp_path):
+    key = campaign(tmp_path)
+    (tmp_path / "docs/marsh/index.md").write_text(f"# Marsh\n\n[Mine](https://group.example/#gm={as_text(key)})")
+    built = build(tmp_path)
+    assert built.holding(as_text(key)) == []
+    assert "The GM's link is left out of the site" in built.log
