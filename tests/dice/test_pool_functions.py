@@ -11,6 +11,7 @@ import pytest
 
 import roller
 from roller.declared.rule.house_rule import HouseRule
+from roller.dice.budget import WORK_LIMIT, Budget, OverBudgetError, remaining
 from roller.mechanics.faces import Faces
 from roller.mechanics.tabletop import Tabletop
 from tests.helpers import assert_matches_brute_force, cases, refusal, rule
@@ -187,6 +188,19 @@ def test_steps_that_depend_on_each_other_equal_brute_force(steps):
     assert_matches_brute_force(rule(f"steps:\n  {steps}"))
 
 
+def test_a_contest_can_pair_and_cancel_in_each_round():
+    block = """start: {you: 3, foe: 2}
+steps:
+  attack: (min(2, you))d2
+  defence: foe d3
+next:
+  foe: foe - pairs(attack >= defence)
+  you: you - pairs(attack < defence) - (highest(cancel(defence, attack)) = 3)
+until: you <= 0 or foe = 0
+value: you - foe"""
+    assert_matches_brute_force(rule(block))
+
+
 def test_a_hand_can_take_its_numbers_from_inputs_and_steps():
     mechanic = rule(
         "inputs: {suits: 2-3, top: 3-4}\nsteps:\n  cards: d2\n  hand: draw(cards, d(top), suits)\nvalue: matches(hand)"
@@ -202,6 +216,7 @@ def test_poker_hands_have_their_known_chances():
 @pytest.mark.parametrize(
     "text",
     [
+        "lowest({100d6 + 100d8 + 100d10})",
         "highest(only(5d20 <= 13)) > highest(only(5d20 <= 11))",
         "{5d6 + 5d8 + 5d12}dh1dl1",
         "cancel(12d6, 12d6)",
@@ -218,6 +233,14 @@ def test_poker_hands_have_their_known_chances():
 )
 def test_large_pools_fit_the_budget(text):
     assert roller.odds(text).unresolved < 1e-9
+
+
+@pytest.mark.parametrize("text", ["cancel(100d6, 100d6)", "straight(100d100)", "draw(500, d1000)", "300d20dh9dl9"])
+def test_a_hopeless_question_is_refused_before_much_work_is_done(text):
+    with Budget():
+        with pytest.raises(OverBudgetError):
+            roller.odds(text)
+        assert remaining() > 0.8 * WORK_LIMIT
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from math import prod
 from operator import mul, sub
 from typing import Any
 
-from roller.dice.budget import check_affordable, product_cost, spend
+from roller.dice.budget import OverBudgetError, check_affordable, product_cost, spend
 from roller.dice.odds.circuit import Circuit, State
 from roller.dice.odds.dealer import Deal, Dealer
 from roller.dice.odds.exploding import NEGLIGIBLE
@@ -16,8 +16,8 @@ from roller.dice.odds.pool_trees import Reading
 from roller.dice.odds.weights import Weights
 from roller.dice.pool_functions import MAXIMA
 
-# The budget runs out before there are so many states. It is odd, so that keys with one state do not collide in a dict.
-_MOST_STATES = 1_000_003
+# It is small, since small keys are quicker, and odd, so that the keys of one state do not collide in a dict.
+_MOST_STATES = 65_521
 _ENDED, _WRONG_GUESS = 0, 1  # the numbers of two special states
 _MOST_SLOT_BITS = 1 << 19
 
@@ -126,15 +126,10 @@ class FaceWalk:
         for weights, (deals, *other_kinds) in zip(table.values(), choices, strict=True):
             for more in other_kinds:
                 deals = [(a + dealt, b + left, c * ways) for a, b, c in deals for dealt, left, ways in more]
-            rows = [(key, key % _MOST_STATES, weight) for key, weight in weights.items()]
-            for dealt, left, ways in deals:
-                steps = steps_after[dealt]
-                target = following[left]
-                for key, state, weight in rows:
-                    change, down, up = steps[state]
-                    key += change
-                    weight = (weight >> down) * ways << up if up else weight * ways
-                    target[key] = target[key] + weight if key in target else weight
+            if self._slotted is None:
+                _deal_plain_rows(weights, deals, steps_after, following)
+            else:
+                _deal_slotted_rows(weights, deals, steps_after, following)
         return following
 
     def _charge(self, table: _Table, choices: Sequence[list[list[Deal]]]) -> None:
@@ -179,6 +174,8 @@ class FaceWalk:
     def _number_new_state(self, state: State) -> int:
         if self._circuit.has_ended(state):
             return _ENDED
+        if len(self._states) == _MOST_STATES:
+            raise OverBudgetError
         self._states.append(state)
         return len(self._states) - 1
 
@@ -224,3 +221,30 @@ class FaceWalk:
                 found = [*map(sub, found, [0, *found])]
             weights |= {key + value * place: weight for value, weight in enumerate(found) if weight}
         return weights
+
+
+def _deal_slotted_rows(weights: Weights, deals: Sequence[Deal], steps_after: _Memo, following: _Table) -> None:
+    """Add to `following` what each deal makes of these rows. With slots, a state seldom has more than one row."""
+    rows = [(key, key % _MOST_STATES, slots) for key, slots in weights.items()]
+    for dealt, left, ways in deals:
+        steps = steps_after[dealt]
+        target = following[left]
+        for key, state, slots in rows:
+            change, down, up = steps[state]
+            key += change
+            slots = (slots >> down) * ways << up if up else slots * ways
+            target[key] = target[key] + slots if key in target else slots
+
+
+def _deal_plain_rows(weights: Weights, deals: Sequence[Deal], steps_after: _Memo, following: _Table) -> None:
+    """The same without slots. Then a state has many rows, and its step is looked up once for them all."""
+    by_state = defaultdict(list)
+    for key, weight in weights.items():
+        by_state[key % _MOST_STATES].append((key, weight))
+    for dealt, left, ways in deals:
+        target = following[left]
+        for state, rows in by_state.items():
+            change = steps_after[dealt][state][0]
+            for key, weight in rows:
+                key += change
+                target[key] = target.get(key, 0) + weight * ways
