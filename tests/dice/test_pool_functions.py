@@ -208,6 +208,10 @@ def test_a_hand_can_take_its_numbers_from_inputs_and_steps():
     assert mechanic.odds(mechanic.read({})).values == {1: Fraction(9, 10), 2: Fraction(1, 10)}
 
 
+def test_a_step_that_is_named_like_a_function_is_missed_like_any_other():
+    assert "before it is defined" in str(refusal(rule, "steps:\n  harm: d8 - block\n  block: d4"))
+
+
 def test_poker_hands_have_their_known_chances():
     hands = roller.odds("matches(draw(5, d13, 4))").values
     assert (hands[4], hands[1]) == (Fraction(624, 2598960), Fraction(1317888, 2598960))
@@ -295,6 +299,7 @@ def test_typed_cards_must_be_in_the_deck(faces, message):
         ("highest({-a})", "use cancel"),
         ("highest({a + b - d6})", "use cancel"),
         ("highest(a - b)", "use cancel"),
+        ("a - block", "If block is a number of your own, add it under inputs"),
         ("cancel(a)", "cancel(4d6, 3d6)"),
         ("cancel(a, 3)", "this is a number"),
         ("pairs(a, b)", "a pool on each side"),

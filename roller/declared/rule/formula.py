@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from roller.declared.yaml.nodes import mistake, text_of
 from roller.dice.bounds import Bounds, total_bounds
 from roller.dice.notation.parser import parse
-from roller.dice.notation.scanner import UnknownWordError, looks_like_foreign_die
+from roller.dice.notation.scanner import MissingBracketsError, UnknownWordError, looks_like_foreign_die
 from roller.dice.notation.syntax import FUNCTIONS, Expression, Name, is_random, names_in, word_mask_name
 from roller.dice.notation.words import WordsByName, word_mask
 from roller.dice.program import Program, ProgramStep
@@ -46,6 +46,13 @@ class Formula:
             self.expression = parse(text, names, pools, words)
         except UnknownWordError as error:
             cause = _unknown_word(error, text, names, words, later, under)
+            raise mistake(text, f"{what} does not work. {cause}") from None
+        except MissingBracketsError as error:
+            cause = str(error)
+            if error.word in map(str.lower, later):
+                cause = _unknown_name(error.word, names, later, under)
+            elif under:
+                cause += f" If {error.word} is a number of your own, add it under {under}."
             raise mistake(text, f"{what} does not work. {cause}") from None
         except RollerError as error:
             raise mistake(text, f"{what} does not work. {error}") from None

@@ -15,40 +15,33 @@ from collections.abc import Callable, Collection
 
 from roller.dice.bounds import UNLIMITED, bounds_after, total_bounds
 from roller.dice.budget import Budget, OverBudgetError
+from roller.dice.notation.calls import OF_A_COMPARISON, USAGE, CallBuilder, operands_of
 from roller.dice.notation.dialects import advice, late_modifier_error, repeat_error, times_sign_error
 from roller.dice.notation.misplaced_modifiers import WrittenPool, check_added_pools
 from roller.dice.notation.modifiers import AmbiguousTrigger, PoolReader, negative, take_comparison
-from roller.dice.notation.scanner import MAX_NUMBER, Quote, RewriteError, Scanner
+from roller.dice.notation.scanner import MAX_NUMBER, MissingBracketsError, Quote, RewriteError, Scanner
 from roller.dice.notation.syntax import (
     COMPARISONS,
     FUNCTIONS,
-    Ask,
     Chain,
     Condition,
     Expression,
     MixedPool,
-    Modifier,
     Name,
-    Negation,
     Node,
     Operation,
     Pool,
-    PoolCall,
     PoolTemplate,
     child_nodes,
     is_pool,
-    is_random,
     names_in,
 )
 from roller.dice.notation.words import WordReader, WordsByName
-from roller.dice.pool_functions import MIXED_SCORE, check_score
 from roller.dice.pools import (
     DIVISOR_IS_ZERO,
     MAX_DICE,
     MAX_TOTAL,
     TOO_LARGE,
-    PoolError,
-    build_pool,
     too_many_dice_message,
 )
 from roller.dice.program import Program
@@ -64,30 +57,6 @@ _HINTS: dict[object, str] = {
     "}": "This brace closes nothing. Remove it, or add a { before it.",
     **dict.fromkeys("<>=", "A condition has one comparison. Join two with and, as in 3 < roll and roll < 6."),
 }
-# How many arguments each function takes, at least and at most, and how it is used.
-_USAGE = {
-    "min": (2, None, "min(d6, d8). For the lowest die of a pool, write lowest(3d6)"),
-    "max": (2, None, "max(d6, d8). For the highest die of a pool, write highest(3d6)"),
-    "if": (3, 3, "if(condition, 2d6, 0): a condition, the number if it holds, and the number if not"),
-    "highest": (1, 2, "highest(3d6), or highest(3d6, 2) for the best two"),
-    "lowest": (1, 2, "lowest(3d6), or lowest(3d6, 2) for the worst two"),
-    "count": (1, 1, "count(5d6 >= 5), with the pool first and one comparison"),
-    "matches": (1, 1, "matches(5d6)"),
-    "score": (2, None, "score(3d6, 0, 0, 0, 1, 1, 2), with a worth for each face"),
-    "nth": (2, 2, "nth(5d6, 2), for the second highest die"),
-    "sets": (2, 2, "sets(7d6, 3), for how many faces show on at least three dice"),
-    "straight": (1, 1, "straight(5d6)"),
-    "pairs": (1, 1, "pairs(3d6 > 2d6), with a pool on each side of one comparison"),
-    "only": (1, 1, "only(5d6 >= 4), with the pool first and one comparison"),
-    "cancel": (2, 2, "cancel(4d6, 3d6): a pool, and the pool that cancels its dice"),
-    "cancel_all": (2, 2, "cancel_all(4d6, 2d6): a pool, and the pool that cancels its dice"),
-    "block": (2, 2, "block(5d6, 3d6): a pool, and the pool that blocks its dice"),
-    "draw": (2, 3, "draw(5, d13, 4): how many cards, one plain die with the deck's faces, and how many of each"),
-    "ask": (0, 1, 'ask("Push the roll?"), with the question in quotes'),
-}
-_PICKS = {"highest": "max", "lowest": "min"}
-_OF_A_COMPARISON = ("count", "only", "pairs")
-_OF_TWO_POOLS = ("cancel", "cancel_all", "block", "pairs")
 
 
 def parse(
@@ -283,7 +252,10 @@ class _ExpressionParser:
     def _missing_operand_error(self) -> RollerError:
         scanner = self.scanner
         if word := next((word for word in FUNCTIONS if scanner.next == word), None):
-            return scanner.error(f"{word} needs its brackets, as in {_USAGE[word][2]}.")
+            message = str(scanner.error(f"{word} needs its brackets, as in {USAGE[word][2]}."))
+            error = MissingBracketsError(message, position=scanner.position + 1)
+            error.word = word
+            return error
         if isinstance(scanner.next, Quote):
             return scanner.error(self.words.stray_quote_message())
         if not scanner.at_bare_word and (message := advice(scanner)):
@@ -293,9 +265,7 @@ class _ExpressionParser:
     def _pool(self, size: Node, start: int) -> Node:
         reader = PoolReader(self.scanner, self._number, start, size)
         pool = reader.read()
-        self.dice += size if isinstance(size, int) else 1
-        if self.dice > MAX_DICE:
-            raise self.scanner.error(too_many_dice_message(self.dice), start)
+        self._count_dice(size if isinstance(size, int) else 1, start)
         self.notes += reader.notes
         self.ambiguous_trigger = reader.ambiguous_trigger
         self.last_pool = pool, WrittenPool(reader, start + len(self.scanner.since(start)))
@@ -313,7 +283,7 @@ class _ExpressionParser:
         added = _sum_terms(items[0])
         spread = len(items) == 1 and all(is_pool(each, self.pools) and not _counts_successes(each) for each in added)
         may_have_several_dice = self.dice > dice_before + 1 or any(
-            is_pool(each, self.pools) for each in _operands(items[0]) if not isinstance(each, Pool)
+            is_pool(each, self.pools) for each in operands_of(items[0]) if not isinstance(each, Pool)
         )
         if len(items) == 1 and not spread and may_have_several_dice:
             raise scanner.error(
@@ -351,113 +321,33 @@ class _ExpressionParser:
 
     def _call(self, function: str, start: int) -> Node:
         scanner = self.scanner
-        least, most, usage = _USAGE[function]
-        usage_error = scanner.error(f"Write it as in {usage}.", start)
+        builder = CallBuilder(function, scanner, start, self.pools)
         opened = self._open_bracket() - 1
         question = scanner.take_quote() if function == "ask" else ""
         if function == "ask" and not question:
-            raise usage_error
+            raise builder.usage_error()
         arguments: list[Node] = []
         has_more = bool(scanner.take(",")) if question else scanner.next != ")"
         while has_more:
-            arguments.append(self._condition())
-            if len(arguments) == 1 and function in ("if", *_OF_A_COMPARISON):
+            position, dice_before = scanner.position, self.dice
+            argument = self._condition()
+            if function == "draw" and len(arguments) != 1:  # the numbers of cards, on either side of the deck
+                argument = self._fixed(argument, dice_before, position)
+            if not arguments and function in ("if", *OF_A_COMPARISON):
                 self._check_condition(counting=function != "if")
+            arguments.append(argument)
             has_more = bool(scanner.take(","))
         self._close_bracket(opened)
-        if function in _PICKS and self._are_several_rolls(arguments):
-            raise scanner.error(
-                f"{function} reads one pool. For the {function} of different dice, write {_PICKS[function]}(d6, d8). "
-                f"For two of them, make a pool with braces: {function}({{d6, d8, d10}}, 2).",
-                start,
-            )
-        if not least <= len(arguments) <= (most or len(arguments)):
-            raise usage_error
-        if function in ("min", "max", "if"):
-            return Operation(function, tuple(arguments))
-        if function == "ask":
-            if any(map(is_random, arguments)):
-                raise scanner.error("When to say yes cannot depend on new dice. Roll them in an earlier step.", start)
-            return Ask(question, arguments[0] if arguments else 1)
-        if function == "draw":
-            return self._hand(arguments, usage_error, start)
-        comparison = ""
-        if function in _OF_A_COMPARISON:
-            if not isinstance(arguments[0], Operation) or arguments[0].function not in COMPARISONS:
-                raise usage_error
-            comparison = arguments[0].function
-            arguments = list(arguments[0].arguments)
-        split = 2 if function in _OF_TWO_POOLS else 1
-        pools, numbers = arguments[:split], arguments[split:]
-        for pool in pools:
-            self._check_reading(function, pool, numbers, start)
-        if not numbers and function in _PICKS:
-            numbers = [1]
-        return PoolCall(function, tuple(pools), comparison, tuple(numbers))
+        node = builder.build(arguments, question)
+        self.notes += builder.notes
+        if isinstance(node, Pool):
+            self._count_dice(node.size - 1, start)  # its deck was counted as one die
+        return node
 
-    def _hand(self, arguments: list[Node], usage_error: RollerError, start: int) -> Node:
-        """The pool for a call of `draw`."""
-        size, deck, copies = (*arguments, 1)[:3]
-        listed = 0
-        faces: tuple[Node, ...] = ()
-        if isinstance(deck, PoolTemplate) and deck.numbers[0] == 1 and not deck.modifiers:
-            die, listed, faces = deck.die, deck.listed, deck.numbers[1:]
-        elif isinstance(deck, Pool) and deck == Pool(deck.text, 1, deck.die) and not deck.die.copies:
-            die = deck.die
-        else:
-            raise usage_error
-        size, copies = (self._fixed(each, self.dice - is_random(each), start) for each in (size, copies))
-        self.dice += size - 1 if isinstance(size, int) else 0
+    def _count_dice(self, dice: int, start: int) -> None:
+        self.dice += dice
         if self.dice > MAX_DICE:
             raise self.scanner.error(too_many_dice_message(self.dice), start)
-        text = self.scanner.since(start)
-        template = PoolTemplate(text, start, start, die, listed, (Modifier("draw", "", start),), (size, *faces, copies))
-        known = [number for number in template.numbers if isinstance(number, int)]
-        if len(known) < len(template.numbers):
-            return template
-        try:
-            return build_pool(template, *known)
-        except PoolError as error:
-            raise self.scanner.error(error.cause, start) from None
-
-    def _are_several_rolls(self, arguments: list[Node]) -> bool:
-        """Whether these arguments are several rolls, and not a pool and how many of its dice to sum."""
-        pools = [each for each in arguments[1:] if is_pool(each, self.pools)]
-        return bool(pools) and (len(arguments) > 2 or is_random(pools[0]))
-
-    def _check_reading(self, function: str, pool: Node, numbers: list[Node], start: int) -> None:
-        error = self.scanner.error
-        if not is_pool(pool, self.pools):
-            subject = f"{pool.name} is a number" if isinstance(pool, Name) else "this is a number"
-            if (
-                isinstance(pool, Chain)
-                and pool.rest[0][0] in "+-"
-                and all(is_pool(each, self.pools) for each in _operands(pool))
-            ):
-                raise error(
-                    f"{function} reads the dice of a pool, and this is a number. To put pools together, use braces, "
-                    "as in {2d6 + 3d8}. To take one pool's dice out of another, use cancel, as in cancel(4d6, 3d6).",
-                    start,
-                )
-            other = {"highest": " For the greater of two numbers, use max.", "lowest": " For the lesser, use min."}
-            raise error(
-                f"{function} reads the dice of a pool, and {subject}. A pool is dice such as 5d6 or {{d6, d8}}, with "
-                f"nothing added, or a step that is only that. In an if, write 0d6 for no dice."
-                + other.get(function, ""),
-                start,
-            )
-        if function in _PICKS and numbers and is_pool(numbers[0], self.pools):
-            self.notes.append(
-                f"In {self.scanner.since(start)}, the second says how many dice to sum. "
-                f"For the {function} of two rolls, write {_PICKS[function]} in place of {function}."
-            )
-        if function == "score" and isinstance(pool, MixedPool):
-            raise error(MIXED_SCORE, start)
-        if function == "score" and isinstance(pool, Pool):
-            try:
-                check_score(pool, len(numbers))
-            except RollerError as score_error:
-                raise error(str(score_error), start) from None
 
     def _number(self) -> Node | None:
         if self.scanner.next != "(":
@@ -485,15 +375,6 @@ def _sum_terms(node: Node) -> list[Node]:
     """The terms of a sum with no minus in it. Anything else is one term."""
     is_sum = isinstance(node, Chain) and all(symbol == "+" for symbol, _ in node.rest)
     return [term for part in child_nodes(node) for term in _sum_terms(part)] if is_sum else [node]
-
-
-def _operands(node: Node) -> list[Node]:
-    """What a node's arithmetic works on, in either branch of an if."""
-    if isinstance(node, Operation) and node.function == "if":
-        return [operand for branch in node.arguments[1:] for operand in _operands(branch)]
-    if isinstance(node, Chain | Negation):
-        return [operand for part in child_nodes(node) for operand in _operands(part)]
-    return [node]
 
 
 def _counts_successes(node: Node) -> bool:

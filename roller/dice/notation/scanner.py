@@ -52,6 +52,12 @@ class UnknownWordError(RollerError):
     word = ""
 
 
+class MissingBracketsError(RollerError):
+    """Raised for a function's name, its `word`, that has no brackets. In a rule it may be meant as another name."""
+
+    word = ""
+
+
 class RewriteError(RollerError):
     """An error whose message offers corrected versions of the whole expression.
 

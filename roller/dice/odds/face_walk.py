@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from math import prod
-from operator import mul, sub
+from operator import mul
 from typing import Any
 
 from roller.dice.budget import OverBudgetError, check_affordable, product_cost, spend
@@ -13,13 +13,13 @@ from roller.dice.odds.dealer import Deal, Dealer
 from roller.dice.odds.exploding import NEGLIGIBLE
 from roller.dice.odds.packing import JointDistribution, Packing
 from roller.dice.odds.pool_trees import Reading
+from roller.dice.odds.slots import slots_for_widest
 from roller.dice.odds.weights import Weights
 from roller.dice.pool_functions import MAXIMA
 
 # It is small, since small keys are quicker, and odd, so that the keys of one state do not collide in a dict.
 _MOST_STATES = 65_521
 _ENDED, _WRONG_GUESS = 0, 1  # the numbers of two special states
-_MOST_SLOT_BITS = 1 << 19
 
 _Table = dict[int, Weights]
 """For each number of dice left, the weight of each key. A key packs the readings so far above a state's number."""
@@ -54,56 +54,46 @@ class FaceWalk:
     `Circuit` steps every function with that number, and says what the face adds to each reading: two dice add 1 set.
     A function that must remember something, such as the length of a run, has a state, which is also part of the row.
 
-    For speed, rows that differ only in the widest reading are kept as one long integer, with a slot of bits for the
-    weight of each value. Adding to that reading is then a shift. If it is one of the `MAXIMA`, a slot has the weight of
-    being at most its value, and so a new candidate clears the slots below it.
+    For speed, rows that differ only in the widest reading are kept as one, whose weight is a long integer of `Slots`.
     """
 
     def __init__(self, readings: Sequence[Reading]) -> None:
         spend(60 * len(readings))
         self._circuit = circuit = Circuit(readings)
-        self._dealer = dealer = Dealer(
-            circuit.sources, circuit.downwards, visit_gaps=any(each.name == "straight" for each in circuit.functions)
-        )
-        self._states: list[State] = [(), ()]
-        self._numbers = _Memo(self._number_new_state)
+        has_runs = any(each.name == "straight" for each in circuit.functions)
+        self._dealer = dealer = Dealer(circuit.sources, circuit.downwards, visit_gaps=has_runs)
         most_dice = dealer.left_by_source(max(dealer.starts))
         dealer.stop_after(circuit.dice_read(most_dice))
+
+        # Each reading is kept either in the slots or as a digit of the key. Rare rows cannot be dropped from slots.
         bounds = circuit.bounds(most_dice, dealer.faces)
         self._packing = Packing(bounds)
-        self._slot_bytes = dealer.ways.bit_length() // 8 + 1
-        # Rare rows cannot be dropped from a long integer, so only an exact walk has slots.
-        widths = {
-            index: high
-            for index, (low, high) in enumerate(bounds)
-            if dealer.is_exact and low == 0 and high * 8 * self._slot_bytes < _MOST_SLOT_BITS
-        }
-        self._slotted = max(widths, key=widths.__getitem__, default=None)
-        maxima = {index for index, function in enumerate(circuit.functions) if function.name in MAXIMA}
-        for index in maxima - {self._slotted}:
-            circuit.sum_maximum(index)
-        self._is_slotted_maximum = self._slotted in maxima
-        self._certain = 1  # the slots of a weight of 1, while the reading is still 0
-        if self._slotted in maxima:
-            self._certain = sum(1 << 8 * self._slot_bytes * value for value in range(widths[self._slotted] + 1))
-        self._step_cost = circuit.step_cost
+        self._slots = slots_for_widest(circuit.functions, bounds, dealer.ways) if dealer.is_exact else None
+        self._key_places = [place * _MOST_STATES for place in self._packing.places]
+        for index, function in enumerate(circuit.functions):
+            if self._slots and index == self._slots.reading:
+                self._key_places[index] = 0
+            elif function.name in MAXIMA:
+                circuit.sum_maximum(index)
+
+        self._states: list[State] = [(), ()]  # by number
+        self._numbers = _Memo(self._number_new_state)
         self._dice = _Memo(dealer.dealt_by_source)
-        self._transitions: dict[Hashable, _Memo] = {}
-        self._steps: dict[Hashable, _Memo] = {}
-        self._key_places = [
-            0 if index == self._slotted else place * _MOST_STATES for index, place in enumerate(self._packing.places)
-        ]
+        self._transitions: dict[Hashable, _Memo] = {}  # by class of face
+        self._steps: dict[Hashable, _Memo] = {}  # those of the last face, in case the next is like it
+        self._step_cost = circuit.step_cost
         self._last_cost = 0.0
         self._finished: Weights = defaultdict(int)
 
     def distribution(self) -> JointDistribution:
         circuit, dealer = self._circuit, self._dealer
+        zero = self._slots.zero if self._slots else 1
         table: _Table = {}
         for left, weight in dealer.starts.items():
             table[left] = {}
             for state in circuit.starts(dealer.left_by_source(left)):
                 spend(2 * circuit.step_cost)
-                table[left][self._numbers[state]] = weight * self._certain
+                table[left][self._numbers[state]] = weight * zero
         for _ in dealer.faces:
             table = self._deal_next_face(table)
             if circuit.can_end_early or circuit.has_guesses:
@@ -122,14 +112,12 @@ class FaceWalk:
         choices = [*map(self._dealer.choices, table)]
         self._charge(table, choices)
         steps_after = self._steps_at(face)
+        deal_rows = _deal_slotted_rows if self._slots else _deal_plain_rows
         following: _Table = defaultdict(dict)
         for weights, (deals, *other_kinds) in zip(table.values(), choices, strict=True):
             for more in other_kinds:
                 deals = [(a + dealt, b + left, c * ways) for a, b, c in deals for dealt, left, ways in more]
-            if self._slotted is None:
-                _deal_plain_rows(weights, deals, steps_after, following)
-            else:
-                _deal_slotted_rows(weights, deals, steps_after, following)
+            deal_rows(weights, deals, steps_after, following)
         return following
 
     def _charge(self, table: _Table, choices: Sequence[list[list[Deal]]]) -> None:
@@ -150,9 +138,11 @@ class FaceWalk:
         face_class, worths = self._circuit.face_class(face), self._circuit.worths(face)
         transitions = self._transitions.setdefault(face_class, _Memo(partial(self._transition, face)))
         places = [*map(mul, worths, self._key_places)]
-        slotted = self._slotted or 0
-        bits_up = 0 if self._slotted is None else worths[slotted] * 8 * self._slot_bytes
-        bits_down = bits_up if self._is_slotted_maximum else 0
+        slotted = bits_down = bits_up = 0
+        if self._slots:
+            slotted = self._slots.reading
+            bits_up = worths[slotted] * self._slots.width
+            bits_down = bits_up if self._slots.is_maximum else 0
 
         def step(dealt: int, state: int) -> tuple[int, int, int]:
             change, amounts = transitions[dealt, state]
@@ -208,19 +198,15 @@ class FaceWalk:
 
     def _out_of_slots(self, packed: Weights) -> Weights:
         """Split each long integer into the weights of the values of its reading."""
-        if self._slotted is None:
+        if not self._slots:
             return packed
-        place, size = self._packing.places[self._slotted], self._slot_bytes
-        weights: Weights = {}
-        for key, slots in packed.items():
-            count = (slots.bit_length() - 1) // (8 * size) + 1
-            spend(count * 0.3)
-            data = slots.to_bytes(count * size, "little")
-            found = [int.from_bytes(data[at : at + size], "little") for at in range(0, len(data), size)]
-            if self._is_slotted_maximum:
-                found = [*map(sub, found, [0, *found])]
-            weights |= {key + value * place: weight for value, weight in enumerate(found) if weight}
-        return weights
+        place = self._packing.places[self._slots.reading]
+        return {
+            key + value * place: weight
+            for key, slots in packed.items()
+            for value, weight in enumerate(self._slots.weights(slots))
+            if weight
+        }
 
 
 def _deal_slotted_rows(weights: Weights, deals: Sequence[Deal], steps_after: _Memo, following: _Table) -> None:
