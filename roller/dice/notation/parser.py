@@ -252,8 +252,8 @@ class _ExpressionParser:
     def _missing_operand_error(self) -> RollerError:
         scanner = self.scanner
         if word := next((word for word in FUNCTIONS if scanner.next == word), None):
-            message = str(scanner.error(f"{word} needs its brackets, as in {USAGE[word][2]}."))
-            error = MissingBracketsError(message, position=scanner.position + 1)
+            located = scanner.error(f"{word} needs its brackets, as in {USAGE[word][2]}.")
+            error = MissingBracketsError(str(located), position=located.position)
             error.word = word
             return error
         if isinstance(scanner.next, Quote):
