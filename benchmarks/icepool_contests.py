@@ -129,7 +129,7 @@ def _chase(asked: str) -> Answers:
     return {"Won": ending.probability(">", 0), "mean": mean}
 
 
-# When a chase's value is its length, roller gives the chance of every length. icepool can also give the mean alone.
+# When a chase's value is its length, both can give the chance of every length, or the mean alone.
 CONTESTS: dict[str, tuple[str, Callable[[], Answers]]] = {
     "duel, 20 a side": (_FIGHT.format(**_DUEL), lambda: _duel(20)),
     "with healing, 12 a side": (_FIGHT.format(**_DUEL | _HEALING), lambda: _duel(12, (d6 >= 5).if_else(d4, 0))),

@@ -118,12 +118,14 @@ def _largest_inputs(game: str) -> dict[str, Any]:
     return numbers | {name: [*spec.options][-1] for name, spec in inputs if isinstance(spec, Choice)}
 
 
-def _time_rule(file: Path, inputs: dict[str, Any]) -> tuple[float, dict[str, Any]]:
+def _time_rule(file: Path, inputs: dict[str, Any], every_value: bool = False) -> tuple[float, dict[str, Any]]:
     """Reading the file and parsing its steps are part of the time."""
-    _import_the_lazy_modules("book.targets", "declared.rule.contest")
+    _import_the_lazy_modules("book.targets", "declared.rule.contest", "mechanics.length_odds")
     start = _start_clock()
     odds = roller.odds(file, **inputs)
     answers = {**odds.outcomes, **odds.also, "mean": odds.mean}
+    if every_value:  # a contest's lengths are worked out only now
+        answers["values"] = len(odds.values)
     return process_time() - start, answers
 
 
@@ -204,7 +206,7 @@ def compare_contests() -> None:
         with TemporaryDirectory() as folder:
             file = Path(folder, "rules.md")
             file.write_text(f"```roller\n{block}```\n", "utf-8")
-            ours, found = _timed(_time_rule, file, {})
+            ours, found = _timed(_time_rule, file, {}, "every length" in case)
         peer, expected = _timed(_time_contest, case)
         if any(abs(found[name] - expected[name]) > (1e-7 if "length" in case else 0) for name in expected):
             sys.exit(f"{case}: roller gives {found} but icepool gives {expected}")
