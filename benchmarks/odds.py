@@ -123,7 +123,7 @@ def _time_rule(file: Path, inputs: dict[str, Any], every_value: bool = False) ->
     _import_the_lazy_modules("book.targets", "declared.rule.contest", "mechanics.length_odds")
     start = _start_clock()
     odds = roller.odds(file, **inputs)
-    answers = {**odds.outcomes, **odds.also, "mean": odds.mean}
+    answers: dict[str, Any] = {**odds.outcomes, **odds.also, "mean": odds.mean}
     if every_value:  # a contest's lengths are worked out only now
         answers["values"] = len(odds.values)
     return process_time() - start, answers

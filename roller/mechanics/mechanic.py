@@ -1,9 +1,9 @@
 """A mechanic: a rule function with its inputs and outcomes, which can be rolled or asked for its odds."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.notation.syntax import is_random
@@ -18,6 +18,9 @@ from roller.mechanics.odds import Odds
 from roller.mechanics.percent import chance, percent
 from roller.mechanics.replay import enumerate_results
 from roller.mechanics.tabletop import Roll, Tabletop
+
+if TYPE_CHECKING:
+    from roller.dice.contests.solver import ContestStats
 
 RuleFunction = Callable[..., Result]
 
@@ -71,16 +74,22 @@ class Mechanic:
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
         """The exact odds for checked input values. `past` is the history of a roll that is under way."""
         with Budget():
-            weights, ways, course = enumerate_results(self.rule, *map(values.__getitem__, self.inputs), past=past)
+            weights, ways, contest_stats = enumerate_results(
+                self.rule, *map(values.__getitem__, self.inputs), past=past
+            )
+        return self._odds_of(weights.items(), ways, contest_stats)
+
+    def _odds_of(self, results: Iterable[tuple[Result, int]], ways: int, contest_stats: "ContestStats | None") -> Odds:
+        """The odds of these results, each with its weight."""
         table: dict[str | None, dict[Number | None, int]] = {name: {} for name in self.outcomes or [None]}
         also = dict.fromkeys(self.also, 0)
-        for result, weight in weights.items():
+        for result, weight in results:
             found = table[result.outcome]
             found[result.value] = found.get(result.value, 0) + weight
             for label in result.also:
                 also[label] += weight
         possible = {name: found for name, found in table.items() if found}
-        return Odds(possible, ways, (), {label: weight for label, weight in also.items() if weight}, course)
+        return Odds(possible, ways, (), {label: weight for label, weight in also.items() if weight}, contest_stats)
 
     def play(self, values: Values, table: Tabletop) -> Result:
         """Run the rule on a `Tabletop` and return its result. The caller may go on to run more rules there."""

@@ -120,7 +120,7 @@ class Replay(Dice):
 
     def run_program(self, program: Program, names: NamedValues) -> tuple[int, ...]:
         events = self.events if self.depth == self.resumes_at else ()
-        return cast("tuple[int, ...]", self._answer(_results, program, names, events))
+        return cast("tuple[int, ...]", self._answer(program_results, program, names, events))
 
     def decide(self, question: str, yes: str, no: str, *, policy: bool) -> bool:
         return self._answer(_certain, policy)
@@ -156,7 +156,8 @@ def _margins(*hands: Hand) -> Branches:
     return _halved(apply_operator(first, "-", second))
 
 
-def _results(program: Program, names: NamedValues, events: tuple[RollEvent, ...]) -> Branches:
+def program_results(program: Program, names: NamedValues, events: tuple[RollEvent, ...] = ()) -> Branches:
+    """Every possible tuple of a program's results. Call it inside a `Budget`."""
     contest_stats = None
     if program.contest:
         from roller.dice.contests.solver import contest_odds  # a page with no contest need not wait for this import

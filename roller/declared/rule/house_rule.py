@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from functools import cached_property, lru_cache, partial
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from roller.declared.names import slug
@@ -16,7 +17,7 @@ from roller.declared.rule.ranges import band_of
 from roller.declared.rule.scope import RuleScope
 from roller.declared.yaml.layout import CONTEST_KEYS, RULE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, setting_in, settings_of, text_of
-from roller.dice.budget import OverBudgetError
+from roller.dice.budget import Budget, OverBudgetError, cached_call, spend
 from roller.dice.notation.scanner import strip_chat_command
 from roller.dice.notation.syntax import (
     Expression,
@@ -42,6 +43,7 @@ from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.odds import Odds
+from roller.mechanics.replay import program_results
 from roller.mechanics.sentence import sentences_in, with_sentences
 
 if TYPE_CHECKING:
@@ -121,7 +123,7 @@ class HouseRule(Mechanic):
         self.name = rule_name(settings)
         self.house_inputs = read_inputs(settings.get("inputs", ""))
         self.rule_steps: dict[str, RuleStep] = {}
-        self._untimed: HouseRule | None = None  # the same contest without its value
+        self._has_lengths_on_demand = False
         scope = RuleScope(self.house_inputs, notations)
         self._notations = tuple(scope.notations.items())
         self.notes = scope.notes
@@ -156,7 +158,7 @@ class HouseRule(Mechanic):
         choice = Expression("", Name(PASSED_NAME)) if compares else self.outcome_table.choice or Expression("", 0)
         self.program = self._program(steps, (value, choice, *(condition for _, condition in self._also)), contest)
         self.notes += self._unrolled_dice_notes()
-        self._prepared = lru_cache(maxsize=1)(self._prepare)  # odds run the rule again for every result
+        self._prepared = lru_cache(maxsize=1)(self._prepare)  # the odds of a choice run the rule again for every result
         self._program_with = lru_cache(maxsize=64)(self._compile_with)
 
         outcomes = PASS_OR_FAIL if compares else {label: label for label in self.outcome_table.labels}
@@ -201,28 +203,34 @@ class HouseRule(Mechanic):
             return self
         if self.bands or any(ROUNDS_NAME in names_in(each.as_node) for each in others):
             return self
-        untimed = copy(self)
-        untimed.rule = partial(self._rule, with_value=False)
         on_demand = copy(self)
-        on_demand._untimed = untimed
+        on_demand._has_lengths_on_demand = True
         return on_demand
 
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
-        if self._untimed and not past:
-            from roller.mechanics.length_odds import LengthOdds  # a page never needs this import
-
-            return LengthOdds(self._untimed.odds(values), lambda: self._whole_odds(values))
-        return self._whole_odds(values, past)
-
-    def _whole_odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
-        try:
+        if past:
             return super().odds(values, past)
+        _, names, program = self._prepared(tuple(map(values.__getitem__, self.inputs)))
+        if not self._has_lengths_on_demand:
+            return self._program_odds(program, names)
+        from roller.mechanics.length_odds import LengthOdds  # a page never needs this import
+
+        untimed = program._replace(results=(Expression("", 0), *program.results[1:]))
+        return LengthOdds(self._program_odds(untimed, names), partial(self._program_odds, program, names))
+
+    def _program_odds(self, program: Program, names: NamedValues) -> Odds:
+        """Return the odds of a whole roll. That is one run of the program, so nothing needs to be replayed."""
+        try:
+            with Budget():
+                weights, ways, contest_stats = cached_call(program_results, program, names, ())
+                spend(4 * len(weights))
         except OverBudgetError as error:
             if not self.program.contest:
                 raise
             from roller.declared.rule.contest import contest_budget_error
 
             raise contest_budget_error(self.program, self.inputs, getattr(error, "tallies", ())) from None
+        return self._odds_of(zip(starmap(self._result, weights), weights.values(), strict=True), ways, contest_stats)
 
     def numbers(self, values: Sequence[Any]) -> dict[str, int]:
         """Return the numbers that its program starts from, given the values of its inputs in order."""
@@ -255,15 +263,18 @@ class HouseRule(Mechanic):
         used = {step.named: step.rule for step in self.rule_steps.values()}
         return HouseRule(self.written, self.game, used.__getitem__, dict(notations)).program
 
-    def _rule(self, dice: Dice, *values: Any, with_value: bool = True) -> Result:
+    def _rule(self, dice: Dice, *values: Any) -> Result:
         description, names, program = self._prepared(values)
-        if not with_value:
-            program = program._replace(results=(Expression("", 0), *program.results[1:]))
         if description:
             dice.say(description)
-        total, choice, *also = dice.run_program(program, names)
+        return self._result(*dice.run_program(program, names))
+
+    def _result(self, total: int, choice: int, *also: int) -> Result:
+        """Return what the program's results mean."""
+        if not any(also):
+            return Result(self._outcome(total, choice), total)
         labels = (label for (label, _), holds in zip(self._also, also, strict=True) if holds)
-        return Result(self._outcome(total, choice), total, tuple(dict.fromkeys(labels)) if any(also) else ())
+        return Result(self._outcome(total, choice), total, tuple(dict.fromkeys(labels)))
 
     def _outcome(self, total: int, choice: int) -> str | None:
         labels = self.outcome_table.labels

@@ -260,6 +260,8 @@ class Expression(NamedTuple):
 
 def child_nodes(node: Node) -> Sequence[Node]:
     """A node's direct children."""
+    if isinstance(node, int) or type(node) is Name:  # most nodes are
+        return ()
     if isinstance(node, Chain):
         return [node.first, *(operand for _, operand in node.rest)]
     if isinstance(node, Operation | RuleCall):
