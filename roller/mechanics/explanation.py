@@ -7,7 +7,7 @@ from typing import Self
 from roller.dice.notation.syntax import PoolCall, is_condition
 from roller.dice.program import ProgramStep
 from roller.dice.rolling.evaluator import Arithmetic, Evaluator, PoolTotal
-from roller.dice.rolling.pool_roll import RolledPool, Thrown
+from roller.dice.rolling.pool_roll import RolledDie, RolledPool
 from roller.mechanics.numbers import Number, show
 
 _RELATIONS = {">=": "at least", "<=": "at most", ">": "above", "<": "below", "=": "equal to"}
@@ -21,12 +21,12 @@ class ExplanationLine(str):
     """
 
     label: str
-    dice: Sequence[Thrown]
+    dice: Sequence[RolledDie]
     total: Number | None
     ending: str
     lines_in_round: int = 0
 
-    def __new__(cls, label: str, dice: Sequence[Thrown] = (), total: Number | None = None, ending: str = "") -> Self:
+    def __new__(cls, label: str, dice: Sequence[RolledDie] = (), total: Number | None = None, ending: str = "") -> Self:
         if not ending and total is not None:
             ending = f"= {show(total)}"
         text = f"{label}: [{', '.join(map(describe_die, dice))}]" if dice else label
@@ -38,7 +38,7 @@ class ExplanationLine(str):
         return step
 
 
-def describe_die(die: Thrown) -> str:
+def describe_die(die: RolledDie) -> str:
     """One die in words, such as "6 exploded" or "1 counts as 2"."""
     words = [show(die.face), *die.marks]
     if die.worth is not None:
@@ -131,5 +131,5 @@ def _sum_terms(arithmetic: str) -> list[str]:
     return terms if 1 < len(terms) < 12 else []
 
 
-def _sum(dice: Sequence[Thrown]) -> float:
+def _sum(dice: Sequence[RolledDie]) -> float:
     return sum(die.face if die.worth is None else die.worth for die in dice if die.kept)

@@ -8,7 +8,7 @@ from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.notation.syntax import COMPARISONS, Ask, Node, RuleCall, is_random, numbered_die, word_mask_name
 from roller.dice.program import MAX_ROUNDS, PASSED_NAME, Program, ProgramStep
 from roller.dice.rolling.evaluator import Evaluator
-from roller.dice.rolling.pool_roll import Thrown
+from roller.dice.rolling.pool_roll import RolledDie
 from roller.errors import errors_at_line
 from roller.mechanics.dice_source import Dice, Hand, NamedValues, PartialRoll, T
 from roller.mechanics.explanation import ExplanationLine, comparison_line, pool_lines, step_lines, working_lines
@@ -198,7 +198,7 @@ class Tabletop(Dice):
         faces = self.faces.draw(die, hand.size, hand.label + self._round_suffix)
         total = from_halves(int(2 * sum(map(hand.score, faces) if hand.score else faces)))
         if faces:
-            thrown = [Thrown(die.name, face, hand.score(face) if hand.score else None) for face in faces]
+            thrown = [RolledDie(die.name, face, hand.score(face) if hand.score else None) for face in faces]
             self.steps.append(ExplanationLine(hand.label, thrown, total if len(faces) > 1 else None))
         return total
 

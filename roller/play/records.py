@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NotRequired, TypedDict
 
-from roller.dice.rolling.pool_roll import Thrown
+from roller.dice.rolling.pool_roll import RolledDie
 from roller.mechanics.inputs import Input, Values
 from roller.play.limits import ID_RANDOM_DIGITS, ID_TIME_DIGITS, MAX_LOGGED_DICE
 
@@ -107,7 +107,7 @@ def log_entry(
     what: str,
     verdict: str = "",
     lines: Sequence[str] = (),
-    dice: Sequence[Thrown] = (),
+    dice: Sequence[RolledDie] = (),
     *,
     game: str = "",
     typed: object = False,

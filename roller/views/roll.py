@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from roller.dice.rolling.pool_roll import Thrown
+from roller.dice.rolling.pool_roll import RolledDie
 from roller.mechanics.explanation import ExplanationLine, describe_die
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
@@ -116,7 +116,7 @@ def request_html(steps: Sequence[ExplanationLine], request: str) -> Html:
     return join(steps_html(steps), h("div.r-go", entry, button("Go on", action="next-die")))
 
 
-def dice_html(dice: Sequence[Thrown]) -> Html:
+def dice_html(dice: Sequence[RolledDie]) -> Html:
     return h("span.r-dice", map(_die, dice))
 
 
@@ -133,7 +133,7 @@ def _step(step: ExplanationLine) -> Html:
     return h("li.r-step-dice", h("span", step.label), dice_html(step.dice), ending)
 
 
-def _die(die: Thrown) -> Html:
+def _die(die: RolledDie) -> Html:
     face = h("span.r-die", show(die.face), data_die=die.die, data_face=die.face)
     captions = list(die.marks)
     if die.worth is not None:

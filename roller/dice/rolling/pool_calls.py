@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from roller.dice.notation.syntax import Name, Node
 from roller.dice.pool_functions import KeptDice, PoolFunction, without_selections
-from roller.dice.rolling.pool_roll import Member, RolledPool, Thrown
+from roller.dice.rolling.pool_roll import Member, RolledDie, RolledPool
 
 _REMOVALS = {"only": "dropped", "cancel": "cancelled", "cancel_all": "cancelled", "block": "blocked"}
 _CONDITIONS = {">=": "{} or more", "<=": "{} or less", ">": "over {}", "<": "under {}", "=": "{}s", "!=": "all but {}s"}
@@ -15,7 +15,7 @@ def explain_call(function: PoolFunction, nodes: Sequence[Node], operands: Sequen
     """A function's result, on marked copies of its first pool's dice. The pool's own line stays as it is."""
     pools = [each.kept for each in operands]
     copies = [
-        Member(face, [Thrown(member.die, face)], member.die)
+        Member(face, [RolledDie(member.die, face)], member.die)
         for face, member in zip(pools[0].dice, operands[0].members, strict=True)
     ]
     pool = without_selections(pools[0].pool)._replace(text=_label(function, nodes, pools))

@@ -15,7 +15,7 @@ NUMBER = "number"
 
 
 @dataclass(slots=True)
-class Thrown:
+class RolledDie:
     """One throw of one die. `worth` is what it adds to the total, if that is not its face.
 
     `limited` says that the worth is the face that a min or max made of it, rather than a score. `removal` says how a
@@ -47,14 +47,14 @@ class Member(NamedTuple):
     """What counts as one die in a pool, the throws that made it, and the name of its kind of die."""
 
     value: int
-    throws: list[Thrown]
+    throws: list[RolledDie]
     die: str
 
 
 class RolledPool:
     """A rolled pool: every throw, the dice that were `kept`, and the `value` that was read from them."""
 
-    def __init__(self, pool: Pool, thrown: list[Thrown], members: list[Member]) -> None:
+    def __init__(self, pool: Pool, thrown: list[RolledDie], members: list[Member]) -> None:
         self.thrown = thrown
         members.sort(key=lambda member: member.value)
         self.members = _keep(members, pool.kept_ranks(len(members)))
@@ -93,9 +93,9 @@ class RolledPool:
 
 def roll_pool(pool: Pool, draw: Draw, purpose: str) -> RolledPool:
     """Roll a pool in the order of a real table: its dice, their rerolls, then extra dice and their rerolls."""
-    shown: list[list[Thrown]] = [[] for _ in range(pool.size)]
-    dice: list[list[Thrown]] = []  # each is one die for keeping and counting: several throws when they compound
-    wave: list[tuple[int, list[Thrown]]] = [(slot, []) for slot in range(pool.size)]
+    shown: list[list[RolledDie]] = [[] for _ in range(pool.size)]
+    dice: list[list[RolledDie]] = []  # each is one die for keeping and counting: several throws when they compound
+    wave: list[tuple[int, list[RolledDie]]] = [(slot, []) for slot in range(pool.size)]
     reason = purpose
     while wave:
         following = []
@@ -122,9 +122,9 @@ def _keep(members: list[Member], ranks: range) -> list[Member]:
     return members[ranks.start : ranks.stop]
 
 
-def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str, purpose: str) -> list[list[Thrown]]:
+def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str, purpose: str) -> list[list[RolledDie]]:
     """Throw `size` dice with their rerolls. Returns each die's throws, of which the last one stands."""
-    wave = [[Thrown(pool.die.name, face)] for face in draw(pool.die, size, reason)]
+    wave = [[RolledDie(pool.die.name, face)] for face in draw(pool.die, size, reason)]
     again = wave
     if pool.unique:
         _reroll_repeats(pool, wave, draw, purpose)
@@ -139,7 +139,7 @@ def _throw_wave(pool: Pool, size: int, draw: Draw, reason: str, purpose: str) ->
     return wave
 
 
-def _reroll_repeats(pool: Pool, wave: list[list[Thrown]], draw: Draw, purpose: str) -> None:
+def _reroll_repeats(pool: Pool, wave: list[list[RolledDie]], draw: Draw, purpose: str) -> None:
     """Reroll until no two dice are alike. Of two equal dice, the later one is rerolled."""
     unused_faces = set(pool.faces_after_rerolls())
     unchecked = wave
@@ -153,8 +153,8 @@ def _reroll_repeats(pool: Pool, wave: list[list[Thrown]], draw: Draw, purpose: s
         unchecked = repeats
 
 
-def _reroll(pool: Pool, dice: list[list[Thrown]], draw: Draw, purpose: str) -> None:
+def _reroll(pool: Pool, dice: list[list[RolledDie]], draw: Draw, purpose: str) -> None:
     """Add a new throw to each of these dice, in place of its last."""
     for throws, face in zip(dice, draw(pool.die, len(dice), f"a reroll in {purpose}"), strict=True):
         throws[-1].rerolled = True
-        throws.append(Thrown(pool.die.name, face))
+        throws.append(RolledDie(pool.die.name, face))
