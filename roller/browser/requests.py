@@ -9,7 +9,7 @@ from roller.errors import RollerError
 from roller.mechanics.faces import Faces, NeedsDiceError
 from roller.mechanics.inputs import Input, Rulings, Values
 from roller.mechanics.numbers import Number
-from roller.mechanics.tabletop import Tabletop, UnansweredError
+from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 from roller.play.catalogue import Catalogue
 from roller.play.records import LogEntry
 from roller.views.roll import question_html, request_html
@@ -87,6 +87,6 @@ def run_resumable_roll(request: RollProgress, play: Callable[[Tabletop], R], *, 
         return play(table)
     except NeedsDiceError as need:
         pending: RollReply = {"html": request_html(table.steps, need.request), "waiting": "dice"}
-    except UnansweredError as question:
+    except NeedsAnswerError as question:
         pending = {"html": question_html(table.steps, question), "waiting": "answer", "seed": seed}
     return cast("R", pending)

@@ -34,7 +34,7 @@ class Option(NamedTuple):
     detail: str = ""
 
 
-class UnansweredError(Exception):
+class NeedsAnswerError(Exception):
     """Raised when the player must choose before the roll can go on. Run it again with their answer added."""
 
     def __init__(self, question: str, options: Sequence[Option]) -> None:
@@ -67,7 +67,7 @@ class Tabletop(Dice):
         """The index of the player's next answer. Raises `UnansweredError` if they have not given it yet."""
         if self.answers and (answer := self.answers.pop(0)) in range(len(options)):
             return answer
-        raise UnansweredError(question, options)
+        raise NeedsAnswerError(question, options)
 
     def total(self, hand: Hand) -> Number:
         return self._record(self._throw(hand))
@@ -217,7 +217,7 @@ class Tabletop(Dice):
         if self.answers and self.answers[0] in (0, 1):
             return self.answers.pop(0) == 0
         labelled = zip(("Yes", "No"), pasts, strict=True)
-        raise UnansweredError(
+        raise NeedsAnswerError(
             question, [Option(word, self.describe_odds([*self.history, past])) for word, past in labelled]
         )
 

@@ -7,7 +7,7 @@ from roller.mechanics.explanation import ExplanationLine, describe_die
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.sentence import plain_text
-from roller.mechanics.tabletop import Roll, UnansweredError
+from roller.mechanics.tabletop import NeedsAnswerError, Roll
 from roller.views.form import NOT_PROSE
 from roller.views.markup import Content, Html, button, fold, h, join
 from roller.views.sentence import sentence_html
@@ -94,7 +94,7 @@ def _item(step: ExplanationLine, covered: Sequence[ExplanationLine], drawn: bool
     return h("li.r-played", fold((h("span", name), " ", told.replace(" → ", "\xa0→\xa0")), lines))
 
 
-def question_html(steps: Sequence[ExplanationLine], question: UnansweredError) -> Html:
+def question_html(steps: Sequence[ExplanationLine], question: NeedsAnswerError) -> Html:
     """Draw the steps so far, and a question with a button for each answer."""
     options = (
         button(

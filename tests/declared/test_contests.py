@@ -13,7 +13,7 @@ from roller.declared.yaml.reader import read_block
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.contests.state_graph import NeverEndsError, StateGraph
 from roller.mechanics.faces import Faces
-from roller.mechanics.tabletop import Tabletop, UnansweredError
+from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 from roller.views.odds import odds_html
 from roller.views.roll import roll_html
 from tests.helpers import assert_matches_brute_force, cases, refusal, rule
@@ -184,7 +184,7 @@ def test_the_page_asks_in_any_round_and_typed_dice_do_not_answer_for_the_player(
         "next: {gold: 'min(20, gold + die)'}\nuntil: stop\nvalue: gold"
     )
     assert mechanic.roll({}, Tabletop(Faces([3, 4]), [1, 0])).value == 7
-    with pytest.raises(UnansweredError):
+    with pytest.raises(NeedsAnswerError):
         mechanic.roll({}, Tabletop(Faces([3, 4]), [1]))
     assert "Die in round 2" in str(refusal(mechanic.roll, {}, Tabletop(Faces([3]))))
 

@@ -8,7 +8,7 @@ from roller.declared.rule.house_rule import HouseRule, rule_name
 from roller.declared.rule.trials import check_all_inputs
 from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces
-from roller.mechanics.tabletop import Tabletop, UnansweredError
+from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 from tests.helpers import GAMES, assert_matches_brute_force, refusal
 
 ACTION = """name: action
@@ -81,7 +81,7 @@ def test_a_ruling_of_the_rule_that_is_used_holds_in_the_one_that_uses_it():
 
 def test_the_player_is_asked_inside_the_rule_that_is_used():
     twice = built("steps:\n  a: {rule: push}\n  b: a + d4")
-    with pytest.raises(UnansweredError, match="Again"):
+    with pytest.raises(NeedsAnswerError, match="Again"):
         twice.roll({}, Tabletop(Faces([1, 2]), []))
     assert twice.roll({}, Tabletop(Faces([1, 2]), [1])).value == 3
 

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from roller.mechanics.tabletop import UnansweredError
+from roller.mechanics.tabletop import NeedsAnswerError
 from tests.declared.sheets import RULES, WANDERER, Player
 from tests.helpers import refusal
 
@@ -117,7 +117,7 @@ def test_choices_reach_a_rule_by_name_or_by_number_and_a_question_is_asked():
     move = "Swing: {rule: swing, inputs: {die: 2 + 2 * iron, stance: mood}, set: {health: health - pushed, mood: wary}}"
     player = Player(with_fields("mood: {choices: [Wary, Wild], default: Wild}", move=move))
     assert player.tile("Swing").odds.values == {"die": "d6", "stance": "Wild"}
-    with pytest.raises(UnansweredError):
+    with pytest.raises(NeedsAnswerError):
         player.tap("Swing")
     player.tap("Swing", [6], [0])
     assert (player["health"], player["mood"]) == (4, "Wary")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from roller.declared.rule.house_rule import MAX_STEPS, HouseRule, rule_from_json
 from roller.declared.yaml.reader import read_block
 from roller.mechanics.faces import Faces, NeedsDiceError
-from roller.mechanics.tabletop import Tabletop, UnansweredError
+from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 from tests.helpers import assert_matches_brute_force, brute_force, calculator, chances_of, refusal, rule
 
 PUSH = """\
@@ -91,7 +91,7 @@ def test_the_odds_of_each_answer_equal_rolling_on_from_there(written, seed):
         [],
     )
     mechanic.describe_odds = lambda _, past: pasts.append(past)
-    with pytest.raises(UnansweredError):
+    with pytest.raises(NeedsAnswerError):
         mechanic.roll(values, Tabletop(faces := Faces(seed=seed), answers=[]))
     for said, past in zip((True, False), pasts, strict=True):
 
@@ -116,7 +116,7 @@ def test_a_range_is_not_spelled_out_as_a_step():
 
 
 def test_a_question_gives_the_odds_of_each_answer_from_where_the_roll_stands():
-    with pytest.raises(UnansweredError) as asked:
+    with pytest.raises(NeedsAnswerError) as asked:
         rolled(PUSH, [1, 3], answers=[])
     assert asked.value.question == "Push the roll?"
     assert [option.detail.split(" to ")[0] for option in asked.value.options] == ["16.7%", "0%"]

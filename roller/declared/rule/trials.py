@@ -19,7 +19,7 @@ from roller.dice.program_odds import program_odds
 from roller.errors import RollerError, quoted
 from roller.mechanics.faces import MAX_THROWS, Faces, TooManyRoundsError
 from roller.mechanics.inputs import Choice, Flag, Numeric
-from roller.mechanics.tabletop import Tabletop, UnansweredError
+from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 
 _MOST_TRIALS = 300
 _MOST_SAMPLES = 500
@@ -229,7 +229,7 @@ def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, .
     for seed in range(_MOST_ATTEMPTS):
         faces = Faces(seed=seed) if probe.contest else _LoadedDice(seed=seed)
         table = Tabletop(faces, faces.random.choices((0, 1), k=200 if probe.contest else 20))
-        with suppress(UnansweredError):
+        with suppress(NeedsAnswerError):
             yield table.run_program(probe, tuple(names.items())), table
         thrown += _effort(probe, table)
         if thrown > MAX_THROWS:
