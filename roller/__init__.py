@@ -6,7 +6,7 @@ from os import PathLike
 
 from roller.errors import RollerError
 from roller.games import built_in
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
 from roller.mechanics.tabletop import Roll, Tabletop
@@ -22,7 +22,7 @@ def roll(
     Faces are used in the order rolled. Too few, too many, or one that the die lacks, is a RollerError.
     """
     with _found(target) as mechanic:
-        return mechanic.roll(mechanic.read(inputs), Tabletop(Faces(faces, seed)))
+        return mechanic.roll(mechanic.read(inputs), Tabletop(FaceSource(faces, seed)))
 
 
 def odds(target: str | PathLike[str], /, **inputs: object) -> Odds:

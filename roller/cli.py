@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 
 from roller.book.targets import find_target, is_named, local_games
 from roller.errors import RollerError, quoted, unknown
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
 from roller.mechanics.tabletop import Tabletop
@@ -154,7 +154,7 @@ def _list(options: Namespace) -> str:
 
 
 def _roll(options: Namespace) -> str:
-    roll = options.mechanic.roll(options.values, Tabletop(Faces(options.faces, options.seed)))
+    roll = options.mechanic.roll(options.values, Tabletop(FaceSource(options.faces, options.seed)))
     return _json(roll._asdict()) if options.json else roll_text(options.mechanic, roll)
 
 

@@ -16,7 +16,7 @@ from roller.declared.rule.calculator import read_calculator
 from roller.declared.sheet import read_sheet
 from roller.declared.yaml.reader import read_block
 from roller.games import built_in
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from roller.play.catalogue import GameRules, RuleResolver
 
@@ -77,7 +77,7 @@ class _OutOfFacesError(Exception):
     pass
 
 
-class _Scripted(Faces):
+class _Scripted(FaceSource):
     def draw(self, die, number, reason):
         if len(self.unused) < number:
             raise _OutOfFacesError(die, number)

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, TypedDict, TypeVar, cast
 
 from roller.dice.budget import Budget
 from roller.errors import RollerError
-from roller.mechanics.faces import Faces, NeedsDiceError
+from roller.mechanics.faces import FaceSource, NeedsDiceError
 from roller.mechanics.inputs import Input, Rulings, Values
 from roller.mechanics.numbers import Number
 from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
@@ -82,7 +82,7 @@ def run_resumable_roll(request: RollProgress, play: Callable[[Tabletop], R], *, 
     """
     typed = request.get("faces", "").strip()
     seed = None if typed else request.get("seed") or SystemRandom().getrandbits(52) + 1
-    table = Tabletop(Faces(typed or None, seed), request.get("answers", []) if asking else None)
+    table = Tabletop(FaceSource(typed or None, seed), request.get("answers", []) if asking else None)
     try:
         return play(table)
     except NeedsDiceError as need:

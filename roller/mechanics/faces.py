@@ -30,7 +30,7 @@ class TooManyRoundsError(RollerError):
         super().__init__(f"A roll stops at {MAX_ROUNDS:,} rounds, and this has not ended{where}. Use smaller numbers.")
 
 
-class Faces:
+class FaceSource:
     """Hands out `typed` faces in order or, when there are none, random ones."""
 
     def __init__(self, typed: object = None, seed: int | None = None) -> None:

@@ -10,7 +10,7 @@ from roller.dice.notation.syntax import is_random
 from roller.dice.odds.distributions import distribution, is_plain
 from roller.errors import RollerError, unknown
 from roller.mechanics.dice_source import Result
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.inputs import Input, Rulings, Values
 from roller.mechanics.labels import short_names
 from roller.mechanics.numbers import Number, show
@@ -99,7 +99,7 @@ class Mechanic:
 
     def roll(self, values: Values, table: Tabletop | None = None) -> Roll:
         """Make one complete, explained roll. Without a `table`, the faces are random."""
-        table = table or Tabletop(Faces())
+        table = table or Tabletop(FaceSource())
         result = self.play(values, table)
         table.faces.check_all_used()
         notes = tuple(dict.fromkeys(table.notes))

@@ -12,7 +12,7 @@ from roller.dice.rolling.pool_roll import RolledDie
 from roller.errors import errors_at_line
 from roller.mechanics.dice_source import Dice, Hand, NamedValues, PartialRoll, T
 from roller.mechanics.explanation import ExplanationLine, comparison_line, pool_lines, step_lines, working_lines
-from roller.mechanics.faces import Faces, TooManyRoundsError
+from roller.mechanics.faces import FaceSource, TooManyRoundsError
 from roller.mechanics.numbers import Number, from_halves, show
 
 
@@ -51,7 +51,7 @@ class Tabletop(Dice):
     inputs and steps of the program that ran last.
     """
 
-    def __init__(self, faces: Faces, answers: Sequence[int] | None = None) -> None:
+    def __init__(self, faces: FaceSource, answers: Sequence[int] | None = None) -> None:
         self.faces = faces
         self.answers = None if answers is None else list(answers)
         self.describe_odds: Callable[[Sequence[object]], str] = lambda _: ""

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any, Literal, Required, TypedDict
 
 from roller.errors import RollerError, unknown
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Sheet
 from roller.play.character import COPY_OF, BookEntry, Row, changes_between
@@ -107,7 +107,7 @@ def _receive(state: PlayState, command: Command) -> StateChanges:
 def _add(state: PlayState, command: Command) -> StateChanges:
     key = command["group"]
     character = state.character
-    table = Tabletop(Faces())
+    table = Tabletop(FaceSource())
     if key not in character.lists:
         raise unknown("list", key, character.lists)
     if "from_book" in command:

@@ -4,7 +4,7 @@ import json
 
 from roller.declared.games import WrittenRules, game_of
 from roller.declared.yaml.reader import read_block
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Board, Turn
 from tests.helpers import GAMES, sheet_for
@@ -107,7 +107,7 @@ class Player:
 
     def tap(self, label, faces=(), answers=(), **settings):
         """Gives the lines of the explanation."""
-        self.turn = turn = Turn(Tabletop(Faces(list(faces)), answers))
+        self.turn = turn = Turn(Tabletop(FaceSource(list(faces)), answers))
         self.tile(label, **settings).move(turn)
         turn.table.faces.check_all_used()
         return turn.table.steps

@@ -4,7 +4,7 @@ import pytest
 
 from roller.declared.games import WrittenRules, game_of
 from roller.declared.yaml.reader import read_block
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Board, Turn
 from tests.helpers import GAMES, refusal, sheet_for
@@ -39,7 +39,7 @@ def by_move(inputs):
     block = f"sheet: Hero\nfields:\n  All: {NAMES}\nmoves:\n  Act:\n    Go: {{rule: inner, inputs: {{{inputs}}}}}"
     sheet = sheet_for(game(), read_block(block))
     [tile] = Board(sheet, sheet.character("a", sheet.sample), {}, {}).moves.values()
-    turn = Turn(Tabletop(Faces([])))
+    turn = Turn(Tabletop(FaceSource([])))
     tile.move(turn)
     return turn.verdict[1].value, [step for step in turn.table.steps if "comes to" in step]
 

@@ -12,7 +12,7 @@ from roller.declared.rule.house_rule import HouseRule
 from roller.declared.yaml.reader import read_block
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.contests.state_graph import NeverEndsError, StateGraph
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 from roller.views.odds import odds_html
 from roller.views.roll import roll_html
@@ -183,10 +183,10 @@ def test_the_page_asks_in_any_round_and_typed_dice_do_not_answer_for_the_player(
         "start: {gold: 0}\nsteps:\n  die: d6\n  stop: die = 1 or ask('Stop?', gold > 4)\n"
         "next: {gold: 'min(20, gold + die)'}\nuntil: stop\nvalue: gold"
     )
-    assert mechanic.roll({}, Tabletop(Faces([3, 4]), [1, 0])).value == 7
+    assert mechanic.roll({}, Tabletop(FaceSource([3, 4]), [1, 0])).value == 7
     with pytest.raises(NeedsAnswerError):
-        mechanic.roll({}, Tabletop(Faces([3, 4]), [1]))
-    assert "Die in round 2" in str(refusal(mechanic.roll, {}, Tabletop(Faces([3]))))
+        mechanic.roll({}, Tabletop(FaceSource([3, 4]), [1]))
+    assert "Die in round 2" in str(refusal(mechanic.roll, {}, Tabletop(FaceSource([3]))))
 
 
 def test_the_calculator_shows_the_length_and_what_is_left_and_a_roll_has_a_line_a_round():
@@ -195,6 +195,6 @@ def test_the_calculator_shows_the_length_and_what_is_left_and_a_roll_has_a_line_
     html = odds_html(mechanic, mechanic.odds(values))
     assert "<span>Rounds</span> <b>2.7</b>" in html
     assert "<span>You</span> <b>8.2</b>" in html
-    story = roll_html(mechanic, mechanic.roll(values, Tabletop(Faces([13, 2, 20, 4, 13, 7]))))
+    story = roll_html(mechanic, mechanic.roll(values, Tabletop(FaceSource([13, 2, 20, 4, 13, 7]))))
     assert "<span>Round 1</span> You 12 → 7, Foe 9 → 5</summary>" in story.replace("\xa0", " ")
     assert story.count("<details") == 2

@@ -6,7 +6,7 @@ import pytest
 
 from roller.declared.rule.house_rule import HouseRule, rule_from_json
 from roller.errors import RollerError
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 
 BLOW = {"name": "blow", "inputs": {"weapon": "dice"}, "roll": "2 * weapon - Weapon"}
@@ -18,7 +18,7 @@ CHECK = {
 
 
 def rolled(rule, faces, **inputs):
-    return rule.roll(rule.read(inputs), Tabletop(Faces(faces))).value
+    return rule.roll(rule.read(inputs), Tabletop(FaceSource(faces))).value
 
 
 def test_dice_are_thrown_each_time_that_they_are_named():

@@ -10,7 +10,7 @@ import pytest
 
 from roller.declared.rule.house_rule import HouseRule, rule_name
 from roller.declared.rule.trials import check_all_inputs
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from tests.helpers import blocks_of, chances_of
 
@@ -179,7 +179,7 @@ def test_odds_and_rolls_equal_plain_python(game):
     for index, (result, faces, chance) in enumerate(every_fall(game)):
         chances.update(dict.fromkeys([result[:2], *result[2]], chance))
         if index % 37 == 0:
-            roll = mechanic.roll(values, Tabletop(Faces(faces)))
+            roll = mechanic.roll(values, Tabletop(FaceSource(faces)))
             assert (roll.outcome, roll.value, roll.also) == result
     assert chances_of(mechanic.odds(values)) == chances
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from tests.helpers import cases, rule
 
@@ -27,5 +27,5 @@ def test_odds(game):
 def test_typed_dice(game):
     mechanic = rule(game["block"])
     for case in game["rolls"]:
-        roll = mechanic.roll(mechanic.read(case["inputs"]), Tabletop(Faces(case["faces"])))
+        roll = mechanic.roll(mechanic.read(case["inputs"]), Tabletop(FaceSource(case["faces"])))
         assert (roll.outcome, roll.value, roll.also) == (case["outcome"], case["value"], case["also"])

@@ -7,7 +7,7 @@ import pytest
 from roller.declared.rule.house_rule import HouseRule, rule_name
 from roller.declared.rule.trials import check_all_inputs
 from roller.declared.yaml.reader import read_block
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 from tests.helpers import GAMES, assert_matches_brute_force, refusal
 
@@ -53,7 +53,7 @@ def mean(mechanic, rulings=None, **inputs):
 def test_a_step_runs_a_rule_and_compares_with_its_outcomes():
     risk = built(RISK)
     assert (mean(risk), mean(risk, position="desperate")) == (Fraction(1, 4), 2 * Fraction(4, 9))
-    roll = risk.roll(risk.read({"skill": 3}), Tabletop(Faces([1, 2, 3])))
+    roll = risk.roll(risk.read({"skill": 3}), Tabletop(FaceSource([1, 2, 3])))
     assert "Rating comes to 4, and the nearest that this rule takes is 3" in roll.steps
     assert roll.steps[-2:] == ("Attempt: Bad outcome (3)", "Harm: 1")
 
@@ -82,8 +82,8 @@ def test_a_ruling_of_the_rule_that_is_used_holds_in_the_one_that_uses_it():
 def test_the_player_is_asked_inside_the_rule_that_is_used():
     twice = built("steps:\n  a: {rule: push}\n  b: a + d4")
     with pytest.raises(NeedsAnswerError, match="Again"):
-        twice.roll({}, Tabletop(Faces([1, 2]), []))
-    assert twice.roll({}, Tabletop(Faces([1, 2]), [1])).value == 3
+        twice.roll({}, Tabletop(FaceSource([1, 2]), []))
+    assert twice.roll({}, Tabletop(FaceSource([1, 2]), [1])).value == 3
 
 
 def test_choices_that_stand_for_one_number_are_still_different_words():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from roller.declared.rule.house_rule import MAX_STEPS, HouseRule, rule_from_json
 from roller.declared.yaml.reader import read_block
-from roller.mechanics.faces import Faces, NeedsDiceError
+from roller.mechanics.faces import FaceSource, NeedsDiceError
 from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 from tests.helpers import assert_matches_brute_force, brute_force, calculator, chances_of, refusal, rule
 
@@ -26,7 +26,7 @@ wins: Success
 
 def rolled(block, faces, answers=None, **inputs):
     mechanic = rule(block)
-    return mechanic.roll(mechanic.read(inputs), Tabletop(Faces(faces), answers))
+    return mechanic.roll(mechanic.read(inputs), Tabletop(FaceSource(faces), answers))
 
 
 @st.composite
@@ -92,7 +92,7 @@ def test_the_odds_of_each_answer_equal_rolling_on_from_there(written, seed):
     )
     mechanic.describe_odds = lambda _, past: pasts.append(past)
     with pytest.raises(NeedsAnswerError):
-        mechanic.roll(values, Tabletop(faces := Faces(seed=seed), answers=[]))
+        mechanic.roll(values, Tabletop(faces := FaceSource(seed=seed), answers=[]))
     for said, past in zip((True, False), pasts, strict=True):
 
         class Answered(Tabletop):
@@ -164,7 +164,7 @@ def test_an_input_named_roll_is_not_the_roll():
 def test_a_rule_as_version_1_stored_it_in_the_log():
     stored = """{"title": "Move", "inputs": {"count": {"min": "1", "max": "3"}}, "roll": "(count)d6 + 1",
         "outcomes": {"7": "Even", "8+": "Hit", "6-": "Miss"}}"""
-    assert rule_from_json(stored).roll({"count": 2}, Tabletop(Faces([5, 2])))[:2] == ("Hit", 8)
+    assert rule_from_json(stored).roll({"count": 2}, Tabletop(FaceSource([5, 2])))[:2] == ("Hit", 8)
 
 
 def test_an_example_without_faces_finds_dice_that_show_it():

@@ -12,7 +12,7 @@ import pytest
 import roller
 from roller.declared.rule.house_rule import HouseRule
 from roller.dice.budget import WORK_LIMIT, Budget, OverBudgetError, remaining
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from tests.helpers import assert_matches_brute_force, cases, refusal, rule
 
@@ -139,10 +139,10 @@ def test_random_compositions_equal_brute_force(seed):
         expected[value(*(dice for dice, _ in falls))] += prod(chance for _, chance in falls)
     assert mechanic.odds({}).values == expected, mechanic.written
     for each in range(5):
-        table = Tabletop(Faces(seed=each))
+        table = Tabletop(FaceSource(seed=each))
         roll = mechanic.roll({}, table)
         assert roll.value == value(*(table.step_values[name].rolled.kept.dice for name in "abe"))
-        assert mechanic.roll({}, Tabletop(Faces(roll.faces))).steps == roll.steps
+        assert mechanic.roll({}, Tabletop(FaceSource(roll.faces))).steps == roll.steps
 
 
 def exploded(sides, compound, depth=9):
@@ -170,7 +170,7 @@ def test_known_answers(case):
     mechanic = rule(case["block"])
     found = {str(value): float(chance) for value, chance in mechanic.odds({}).values.items()}
     assert found == pytest.approx(case["values"], abs=1e-12)
-    assert mechanic.roll({}, Tabletop(Faces(case["roll"]["faces"]))).value == case["roll"]["value"]
+    assert mechanic.roll({}, Tabletop(FaceSource(case["roll"]["faces"]))).value == case["roll"]["value"]
 
 
 @pytest.mark.parametrize(
@@ -278,7 +278,7 @@ def test_a_roll_shows_what_became_of_each_die(text, faces, lines):
 
 def test_a_step_is_explained_without_changing_the_steps_that_it_reads():
     mechanic = rule("steps:\n  action: 2d6\n  danger: d6\n  left: cancel(action, danger)\n  run: straight(action)")
-    steps = mechanic.roll({}, Tabletop(Faces([4, 5, 4]))).steps
+    steps = mechanic.roll({}, Tabletop(FaceSource([4, 5, 4]))).steps
     assert list(steps) == ["Action: [4, 5]", "Danger: [4]", "Left: [5, 4 cancelled]", "Run: [5 counted, 4 counted] → 2"]
     assert not any(die.marks for die in steps[0].dice)
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from roller.declared.rule.house_rule import HouseRule
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 
 RARE = 1e-5
@@ -102,5 +102,5 @@ def test_readings_of_one_pool_have_the_joint_odds_of_its_dice(size, sides, rerol
     for value in {*expected, *odds.values}:
         assert -1e-9 < odds.values.get(value, 0) - expected[value] < unfollowed + 1e-9, value
     if "!!" not in explosion:
-        roll = mechanic.roll({}, Tabletop(Faces(seed=len(packed))))
+        roll = mechanic.roll({}, Tabletop(FaceSource(seed=len(packed))))
         assert roll.value == read(sorted(die.face for die in roll.steps[0].dice if not die.rerolled))

@@ -9,7 +9,7 @@ import pytest
 from roller.book.pages.sentences import compile_markdown
 from roller.browser import handle
 from roller.declared.rule.calculator import Calculator
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.labels import short_names
 from roller.mechanics.tabletop import Tabletop
 from roller.views.calculators.calculator import block_html
@@ -34,7 +34,7 @@ def ask(op, block, **inputs):
 def test_players_see_labels_and_steps_but_no_formula(case):
     mechanic = rule(case["block"])
     values = mechanic.read({})
-    roll = mechanic.roll(values, Tabletop(Faces(faces_hint(mechanic, values).example.removeprefix("e.g. "))))
+    roll = mechanic.roll(values, Tabletop(FaceSource(faces_hint(mechanic, values).example.removeprefix("e.g. "))))
     printed, live = (words(block_html("x", Calculator(mechanic, values, []), printed=p)) for p in (True, False))
     rolled = words(roll_html(mechanic, roll))
     assert all(label in printed and label in live for label in (*mechanic.outcomes, *mechanic.also))

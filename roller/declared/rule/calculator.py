@@ -10,7 +10,7 @@ from roller.declared.yaml.indentation import check_indentation
 from roller.declared.yaml.layout import CALCULATOR_KEYS, CONTEST_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.errors import RollerError, quoted
-from roller.mechanics.faces import MAX_THROWS, Faces
+from roller.mechanics.faces import MAX_THROWS, FaceSource
 from roller.mechanics.inputs import Flag, Rulings, Values, parse_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
@@ -81,7 +81,7 @@ def _example(mechanic: Mechanic, given: Values, written: object) -> Example:
     expected = settings_of(settings.get("expect", ""), "expect", _EXPECTED, "{outcome: hit, value: 12}")
     try:
         if "faces" in settings:
-            roll = mechanic.roll(values, Tabletop(Faces(settings["faces"])))
+            roll = mechanic.roll(values, Tabletop(FaceSource(settings["faces"])))
         else:
             roll = _roll_to_show(mechanic, values, expected)
     except RollerError as error:
@@ -106,7 +106,7 @@ def _roll_to_show(mechanic: Mechanic, values: Values, expected: Values) -> Roll:
     """Find a roll for an example that gives no dice: the first, from fixed seeds, that comes out as expected."""
     thrown = 0
     for seed in range(_MOST_SEEDS):
-        roll = mechanic.roll(values, Tabletop(Faces(seed=seed)))
+        roll = mechanic.roll(values, Tabletop(FaceSource(seed=seed)))
         thrown += len(roll.faces)
         as_expected = all(_mismatch(mechanic, roll, *part) is None for part in expected.items())
         if as_expected or not 0 < thrown < MAX_THROWS:

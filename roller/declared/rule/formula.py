@@ -12,11 +12,11 @@ from roller.dice.notation.syntax import FUNCTIONS, Expression, Name, is_random, 
 from roller.dice.notation.words import WordsByName, word_mask
 from roller.dice.program import Program, ProgramStep
 from roller.errors import RollerError, join_alternatives, quoted
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 
 _YES_NO_NUMBERS = {"yes": 1, "true": 1, "no": 0, "false": 0}
-_NO_FACES = Faces(())
+_NO_FACES = FaceSource(())
 
 
 class Formula:

@@ -17,7 +17,7 @@ from roller.dice.notation.syntax import Die, Expression, Node, Operation
 from roller.dice.program import ROUNDS_NAME, Program
 from roller.dice.program_odds import program_odds
 from roller.errors import RollerError, quoted
-from roller.mechanics.faces import MAX_THROWS, Faces, TooManyRoundsError
+from roller.mechanics.faces import MAX_THROWS, FaceSource, TooManyRoundsError
 from roller.mechanics.inputs import Choice, Flag, Numeric
 from roller.mechanics.tabletop import NeedsAnswerError, Tabletop
 
@@ -214,7 +214,7 @@ def _values_to_try(each: HouseInput) -> Sequence[Any]:
     return [False, True] if isinstance(spec, Flag) else [spec.default]
 
 
-class _LoadedDice(Faces):
+class _LoadedDice(FaceSource):
     """Dice that often favour a few faces, so that a search soon meets rolls as rare as ten of a kind."""
 
     def draw(self, die: Die, number: int, reason: str) -> list[int]:
@@ -227,7 +227,7 @@ def _rolls(probe: Program, names: dict[str, int]) -> Iterator[tuple[tuple[int, .
     """Yield rolls from fixed seeds, so that every build sees the same ones."""
     thrown = 0
     for seed in range(_MOST_ATTEMPTS):
-        faces = Faces(seed=seed) if probe.contest else _LoadedDice(seed=seed)
+        faces = FaceSource(seed=seed) if probe.contest else _LoadedDice(seed=seed)
         table = Tabletop(faces, faces.random.choices((0, 1), k=200 if probe.contest else 20))
         with suppress(NeedsAnswerError):
             yield table.run_program(probe, tuple(names.items())), table

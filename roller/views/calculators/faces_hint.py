@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from roller.dice.notation.syntax import Die
 from roller.errors import RollerError
-from roller.mechanics.faces import Faces
+from roller.mechanics.faces import FaceSource
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop
@@ -16,7 +16,7 @@ _MOST_NAMED = 4  # handfuls
 _PLACES = (0.6, 0.1, 0.9, 0.4, 0.7, 0.2)  # where among a die's faces each one is taken
 
 
-class _OrdinaryFaces(Faces):
+class _OrdinaryFaces(FaceSource):
     """Fixed faces for an example. It avoids each die's first and last face, which often call for another die."""
 
     def __init__(self) -> None:
