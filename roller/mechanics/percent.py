@@ -5,7 +5,7 @@ from collections.abc import Collection
 from roller.mechanics.odds import Odds
 
 
-def percent(weight: int, odds: Odds) -> str:
+def format_percent(weight: int, odds: Odds) -> str:
     """Format a weight as a percentage, to one decimal. Only the impossible is 0%, and only the certain is 100%."""
     if weight == odds.ways:
         return "100%"
@@ -19,4 +19,4 @@ def percent(weight: int, odds: Odds) -> str:
 
 def chance(odds: Odds, outcomes: Collection[str]) -> str:
     """Format the chance of any of these outcomes as a percentage."""
-    return percent(odds.weight_of(outcomes), odds)
+    return format_percent(odds.weight_of(outcomes), odds)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from roller.mechanics.labels import short_names
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import percent
+from roller.mechanics.percent import format_percent
 from roller.views.chart import bar_chart
 from roller.views.markup import Html, h, join, row, table
 from roller.views.roll import notes_html, tone
@@ -49,7 +49,7 @@ def odds_html(mechanic: Mechanic, odds: Odds) -> Html:
         h(
             "li",
             h("span", _distinct_label(each.label, likeliest) if columns == 2 else each.label),
-            h("b", percent(each.weight, odds)),
+            h("b", format_percent(each.weight, odds)),
             data_also=each.also,
             **colours.get(each.outcome or "", {}),
         )
@@ -69,7 +69,7 @@ def odds_detail_html(mechanic: Mechanic, odds: Odds) -> Html:
     chances = _chances(mechanic, odds)
     may_be_cut = _SURELY_SHOWN if _columns(chances) == 2 else _LONGEST_NAME
     crowded = len(chances) > _MOST_NAMED or any(len(each.label) > may_be_cut for each in chances)
-    rows = (row(each.label, percent(each.weight, odds)) for each in chances)
+    rows = (row(each.label, format_percent(each.weight, odds)) for each in chances)
     return join(
         table(["Outcome", "Chance"], rows, f"Every chance of {mechanic.title}") if crowded else None,
         (_average(mechanic, odds), _chart(mechanic, odds)) if mechanic.outcomes and not odds.contest_stats else None,

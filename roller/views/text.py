@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import format_range
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import percent
+from roller.mechanics.percent import format_percent
 from roller.mechanics.sentence import plain_text
 from roller.mechanics.tabletop import Roll
 from roller.views.chart import bins_for
@@ -27,21 +27,21 @@ def roll_text(mechanic: Mechanic, roll: Roll) -> str:
 def odds_text(mechanic: Mechanic, odds: Odds) -> str:
     weights = [(label, odds.weight_of([name])) for name, label in mechanic.outcomes.items()]
     weights += [(f"Also: {label}", odds.also_weights.get(label, 0)) for label in mechanic.also]
-    sections = [columns((plain_text(label), percent(weight, odds).rjust(6)) for label, weight in weights)]
+    sections = [columns((plain_text(label), format_percent(weight, odds).rjust(6)) for label, weight in weights)]
     if odds.weights:
         bins = bins_for(odds, most=60)
         totals = bins.fill(odds.weights)
         bars = [
             (
                 format_range(bins.start(index), bins.end(index)),
-                percent(weight, odds).rjust(6),
+                format_percent(weight, odds).rjust(6),
                 "█" * round(_BAR_WIDTH * (weight / max(totals))),
             )
             for index, weight in enumerate(totals)
             if weight
         ]
         if beyond := odds.resolved - sum(totals):
-            bars.append(("other", percent(beyond, odds).rjust(6), ""))
+            bars.append(("other", format_percent(beyond, odds).rjust(6), ""))
         summary = (
             f"{mechanic.value}: mean {decimal(odds.average)}, standard deviation {decimal(odds.standard_deviation)}"
         )

@@ -6,7 +6,7 @@ from roller.book.pages.sentences import compile_markdown
 from roller.errors import RollerError, unknown
 from roller.mechanics.inputs import Input
 from roller.mechanics.numbers import show
-from roller.mechanics.percent import chance, percent
+from roller.mechanics.percent import chance, format_percent
 from roller.mechanics.sentence import plain_text
 from roller.site.page import PageContext
 from roller.views.markup import Html, h, join
@@ -46,7 +46,7 @@ def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
     weights |= {word: odds.weight_of([name]) for name, label in mechanic.outcomes.items() for word in (label, name)}
     for word, weight in weights.items():
         if _normalized(plain_text(word)) == _normalized(plain_text(compile_markdown(outcome))):
-            return percent(weight, odds)
+            return format_percent(weight, odds)
     raise unknown("outcome", outcome, [*mechanic.outcomes, *mechanic.also])
 
 

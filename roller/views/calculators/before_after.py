@@ -12,7 +12,7 @@ from roller.mechanics.labels import short_names
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import percent
+from roller.mechanics.percent import format_percent
 from roller.mechanics.sweep import sweep
 from roller.views.chart import likely_values, line_chart
 from roller.views.markup import Content, Html, h, join, row, table
@@ -75,7 +75,9 @@ class BeforeAndAfter:
     def _row(self, key: str, both: Sequence[Odds]) -> Html:
         weights = [_weight(rule, odds, key) for rule, odds in zip(self.rules, both, strict=True)]
         before, after = ((weight or 0) / odds.ways for weight, odds in zip(weights, both, strict=True))
-        cells = ("–" if weight is None else percent(weight, odds) for weight, odds in zip(weights, both, strict=True))
+        cells = (
+            "–" if weight is None else format_percent(weight, odds) for weight, odds in zip(weights, both, strict=True)
+        )
         return row(self.labels[key], *cells, _change(100 * (after - before), 1))
 
     def _across(self, values: Sequence[Values], key: str, name: str) -> Content:

@@ -9,7 +9,7 @@ from roller.mechanics.inputs import Choice, Notation
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import Number, format_range, show
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import chance, percent
+from roller.mechanics.percent import chance, format_percent
 from roller.views.calculators.calculator import result_slot, roll_bar
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.chart import likely_values, line_chart
@@ -107,7 +107,7 @@ def _chance(weight: int, odds: Odds, ordered: list[Number], total: Number) -> st
     neighbours = ordered[max(at - 1, 0) : at + 1]
     if weight in (0, odds.resolved) and all(odds.weights[each] * _SURELY_FOLLOWED > odds.ways for each in neighbours):
         return "100%" if weight else "0%"
-    return percent(weight, odds)
+    return format_percent(weight, odds)
 
 
 def _weights_at(totals: list[Number], odds: Odds, view: str) -> list[int]:

@@ -10,7 +10,7 @@ from roller.book.tables.fitting import odds_of
 from roller.book.tables.reading import Table
 from roller.declared.inline_dice import inline_dice
 from roller.declared.table.rollable import RollableTable, link_key, links_in
-from roller.mechanics.percent import percent
+from roller.mechanics.percent import format_percent
 from roller.mechanics.sentence import every_span, spans_of
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.form import faces_field, field
@@ -74,7 +74,10 @@ def chances(table: Table) -> list[str]:
     weights = {row["at"][0][0]: sum(weight(*ends) for ends in row["on"][0]) for row in rows}
     if len(set(weights.values())) == 1:
         return []
-    return ["Chance", *(percent(weights[at], odds) if at in weights else "" for at in range(1, len(table.grid.rows)))]
+    return [
+        "Chance",
+        *(format_percent(weights[at], odds) if at in weights else "" for at in range(1, len(table.grid.rows))),
+    ]
 
 
 def is_range(text: str) -> bool:
