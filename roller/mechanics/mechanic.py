@@ -15,7 +15,7 @@ from roller.mechanics.inputs import Input, Rulings, Values
 from roller.mechanics.labels import short_names
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import chance, format_percent
+from roller.mechanics.percent import format_chance, format_percent
 from roller.mechanics.replay import enumerate_results
 from roller.mechanics.tabletop import Roll, Tabletop
 
@@ -112,10 +112,10 @@ class Mechanic:
         except OverBudgetError:
             return ""
         names = short_names([*self.outcomes.values(), *self.also])
-        chances = [f"{chance(odds, self.wins)} to succeed"] if self.wins else []
+        chances = [f"{format_chance(odds, self.wins)} to succeed"] if self.wins else []
         if not self.wins or len(self.outcomes) > 2:  # an answer may only make a success better
             possible = (name for name in self.outcomes if name in odds.table)
-            chances += [f"{names[self.outcomes[name]]} {chance(odds, [name])}" for name in possible]
+            chances += [f"{names[self.outcomes[name]]} {format_chance(odds, [name])}" for name in possible]
         chances += [f"{names[label]} {format_percent(weight, odds)}" for label, weight in odds.also_weights.items()]
         if odds.weights:
             chances.append(f"average {self.value.lower()} {odds.average:.1f}")

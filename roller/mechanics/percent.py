@@ -17,6 +17,6 @@ def format_percent(weight: int, odds: Odds) -> str:
     return ">99.9%" if tenths == 1000 else f"{tenths / 10:.1f}%"
 
 
-def chance(odds: Odds, outcomes: Collection[str]) -> str:
+def format_chance(odds: Odds, outcomes: Collection[str]) -> str:
     """Format the chance of any of these outcomes as a percentage."""
     return format_percent(odds.weight_of(outcomes), odds)

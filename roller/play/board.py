@@ -11,7 +11,7 @@ from roller.mechanics.dice_source import Result
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Choice, Flag, Input, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.percent import chance
+from roller.mechanics.percent import format_chance
 from roller.mechanics.tabletop import Option, Tabletop
 from roller.play.character import Character, Group, Row
 from roller.play.renames import EarlierNames
@@ -252,7 +252,7 @@ class Board:
 @lru_cache(maxsize=1024)
 def _chance(mechanic: Mechanic, values: tuple[tuple[str, Any], ...]) -> tuple[float, str]:
     odds = mechanic.odds(dict(values))
-    return odds.weight_of(mechanic.wins) / odds.ways, chance(odds, mechanic.wins)
+    return odds.weight_of(mechanic.wins) / odds.ways, format_chance(odds, mechanic.wins)
 
 
 @lru_cache(maxsize=1024, typed=True)

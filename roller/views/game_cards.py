@@ -10,7 +10,7 @@ from roller.mechanics.inputs import Numeric, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show, signed
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import chance
+from roller.mechanics.percent import format_chance
 from roller.views.chart import bar_chart
 from roller.views.markup import Html, h, join, row, table
 from roller.views.wording import decimal
@@ -62,7 +62,7 @@ def comparison_html(covers: Sequence[GameCard], rulings: Rulings) -> Html:
         about = h("p", game.profile.resolution or pitch)
         cards.append(h("div.r-card.r-look", title, about, facts, success, style=style))
         if check.wins:
-            rows.append(row(name, *(chance(shifted[n], check.wins) if n in shifted else "–" for n in _SHIFTS)))
+            rows.append(row(name, *(format_chance(shifted[n], check.wins) if n in shifted else "–" for n in _SHIFTS)))
     if not cards:
         return h("p", "There is nothing to compare yet. A game appears here once it has a rule named check.")
     heading = ["Game", *(signed(shift) if shift else "Typical" for shift in _SHIFTS)]
@@ -105,7 +105,9 @@ def _shape_facts(shape: Odds, subject: str) -> Html:
 
 
 def _success_facts(typical: str, check: Mechanic, shifted: dict[int, Odds]) -> Html:
-    usual = h("p", f"With {typical or 'the usual roll'}: ", h("b", chance(shifted[0], check.wins)), " to succeed.")
+    usual = h(
+        "p", f"With {typical or 'the usual roll'}: ", h("b", format_chance(shifted[0], check.wins)), " to succeed."
+    )
     if 1 not in shifted:
         return usual
     now, better = (shifted[shift].weight_of(check.wins) / shifted[shift].ways for shift in (0, 1))

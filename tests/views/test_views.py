@@ -4,7 +4,7 @@ import re
 import pytest
 
 import roller
-from roller.mechanics.percent import chance
+from roller.mechanics.percent import format_chance
 from roller.views.calculators.dice_page import csv_lines, overlay_html
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.calculators.gm_tools import rulings_comparison_html
@@ -25,7 +25,7 @@ from tests.helpers import GAMES
     ],
 )
 def test_only_certainty_reads_as_0_or_100(text, shown):
-    assert chance(roller.odds(text), ["success"]) == shown
+    assert format_chance(roller.odds(text), ["success"]) == shown
 
 
 @pytest.mark.parametrize("text", ["5", "d2", "1000d6", "d6!", "d{0,999999999}", "d100*d100", "-d6*1000>-3000"])

@@ -6,7 +6,7 @@ from roller.book.pages.sentences import compile_markdown
 from roller.errors import RollerError, unknown
 from roller.mechanics.inputs import Input
 from roller.mechanics.numbers import show
-from roller.mechanics.percent import chance, format_percent
+from roller.mechanics.percent import format_chance, format_percent
 from roller.mechanics.sentence import plain_text
 from roller.site.page import PageContext
 from roller.views.markup import Html, h, join
@@ -41,7 +41,7 @@ def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
     _, *given = _INPUT_NAME.split(inputs)
     odds = mechanic.odds(mechanic.read(dict(zip(given[::2], given[1::2], strict=True)), page.settings.rulings))
     if outcome in mechanic.outcomes:
-        return chance(odds, [outcome])
+        return format_chance(odds, [outcome])
     weights = {label: odds.also_weights.get(label, 0) for label in mechanic.also}
     weights |= {word: odds.weight_of([name]) for name, label in mechanic.outcomes.items() for word in (label, name)}
     for word, weight in weights.items():

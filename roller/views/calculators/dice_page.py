@@ -9,7 +9,7 @@ from roller.mechanics.inputs import Choice, Notation
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import Number, format_range, show
 from roller.mechanics.odds import Odds
-from roller.mechanics.percent import chance, format_percent
+from roller.mechanics.percent import format_chance, format_percent
 from roller.views.calculators.calculator import result_slot, roll_bar
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.chart import likely_values, line_chart
@@ -120,7 +120,7 @@ def _weights_at(totals: list[Number], odds: Odds, view: str) -> list[int]:
 
 def _legend(slot: str, text: str, odds: Odds) -> Html:
     ends = f"{show(min(odds.weights))} to {show(max(odds.weights))}, " if odds.resolved == odds.ways else ""
-    passing = f"{chance(odds, ['success'])} success, " if None not in odds.table else ""
+    passing = f"{format_chance(odds, ['success'])} success, " if None not in odds.table else ""
     spread = decimal(odds.standard_deviation)
     facts = f" {passing}{ends}average {decimal(odds.average)}, spread (standard deviation) {spread}"
     return h("li", h("code", text), facts, data_series=SLOTS.index(slot))

@@ -7,7 +7,7 @@ from roller.errors import RollerError, unknown
 from roller.mechanics.inputs import Choice, Flag, Numeric, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
-from roller.mechanics.percent import chance
+from roller.mechanics.percent import format_chance
 from roller.mechanics.sweep import sweep, sweepable_inputs
 from roller.views.form import field
 from roller.views.markup import Html, fold, h, join, row, table
@@ -56,7 +56,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
     label, outcomes = chance_goals(mechanic)[goal]
     spec = mechanic.inputs[across]
     rows, closest, is_cut_short = sweep(mechanic, values, across, outcomes, wanted / 100)
-    chances = {value: chance(odds, outcomes) for value, odds in rows.items()}
+    chances = {value: format_chance(odds, outcomes) for value, odds in rows.items()}
     distinct_chances = {odds.weight_of(outcomes) / odds.ways for odds in rows.values()}
     if len(rows) > 1 and len(distinct_chances) == 1:
         stays = f"{label} stays at {chances[closest]}, whatever {spec.label} is set to here."
@@ -125,7 +125,8 @@ def rulings_comparison_html(mechanic: Mechanic, values: Values, rulings: Rulings
         if usual[name] != values[name]
     ]
     rows += [
-        row(label, *(h("b", chance(odds, names)) for odds in both)) for label, names in chance_goals(mechanic).values()
+        row(label, *(h("b", format_chance(odds, names)) for odds in both))
+        for label, names in chance_goals(mechanic).values()
     ]
     if mechanic.value:
         rows.append(row(f"{mechanic.value}, on average", *(decimal(odds.average) for odds in both)))
