@@ -28,7 +28,7 @@ from benchmarks.icepool_games import PROGRAMS
 from benchmarks.icepool_pools import POOLS
 from roller.declared.rule.house_rule import HouseRule
 from roller.declared.yaml.reader import read_block
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.games.flesh_and_restraint.rules import SUCCESSES
 from roller.mechanics.inputs import Choice, Numeric
 
@@ -93,7 +93,7 @@ def _start_clock() -> float:
 
 
 def _time_roller(target: str, inputs: dict[str, int]) -> tuple[float, Fraction | None]:
-    built_in().games()
+    built_in_games().games()
     _import_the_lazy_modules()
     start = _start_clock()
     mean = roller.odds(target, **inputs).mean

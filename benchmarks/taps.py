@@ -10,7 +10,7 @@ from typing import Any
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.hosting import PROJECT, Host, build_site, chromium_options
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.play.character import MAX_ROWS
 
 WARM_UP = 5
@@ -46,7 +46,7 @@ _TAP = """async (move) => {
 
 def _sheet(browser: Browser, site: str, game: str, key: str, rows: int) -> Page:
     """The sample, with its first row of this list repeated until there are `rows`. Nobody dies in 35 taps."""
-    fields: dict[str, Any] = dict(built_in().sheet(game).sample)
+    fields: dict[str, Any] = dict(built_in_games().sheet(game).sample)
     fields |= {path: 100 for path in fields if path.endswith(("flesh", "flesh_max"))}
     first = {path.rpartition("/")[2]: value for path, value in fields.items() if path.startswith(f"{key}/1/")}
     for row in range(2, rows + 1):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from os import PathLike
 
 from roller.errors import RollerError
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.mechanics.faces import FaceSource
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
@@ -35,8 +35,8 @@ def odds(target: str | PathLike[str], /, **inputs: object) -> Odds:
 def _found(target: object) -> Iterator[Mechanic]:
     if isinstance(target, str):
         game, dot, name = target.partition(".")
-        if not dot or (game in built_in().slugs and name in built_in().game(game).mechanics):
-            yield built_in().target(target)
+        if not dot or (game in built_in_games().slugs and name in built_in_games().game(game).mechanics):
+            yield built_in_games().target(target)
             return
     from roller.book.targets import find_target  # only a host's rule pays for reading YAML and files
 

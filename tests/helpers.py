@@ -15,12 +15,12 @@ from roller.book.source_files import SourceFiles
 from roller.declared.rule.calculator import read_calculator
 from roller.declared.sheet import read_sheet
 from roller.declared.yaml.reader import read_block
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from roller.play.catalogue import GameRules, RuleResolver
 
-GAMES = built_in()
+GAMES = built_in_games()
 
 
 def cases(name):

@@ -14,7 +14,7 @@ from roller.declared.games import WrittenGame
 from roller.declared.names import UniqueNames, slug
 from roller.declared.rule.calculator import Calculator
 from roller.errors import RollerError
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.mechanics.game import Game
 from roller.mechanics.sentence import sentences_in
 from roller.play.catalogue import Catalogue, GameListing, GameRules
@@ -40,10 +40,10 @@ class Book:
     @cached_property
     def _slugs(self) -> dict[str, str]:
         """Each game's, by its folder. Of two that differ only in capitals or spaces, the plainer one keeps its name."""
-        unique = UniqueNames(built_in().slugs)
+        unique = UniqueNames(built_in_games().slugs)
         folders = {*self.vault.games, *self.vault.files.hidden_games}
         in_order = sorted(folders, key=lambda name: (normalize("NFD", slug(name)), slug(name) != name, name))
-        return {name: name if name in built_in().slugs else unique.unique(slug(name)) for name in in_order}
+        return {name: name if name in built_in_games().slugs else unique.unique(slug(name)) for name in in_order}
 
     @cached_property
     def sources(self) -> dict[str, GameSource]:
@@ -67,7 +67,7 @@ class Book:
     @cached_property
     def games(self) -> Catalogue:
         """The built-in games and the vault's own, with the house rules last."""
-        listings = dict(built_in().listings)
+        listings = dict(built_in_games().listings)
         for game in sorted(self.sources, key=lambda game: game == HOUSE_RULES):
             listings[game] = _listing(self.sources[game])
         return Catalogue(listings)

@@ -15,7 +15,7 @@ from roller.declared.names import UniqueNames
 from roller.declared.rule.calculator import Calculator, read_calculator
 from roller.declared.rule.house_rule import rule_name
 from roller.declared.yaml.indentation import check_indentation
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Sheet
@@ -79,7 +79,7 @@ class GameSource:
     @property
     def built_in_game(self) -> Game | None:
         """The game in Python whose folder this is."""
-        return built_in().game(self.slug) if self.slug in built_in().slugs else None
+        return built_in_games().game(self.slug) if self.slug in built_in_games().slugs else None
 
     @cached_property
     def front_page(self) -> Page | None:

@@ -2,7 +2,7 @@
 
 import re
 
-from roller.games import built_in
+from roller.games import built_in_games
 
 HOUSE_RULES = "house-rules"
 GUIDE = "guide"
@@ -29,7 +29,7 @@ def is_dotted(path: str) -> bool:
 
 def is_stock(path: str) -> bool:
     """Whether a page is where the rulebook's own pages are."""
-    return path in STOCK_PAGES or top_folder(path) in (GUIDE, HOUSE_RULES, *built_in().slugs)
+    return path in STOCK_PAGES or top_folder(path) in (GUIDE, HOUSE_RULES, *built_in_games().slugs)
 
 
 def top_folder(path: str) -> str:

@@ -16,7 +16,7 @@ from roller.book.source_files import FolderFiles
 from roller.declared.names import slug
 from roller.declared.rule.house_rule import HouseRule, rule_name
 from roller.errors import RollerError, unknown
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.mechanics.mechanic import Mechanic
 from roller.play.catalogue import Catalogue
 
@@ -27,7 +27,7 @@ def local_games() -> Catalogue:
     """The built-in games, and those of the rulebook that the working directory is in, if any."""
     here = Path.cwd()
     root = next((folder for folder in (here, *here.parents) if (folder / "mkdocs.yml").is_file()), None)
-    return read_games(root / "docs") if root else built_in()
+    return read_games(root / "docs") if root else built_in_games()
 
 
 def read_games(docs: Path) -> Catalogue:
@@ -37,7 +37,7 @@ def read_games(docs: Path) -> Catalogue:
 
 def is_named(target: str) -> bool:
     """Whether this names a rule or a file, rather than being dice."""
-    return bool(_FILE_TARGET.fullmatch(target.strip())) or built_in().is_name(target)
+    return bool(_FILE_TARGET.fullmatch(target.strip())) or built_in_games().is_name(target)
 
 
 def find_target(target: object, checked: bool = False) -> Mechanic:
@@ -50,7 +50,7 @@ def find_target(target: object, checked: bool = False) -> Mechanic:
         mechanic = _find_in_file(Path(file[1]), file[2] or "", checked)
     else:
         is_dice = isinstance(target, str) and not is_named(target) and not re.search(r"\.[^\W\d]", target)
-        mechanic = (built_in() if is_dice else local_games()).target(target)  # dice need not wait for a book
+        mechanic = (built_in_games() if is_dice else local_games()).target(target)  # dice need not wait for a book
     return mechanic.with_lengths_on_demand() if isinstance(mechanic, HouseRule) and not checked else mechanic
 
 
@@ -93,7 +93,7 @@ def _game_source(book: Book, path: str, *, in_docs: bool) -> GameSource:
             return source
     except MistakeError:
         pass
-    return book.page_as_game(book.vault.page(path), book.games if in_docs else built_in())
+    return book.page_as_game(book.vault.page(path), book.games if in_docs else built_in_games())
 
 
 def _find_in_page(book: Book, source: GameSource, path: str, name: str, checked: bool) -> Mechanic:

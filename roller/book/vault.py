@@ -9,7 +9,7 @@ from typing import NamedTuple
 from roller.book.layout import HOUSE_RULES, NOT_GAMES, file_label, is_page, top_folder
 from roller.book.pages.blocks import Block
 from roller.book.pages.page import Page, PageText, read_page
-from roller.games import built_in
+from roller.games import built_in_games
 
 _SHOWS_THE_GAMES = re.compile(r"^\s*show: *games\s*$", re.MULTILINE | re.IGNORECASE)
 
@@ -95,7 +95,7 @@ class Vault:
         for page in self.pages:
             if top_folder(page) not in ("", *NOT_GAMES):
                 folders.setdefault(top_folder(page), []).append(page)
-        expected = (HOUSE_RULES, *built_in().slugs)
+        expected = (HOUSE_RULES, *built_in_games().slugs)
         return {
             name: pages
             for name, pages in folders.items()

@@ -7,7 +7,7 @@ from typing import Any
 
 from roller.browser.requests import FieldsError, Operations, Site
 from roller.errors import RollerError, unknown
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.play.catalogue import Catalogue
 
 
@@ -33,7 +33,7 @@ def operation_tables() -> Iterator[Operations]:
 def handle(message: str, games: Catalogue | None = None) -> str:
     """Answer one request. `games` are the site's; without them, the built-in ones."""
     request = json.loads(message)
-    return json.dumps(_reply(request, Site(games or built_in(), request.get("rulings", {}))))
+    return json.dumps(_reply(request, Site(games or built_in_games(), request.get("rulings", {}))))
 
 
 def _reply(request: dict[str, Any], site: Site) -> object:

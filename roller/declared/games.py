@@ -7,7 +7,7 @@ from copy import copy
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NotRequired, TypedDict
 
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.sentence import with_sentences
@@ -51,7 +51,7 @@ class WrittenRules:
 
     def with_built_in(self) -> GameRules:
         """These rules, and the Python ones of the built-in game whose folder they are in."""
-        in_python = built_in().game(self.slug).mechanics if self.slug in built_in().slugs else {}
+        in_python = built_in_games().game(self.slug).mechanics if self.slug in built_in_games().slugs else {}
         return GameRules(self.slug, in_python, self.written, self.rule)
 
     def resolver(self) -> RuleResolver:
@@ -75,7 +75,11 @@ class WrittenRules:
 
 def game_of(title: str, rules: WrittenRules, pitch: str = "") -> Game:
     """Builds all of a game's rules. Those written in a built-in game's folder join that game."""
-    game = copy(built_in().game(rules.slug)) if rules.slug in built_in().slugs else Game(rules.slug, title, pitch=pitch)
+    game = (
+        copy(built_in_games().game(rules.slug))
+        if rules.slug in built_in_games().slugs
+        else Game(rules.slug, title, pitch=pitch)
+    )
     game.mechanics = {**game.mechanics, **{name: rules.rule(name) for name in rules.written}}
     return game
 
@@ -85,7 +89,7 @@ def sheet_of(
 ) -> "Sheet | None":
     """Builds a game's sheet. One written in a built-in game's folder takes the place of that game's own."""
     if not written:
-        return built_in().sheet(slug) if built_in().has_sheet(slug) else None
+        return built_in_games().sheet(slug) if built_in_games().has_sheet(slug) else None
     from roller.declared.sheet import read_sheet  # a page with no sheet need not wait for this import
 
     return read_sheet(written, resolver.games.game(slug), resolver, book)
@@ -93,7 +97,7 @@ def sheet_of(
 
 def games_from_json(text: str) -> Catalogue:
     """The built-in games and these. None is compiled until a page asks for it."""
-    listings = dict(built_in().listings)
+    listings = dict(built_in_games().listings)
     games = Catalogue(listings)
 
     def sheet(game: WrittenGame, rules: WrittenRules) -> "Sheet | None":

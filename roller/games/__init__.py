@@ -13,7 +13,7 @@ if TYPE_CHECKING:  # a page with no sheet need not wait for this import
     from roller.play.board import Sheet
 
 
-def built_in() -> Catalogue:
+def built_in_games() -> Catalogue:
     """A catalogue of the built-in games. Each game's modules are imported when it is first used."""
     return Catalogue(_listings())
 

@@ -26,7 +26,7 @@ from roller.book.privacy.audience import AUTHOR
 from roller.book.privacy.filter import PrivacyFilter
 from roller.book.source_files import SourceFiles
 from roller.book.vault import VaultSettings
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.site.config.settings import Settings
 from roller.site.drawing.blocks import BlockDrawer
 from roller.site.drawing.canvas import MARKER, Canvas
@@ -113,7 +113,7 @@ def _standalone_context(text: str) -> PageContext:
     """A one-page book, for Markdown that is converted outside a site."""
     files = SourceFiles("", {"Markdown.md": text})
     book = Book(PrivacyFilter(files, AUTHOR).vault(VaultSettings(lists_games=False)))
-    settings = Settings(built_in(), built_in().slugs)
+    settings = Settings(built_in_games(), built_in_games().slugs)
     return PageContext(settings, book, book.vault.page("Markdown.md"), is_native=False)
 
 

@@ -2,7 +2,7 @@
 
 import re
 
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.starter.files import Files
 
 STARTER_GAME = "docs/my-game/"
@@ -15,7 +15,7 @@ def without_built_in_games(files: Files) -> Files:
 
     Their Python stays, because the guide's examples use it.
     """
-    slugs = built_in().slugs
+    slugs = built_in_games().slugs
     folders = tuple(f"docs/{slug}/" for slug in slugs)
     kept = {name: content for name, content in files.items() if not name.startswith(folders)}
     return kept | {"mkdocs.yml": _blank_settings(files["mkdocs.yml"].decode(), slugs).encode()}

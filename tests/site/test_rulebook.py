@@ -10,7 +10,7 @@ from coloraide import Color
 from benchmarks.hosting import PROJECT
 from roller.book.games import GameFolder
 from roller.errors import RollerError
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.site.parts import games as shelf
 from roller.site.parts.figures import figure_html
 from roller.site.theme import look
@@ -30,7 +30,7 @@ def test_every_released_heading_keeps_its_address(pages):
     assert not [(url, anchor) for url, anchor in wanted if f'id="{anchor}"' not in pages[f"{url}index.html"]]
 
 
-@pytest.mark.parametrize("slug", built_in().slugs)
+@pytest.mark.parametrize("slug", built_in_games().slugs)
 def test_every_ruling_is_marked_in_the_rules_and_the_printed_book(pages, slug):
     reasons = set(re.findall(r'<h3 [^>]*id="(why-[\w-]+)"', pages[f"{slug}/rulings/index.html"]))
     assert reasons

@@ -7,7 +7,7 @@ import tomllib
 import pytest
 
 from benchmarks.hosting import PROJECT
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.starter import RULEBOOK_PATHS, write_rulebook
 from roller.starter.files import rulebook_files, write_files
 from tests.helpers import refusal
@@ -58,7 +58,7 @@ def test_a_blank_rulebook_has_one_game_and_no_word_of_other_peoples(tmp_path):
     assert (built.site / "assets/theme.css").is_file()
     assert "<roller-sheet" in pages["my-game/play/index.html"]
     assert 'href="my-game/"' in pages["index.html"]
-    for game in built_in().games():
+    for game in built_in_games().games():
         assert f"{game.slug}/index.html" not in pages
         assert html.escape(game.title) not in pages["index.html"]
     assert not [path for path, page in pages.items() if "unfinished" in page]

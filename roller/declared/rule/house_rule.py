@@ -37,7 +37,7 @@ from roller.dice.notation.syntax import (
 from roller.dice.notation.words import word_mask
 from roller.dice.program import PASSED_NAME, ROUNDS_NAME, Contest, Program, ProgramStep
 from roller.errors import RollerError, quoted
-from roller.games import built_in
+from roller.games import built_in_games
 from roller.mechanics.dice_source import Dice, NamedValues, Result
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
@@ -75,7 +75,7 @@ def rule_from_json(text: str, game: str = "") -> "HouseRule":
 def _used_rule(carried: str | list[str]) -> Mechanic:
     """Rebuild a rule that a step uses, from a built-in rule's id or from a house rule's block and game."""
     if isinstance(carried, str):
-        return built_in().mechanic(carried)
+        return built_in_games().mechanic(carried)
     written, game = carried
     return rule_from_json(json.dumps(written), game)
 
@@ -136,7 +136,7 @@ class HouseRule(Mechanic):
 
             reader = ContestReader(settings, scope)
         with _guard_nesting(settings, self.name):
-            steps = self._read_steps(written, scope, find_rule or built_in().mechanic, is_round=bool(reader))
+            steps = self._read_steps(written, scope, find_rule or built_in_games().mechanic, is_round=bool(reader))
         contest = reader.finish() if reader else None
         self.step_names = reader.final_names if reader else scope.steps
         if reader:  # a contest's steps are gone when it ends
