@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from roller.book.targets import find_target, is_named, local_games
-from roller.errors import RollerError, quoted, unknown
+from roller.errors import RollerError, quoted, unknown_name_error
 from roller.mechanics.faces import FaceSource
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.odds import Odds
@@ -90,7 +90,7 @@ def _run(arguments: list[str]) -> str:
     if not arguments or arguments[0] in ("-h", "--help"):
         return parser.format_help().rstrip()
     if not (command := commands.get(arguments[0])):
-        raise unknown("command", arguments[0], commands)
+        raise unknown_name_error("command", arguments[0], commands)
     if command.get_default("takes_target"):
         return _run_with_target(command, arguments[1:])
     options = command.parse_args(arguments[1:])
@@ -106,7 +106,7 @@ def _run_with_target(command: _Parser, arguments: list[str]) -> str:
     words = [word for word in words if word != "--"]
     for word in words:
         if word.startswith("--") and word[2:4].isalpha():
-            raise unknown("option", word.partition("=")[0], re.findall(r"--\w+", command.format_help()))
+            raise unknown_name_error("option", word.partition("=")[0], re.findall(r"--\w+", command.format_help()))
     if options.help:
         mechanic = find_target(words[0]) if words else None
         return command.format_help() + (f"\n{help_text(mechanic)}" if mechanic and is_named(words[0]) else "")

@@ -50,7 +50,7 @@ def join_alternatives(names: Iterable[object]) -> str:
     return join_names(names, "or")
 
 
-def unknown(kind: str, name: object, known: Iterable[str], *, field: str | None = None) -> RollerError:
+def unknown_name_error(kind: str, name: object, known: Iterable[str], *, field: str | None = None) -> RollerError:
     """The error for a name that does not exist. It suggests the nearest known name, or lists them all."""
     from difflib import get_close_matches  # only a mistake pays for this import
 

@@ -15,7 +15,7 @@ from roller.book.privacy.filter import PrivacyFilter
 from roller.book.source_files import FolderFiles
 from roller.declared.names import slug
 from roller.declared.rule.house_rule import HouseRule, rule_name
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, unknown_name_error
 from roller.games import built_in_games
 from roller.mechanics.mechanic import Mechanic
 from roller.play.catalogue import Catalogue
@@ -111,7 +111,7 @@ def _find_in_page(book: Book, source: GameSource, path: str, name: str, checked:
         tables = [table for table in tables if slug(name) in table.names]
         if not tables:
             table_names = (next(iter(table.names), "") for table in book.index.tables(path) if table.mechanics)
-            raise unknown("rule or table", name, [*rules, *filter(None, table_names)])
+            raise unknown_name_error("rule or table", name, [*rules, *filter(None, table_names)])
     table = next((table for table in tables if table.mechanics), tables[0])
     if table.problem and not table.mechanics:
         raise table.problem

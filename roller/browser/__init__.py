@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from roller.browser.requests import FieldsError, Operations, Site
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, unknown_name_error
 from roller.games import built_in_games
 from roller.play.catalogue import Catalogue
 
@@ -41,7 +41,7 @@ def _reply(request: dict[str, Any], site: Site) -> object:
         for table in operation_tables():
             if operation := table.get(request["op"]):
                 return operation(request, site)
-        raise unknown("operation", request["op"], (name for table in operation_tables() for name in table))
+        raise unknown_name_error("operation", request["op"], (name for table in operation_tables() for name in table))
     except FieldsError as error:
         return {"errors": error.messages}
     except RollerError as error:

@@ -8,7 +8,7 @@ from numbers import Rational
 from typing import Any
 
 from roller.dice.notation.syntax import DASHES
-from roller.errors import RollerError, join_alternatives, quoted, unknown
+from roller.errors import RollerError, join_alternatives, quoted, unknown_name_error
 from roller.mechanics.numbers import Number, from_halves, show
 
 Values = Mapping[str, Any]
@@ -150,7 +150,7 @@ class Choice(Input):
                 if typed in (str(value).casefold(), label.casefold()):
                     return value
             if typed:
-                raise unknown("choice", raw, map(str, self.options))
+                raise unknown_name_error("choice", raw, map(str, self.options))
         raise self._refusal(raw)
 
     def describe_valid_values(self) -> str:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from roller.dice.budget import Budget, OverBudgetError
 from roller.dice.notation.syntax import is_random
 from roller.dice.odds.distributions import distribution, is_plain
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, unknown_name_error
 from roller.mechanics.dice_source import Result
 from roller.mechanics.faces import FaceSource
 from roller.mechanics.inputs import Input, Rulings, Values
@@ -56,7 +56,7 @@ class Mechanic:
         """A checked value for every input: the given one, else the group's ruling, else the default."""
         for name in given:
             if name not in self.inputs:
-                raise unknown("input", name, self.inputs, field=name)
+                raise unknown_name_error("input", name, self.inputs, field=name)
         values = {name: spec.read(name, given[name]) for name, spec in self.inputs.items() if name in given}
         in_force = {name: spec.default for name, spec in self.inputs.items() if spec.ruling}
         in_force |= (rulings or {}).get(self.game, {})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from roller.errors import RollerError, quoted, unknown
+from roller.errors import RollerError, quoted, unknown_name_error
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
 
@@ -69,7 +69,7 @@ class Catalogue:
 
     def sheet(self, slug: str) -> "Sheet":
         if (sheet := self._listing(slug).sheet()) is None:
-            raise unknown("sheet", slug, filter(self.has_sheet, self.slugs))
+            raise unknown_name_error("sheet", slug, filter(self.has_sheet, self.slugs))
         return sheet
 
     def rules(self, slug: str) -> GameRules:
@@ -93,7 +93,7 @@ class Catalogue:
 
     def _listing(self, slug: str) -> GameListing:
         if slug not in self.listings:
-            raise unknown("game", slug, self.slugs)
+            raise unknown_name_error("game", slug, self.slugs)
         return self.listings[slug]
 
 
@@ -144,11 +144,13 @@ class RuleResolver:
         slug, short_name = split_rule_name(name)
         if self.home and slug in ("", self.home.slug):
             if self.home.names:
-                return unknown("rule", name, self.home.names)
+                return unknown_name_error("rule", name, self.home.names)
             message = f"Unknown rule {quoted(name)}. Write its block in this game, with name: {_dashed(short_name)}."
             return RollerError(message, line=getattr(name, "line", None))
         slugs = [each for each in self.games.slugs if each == (slug or short_name)] or self.games.slugs
-        return unknown("mechanic", name, [f"{each}.{rule}" for each in slugs for rule in self.games.rules(each).names])
+        return unknown_name_error(
+            "mechanic", name, [f"{each}.{rule}" for each in slugs for rule in self.games.rules(each).names]
+        )
 
 
 def split_rule_name(name: str) -> tuple[str, str]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal, Required, TypedDict
 
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, unknown_name_error
 from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Sheet
@@ -64,7 +64,7 @@ def load_state(sheet: Sheet, command: Command) -> PlayState:
 def run_command(state: PlayState, command: Command) -> StateChanges:
     """Run a command, and return what to store."""
     if command["action"] not in _COMMANDS:
-        raise unknown("action", command["action"], _COMMANDS)
+        raise unknown_name_error("action", command["action"], _COMMANDS)
     return _COMMANDS[command["action"]](state, command)
 
 
@@ -109,7 +109,7 @@ def _add(state: PlayState, command: Command) -> StateChanges:
     character = state.character
     table = Tabletop(FaceSource())
     if key not in character.lists:
-        raise unknown("list", key, character.lists)
+        raise unknown_name_error("list", key, character.lists)
     if "from_book" in command:
         row = add_from_book(character, key, command["from_book"], state.sheet.rolls, table)
         return state.changed_with_entry(f"Added {row_name(row)}", lines=table.steps)

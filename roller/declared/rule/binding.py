@@ -12,7 +12,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from roller.declared.rule.inputs import HouseInput
 from roller.declared.rule.word_formula import number_words
 from roller.declared.yaml.nodes import map_of, mistake, text_of
-from roller.errors import RollerError, quoted, unknown
+from roller.errors import RollerError, quoted, unknown_name_error
 from roller.mechanics.inputs import Choice, Notation, Numeric, parse_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
@@ -97,7 +97,7 @@ class InputBinding(Generic[Variable, FormulaType]):
         variable = source.find(text)
         if variable is None and text.isidentifier():
             source.explain_unknown(text)
-            raise unknown(f"choice or {source.noun}", text, [*map(str, spec.options), *source.names])
+            raise unknown_name_error(f"choice or {source.noun}", text, [*map(str, spec.options), *source.names])
         if variable is not None and _takes_all(spec, source.choices(variable)):
             return variable
         if self.target.numbers and (variable is None or source.is_number(variable)):
@@ -115,7 +115,7 @@ def bind_inputs(
     for given, text in map_of(written, "inputs", example).items():
         name = names.get(given.lower())
         if name is None:
-            raise unknown("input", given, rule.inputs)
+            raise unknown_name_error("input", given, rule.inputs)
         if name in bindings:
             raise mistake(given, f"{quoted(given)} is written twice here. Remove one.")
         bindings[name] = InputBinding(name, text_of(text, given), _input_of(rule, name), source)

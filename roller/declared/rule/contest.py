@@ -10,7 +10,7 @@ from roller.declared.yaml.nodes import map_of, mistake
 from roller.dice.budget import OverBudgetError
 from roller.dice.notation.syntax import Operation, names_in
 from roller.dice.program import MAX_ROUNDS, ROUNDS_NAME, Contest, Program, ProgramStep
-from roller.errors import join_alternatives, quoted, unknown
+from roller.errors import join_alternatives, quoted, unknown_name_error
 from roller.mechanics.inputs import Input, Numeric
 
 MAX_TALLIES = 12
@@ -50,7 +50,9 @@ class ContestReader:
             if name.lower() not in tallies:
                 if name.lower() in ("until", "value"):
                     raise mistake(name, f"{name} is indented under next. Unindent it, so that it lines up with next.")
-                fix = unknown("tally", name, tallies.values()) if tallies else f"Unknown tally {quoted(name)}."
+                fix = (
+                    unknown_name_error("tally", name, tallies.values()) if tallies else f"Unknown tally {quoted(name)}."
+                )
                 raise mistake(name, f"{fix} A tally is first named under start, as in {name[:40]}: 0.")
             if isinstance(text, str) and text.startswith("+"):
                 raise mistake(text, f"next gives a tally's new value, not the difference. Write {name}: {name} {text}.")

@@ -8,7 +8,7 @@ from roller.declared.rule.formula import Formula
 from roller.declared.rule.ranges import Band, read_bands, read_range
 from roller.declared.yaml.nodes import list_of, map_of, mistake, text_of
 from roller.dice.notation.syntax import Expression, Name, Node, Operation
-from roller.errors import quoted, unknown
+from roller.errors import quoted, unknown_name_error
 from roller.mechanics.labels import short_names
 
 ReadFormula = Callable[[object, str], Formula]
@@ -68,7 +68,7 @@ def match_labels(written: object, what: str, labels: Collection[str]) -> list[st
         elif "," in label and all(_bare(part) in known for part in label.split(",")):
             found += [known[_bare(part)] for part in label.split(",")]
         else:
-            raise unknown("label" if what == "also" else "outcome", label, labels)
+            raise unknown_name_error("label" if what == "also" else "outcome", label, labels)
     return list(dict.fromkeys(found))
 
 

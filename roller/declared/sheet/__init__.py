@@ -8,7 +8,7 @@ from roller.declared.sheet.sample import read_sample
 from roller.declared.sheet.scope import refuse_old_name
 from roller.declared.yaml.layout import SHEET_KEYS
 from roller.declared.yaml.nodes import mistake, settings_of, text_of
-from roller.errors import unknown
+from roller.errors import unknown_name_error
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Flag, Numeric
 from roller.play.board import Sheet
@@ -38,7 +38,7 @@ def _turns(name: str, fields: Fields) -> str:
     candidates = [field for field in fields.all if field.in_scene == bool(field.parent)]
     if not (found := [field for field in candidates if field.name.lower() == name.lower()]):
         refuse_old_name(name, candidates, name)
-        raise unknown("field", name, (field.name for field in candidates if field.is_number))
+        raise unknown_name_error("field", name, (field.name for field in candidates if field.is_number))
     if any(not isinstance(field.spec, Numeric | Worked | Flag) for field in found):
         raise mistake(name, f"{name} is not a number, so it cannot order the turns. Name one, or work one out with is.")
     return str(found[0].name)

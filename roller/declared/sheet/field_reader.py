@@ -9,7 +9,7 @@ from roller.declared.rule.ranges import read_range
 from roller.declared.sheet.field import Field
 from roller.declared.yaml.layout import FIELD_KEYS
 from roller.declared.yaml.nodes import mistake, settings_of, text_of
-from roller.errors import quoted, unknown
+from roller.errors import quoted, unknown_name_error
 from roller.mechanics.inputs import Input, Numeric, Words, parse_number
 from roller.play.fields import Clock, FieldChoice, Track, Worked
 
@@ -103,7 +103,7 @@ def _checked_word(name: str, written: str) -> str:
     if not written:
         raise mistake(name, f"{name} is empty. Write text, list, or a range such as {{min: 0, max: 3}} after it.")
     if written.isalpha() and written.lower() not in ("yes", "no", "true", "false", "on", "off"):
-        error = unknown("kind of field", written, ("text", "list"))
+        error = unknown_name_error("kind of field", written, ("text", "list"))
         raise mistake(written, f"{error} For a number, write a range such as 0-3, and for a box to tick, no.")
     if not written.isalpha() and re.search(r"[^\W\d]", written) and not read_range(written):
         raise mistake(written, f"{name} has a formula, but no kind. Write {name}: {{is: {written[:60]}}}.")

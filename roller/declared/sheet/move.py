@@ -16,7 +16,7 @@ from roller.declared.sheet.move_inputs import FieldBinding, FieldSource
 from roller.declared.sheet.scope import EACH, Scope, find_field, refuse_old_name
 from roller.declared.yaml.layout import MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
-from roller.errors import quoted, unknown
+from roller.errors import quoted, unknown_name_error
 from roller.mechanics.inputs import Flag
 from roller.mechanics.mechanic import Mechanic
 from roller.play.board import Call, Turn
@@ -166,7 +166,9 @@ def _subjects(name: str, fields: Fields) -> Sequence[Field]:
                 name, f"{name} is not a list, so it has no rows to make tiles for. Give it rows, or remove for."
             )
         refuse_old_name(name, fields.lists.values(), name)
-        raise unknown("list or heading", name, [*fields.lists, *(each[0].heading for each in fields.headings if each)])
+        raise unknown_name_error(
+            "list or heading", name, [*fields.lists, *(each[0].heading for each in fields.headings if each)]
+        )
     if len(under) == 1 and under[0].is_list:
         return under
     if find_field(EACH, fields.named):

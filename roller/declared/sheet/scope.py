@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from roller.declared.sheet.field import TARGET, Field, Reference
 from roller.declared.yaml.nodes import mistake
-from roller.errors import quoted, unknown
+from roller.errors import quoted, unknown_name_error
 
 EACH = "each"  # in a move for the fields under a heading, the one whose tile it is
 
@@ -38,7 +38,7 @@ class Scope(NamedTuple):
             if field := find_field(name, self.visible):
                 return Reference(field)
             self.explain_unknown(name, where)
-            raise mistake(where, str(unknown("field", name, self.visible)))
+            raise mistake(where, str(unknown_name_error("field", name, self.visible)))
         if owner.lower() == TARGET:
             if not self.target:
                 raise mistake(where, f"Only an aimed move has a {TARGET}. Give the move at, with the name of a list.")
@@ -60,7 +60,7 @@ class Scope(NamedTuple):
         if find_field(name, self.named):
             raise mistake(where, f"{name} is not a list, so it has no rows. Give it rows, or name a list.")
         refuse_old_name(name, self.named.values(), where)
-        raise mistake(where, str(unknown("list", name, lists)))
+        raise mistake(where, str(unknown_name_error("list", name, lists)))
 
     def explain_unknown(self, name: str, where: object) -> None:
         """Raise an error if an unknown name is a field's old name, or belongs to the rows of a list."""
@@ -83,7 +83,7 @@ def column_of(rows: Field, name: str, where: object) -> Field:
     if field := find_field(name, rows.columns):
         return field
     refuse_old_name(name, rows.columns.values(), where)
-    raise mistake(where, str(unknown(f"field of {rows.name},", name, rows.columns)))
+    raise mistake(where, str(unknown_name_error(f"field of {rows.name},", name, rows.columns)))
 
 
 def refuse_old_name(name: str, fields: Iterable[Field], where: object) -> None:

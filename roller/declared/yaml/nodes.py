@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any, Self
 
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, unknown_name_error
 
 
 class Text(str):
@@ -80,7 +80,7 @@ def settings_of(value: object, what: str, allowed: Collection[str], example: str
         if ":" in key:
             raise mistake(key, f"A space is missing after the colon. Write {key.replace(':', ': ', 1)}.")
         if key.lower() not in allowed:
-            raise unknown("setting", key, allowed)
+            raise unknown_name_error("setting", key, allowed)
         if key.lower() in settings:
             raise mistake(key, f'"{key}" is set twice. Remove one.')
         settings[key.lower()] = setting

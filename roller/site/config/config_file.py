@@ -9,7 +9,7 @@ from roller.declared.yaml.edits import Edit, has_content, indent_of
 from roller.declared.yaml.mistakes import explain
 from roller.declared.yaml.nodes import Map, Text
 from roller.declared.yaml.reader import read_yaml
-from roller.errors import RollerError, quoted, unknown
+from roller.errors import RollerError, quoted, unknown_name_error
 
 ROLLER = ("plugins", "roller")
 SETTINGS = ("games", "rulings", "offline", "relays", "pyodide_dir")
@@ -89,7 +89,7 @@ class ConfigFile:
     def explain_complaint(self, key: str, complaint: str, known: Sequence[str]) -> RollerError:
         """Turn MkDocs' complaint about a setting into an error at that setting's line."""
         if key not in known:
-            return self.mistake(self.line_of(key), str(unknown("setting", key, known)))
+            return self.mistake(self.line_of(key), str(unknown_name_error("setting", key, known)))
         for problem in _problems(self.pairs, self.text):
             if problem.keys[0] == key:
                 return self._error_for(problem)

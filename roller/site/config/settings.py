@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from roller.book.diagnostics import MistakeError
 from roller.declared.names import slug
-from roller.errors import RollerError, quoted, unknown
+from roller.errors import RollerError, quoted, unknown_name_error
 from roller.mechanics.inputs import Flag, Input, Rulings
 from roller.play.catalogue import Catalogue, split_rule_name
 from roller.site.config.config_file import ROLLER, ConfigFile
@@ -100,7 +100,7 @@ class _SettingsReader:
                     if name in self.games.slugs:
                         raise RollerError(f'"{name}" is a game. Put it under games:, two spaces further in than that.')
                     if name not in readers:
-                        raise unknown("setting", name, readers)
+                        raise unknown_name_error("setting", name, readers)
                     if value is not None:
                         settings[name] = readers[name](value)
         except MistakeError:  # in a game that a ruling belongs to
@@ -120,7 +120,7 @@ class _SettingsReader:
             with self._under(name):
                 game = slug(str(name))  # a folder's own name will do
                 if game not in self.games.slugs:
-                    raise unknown("game", name, self.games.slugs)
+                    raise unknown_name_error("game", name, self.games.slugs)
                 if game in published:
                     raise RollerError(f'"{game}" is here twice. Keep just one of them.')
                 published[game] = Flag(str(name)).read(str(name), choice)
@@ -147,7 +147,9 @@ class _SettingsReader:
             for name, spec in self.games.game(game).rulings.items():
                 if name.lower() == short:
                     return game, name, spec
-        raise unknown("ruling", full, [f"{each.slug}.{name}" for each in self.games.games() for name in each.rulings])
+        raise unknown_name_error(
+            "ruling", full, [f"{each.slug}.{name}" for each in self.games.games() for name in each.rulings]
+        )
 
     def _flattened(self, written: object, prefix: str = "") -> Iterator[tuple[str, Any]]:
         """Yield each ruling's full name and value, whether written as `dread.x: no` or nested under `dread:`."""

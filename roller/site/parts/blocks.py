@@ -12,7 +12,7 @@ from roller.declared.names import rule_anchor
 from roller.declared.rule.calculator import read_calculator
 from roller.declared.rule.house_rule import HouseRule
 from roller.declared.yaml.nodes import Text, mistake, settings_of, text_of
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, unknown_name_error
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.site.page import PageContext
@@ -36,7 +36,7 @@ def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html 
         if block.kind == "part":
             settings = settings_of(block.written, "A block", ("show", "of"), "show: log")
             if (name := text_of(settings["show"], "show")) not in _PARTS:
-                raise unknown("part", name, _PARTS)
+                raise unknown_name_error("part", name, _PARTS)
             return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
         if block.kind == "sheet":
             return _own_sheet(page)
@@ -69,7 +69,7 @@ def _table(page: PageContext, subject: Any) -> str:
     """One of a built-in game's tables, as Markdown."""
     tables = {f"{game.slug}.{name}": rows for game in page.settings.games.games() for name, rows in game.tables.items()}
     if text_of(subject, "of") not in tables:
-        raise unknown("table", subject, tables)
+        raise unknown_name_error("table", subject, tables)
     heading, *rows = tables[subject]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (heading, ["---"] * len(heading), *rows))
 

@@ -3,7 +3,7 @@
 import re
 
 from roller.book.pages.sentences import compile_markdown
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, unknown_name_error
 from roller.mechanics.inputs import Input
 from roller.mechanics.numbers import show
 from roller.mechanics.percent import format_chance, format_percent
@@ -25,7 +25,7 @@ def figure_html(code: str, page: PageContext) -> Html | None:
     kind, game, name = match[1], page.settings.games.game(match[2]), match[3]
     known = game.figures if kind == "figure" else game.rulings
     if name not in known:
-        raise unknown(kind, name, known)
+        raise unknown_name_error(kind, name, known)
     if kind == "figure":
         return join(show(game.figures[name]))
     spec, value = game.rulings[name], game.rulings_in_force(page.settings.rulings)[name]
@@ -47,7 +47,7 @@ def _chance(outcome: str, target: str, inputs: str, page: PageContext) -> str:
     for word, weight in weights.items():
         if _normalized(plain_text(word)) == _normalized(plain_text(compile_markdown(outcome))):
             return format_percent(weight, odds)
-    raise unknown("outcome", outcome, [*mechanic.outcomes, *mechanic.also])
+    raise unknown_name_error("outcome", outcome, [*mechanic.outcomes, *mechanic.also])
 
 
 def _normalized(value: object) -> str:

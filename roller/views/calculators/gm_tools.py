@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from roller.errors import RollerError, unknown
+from roller.errors import RollerError, unknown_name_error
 from roller.mechanics.inputs import Choice, Flag, Numeric, Rulings, Values
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
@@ -52,7 +52,7 @@ def rulings_comparison_fold(mechanic: Mechanic) -> Html | None:
 def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wanted: Number) -> Html:
     """Draw the chance of a goal for each value of one input, and mark the one closest to `wanted`."""
     if across not in sweepable_inputs(mechanic):
-        raise unknown("input", across, sweepable_inputs(mechanic))
+        raise unknown_name_error("input", across, sweepable_inputs(mechanic))
     label, outcomes = chance_goals(mechanic)[goal]
     spec = mechanic.inputs[across]
     rows, closest, is_cut_short = sweep(mechanic, values, across, outcomes, wanted / 100)
