@@ -64,7 +64,7 @@ class Tabletop(Dice):
         self._rounds_played = 0
 
     def ask(self, question: str, options: Sequence[Option]) -> int:
-        """The index of the player's next answer. Raises `UnansweredError` if they have not given it yet."""
+        """The index of the player's next answer. Raises `NeedsAnswerError` if they have not given it yet."""
         if self.answers and (answer := self.answers.pop(0)) in range(len(options)):
             return answer
         raise NeedsAnswerError(question, options)

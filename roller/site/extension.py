@@ -41,17 +41,20 @@ class RollerExtension(Extension):
     """The Python-Markdown extension that draws Roller's pages.
 
     It works alone with the default settings. A site builder sets `page` before it converts each page.
+    It may also set `error_handler`, a context manager around all drawing, to turn a RollerError into its own.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self.page: PageContext | None = None
-        self.around: Callable[[], AbstractContextManager[object]] = nullcontext
+        self.error_handler: Callable[[], AbstractContextManager[object]] = nullcontext
 
     def extendMarkdown(self, md: Markdown) -> None:  # noqa: N802
         canvas = Canvas(md)
-        md.preprocessors.register(_PageReader(canvas, self.page, self.around), "roller", 29.9)  # before fenced code
-        md.parser.blockprocessors.register(_MarkerProcessor(canvas, self.around), "roller", 200)
+        md.preprocessors.register(
+            _PageReader(canvas, self.page, self.error_handler), "roller", 29.9
+        )  # before fenced code
+        md.parser.blockprocessors.register(_MarkerProcessor(canvas, self.error_handler), "roller", 200)
         md.treeprocessors.register(_TreeStep(canvas.add_aliases), "roller_aliases", 4)  # after the headings have ids
         md.treeprocessors.register(_TreeStep(canvas.restore_addresses), "roller_addresses", -1)  # after MkDocs' checks
 
@@ -59,15 +62,17 @@ class RollerExtension(Extension):
 class _PageReader(Preprocessor):
     """Replaces the Markdown that we draw with marker lines."""
 
-    def __init__(self, canvas: Canvas, page: PageContext | None, around: Callable[[], AbstractContextManager[object]]):
+    def __init__(
+        self, canvas: Canvas, page: PageContext | None, error_handler: Callable[[], AbstractContextManager[object]]
+    ):
         super().__init__(canvas.md)
         self.canvas = canvas
         self.page = page
-        self.around = around
+        self.error_handler = error_handler
 
     def run(self, lines: list[str]) -> list[str]:
         page = self.page or _standalone_context("\n".join(lines))
-        with self.around():
+        with self.error_handler():
             if not page.is_native:
                 return self._mark_roller_parts(page, lines)
             return [self.canvas.marker(BlockDrawer(self.canvas, page).draw_page)]
@@ -120,15 +125,15 @@ def _standalone_context(text: str) -> PageContext:
 class _MarkerProcessor(BlockProcessor):
     """Draws what a marker line stands for."""
 
-    def __init__(self, canvas: Canvas, around: Callable[[], AbstractContextManager[object]]) -> None:
+    def __init__(self, canvas: Canvas, error_handler: Callable[[], AbstractContextManager[object]]) -> None:
         super().__init__(canvas.md.parser)
-        self.canvas, self.around = canvas, around
+        self.canvas, self.error_handler = canvas, error_handler
 
     def test(self, parent: Element, block: str) -> bool:
         return bool(MARKER.fullmatch(block.strip("\n")))
 
     def run(self, parent: Element, blocks: list[str]) -> None:
-        with self.around():
+        with self.error_handler():
             self.canvas.draw(blocks.pop(0), parent)
 
 

@@ -75,7 +75,7 @@ def _links(page: PageContext, slug: str) -> PageLinks:
     return PageLinks(rules, others, play=page.link(game.play) if game.play else "")
 
 
-def under_the_screen(reference: str) -> str:
+def as_subsection(reference: str) -> str:
     """A reference page's HTML as a section of another page."""
     lowered = re.sub(r"(</?h)([1-5])\b", lambda tag: f"{tag[1]}{int(tag[2]) + 1}", reference)
     return re.sub(r'<p class="r-print">.*?</p>', "", lowered)

@@ -48,7 +48,7 @@ from roller.site.reporting import annotate, is_public_repository
 from roller.site.runtime.archives import can_compile
 from roller.site.theme import ruling_marks, search
 from roller.site.theme.head import add_head_tags
-from roller.site.theme.templates import lighten
+from roller.site.theme.templates import optimise_templates
 
 log = get_plugin_logger(__name__)
 
@@ -134,7 +134,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         if not can_compile():
             log.info("Shipping Python source, which starts more slowly. Build on Python 3.14 to precompile it.")
         extension = RollerExtension()
-        extension.around = _without_traceback
+        extension.error_handler = _without_traceback
         self.converter = PageConverter(self.site, extension, config)
         config.markdown_extensions.append(extension)  # type: ignore[arg-type]
         script = ExtraScriptValue(f"{self.bundle.static}main.js")
@@ -192,11 +192,11 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.env = env
         self.files = files
         if self.site.vault.is_rulebook:
-            lighten(env)
+            optimise_templates(env)
         self.converter.add_chapters(files)
         config.copyright = footer(config.copyright, games_with_cards(self.site.folders))
         self.pages = [file.page for file in files.documentation_pages() if file.page]
-        self.contents = {page.url: search.shown(page.content or "") for page in self.pages}
+        self.contents = {page.url: search.without_synonyms(page.content or "") for page in self.pages}
         self.reasons = ruling_marks.reasons_in(self.contents)
         for page in self.pages:
             page.meta["search"] = search.ranking(page.file.src_uri, page.meta.get("search"))
@@ -206,7 +206,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-50)  # after search
     def on_page_context(self, _: object, /, *, page: Page, **__: object) -> None:
         self._show_progress("Wrote")
-        page.content = ruling_marks.marked(self.contents[page.url], page.url, self.reasons)
+        page.content = ruling_marks.add_marks(self.contents[page.url], page.url, self.reasons)
 
     def on_post_page(self, output: str, /, *, page: Page, config: MkDocsConfig) -> str:
         return self._finish_page(output, page)

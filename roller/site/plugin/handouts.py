@@ -37,7 +37,7 @@ def draw_handout(
     page.markdown = converter.prepare(page, converter.source(path), files)
     page.render(config, files)
     converter.finish(page, page.content or "")
-    page.content = search.shown(page.content or "")
+    page.content = search.without_synonyms(page.content or "")
     html = env.get_template("main.html").render(get_context(nav, files, config, page))
     contents = {file.dest_uri: Path(config.docs_dir, file.src_uri).read_bytes() for file in attachments}
     contents[page.file.dest_uri] = finish_page(html, page).encode()

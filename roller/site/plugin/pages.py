@@ -19,7 +19,7 @@ from roller.site import navigation, printing
 from roller.site.drawing.secrets import SECRET_BOX
 from roller.site.extension import RollerExtension
 from roller.site.page import PageContext
-from roller.site.parts.play import under_the_screen
+from roller.site.parts.play import as_subsection
 from roller.site.plugin.loading import in_theme
 from roller.site.publication import Publication
 from roller.site.theme import look
@@ -114,5 +114,5 @@ class PageConverter:
         page.render(self.config, files)
         html = page.content or ""
         if not is_printed:
-            html = under_the_screen(html)
+            html = as_subsection(html)
         return html if self.site.vault.is_public(path) else f'<div class="{SECRET_BOX}">{html}</div>'

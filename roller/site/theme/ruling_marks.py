@@ -27,17 +27,19 @@ class Reason(NamedTuple):
 
 
 def reasons_in(pages: Mapping[str, str]) -> dict[str, Reason]:
-    """Takes each page's HTML by its address, and gives each reason by the address of its heading."""
+    """Find the reasons in pages of HTML, which are keyed by address. Each is keyed by its heading's address."""
     reasons = {}
     for url, content in pages.items():
         for _, attributes, title, text in _HEADING.findall(content):
             named = dict(re.findall(r'(\w+)="([^"]*)"', attributes))
             for kind in _KINDS.keys() & named.get("class", "").split():
-                reasons[f"/{url}#{named.get('id')}"] = Reason(kind, _phrase(_PERMALINK.sub("", title)), _phrase(text))
+                reasons[f"/{url}#{named.get('id')}"] = Reason(
+                    kind, _inline_html(_PERMALINK.sub("", title)), _inline_html(text)
+                )
     return reasons
 
 
-def marked(content: str, url: str, reasons: Mapping[str, Reason]) -> str:
+def add_marks(content: str, url: str, reasons: Mapping[str, Reason]) -> str:
     """A page's HTML with each link to a ruling or erratum turned into a mark."""
 
     def replacement(link: re.Match[str]) -> str:
@@ -48,7 +50,7 @@ def marked(content: str, url: str, reasons: Mapping[str, Reason]) -> str:
     return _LINK.sub(replacement, content)
 
 
-def _mark(words: Html, stop: str, reason: Reason, address: str) -> Html:
+def _mark(words: Html, punctuation: str, reason: Reason, address: str) -> Html:
     """The marked words with their reason. It opens by a checkbox, as <details> cannot stand in a sentence."""
     mark, caption = _KINDS[reason.kind]
     title = html.unescape(re.sub(r"<[^>]*>", "", reason.title))
@@ -57,13 +59,13 @@ def _mark(words: Html, stop: str, reason: Reason, address: str) -> Html:
     return h(
         "span.r-marked",
         h("span.r-marked-words", words),
-        join(stop, "\N{WORD JOINER}"),
+        join(punctuation, "\N{WORD JOINER}"),
         h("label.r-mark", switch, h("span", mark)),
         h("span.r-why", why, role="note"),
         data_kind=reason.kind,
     )
 
 
-def _phrase(markup: str) -> Html:
+def _inline_html(markup: str) -> Html:
     """HTML without its paragraphs and links, so that it can go inside a sentence of another page."""
     return Html(re.sub(r"</?(?:a|p)(?: [^>]*)?>", "", markup).strip())

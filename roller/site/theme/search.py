@@ -55,7 +55,7 @@ def searchable(content: str, front_matter: Mapping[str, Any]) -> str:
     return content
 
 
-def shown(content: str) -> str:
+def without_synonyms(content: str) -> str:
     """A page's HTML without the `synonyms` attributes, which mean nothing to a browser."""
     return _HEADING.sub(lambda heading: _SYNONYMS.sub("", heading[0]), content)
 

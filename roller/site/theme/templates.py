@@ -1,4 +1,4 @@
-"""Makes the theme's templates lighter: in what they write into each page, and in what a rebuild spends on them."""
+"""Makes the theme's templates write smaller pages, and rebuild faster."""
 
 import re
 
@@ -9,9 +9,10 @@ from jinja2.ext import Extension
 _COMPILED: dict[str, bytes] = {}
 
 
-def lighten(env: Environment) -> None:
+def optimise_templates(env: Environment) -> None:
+    """Make a Jinja environment strip its templates' indentation, and keep them compiled between rebuilds."""
     env.add_extension(_Unindented)
-    env.bytecode_cache = _KeptInMemory()
+    env.bytecode_cache = _MemoryCache()
 
 
 class _Unindented(Extension):
@@ -24,7 +25,7 @@ class _Unindented(Extension):
         return re.sub(r"(?m)^[ \t]+", "", source) if name and name.endswith(".html") else source
 
 
-class _KeptInMemory(BytecodeCache):
+class _MemoryCache(BytecodeCache):
     """Keeps compiled templates between the rebuilds of `mkdocs serve`. Jinja still notices a changed one."""
 
     def load_bytecode(self, bucket: Bucket) -> None:
