@@ -111,54 +111,69 @@ def with_gaps(faces: Collection[int]) -> set[int]:
 
 
 def without_selections(pool: Pool) -> Pool:
-    """What a function's result keeps of its first pool: the kind of dice, but no keep, drop or cs."""
+    """A pool without its keeps, drops and cs. A function's result takes only this from its first pool."""
     return pool._replace(selections=(), counted=None)
 
 
-def _add_worths(function: PoolFunction, _: int, face: int, dice: int, __: int) -> tuple[int, int]:
+def _add_worths(function: PoolFunction, _state: int, face: int, dice: int, _theirs: int) -> tuple[int, int]:
+    """The step of the `SUMS`, of `only`, and of the functions that have `selections`."""
     return 0, dice * function.worth(face)
 
 
-def _join(_: PoolFunction, __: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
+def _join(_function: PoolFunction, _state: int, _face: int, ours: int, theirs: int) -> tuple[int, int]:
     return 0, ours + theirs
 
 
-def _cancel(_: PoolFunction, __: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
-    return 0, ours - theirs if ours > theirs else 0
+def _cancel(_function: PoolFunction, _state: int, _face: int, ours: int, theirs: int) -> tuple[int, int]:
+    kept = ours - theirs if ours > theirs else 0
+    return 0, kept
 
 
-def _cancel_all(_: PoolFunction, __: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
-    return 0, 0 if theirs else ours
+def _cancel_all(_function: PoolFunction, _state: int, _face: int, ours: int, theirs: int) -> tuple[int, int]:
+    kept = 0 if theirs else ours
+    return 0, kept
 
 
-def _block(_: PoolFunction, unused: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
-    """The state is how many higher dice of the second pool have stopped nothing yet."""
+def _block(_function: PoolFunction, unused: int, _face: int, ours: int, theirs: int) -> tuple[int, int]:
+    """Keep the dice that get through. The state is how many dice of the second pool have stopped nothing yet."""
     unused += theirs
-    return (unused - ours, 0) if unused >= ours else (0, ours - unused)
+    if unused >= ours:
+        return unused - ours, 0
+    return 0, ours - unused
 
 
-def _matches(_: PoolFunction, __: int, face: int, dice: int, ___: int) -> tuple[int, int]:
+def _matches(_function: PoolFunction, _state: int, _face: int, dice: int, _theirs: int) -> tuple[int, int]:
     return 0, dice
 
 
-def _sets(function: PoolFunction, _: int, face: int, dice: int, __: int) -> tuple[int, int]:
+def _sets(function: PoolFunction, _state: int, _face: int, dice: int, _theirs: int) -> tuple[int, int]:
     return 0, int(dice > 0 and dice >= function.numbers[0])
 
 
-def _straight(_: PoolFunction, run: int, face: int, dice: int, __: int) -> tuple[int, int]:
-    """The state is the length of the run that is under way."""
-    return (run + 1, run + 1) if dice else (0, 0)
+def _straight(_function: PoolFunction, run: int, _face: int, dice: int, _theirs: int) -> tuple[int, int]:
+    """Give the length of the run that is under way, which is also the state."""
+    if not dice:
+        return 0, 0
+    return run + 1, run + 1
 
 
-def _pairs(function: PoolFunction, lead: int, face: int, ours: int, theirs: int) -> tuple[int, int]:
-    """The state is how many higher dice of the first pool wait for a partner. Below 0, they are the second pool's."""
-    test = COMPARISONS[function.comparison]
+def _pairs(function: PoolFunction, lead: int, _face: int, ours: int, theirs: int) -> tuple[int, int]:
+    """Count the pairs that this face completes and that meet the comparison.
+
+    The state is how many higher dice of the first pool wait for a partner. Below 0, they are the second pool's.
+    """
+    compare = COMPARISONS[function.comparison]
     if lead >= 0:
-        uneven = min(lead, theirs)
-        met = test(1, 0) * uneven + test(0, 0) * min(ours, theirs - uneven)
+        unequal = min(lead, theirs)
+        equal = min(ours, theirs - unequal)
+        unequal_counts = compare(1, 0)  # the first pool's die is the higher
     else:
-        uneven = min(-lead, ours)
-        met = test(0, 1) * uneven + test(0, 0) * min(ours - uneven, theirs)
+        unequal = min(-lead, ours)
+        equal = min(ours - unequal, theirs)
+        unequal_counts = compare(0, 1)
+    met = unequal if unequal_counts else 0
+    if compare(0, 0):
+        met += equal
     return lead + ours - theirs, met
 
 

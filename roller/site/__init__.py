@@ -1,14 +1,14 @@
-"""Build time only. Only `plugin` knows MkDocs; the rest runs under any site builder.
+"""Builds the site, at build time only. Only `plugin/` imports MkDocs; the rest runs under any site builder.
 
-Start at `plugin`, which calls the others in this order:
+Start at `plugin/`, which calls the others in this order:
 
-1. What to publish: `publication`, from the compiled book and the `settings` in the `config_file`, with `navigation`,
-   `attachments`, `glossary` and `printing`. `check` stops here. Then `menu` completes the host's `nav`.
-2. Each page: `theme_settings` from its front matter, and `extension`, which hands Python-Markdown the page's tree
-   through `drawing/`. Code spans go to `figures`, and `roller` blocks to `parts`, and from there to `play_parts`,
-   `shelf`, `starting_points` and `label_links`.
-3. Each page's HTML: `look`, `search`, `marks`, `templates` and `head`.
-4. The files beside the pages: `bundle`, with Python from `runtime/`, and `offline`.
+1. What to publish: a `project` reads the settings in `config/`, and gives a `publication` for each audience, with its
+   `generated_pages`, `navigation`, `attachments` and `glossary`. `check` stops here. Then `menu` completes the `nav`.
+2. Each `page`: `extension` hands Python-Markdown the page's tree through `drawing/`. `roller` blocks and code spans go
+   to `parts/`. `printing` joins a game's pages into one.
+3. Each page's HTML: `theme/`.
+4. The files beside the pages: `bundle`, with Python from `runtime/`, then `changes` and `offline`. `editions/`
+   encrypts the GM's edition and the handouts.
 
-`reporting` tells the host what was wrong, and what was kept back.
+`reporting` tells the host what was wrong, and what was kept back. `deploy/` pushes a built site to its repository.
 """

@@ -15,6 +15,7 @@ State = tuple[Any, ...]
 """The state of every gate."""
 
 _WindowState = tuple[int, int, int | None]
+_TO_TAKE, _TO_COME = 1, 2  # places in a window's state, after the dice to skip
 
 
 class _Gate(NamedTuple):
@@ -81,7 +82,9 @@ class Circuit:
             after, wires[wire] = step(function, state[wire], face, wires[first], wires[second])
             following.append(after)
         amounts = [wires[wire] for wire in self._outputs]
-        return None if None in following else tuple(following), amounts
+        if None in following:
+            return None, amounts
+        return tuple(following), amounts
 
     def face_class(self, face: int) -> tuple[int, ...]:
         """A key that is the same for faces that `step` cannot tell apart."""
@@ -94,15 +97,17 @@ class Circuit:
     def sum_maximum(self, reading: int) -> None:
         """Make the amounts of one of the `MAXIMA` add up to it, at the cost of a state: the greatest so far."""
         wire = self._outputs[reading]
-        self._outputs[reading] = self._add(_Gate(_rise, None, wire, wire))
+        self._outputs[reading] = self._add(_Gate(_raise_maximum, None, wire, wire))
 
     def has_ended(self, state: State) -> bool:
         """Whether no later face can change a reading."""
-        return self._last_windows is not None and not any(state[wire][1] for wire in self._last_windows)
+        if self._last_windows is None:
+            return False
+        return not any(state[wire][_TO_TAKE] for wire in self._last_windows)
 
     def is_valid_end(self, state: State) -> bool:
         """Whether every pool whose size was guessed has had that many dice."""
-        return not any(state[wire][2] for wire in self._guessed)
+        return not any(state[wire][_TO_COME] for wire in self._guessed)
 
     def dice_read(self, sizes: Sequence[int]) -> list[int]:
         """For sources with at most so many dice, how many of the first dice of each can matter to a reading."""
@@ -240,11 +245,16 @@ class Circuit:
         return self._keeps_only_first_dice(False) and not self._keeps_only_first_dice(True)
 
 
-def _rise(_: object, greatest: int, face: int, amount: int, __: int) -> tuple[int, int]:
-    return (amount, amount - greatest) if amount > greatest else (greatest, 0)
+def _raise_maximum(_function: object, greatest: int, _face: int, amount: int, _theirs: int) -> tuple[int, int]:
+    """The step of a running maximum, which is the state. Its amount is how much the maximum rises."""
+    if amount > greatest:
+        return amount, amount - greatest
+    return greatest, 0
 
 
-def _window(_: object, state: _WindowState, face: int, dice: int, __: int) -> tuple[_WindowState | None, int]:
+def _window(
+    _selections: object, state: _WindowState, _face: int, dice: int, _theirs: int
+) -> tuple[_WindowState | None, int]:
     """The step of a keep or drop. The state is the dice to skip, those to take, and those to come if it guessed."""
     skip, take, to_come = state
     if to_come is not None:

@@ -88,11 +88,11 @@ class Dealer:
     def choices(self, left: int) -> list[list[Deal]]:
         """For each kind that has dice left, the ways to deal this face from it."""
         found = []
-        for key in enumerate(self._digits(left, len(self._kinds))):
-            if key[1]:
-                if key not in self._choices:
-                    self._choices[key] = self._choices_of_kind(*key)
-                found.append(self._choices[key])
+        for index, size in enumerate(self._digits(left, len(self._kinds))):
+            if size:
+                if (index, size) not in self._choices:
+                    self._choices[index, size] = self._choices_of_kind(index, size)
+                found.append(self._choices[index, size])
         return found or [[(0, 0, 1)]]
 
     def completions(self, left: int) -> int:
@@ -150,7 +150,9 @@ class Dealer:
         Kinds of one source share a digit once their remaining faces are the same: a d8 that is below 7 is a d6.
         """
         places = [self._base**index for index in range(len(self._kinds))]
-        labels: list[object] = [(kind.source, kind.is_deck and index + 1) for index, kind in enumerate(self._kinds)]
+        labels: list[object] = [  # a deck never shares a digit
+            (kind.source, index if kind.is_deck else None) for index, kind in enumerate(self._kinds)
+        ]
         if len(set(labels)) == len(labels):
             return [places] * (len(self.faces) + 1)
         rows = [places]

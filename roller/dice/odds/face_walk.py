@@ -17,7 +17,8 @@ from roller.dice.odds.slots import slots_for_widest
 from roller.dice.odds.weights import Weights
 from roller.dice.pool_functions import MAXIMA
 
-# It is small, since small keys are quicker, and odd, so that the keys of one state do not collide in a dict.
+# A key's last digit, in this base, is its state's number. The base is small, since small keys are quicker, and odd, so
+# that the keys of one state do not collide in a dict.
 _MOST_STATES = 65_521
 _ENDED, _WRONG_GUESS = 0, 1  # the numbers of two special states
 
@@ -86,6 +87,7 @@ class FaceWalk:
         self._finished: Weights = defaultdict(int)
 
     def distribution(self) -> JointDistribution:
+        """Walk through every face, and return the readings' joint odds."""
         circuit, dealer = self._circuit, self._dealer
         zero = self._slots.zero if self._slots else 1
         table: _Table = {}
@@ -108,6 +110,7 @@ class FaceWalk:
         return self._packing.unpack(self._out_of_slots(self._finished), dealer.ways)
 
     def _deal_next_face(self, table: _Table) -> _Table:
+        """The table after one more face."""
         face = self._dealer.next_face()
         choices = [*map(self._dealer.choices, table)]
         self._charge(table, choices)
@@ -116,12 +119,19 @@ class FaceWalk:
         following: _Table = defaultdict(dict)
         for weights, (deals, *other_kinds) in zip(table.values(), choices, strict=True):
             for more in other_kinds:
-                deals = [(a + dealt, b + left, c * ways) for a, b, c in deals for dealt, left, ways in more]
+                deals = [
+                    (dealt + more_dealt, left + more_left, ways * more_ways)
+                    for dealt, left, ways in deals
+                    for more_dealt, more_left, more_ways in more
+                ]
             deal_rows(weights, deals, steps_after, following)
         return following
 
     def _charge(self, table: _Table, choices: Sequence[list[list[Deal]]]) -> None:
-        """Charge for one face. Later faces seldom cost much less, so a walk that cannot finish is refused early."""
+        """Charge the work budget for one face.
+
+        Later faces seldom cost much less, so a walk that cannot finish is refused early.
+        """
         factor_bits = self._dealer.ways.bit_length() // min(len(self._dealer.faces), 8)
         cost = 10.0 + 4 * max(prod(map(len, kinds)) for kinds in choices)  # there will be at least so many new rows
         for weights, kinds in zip(table.values(), choices, strict=True):
@@ -134,7 +144,10 @@ class FaceWalk:
         spend(cost)
 
     def _steps_at(self, face: int) -> _Memo:
-        """By the dice dealt and then by state: what is added to a row's key, and how its weight shifts down and up."""
+        """The steps for one face, by the dice dealt and then by state.
+
+        A step is what to add to a row's key, and how many bits to shift its weight down and then up.
+        """
         face_class, worths = self._circuit.face_class(face), self._circuit.worths(face)
         transitions = self._transitions.setdefault(face_class, _Memo(partial(self._transition, face)))
         places = [*map(mul, worths, self._key_places)]
@@ -162,6 +175,7 @@ class FaceWalk:
         return (_WRONG_GUESS if state is None else self._numbers[state]) - number, amounts
 
     def _number_new_state(self, state: State) -> int:
+        """Give a number to a state that is met for the first time."""
         if self._circuit.has_ended(state):
             return _ENDED
         if len(self._states) == _MOST_STATES:
@@ -218,12 +232,12 @@ def _deal_slotted_rows(weights: Weights, deals: Sequence[Deal], steps_after: _Me
         for key, state, slots in rows:
             change, down, up = steps[state]
             key += change
-            slots = (slots >> down) * ways << up if up else slots * ways
+            slots = ((slots >> down) * ways) << up if up else slots * ways
             target[key] = target[key] + slots if key in target else slots
 
 
 def _deal_plain_rows(weights: Weights, deals: Sequence[Deal], steps_after: _Memo, following: _Table) -> None:
-    """The same without slots. Then a state has many rows, and its step is looked up once for them all."""
+    """Add to `following` what each deal makes of rows without slots. The many rows of a state share one look-up."""
     by_state = defaultdict(list)
     for key, weight in weights.items():
         by_state[key % _MOST_STATES].append((key, weight))

@@ -35,7 +35,8 @@ def joint_distribution(readings: tuple[Reading, ...]) -> JointDistribution:
         ways *= found.ways
         spend_on_table(len(weights) * len(found.weights) // 2, ways.bit_length())
         weights = {a + b: weight * other for a, weight in weights.items() for b, other in found.weights.items()}
-    order = [*map([reading for group in groups for reading in group].index, readings)]
+    grouped = [reading for group in groups for reading in group]
+    order = [grouped.index(reading) for reading in readings]
     return JointDistribution({tuple([row[at] for at in order]): weight for row, weight in weights.items()}, ways)
 
 

@@ -1,1 +1,1 @@
-"""What the Material theme is given: page settings, colours, the page's head and the search text."""
+"""What the Material theme is given: page settings, colours, the head, search text, ruling marks and templates."""
