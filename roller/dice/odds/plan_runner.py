@@ -161,6 +161,7 @@ class _Table:
         return indices, distinct
 
     def _once_for_each(self, function: Callable[..., Any], arguments: Sequence[Any]) -> list[Any]:
+        """A function's result for each row. It is called once for each distinct set of arguments."""
         indices, distinct = self._distinct(arguments)
         spend(len(distinct) * 4)
         results = [function(*values) for values in distinct]

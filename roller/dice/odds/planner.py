@@ -75,6 +75,7 @@ def _choose(condition: Any, yes: Any, no: Any) -> Any:
 
 
 def _guarded(function: Callable[..., Any], otherwise: Any, guard: Any, *arguments: Any) -> Any:
+    """Call a function in a row that reaches it, as its `guard` says. Any other row gets `otherwise`."""
     return function(*arguments) if guard else otherwise
 
 
@@ -194,6 +195,7 @@ class Planner:
         return self._compute_slow(_pool_function, call.function, call.comparison, *map(self.value, call.numbers))
 
     def _braces(self, node: MixedPool) -> PlannedPool:
+        """Plan a pool in braces."""
         parts = [self._as_tree(self.pool(item)) for item in node.items if node.pools_its_dice]
         members = [self._lazy(item) for item in node.items if not node.pools_its_dice]
         numbers = map(self.value, node.modifiers.numbers)
@@ -261,6 +263,7 @@ class Planner:
         return reduce(pick, [*columns, *map(self._as_value, others)])
 
     def _operate(self, left: Value | _PlainDice, symbol: str, right: Value | _PlainDice) -> Value | _PlainDice:
+        """Plan `left symbol right`, for an arithmetic operator."""
         if symbol == "/":
             low, high = (0, 0) if isinstance(right, Column) else total_bounds(_node(right), UNLIMITED)
             if low <= 0 <= high:
@@ -405,9 +408,11 @@ class Planner:
         return self._as_value(self._sum(terms))
 
     def _as_value(self, value: Value | _PlainDice) -> Value:
+        """A value as a number or a column. Plain dice become a column here."""
         return self._draw(distribution, value.node) if isinstance(value, _PlainDice) else value
 
     def _draw(self, function: Callable[..., Distribution], *arguments: Any) -> Column:
+        """Make a column of new dice, whose distribution the function gives."""
         column = DrawnColumn(_guarded, (function, _ALWAYS_ZERO, self._guard, *arguments), self.line)
         self._columns[column] = column
         column.turn = len(self._columns)
@@ -449,6 +454,7 @@ def _are_plain(*values: Value | _PlainDice) -> bool:
 
 
 def _node(value: Value | _PlainDice) -> Node:
+    """The syntax node for a known number, or for plain dice."""
     assert not isinstance(value, Column)
     return value.node if isinstance(value, _PlainDice) else int(value)
 
