@@ -11,11 +11,13 @@ from roller.mechanics.numbers import Number, counted, plus, show, signed
 from roller.mechanics.tabletop import Option
 
 if TYPE_CHECKING:
-    from roller.play.board import Aimed, Board, Call, Sheet, Turn, field_like
-    from roller.play.character import Character, Group, Row
+    from roller.play.board import GM_SETTING, Aimed, Board, Call, Sheet, Turn, field_like
+    from roller.play.character import CHARACTERS, Character, Group, Row
     from roller.play.fields import Capped, Clock, Mention, Passage, Track, Worked
 
 __all__ = [
+    "CHARACTERS",
+    "GM_SETTING",
     "PASS_OR_FAIL",
     "Aimed",
     "Board",

@@ -9,10 +9,12 @@ from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board_setup import open_board
 from roller.play.commands import Command, load_state, run_command
+from roller.play.fight.party import as_targets, everyone
+from roller.play.fight.proposals import OtherCharacter
 from roller.play.moves import MoveResult, play_move, resolve_tap, roll_character
 from roller.play.state import PlayState, StateChanges
-from roller.views.markup import h
-from roller.views.sheets.move_result import change_html, offers_html, targets_html, turn_html
+from roller.views.markup import h, join
+from roller.views.sheets.move_result import change_html, fallen_html, offers_html, targets_html, turn_html
 from roller.views.wording import verdict_text
 
 
@@ -45,6 +47,8 @@ def change(request: ChangeRequest, site: Site) -> ChangeReply:
     news = reply.pop("news", "")
     if "entry" in reply or news:
         reply["html"] = change_html(reply["entry"]) if "entry" in reply else h("p.r-question", news)
+    if request["action"] == "end-fight":
+        reply["html"] = join(reply.get("html"), fallen_html(state.character))
     return reply
 
 
@@ -55,7 +59,12 @@ def check_game(made_for: str, game: str, site: Site) -> None:
 
 
 def _move(state: PlayState, request: ChangeRequest, site: Site) -> ChangeReply:
-    board = open_board(state.sheet, state.character, request["settings"], site.rulings)
+    def load_party() -> list[OtherCharacter]:
+        members = everyone(request.get("guests", []), request.get("characters", []))
+        return as_targets(state.sheet, members, state.scene, request.get("proposals", []))
+
+    sheet = state.sheet.for_the_gm if request.get("for_scene") else state.sheet
+    board = open_board(sheet, state.character, request["settings"], site.rulings, load_party)
     if board.errors:
         raise FieldsError(board.errors)
     tile = resolve_tap(board, request["move"])
@@ -66,7 +75,7 @@ def _move(state: PlayState, request: ChangeRequest, site: Site) -> ChangeReply:
 
     def play(table: Tabletop) -> ChangeReply:
         tables.append(table)
-        played = play_move(state, board, tile, table, _verdict)
+        played = play_move(state, board, tile, table, _verdict, request.get("set_by_gm", {}))
         return _move_reply(state, played, offers_html(board, played.turn.offers))
 
     reply = run_resumable_roll(request, play)
@@ -77,10 +86,12 @@ def _move(state: PlayState, request: ChangeRequest, site: Site) -> ChangeReply:
 
 
 def _move_reply(state: PlayState, played: MoveResult, offers: str = "") -> ChangeReply:
-    turn, entry, resets = played
+    turn, entry, resets, proposals = played
     outcome, value = turn.verdict[1] if turn.verdict else (None, None)
-    html = turn_html(turn, entry, offers)
+    html = turn_html(turn, entry, offers, is_proposed=bool(proposals))
     shown: ChangeReply = {"html": html, "outcome": outcome, "value": value, "entry": entry}
+    if proposals:
+        shown["proposals"] = list(proposals)
     return {**state.changed(), **shown, "resets": resets, "offers": turn.offers}
 
 

@@ -1,6 +1,7 @@
 """The operations that render play pages and GM's screens from the records that JavaScript sends."""
 
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Required, TypedDict
 
 from roller.browser.play_changes import change, check_game
@@ -8,31 +9,27 @@ from roller.browser.requests import Operations, Site, browser_budget
 from roller.play.board import Board, Sheet
 from roller.play.board_setup import open_board
 from roller.play.character import COPY_OF, Character
-from roller.play.records import CharacterRecord, SceneRecord
-from roller.play.scene import OFF_SCREEN
+from roller.play.fight.party import as_targets, everyone, on_screen
+from roller.play.fight.proposals import waiting_for
+from roller.play.fight.turn_order import TurnOrder
+from roller.play.records import CharacterRecord, Guest, Proposal, SceneRecord
 from roller.play.state import PlayState, StateChanges, character_in_scene
-from roller.play.turn_order import TurnOrder
 from roller.views.form import as_typed
-from roller.views.sheets.move_result import offers_html
+from roller.views.sheets.move_result import offers_html, proposals_html
 from roller.views.sheets.play_page import no_character_parts, offer_html, orphans_html, sheet_parts
 
 
-class Guest(TypedDict):
-    """A player's sheet at a live table. Their card goes by their `seat`, whichever character they have open."""
-
-    seat: str
-    sheet: CharacterRecord
-
-
 class RenderRequest(TypedDict, total=False):
-    """A page to render. `characters` are all on the device, and `guests` is there on the screen of a live table's GM.
+    """A page to render. `characters` are all on the device, and `guests` is there if it is at a live table.
 
-    `editing` has the sections and rows that are open, and `offers` the moves that may follow the last one.
+    `editing` has the sections and rows that are open, and `offers` the moves that may follow the last one. `proposals`
+    are the changes that are on offer to any character.
     """
 
     game: Required[str]
     characters: Required[list[CharacterRecord]]
     guests: list[Guest]
+    proposals: list[Proposal]
     scene: SceneRecord | None
     selected: str
     settings: dict[str, str]
@@ -95,12 +92,15 @@ def sheet(request: RenderRequest, site: Site) -> RenderReply:
         state = PlayState.of_sample(design, request.get("scene"))
         reply = {"sample": state.changed()}
     names = [(each["id"], str(each["fields"].get("name") or "").strip() or "Unnamed") for each in records]
+    proposals = request.get("proposals", [])
+    members = request["guests"] if "guests" in request else everyone([], records)
+    load_party = partial(as_targets, design, members, state.scene, proposals)
     with browser_budget():
-        board = open_board(design, state.character, request.get("settings", {}), site.rulings)
+        board = open_board(design, state.character, request.get("settings", {}), site.rulings, load_party)
         parts = sheet_parts(board, names, request.get("editing", []), request.get("rules", {}), state.leftovers)
     offers = offers_html(board, request.get("offers", []))
     return reply | {
-        "parts": parts | orphans,
+        "parts": parts | orphans | {"proposals": proposals_html(state.character, proposals)},
         "offers": offers,
         "errors": board.errors,
         "difficulty": _difficulty(board),
@@ -109,24 +109,31 @@ def sheet(request: RenderRequest, site: Site) -> RenderReply:
 
 def screen(request: RenderRequest, site: Site) -> RenderReply:
     """Render the GM's screen, with a card for each stored character and each live-table player."""
-    from roller.views.sheets.gm_screen import gm_settings, screen_parts  # only the GM pays for this import
+    # Only the GM pays for these imports.
+    from roller.views.sheets.cards import Card
+    from roller.views.sheets.gm_screen import gm_settings, screen_parts
 
     design, records, guests = site.games.sheet(request["game"]), _characters_of_game(request), request.get("guests", [])
     state = PlayState(design, None, request.get("scene"), records)
-    everyone: list[CharacterRecord] = [guest["sheet"] | {"id": guest["seat"]} for guest in guests]
-    everyone += [each for each in records if each["id"] not in {guest["sheet"]["id"] for guest in guests}]
-    shown = [each for each in everyone if OFF_SCREEN + each["id"] not in state.scene]
-    characters = [character_in_scene(design, record["id"], record["fields"], state.scene) for record in shown]
+    members, proposals = everyone(guests, records), request.get("proposals", [])
+    shown = on_screen(members, state.scene)
+    settings = request.get("settings", {})
     with browser_budget():
-        blank = open_board(design, state.character, request.get("settings", {}), site.rulings)
+        blank = open_board(design, state.character, settings, site.rulings)
+        load_party = partial(as_targets, design, members, state.scene, proposals)
+        own = open_board(design.for_the_gm, state.character, settings, site.rulings, load_party)
         typed = {name: text for name, (_, text) in gm_settings(blank).items()}
-        boards = [open_board(design, character, typed, site.rulings) for character in characters]
-        order = TurnOrder(design, state.character, characters)
-        live = {guest["seat"] for guest in guests} if "guests" in request else None
-        parts = screen_parts(blank, boards, order, request.get("editing", []), live, len(everyone) - len(shown))
+        cards = []
+        for member in shown:
+            character = character_in_scene(design, member["sheet"]["id"], member["sheet"]["fields"], state.scene)
+            board = open_board(design, character, typed, site.rulings)
+            cards.append(Card(member["seat"], board, member in guests, waiting_for(character, proposals)))
+        order = TurnOrder(design, state.character, {card.seat: card.board.character for card in cards})
+        editing, removed = request.get("editing", []), len(members) - len(shown)
+        parts = screen_parts(blank, own, cards, order, editing, removed, is_live="guests" in request)
     reply: RenderReply = {
         "parts": parts,
-        "errors": blank.errors,
+        "errors": blank.errors | own.errors,
         "difficulty": _difficulty(blank, typed.keys() & blank.typed),
     }
     if order.current:

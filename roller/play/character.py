@@ -3,7 +3,7 @@
 Being flat, any change is a small difference between two maps, which is all that undo needs to keep.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypedDict
 
@@ -16,6 +16,7 @@ from roller.play.renames import EarlierNames, apply_renames
 
 MAX_ROWS = 100
 NAME = Words("Name")
+CHARACTERS = "+characters"  # what a move is aimed at if its targets are characters, and not the rows of a list
 
 Changes = dict[str, list[Any]]  # path to [before, after]; None is a field that is not there
 
@@ -32,7 +33,8 @@ class Group(NamedTuple):
     """A part of a sheet. With `item`, the name of one row, it is a list whose rows each have these fields.
 
     One that belongs to the `scene`, such as the enemies, is shared by the whole table. A list with a `book` can be
-    added to from the rulebook; the page has those entries, so in the browser it is empty.
+    added to from the rulebook; the page has those entries, so in the browser it is empty. `out` says
+    whether a row is out of the fight.
     """
 
     key: str
@@ -41,6 +43,7 @@ class Group(NamedTuple):
     item: str = ""
     scene: bool = False
     book: Sequence[BookEntry] | None = None
+    out: "Callable[[Row], object] | None" = None
 
     @property
     def top_level_names(self) -> Sequence[str]:
@@ -82,6 +85,11 @@ class Character:
     @property
     def name(self) -> str:
         return self["name"].strip() or "Unnamed"
+
+    @property
+    def key(self) -> str:
+        """What names it as a move's target, as a row's key does."""
+        return f"{CHARACTERS}/{self.id}"
 
     @property
     def stored(self) -> dict[str, Any]:
@@ -206,6 +214,15 @@ class Row:
     def __init__(self, character: Character, key: str) -> None:
         self.character = character
         self.key = key
+
+    @property
+    def is_out(self) -> bool:
+        """Whether it is out of the fight, and so is no target and has no turn."""
+        out = self.character.lists[self.key.partition("/")[0]].out
+        try:
+            return bool(out and out(self))
+        except RollerError:  # such as a division by 0
+            return False
 
     def path(self, name: str) -> str:
         return f"{self.key}/{name}"

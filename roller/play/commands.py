@@ -4,15 +4,18 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Literal, Required, TypedDict
 
-from roller.errors import RollerError, unknown_name_error
+from roller.errors import RollerError, join_names, unknown_name_error
 from roller.mechanics.faces import FaceSource
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Sheet
 from roller.play.character import COPY_OF, BookEntry, Row, changes_between
 from roller.play.edits import edit
 from roller.play.fields import Passage
+from roller.play.fight.proposals import apply_proposal, mark_answered, waiting_for
+from roller.play.fight.turn_order import fallen
 from roller.play.migrations import move_to_scene
-from roller.play.records import CharacterRecord, LogEntry, SceneRecord, Undo, new_id
+from roller.play.private_fields import private_fields
+from roller.play.records import CharacterRecord, Guest, LogEntry, Proposal, SceneRecord, Undo, log_entry, new_id
 from roller.play.rows import add_from_book, finish_row
 from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split_by_owner
 from roller.play.state import PlayState, StateChanges
@@ -21,7 +24,8 @@ from roller.play.wording import edit_text, row_name, value_text
 
 _Rolling = Literal["move", "roll"]
 _OnCharacters = Literal["new", "delete", "keep", "replace", "hand-over"]
-Action = Literal[_Rolling, _OnCharacters, "undo", "add", "edit", "remove", "scene", "turn", "cards"]
+_OnTheScreen = Literal["turn", "start-fight", "end-fight", "remove-fallen", "cards"]
+Action = Literal[_Rolling, _OnCharacters, _OnTheScreen, "undo", "add", "edit", "remove", "scene", "accept", "dismiss"]
 _ON_THE_SAMPLE = ("move", "add", "edit", "remove", "delete")
 
 
@@ -30,6 +34,9 @@ class Command(TypedDict, total=False):
 
     With no `character` it starts from the game's sample, unless it is `for_scene` alone. `arriving` is what a link
     carried, `taken` says that its id is in use, and `amends` is the entry of an edit that is still being typed.
+
+    A move may be aimed at a live table's `guests` or at the device's `characters`, and `set_by_gm` has the GM's
+    settings there. `proposals` are all that are on offer, and `proposal` is the id of the one to answer.
     """
 
     action: Required[Action]
@@ -50,6 +57,11 @@ class Command(TypedDict, total=False):
     amends: LogEntry | None
     undo: Undo
     turn: list[Any]
+    guests: list[Guest]
+    characters: list[CharacterRecord]
+    set_by_gm: dict[str, str]
+    proposals: list[Proposal]
+    proposal: str
 
 
 def load_state(sheet: Sheet, command: Command) -> PlayState:
@@ -69,11 +81,14 @@ def run_command(state: PlayState, command: Command) -> StateChanges:
 
 
 def _undo(state: PlayState, command: Command) -> StateChanges:
-    return {**undo_change(state, command["undo"]), "news": "Undone."}
+    news = "Undone."
+    if names := command["undo"].get("proposed_to"):
+        news += f" If the change to {join_names(map(str, names))} was accepted already, undo that on the sheet too."
+    return {**undo_change(state, command["undo"]), "news": news}
 
 
 def _new(state: PlayState, _: Command) -> StateChanges:
-    state.load_character(new_id(), {"name": "New character"})
+    state.load_character(new_id(), {"name": "New character", **state.sheet.starting_rows()})
     return state.changed()
 
 
@@ -112,7 +127,9 @@ def _add(state: PlayState, command: Command) -> StateChanges:
         raise unknown_name_error("list", key, character.lists)
     if "from_book" in command:
         row = add_from_book(character, key, command["from_book"], state.sheet.rolls, table)
-        return state.changed_with_entry(f"Added {row_name(row)}", lines=table.steps)
+        # An entry with lines is shared with a live table.
+        is_private = any(name.partition("/")[0] == key.lower() for name in private_fields(state.sheet))
+        return state.changed_with_entry(f"Added {row_name(row)}", lines=[] if is_private else table.steps)
     row = character.add(key)
     finish_row(row, (), state.sheet.rolls, table)
     return {**state.changed_with_entry(f"Added to {character.lists[key].title}", lines=table.steps), "added": row.key}
@@ -123,12 +140,33 @@ def _remove(state: PlayState, command: Command) -> StateChanges:
     character = state.character
     path = _existing(state, command["path"])
     group = character.lists[path.partition("/")[0]]
-    for row in character.rows(path) or [Row(character, path)]:
+    rows = character.rows(path) or [Row(character, path)]
+    names = ", ".join(map(row_name, rows))
+    for row in rows:
         row.remove()
     name = state.before.get(f"{path}/name", "")
-    return state.changed_with_entry(
+    changed = state.changed_with_entry(
         f"Cleared {group.title}" if path == group.key else f"Removed {group.item} {name}".strip()
     )
+    if group.scene and character.id and "entry" in changed:  # the whole table loses them, so it is told by whom
+        changed["entry"]["who"] = character.name
+        changed["entry"]["lines"] = [f"Gone from the scene: {names[:250]}"]
+    return changed
+
+
+def _answer(state: PlayState, command: Command) -> StateChanges:
+    """Accept or dismiss a proposal. Undo takes back an accepted change, and it is not offered again."""
+    character = state.character
+    proposals = command.get("proposals", [])
+    proposal = next((each for each in waiting_for(character, proposals) if each["id"] == command["proposal"]), None)
+    if not proposal:
+        raise RollerError("That change has been answered already, or taken back.")
+    is_accepted = command["action"] == "accept"
+    lines = apply_proposal(character, proposal) if is_accepted else []
+    what = f"{'Accepted' if is_accepted else 'Dismissed'} {proposal['what']}"
+    entry = log_entry(character.name, what, "", lines or ["Nothing changes"], undo=state.undo(), game=character.game)
+    mark_answered(character, proposal["id"], proposals)
+    return {**state.changed(), "entry": entry}
 
 
 def _edit(state: PlayState, command: Command) -> StateChanges:
@@ -175,11 +213,34 @@ def _hand_over(state: PlayState, _: Command) -> StateChanges:
 
 
 def _turn(state: PlayState, command: Command) -> StateChanges:
-    """Set whose turn it is, their score and the round. An empty `turn` starts the order again."""
+    """Set whose turn it is, their score and the round."""
+    _mark_turn(state, command["turn"])
+    return state.changed()
+
+
+def _start_fight(state: PlayState, command: Command) -> StateChanges:
+    _mark_turn(state, command["turn"])
+    return state.changed_with_entry("Started the fight")
+
+
+def _end_fight(state: PlayState, _: Command) -> StateChanges:
+    _mark_turn(state, [])
+    return state.changed_with_entry("Ended the fight")
+
+
+def _remove_fallen(state: PlayState, _: Command) -> StateChanges:
+    rows = fallen(state.character)
+    names = ", ".join(map(row_name, rows))
+    for row in rows:
+        row.remove()
+    return {"news": "Nobody has fallen.", **state.changed_with_entry("Removed the fallen", lines=[names])}
+
+
+def _mark_turn(state: PlayState, turn: list[Any]) -> None:
+    """Store whose turn it is, their score and the round. With none, there is no fight."""
     marks = (TURN, TURN_SCORE, ROUND)
     others = {path: value for path, value in state.before.items() if path not in marks}
-    state.replace_values(others | dict(zip(marks, command["turn"], strict=False)))
-    return state.changed()
+    state.replace_values(others | dict(zip(marks, turn, strict=False)))
 
 
 def _cards(state: PlayState, command: Command) -> StateChanges:
@@ -209,6 +270,11 @@ _COMMANDS: dict[Action, Callable[[PlayState, Command], StateChanges]] = {
     "remove": _remove,
     "scene": _set_scene,
     "hand-over": _hand_over,
+    "accept": _answer,
+    "dismiss": _answer,
     "turn": _turn,
+    "start-fight": _start_fight,
+    "end-fight": _end_fight,
+    "remove-fallen": _remove_fallen,
     "cards": _cards,
 }

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 from roller.errors import RollerError
-from roller.mechanics.inputs import Choice, Input, Numeric, Words
+from roller.mechanics.inputs import Choice, Input, Notation, Numeric, Words
 from roller.mechanics.numbers import Number, show
 
 Derivation = Callable[[Any], Number]
@@ -57,6 +58,27 @@ class FieldChoice(Choice):
 
     def parse(self, raw: object) -> Any:
         return super().parse(self.renamed.get(raw.lower(), raw) if isinstance(raw, str) else raw)
+
+
+@dataclass
+class FieldDice(Notation):
+    """Dice that may be left empty, since not every foe has every attack.
+
+    A row from the book that gives none is left empty, unless the field `has_own_default`.
+    """
+
+    has_own_default: bool = field(default=False, kw_only=True)
+
+    def parse(self, raw: object) -> str:
+        if isinstance(raw, str):
+            return _checked_dice(raw.strip())
+        return super().parse(raw)
+
+
+@lru_cache(maxsize=256)
+def _checked_dice(text: str) -> str:
+    """Check notation once, since every tap loads every row."""
+    return text and Notation("").parse(text)
 
 
 @dataclass

@@ -16,5 +16,11 @@ ID_RANDOM_DIGITS = 8
 RESERVED_PREFIX = "+"
 """Starts the name of a field that no sheet declares. In a scene, such fields are the GM's and are never shared."""
 
+ANSWERED_FIELD = "+answered"
+"""In a character: the ids of the proposals that its owner has accepted or dismissed, with spaces between them."""
+
+UNDO_MARK = "undo"
+"""Follows a number's range in a change to the scene, if that change takes back an earlier one."""
+
 TABLE_LINK_PREFIX = "#table="
 """Starts the fragment of a link that invites to a live table. What follows it is secret."""

@@ -12,12 +12,22 @@ ALWAYS_PRIVATE = (NOTES.key, "notes")
 
 
 def private_fields(sheet: Sheet) -> list[str]:
-    """The names of a sheet's private fields, with their earlier names.
+    """The names of a sheet's private fields. A field that is private under one of its names is so under them all.
 
-    A character that has not been opened since a field was renamed still stores its value under the earlier name.
+    A renamed field's value is stored under its earlier name as well.
     """
-    names = set(ALWAYS_PRIVATE)
-    for name in sheet.was:
-        if name.lower() in ALWAYS_PRIVATE:
-            names.update(earlier.lower() for earlier in earlier_names(sheet.was, name))
-    return sorted(names)
+    private = {name.lower() for name in (*ALWAYS_PRIVATE, *sheet.private)}
+    for path in (*sheet.was, *sheet.private):
+        names = _every_name(sheet, path)
+        if private & names:
+            private |= names
+    return sorted(private)
+
+
+def _every_name(sheet: Sheet, path: str) -> set[str]:
+    """Return a field's path under each name that it, and its list if it has one, have had."""
+    list_key, _, name = path.rpartition("/")
+    names = {each.lower() for each in (name, *earlier_names(sheet.was, path))}
+    if not list_key:
+        return names
+    return {f"{key}/{each}" for key in _every_name(sheet, list_key) for each in names}

@@ -36,7 +36,8 @@ class SceneRecord(TypedDict):
 class Undo(TypedDict):
     """The data that undoes a change: each path's value before and after. With no `character`, only the scene changed.
 
-    The page adds a `seat` if that scene was a live table's.
+    The page adds a `seat` if that scene was a live table's. `proposed_to` names the characters that were offered a
+    change, which only their owners can undo once they have accepted it.
     """
 
     character: str
@@ -44,6 +45,29 @@ class Undo(TypedDict):
     changes: dict[str, list[Any]]
     scene: NotRequired[dict[str, list[Any]]]
     seat: NotRequired[str]
+    proposed_to: NotRequired[list[str]]
+
+
+class Proposal(TypedDict):
+    """A change to the character `to`, which waits for its owner to accept it. Its `id` is its move's log entry's.
+
+    Numbers move `by` a difference, so that it still fits a sheet that has changed since. Other fields get `values`.
+    """
+
+    id: str
+    game: str
+    to: str
+    who: str
+    what: str
+    by: dict[str, float]
+    values: dict[str, Any]
+
+
+class Guest(TypedDict):
+    """A player's sheet at a live table. Their card goes by their `seat`, whichever character they have open."""
+
+    seat: str
+    sheet: CharacterRecord
 
 
 class LoggedDie(TypedDict):
@@ -79,7 +103,7 @@ class LogEntry(TypedDict):
     luck: NotRequired[Luck]
 
 
-_MAX_LINES = 14
+MAX_LINES = 14
 _MAX_LINE_LENGTH = 300
 
 
@@ -114,7 +138,7 @@ def log_entry(
     again: Record | None = None,
     against: str = "",
     undo: Undo | None = None,
-    most_lines: int = _MAX_LINES,
+    most_lines: int = MAX_LINES,
 ) -> LogEntry:
     """Make a log entry. Long rolls are shortened, so that a full log always fits in a browser's storage."""
     if len(lines) > most_lines:

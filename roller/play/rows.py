@@ -11,11 +11,14 @@ from roller.mechanics.inputs import Input, Numeric, Words, parse_number
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.character import ENTRY, BookEntry, Character, Row, start_tracks
-from roller.play.fields import Worked
+from roller.play.fields import FieldDice, Worked
 
 RowRolls = Mapping[str, Callable[[Tabletop, Any], None]]
 
 _LEADING_NUMBER = re.compile(rf"[-+{DASHES}]?\d+(?=\s|\(|,\s|$)")  # as in "11 (2d8 + 2)" and "13, hide"
+_DICE_AMONG_WORDS = re.compile(
+    rf"\b\d*d\d+(?:\s*[-+{DASHES}]\s*\d*d?\d+\b)*", re.IGNORECASE
+)  # as in "7 (2d4 + 2) cold"
 
 
 def finish_row(row: Row, given: Collection[str], rolls: RowRolls, table: Tabletop) -> None:
@@ -36,6 +39,9 @@ def add_from_book(character: Character, key: str, entry: BookEntry, rolls: RowRo
     given = [name for name in specs if name in entry["fields"] and not isinstance(specs[name], Worked)]
     for name in given:
         write_text(row, name, entry["fields"][name], table)
+    for name, spec in specs.items():
+        if given and name not in given and isinstance(spec, FieldDice) and not spec.has_own_default:
+            row[name] = ""  # the book gives it no such attack
     if not given and len(specs) > 1:
         table.say("The book gives no values for it, so these are the sheet's defaults")
     finish_row(row, ["name", *given], rolls, table)
@@ -59,6 +65,12 @@ def write_text(holder: Character | Row, name: str, text: str, table: Tabletop) -
 
 def _value_in(text: str, spec: Input, table: Tabletop) -> Any:
     """Return the value that a text gives a field, or None if it gives none."""
+    if isinstance(spec, FieldDice):
+        found = _DICE_AMONG_WORDS.search(text) or _LEADING_NUMBER.match(text)
+        for reading in (text, found[0] if found else text):
+            with suppress(RollerError):
+                return spec.parse(reading)
+        return None
     if not isinstance(spec, Numeric):
         for reading in (text, re.sub(r"^1(?=d)", "", text.partition(" ")[0])):
             with suppress(RollerError):  # "1d6 bite" is the choice d6

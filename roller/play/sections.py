@@ -2,9 +2,13 @@
 
 from typing import NamedTuple
 
-from roller.play.board import Board, Panel
+from roller.mechanics.inputs import Numeric
+from roller.play.board import Board, Panel, Sheet
 from roller.play.character import GEAR, NOTES, Character, Group
 from roller.play.fields import Track
+from roller.play.private_fields import private_fields
+
+_NUMBERS_ON_A_CARD = 3
 
 
 class SheetSection(NamedTuple):
@@ -24,6 +28,17 @@ def tracks(character: Character) -> list[str]:
     """Return the names of the character's own tracks, which stay in view."""
     groups = (group for group in character.groups if not (group.item or group.scene))
     return [name for group in groups for name, spec in group.fields.items() if isinstance(spec, Track)]
+
+
+def card_fields(sheet: Sheet, character: Character) -> list[str]:
+    """Return what a character's card shows at once: the sheet's `card`, or its tracks, or its first few numbers."""
+    if sheet.card:
+        return list(sheet.card)
+    private = private_fields(sheet)
+    groups = (group for group in character.groups if not (group.item or group.scene))
+    numbers = [name for group in groups for name, spec in group.fields.items() if isinstance(spec, Numeric)]
+    numbers = [name for name in numbers if name.lower() not in private]
+    return [name for name in tracks(character) if name in numbers] or numbers[:_NUMBERS_ON_A_CARD]
 
 
 def sections(board: Board) -> list[SheetSection]:

@@ -9,7 +9,7 @@ from roller.mechanics.inputs import Numeric, Values
 from roller.play.board import Sheet
 from roller.play.character import Changes, Character, changes_between
 from roller.play.migrations import initial_scene
-from roller.play.records import VERSION, CharacterRecord, LogEntry, SceneRecord, Undo, log_entry, new_id
+from roller.play.records import VERSION, CharacterRecord, LogEntry, Proposal, SceneRecord, Undo, log_entry, new_id
 from roller.play.scene import split_by_owner
 
 
@@ -19,7 +19,8 @@ class StateChanges(TypedDict, total=False):
     The `scene` is changed and never replaced, since others may be changing it too. Each path has its value before and
     after, and then a number's least and most: within those it moves by the difference, so that two hits both count.
     `migrated` are other characters that have been brought up to date. For the player there may be `news`, where there
-    is no entry to show, a row that was `added` to fill in, or `errors` by field.
+    is no entry to show, a row that was `added` to fill in, or `errors` by field. `proposals` are for other
+    characters' owners to accept.
     """
 
     save: CharacterRecord
@@ -31,6 +32,7 @@ class StateChanges(TypedDict, total=False):
     news: str
     added: str
     errors: dict[str, str]
+    proposals: list[Proposal]
 
 
 def character_in_scene(sheet: Sheet, identity: str, fields: Values, scene: Values) -> Character:

@@ -1,6 +1,7 @@
 """Undoes a logged change."""
 
 from roller.errors import RollerError
+from roller.play.limits import UNDO_MARK
 from roller.play.migrations import migrate_changes
 from roller.play.records import VERSION, Undo
 from roller.play.scene import split_by_owner
@@ -16,7 +17,13 @@ def undo_change(state: PlayState, undo: Undo) -> StateChanges:
     if undo["character"] and not state.record:
         raise RollerError("That character has been deleted. Undo the deletion first.")
     revert_values(state, undo)
-    return {"remove": undo["character"]} if name_before is None else state.changed()
+    if name_before is None:
+        return {"remove": undo["character"]}
+    changed = state.changed()
+    for ends in changed.get("scene", {}).values():
+        if len(ends) > 2:  # a number, which someone else's blow may be holding at the end of its range
+            ends.append(UNDO_MARK)
+    return changed
 
 
 def revert_values(state: PlayState, undo: Undo) -> None:

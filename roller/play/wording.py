@@ -23,8 +23,10 @@ def value_text(character: Character, path: str) -> str:
     return "" if value is None else spec.show(value)
 
 
-def row_name(row: Row) -> str:
-    """Return a row's name, or "Unnamed" with its kind."""
+def row_name(row: Row | Character) -> str:
+    """Return the name of a row or a character, or "Unnamed" with its kind."""
+    if isinstance(row, Character):
+        return row.name
     item = row.character.lists[row.key.partition("/")[0]].item
     return str(row.character.fields.get(row.path("name"), "")).strip() or f"Unnamed {item}"
 

@@ -44,8 +44,8 @@ def add(player, key, entry):
 def turns(gm, *characters):
     reply = gm.ask("screen", characters=characters)
     names = re.findall(r"<li.*?<bdi>(.*?)</bdi>", reply["parts"]["turns"])
-    following = json.loads(html.unescape(re.findall(r'data-turn="(.*?)"', reply["parts"]["turns"])[-1]))
-    return names, (reply["turn"]["name"], reply["turn"]["round"]), following
+    following = json.loads(html.unescape(re.findall(r'data-turn="(.*?)"', reply["parts"]["turns"])[0]))
+    return names, "turn" in reply and (reply["turn"]["name"], reply["turn"]["round"]), following
 
 
 def test_the_pack_is_added_up(moss):
@@ -67,7 +67,7 @@ def test_a_fight_against_several_foes(moss):
     wolf, troll = moss.rows("foes").values()
     asked = moss.tap(STRIKE, "4")
     assert (asked["aiming"], "entry" in asked) == (True, False)
-    assert re.findall(r"<small>(.*?)</small>", asked["html"]) == ["Hp 4 · 100%", "Hp 4 · 87.5%"]
+    assert re.findall(r"<small>(.*?)</small>", asked["html"]) == ["Hp 4 · 100% blood", "Hp 4 · 87.5% blood"]
 
     hit = moss.tap(f"{STRIKE}@{troll}", "4")
     assert hit["entry"]["lines"][-2:] == ["Troll: Hp 4 → 1", "Alarm 0 → 1"]
@@ -96,6 +96,9 @@ def test_turns_go_round_and_pass_on_from_whoever_has_gone(moss):
         moss.edit(f"{row}/name", name)
         moss.edit(f"{row}/quick", quick)
     seen = []
+    _, now, first = turns(moss, moss.record)
+    assert not now
+    moss.do("start-fight", turn=first)
     for _ in range(3):
         names, now, following = turns(moss, moss.record)
         seen.append(now)

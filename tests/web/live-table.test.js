@@ -1,60 +1,16 @@
-/** A live table with no browser and no relay: the page's own modules, over storage that is swapped for each device. */
+/** What a live table's devices share, and what they keep to themselves. */
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { browser, config, entry } from "./browser.js";
+import { entry } from "./browser.js";
+import { deliver, devicesAtTable, exchange, from, random, snapshotFrom } from "./devices.js";
 
-config.logLimit = 200;
-const from = (path) => import(`../../roller/web/${path}.js`);
-const { receiveSnapshot, syncScene } = await from("live-table/receive");
 const { newKeys, newSecret, EventCodec } = await from("live-table/encryption");
-const { readSnapshot } = await from("live-table/snapshots");
 const { markSent, buildSnapshot } = await from("live-table/send");
-const { initGroupPlay } = await from("page/group-play");
 const { setDeviceValue, getDeviceValue } = await from("storage/device");
 const { addToLog, newestFirst, receivedEntries, logEntries, markUndone } = await from("storage/records");
 const { changeScene, readScene } = await from("storage/scenes");
 const { write } = await from("storage/store");
-
-initGroupPlay();
-const WOLF = { "foes/1/name": [null, "Wolf"], "foes/1/hp": [null, 5000] };
-
-/** Devices at one table, the GM's first. Calling one makes it the device that the modules work on. */
-function devicesAtTable(count) {
-  const keys = Array.from({ length: count }, (_, at) => String(at + 1).repeat(64));
-  const devices = keys.map((me) => {
-    const [storage, table] = [Object.create(null), { game: "delve", gm: keys[0], me }];
-    return () => {
-      browser.useStorage(storage);
-      return table;
-    };
-  });
-  for (const device of devices) {
-    const table = device();
-    Object.assign(browser.items, { [`roller-device:${ROOT}:table`]: JSON.stringify(table) });
-    syncScene(table);
-  }
-  devices[0]();
-  changeScene("delve", WOLF);
-  return devices;
-}
-const ROOT = (await from("runtime/site")).root.pathname;
-
-const snapshotFrom = (device) => ({ author: device().me, text: JSON.stringify(buildSnapshot(device())) });
-const deliver = (device, { author, text }) => receiveSnapshot(device(), author, readSnapshot(text));
-
-function exchange(devices) {
-  for (let round = 0; round < 2; round++)
-    for (const message of devices.map(snapshotFrom)) for (const each of devices) deliver(each, message);
-}
-
-function random(seed) {
-  let state = seed;
-  return (below) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * below);
-  };
-}
 
 test("under any loss, delay and repetition, all devices end the same and no change counts twice", () => {
   for (let seed = 1; seed <= 15; seed++) {

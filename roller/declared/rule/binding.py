@@ -63,7 +63,8 @@ class InputBinding(Generic[Variable, FormulaType]):
         self._gives_word = False  # whether the formula comes to a place among the choices
         if self.fixed is None and isinstance(target.spec, Notation):
             variable = source.find(text)
-            self.copied_from = variable if variable is not None and source.is_dice(variable) else None
+            if variable is not None and (source.is_dice(variable) or _takes_all(target.spec, source.choices(variable))):
+                self.copied_from = variable
         elif self.fixed is None and isinstance(target.spec, Choice) and (numbered := number_words(text, target.spec)):
             self._gives_word = True
             text = numbered
@@ -133,7 +134,7 @@ def literal_value(written: object, target: HouseInput, names: Collection[str]) -
     return None
 
 
-def _takes_all(spec: Choice, choices: Sequence[str]) -> bool:
+def _takes_all(spec: Choice | Notation, choices: Sequence[str]) -> bool:
     try:
         return bool([spec.parse(choice) for choice in choices])
     except RollerError:

@@ -89,7 +89,7 @@ class RuleStep:
         }
         self._arguments: dict[str, Node] = {}
         for input_name, binding in self._bindings.items():
-            if binding.copied_from and binding.target.is_dice:  # the outer rule is compiled for these very dice
+            if binding.copied_from and self._source.is_dice(binding.copied_from):  # this rule is compiled for them
                 binding.fixed = scope.notations[binding.copied_from]
             elif binding.copied_from:
                 self._arguments[input_name] = Name(word_mask_name(binding.copied_from))

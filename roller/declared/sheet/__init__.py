@@ -4,10 +4,10 @@ from roller.declared.sheet.book import SheetBook, SheetTables
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.panels import Panels
 from roller.declared.sheet.rolls import read_rolls
-from roller.declared.sheet.sample import read_sample
+from roller.declared.sheet.sample import read_sample, read_starting_rows
 from roller.declared.sheet.scope import refuse_old_name
 from roller.declared.yaml.layout import SHEET_KEYS
-from roller.declared.yaml.nodes import mistake, settings_of, text_of
+from roller.declared.yaml.nodes import list_of, mistake, settings_of, text_of
 from roller.errors import unknown_name_error
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Flag, Numeric
@@ -28,9 +28,32 @@ def read_sheet(
     fields = Fields(settings.get("fields", ""), settings.get("scene", ""), book)
     rolls = read_rolls(fields, book)
     panels = Panels(settings.get("moves", ""), fields, game, resolver.find, book, rolls)
-    sample = read_sample(settings.get("sample", ""), fields, title)
+    gm_panels = Panels(settings.get("gm_moves", ""), fields, game, resolver.find, book, rolls, for_gm=True)
+    starting_rows = read_starting_rows(fields, book, rolls)
+    sample = read_sample(settings.get("sample", ""), fields, title, book, rolls)
     turns = _turns(text_of(settings["turns"], "turns"), fields) if "turns" in settings else ""
-    return Sheet(game, fields.groups, sample, panels.lay_out, fields.old_names, turns, rolls)
+    return Sheet(
+        game,
+        fields.groups,
+        sample,
+        panels.lay_out,
+        fields.old_names,
+        turns,
+        rolls,
+        gm_moves=gm_panels.lay_out,
+        card=[_card_field(text_of(name, "card"), fields) for name in list_of(settings.get("card", []))],
+        private=[field.path for field in fields.all if field.is_private],
+        starting_rows=starting_rows,
+    )
+
+
+def _card_field(name: str, fields: Fields) -> str:
+    """One of the character's own fields, which the GM may see."""
+    field = fields.scope().find(name).field
+    if field.in_scene or field.is_private:
+        cause = "the scene's" if field.in_scene else "private"
+        raise mistake(name, f"{field.name} is {cause}, so it cannot be on a character's card. Remove it from card.")
+    return str(field.name)
 
 
 def _turns(name: str, fields: Fields) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 from roller.declared.inline_dice import InlineDice, inline_dice
 from roller.declared.table.rollable import Destination, RollableTable, WrittenTable, follow_dice, link_key
@@ -13,8 +13,12 @@ from roller.play.character import BookEntry
 
 
 class SheetTables(TypedDict):
-    """The tables that a sheet rolls, as JSON. Each has the place of the table that each of its links leads to."""
+    """The tables that a sheet rolls, as JSON. Each has the place of the table that each of its links leads to.
 
+    `entries` are those that the sheet's own rows are named after, by "list/name".
+    """
+
+    entries: NotRequired[dict[str, BookEntry]]
     named: dict[str, int]
     tables: list[tuple[WrittenTable, dict[str, int]]]
 
@@ -31,6 +35,13 @@ class SheetBook:
     def entries(self, source: str, fields: Sequence[str]) -> list[BookEntry]:
         """What a list's `from` names, with the values that each has for these fields."""
         return []
+
+    def entry_named(self, list_key: str, name: str, offered: Sequence[BookEntry]) -> BookEntry | None:
+        """Find the entry that a row is named after, among those `offered`, and write it down for the browser."""
+        key = f"{list_key}/{name}"
+        if found := next((each for each in offered if each["name"].casefold() == name.strip().casefold()), None):
+            self.written.setdefault("entries", {})[key] = found
+        return self.written.get("entries", {}).get(key)
 
     def table(self, target: str) -> Destination:
         """A link that leads to none, as it may on the workbench, is only its words."""

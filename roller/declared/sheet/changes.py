@@ -6,15 +6,16 @@ from typing import Any
 from roller.declared.rule.binding import literal_value
 from roller.declared.sheet.book import RolledText, SheetBook
 from roller.declared.sheet.evaluator import FieldEvaluator, Holder
-from roller.declared.sheet.field import Field, SheetFormula
+from roller.declared.sheet.field import TARGET, Field, Reference, SheetFormula
 from roller.declared.sheet.formulas import named_field, read_formula
 from roller.declared.sheet.scope import Scope, column_of
 from roller.declared.yaml.nodes import list_of, map_of, mistake, text_of
 from roller.dice.notation.syntax import DASHES
 from roller.mechanics.inputs import Input, Numeric
 from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import signed
 from roller.mechanics.tabletop import Tabletop
-from roller.play.character import Row
+from roller.play.fight.proposals import OtherCharacter
 from roller.play.rows import RowRolls, finish_row, write_text
 from roller.play.wording import row_name
 
@@ -56,9 +57,16 @@ class NewValue:
                 self.source = None
                 self.fixed = field.spec.read(name, written)
             return
+        if field.kind == "dice" and self.source and self.source.field.kind == "dice":
+            return
         self.source = None
         if self.fixed is None:
             self.formula = read_formula(written, name, scope, rule)
+
+    @property
+    def uses_target(self) -> bool:
+        used = [self.source] if self.source else self.formula.fields if self.formula else []
+        return any(each.through == TARGET for each in used)
 
     def write(self, holder: Holder, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> Any:
         """Set the field, and return the value that was wanted, which the field's range may have cut short."""
@@ -73,6 +81,9 @@ class NewValue:
                 number = evaluator.value(self.formula, table, self.field.spec.label, rolled)
                 wanted = number if isinstance(self.field.spec, Numeric) else self.field.input.nearest(number)
             holder.put(name, wanted)
+            builds_on_itself = self.formula and Reference(self.field, TARGET) in self.formula.fields
+            if isinstance(holder, OtherCharacter) and not builds_on_itself:
+                holder[name] = holder[name]  # so that it is proposed as this very value, and not as a difference
         return holder[name] if wanted is None else wanted
 
 
@@ -85,6 +96,8 @@ class FieldChange:
             formula = f"{name} {'+' if written[0] == '+' else '-'} {written[1:].strip()}"
             raise mistake(written, f"A move gives a field's new value, not the difference. Write {name}: {formula}.")
         self.values = [NewValue(self.reference.field, written, scope, rule, book)]
+        self.is_private = self.reference.field.is_private
+        self.uses_target = self.reference.through == TARGET or self.values[0].uses_target
 
     def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:
         """Apply the change, and return it in words, or nothing if the field was to stay as it is.
@@ -95,9 +108,11 @@ class FieldChange:
         owner = evaluator.holder(self.reference)
         spec = field.spec
         before = owner[field.name]
-        label = f"{row_name(owner)}: {spec.label}" if isinstance(owner, Row) and self.reference.through else spec.label
+        label = f"{row_name(owner)}: {spec.label}" if self.reference.through else spec.label
         wanted = self.values[0].write(owner, evaluator, table, rolled)
         after = owner[field.name]
+        if isinstance(owner, OtherCharacter) and not owner.id and field.name in owner.by:  # nobody's value is known
+            return f"{label} {signed(wanted - before)}" if wanted != before else ""
         if after != before and field.kind == "text":
             return f"{label}: {after or 'cleared'}"
         if after != before:
@@ -117,6 +132,8 @@ class RowAddition:
         self.rolls = rolls
         given = written if isinstance(written, dict) else {"name": written}
         self.values = [NewValue(column_of(rows, name, name), value, scope, rule, book) for name, value in given.items()]
+        self.is_private = any(each.is_private for each in (rows, *(value.field for value in self.values)))
+        self.uses_target = any(value.uses_target for value in self.values)
 
     def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:
         """Add the row, and return that in words."""

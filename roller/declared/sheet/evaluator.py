@@ -21,16 +21,17 @@ class FieldEvaluator:
     """
 
     def __init__(
-        self, holder: Holder, target: Row | None = None, known: dict[tuple[Field, str], int] | None = None
+        self, holder: Holder, target: Holder | None = None, known: dict[tuple[Field, str], int] | None = None
     ) -> None:
         self.character = holder.character if isinstance(holder, Row) else holder
         self.row = holder if isinstance(holder, Row) else None
         self.target = target
         self._known = {} if known is None else known
 
-    def at(self, holder: Holder, target: Row | None = None) -> "FieldEvaluator":
-        """Return an evaluator for another row or target, which shares this one's cache."""
-        return FieldEvaluator(holder, target, self._known)
+    def at(self, holder: Holder, target: Holder | None = None) -> "FieldEvaluator":
+        """Return an evaluator for another row or target. For the same character, it shares this one's cache."""
+        character = holder.character if isinstance(holder, Row) else holder
+        return FieldEvaluator(holder, target, self._known if character is self.character else None)
 
     def holder(self, reference: Reference) -> Holder:
         """Return the row or the character whose field a reference means."""
@@ -59,7 +60,10 @@ class FieldEvaluator:
         """
         names = {**(rolled or {}), **{name: self.number(each) for name, each in formula.references.items()}}
         words = {name: self.stored(each) for name, each in formula.compared.items()}
-        value = formula.parsed.value(names, table, label, words)
+        parsed = formula.parsed
+        if formula.throws_dice and (dice := formula.dice):
+            parsed = formula.parse_with_dice({name: self.stored(each) or "0" for name, each in dice.items()})
+        value = parsed.value(names, table, label, words)
         if abs(value) > _LARGEST:
             raise RollerError(f"{formula.what} comes to more than {_LARGEST:,}, which is the limit.")
         return value
@@ -68,6 +72,8 @@ class FieldEvaluator:
         """Return what a field, or a total over a list, is worth in a formula."""
         field, through = reference
         is_total = through in TOTALS
+        if through == TARGET and isinstance(self.target, Character):
+            return self.at(self.target).number(Reference(field))
         key = (field, through if is_total else self.path(reference) + "/")  # the slash keeps a path apart from a total
         if key not in self._known:
             self._known[key] = self._total(field, through) if is_total else self.at(self.holder(reference))._own(field)
@@ -76,11 +82,13 @@ class FieldEvaluator:
     def stored(self, reference: Reference) -> Any:
         """Return a field's stored value. A choice that the sheet has lost is refused, and not played as another."""
         path = self.path(reference)
-        if path in self.character.unfit:
+        holder = self.holder(reference)
+        character = holder.character if isinstance(holder, Row) else holder
+        if path in character.unfit:
             label = reference.field.spec.label
-            lost = quoted(self.character.kept[path])
+            lost = quoted(character.kept[path])
             raise RollerError(f"{label} was {lost}, which the sheet no longer has. Pick it again, under Edit.")
-        return self.character.fields[path]
+        return character.fields[path]
 
     def shown(self, reference: Reference) -> str:
         """Return a field's value as the sheet shows it."""
@@ -102,6 +110,8 @@ class FieldEvaluator:
         if field.kind == "is" and field.formula:
             return self.value(field.formula)
         stored = self.stored(Reference(field))
+        if field.kind == "dice":
+            return int(bool(stored))
         if field.choice_fields:
             return self.number(Reference(field.choice_fields[stored]))
         return max(0, min(stored, self.value(field.formula))) if field.formula else field.input.number(stored)

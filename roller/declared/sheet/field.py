@@ -3,6 +3,7 @@
 `field_reader` and `formulas` make them from a block, and `evaluator` works out their values for a character.
 """
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
@@ -12,7 +13,7 @@ from roller.declared.yaml.nodes import list_of, mistake, text_of
 from roller.mechanics.inputs import Input
 from roller.play.fields import Worked
 
-TARGET = "target"  # in an aimed move, the row that it is aimed at
+TARGET = "target"  # in an aimed move, the row or character that it is aimed at
 TOTALS = ("sum", "max", "min", "count")  # the functions that go through a list's rows
 
 
@@ -20,8 +21,8 @@ TOTALS = ("sum", "max", "min", "count")  # the functions that go through a list'
 class Field:
     """One field of a sheet, or of a list's rows.
 
-    `kind` is "input" for a number or a yes or no, "choices" for words, or else "track", "is", "text", "list" or "rows".
-    `formula` is what an "is" field comes to, or the length of a track.
+    `kind` is "input" for a number or a yes or no, "choices" for words, or else "track", "is", "text", "dice", "list" or
+    "rows". `formula` is what an "is" field comes to, or the length of a track.
     """
 
     name: str
@@ -30,6 +31,7 @@ class Field:
     settings: dict[str, Any]
     heading: str = ""
     in_scene: bool = False
+    is_private: bool = False
     formula: "SheetFormula | None" = None
     parent: "Field | None" = None
     columns: dict[str, "Field"] = field(default_factory=dict)  # the fields of each of its rows
@@ -82,10 +84,26 @@ class SheetFormula:
     references: dict[str, Reference]  # the fields whose number it uses
     compared: dict[str, Reference]  # the fields whose word it compares
     rule_names: frozenset[str]  # the inputs and steps that it uses
+    parse_with_dice: Callable[[Mapping[str, str]], Formula]  # given the notation that each of `dice` holds
+    throws_dice: bool = True  # if not, each of `dice` is 1 if it holds any, and otherwise 0
+
+    @property
+    def dice(self) -> dict[str, Reference]:
+        """The fields that it names which hold dice."""
+        return {name: each for name, each in self.references.items() if each.field.kind == "dice"}
+
+    @property
+    def fields(self) -> list[Reference]:
+        return [*self.references.values(), *self.compared.values()]
+
+    def as_condition(self) -> Self:
+        """Return this formula as a condition, in which a field of dice says only whether it holds any."""
+        self.throws_dice = False
+        return self.without_dice()
 
     def without_dice(self) -> Self:
         """Return this formula, or refuse it if it throws dice or asks a question."""
-        if self.parsed.has_dice:
+        if self.parsed.has_dice or (self.throws_dice and self.dice):
             message = f"{self.what} cannot throw dice or ask a question. Do that in a rule, or under set."
             raise mistake(self.written, message)
         return self

@@ -4,17 +4,18 @@ import re
 from collections.abc import Callable, Iterator
 from graphlib import CycleError, TopologicalSorter
 
+from roller.declared.rule.inputs import HouseInput
 from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.evaluator import FieldEvaluator, Holder
 from roller.declared.sheet.field import Field, SheetFormula
 from roller.declared.sheet.field_reader import name_field, read_field
 from roller.declared.sheet.formulas import read_formula
-from roller.declared.sheet.scope import Scope, find_field, refuse_old_name
+from roller.declared.sheet.scope import CHARACTERS_WORD, Scope, find_field, refuse_old_name
 from roller.declared.yaml.layout import describes_one_field
-from roller.declared.yaml.nodes import map_of, mistake, text_of
+from roller.declared.yaml.nodes import list_of, map_of, mistake, text_of
 from roller.dice.notation.syntax import is_condition
 from roller.errors import RollerError, quoted
-from roller.mechanics.inputs import Flag, parse_number
+from roller.mechanics.inputs import Flag, Words, parse_number
 from roller.play.character import Character, Group, Row
 from roller.play.fields import FieldChoice, Track, Worked
 
@@ -41,7 +42,8 @@ class Fields:
         for field in self.all:
             self._read_formulas(field)
         self._refuse_cycles()
-        self.groups = list(_groups(self.headings, book))
+        self._spread_privacy()
+        self.groups = list(_groups(self.headings, book, self._out_of))
         self.conditions = [field for fields in self.headings for field in _conditions(fields)]
         blank = Character("", "", self.groups, {})
         with_rows = Character("", "", self.groups, {f"{name}/1/name": "" for name in self.lists})
@@ -53,6 +55,12 @@ class Fields:
     @property
     def lists(self) -> dict[str, Field]:
         return {name: field for name, field in self.named.items() if field.is_list}
+
+    @property
+    def as_targets(self) -> Field:
+        """The characters as a list that a move can be aimed at, whose columns are a character's own fields."""
+        own = {name: field for name, field in self.named.items() if not field.in_scene}
+        return Field(CHARACTERS_WORD, "rows", HouseInput(Words("Characters")), {}, columns=own)
 
     def scope(self, rows: Field | None = None) -> Scope:
         """Return the fields that a formula can name, at the top of the sheet or in a row of `rows`."""
@@ -85,6 +93,9 @@ class Fields:
                 raise mistake(name, f"A row cannot hold a list. Move {name} out of {parent.name}, or make it text.")
             if len(self.all) >= MAX_FIELDS:
                 raise mistake(name, f"The limit is {MAX_FIELDS} fields. Use rows for things of one kind.")
+            if in_scene and field.is_private:
+                raise mistake(name, f"{name} is in the scene, which the whole table sees, so it cannot be private.")
+            field.is_private |= parent.is_private if parent else not in_scene and name.lower() == "notes"
             field.parent = parent
             field.heading = heading
             field.in_scene = in_scene
@@ -132,6 +143,24 @@ class Fields:
             if parse_number(field.settings.get("default", 0)) is None:
                 field.spec.start = of_holder(read("default"))
 
+    def _out_of(self, rows: Field) -> Callable[[Row], int] | None:
+        """Return the test of whether a list's row is out of the fight, if it has one."""
+        if "out" not in rows.settings:
+            return None
+        formula = read_formula(rows.settings["out"], "out", self.scope(rows)).as_condition()
+        return lambda row: FieldEvaluator(row).value(formula)
+
+    def _spread_privacy(self) -> None:
+        """Make private whatever is worked out from a private field, since no other device could get it right."""
+        worked = [field for field in self.all if field.kind == "is" and not field.in_scene]
+        while found := [
+            field
+            for field in worked
+            if not field.is_private and field.formula and any(each.field.is_private for each in field.formula.fields)
+        ]:
+            for field in found:
+                field.is_private = True
+
     def _refuse_cycles(self) -> None:
         """Refuse formulas that depend on each other."""
 
@@ -176,7 +205,9 @@ def track_start(track: Field, holder: Holder) -> int:
         raise mistake(track.settings["default"], f"The default of {track.name} does not work. {error}") from None
 
 
-def _groups(headings: list[list[Field]], book: SheetBook) -> Iterator[Group]:
+def _groups(
+    headings: list[list[Field]], book: SheetBook, out_of: Callable[[Field], Callable[[Row], int] | None]
+) -> Iterator[Group]:
     """Yield the sheet's groups. Each list is a group of its own, after the other fields of its heading."""
     for number, fields in enumerate(headings):
         if singles := {str(field.name): field.spec for field in fields if not (field.is_list or field.is_badge)}:
@@ -187,8 +218,10 @@ def _groups(headings: list[list[Field]], book: SheetBook) -> Iterator[Group]:
             entries = None
             if "from" in field.settings:
                 filled = [name for name, column in field.columns.items() if column.kind != "is" and name != "name"]
-                entries = book.entries(text_of(field.settings["from"], "from"), filled)
-            yield Group(str(field.name), str(title), columns, _singular(field.spec.label), field.in_scene, entries)
+                sources = (text_of(each, "from") for each in list_of(field.settings["from"]))
+                entries = [entry for source in sources for entry in book.entries(source, filled)]
+            item = _singular(field.spec.label)
+            yield Group(str(field.name), str(title), columns, item, field.in_scene, entries, out_of(field))
 
 
 def _singular(label: str) -> str:

@@ -1,9 +1,10 @@
 """Parses a sheet's formulas, and resolves the fields that they name."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from roller.declared.rule.dice_names import with_dice
 from roller.declared.rule.formula import Formula
 from roller.declared.rule.house_rule import HouseRule
 from roller.declared.sheet.field import TARGET, TOTALS, Reference, SheetFormula
@@ -43,9 +44,13 @@ def read_formula(written: object, what: str, scope: Scope, rule: Mechanic | None
         if reference.through not in TOTALS and reference.field.input.words
     }
     numbers = [name for name, reference in known.items() if reference.field.is_number or name not in words]
-    parsed = Formula(
-        text, [*numbers, *of_rule.numbers], of_rule.pools, what, under="fields", words=words | of_rule.words
-    )
+    pools = [*of_rule.pools, *(name for name, reference in known.items() if reference.field.kind == "dice")]
+
+    def parse_with_dice(notations: Mapping[str, str]) -> Formula:
+        formula = with_dice(text, notations)
+        return Formula(formula, [*numbers, *of_rule.numbers], pools, what, under="fields", words=words | of_rule.words)
+
+    parsed = parse_with_dice({})
     references = {name: known[name] for name in sorted(parsed.names.difference(of_rule.numbers))}
     compared = {name: known[name] for name in sorted(parsed.compared.difference(of_rule.words))}
 
@@ -57,9 +62,12 @@ def read_formula(written: object, what: str, scope: Scope, rule: Mechanic | None
         if field.is_list and through != "count":
             fix = f"Write count({name}) for its rows."
             raise mistake(text, f"{field.name} is a list, and {what} needs a number. {fix}")
-        if not field.is_list and not field.is_number:
+        if field.kind == "dice" and through in TOTALS:
+            raise mistake(text, f"{field.name} holds dice, which have no total. Use a field that is a number.")
+        if not field.is_list and not field.is_number and field.kind != "dice":
             raise mistake(text, f"{field.name} is text, and {what} needs a number. Use a field that is a number.")
-    return SheetFormula(text, what, parsed, references, compared, parsed.names.intersection(of_rule.numbers))
+    rule_names = parsed.names.intersection(of_rule.numbers) | parsed.compared.intersection(of_rule.words)
+    return SheetFormula(text, what, parsed, references, compared, rule_names, parse_with_dice)
 
 
 def _resolve_names(text: str, scope: Scope, of_rule: _RuleNames) -> dict[str, Reference]:

@@ -1,6 +1,6 @@
 """One move of a sheet: the rule that it rolls, the inputs that the character supplies, and what it then changes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -9,17 +9,19 @@ from roller.declared.rule.outcomes import match_labels
 from roller.declared.sheet.book import SheetBook
 from roller.declared.sheet.changes import Effect, read_effects
 from roller.declared.sheet.evaluator import FieldEvaluator
-from roller.declared.sheet.field import Field, Reference
+from roller.declared.sheet.field import TARGET, Field, Reference, SheetFormula
 from roller.declared.sheet.fields import Fields
 from roller.declared.sheet.formulas import read_formula
-from roller.declared.sheet.move_inputs import FieldBinding, FieldSource
-from roller.declared.sheet.scope import EACH, Scope, find_field, refuse_old_name
+from roller.declared.sheet.move_inputs import FieldBinding, FieldSource, references_of
+from roller.declared.sheet.scope import CHARACTERS_WORD, EACH, Scope, find_field, refuse_old_name
 from roller.declared.yaml.layout import MOVE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
-from roller.errors import quoted, unknown_name_error
+from roller.errors import RollerError, quoted, unknown_name_error
 from roller.mechanics.inputs import Flag
 from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Call, Turn
+from roller.play.character import CHARACTERS
 from roller.play.rows import RowRolls
 from roller.play.wording import row_name
 
@@ -31,12 +33,16 @@ class SheetParts(NamedTuple):
     find_rule: Callable[[str], Mechanic]
     book: SheetBook
     rolls: RowRolls
+    for_gm: bool = False
 
 
 class Move:
     """A move for one `subject`: the list that it has a tile for each row of, or else the field that it calls `each`.
 
     `after` pairs outcomes or labels with the changes that they bring.
+
+    Against `several` targets its rule is rolled once, unless an input comes from the target. A change is made for each
+    target if it names the target or follows from that target's own roll, and otherwise once.
     """
 
     def __init__(self, label: str, settings: dict[str, Any], parts: SheetParts, subject: Field | None) -> None:
@@ -45,10 +51,22 @@ class Move:
         self.rows = subject if subject and subject.is_list else None
         self.each = None if self.rows else subject
         self.at = _target_list(text_of(settings["at"], "at"), parts.fields) if "at" in settings else None
-        self.scope = Scope(parts.fields.named, self.rows, self.at, self.each)
-        self.needs = (
-            read_formula(settings["needs"], "needs", self.scope).without_dice() if "needs" in settings else None
-        )
+        self.several = Flag("several").read("several", settings.get("several", "no"))
+        if self.several and not self.at:
+            raise mistake(label, f"{quoted(label)} has several, but no targets. Add at, with the name of a list.")
+        if "where" in settings and not subject:
+            raise mistake(label, f"{quoted(label)} has where, but no rows to pick from. Add for, or write needs.")
+        if parts.for_gm:
+            for field in (subject, self.at):
+                if field and not field.in_scene and field in parts.fields.all:
+                    cause = f"{field.name} is a character's, and the GM has no character."
+                    raise mistake(label, f"{cause} Give {quoted(label)} a list of the scene, or put it under moves.")
+        named = parts.fields.named
+        withheld = {name: field for name, field in named.items() if parts.for_gm and not field.in_scene}
+        named = {name: field for name, field in named.items() if name not in withheld}
+        self.scope = Scope(named, self.rows, self.at, self.each, withheld)
+        self.needs = _condition(settings, "needs", self.scope)
+        self.where = _condition(settings, "where", self.scope._replace(target=None))
         self.rule = parts.find_rule(text_of(settings["rule"], "rule")) if "rule" in settings else None
         self.always = [each for key in settings if key in ("set", "add") for each in self._effects(key, settings[key])]
         self.bindings: dict[str, FieldBinding] = {}
@@ -61,8 +79,36 @@ class Move:
         elif not self.always:
             raise mistake(label, f"{quoted(label)} does nothing. Indent a rule to roll or fields to set under it.")
 
+    @property
+    def aimed_at(self) -> str:
+        """The key of the list that it is aimed at, or CHARACTERS, or nothing."""
+        if not self.at:
+            return ""
+        return str(self.at.name) if self.at in self.parts.fields.all else CHARACTERS
+
+    @property
+    def rolls_for_each_target(self) -> bool:
+        return any(each.through == TARGET for binding in self.bindings.values() for each in references_of(binding))
+
+    def has_tile_for(self, evaluator: FieldEvaluator) -> bool:
+        """Return whether a row or field gets a tile. A foe that is out, or that lacks the dice, has no move."""
+        row = evaluator.row
+        if self.parts.for_gm and row:
+            copied = (each.copied_from for each in self.bindings.values() if each.copied_from)
+            own_dice = (
+                each.field for each in copied if each.field.kind == "dice" and each.field.parent and not each.through
+            )
+            if row.is_out or not all(row[field.name] for field in own_dice):
+                return False
+        try:
+            return not self.where or bool(evaluator.value(self.where))
+        except RollerError:  # such as a choice that the sheet has lost, which the tile may report
+            return True
+
     def why_unavailable(self, evaluator: FieldEvaluator) -> str:
         """Return why it cannot be played now, in the sheet's words and not the formula's, or else nothing."""
+        if evaluator.row and evaluator.row.is_out:
+            return f"{row_name(evaluator.row)} is out of the fight."
         if not self.needs or evaluator.value(self.needs):
             return ""
 
@@ -74,7 +120,9 @@ class Move:
             return name
 
         used = self.needs.references | self.needs.compared
-        states = " and ".join(f"{label(name, each)} is {evaluator.shown(each)}" for name, each in used.items())
+        states = " and ".join(
+            f"{label(name, each)} is {evaluator.shown(each) or 'empty'}" for name, each in used.items()
+        )
         return f"You cannot do this while {states}." if states else "You cannot do this now."
 
     def uses_up(self, name: str) -> bool:
@@ -85,22 +133,27 @@ class Move:
             name in each.formula.rule_names for effect in effects for each in effect.values if each.formula
         )
 
-    def play(self, turn: Turn, evaluator: FieldEvaluator, call: Call | None) -> None:
-        """Roll the move's rule, if it has one, and apply its changes."""
+    def play(self, turn: Turn, evaluator: FieldEvaluator, call: Call | None, *, is_first: bool = True) -> None:
+        """Roll the move's rule, if it has one, and apply its changes. A further target is not `is_first`."""
         table = turn.table
-        effects = list(self.always)
-        rolled = {}
-        if call:
-            result = turn.run(call)
-            rolled = dict(table.step_values)
-            labels = (result.outcome, *result.also)
-            effects += [each for names, some in self.after if names.intersection(labels) for each in some]
+        rolls_now = bool(call) and (is_first or self.rolls_for_each_target)
+        if call and rolls_now:
+            if self.several and self.rolls_for_each_target and evaluator.target:
+                table.say(f"Against {row_name(evaluator.target)}")
+            turn.last_roll = turn.run(call), dict(table.step_values)
             table.describe_odds = lambda _: ""  # a question from here on is no part of the rule
+        effects = [each for each in self.always if is_first or each.uses_target or (rolls_now and _uses_roll(each))]
+        rolled: Mapping[str, int] = {}
+        if turn.last_roll:
+            result, rolled = turn.last_roll
+            labels = (result.outcome, *result.also)
+            brought = (each for names, some in self.after if names.intersection(labels) for each in some)
+            effects += [each for each in brought if rolls_now or each.uses_target]
         for effect in effects:  # each sees what those before it did
-            if happened := effect.make(
-                FieldEvaluator(evaluator.row or evaluator.character, evaluator.target), table, rolled
-            ):
-                table.say(happened)
+            fresh = FieldEvaluator(evaluator.row or evaluator.character, evaluator.target)
+            # The steps go to the log, which a live table shares.
+            if happened := effect.make(fresh, Tabletop(table.faces) if effect.is_private else table, rolled):
+                table.say("A private field changes" if effect.is_private else happened)
                 turn.effects.append(happened)
         if not table.steps:
             table.say("Nothing changes")
@@ -115,6 +168,14 @@ class Move:
                 raise mistake(given, f"The rule {quoted(rule.title)} has no outcomes. Use set, which always applies.")
             names = [given] if given in rule.outcomes else map(known.__getitem__, match_labels(given, "after", known))
             self.after.append(({*names}, self._effects(given, changes)))
+
+
+def _condition(settings: dict[str, Any], key: str, scope: Scope) -> SheetFormula | None:
+    return read_formula(settings[key], key, scope).as_condition() if key in settings else None
+
+
+def _uses_roll(effect: Effect) -> bool:
+    return any(each.formula.rule_names for each in effect.values if each.formula)
 
 
 def read_moves(label: str, written: object, parts: SheetParts) -> list[Move]:
@@ -152,8 +213,10 @@ def _fields_named(name: str, fields: Fields) -> list[Field]:
 
 
 def _target_list(name: str, fields: Fields) -> Field:
-    """Return the list that `at` names, by its own name or by its heading."""
+    """Return the list that `at` names, by its own name or by its heading, or else the characters."""
     under = _fields_named(name, fields)
+    if name.lower() == CHARACTERS_WORD and not any(field.is_list for field in under):
+        return fields.as_targets
     return under[0] if len(under) == 1 and under[0].is_list else fields.scope().list_named(name, name)
 
 

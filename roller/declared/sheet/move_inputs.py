@@ -8,6 +8,7 @@ from roller.declared.sheet.evaluator import FieldEvaluator
 from roller.declared.sheet.field import Reference, SheetFormula
 from roller.declared.sheet.formulas import named_field, read_formula
 from roller.declared.sheet.scope import Scope
+from roller.errors import RollerError
 
 FieldBinding = InputBinding[Reference, SheetFormula]
 
@@ -53,7 +54,10 @@ class BoundValue(NamedTuple):
 def bound_value(binding: FieldBinding, evaluator: FieldEvaluator) -> BoundValue:
     """Work out the value that a character gives an input."""
     if binding.copied_from:
-        return BoundValue(binding.from_choice(evaluator.stored(binding.copied_from)))
+        stored = evaluator.stored(binding.copied_from)
+        if stored == "":
+            raise RollerError(f"{binding.copied_from.field.spec.label} is empty. Give it dice, under Edit.")
+        return BoundValue(binding.from_choice(stored))
     if binding.formula:
         number = evaluator.value(binding.formula)
         return BoundValue(binding.from_number(number), binding.remark(number))
@@ -63,5 +67,5 @@ def bound_value(binding: FieldBinding, evaluator: FieldEvaluator) -> BoundValue:
 def references_of(binding: FieldBinding) -> list[Reference]:
     """Return the fields that an input's value depends on."""
     if binding.formula:
-        return [*binding.formula.references.values(), *binding.formula.compared.values()]
+        return binding.formula.fields
     return [binding.copied_from] if binding.copied_from else []

@@ -16,7 +16,7 @@ from roller.declared.yaml.nodes import map_of, mistake
 from roller.errors import RollerError, quoted
 from roller.mechanics.game import Game
 from roller.mechanics.inputs import Input
-from roller.play.board import Board
+from roller.play.board import GM_SETTING, Board
 from roller.play.character import Character
 from roller.play.rows import RowRolls
 
@@ -32,16 +32,27 @@ class _Panel(NamedTuple):
 
 
 class Panels:
-    """All the moves of a sheet, under their headings."""
+    """All the moves of a sheet, under their headings: a character's, or else those `for_gm`."""
 
     def __init__(
-        self, written: object, fields: Fields, game: Game, find_rule: FindRule, book: SheetBook, rolls: RowRolls
+        self,
+        written: object,
+        fields: Fields,
+        game: Game,
+        find_rule: FindRule,
+        book: SheetBook,
+        rolls: RowRolls,
+        *,
+        for_gm: bool = False,
     ) -> None:
         self.fields = fields
         self.game = game
-        parts = SheetParts(fields, find_rule, book, rolls)
+        self.for_gm = for_gm
+        parts = SheetParts(fields, find_rule, book, rolls, for_gm)
         self.panels: list[_Panel] = []
-        for heading, entries in map_of(written, "moves", "Act: {Edge: {rule: action}}").items():
+        for heading, entries in map_of(
+            written, "gm_moves" if for_gm else "moves", "Act: {Edge: {rule: action}}"
+        ).items():
             if isinstance(entries, dict) and any(key in TELLTALE_MOVE_KEYS for key in entries):
                 raise mistake(heading, f"{quoted(heading)} has no heading. Indent it under a line such as Actions:")
             moves = map_of(entries, heading, "Edge: {rule: action}")
@@ -57,7 +68,9 @@ class Panels:
     def lay_out(self, board: Board, character: Character) -> None:
         """Put a character's conditions, controls and tiles on the board."""
         evaluator = FieldEvaluator(character)
-        board.alerts += [field.spec.label for field in self.fields.conditions if self._holds(field, evaluator)]
+        conditions = [] if self.for_gm else [field for field in self.fields.conditions if self._holds(field, evaluator)]
+        board.alerts += [field.spec.label for field in conditions]
+        board.private_alerts.update(field.spec.label for field in conditions if field.is_private)
         controls: dict[str, Input] = {}
         for title, moves, has_one_move in self.panels:
             rule = next((name for move in moves for name, own in self.game.mechanics.items() if own is move.rule), "")
@@ -84,6 +97,8 @@ class Panels:
 
     def _control_name(self, name: str, spec: Input, controls: dict[str, Input]) -> str:
         """Return the name of an input's control. Inputs that are alike share one, and others get a new name."""
+        if self.for_gm:
+            name = GM_SETTING + name
         while name in self.fields.named or name in PAGE_NAMES or controls.setdefault(name, spec) != spec:
             name += "-"
         return name

@@ -33,7 +33,14 @@ def read_rolls(fields: Fields, book: SheetBook) -> RowRolls:
             rolls[field.path] = _any_roll(field, written)
         else:
             rolls[field.path] = _value_roll(field, written, fields, book)
+        if field.is_private:
+            rolls[field.path] = _unexplained(rolls[field.path])
     return rolls
+
+
+def _unexplained(roll: FieldRoll) -> FieldRoll:
+    """Keep a private field's roll out of the log, which a live table shares."""
+    return lambda table, holder: roll(Tabletop(table.faces), holder)
 
 
 def _rows_roll(field: Field, written: object, fields: Fields, book: SheetBook, rolls: RowRolls) -> FieldRoll:

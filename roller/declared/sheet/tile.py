@@ -1,6 +1,7 @@
 """Lays out the tiles of a move for one character."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from roller.declared.sheet.evaluator import FieldEvaluator
@@ -11,8 +12,7 @@ from roller.dice.notation.syntax import Name
 from roller.errors import RollerError
 from roller.mechanics.inputs import Flag, Numeric, Values
 from roller.mechanics.numbers import signed
-from roller.play.board import Aimed, Board, Call, Turn
-from roller.play.character import Row
+from roller.play.board import Aimed, Board, Call, Target, Turn
 from roller.play.wording import row_name
 
 
@@ -43,28 +43,37 @@ def lay_out_tiles(
     else:
         subjects = [_Subject(evaluator)]
     for subject in subjects:
+        if not move.has_tile_for(subject.evaluator):
+            continue
         key = f"{title}/{move.label}{subject.key_suffix}"
         what = f"{move.label}: {subject.name}" if subject.name else move.label
         label = subject.name if subject.name and alone else what
+        if move.parts.for_gm and move.rows:  # it is shown on its row, beside the name
+            label = move.label
+        if any(each.field.is_private for binding in move.bindings.values() for each in references_of(binding)):
+            board.private_moves.add(key)
         _lay_out_tile(board, subject.evaluator, move, controls, key, label, what)
 
 
 def _lay_out_tile(
     board: Board, evaluator: FieldEvaluator, move: Move, controls: Controls, key: str, label: str, what: str
 ) -> None:
-    def against(target: Row) -> Aimed:
+    def against(target: Target) -> Aimed:
         aimed = evaluator.at(evaluator.row or evaluator.character, target)
         return _prepare_move(board, aimed, move, controls, f"{what} → {row_name(target)}")[0]
 
+    row = evaluator.row.key if move.parts.for_gm and evaluator.row else ""
     if move.at:
         shows = [] if move.rows is move.at else _paths_shown(move, evaluator)
-        board.aimed(key, label, str(move.at.name), against, shows=shows)
+        board.aimed(key, label, move.aimed_at, against, shows=shows, several=move.several, row=row)
         return
     ready, own_value = _prepare_move(board, evaluator, move, controls, what)
     if own_value and own_value != ready.detail.removeprefix("+"):
         label += f" {own_value}"  # as in "STR 16" over "+3"
     shows = _paths_shown(move, evaluator)
-    board.tile(key, label, ready.detail, what, odds=ready.odds, move=ready.move, shows=shows, barred=ready.barred)
+    board.tile(
+        key, label, ready.detail, what, odds=ready.odds, move=ready.move, shows=shows, barred=ready.barred, row=row
+    )
 
 
 def _prepare_move(
@@ -85,14 +94,15 @@ def _prepare_move(
     except RollerError as error:  # such as a division by a field that is now 0; the other tiles still work
         barred = str(error)
 
-    def play(turn: Turn) -> None:
+    def play(turn: Turn, is_first: bool = True) -> None:
         for each in bound.values():
-            if each.remark:
+            if each.remark and (is_first or move.rolls_for_each_target):
                 turn.table.say(each.remark)
-        move.play(turn, evaluator, call)
+        move.play(turn, evaluator, call, is_first=is_first)
         turn.resets += controls.spent
 
-    return Aimed(what, play, call, _detail(move, call) or own_value, barred), own_value
+    further = partial(play, is_first=False) if move.several else None
+    return Aimed(what, play, call, _detail(move, call) or own_value, barred, further), own_value
 
 
 def _detail(move: Move, call: Call | None) -> str:

@@ -1,6 +1,21 @@
 """The Elder Days sheet: AGILITY, rated traits, weapon bonuses and play-acting points."""
 
-from roller.authoring import Board, Character, Choice, Group, Numeric, Sheet, Turn, Words, counted, field_like, signed
+from roller.authoring import (
+    CHARACTERS,
+    GM_SETTING,
+    Aimed,
+    Board,
+    Character,
+    Choice,
+    Group,
+    Numeric,
+    Sheet,
+    Turn,
+    Words,
+    counted,
+    field_like,
+    signed,
+)
 from roller.games.elder_days.rules import AVERAGE_FIGHTER, GAME, TOP_RATING
 
 _KINDS = {"attribute": "Attribute", "skill": "Skill", "power": "Power"}
@@ -31,6 +46,17 @@ def _lay_out(board: Board, character: Character) -> None:
 
     board.panel("Play-acting", rule="play-acting")
     board.tile("point", "Earn a point", "", "Play-acting point", move=earn)
+
+
+def _lay_out_gm_moves(board: Board, _: Character) -> None:
+    board.panel("Attack a character", rule="attack")
+    bonus = board.setting(f"{GM_SETTING}bonus", field_like(GAME, "attack", "bonus", label="Attacker's bonus"))
+
+    def against(character: Character) -> Aimed:
+        call = board.call("attack", agility=character["agility"], bonus=bonus)
+        return Aimed(f"Attack → {character.name}", lambda turn: turn.run(call), call, signed(bonus))
+
+    board.aimed("attack", "Attack", CHARACTERS, against)
 
 
 SHEET = Sheet(
@@ -73,4 +99,6 @@ SHEET = Sheet(
         "traits/2/bonus": 1,
     },
     lay_out=_lay_out,
+    gm_moves=_lay_out_gm_moves,
+    card=["agility", "points"],
 )

@@ -3,6 +3,7 @@
 from functools import partial
 
 from roller.authoring import (
+    CHARACTERS,
     Aimed,
     Board,
     Call,
@@ -69,17 +70,42 @@ def _lay_out(board: Board, character: Character) -> None:
 
 
 def _lay_out_attack(board: Board, character: Character) -> None:
-    yours = {"violence": character["violence"], "sides": character["sides"], "wounded": _wounded(character)}
-
     def against(enemy: Row) -> Aimed:
-        theirs = {"enemy_violence": enemy["violence"], "enemy_sides": enemy["sides"], "enemy_wounded": _wounded(enemy)}
         name = enemy["name"] or "Enemy"
-        call = board.call("attack", **yours, **theirs)
+        call = _attack_call(board, character, enemy)
         barred = "" if enemy["flesh"] else f"{name} is dead. To bring it back, raise its FLESH."
-        return Aimed(f"Attack on {name}", partial(_attack, board, enemy, call), call, str(yours["violence"]), barred)
+        return Aimed(
+            f"Attack on {name}",
+            partial(_attack, board, character, enemy, call),
+            call,
+            str(character["violence"]),
+            barred,
+        )
 
     board.panel("Attack", rule="attack")
     board.aimed("attack", "Attack", "enemies", against)
+
+
+def _lay_out_enemies(board: Board, scene: Character) -> None:
+    """Give each enemy the same opposed roll that a character attacks with. Its verdict is the character's."""
+
+    def against(enemy: Row, character: Character) -> Aimed:
+        play = partial(_attack, board, character, enemy, _attack_call(board, character, enemy))
+        barred = f"{character.name} is dead." if character["dead"] else ""
+        return Aimed(
+            f"{enemy['name'] or 'Enemy'} attacks → {character.name}", play, None, str(enemy["violence"]), barred
+        )
+
+    board.panel("Enemies", rule="attack")
+    for enemy in scene.rows("enemies"):
+        if not enemy.is_out:
+            board.aimed(f"attack/{enemy.key}", "Attack", CHARACTERS, partial(against, enemy), row=enemy.key)
+
+
+def _attack_call(board: Board, character: Character, enemy: Row) -> Call:
+    yours = {"violence": character["violence"], "sides": character["sides"], "wounded": _wounded(character)}
+    theirs = {"enemy_violence": enemy["violence"], "enemy_sides": enemy["sides"], "enemy_wounded": _wounded(enemy)}
+    return board.call("attack", **yours, **theirs)
 
 
 def _lay_out_damage(board: Board) -> None:
@@ -88,10 +114,16 @@ def _lay_out_damage(board: Board) -> None:
     names = {name.lower(): name for name in STATS}
     stat = board.setting("stat", Choice("Stat", names, default="flesh"))
     detail = f"{amount} {names[stat]}"
-    board.tile("hurt", "Take damage", detail, f"{names[stat]} damage", move=partial(_hurt, board, stat, amount))
+    board.tile(
+        "hurt",
+        "Take damage",
+        detail,
+        f"{names[stat]} damage",
+        move=partial(_hurt, board, board.character, stat, amount),
+    )
     board.tile("heal", "Heal", detail, f"{names[stat]} healing", move=partial(_heal, board.character, stat, amount))
     for each, name in names.items():
-        hurt = partial(_hurt, board, each, amount)
+        hurt = partial(_hurt, board, board.character, each, amount)
         board.follow_up(f"damage/{each}", f"Take {amount} {name} damage", f"{name} damage", hurt)
 
 
@@ -125,14 +157,14 @@ def _damage(board: Board, creature: Character | Row, stat: str, amount: int, tur
         maximum=creature.limit(stat),
         amount=amount,
     )
-    condition, creature[stat] = turn.run(call)
+    condition, left = turn.run(call)
+    creature.put(stat, left)
     if (before := call.values["current"]) != creature[stat]:
         turn.effects.append(f"{creature['name'] or 'Unnamed'}: {stat.upper()} {before} → {creature[stat]}")
     return condition
 
 
-def _hurt(board: Board, stat: str, amount: int, turn: Turn) -> None:
-    character = board.character
+def _hurt(board: Board, character: Character, stat: str, amount: int, turn: Turn) -> None:
     condition = _damage(board, character, stat, amount, turn)
     if condition == "dead":
         character["dead"] = True
@@ -152,10 +184,10 @@ def _heal(character: Character, stat: str, amount: int, turn: Turn) -> None:
     turn.table.say(f"{stat.upper()} {before} heals {character[stat] - before}: now {character[stat]}")
 
 
-def _attack(board: Board, enemy: Row, call: Call, turn: Turn) -> None:
+def _attack(board: Board, character: Character, enemy: Row, call: Call, turn: Turn) -> None:
     outcome = turn.run(call).outcome
     if outcome == "lose":
-        _hurt(board, "flesh", board.in_force["damage"], turn)
+        _hurt(board, character, "flesh", board.in_force["damage"], turn)
     elif outcome == "win" and _damage(board, enemy, "flesh", board.in_force["damage"], turn) == "dead":
         turn.news = f"{enemy['name'] or 'The enemy'} is dead"
 
@@ -213,6 +245,7 @@ SHEET = Sheet(
             },
             item="enemy",
             scene=True,
+            out=lambda enemy: enemy["flesh"] == 0,
         ),
         Group(
             "favors",
@@ -236,4 +269,5 @@ SHEET = Sheet(
         "enemies/1/flesh_max": 2,
     },
     lay_out=_lay_out,
+    gm_moves=_lay_out_enemies,
 )

@@ -1,4 +1,4 @@
-"""The workbench's menu. Each starting point is a section of a guide page, which also shows it live."""
+"""The workbench's menu. Each starting point is a section of a guide page, which shows it live or whole."""
 
 import re
 from importlib.resources import files
@@ -6,6 +6,9 @@ from importlib.resources import files
 from roller.site.page import PageContext
 
 GUIDE = "guide/starting-points.md"
+FIGHTS = "guide/fights.md"
+
+_WHOLE_FILE = re.compile(r"^## ([^\n]+)\n.*?^````markdown\n(.*?)^````$", re.MULTILINE | re.DOTALL)
 
 
 def starting_points(page: PageContext) -> dict[str, str]:
@@ -19,7 +22,14 @@ def starting_points(page: PageContext) -> dict[str, str]:
         title = section.partition("\n")[0].strip()
         text = "# " + re.sub(r"^.*\(workbench\.md.*", "", section, flags=re.MULTILINE).strip() + "\n"
         found[title] = _starter_game() if "(add-a-game.md" in text else text
+    if page.has_page(FIGHTS):
+        found |= whole_files(page.book.vault.page(FIGHTS).text.body.text)
     return found
+
+
+def whole_files(guide: str) -> dict[str, str]:
+    """The file that each section of a guide page shows in a fence, by the section's title."""
+    return dict(_WHOLE_FILE.findall(guide))
 
 
 def _starter_game() -> str:

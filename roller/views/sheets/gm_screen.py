@@ -1,26 +1,26 @@
-"""The GM's screen as HTML: the difficulty, the turns, the scene, a card for each character, and private notes."""
+"""The GM's screen as HTML. It opens on the fight: the turns, the enemies and the characters. The set-up comes after."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from roller.mechanics.game import Game
-from roller.mechanics.inputs import Input, Numeric, Rulings
+from roller.mechanics.inputs import Input, Rulings
 from roller.mechanics.numbers import counted, show
-from roller.play.board import Board, Sheet
+from roller.play.board import Board, Panel, Sheet
 from roller.play.board_setup import open_board
-from roller.play.fields import Passage, Track, Worked
-from roller.play.moves import aim_at_only_target
-from roller.play.sections import scene_sections, sections
-from roller.play.turn_order import Combatant, TurnOrder
-from roller.play.wording import value_text
-from roller.views.calculators.calculator import result_slot, state_slot
+from roller.play.fields import Passage
+from roller.play.fight.turn_order import Combatant, TurnOrder
+from roller.play.sections import scene_sections
 from roller.views.form import NOT_PROSE, error_slot, text_box
 from roller.views.markup import Content, Html, button, fold, h, join, live_element
-from roller.views.sheets.fields import maxima_of, passage
+from roller.views.sheets.cards import Card, card_html
+from roller.views.sheets.fields import passage
 from roller.views.sheets.log import log_html
-from roller.views.sheets.play_page import PageLinks, books_json, condition_html, device_folds, toolbar
+from roller.views.sheets.play_page import PageLinks, books_json, device_folds, result_and_dice, toolbar
 from roller.views.sheets.sheet import section_html, settings_html, titled_section
-from roller.views.sheets.tiles import tile_chance
+from roller.views.sheets.tiles import tile_html
 
 
 def screen_html(
@@ -29,25 +29,27 @@ def screen_html(
     """The GM's screen as it is built. For a game with no sheet it has only the notes."""
     notes = passage("screen:notes", "notes", Passage("Only on this device, and in no link"), "")
     table: Content = None
+    has_moves = False
     if sheet:
         blank = open_board(sheet, sheet.character("", {}), {}, rulings)
-        parts = screen_parts(blank, [], TurnOrder(sheet, blank.character, []), (), None, 0)
+        own = open_board(sheet.for_the_gm, blank.character, {}, rulings)
+        has_moves = bool(own.panels)
+        parts = screen_parts(blank, own, [], TurnOrder(sheet, blank.character, {}), (), 0, is_live=False)
         difficulty = h("div", parts["difficulty"], data_part="difficulty")
-        share = h("div.r-options", button("Copy GM link", action="share-challenge"))
         table = (
-            titled_section("Live table", _start_table(game), h("div", data_part="asks")) if has_relays else None,
-            titled_section("Difficulty", difficulty, share) if gm_settings(blank) else None,
-            h("div", parts["turns"], data_part="turns"),
+            h("div.r-fight", parts["turns"], data_part="turns"),
             h("div.r-board", parts["scene"], data_part="scene"),
-            h("div.r-options", button("Copy scene link", action="share-scene")) if sheet.has_scene else None,
-            titled_section("Characters", h("div.r-cards", parts["cards"], data_part="cards"), _paste_box()),
+            titled_section("Characters", h("div.r-cards", parts["cards"], data_part="cards")),
+            titled_section("Difficulty", difficulty) if gm_settings(blank) else None,
+            _set_up(blank, has_relays),
+            h("div", data_part="asks"),
         )
     screen = live_element(
         "roller-screen",
-        toolbar(links),
         h("div.r-offer", hidden=True, tabindex=-1),
         h("div.r-paper", table, titled_section("Private notes", notes)),
-        h("div.r-dock", state_slot(), result_slot()),
+        toolbar(links),
+        h("div.r-dock", result_and_dice(takes_dice=has_moves)),
         game=game.slug,
         data_play=links.play or None,
         data_books=sheet and books_json(sheet),
@@ -58,34 +60,35 @@ def screen_html(
 
 def screen_parts(
     blank: Board,
-    boards: Sequence[Board],
+    own: Board,
+    cards: Sequence[Card],
     order: TurnOrder,
     editing: Collection[str],
-    guests: Collection[str] | None,
     removed: int,
+    *,
+    is_live: bool,
 ) -> dict[str, str]:
     """The HTML of each part of the screen.
 
-    `blank` is the board of an empty character, which has the scene and the shared settings.
-    `guests` are the characters of a live table, if there is one. `removed` counts the cards that were taken off.
+    `blank` is the board of an empty character, which has the scene and the shared settings, and `own` has the GM's
+    moves. `removed` counts the cards that were taken off.
     """
-    nobody = h("p.r-note", "No characters yet.")
-    cards = [_card(board, board.character.id in (guests or ())) for board in boards]
+    nobody = h("p.r-note", "No characters yet. Bring your players in under Set-up.")
+    current = order.current.key if order.current else ""
+    drawn = [card_html(card, has_turn=card.seat == current) for card in cards]
     back = button(f"Show {counted(removed, 'removed card')}", action="show-cards", style="r-quiet")
     return {
         "difficulty": settings_html(gm_settings(blank), blank.in_force, "screen"),
-        "asks": ""
-        if guests is None
-        else _roll_prompts(blank, [board for board in boards if board.character.id in guests]),
+        "asks": _roll_prompts(blank, [card for card in cards if card.is_guest]) if is_live else "",
         "turns": _turns(order, by_score=bool(blank.sheet.turns)),
-        "cards": join(cards or nobody, h("p", back) if removed else None),
-        "scene": join(section_html(blank, each, editing, {}) for each in scene_sections(blank.character)),
+        "cards": join(drawn or nobody, h("p", back) if removed else None),
+        "scene": _scene(own, editing),
     }
 
 
 def gm_settings(board: Board) -> dict[str, tuple[Input, object]]:
     """The settings that are the GM's. If the sheet marks none as such, all that offer a choice."""
-    settings = {name: each for name, each in board.settings.items() if _offers_a_choice(each[0])}
+    settings = {name: each for name, each in board.settings.items() if _offers_a_choice(each[0]) and not each[0].once}
     return {name: each for name, each in settings.items() if each[0].challenge} or settings
 
 
@@ -94,41 +97,86 @@ def _offers_a_choice(spec: Input) -> bool:
     return options is None or len(options) > 1
 
 
+def _scene(own: Board, editing: Collection[str]) -> Html:
+    """The scene with the GM's moves. Lists with moves come first, and a move that is for no row has its own section."""
+    row_moves: defaultdict[str, list[Html]] = defaultdict(list)
+    controls: defaultdict[str, list[Html]] = defaultdict(list)  # by list
+    panels = []
+    for index, panel in enumerate(own.panels):
+        on_rows = [tile for tile in panel.tiles if tile.row]
+        for tile in on_rows:
+            row_moves[tile.row].append(tile_html(own, tile))
+        settings = settings_html(panel.settings, own.in_force, f"gm-{index}")
+        if on_rows:
+            controls[on_rows[0].row.partition("/")[0]].append(settings)
+        panels.append(_loose_moves(own, panel, None if on_rows else settings))
+    moves = {row: join(tiles) for row, tiles in row_moves.items()}
+    groups = sorted(
+        scene_sections(own.character), key=lambda each: not (each.group and each.group.out) and each.key not in controls
+    )
+    return join((section_html(own, each, editing, {}, moves, controls.get(each.key)) for each in groups), panels)
+
+
+def _loose_moves(own: Board, panel: Panel, settings: Content) -> Content:
+    tiles = [tile_html(own, tile) for tile in panel.tiles if not tile.row]
+    if not tiles and not panel.remarks:
+        return None
+    remarks = (h("p.r-remark", remark) for remark in panel.remarks)
+    return titled_section(panel.title, settings, remarks, h("div.r-tiles", tiles), data_key=f"moves:{panel.title}")
+
+
+def _set_up(blank: Board, has_relays: bool) -> Html:
+    """The ways to bring players in. The page folds it once play has begun."""
+    links = h(
+        "div.r-options",
+        button("Copy GM link", action="share-challenge") if gm_settings(blank) else None,
+        button("Copy scene link", action="share-scene") if blank.sheet.has_scene else None,
+    )
+    live = titled_section("Live table", _start_table(blank.game)) if has_relays else None
+    return fold("Set-up", live, titled_section("Play by links", _paste_box(), links), style="r-set-up", open=True)
+
+
 def _start_table(game: Game) -> Html:
     note = (
         "See every sheet as it changes, and share one log and one scene. Encrypted copies pass through relays run "
         "by others, which see addresses and times but no content."
     )
     start = h("div.r-options", button("Start a live table", action="start-table"))
-    return h("roller-table", h("p.r-note", note), start, game=game.slug)
+    return h("roller-table", start, h("div", h("p.r-note", note)), game=game.slug)
 
 
-def _roll_prompts(blank: Board, guests: Sequence[Board]) -> Html:
+def _roll_prompts(blank: Board, guests: Sequence[Card]) -> Html:
     """Buttons that ask for a roll: first of everyone, then of each player."""
 
-    def buttons(board: Board) -> Html:
+    def buttons(board: Board, to: str | None = None) -> Html:
         tiles = (tile for panel in board.panels for tile in panel.tiles if tile.odds or tile.aim)
-        to = board.character.id or None
         return h(
             "div.r-options",
             (button(tile.what, action="ask", data_asked=tile.key, data_what=tile.what, data_to=to) for tile in tiles),
         )
 
     per_player = (
-        fold(h("span", "Only ", h("bdi", each.character.name)), buttons(each), data_key=each.character.id)
-        for each in guests
+        fold(
+            h("span", "Only ", h("bdi", card.board.character.name)), buttons(card.board, card.seat), data_key=card.seat
+        )
+        for card in guests
     )
     return fold("Ask for a roll", buttons(blank), per_player, style="r-asks")
 
 
 def _turns(order: TurnOrder, *, by_score: bool) -> Html:
-    """The turn order. A tap on a name gives it the turn."""
+    """Whose turn it is, and the order. A tap on a name gives it the turn."""
 
-    def turn_button(*label: Content, to: Combatant, rounds: int, identity: str | None = None) -> Html:
-        return button(*label, action="turn", data_turn=json.dumps([to.key, to.score, rounds]), id=identity)
+    def turn_button(*label: Content, to: Combatant, rounds: int, action: str = "turn", **attributes: Any) -> Html:
+        return button(*label, action=action, data_turn=json.dumps([to.key, to.score, rounds]), **attributes)
 
-    if len(order.combatants) < (1 if by_score else 2):
-        return Html("")
+    end = button("End the fight", action="end-fight", style="r-quiet") if order.has_started else None
+    if not order.combatants:
+        return h("div.r-round", h("p.r-note", "A fight can start once there are characters or enemies."), end)
+    following, rounds = order.after(order.current)
+    if not order.current:
+        start = turn_button("Start the fight", to=following, rounds=1, action="start-fight", style="r-primary")
+        return h("div.r-round", h("p.r-note", f"{len(order.combatants)} ready to fight"), start)
     names = (
         h(
             "li",
@@ -143,40 +191,9 @@ def _turns(order: TurnOrder, *, by_score: bool) -> Html:
         )
         for each in order.combatants
     )
-    following, rounds = order.after(order.current)
-    controls = (
-        h("b", f"Round {order.round}" if order.current else ""),
-        button("Start again", action="turn", style="r-quiet", data_turn="[]") if order.current else None,
-        turn_button("Next" if order.current else "Start", to=following, rounds=rounds, identity="screen:next"),
-    )
-    return titled_section("Turns", h("ol.r-turns", names), h("div.r-round", controls, aria_live="polite"))
-
-
-def _card(board: Board, is_guest: bool) -> Html:
-    character = board.character
-    maxima = maxima_of(character.singles.values())
-    numbers = [
-        _line(spec.label, value_text(character, path))
-        for section in sections(board)
-        for path in section.paths_without_tile
-        if isinstance(spec := character.singles.get(path), Numeric | Worked)
-        and not (isinstance(spec, Track) or path in maxima or (section.group and section.group.scene))
-    ]
-    rolls = []
-    for panel in board.panels:
-        tiles = (tile for tile in (aim_at_only_target(board, each) for each in panel.tiles) if tile.odds)
-        if lines := [_line(tile.label, tile.detail, tile_chance(tile)) for tile in tiles]:
-            rolls.append((h("p.r-card-part", panel.title), lines))
-    name = character.name
-    remove = button(
-        "×", action="remove-card", style="r-quiet", data_id=character.id, data_name=name, aria_label=f"Remove {name}"
-    )
-    head = h("div.r-section-head", h("h3", name, dir="auto"), remove)
-    return h("div.r-gm-card", head, condition_html(board), numbers, rolls, data_key=character.id, data_guest=is_guest)
-
-
-def _line(label: str, value: str, odds: str = "") -> Html:
-    return h("div.r-card-line", h("bdi", label), " ", h("b", value), " ", h("span", odds))
+    whose = h("p", h("small", f"Round {order.round}"), " ", h("b", h("bdi", order.current.name)), aria_live="polite")
+    onward = turn_button("Next", to=following, rounds=rounds, style="r-primary", id="screen:next")
+    return join(h("div.r-round", whose, end, onward), h("ol.r-turns", names))
 
 
 def _paste_box() -> Html:

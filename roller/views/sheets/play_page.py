@@ -79,15 +79,26 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: PageLinks, **attributes: o
         h(
             "div.r-dock",
             h("roller-table", game=sheet.game.slug, brief=True),
-            state_slot(),
-            result_slot(),
-            faces_field("play", "Type them, then tap"),
+            h("div", data_part="proposals", aria_live="polite"),
+            result_and_dice(),
         ),
         id="play",
         game=sheet.game.slug,
         data_rules=json.dumps(dict(links.rules)),
         data_books=books_json(sheet),
         **attributes,
+    )
+
+
+def result_and_dice(*, takes_dice: bool = True) -> Html:
+    """The foot of a page: the latest result, which can be closed, and the box for real dice."""
+    close = button("×", action="close", style="r-quiet.r-close", aria_label="Close the result")
+    how = "Type the numbers on your dice, then tap the move that you rolled them for."
+    return join(
+        state_slot(),
+        close,
+        result_slot(),
+        faces_field("play", "Type the numbers", how) if takes_dice else None,
     )
 
 
@@ -118,13 +129,13 @@ def no_character_parts() -> dict[str, str]:
     return {"who": "", "board": h("div.r-nobody", message, h("div.r-options", choices))}
 
 
-def condition_html(board: Board, *more: Content) -> Html:
+def condition_html(board: Board) -> Html:
     character = board.character
     gauges = (
         h("span", character.spec(path).label, " ", h("b", value_text(character, path)), gauge(character, path))
         for path in tracks(character)
     )
-    return h("p.r-alerts", (h("strong", alert) for alert in board.alerts), gauges, more)
+    return h("p.r-alerts", (h("strong", alert) for alert in board.alerts), gauges)
 
 
 def orphans_html(orphans: Sequence[tuple[str, str, str]], *, folded: bool) -> Html:

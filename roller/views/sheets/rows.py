@@ -1,7 +1,7 @@
 """The rows of a sheet's lists as HTML: in brief, or open for editing."""
 
 from roller.mechanics.inputs import Flag, Input, Numeric, Words
-from roller.play.character import ENTRY, Character, Group
+from roller.play.character import ENTRY, Character, Group, Row
 from roller.play.fields import Track, Worked
 from roller.play.wording import value_text
 from roller.views.markup import Content, Html, button, h
@@ -30,18 +30,22 @@ def row_editor(character: Character, group: Group, row: str) -> Html:
     return h("div.r-line" if lone else "div.r-fields.r-row", controls, entry, remove, data_key=row)
 
 
-def row_summary(character: Character, group: Group, row: str) -> Html:
-    """Draw a row in brief. A tap redraws every row and changes hardly any, so this is cached by how the row reads."""
+def row_summary(character: Character, group: Group, row: str, moves: str = "") -> Html:
+    """Draw a row in brief, with the HTML of the GM's `moves` for it.
+
+    A tap redraws every row and changes hardly any, so this is cached by how the row reads.
+    """
+    is_out = Row(character, row).is_out
     reading = [value_text(character, f"{row}/{name}") for name in group.fields]
-    key = id(group), row, character.kept.get(f"{row}/{ENTRY}"), *reading
+    key = id(group), row, character.kept.get(f"{row}/{ENTRY}"), is_out, moves, *reading
     if key not in _drawn:
         if len(_drawn) >= _REMEMBERED:
             _drawn.clear()
-        _drawn[key] = group, _summary(character, group, row)
+        _drawn[key] = group, _summary(character, group, row, is_out, moves)
     return _drawn[key][1]
 
 
-def _summary(character: Character, group: Group, row: str) -> Html:
+def _summary(character: Character, group: Group, row: str, is_out: bool, moves: str) -> Html:
     """Draw a row's texts, then its other fields under their labels, and its tracks, which can be tapped.
 
     A row of the scene changes all evening, so its vital number can be stepped, and it can be removed at once.
@@ -64,11 +68,20 @@ def _summary(character: Character, group: Group, row: str) -> Html:
         elif text and name not in maxima:
             details.append(h("span", f"{spec.label} ", h("b", text), " "))
     title = " + ".join(filter(None, texts)) or f"Unnamed {group.item}"
-    words = h("div.r-row-words", h("bdi", _linked(character, row, title)), " ", details)
+    name_html = h("bdi", _linked(character, row, title))
+    words = h("div.r-row-words", name_html, " ", h("i.r-unseen", "out of the fight ") if is_out else None, details)
     tools = [button("✎", action="edit-row", style="r-quiet", data_row=row, aria_label=f"Edit {title}")]
     if group.scene:
         tools.append(button("×", action="remove", style="r-quiet", data_row=row, aria_label=f"Remove {title}"))
-    return h("div.r-summary-row", words, h("div.r-row-numbers", boxes), h("div.r-row-tools", tools), data_key=row)
+    return h(
+        "div.r-summary-row",
+        words,
+        h("div.r-row-numbers", boxes),
+        h("div.r-row-moves", moves) if moves else None,
+        h("div.r-row-tools", tools),
+        data_key=row,
+        data_out=is_out,
+    )
 
 
 def _is_condition(spec: Input) -> bool:

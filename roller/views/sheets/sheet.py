@@ -32,8 +32,18 @@ def body_html(board: Board, editing: Collection[str], rules: Mapping[str, str], 
     )
 
 
-def section_html(board: Board, section: SheetSection, editing: Collection[str], rules: Mapping[str, str]) -> Html:
-    """Draw one section. All of it may be open for editing, or only some of its rows."""
+def section_html(
+    board: Board,
+    section: SheetSection,
+    editing: Collection[str],
+    rules: Mapping[str, str],
+    row_moves: Mapping[str, str] | None = None,
+    above: Content = None,
+) -> Html:
+    """Draw one section. All of it may be open for editing, or only some of its rows.
+
+    The GM's screen gives the HTML of the moves on each row, and their controls to go `above` the rows.
+    """
     panel, group = section.panel, section.group
     can_edit = _has_more_to_edit(board, section)
     whole = section.key in editing and can_edit
@@ -55,7 +65,7 @@ def section_html(board: Board, section: SheetSection, editing: Collection[str], 
             h("div.r-remarks", (h("p.r-remark", remark, dir="auto") for remark in panel.remarks)),
             h("div.r-tiles", tiles),
         )
-    values = _values(board, section, whole, rows)
+    values = above, _values(board, section, whole, rows, row_moves or {})
     return titled_section(
         section.title,
         (moves, values) if group and group.item else (values, moves),
@@ -121,15 +131,19 @@ def _with_fields(board: Board, tile: Tile) -> Html:
     return h("div.r-cell", tile_html(board, tile), singles, rows, data_key=tile.key, data_wide=bool(rows) or tile.leads)
 
 
-def _values(board: Board, section: SheetSection, editing: bool, open_rows: Collection[str]) -> Content:
+def _values(
+    board: Board, section: SheetSection, editing: bool, open_rows: Collection[str], row_moves: Mapping[str, str]
+) -> Content:
     character, group = board.character, section.group
     if not group:
         return None
     if not group.item:
         return fields_html(character, section.paths_without_tile, editing=editing)
-    all_open = editing or len(group.fields) == 1
+    all_open = editing or (len(group.fields) == 1 and not row_moves)
     rows = (
-        row_editor(character, group, row) if all_open or row in open_rows else row_summary(character, group, row)
+        row_editor(character, group, row)
+        if all_open or row in open_rows
+        else row_summary(character, group, row, row_moves.get(row, ""))
         for row in section.paths_without_tile
     )
     buttons = [button(f"Add {group.item}", action="add", style="r-quiet.r-add", data_group=group.key)]
@@ -139,7 +153,17 @@ def _values(board: Board, section: SheetSection, editing: bool, open_rows: Colle
         search = h("div.r-book", data_keep=True)
     if group.scene and len(section.paths_without_tile) > 1:
         name = f"Remove all: {group.title}"
-        buttons.append(button("Remove all", action="remove", style="r-quiet", data_row=group.key, aria_label=name))
+        question = f"Remove all {len(section.paths_without_tile)} from {group.title}? The whole table shares them."
+        buttons.append(
+            button(
+                "Remove all",
+                action="ask-remove",
+                style="r-quiet",
+                data_row=group.key,
+                data_question=question,
+                aria_label=name,
+            )
+        )
     return h("div.r-rows", rows), h("div.r-adders", buttons), search
 
 

@@ -4,6 +4,7 @@ from functools import lru_cache
 from itertools import islice
 
 from roller.errors import RollerError
+from roller.mechanics.sentence import plain_text
 from roller.play.board import Board, Tile
 from roller.play.moves import aim_at_only_target
 from roller.play.wording import row_name
@@ -11,20 +12,25 @@ from roller.views.markup import Html, button, h
 
 _REMEMBERED = 1024  # a tap redraws every tile, and changes hardly any
 _MOST_TARGETS_WITH_ODDS = 12
+_LONGEST_CHANCE_WORD = 8
 
 
 def tile_html(board: Board, tile: Tile) -> Html:
     """Draw a move's tile. An aimed one names its target, or asks for one."""
     if not tile.aim:
-        return _button(tile.key, tile.label, tile.detail, tile_chance(tile), tile.leads, bool(tile.barred))
+        odds = tile_chance(tile), chance_word(tile)
+        return _button(tile.key, tile.label, tile.detail, odds, tile.leads, bool(tile.barred))
     aimed = aim_at_only_target(board, tile)
     targets = list(islice(board.targets(tile), _MOST_TARGETS_WITH_ODDS + 1))
     details = {each.detail for each in targets}
-    at = "Pick a target" if targets else "No target"
+    at = "Pick targets" if tile.several else "Pick a target"
+    if not targets:
+        at = "No target"
     if aimed.target:
         at = row_name(aimed.target)
     detail = details.pop() if len(details) == 1 else ""
-    return _button(tile.key, tile.label, detail, _chances(targets), False, bool(aimed.barred), at)
+    odds = _chances(targets), chance_word(targets[0]) if targets else ""
+    return _button(tile.key, tile.label, detail, odds, False, bool(aimed.barred), at)
 
 
 def tile_chance(tile: Tile) -> str:
@@ -35,6 +41,15 @@ def tile_chance(tile: Tile) -> str:
         return tile.odds.chance[1]
     except RollerError:  # past the work budget, and the tap still rolls
         return "odds too costly"
+
+
+def chance_word(tile: Tile) -> str:
+    """Return what a move's percentage is the chance of: its one winning outcome, if that is short, or else success."""
+    if not tile.odds:
+        return ""
+    mechanic = tile.odds.mechanic
+    labels = [plain_text(mechanic.outcomes[name]) for name in mechanic.wins]
+    return labels[0].lower() if len(labels) == 1 and len(labels[0]) <= _LONGEST_CHANCE_WORD else "success"
 
 
 def _chances(targets: list[Tile]) -> str:
@@ -49,9 +64,11 @@ def _chances(targets: list[Tile]) -> str:
 
 
 @lru_cache(_REMEMBERED)
-def _button(key: str, label: str, detail: str, odds: str, leads: bool, barred: bool, at: str = "") -> Html:
-    """Draw a tile's button. A barred tile still takes a tap, to say why."""
+def _button(key: str, label: str, detail: str, odds: tuple[str, str], leads: bool, barred: bool, at: str = "") -> Html:
+    """Draw a tile's button. `odds` are a chance and what it is of. A barred tile still takes a tap, to say why."""
+    chance, word = odds
+    of_what = (" ", h("em", word)) if "%" in chance else None
     figure = h("b" if len(detail) <= 4 else "b.r-wordy", detail)
     target = (h("i.r-target", at, dir="auto"), " ") if at else None
-    content = h("span", label, dir="auto"), " ", target, figure, " ", h("small", odds)
+    content = h("span", label, dir="auto"), " ", target, figure, " ", h("small", chance, of_what)
     return button(content, action="move", style="r-tile", data_move=key, data_leads=leads, data_barred=barred)

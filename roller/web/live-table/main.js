@@ -1,25 +1,34 @@
 /** The live table's entry point. Only a device that starts a table, or opens a link to one, loads this folder. */
+
 import { createButton, createElement } from "../page/dom.js";
 import { dismiss, notify, showToast } from "../page/notices.js";
+import { MAX_NAME_LENGTH } from "../protocol/constants.js";
 import { site } from "../runtime/site.js";
-import { getDeviceValue } from "../storage/device.js";
-import { onChange } from "../storage/store.js";
+import { getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { allProposals, isAnswered } from "../storage/proposals.js";
+import { getPreference, records } from "../storage/records.js";
+import { onChange, read } from "../storage/store.js";
 import { deviceId, seats } from "../storage/table.js";
+import { sendFarewells } from "./farewells.js";
 import { showPrompts } from "./gm-prompts.js";
 import { createTable, joinTable, leaveTable, parseInvitation } from "./membership.js";
-import { openDialog, PANEL_DATA_KINDS, renderStatusButton, TablePanel } from "./panel.js";
+import { askFirst, openDialog, PANEL_DATA_KINDS, renderStatusButton, TablePanel } from "./panel.js";
 import { restartSession } from "./session.js";
 
 export { sendPrompt } from "./gm-prompts.js";
+export { moveTable } from "./membership.js";
 
 const NEWER =
   "Someone at the table has a newer rulebook, and you cannot see what they do. Reload, and get the new rules.";
 const ENDED = "The GM has ended this table, or made a new link. To play on, ask for the link.";
+const REMOVED = "The GM has removed you from the table. To come back, open its link again.";
 const UNAVAILABLE_REASON = whyUnavailable();
 
-/** The public key of the table that this tab is following. */
-let sessionKey = "";
+/** The table that this tab is following: this device's public key there, and its game. */
+let following = { me: "", game: "" };
 let hasWarned = false;
+/** @type {string | undefined} */
+let announcedProposal;
 /** @type {{fragment: string, dialog: HTMLDialogElement} | undefined} */
 let offered;
 
@@ -41,8 +50,10 @@ export function startTable(game, page) {
     return;
   }
   dismiss("table");
-  if (!getDeviceValue("table") || confirm("You are at another table. Leave it, and start this one?"))
-    createTable(game, page);
+  const start = () => createTable(game, page);
+  if (getDeviceValue("table"))
+    askFirst("Start a new table?", "You would leave the one that you are at.", "Start it", start);
+  else start();
 }
 
 /**
@@ -63,9 +74,23 @@ export function showInvitation(fragment) {
   }
   if (table?.secret === invitation.secret) return showToast("You are at this table already.");
   const hosts = new Intl.ListFormat("en-GB").format(invitation.relays.map((relay) => new URL(relay).host));
+  const { game } = invitation;
+  const own = records("character").filter((each) => each.game === game);
+  const open = own.find(({ id }) => id === getPreference("selected")[game]) ?? own[0];
+  const nameBox = createElement("input", {
+    type: "text",
+    id: "table-name",
+    maxLength: MAX_NAME_LENGTH,
+    dir: "auto",
+    autocomplete: "off",
+  });
+  nameBox.value = String(open?.fields.name ?? "");
+  nameBox.onkeydown = ({ key }) => key !== "Enter" || accept.click();
   const accept = createButton("Join the table", () => {
     dismiss("table");
     joinTable(invitation);
+    const name = nameBox.value.trim();
+    if (name) setDeviceValue("table-name", { name, game, givenIn: [] });
     dialog.close();
   });
   accept.className = "r-primary";
@@ -90,6 +115,12 @@ export function showInvitation(fragment) {
       : "",
     createElement(
       "div",
+      { className: "r-field" },
+      createElement("label", { htmlFor: nameBox.id }, "Your character's name"),
+      nameBox,
+    ),
+    createElement(
+      "div",
       { className: "r-options" },
       accept,
       createButton("No thanks", () => dialog.close()),
@@ -106,8 +137,16 @@ function update() {
     notify("table", ENDED);
     return leaveTable({ quietly: true });
   }
-  if (sessionKey !== (table?.me ?? "")) restartSession();
-  sessionKey = table?.me ?? "";
+  if (table && getDeviceValue("table-gm")?.removed?.includes(deviceId(table.me))) {
+    notify("table", REMOVED);
+    return leaveTable({ quietly: true });
+  }
+  const { me = "", game = "" } = table ?? {};
+  if (me !== following.me || game !== following.game) restartSession();
+  if (table && me !== table.gm && me === following.me && game !== following.game)
+    notify("table", "The table has moved to another game.", sheetLink(table, "table"));
+  following = { me, game };
+  showWaitingProposal(table);
   const isOutdated = seats().some(([, { newer }]) => newer);
   if (isOutdated && !hasWarned)
     notify(
@@ -120,6 +159,31 @@ function update() {
   showPrompts();
 }
 
+/**
+ * Builds a link to the table's play page, for a notice that goes once it is followed.
+ * @param {LiveTable} table
+ * @param {string} topic
+ */
+function sheetLink({ page }, topic) {
+  const onclick = () => setTimeout(() => dismiss(topic));
+  return createElement("a", { href: page, className: "r-button", onclick }, "Open your sheet");
+}
+
+/**
+ * Tells a player who is on another page that a change waits on their sheet.
+ * @param {LiveTable | null} table
+ */
+function showWaitingProposal(table) {
+  const waiting = allProposals({ getDeviceValue }).findLast((each) => {
+    const character = read(`character:${each.to}`);
+    return character && each.game === table?.game && !isAnswered(each, character);
+  });
+  if (!table || !waiting || table.me === table.gm || document.querySelector("roller-sheet")) dismiss("call-proposal");
+  else if (waiting.id !== announcedProposal)
+    notify("call-proposal", `${waiting.what} waits for your answer.`, sheetLink(table, "call-proposal"));
+  announcedProposal = waiting?.id;
+}
+
 document.body.append(createElement("link", { rel: "stylesheet", href: new URL("table.css", import.meta.url).href }));
 // On a first visit these scripts come before the offline copy does, and it keeps only what it has seen asked for.
 navigator.serviceWorker?.addEventListener("controllerchange", () => fetch(import.meta.url).catch(() => undefined));
@@ -128,4 +192,6 @@ for (const kind of [...PANEL_DATA_KINDS, "table-answered"]) onChange(kind, updat
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden && !UNAVAILABLE_REASON) restartSession();
 });
+addEventListener("online", sendFarewells);
+if (!UNAVAILABLE_REASON) sendFarewells();
 update();

@@ -4,9 +4,11 @@ import { MAX_RELAYS, RELAY_PATTERN, TABLE_LINK_PREFIX } from "../protocol/consta
 import { site } from "../runtime/site.js";
 import { deviceKeys, getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { isText } from "../storage/formats.js";
+import { allProposals, isAnswered } from "../storage/proposals.js";
+import { read } from "../storage/store.js";
 import { newKeys, newSecret } from "./encryption.js";
+import { sayFarewell } from "./farewells.js";
 import { buildSnapshot } from "./send.js";
-import { sendLeaveSnapshot } from "./session.js";
 
 const HEX_KEY = /^[0-9a-f]{64}$/;
 const RELAY = new RegExp(`^(?:${RELAY_PATTERN})$`);
@@ -22,6 +24,20 @@ export function createTable(game, page) {
 }
 
 /**
+ * Takes the GM's table along to another game. Its link, its seats and its log stay.
+ * @param {string} game
+ * @param {string} page The address of its play page.
+ */
+export function moveTable(game, page) {
+  const table = getDeviceValue("table");
+  if (!table || table.me !== table.gm || table.game === game) return;
+  const { removed, refused, dropped } = getDeviceValue("table-gm") ?? {};
+  const earlierGames = [...new Set([...(table.earlierGames ?? []), table.game])];
+  setDeviceValue("table", { ...table, game, page, earlierGames });
+  setDeviceValue("table-gm", { removed, refused, dropped });
+}
+
+/**
  * Joins a table, leaving any other.
  * A device has a new key at every table, so that a relay cannot follow it from one to the next.
  * @param {Invitation} invitation
@@ -34,15 +50,24 @@ export function joinTable(invitation, keys = newKeys()) {
 /**
  * Leaves the table, and deletes its data from this device.
  * The last snapshot keeps the rolls and the requests, so that they still count, and takes the rest off the relays.
+ * A private roll keeps its mark, and a change that waits for one of this device's characters can still be accepted.
  */
 export function leaveTable({ quietly = false } = {}) {
   const table = getDeviceValue("table");
   if (table && !quietly) {
     const { sheet: _sheet, scene: _scene, gm: _gm, ...last } = buildSnapshot(table);
     // The counter jumps past any snapshot that another tab may be sending.
-    sendLeaveSnapshot(table, { ...last, counter: last.counter + 100, left: true });
+    sayFarewell(table, { ...last, counter: last.counter + 100, left: true });
   }
-  for (const key of deviceKeys("table")) setDeviceValue(/** @type {"table"} */ (key), null);
+  const waiting = allProposals({ getDeviceValue }).filter((each) => {
+    const character = read(`character:${each.to}`);
+    return character && !isAnswered(each, character);
+  });
+  const offered = waiting.map((each) => ({ ...each, shared: false }));
+  setDeviceValue("proposals", offered.length ? { offered } : null);
+  for (const key of /** @type {`table-roll:${string}`[]} */ (deviceKeys("table"))) {
+    if (!(key.startsWith("table-roll:") && getDeviceValue(key)?.private)) setDeviceValue(key, null);
+  }
 }
 
 /**

@@ -3,9 +3,10 @@ import { createButton, createElement, MountedElement } from "../page/dom.js";
 import { copyToClipboard } from "../page/sharing.js";
 import { getDeviceValue } from "../storage/device.js";
 import { onChange } from "../storage/store.js";
-import { deviceId, seats } from "../storage/table.js";
+import { deviceId } from "../storage/table.js";
 import { linkTargetsOnPage, sendPrompt } from "./gm-prompts.js";
 import { createTable, invitationLink, leaveTable } from "./membership.js";
+import { MAX_SEATS, removePlayer, takenSeats } from "./seats.js";
 import { EDITION } from "./send.js";
 
 export const PANEL_DATA_KINDS = ["table", "table-link", "table-seat", "table-gm"];
@@ -16,6 +17,7 @@ const STATES = {
   "catching up": ["Catching up", "Waiting for a relay or for the GM. Play on: nothing is lost."],
   offline: ["Offline", "No relay can be reached. Play on: what you do is sent when one can."],
   "too large": ["Too large", "Your sheet or scene is too large to share. Remove some rows, or shorten long texts."],
+  full: ["Table full", `This table's ${MAX_SEATS} seats are taken. You will join once the GM removes someone.`],
 };
 
 const statusButton = createElement("button", { type: "button", className: "r-table-mark", onclick: openPanel });
@@ -45,6 +47,27 @@ export function openDialog(label, ...content) {
   return dialog;
 }
 
+/**
+ * Asks before doing something that cannot be taken back.
+ * @param {string} question
+ * @param {string} consequence
+ * @param {string} answer The label of the button that goes ahead.
+ * @param {() => void} proceed
+ */
+export function askFirst(question, consequence, answer, proceed) {
+  const yes = createButton(answer, () => {
+    dialog.close();
+    proceed();
+  });
+  const options = createElement(
+    "div",
+    { className: "r-options" },
+    yes,
+    createButton("Cancel", () => dialog.close()),
+  );
+  const dialog = openDialog(question, createElement("p", {}, consequence), options);
+}
+
 function openPanel() {
   const table = getDeviceValue("table");
   const places = linkTargetsOnPage();
@@ -70,11 +93,16 @@ function openPanel() {
   };
 }
 
-/** <roller-table>: on the GM's screen and in the status button's dialog. With `brief`, it is the play page's one line. */
+/**
+ * <roller-table>: on the GM's screen and in the status button's dialog. With `brief`, it is the play page's one line.
+ * Its buttons come first and its words after, so that no button moves when the words change.
+ */
 export class TablePanel extends MountedElement {
   /** @type {Node[]} What the page was built with, for when there is no table. */
   #initialContent = [];
   #shown = "";
+  /** Which buttons are on show. They stay while that is the same, since one may be under a finger or have the focus. */
+  #buttonsFor = "";
 
   connectedCallback() {
     if (!this.#shown) this.#initialContent = [...this.childNodes];
@@ -84,19 +112,25 @@ export class TablePanel extends MountedElement {
 
   #render() {
     const [table, game] = [getDeviceValue("table"), this.getAttribute("game")];
+    const isBrief = this.hasAttribute("brief");
     const isHere = table && (!game || game === table.game);
+    const canMoveHere = table && !isHere && !isBrief && table.me === table.gm;
     const lines = [];
     if (isHere) lines.push(...turnLines(table));
-    if (isHere && !this.hasAttribute("brief")) lines.push(...statusLines(table));
-    const shown = JSON.stringify([isHere && table.me, lines]);
+    if (isHere && !isBrief) lines.push(...statusLines(table));
+    if (canMoveHere) lines.push("Your live table is playing another game. Its players and its link can come along.");
+    const players = isHere && !isBrief && table.me === table.gm ? takenSeats() : [];
+    const buttonsFor = table && (isHere || canMoveHere) ? `${table.me} ${table.game}` : "";
+    const shown = JSON.stringify([buttonsFor, lines, players.map(([source]) => source)]);
     if (shown === this.#shown) return;
-    const isSameTable = this.#shown.startsWith(`["${table?.me}"`) && isHere;
-    this.#shown = shown;
-    const words = createElement("div", {}, ...lines.map((line) => createElement("p", { dir: "auto" }, line)));
-    if (!isHere) this.replaceChildren(...this.#initialContent);
-    else if (isSameTable)
-      this.firstChild?.replaceWith(words); // the buttons stay, under a finger or the focus
-    else this.replaceChildren(words, this.hasAttribute("brief") ? "" : buttons(table));
+    const hasSameButtons = buttonsFor === this.#buttonsFor;
+    [this.#shown, this.#buttonsFor] = [shown, buttonsFor];
+    const paragraphs = lines.map((line) => createElement("p", { dir: "auto" }, line));
+    const words = createElement("div", {}, ...paragraphs, players.length ? removeButtons(players) : "");
+    if (!table || !buttonsFor) this.replaceChildren(...this.#initialContent);
+    else if (isBrief) this.replaceChildren(words);
+    else if (hasSameButtons) this.lastChild?.replaceWith(words);
+    else this.replaceChildren(isHere ? buttons(table) : moveButton(), words);
   }
 }
 
@@ -116,13 +150,17 @@ function turnLines({ me }) {
  * @param {LiveTable} table
  */
 function statusLines({ gm, me }) {
-  const present = seats().filter(([, { left }]) => !left);
+  const present = takenSeats();
   const names = present.map(([source, { name }]) =>
     source === deviceId(gm) ? "the GM" : name || "someone with no character yet",
   );
   const nobody = me === gm ? "Nobody has joined yet. Send your players the link." : "";
   return [
     STATES[connectionState()][1],
+    getDeviceValue("table-link")?.reason ?? "",
+    me === gm && getDeviceValue("table-gm")?.refused
+      ? "The table is full, and someone is waiting. Remove a player."
+      : "",
     names.length ? `At the table with you: ${new Intl.ListFormat("en-GB").format(names)}.` : nobody,
     present.some(([, { edition, newer }]) => newer || edition !== EDITION)
       ? "Not everyone has the same version of the rulebook. Everyone should reload, and get the new rules if asked."
@@ -138,15 +176,64 @@ function buttons(table) {
   const invite = createButton("Copy the table's link", () =>
     copyToClipboard(invitationLink(table), "The table's link"),
   );
-  const renew = createButton("New link", () => {
-    createTable(table.game, table.page);
-    copyToClipboard(invitationLink(getDeviceValue("table") ?? table), "The old link no longer works. New link");
-  });
+  const renew = createButton("New link", () =>
+    askFirst(
+      "Make a new link?",
+      `Everyone has to join again, with the new link.${ifNoSignal()}`,
+      "Make a new link",
+      () => {
+        createTable(table.game, table.page);
+        copyToClipboard(invitationLink(getDeviceValue("table") ?? table), "The old link no longer works. New link");
+      },
+    ),
+  );
   const own = table.me === table.gm ? [invite, renew] : [];
   return createElement(
     "div",
     { className: "r-options" },
     ...own,
-    createButton("Leave", () => leaveTable()),
+    createButton("Leave", () => leave(table)),
+  );
+}
+
+/**
+ * Leaves the table. The GM is asked first, and so is a player who has no signal.
+ * @param {LiveTable} table
+ */
+function leave({ me, gm }) {
+  if (me === gm) askFirst("End the table?", `It ends for everyone.${ifNoSignal()}`, "End the table", leaveTable);
+  else if (ifNoSignal()) askFirst("Leave now?", ifNoSignal().trim(), "Leave anyway", leaveTable);
+  else leaveTable();
+}
+
+/** Returns a warning to add to a question, if what this device does now may not reach the table at once. */
+function ifNoSignal() {
+  if (navigator.onLine && !["offline", "catching up"].includes(connectionState())) return "";
+  return " The table cannot be reached just now. It will hear of this, and of your last rolls, once you have a signal and a play page open.";
+}
+
+/** Builds the button that brings the table to this screen's game. The screen handles the tap. */
+function moveButton() {
+  const button = createElement("button", { type: "button", className: "r-button" }, "Bring the table here");
+  button.dataset.action = "move-table";
+  return createElement("div", { className: "r-options" }, button);
+}
+
+/**
+ * Builds a fold with a button to remove each player.
+ * @param {[string, Seat][]} players
+ */
+function removeButtons(players) {
+  const choices = players.map(([source, { name }]) => {
+    const who = name || "someone with no character";
+    const consequence = "Their card and their turn go. They can join again with the link, unless you make a new one.";
+    return createButton(who, () => askFirst(`Remove ${who}?`, consequence, "Remove", () => removePlayer(source)));
+  });
+  const summary = createElement("summary", {}, "Remove a player");
+  return createElement(
+    "details",
+    { className: "r-fold" },
+    summary,
+    createElement("div", { className: "r-options" }, ...choices),
   );
 }

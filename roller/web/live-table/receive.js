@@ -2,22 +2,18 @@
  * Stores the snapshots that other devices send.
  *
  * Each snapshot is complete and has a counter, so they may be lost, late or repeated. Nothing here changes this
- * device's characters, notes or log, or a player's own scene.
+ * device's characters or notes, or a player's own scene. A proposal only waits to be accepted.
  */
 
 import { MAX_NAME_LENGTH } from "../protocol/constants.js";
-import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
-import { newestFirst, receivedEntries } from "../storage/records.js";
-import { withRequests } from "../storage/scene-changes.js";
-import { applyToScene } from "../storage/scenes.js";
-import { read } from "../storage/store.js";
-import { deviceId, seats, tableNow } from "../storage/table.js";
-import { allowedRequests } from "./snapshots.js";
-
-const MAX_SEATS = 40;
-/** Characters of storage that the others may take between them. */
-const MAX_SEAT_STORAGE = 1_000_000;
-const MAX_RECEIVED_ROLLS = 200;
+import { root } from "../runtime/site.js";
+import { deviceBackend } from "../storage/backends.js";
+import { getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { updateProposals } from "../storage/proposals.js";
+import { receivedEntries, storeReceived } from "../storage/records.js";
+import { deviceId, tableNow } from "../storage/table.js";
+import { freeSeat, saveSeat } from "./seats.js";
+import { markDropped, syncScene } from "./shared-scene.js";
 
 /**
  * Stores what is new in a snapshot.
@@ -32,71 +28,44 @@ export function receiveSnapshot(table, author, snapshot, event) {
     return;
   }
   const [source, isGm] = [deviceId(author), author === table.gm];
+  if (!isGm && getDeviceValue("table-gm")?.removed?.includes(source)) return;
   const last = getDeviceValue(`table-seat:${source}`);
+  const heard = event ? event.created_at * 1000 : tableNow();
   if (!snapshot) {
-    saveSeat(source, { counter: 0, ...last, newer: true }, isGm);
+    saveSeat(table, source, { counter: 0, ...last, heard, newer: true });
     return;
   }
-  const { rolls, sheet, scene, gm, ...rest } = snapshot;
+  const { rolls, sheet, scene, gm, playing, ...rest } = snapshot;
   if (snapshot.counter <= (last?.counter ?? 0)) {
     if (last) receiveRolls(source, rolls);
     return;
   }
-  const isGmDevice = table.me === table.gm;
-  const gameSheet = sheet?.game === table.game ? sheet : undefined;
+  const name = String(sheet?.fields.name ?? (rest.left ? last?.name : "") ?? "").slice(0, MAX_NAME_LENGTH);
   const seat = isGm
-    ? { ...rest, requests: [], scene, event }
-    : {
-        ...rest,
-        name: String(gameSheet?.fields.name ?? "").slice(0, MAX_NAME_LENGTH),
-        ...(isGmDevice && { sheet: gameSheet, event }),
-      };
-  if (!saveSeat(source, seat, isGm)) return;
+    ? { ...rest, heard, requests: [], scene, event }
+    : { ...rest, heard, name, sheet, ...(table.me === table.gm && { event }) };
+  if (!saveSeat(table, source, seat)) return;
   receiveRolls(source, rolls);
-  if (isGm) setDeviceValue("table-gm", gm ?? {});
+  if (isGm) {
+    setDeviceValue("table-gm", gm ?? {});
+    for (const removed of gm?.removed ?? []) if (removed !== source) freeSeat(removed);
+    if (playing) followGame(table, playing);
+  }
   syncScene(table);
+  markDropped();
+  updateProposals(deviceBackend);
 }
 
 /**
- * Applies the players' pending requests to the scene.
- * The GM's device applies each request to its own scene. A player sees the GM's with every request that it has not had
- * yet, so the fight goes on while the GM's phone sleeps.
- * @param {LiveTable} table
+ * Moves this device to the game that the GM is playing.
+ * @param {LiveTable} table It is changed, so that the rest of this session plays that game too.
+ * @param {NonNullable<Snapshot["playing"]>} playing
  */
-export function syncScene(table) {
-  if (table.me === table.gm) {
-    for (const [source, { requests = [] }] of seats()) {
-      applyToScene(
-        table.game,
-        source,
-        allowedRequests(read(`scene:${table.game}`) ?? { fields: {} }, source, requests),
-      );
-    }
-    return;
-  }
-  const gmScene = getDeviceValue(`table-seat:${deviceId(table.gm)}`)?.scene ?? { fields: {}, applied: {} };
-  const { fields } = seats().reduce(
-    (scene, [source, { requests = [] }]) => withRequests(scene, source, allowedRequests(scene, source, requests)),
-    gmScene,
-  );
-  const applied = gmScene.applied[deviceId(table.me)] ?? 0;
-  setDeviceValue("table-scene", { game: table.game, fields, applied });
-  for (const [id, { number }] of deviceEntries("table-request")) {
-    if (number && number <= applied) setDeviceValue(`table-request:${id}`, null);
-  }
-}
-
-/**
- * Stores another device's latest state, and returns whether there was room.
- * @param {string} source
- * @param {Seat} seat
- * @param {boolean} isGm There is always room for the GM.
- */
-function saveSeat(source, seat, isGm) {
-  const others = seats().filter(([each]) => each !== source);
-  const hasRoom = isGm || (others.length < MAX_SEATS && JSON.stringify([others, seat]).length <= MAX_SEAT_STORAGE);
-  if (hasRoom) setDeviceValue(`table-seat:${source}`, seat);
-  return hasRoom;
+function followGame(table, { game, page }) {
+  if (game === table.game) return;
+  const address = new URL(`./${page}`, root).href;
+  Object.assign(table, { game, page: address.startsWith(root.href) ? address : root.href });
+  setDeviceValue("table", table);
 }
 
 /**
@@ -113,9 +82,7 @@ function receiveRolls(source, rolls) {
     time: Math.min(roll.time, tableNow()),
   }));
   const changedRolls = arriving.filter(({ id, undone }) => !known.has(id) || (undone && !known.get(id)?.undone));
-  for (const roll of changedRolls) known.set(roll.id, { ...(known.get(roll.id) ?? roll), undone: roll.undone });
-  if (changedRolls.length)
-    setDeviceValue("heard-log", { entries: [...known.values()].sort(newestFirst).slice(0, MAX_RECEIVED_ROLLS) });
+  storeReceived(changedRolls.map((roll) => ({ ...(known.get(roll.id) ?? roll), undone: roll.undone })));
 }
 
 /**

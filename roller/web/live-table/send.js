@@ -3,11 +3,13 @@
  */
 
 import { ALWAYS_PRIVATE, FORMAT_VERSION, RESERVED_PREFIX } from "../protocol/constants.js";
-import { site } from "../runtime/site.js";
+import { root, site } from "../runtime/site.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { ownProposals } from "../storage/proposals.js";
 import { getPreference, records } from "../storage/records.js";
 import { read } from "../storage/store.js";
 import { pendingRequests, seats } from "../storage/table.js";
+import { isRefused } from "./seats.js";
 import { MAX_ROLLS, PROTOCOL, toSharedEntry } from "./snapshots.js";
 
 /** Identifies the site's rules. It differs between deployments whose rules differ. */
@@ -31,6 +33,7 @@ export function buildSnapshot(table) {
     version: FORMAT_VERSION,
     edition: EDITION,
     rolls: rollsToSend(table),
+    proposals: ownProposals({ getDeviceValue }).flatMap(({ shared, ...proposal }) => (shared ? proposal : [])),
     ...parts,
   };
   const [text, mine] = [JSON.stringify(content), getDeviceValue("table-mine") ?? { counter: 0, numbered: 0, text: "" }];
@@ -56,24 +59,34 @@ export function markSent({ rolls }) {
  * Returns what only the GM sends: the scene and the GM's settings.
  * @param {LiveTable} table
  */
-function gmContent({ game }) {
-  const { fields = {}, applied = {} } = read(`scene:${game}`) ?? {};
-  const counted = seats().flatMap(([source]) => (applied[source] ? [[source, applied[source]]] : []));
+function gmContent({ game, page = "", earlierGames = [] }) {
+  const { fields = {} } = read(`scene:${game}`) ?? {};
+  const scenes = [game, ...earlierGames].map((each) => read(`scene:${each}`));
+  const counted = seats().flatMap(([source]) => {
+    const last = Math.max(...scenes.map((each) => each?.applied?.[source] ?? 0));
+    return last ? [[source, last]] : [];
+  });
   const shared = Object.entries(fields).filter(([path]) => !path.startsWith(RESERVED_PREFIX));
   const scene = { fields: Object.fromEntries(shared), applied: Object.fromEntries(counted) };
-  return { requests: [], scene, gm: getDeviceValue("table-gm") ?? {} };
+  return {
+    requests: [],
+    scene,
+    gm: getDeviceValue("table-gm") ?? {},
+    playing: { game, page: page.slice(root.href.length) },
+  };
 }
 
 /**
  * Returns what only a player sends: the open sheet and the scene requests.
  * @param {LiveTable} table
  */
-function playerContent({ game }) {
+function playerContent(table) {
+  const { game } = table;
   const own = records("character").filter((each) => each.game === game);
   const open = own.find(({ id }) => id === getPreference("selected")[game]) ?? own[0];
   const fields = Object.fromEntries(Object.entries(open?.fields ?? {}).filter(([path]) => !isPrivateField(game, path)));
   const sheet = open && { version: FORMAT_VERSION, id: open.id, game, fields };
-  return { requests: takeWhileFits(MAX_REQUESTS_LENGTH, numberedRequests()), sheet };
+  return { requests: takeWhileFits(MAX_REQUESTS_LENGTH, numberedRequests()), sheet, refused: isRefused(table) };
 }
 
 /**
@@ -89,13 +102,13 @@ function isPrivateField(game, path) {
 
 /** Numbers and returns the pending requests. Any tab may make one, but only the session's tab numbers them. */
 function numberedRequests() {
-  return pendingRequests().map(([id, { changes, number }]) => {
-    if (number) return { number, changes };
+  return pendingRequests().map(([id, { number, ...request }]) => {
+    if (number) return { ...request, number };
     const mine = getDeviceValue("table-mine") ?? { counter: 0, numbered: 0, text: "" };
     const next = Math.max(mine.numbered, getDeviceValue("table-scene")?.applied ?? 0) + 1;
     setDeviceValue("table-mine", { ...mine, numbered: next });
-    setDeviceValue(`table-request:${id}`, { changes, number: next });
-    return { number: next, changes };
+    setDeviceValue(`table-request:${id}`, { ...request, number: next });
+    return { ...request, number: next };
   });
 }
 

@@ -5,13 +5,15 @@ import { onChange } from "../storage/store.js";
 import { deviceId, seats } from "../storage/table.js";
 import { Broadcast } from "./broadcast.js";
 import { EventCodec } from "./encryption.js";
-import { receiveSnapshot, syncScene } from "./receive.js";
+import { receiveSnapshot } from "./receive.js";
+import { isRefused } from "./seats.js";
 import { buildSnapshot, markSent } from "./send.js";
+import { syncScene } from "./shared-scene.js";
 
 const LOCK = `roller-table:${root.pathname}`;
 /** Delays in milliseconds. Others get a player's change from that player, so the GM's confirmation can wait. */
 const DELAYS = { tick: 500, between: 2000, debounce: 30, confirm: 10_000, staleAfter: 5000, leave: 4000 };
-const WATCHED_KINDS = ["character", "preference", "table-roll", "table-request"];
+const WATCHED_KINDS = ["character", "preference", "proposals", "table-roll", "table-request", "table-gm"];
 const MAX_CLOCK_ERROR = 2 * 60_000;
 
 /** @type {AbortController | undefined} */
@@ -41,6 +43,7 @@ export function restartSession(steal = !document.hidden) {
  * Tells the others that this device has left, as far as a few seconds allow. It needs nothing that is stored.
  * @param {LiveTable} table
  * @param {Snapshot} snapshot
+ * @returns {Promise<boolean>} Whether a relay has it.
  */
 export async function sendLeaveSnapshot(table, snapshot) {
   const broadcast = new Broadcast(await EventCodec.for(table), { onSnapshot() {}, seats: () => [], onChange() {} });
@@ -49,7 +52,9 @@ export async function sendLeaveSnapshot(table, snapshot) {
     await broadcast.tick({ everywhere: true });
     await new Promise((resolve) => setTimeout(resolve, 100));
   }
+  const isStored = broadcast.relaysWithLatest > 0;
   for (const relay of broadcast.relays) relay.close();
+  return isStored;
 }
 
 class Session {
@@ -82,10 +87,7 @@ class Session {
   start() {
     const { signal, table, broadcast } = this;
     for (const kind of WATCHED_KINDS) onChange(kind, () => this.#scheduleSnapshot(DELAYS.debounce), signal);
-    if (table.me === table.gm) {
-      onChange("table-gm", () => this.#scheduleSnapshot(DELAYS.debounce), signal);
-      onChange("scene", () => this.#onSceneChange(), signal);
-    }
+    if (table.me === table.gm) onChange("scene", () => this.#onSceneChange(), signal);
     const onOnline = () => {
       this.#reconnect();
       this.#checkClock();
@@ -224,6 +226,7 @@ class Session {
       const isConnecting = isAnyIn("catching up") || (isAnyIn("opening") && !current);
       return isConnecting ? "catching up" : "offline";
     }
+    if (isRefused(this.table)) return "full";
     if (this.#isTooLarge) return "too large";
     const hasGm = this.table.me === this.table.gm || getDeviceValue(`table-seat:${deviceId(this.table.gm)}`);
     const wasStoredRecently = this.#markedCounter && performance.now() - this.#lastStoredAt < DELAYS.staleAfter;

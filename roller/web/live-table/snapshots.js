@@ -6,19 +6,23 @@ import {
   checkShape,
   isChanges,
   isObject,
+  isShallow,
   isText,
   isTextMap,
   parseRecord,
   parseShallow,
 } from "../storage/formats.js";
+import { MAX_PROPOSALS } from "../storage/proposals.js";
 import { withChanges } from "../storage/scene-changes.js";
 
 /**
  * The protocol version. Raise it when an older site could misread a snapshot, but not for a field that it may ignore.
  */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 export const MAX_ROLLS = 200;
+/** How many seats or log entries each list in the GM's settings remembers. */
+export const MAX_LISTED = 50;
 const MAX_LINES_LENGTH = 1500;
 const MAX_SCENE_LENGTH = 150_000;
 
@@ -57,17 +61,38 @@ const PROMPT_SHAPE = {
   to: optional(isShortText),
   address: optional(isShortText),
 };
+const PROPOSAL_SHAPE = {
+  id: isShortText,
+  game: isShortText,
+  to: isShortText,
+  who: isShortText,
+  what: isShortText,
+  by: (/** @type {unknown} */ by) =>
+    isObject(by) && Object.values(by).every((each) => Math.abs(Number(each)) < 1e16 && Number.isFinite(each)),
+  values: (/** @type {unknown} */ values) => isObject(values) && isShallow(values, 1),
+};
+const REQUEST_SHAPE = {
+  number: isCount,
+  changes: isChanges,
+  game: optional(isShortText),
+  entry: optional(isShortText),
+};
 const SHAPE = {
   counter: isCount,
   edition: isShortText,
   rolls: listOf(MAX_ROLLS, isObject),
-  requests: listOf(2000, objectWith({ number: isCount, changes: isChanges })),
+  requests: listOf(2000, objectWith(REQUEST_SHAPE)),
+  proposals: optional(listOf(MAX_PROPOSALS, objectWith(PROPOSAL_SHAPE))),
+  playing: optional(objectWith({ game: isShortText, page: isShortText })),
   scene: optional(objectWith({ applied: (applied) => isObject(applied) && Object.values(applied).every(isCount) })),
   gm: optional(
     objectWith({
       difficulty: optional(objectWith({ values: isTextMap, words: isShortText })),
       turn: optional(objectWith({ key: isShortText, name: isShortText, round: isCount })),
       calls: optional(listOf(20, objectWith(PROMPT_SHAPE))),
+      removed: optional(listOf(MAX_LISTED, isShortText)),
+      refused: optional(listOf(MAX_LISTED, isShortText)),
+      dropped: optional(listOf(MAX_LISTED, isShortText)),
     }),
   ),
 };
@@ -82,15 +107,28 @@ export function readSnapshot(text) {
   checkShape(found, { protocol: isCount, version: isCount });
   if (found.protocol > PROTOCOL || found.version > FORMAT_VERSION) return null;
   checkShape(found, SHAPE);
-  const { protocol, version, counter, edition, requests, scene, gm } = found;
+  const { protocol, version, counter, edition, requests, scene, gm, proposals, playing } = found;
   if (scene) parseRecord("scene", { version, id: "", fields: scene.fields });
   const rolls = found.rolls.map((/** @type {unknown} */ roll) => toSharedEntry(parseRecord("log", roll)));
   const sheet = found.sheet && parseRecord("character", found.sheet);
-  return { protocol, version, counter, edition, rolls, requests, sheet, scene, gm, left: found.left === true };
+  return {
+    protocol,
+    version,
+    counter,
+    edition,
+    rolls,
+    requests,
+    sheet,
+    scene,
+    gm,
+    proposals,
+    playing,
+    left: found.left === true,
+  };
 }
 
 /**
- * Strips a log entry of what only its own device can use, and shortens it so that 200 can be stored.
+ * Strips a log entry of what only its own device can use, and shortens it so that an evening's can be stored.
  * @param {StoredKinds["log"]} entry
  * @returns {StoredKinds["log"]}
  */
@@ -133,14 +171,14 @@ export function toSharedEntry(entry) {
  */
 export function allowedRequests(scene, source, requests = []) {
   let [fields, last] = [scene.fields, scene.applied?.[source] ?? 0];
-  return requests.flatMap(({ number, changes: asked }) => {
-    if (number <= last) return [];
-    last = number;
+  return requests.flatMap(({ changes: asked, ...request }) => {
+    if (request.number <= last) return [];
+    last = request.number;
     const changes = Object.fromEntries(Object.entries(asked).filter(([path]) => !path.startsWith(RESERVED_PREFIX)));
     const next = withChanges(fields, changes);
-    if (exceedsLimits(fields, next)) return [{ number, changes: {} }];
+    if (exceedsLimits(fields, next)) return [{ ...request, changes: {} }];
     fields = next;
-    return [{ number, changes }];
+    return [{ ...request, changes }];
   });
 }
 

@@ -8,7 +8,7 @@ interface DeviceValues {
   /** A player's view of the scene, and the last of their requests that is in it. */
   "table-scene": { game: string; fields: Fields; applied: number };
   /** A player's change to the scene, until the GM has it. It is numbered when it first goes out. */
-  [request: `table-request:${string}`]: { changes: SceneChanges; number?: number };
+  [request: `table-request:${string}`]: Omit<SceneRequest, "number"> & { number?: number };
   /** By log entry: a roll made at the table, when it last `changed`, and when a relay took it. */
   [roll: `table-roll:${string}`]: { changed: number; private?: boolean; sent?: number };
   /** The others' rolls, newest first. They stay after the table has ended. */
@@ -17,7 +17,11 @@ interface DeviceValues {
   "table-gm": GmSettings;
   /** The ids of the GM's calls that have been answered or dismissed. */
   "table-answered": Values;
-  "table-link": { state: ConnectionState };
+  "table-link": { state: ConnectionState; reason?: string };
+  /** The name that a player typed on joining a table of this `game`, and the games whose character has been given it. */
+  "table-name": { name: string; game: string; givenIn: string[] };
+  /** By the key that it had there: this device's last snapshot for a table that it left, until a relay takes it. */
+  [farewell: `farewell:${string}`]: { table: LiveTable; snapshot: Snapshot; time: number };
   /** Milliseconds to add to this device's clock to get the site's. */
   "table-clock": { behind: number };
   privacy: { on: boolean };
@@ -36,9 +40,11 @@ interface Invitation {
 interface LiveTable extends Invitation {
   key: string;
   me: string;
+  /** On the GM's device: the games that this table played before. */
+  earlierGames?: string[];
 }
 
-type ConnectionState = "live" | "catching up" | "offline" | "too large";
+type ConnectionState = "live" | "catching up" | "offline" | "too large" | "full";
 
 /** The GM asks for a `move`, perhaps of one player, or shows the page at an `address`. */
 interface GmPrompt {
@@ -50,7 +56,12 @@ interface GmPrompt {
   address?: string;
 }
 
+/** `removed` and `refused` are seats: those that the GM took away, and those that a full table had no room for. */
 interface GmSettings {
+  removed?: string[];
+  refused?: string[];
+  /** The log entries whose change to the scene could not be made. */
+  dropped?: string[];
   difficulty?: Difficulty;
   turn?: WhoseTurn;
   calls?: GmPrompt[];
@@ -67,6 +78,11 @@ interface Snapshot {
   sheet?: CharacterRecord;
   scene?: { fields: Fields; applied: Record<string, number> };
   gm?: GmSettings;
+  proposals?: Proposal[];
+  /** From the GM: the game that is being played, and its play page's address within the site. */
+  playing?: { game: string; page: string };
+  /** From a player who found the table full. It makes their next snapshot a new one once there is room. */
+  refused?: boolean;
   left?: boolean;
 }
 
@@ -74,6 +90,10 @@ interface Snapshot {
 interface Seat extends Partial<Snapshot> {
   counter: number;
   newer?: boolean;
+  /** It was freed for another device, and holds only its counter, so that a late snapshot cannot bring it back. */
+  freed?: boolean;
+  /** When its snapshot was made, by the site's clock. */
+  heard?: number;
   name?: string;
   event?: NostrEvent;
 }

@@ -10,6 +10,7 @@ interface ChangeReply {
   news?: string;
   added?: string;
   errors?: Record<string, string>;
+  proposals?: Array<Proposal>;
   html?: string;
   outcome?: string | null;
   value?: number | null;
@@ -22,7 +23,7 @@ interface ChangeReply {
 }
 
 interface ChangeRequest {
-  action: "move" | "roll" | "new" | "delete" | "keep" | "replace" | "hand-over" | "undo" | "add" | "edit" | "remove" | "scene" | "turn" | "cards";
+  action: "move" | "roll" | "new" | "delete" | "keep" | "replace" | "hand-over" | "turn" | "start-fight" | "end-fight" | "remove-fallen" | "cards" | "undo" | "add" | "edit" | "remove" | "scene" | "accept" | "dismiss";
   game?: string;
   id?: string | null;
   character?: CharacterRecord | null;
@@ -40,6 +41,11 @@ interface ChangeRequest {
   amends?: LogEntry | null;
   undo?: Undo;
   turn?: Array<unknown>;
+  guests?: Array<Guest>;
+  characters?: Array<CharacterRecord>;
+  set_by_gm?: Record<string, string>;
+  proposals?: Array<Proposal>;
+  proposal?: string;
   faces?: string;
   seed?: number | null;
   answers?: Array<number>;

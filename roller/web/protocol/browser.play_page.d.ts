@@ -5,11 +5,6 @@ interface Difficulty {
   words: string;
 }
 
-interface Guest {
-  seat: string;
-  sheet: CharacterRecord;
-}
-
 interface OfferReply {
   html: string;
 }
@@ -41,6 +36,7 @@ interface RenderRequest {
   game: string;
   characters: Array<CharacterRecord>;
   guests?: Array<Guest>;
+  proposals?: Array<Proposal>;
   scene?: SceneRecord | null;
   selected?: string;
   settings?: Record<string, string>;

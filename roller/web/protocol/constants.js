@@ -1,6 +1,7 @@
 // Made from Python's constants by: python -m tools.protocol_types
 
 export const ALWAYS_PRIVATE = ["+notes", "notes"];
+export const ANSWERED_FIELD = "+answered";
 export const FORMAT_VERSION = 2;
 export const ID_PATTERN = "[a-z0-9]{1,32}";
 export const ID_RANDOM_DIGITS = 8;
@@ -13,3 +14,4 @@ export const RELAY_PATTERN = "(wss://[^\\s/@#]+|ws://(127\\.0\\.0\\.1|localhost)
 export const RESERVED_PREFIX = "+";
 export const SESSION_BREAK_HOURS = 6;
 export const TABLE_LINK_PREFIX = "#table=";
+export const UNDO_MARK = "undo";

@@ -7,6 +7,11 @@ interface CharacterRecord {
   fields: Record<string, unknown>;
 }
 
+interface Guest {
+  seat: string;
+  sheet: CharacterRecord;
+}
+
 interface LogEntry {
   version: number;
   id: string;
@@ -36,6 +41,16 @@ interface Luck {
   won: boolean;
 }
 
+interface Proposal {
+  id: string;
+  game: string;
+  to: string;
+  who: string;
+  what: string;
+  by: Record<string, number>;
+  values: Record<string, unknown>;
+}
+
 interface SceneRecord {
   version: number;
   id: string;
@@ -48,4 +63,5 @@ interface Undo {
   changes: Record<string, Array<unknown>>;
   scene?: Record<string, Array<unknown>>;
   seat?: string;
+  proposed_to?: Array<string>;
 }

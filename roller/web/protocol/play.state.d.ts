@@ -10,4 +10,5 @@ interface StateChanges {
   news?: string;
   added?: string;
   errors?: Record<string, string>;
+  proposals?: Array<Proposal>;
 }

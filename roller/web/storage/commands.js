@@ -4,7 +4,9 @@ import { deviceBackend } from "./backends.js";
 import { getDeviceValue } from "./device.js";
 import { deepEqual } from "./merge.js";
 import { updatePendingRoll, whyMoveIsBlocked } from "./pending-roll.js";
-import { deviceId, roleIn } from "./table.js";
+import { allProposals, updateProposals, withdrawProposals } from "./proposals.js";
+import { receivedEntries } from "./records.js";
+import { deviceId, guests, roleIn } from "./table.js";
 
 let askedToPersist = false;
 
@@ -37,6 +39,7 @@ export async function runChange(request, backend = deviceBackend) {
     character: backend.read(characterKey),
     scene,
     others,
+    ...partyFor(request, backend),
     taken: character !== null,
   });
   // If someone else got there first, start again from what they did.
@@ -48,14 +51,33 @@ export async function runChange(request, backend = deviceBackend) {
 }
 
 /**
+ * Returns what a move, or the answer to a proposal, needs to know of the other characters and of the GM.
+ * @param {PythonRequest<"change">} request
+ * @param {import("./backends.js").StorageBackend} backend
+ * @returns {Partial<ChangeRequest>}
+ */
+function partyFor({ action, game = "" }, backend) {
+  if (!["move", "accept", "dismiss"].includes(action)) return {};
+  const isPlayer = roleIn(game) === "player";
+  return {
+    guests: guests(game) ?? [],
+    characters: isPlayer ? [] : backend.characters().filter((each) => each.game === game),
+    proposals: allProposals(backend),
+    set_by_gm: (isPlayer && getDeviceValue("table-gm")?.difficulty?.values) || {},
+  };
+}
+
+/**
  * Stores the records that a change produced.
  * The scene goes first, and a deletion last, so that whatever leaves one record is already in another.
  * @param {string} game
  * @param {StateChanges} changed
  */
-export function storeChanges(game, { scene, migrated = [], save, entry, forget, remove }, backend = deviceBackend) {
-  if (scene) backend.changeScene(game, scene);
+export function storeChanges(game, changed, backend = deviceBackend) {
+  const { scene, migrated = [], save, entry, forget, remove, proposals } = changed;
+  if (scene) backend.changeScene(game, scene, entry?.id);
   for (const record of save ? [...migrated, save] : migrated) backend.write(`character:${record.id}`, record);
+  if (save || proposals) updateProposals(backend, proposals);
   const seat = entry?.undo?.scene && liveSceneSeat(game);
   if (entry) backend.addToLog(seat && entry.undo ? { ...entry, undo: { ...entry.undo, seat } } : entry);
   if (forget) backend.write(`log:${forget}`, null);
@@ -72,13 +94,16 @@ export function storeChanges(game, { scene, migrated = [], save, entry, forget, 
  * @returns {Promise<Reply<"change"> | null>}
  */
 export async function undo(id, backend = deviceBackend) {
-  const entry = backend.read(`log:${id}`);
+  const entry = backend.read(`log:${id}`) ?? receivedEntries().find((each) => each.id === id);
   if (!entry?.undo || entry.undone) return { errors: { "": "That is already undone, or has left the log." } };
   const { character, game, seat } = entry.undo;
   const isOtherScene = entry.undo.scene && seat !== liveSceneSeat(game); // which is left as it is
   if (isOtherScene && !character) return { errors: { "": "That changed another scene than the one you are in now." } };
-  const undo = isOtherScene ? { ...entry.undo, scene: {} } : entry.undo;
+  const undo = isOtherScene || entry.dropped ? { ...entry.undo, scene: {} } : entry.undo;
   const reply = await runChange({ op: "change", action: "undo", id: character, game, undo }, backend);
-  if (reply && !reply.errors) backend.markUndone(id);
+  if (reply && !reply.errors) {
+    withdrawProposals(backend, id);
+    backend.markUndone(id);
+  }
   return reply;
 }

@@ -3,6 +3,14 @@
 /** @typedef {import("./backends.js").StorageBackend} StorageBackend */
 
 /**
+ * Returns whose roll a request is: a character's id, or a name for the GM of its game.
+ * @param {Partial<ChangeRequest>} request
+ */
+export function rollOwner({ id, game, for_scene }) {
+  return for_scene ? `gm-${game}` : (id ?? "");
+}
+
+/**
  * Returns a character's unfinished roll, if there is one.
  * @param {StorageBackend} backend
  * @param {string | null | undefined} character
@@ -41,8 +49,10 @@ export function openOffers(backend, character) {
  * @param {PythonRequest<"change">} request
  * @returns {string} Why this move cannot be made now, if it cannot.
  */
-export function whyMoveIsBlocked(backend, { id, answers }) {
-  if (answers?.length) return pendingRoll(backend, id)?.reply.waiting ? "" : "That question has been answered already.";
+export function whyMoveIsBlocked(backend, request) {
+  const id = rollOwner(request);
+  if (request.answers?.length)
+    return pendingRoll(backend, id)?.reply.waiting ? "" : "That question has been answered already.";
   return mustAnswer(backend, id)
     ? "This character's dice are already rolled. Answer the question on its sheet first."
     : "";
@@ -56,7 +66,8 @@ export function whyMoveIsBlocked(backend, { id, answers }) {
  */
 export function updatePendingRoll(backend, request, { save, scene: _scene, migrated: _migrated, ...reply }) {
   const id = save?.id ?? request.id;
-  const [key, last] = [/** @type {const} */ (`unfinished:${id}`), pendingRoll(backend, id)];
+  const owner = rollOwner({ ...request, id });
+  const [key, last] = [/** @type {const} */ (`unfinished:${owner}`), pendingRoll(backend, owner)];
   if (reply.waiting || reply.offers?.length) {
     backend.setDeviceValue(key, { request: { ...request, id }, reply });
   } else if (reply.entry && last?.reply.offers?.includes(request.move ?? "")) {

@@ -2,11 +2,13 @@
 
 import { FORMAT_VERSION } from "../protocol/constants.js";
 import { site } from "../runtime/site.js";
-import { getDeviceValue } from "./device.js";
+import { getDeviceValue, setDeviceValue } from "./device.js";
 import { listContents, read, reportUnreadable, write } from "./store.js";
 
 /** How many deleted characters the log can bring back, however old their entries are. */
 const DELETIONS_KEPT = 20;
+/** How much of a live table's log is kept: room for a long evening, in entries and in characters. */
+const TABLE_LOG = { entries: 1500, length: 1_000_000 };
 
 /** @typedef {"added" | "undone" | "removed"} LogEvent */
 /** @type {[LogEvent, (entry: LogEntry) => void][]} */
@@ -52,11 +54,26 @@ export function logEntries() {
 }
 
 /**
- * Lists the other players' rolls at a live table, latest first.
+ * Lists a live table's rolls that are not in the log, latest first: the others', and this device's oldest.
  * @returns {StoredKinds["log"][]}
  */
 export function receivedEntries() {
   return getDeviceValue("heard-log")?.entries ?? [];
+}
+
+/**
+ * Adds to the received entries, or replaces those with the same ids. The oldest go when there is no more room.
+ * @param {StoredKinds["log"][]} changed
+ */
+export function storeReceived(changed) {
+  if (!changed.length) return;
+  const byId = new Map([...receivedEntries(), ...changed].map((entry) => [entry.id, entry]));
+  let length = 0;
+  const entries = [...byId.values()].sort(newestFirst).filter((entry, index) => {
+    length += JSON.stringify(entry).length;
+    return index < TABLE_LOG.entries && length <= TABLE_LOG.length;
+  });
+  setDeviceValue("heard-log", { entries });
 }
 
 /**
@@ -78,7 +95,10 @@ export function addToLog(entry) {
   const order = Math.max(entry.time + (getDeviceValue("table-clock")?.behind ?? 0), latest + 1);
   write(`log:${entry.id}`, order === entry.time ? entry : { ...entry, order });
   const restorable = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
-  removeFromLog(earlier.slice(site.logLimit - 1).filter((old) => !restorable.includes(old)));
+  const surplus = earlier.slice(site.logLimit - 1).filter((old) => !restorable.includes(old));
+  const madeAtTable = surplus.filter(({ id }) => getDeviceValue(`table-roll:${id}`));
+  storeReceived(madeAtTable.map((old) => ({ ...old, again: null, undo: null })));
+  removeFromLog(surplus);
   emitLogEvent("added", entry);
 }
 
@@ -99,6 +119,7 @@ export function removeFromLog(entries) {
  */
 export function markUndone(id) {
   const entry = read(`log:${id}`);
+  if (!entry) storeReceived(receivedEntries().flatMap((each) => (each.id === id ? { ...each, undone: true } : [])));
   if (!entry || entry.undone) return;
   write(`log:${id}`, { ...entry, undone: true });
   emitLogEvent("undone", entry);

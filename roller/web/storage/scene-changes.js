@@ -1,5 +1,10 @@
 /** Pure functions that apply changes to a scene that others may be changing too. */
 
+import { UNDO_MARK } from "../protocol/constants.js";
+
+/** Follows a number's path, to name how far the changes to it have gone past the end of its range. */
+const EXCESS = "+excess";
+
 /**
  * Applies changes to a scene's fields.
  * A number moves by the difference, within its range, so two hits both count. A row that has gone stays gone.
@@ -12,10 +17,27 @@ export function withChanges(fields, changes) {
   const created = Object.keys(changes).filter((path) => changes[path][0] === null);
   const rows = new Set(["", ...[...values.keys(), ...created].map(rowOf)]);
   for (const [path, ends] of Object.entries(changes)) {
-    if (ends[1] === null) values.delete(path);
-    else if (rows.has(rowOf(path))) values.set(path, changedValue(values.get(path) ?? ends[0], ends));
+    const earlierExcess = Number(values.get(path + EXCESS)) || 0;
+    values.delete(path + EXCESS);
+    if (ends[1] === null) {
+      values.delete(path);
+    } else if (rows.has(rowOf(path))) {
+      const { value, excess } = changedValue(values.get(path) ?? ends[0], earlierExcess, ends);
+      values.set(path, value);
+      if (excess) values.set(path + EXCESS, excess);
+    }
   }
   return Object.fromEntries(values);
+}
+
+/**
+ * Whether any of these changes is to a row that has gone.
+ * @param {Fields} fields
+ * @param {SceneChanges} changes
+ */
+export function missesARow(fields, changes) {
+  const after = withChanges(fields, changes);
+  return Object.entries(changes).some(([path, ends]) => ends[1] !== null && !Object.hasOwn(after, path));
 }
 
 /**
@@ -44,10 +66,19 @@ function rowOf(path) {
 
 /**
  * Returns a field's new value: a number with a range moves by the difference, and anything else is replaced.
+ *
+ * When two players kill one foe before hearing each other, the second blow is all `excess`. Undoing either blow uses
+ * that up first, so the other blow stands. Any other change back, such as healing, forgets it.
  * @param {unknown} now
+ * @param {number} excess
  * @param {unknown[]} ends
  */
-function changedValue(now, [before, after, min, max]) {
-  if (![now, before, after, min, max].every(Number.isFinite) || now === before) return after;
-  return Math.max(Number(min), Math.min(Number(now) + Number(after) - Number(before), Number(max)));
+function changedValue(now, excess, [before, after, min, max, mark]) {
+  if (![now, before, after, min, max].every(Number.isFinite)) return { value: after, excess: 0 };
+  const difference = Number(after) - Number(before);
+  const carried = mark === UNDO_MARK || Math.sign(difference) === Math.sign(excess) ? excess : 0;
+  if (now === before && !carried) return { value: after, excess: 0 };
+  const wanted = Number(now) + carried + difference;
+  const value = Math.max(Number(min), Math.min(wanted, Number(max)));
+  return { value, excess: wanted - value };
 }

@@ -29,7 +29,8 @@ let count = 0;
 export function readScene(game) {
   if (roleIn(game) === "player") {
     const start = getDeviceValue("table-scene")?.fields ?? {};
-    const fields = pendingRequests().reduce((now, [, { changes }]) => withChanges(now, changes), start);
+    const own = pendingRequests().filter(([, request]) => (request.game ?? game) === game);
+    const fields = own.reduce((now, [, { changes }]) => withChanges(now, changes), start);
     return { version: FORMAT_VERSION, id: game, fields };
   }
   const stored = read(`scene:${game}`);
@@ -40,11 +41,16 @@ export function readScene(game) {
  * Changes the scene, or at a live table queues the change for the GM.
  * @param {string} game
  * @param {SceneChanges} changes
+ * @param {string} [entry] The id of the log entry that tells of it.
  */
-export function changeScene(game, changes) {
+export function changeScene(game, changes, entry) {
   if (roleIn(game) === "player") {
     const place = Math.max(0, ...pendingRequests().map(([id]) => Number.parseInt(id, 10))) + 1;
-    return setDeviceValue(`table-request:${String(place).padStart(9, "0")}-${thisTab}-${++count}`, { changes });
+    return setDeviceValue(`table-request:${String(place).padStart(9, "0")}-${thisTab}-${++count}`, {
+      changes,
+      game,
+      entry,
+    });
   }
   reapplyOverwritten();
   const request = { game, number: ++count, changes };

@@ -4,8 +4,8 @@ interface StoredKinds {
   /** `applied` has the number of the last request from each tab, and from each player at a live table. */
   scene: SceneRecord & { applied?: Record<string, number> };
   note: { version: number; id: string; text: string };
-  /** `order` stands in for `time` when the log already held a later date. */
-  log: LogEntry & { order?: number };
+  /** `order` stands in for `time` when the log already held a later date. A `dropped` one never reached the scene. */
+  log: LogEntry & { order?: number; dropped?: boolean };
   preference: { version: number; id: string; values: Values };
 }
 
@@ -14,9 +14,12 @@ type Fields = Record<string, unknown>;
 /** By path: its value before and after, where null is none, and then a number's least and most. */
 type SceneChanges = Record<string, unknown[]>;
 
+/** A player's says which `game` it is for, and which log `entry` tells of it. */
 interface SceneRequest {
   number: number;
   changes: SceneChanges;
+  game?: string;
+  entry?: string;
 }
 
 type Stored = StoredKinds[keyof StoredKinds];
@@ -24,6 +27,8 @@ type Stored = StoredKinds[keyof StoredKinds];
 /** What stays on this device, out of every export. */
 interface DeviceValues {
   channel: { address: string; name: string; private?: boolean; dead: boolean; notBefore: number };
+  /** The changes that this device offers to characters. The `shared` ones are for a live table's players. */
+  proposals: { offered: (Proposal & { shared?: boolean })[] };
   exported: { time: number; changes: number; reminded: number };
   [post: `post:${string}`]: Post;
 }

@@ -10,6 +10,16 @@ export const deviceId = (key) => key.slice(0, 24);
 /** Lists the other devices' latest states, by device id. */
 export const seats = () => deviceEntries("table-seat");
 
+/**
+ * Lists the open sheets of the other players at this game's table. It is undefined if there is no such table.
+ * @param {string} game
+ * @returns {Guest[] | undefined}
+ */
+export function guests(game) {
+  if (!roleIn(game)) return undefined;
+  return seats().flatMap(([seat, { sheet }]) => (sheet?.game === game ? [{ seat, sheet }] : []));
+}
+
 /** The time by the site's clock, since a phone's may be wrong. */
 export const tableNow = () => Date.now() + (getDeviceValue("table-clock")?.behind ?? 0);
 

@@ -4,7 +4,7 @@ import { FORMAT_VERSION, ID_RANDOM_DIGITS, ID_TIME_DIGITS } from "../protocol/co
 import { checkShape, checkVersion, isObject, isTextMap, parseRecord, parseShallow } from "./formats.js";
 import { deepEqual, merge } from "./merge.js";
 import { migrate } from "./migrations.js";
-import { records } from "./records.js";
+import { receivedEntries, records } from "./records.js";
 import { listContents, read, recordText, writeAll } from "./store.js";
 
 const FORMAT = "roller-rulebook";
@@ -33,6 +33,7 @@ export function exportText() {
     format: FORMAT,
     version: FORMAT_VERSION,
     ...Object.fromEntries(SECTIONS.map(([kind, section]) => [section, records(kind)])),
+    log: [...records("log"), ...receivedEntries().filter(({ id }) => !read(`log:${id}`))],
     scenes: records("scene").map(({ applied: _, ...scene }) => scene),
     unreadable: Object.fromEntries([...listContents()].filter(([, content]) => typeof content === "string")),
   };
@@ -53,7 +54,9 @@ export async function importFile(file) {
   const characters = records("character");
   /** @type {Awaited<ReturnType<typeof importFile>>} */
   const { added, conflictingScenes } = { added: [], conflictingScenes: [] };
+  const received = new Set(receivedEntries().map(({ id }) => id));
   for (const { kind, record } of arriving) {
+    if (kind === "log" && received.has(record.id)) continue;
     const key = /** @type {const} */ (`${kind}:${record.id}`);
     const mine = writes.get(key) ?? read(key) ?? recordText(key);
     const fresh = mine === null ? record : mergeImported(kind, record, mine, characters);

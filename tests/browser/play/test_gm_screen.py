@@ -33,6 +33,7 @@ def test_links_make_and_update_cards_that_follow_the_difficulty(reader):
     expect(cards).to_have_text([re.compile("Wren.*Wounded.*CHARM 2/3 2.8%"), re.compile("<i>Ivo")])
     fill(page, link="hello", notes="Ivo is the mole")
     expect(page.locator('[name="link"]')).to_have_accessible_description(re.compile("not a character link"))
+    cards.first.locator("summary").click()
     reader.click("Remove Wren")
     expect(cards).to_have_count(1)
     reader.click("Undo", page.locator("roller-screen"))
@@ -57,6 +58,7 @@ def test_a_pasted_link_never_overwrites_or_deletes_what_was_played_here(reader):
     reader.click("No thanks")
     expect(cards.first).to_contain_text("Dead")
     for name in ("Wren", "Ivo"):
+        cards.filter(has_text=name).locator("summary").click()
         reader.click(f"Remove {name}")
     expect(cards).to_have_count(0)
     assert reader.stored("character:").keys() == {"character:a"}

@@ -157,6 +157,7 @@ def test_an_evening_at_a_table(device, host, traffic):
     ash.click("Send")
     expect(rolls(gm, "Save: Might")).to_have_count(1)
 
+    gm.click("Start the fight")
     gm.page.locator(".r-turns").get_by_role("button", name="Ash").click()
     gm.unfold(gm.page, "Ask for a roll")
     gm.click("Save: Quick")
@@ -171,7 +172,9 @@ def test_an_evening_at_a_table(device, host, traffic):
     invitation = json.loads(urlsafe_b64decode(link.partition("#table=")[2] + "=="))
     assert invitation["secret"] not in json.dumps(ash.export()) + str(traffic.sent)
     assert not re.search("Bog troll|Strike|Save: |delve", str(traffic.sent))
+    gm.unfold(gm.page, "Set-up")
     gm.click("New link")
+    gm.click("Make a new link")
     expect(ash.notice("table")).to_contain_text("made a new link")
     expect(ash.page.locator('section[data-group="foes"]')).to_contain_text("My own rat")
     expect(bo.notice("table")).to_be_visible()
@@ -227,7 +230,7 @@ def test_a_table_outlasts_its_relays_and_bad_events(device, relays, traffic):
         {"text": snapshot_of("Malformed", rolls=[{"what": 1}])},
         {"text": snapshot_of("Swollen", padding=" " * 300_000)},
         {"content": "A" * 65_000},
-        {"text": snapshot_of("Newer", protocol=2)},
+        {"text": snapshot_of("Newer", protocol=3)},
         {"text": snapshot_of("Sound", scene={"fields": {"enemies/1/name": "Forged"}, "applied": {}})},
     ]
     gm.run("live-table/encryption.js", SEND, [invitation, second.url, messages])

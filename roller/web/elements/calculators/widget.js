@@ -68,6 +68,15 @@ export class Widget extends PythonElement {
     this.#result.run(table ? { ...table, inputs: request.inputs, faces: request.faces } : request);
   }
 
+  /** Returns the inputs that are good for one roll to their defaults. The result stays, and says what they were. */
+  #resetOnceInputs() {
+    const fields = /** @type {Control[]} */ (queryAll(this, "[data-once]"));
+    const defaults = Object.fromEntries(fields.map(({ name, dataset }) => [name, dataset.once ?? ""]));
+    if (!writeValues(this, defaults)) return;
+    for (const field of fields) this.#stats.edited(field);
+    this.#refresh();
+  }
+
   /** @param {Control} field */
   edited(field) {
     const tool = /** @type {HTMLElement | null} */ (field.closest("[data-tool]"));
@@ -208,10 +217,11 @@ export class Widget extends PythonElement {
   }
 
   /**
-   * Shows invalid fields, and highlights the rolled rows.
+   * Shows invalid fields, highlights the rolled rows, and resets what a finished roll has used up.
    * @param {Reply<"table">} reply
    */
-  #onResultShown({ marks }) {
+  #onResultShown({ marks, entry }) {
+    if (entry) this.#resetOnceInputs();
     this.#folding.showInvalidFields();
     markRolled(this, marks);
   }

@@ -13,6 +13,7 @@ import { Result, sendRoll } from "../common/result.js";
 import { sessionLuck } from "./luck.js";
 
 const PAGE_SIZE = 10;
+const DROPPED = " · This did not change the scene: its row had gone, or the scene was full.";
 const POST_STATE_LABELS = {
   sending: "Sending…",
   private: "Private",
@@ -114,7 +115,7 @@ export class Log extends PythonElement {
         present.get(renderKey(entry)) ?? list.insertBefore(this.#createItem(entry), list.children[index] ?? null);
       queryOne(item, '[data-slot="others"]').hidden = entry !== shown.find(isOtherGame);
       queryOne(item, '[data-action="undo"]').hidden = !entry.undo || entry.undone;
-      queryOne(item, '[data-slot="remarks"]').textContent = remarks(entry);
+      queryOne(item, '[data-slot="remarks"]').textContent = remarks(entry) + (entry.dropped ? DROPPED : "");
       item.toggleAttribute("data-undone", entry.undone);
     }
     queryOne(this, '[data-slot="empty"]').hidden = entries.length > 0;

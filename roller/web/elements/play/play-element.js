@@ -1,11 +1,14 @@
 /** The base class of the play page and the GM's screen. Python renders both, and computes every change. */
 
 import { copyEntry } from "../../discord/message.js";
-import { queryAll, queryOne } from "../../page/dom.js";
+import { createElement, queryAll, queryOne } from "../../page/dom.js";
+import { loadLiveTable } from "../../page/group-play.js";
 import { keepNoticesAbove } from "../../page/notices.js";
 import { copyToClipboard } from "../../page/sharing.js";
 import { deviceBackend, memoryBackend } from "../../storage/backends.js";
 import { runChange, undo } from "../../storage/commands.js";
+import { deviceKeys } from "../../storage/device.js";
+import { mustAnswer, pendingRoll, rollOwner } from "../../storage/pending-roll.js";
 import { onChange } from "../../storage/store.js";
 import { roleIn } from "../../storage/table.js";
 import { controlValue, initialValue, readValues, showErrors, writeValues } from "../common/controls.js";
@@ -17,9 +20,11 @@ import { LinkImporter } from "./link-importer.js";
 import { gmLink } from "./links.js";
 import { Renderer, reveal } from "./renderer.js";
 import { TableSettings } from "./table-settings.js";
+import { pickedKeys, pickTargets } from "./targets.js";
 
 const SETTINGS = ".r-settings [data-role]";
 const FIELDS = '[name][id^="sheet:"]';
+const ANSWER_FIRST = "The dice are already rolled. Answer this first.";
 
 export class PlayElement extends PythonElement {
   backend = deviceBackend;
@@ -77,17 +82,71 @@ export class PlayElement extends PythonElement {
 
   /**
    * Called once a change is stored, and before it is rendered.
-   * @param {Reply<"change">} _reply
-   * @param {ChangeRequest} [_request] An undo and an edit have none.
+   * @param {Reply<"change">} reply
+   * @param {ChangeRequest} [request] An undo and an edit have none.
    */
-  onChanged(_reply, _request) {}
+  onChanged(reply, request) {
+    // Typed dice go with their roll, and return to their field only to be corrected.
+    if (request?.faces && !reply.aiming)
+      writeValues(queryOne(this, ".r-dock"), { faces: reply.errors ? request.faces : "" });
+    if (reply.resets?.length) this.setSettings(Object.fromEntries(reply.resets.map((name) => [name, ""])));
+  }
+
+  /** Called after the result area has been filled or cleared. */
+  onResultShown() {
+    /** @type {HTMLElement | null} */ (this.result.element.querySelector(".r-targets button"))?.focus({
+      preventScroll: true,
+    });
+  }
+
+  /** Whose rolls this page makes, for finding one that is unfinished. */
+  get rollOwner() {
+    return rollOwner({ game: this.game, ...this.changeTarget });
+  }
+
+  /**
+   * Plays a move with the current settings.
+   * @param {string | undefined} move
+   * @param {boolean} withDice Whether the real dice that were typed are meant for it.
+   */
+  playMove(move, withDice) {
+    const details = { move, settings: this.settings, faces: withDice ? this.faces : "" };
+    return this.roll({ op: "change", action: "move", ...details });
+  }
+
+  /**
+   * Starts a roll, unless an earlier one still waits for an answer.
+   * @param {PythonRequest<"change">} request
+   */
+  roll(request) {
+    if (!mustAnswer(this.backend, this.rollOwner)) return this.result.run(request);
+    this.resumeRoll();
+    this.result.focusOpenQuestion();
+    this.result.element.append(createElement("p", { className: "r-error" }, ANSWER_FIRST));
+  }
+
+  /** Shows the roll that was left unfinished, on this page or before a reload. */
+  resumeRoll(evenIfFinished = false) {
+    const last = pendingRoll(this.backend, this.rollOwner);
+    if (last && (last.reply.waiting || evenIfFinished)) this.result.resume(last.request, last.reply);
+  }
+
+  /** Clears the result area, to uncover the page. */
+  closeResult() {
+    this.result.clear();
+  }
+
+  /** @param {Control} field */
+  submitted(field) {
+    if (field.name === "faces") field.blur(); // a phone's keyboard hides the tile that is to be tapped next
+  }
 
   /**
    * Shows a change's message in the result area.
    * @param {Reply<"change"> | null} reply
    */
   showReply(reply) {
-    this.result.show(reply);
+    if (!this.result.waiting || !mustAnswer(this.backend, this.rollOwner)) this.result.show(reply);
   }
 
   connectedCallback() {
@@ -127,19 +186,20 @@ export class PlayElement extends PythonElement {
     });
   }
 
-  /**
-   * Starts listening, renders the page, and imports any link that opened it.
-   * @param {ConstructorParameters<typeof Result>[1]} [options]
-   */
-  mount(options) {
+  /** Starts listening, renders the page, and imports any link that opened it. */
+  mount() {
     const { signal } = this;
-    this.result = new Result(this, { fields: `${SETTINGS}, [name="faces"]`, ...options });
+    this.result = new Result(this, {
+      fields: `${SETTINGS}, [name="faces"]`,
+      send: (request) => this.change(/** @type {ChangeRequest} */ (request)),
+      onShown: () => this.onResultShown(),
+    });
     this.#settings = this.backend.getDeviceValue(`settings:${this.game}`) ?? {};
     for (const field of /** @type {Control[]} */ (queryAll(this, SETTINGS))) {
       // The reader may have typed before this script loaded.
       if (controlValue(field) !== initialValue(field)) this.#settings[field.name] = controlValue(field);
     }
-    for (const kind of ["character", "scene", "table-scene", "table-request", "table-seat", "table-gm"]) {
+    for (const kind of ["character", "scene", "table-scene", "table-request", "table-seat", "table-gm", "proposals"]) {
       onChange(kind, () => this.render(), signal);
     }
     onChange("table", () => this.#forceRender(), signal);
@@ -149,7 +209,9 @@ export class PlayElement extends PythonElement {
     addEventListener("click", (event) => this.#blurField(event), { signal, capture: true });
     this.render();
     this.#fieldEditor.restoreDraft((request) => this.changeAndShow(request));
+    this.resumeRoll();
     if (this.backend !== deviceBackend) return;
+    if (deviceKeys("farewell:").length) loadLiveTable(); // to tell a table that this device left with no signal
     addEventListener("hashchange", () => this.linkImporter.importFromUrl(), { signal });
     this.linkImporter.importFromUrl();
   }
@@ -157,6 +219,11 @@ export class PlayElement extends PythonElement {
   /** @returns {import("../common/python-element.js").Actions} */
   get actions() {
     return {
+      ...this.result.actions,
+      move: (button) => this.playMove(button.dataset.move, !button.closest(".r-offers")),
+      "move-at-picked": ({ dataset }) => this.playMove(dataset.move + pickedKeys(this.result.element), true),
+      accept: (button) => this.#answerProposal("accept", button),
+      dismiss: (button) => this.#answerProposal("dismiss", button),
       undo: async ({ dataset }) => {
         this.resetFields();
         this.showReply(await this.#enqueue(() => undo(dataset.entry ?? "", this.backend)));
@@ -183,7 +250,39 @@ export class PlayElement extends PythonElement {
 
   /** @returns {import("../common/python-element.js").Actions} */
   get instantActions() {
-    return { copy: ({ dataset }) => copyEntry(dataset.entry ?? ""), book: (button) => toggleBookPicker(this, button) };
+    return {
+      copy: ({ dataset }) => copyEntry(dataset.entry ?? ""),
+      book: (button) => toggleBookPicker(this, button),
+      close: () => this.closeResult(),
+      pick: (button) => pickTargets(this.result.element, button),
+      "pick-all": (button) => pickTargets(this.result.element, button),
+      "ask-remove": (button) => this.#askBeforeRemoving(button),
+    };
+  }
+
+  /**
+   * Accepts or dismisses a change that is offered to one of this device's characters.
+   * @param {"accept" | "dismiss"} action
+   * @param {HTMLElement} button
+   */
+  #answerProposal(action, { dataset: { id, proposal } }) {
+    this.resetFields();
+    return this.changeAndShow({ action, id, proposal, for_scene: false });
+  }
+
+  /**
+   * Asks in the result area before a whole list is cleared.
+   * @param {HTMLElement} button
+   */
+  #askBeforeRemoving({ dataset: { row, question = "" } }) {
+    const answers = Object.entries({ remove: "Remove them", close: "Keep them" }).map(([action, label]) => {
+      const answer = createElement("button", { type: "button", className: "r-button" }, label);
+      Object.assign(answer.dataset, { action, row });
+      return answer;
+    });
+    const asked = createElement("p", { className: "r-question" }, question);
+    this.showReply({ html: asked.outerHTML + createElement("div", { className: "r-options" }, ...answers).outerHTML });
+    this.result.element.querySelector("button")?.focus({ preventScroll: true });
   }
 
   /**
@@ -341,7 +440,8 @@ export class PlayElement extends PythonElement {
   /** Copies a GM link. It holds only the settings that the GM has set, so the rest follow the rulebook. */
   async #copyGmLink() {
     await this.settled();
-    const gmSettings = this.view.op === "screen" ? SETTINGS : '.r-settings [data-role="challenge"]';
+    const gmSettings =
+      this.view.op === "screen" ? `[data-part="difficulty"] ${SETTINGS}` : '.r-settings [data-role="challenge"]';
     const invalid = queryAll(this, gmSettings).find((field) => field.hasAttribute("aria-invalid"));
     if (invalid) {
       this.showReply({ html: '<span class="r-error">No link was copied. Fix the marked field first.</span>' });

@@ -3,6 +3,7 @@
 import { queryAll, withScrollAnchor } from "../../page/dom.js";
 import { status } from "../../runtime/python.js";
 import { storeChanges } from "../../storage/commands.js";
+import { allProposals } from "../../storage/proposals.js";
 import { morph } from "../common/morph.js";
 
 /** The most characters of HTML that are cached for the next visit. */
@@ -57,10 +58,12 @@ export class Renderer {
     const records = this.#recordsText(characters, scene);
     if (status.state !== "ready" || !this.#displayed) this.#showPlaceholder(view, characters, records, settings);
     const editing = [...this.editing];
-    const request = records + JSON.stringify([characters.length, view.selected, view.guests, settings, editing]);
+    const proposals = allProposals(backend).filter((each) => each.game === game);
+    const others = [characters.length, view.selected, view.guests, proposals, settings, editing];
+    const request = records + JSON.stringify(others);
     if (request === this.#lastRequest) return;
     this.#lastRequest = request;
-    this.finished = this.#render({ ...view, game, characters, scene, settings, editing }, records);
+    this.finished = this.#render({ ...view, game, characters, scene, proposals, settings, editing }, records);
   }
 
   /**

@@ -1,11 +1,11 @@
 /** <roller-screen>: the GM's screen. Its changes are to the scene, and its cards come from a live table or from links. */
 
-import { queryOne } from "../../page/dom.js";
+import { queryAll, queryOne } from "../../page/dom.js";
 import { loadLiveTable } from "../../page/group-play.js";
 import { copyToClipboard, pageUrl } from "../../page/sharing.js";
 import { getNote, setNote } from "../../storage/records.js";
 import { onChange } from "../../storage/store.js";
-import { roleIn, seats } from "../../storage/table.js";
+import { guests, roleIn } from "../../storage/table.js";
 import { showErrors } from "../common/controls.js";
 import { unchangedImport } from "./link-importer.js";
 import { parseLinks, sceneLink } from "./links.js";
@@ -15,14 +15,15 @@ import { PlayElement } from "./play-element.js";
 const NOT_A_LINK = "That is not a character link. Ask the player to tap Copy character link, and to send all of it.";
 
 export class Screen extends PlayElement {
+  /** @type {string | undefined} Whose turn the order was last scrolled to. */
+  #turnInView;
+
   get changeTarget() {
     return { for_scene: true };
   }
 
   get view() {
-    const present = roleIn(this.game) === "gm" ? seats() : undefined;
-    const guests = present?.flatMap(([seat, { sheet }]) => (sheet ? [{ seat, sheet }] : []));
-    return { op: /** @type {const} */ ("screen"), guests };
+    return { op: /** @type {const} */ ("screen"), guests: roleIn(this.game) === "gm" ? guests(this.game) : undefined };
   }
 
   mount() {
@@ -33,7 +34,24 @@ export class Screen extends PlayElement {
     if (notes.value && !getNote(this.game).includes(notes.value)) setNote(this.game, getNote(this.game) + notes.value);
     onChange("note", show, this.signal);
     show();
-    if (this.querySelector("[data-part]")) super.mount(); // a game with no sheet has only the notes
+    if (!this.querySelector("[data-part]")) return; // a game with no sheet has only the notes
+    const hasPlayers = Boolean(this.view.guests?.length);
+    if (hasPlayers || this.backend.readScene(this.game)?.fields["+turn"]) this.#foldSetUp();
+    super.mount();
+  }
+
+  #foldSetUp() {
+    queryOne(this, ".r-set-up").removeAttribute("open");
+  }
+
+  /** @param {Reply<"sheet">} reply */
+  onRendered(reply) {
+    super.onRendered(reply);
+    const key = reply.turn?.key;
+    for (const row of queryAll(this, ".r-summary-row")) row.toggleAttribute("data-has-turn", row.dataset.key === key);
+    const [order, current] = [this.querySelector(".r-turns"), this.querySelector(".r-turns [aria-current]")];
+    if (order && current instanceof HTMLElement && key !== this.#turnInView) order.scrollLeft = current.offsetLeft;
+    this.#turnInView = key;
   }
 
   /** @returns {import("../common/python-element.js").Actions} */
@@ -43,6 +61,13 @@ export class Screen extends PlayElement {
       "remove-card": (button) => this.#removeCard(button),
       "show-cards": () => this.change({ action: "cards" }),
       turn: ({ dataset: { turn = "[]" } }) => this.change({ action: "turn", turn: JSON.parse(turn) }),
+      "start-fight": ({ dataset: { turn = "[]" } }) => {
+        this.#foldSetUp();
+        this.result.clear();
+        return this.change({ action: "start-fight", turn: JSON.parse(turn) });
+      },
+      "end-fight": () => this.changeAndShow({ action: "end-fight" }),
+      "remove-fallen": () => this.changeAndShow({ action: "remove-fallen" }),
       "share-scene": () => this.#shareScene(),
     };
   }
@@ -51,8 +76,8 @@ export class Screen extends PlayElement {
   get instantActions() {
     return {
       ...super.instantActions,
-      "start-table": async () =>
-        (await loadLiveTable())?.startTable(this.game, new URL(this.dataset.play ?? "", pageUrl()).href),
+      "start-table": async () => (await loadLiveTable())?.startTable(this.game, this.#playPage),
+      "move-table": async () => (await loadLiveTable())?.moveTable(this.game, this.#playPage),
       ask: async ({ dataset: { asked: move, to, what = "" } }) =>
         (await loadLiveTable())?.sendPrompt({ text: what, move, to }),
     };
@@ -77,6 +102,10 @@ export class Screen extends PlayElement {
   #removeCard({ dataset: { id = "", name }, parentElement }) {
     const isOnlyACard = unchangedImport(id)?.card && !parentElement?.closest("[data-guest]");
     return this.changeAndShow(isOnlyACard ? { action: "delete", id } : { action: "cards", path: id, value: name });
+  }
+
+  get #playPage() {
+    return new URL(this.dataset.play ?? "", pageUrl()).href;
   }
 
   #shareScene() {

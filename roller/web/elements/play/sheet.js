@@ -3,16 +3,14 @@
 import { createElement, queryOne } from "../../page/dom.js";
 import { copyToClipboard } from "../../page/sharing.js";
 import { storeChanges } from "../../storage/commands.js";
-import { mustAnswer, openOffers, pendingRoll, updatePendingRoll } from "../../storage/pending-roll.js";
+import { openOffers, pendingRoll, updatePendingRoll } from "../../storage/pending-roll.js";
 import { onChange } from "../../storage/store.js";
-import { writeValues } from "../common/controls.js";
+import { guests, roleIn } from "../../storage/table.js";
 import { morph } from "../common/morph.js";
 import { whenReady } from "../common/taps.js";
 import { characterLink } from "./links.js";
 import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play-element.js";
-
-const ANSWER_FIRST = "The dice are already rolled. Answer this first.";
 
 export class Sheet extends PlayElement {
   /** The character on screen. Empty while that is the sample, which is not stored until it is used. */
@@ -24,6 +22,8 @@ export class Sheet extends PlayElement {
   #sample;
   /** The buttons of the moves that may follow the last one. */
   #offers = "";
+  /** Whether the player has closed the result, and the offers with it. */
+  #isResultClosed = false;
 
   get changeTarget() {
     return { id: this.#selected };
@@ -31,32 +31,34 @@ export class Sheet extends PlayElement {
 
   get view() {
     const rules = JSON.parse(this.dataset.rules ?? "{}");
-    return { op: /** @type {const} */ ("sheet"), selected: this.#selected, offers: this.#openOffers, rules };
+    return {
+      op: /** @type {const} */ ("sheet"),
+      selected: this.#selected,
+      offers: this.#openOffers,
+      rules,
+      guests: guests(this.game),
+    };
   }
 
   mount() {
     this.#selected = this.backend.getPreference("selected")[this.game] ?? "";
-    super.mount({
-      send: (request) => this.change(/** @type {ChangeRequest} */ (request)),
-      onShown: () => this.#onResultShown(),
-    });
+    super.mount();
+    onChange("table", () => this.#takeTableName(), this.signal);
+    this.#takeTableName();
     onChange("log", () => this.#clearUndoneResult(), this.signal);
     addEventListener("roller-again", (event) => this.#onRollAgain(event), { signal: this.signal });
-    const onGmRequest = (/** @type {Event} */ event) => whenReady(this, () => this.#move(Object(event).detail, true));
+    const onGmRequest = (/** @type {Event} */ event) =>
+      whenReady(this, () => this.playMove(Object(event).detail, true));
     this.addEventListener("roller-called", onGmRequest, { signal: this.signal });
-    this.#resume();
   }
 
   /** @returns {import("../common/python-element.js").Actions} */
   get actions() {
     return {
-      ...this.result.actions,
       ...super.actions,
-      move: (button) => this.#move(button.dataset.move, !button.closest(".r-offers")),
       new: () => this.changeAndShow({ action: "new", id: null }, '[id="sheet:name"]'),
-      "roll-character": () => this.#roll({ op: "change", action: "roll", id: null, faces: this.faces }),
+      "roll-character": () => this.roll({ op: "change", action: "roll", id: null, faces: this.faces }),
       "hand-over": () => this.changeAndShow({ action: "hand-over" }),
-      cancel: () => this.result.clear(),
       sample: () => this.#switchTo(""),
       delete: () => {
         this.result.clear();
@@ -70,6 +72,18 @@ export class Sheet extends PlayElement {
         return record && copyToClipboard(characterLink(record), "Character link");
       },
     };
+  }
+
+  /** Gives the character the name that its player typed on joining a live table. A later game's sample takes it too. */
+  #takeTableName() {
+    const { backend, game } = this;
+    const wanted = backend.getDeviceValue("table-name");
+    if (!wanted || roleIn(game) !== "player" || wanted.givenIn.includes(game)) return;
+    backend.setDeviceValue("table-name", { ...wanted, givenIn: [...wanted.givenIn, game] });
+    const own = backend.characters().filter((each) => each.game === game);
+    if (own.length && wanted.game !== game) return;
+    const { id = "" } = own.find((each) => each.id === this.#selected) ?? own[0] ?? {};
+    this.change({ action: "edit", id, path: "name", value: wanted.name });
   }
 
   #saveSample() {
@@ -105,13 +119,13 @@ export class Sheet extends PlayElement {
     const stored = { character: backend.read(`character:${id}`), scene: backend.readScene(game) };
     const revised = await result.revise({ id, game, settings: this.settings, ...stored });
     if (revised) updatePendingRoll(backend, /** @type {PythonRequest<"change">} */ (revised.request), revised.reply);
-    else if (!result.element.firstChild) this.#resume();
+    else if (!result.element.firstChild) this.resumeRoll();
   }
 
   /** @param {Control} field */
   submitted(field) {
-    if (field.closest(".r-any-dice")) this.#move(field.name, true);
-    else if (field.name === "faces") field.blur(); // a phone's keyboard hides the tile that is to be tapped next
+    if (field.closest(".r-any-dice")) this.playMove(field.name, true);
+    else super.submitted(field);
   }
 
   /** @param {CharacterRecord[]} characters */
@@ -138,15 +152,12 @@ export class Sheet extends PlayElement {
    */
   onChanged(reply, request) {
     if (reply.save) this.#select(reply.save.id);
-    // Typed dice go with their roll, and return to their field only to be corrected.
-    if (request?.faces && !reply.aiming)
-      writeValues(queryOne(this, ".r-dock"), { faces: reply.errors ? request.faces : "" });
-    if (reply.resets?.length) this.setSettings(Object.fromEntries(reply.resets.map((name) => [name, ""])));
+    super.onChanged(reply, request);
   }
 
-  /** @param {Reply<"change"> | null} reply */
-  showReply(reply) {
-    if (!this.result.waiting || !mustAnswer(this.backend, this.#selected)) super.showReply(reply);
+  closeResult() {
+    this.#isResultClosed = true;
+    super.closeResult();
   }
 
   /**
@@ -169,18 +180,8 @@ export class Sheet extends PlayElement {
     await this.settled();
     this.#select(id);
     this.result.show({});
-    this.#resume();
+    this.resumeRoll();
     this.render();
-  }
-
-  /**
-   * Plays a move with the current settings.
-   * @param {string | undefined} move
-   * @param {boolean} withDice Whether the real dice that were typed are meant for it.
-   */
-  #move(move, withDice) {
-    const details = { move, settings: this.settings, faces: withDice ? this.faces : "" };
-    return this.#roll({ op: "change", action: "move", ...details });
   }
 
   /**
@@ -191,35 +192,21 @@ export class Sheet extends PlayElement {
     const request = /** @type {CustomEvent<PythonRequest<"change"> | null>} */ (event).detail;
     if (request?.op !== "change" || request.id !== this.#selected) return;
     event.preventDefault();
-    this.#roll(request);
+    this.roll(request);
     this.result.element.scrollIntoView({ block: "nearest" });
   }
 
-  /**
-   * Starts a roll, unless an earlier one still waits for an answer.
-   * @param {PythonRequest<"change">} request
-   */
-  #roll(request) {
-    if (!mustAnswer(this.backend, this.#selected)) return this.result.run(request);
-    this.#resume();
-    this.result.focusOpenQuestion();
-    this.result.element.append(createElement("p", { className: "r-error" }, ANSWER_FIRST));
-  }
-
-  /** Shows the roll that was left unfinished, on this page or before a reload. */
-  #resume() {
-    const last = pendingRoll(this.backend, this.#selected);
-    if (last && (last.reply.waiting || this.#openOffers.length)) this.result.resume(last.request, last.reply);
+  resumeRoll() {
+    super.resumeRoll(this.#openOffers.length > 0);
   }
 
   get #openOffers() {
     return openOffers(this.backend, this.#selected);
   }
 
-  #onResultShown() {
-    /** @type {HTMLElement | null} */ (this.result.element.querySelector(".r-targets button"))?.focus({
-      preventScroll: true,
-    });
+  onResultShown() {
+    super.onResultShown();
+    if (this.result.element.firstChild) this.#isResultClosed = false;
     const drawn = this.result.element.querySelector(".r-offers");
     if (drawn?.firstChild) this.#offers = drawn.innerHTML;
     else this.#showOffers();
@@ -228,7 +215,7 @@ export class Sheet extends PlayElement {
   /** Shows the follow-up moves under the result, even after an edit has replaced it. */
   #showOffers() {
     const { element } = this.result;
-    const offers = this.#openOffers.length ? this.#offers : "";
+    const offers = this.#openOffers.length && !this.#isResultClosed ? this.#offers : "";
     const place = element.querySelector(".r-offers") ?? createElement("div", { className: "r-options r-offers" });
     morph(place, offers);
     if (offers && !place.isConnected) element.append(place);

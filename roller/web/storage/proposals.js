@@ -1,0 +1,64 @@
+/**
+ * The changes that wait for a character's owner to accept them. Python's side is play/fight/proposals.py.
+ *
+ * The device that made one keeps it, and sends it with every snapshot, until the character says that it is answered.
+ * So it may arrive late or many times, and still counts once.
+ */
+
+import { ANSWERED_FIELD } from "../protocol/constants.js";
+import { seats } from "./table.js";
+
+export const MAX_PROPOSALS = 200;
+
+/** @typedef {Pick<import("./backends.js").StorageBackend, "getDeviceValue" | "setDeviceValue" | "read">} Backend */
+
+/**
+ * Lists the proposals that this device has made.
+ * @param {Pick<Backend, "getDeviceValue">} backend
+ */
+export function ownProposals(backend) {
+  return backend.getDeviceValue("proposals")?.offered ?? [];
+}
+
+/**
+ * Lists all that are on offer, from this device and from the others at its table.
+ * @param {Pick<Backend, "getDeviceValue">} backend
+ * @returns {Proposal[]}
+ */
+export function allProposals(backend) {
+  return [...ownProposals(backend), ...seats().flatMap(([, seat]) => seat.proposals ?? [])];
+}
+
+/**
+ * Whether a character's owner has accepted or dismissed a proposal.
+ * @param {Proposal} proposal
+ * @param {CharacterRecord | null | undefined} character
+ */
+export function isAnswered({ id, to }, character) {
+  return character?.id === to && String(character.fields[ANSWERED_FIELD]).split(" ").includes(id);
+}
+
+/**
+ * Adds to this device's proposals, and forgets those that have been answered.
+ * @param {Backend} backend
+ * @param {Proposal[]} added
+ */
+export function updateProposals(backend, added = []) {
+  const sheets = seats().map(([, { sheet }]) => sheet);
+  const marked = added.map((each) => ({ ...each, shared: sheets.some((sheet) => sheet?.id === each.to) }));
+  const offered = [...ownProposals(backend), ...marked].filter((each) => {
+    const copies = each.shared ? sheets : [backend.read(`character:${each.to}`)];
+    return !copies.some((character) => isAnswered(each, character));
+  });
+  backend.setDeviceValue("proposals", offered.length ? { offered: offered.slice(-MAX_PROPOSALS) } : null);
+}
+
+/**
+ * Takes back the proposals of a move that has been undone.
+ * @param {Backend} backend
+ * @param {string} entry The id of the move's log entry.
+ */
+export function withdrawProposals(backend, entry) {
+  const offered = ownProposals(backend).filter(({ id }) => id !== entry);
+  backend.setDeviceValue("proposals", offered.length ? { offered } : null);
+}
