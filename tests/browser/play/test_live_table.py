@@ -12,6 +12,7 @@ from tests.browser.calculator_actions import fill
 from tests.browser.reader import TIMEOUT, Reader
 from tests.browser.storage_actions import character
 from tests.helpers import edit
+from tests.play.fights import FIGHT_PAGES
 from tests.play.test_evenings import PAGES
 from tests.sites import SETTINGS, build, tiny
 
@@ -49,7 +50,7 @@ def relays():
 @pytest.fixture(scope="module")
 def site(_site, relays, tmp_path_factory):
     settings = SETTINGS.replace("roller]", f"{{roller: {{relays: {[relay.url for relay in relays]}}}}}]")
-    pages = PAGES | {f"{FLESH}/play.md": f"# Play\n\n```roller\nshow: play\nof: {FLESH}\n```\n"}
+    pages = PAGES | FIGHT_PAGES | {f"{FLESH}/play.md": f"# Play\n\n```roller\nshow: play\nof: {FLESH}\n```\n"}
     url = f"{_site.url}live/"
     build(tiny(tmp_path_factory.mktemp("live"), pages, settings), _site.folder / "live", url)
     # tests/web/ checks the pacing with a fake clock, so these tests need not wait it out.
@@ -184,6 +185,64 @@ def test_an_evening_at_a_table(device, host, traffic):
     expect(bo.page.locator("roller-log")).to_contain_text("another scene")
     assert '"alarm": 3' in bo.stored("scene:")["scene:delve"]
     expect(foe(gm)).to_have_value("12")
+
+
+def test_a_fight_in_another_game_and_leaving_with_no_signal(device):
+    gm, ash = device(), device()
+    link = start(gm, "delve")
+    gm.open("salt/gm-screen/", wait=False).click("Bring the table here")
+    ash.open(link, wait=False).page.get_by_label("Your character's name").fill("Ash")
+    ash.click("Join the table")
+    ash.page.get_by_role("link", name="Open your sheet").click()
+    card = gm.page.locator(".r-gm-card")
+    expect(card).to_contain_text(re.compile("Ash.*Guard 6/6"))
+    gm.click("Add from the book")
+    for name in ("Marsh hound", "Giant crab"):
+        gm.page.locator(".r-book button", has_text=name).click()
+    expect(foe(gm)).to_have_count(2)
+    gm.click("Start the fight")
+
+    # A bite is aimed at the only character, and waits through a reload until it is accepted.
+    fill(gm.page.locator("roller-screen"), faces="5")
+    gm.page.locator(".r-row-moves .r-tile").first.click()
+    expect(card).to_contain_text("Not accepted yet")
+    expect(ash.page.locator(".r-proposal")).to_contain_text("Guard −4")
+    ash.page.reload()
+    ash.wait_for_python()
+    ash.click("Accept")
+    expect(card.locator("summary")).to_contain_text("Guard 2/6")
+    for each in (gm, ash):
+        expect(each.page.locator(".r-proposal")).to_have_count(0)
+    ash.click("Close the result")
+    expect(ash.page.locator(".r-dock .r-result")).to_be_empty()
+
+    ash.click("Remove all: Enemies")
+    ash.click("Remove them")
+    expect(foe(gm)).to_have_count(0)
+    gm.click("Undo", rolls(gm, "Cleared Enemies").filter(has_text="Ash"))
+    expect(foe(ash)).to_have_count(2)
+
+    ash.page.context.set_offline(True)
+    ash.tap("Fight/Throw a fire pot", "4")
+    ash.click("Pick all")
+    ash.choose("Roll")
+    status_button(ash).click()
+    ash.click("Leave")
+    ash.click("Leave anyway")
+    ash.page.context.set_offline(False)
+    expect(card).to_have_count(0)
+    expect(rolls(gm, "fire pot")).to_have_count(1)
+    expect(gm.page.locator("[data-out]")).to_contain_text("Marsh hound")
+    gm.click("End the fight")
+    gm.click("Remove the fallen (1)")
+    expect(foe(gm)).to_have_value("2")
+
+    # On a calculator too, an input that is for once goes back to its default.
+    blow = ash.page.locator('roller-widget[mechanic="salt.blow"]')
+    fill(blow, opening=True)
+    ash.click("Roll", blow)
+    expect(blow.get_by_role("status")).to_contain_text("Best of two yes")
+    expect(blow.locator('[name="opening"]')).not_to_be_checked()
 
 
 def test_a_table_outlasts_its_relays_and_bad_events(device, relays, traffic):
