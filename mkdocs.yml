@@ -46,6 +46,7 @@ nav:
       - guide/house-rules.md
       - guide/starting-points.md
       - guide/tables.md
+      - guide/lists.md
       - guide/workbench.md
       - guide/book.md
       - For programmers:

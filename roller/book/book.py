@@ -1,9 +1,10 @@
-"""The compile step: a vault's pages, games, tables and links as one value."""
+"""The compile step: a vault's pages, games, tables, entries and links as one value."""
 
 from collections.abc import Mapping
 from functools import cache, cached_property, partial
 from unicodedata import normalize
 
+from roller.book.entries.index import EntryIndex
 from roller.book.games import GameFolder, GameSource
 from roller.book.layout import HOUSE_RULES, top_folder
 from roller.book.linking.index import Index
@@ -29,6 +30,7 @@ class Book:
     def __init__(self, vault: Vault) -> None:
         self.vault = vault
         self.index = Index(vault, lambda path: self._slugs.get(top_folder(path), ""))
+        self.entries = EntryIndex(self.index)
         self.blocks = cache(self._checked_blocks)
 
     def _checked_blocks(self, page: Page) -> list[Block]:
@@ -52,7 +54,7 @@ class Book:
         for name, game in self._slugs.items():
             paths = self.vault.games.get(name, [])
             blocks = partial(self._blocks_in, paths) if paths else partial(self._hidden_blocks, name)
-            sources[game] = GameSource(game, name, paths, blocks, lambda: self.games, self.index)
+            sources[game] = GameSource(game, name, paths, blocks, lambda: self.games, self.index, self.entries)
         return sources
 
     def _blocks_in(self, paths: list[str]) -> list[Block]:
@@ -78,7 +80,7 @@ class Book:
 
     def page_as_game(self, page: Page, games: Catalogue) -> GameSource:
         """One page's rules as a game of their own, among these `games`."""
-        return GameSource("", "", [page.path], lambda: self.blocks(page), lambda: games, self.index)
+        return GameSource("", "", [page.path], lambda: self.blocks(page), lambda: games, self.index, self.entries)
 
     def calculator(self, block: Block) -> Calculator | None:
         """The rule that a game has made of this block, if one has."""

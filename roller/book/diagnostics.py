@@ -31,6 +31,9 @@ class Cause(Enum):
     DICE = "dice or figures in sentences cannot be worked out"
     RULE = "rules may not do what was meant"
     ENTRY = "entries lack a value, or have one that is too long"
+    LIST = "sources or columns of lists give nothing"
+    PATTERN = "patterns under read cannot be used, or find nothing"
+    QUERY = "queries are not run"
     NAV = "lines of nav name no page"
 
     @property

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from roller.book.diagnostics import MistakeError
+from roller.book.entries.index import EntryIndex
 from roller.book.linking.index import Index
 from roller.book.pages.blocks import Block
 from roller.book.pages.page import Page, title_from_name
@@ -62,6 +63,7 @@ class GameSource:
         blocks: Callable[[], list[Block]],
         games: Callable[[], Catalogue],
         index: Index,
+        entries: EntryIndex | None = None,
     ) -> None:
         self.slug = slug
         self.name = name
@@ -71,6 +73,7 @@ class GameSource:
         self.calculator = cache(self._calculator)
         self._games = games
         self._index = index
+        self._entries = entries or EntryIndex(index)
 
     @property
     def games(self) -> Catalogue:
@@ -154,7 +157,7 @@ class GameSource:
 
     @cached_property
     def sheet_book(self) -> IndexedBook:
-        return IndexedBook(self._index, self.sheet_block.path if self.sheet_block else "", draft=not self.slug)
+        return IndexedBook(self._entries, self.sheet_block.path if self.sheet_block else "", draft=not self.slug)
 
     @cached_property
     def _sheet_resolver(self) -> RuleResolver:

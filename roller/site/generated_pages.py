@@ -1,9 +1,10 @@
-"""The pages that the site adds to each game: a list of contents, a GM's screen and a printable book."""
+"""The pages that the site adds to each game: contents, subfolders' lists, a GM's screen and a printable book."""
 
+import re
 from typing import NamedTuple
 
 from roller.book.book import Book
-from roller.book.games import GameFolder
+from roller.book.games import GameFolder, front_page_of
 from roller.book.layout import HOUSE_RULES
 from roller.site import navigation, printing
 from roller.site.parts.play import SCREEN_OPENING, SCREEN_PAGE
@@ -53,4 +54,10 @@ def plan_game(book: Book, slug: str) -> GamePlan:
     if game.screen and game.reference not in ("", game.screen):
         chapters[game.screen] = [game.reference]
     listed = [page for page in generated if page in (printable, game.screen, game.home)]
+    if vault.is_rulebook:
+        subfolders = {page[: slash.start()] for page in pages for slash in re.finditer("/", page)} - {game.name}
+        for folder in sorted(subfolders):
+            if not front_page_of(folder, source.paths) and f"{folder}.md" not in generated:
+                generated[f"{folder}/index.md"] = navigation.folder_page(folder)
+                listed.append(f"{folder}/index.md")
     return GamePlan(game, [*pages, *listed], generated, chapters)

@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from roller.book.diagnostics import Cause, Note
+from roller.book.entries.index import natural_order
 from roller.book.layout import HOUSE_RULES, STOCK_PAGES, is_page
-from roller.site.navigation import Nav, as_title, natural_order, paths_in, section
+from roller.site.navigation import Nav, as_title, paths_in, section
 from roller.site.project import Project
 from roller.site.publication import Publication
 

@@ -7,6 +7,7 @@ from math import ceil, inf, sqrt
 from typing import Any
 from urllib.parse import quote
 
+from roller.book.entries.index import natural_order
 from roller.book.games import GameFolder, front_page_of
 from roller.book.pages.page import letters, title_from_name
 from roller.book.vault import Vault
@@ -131,6 +132,9 @@ def _as_markdown(title: str) -> str:
     return re.sub(r"[\\`*_\[\]{}~=^%|#]", lambda mark: f"&#{ord(mark[0])};", as_title(title))
 
 
-def natural_order(name: str) -> list[object]:
-    """A sort key that puts chapter 2 before chapter 10."""
-    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d+)", name.casefold()))]
+def folder_page(folder: str) -> str:
+    """A front page for a subfolder that has none: its title, and a list of its entries."""
+    title = f"# {_as_markdown(title_from_name(folder))}"
+    return "\n".join(
+        ["---", "search: {exclude: true}", "---", title, "", "```roller", "show: list", "of: .", "```", ""]
+    )

@@ -11,6 +11,7 @@ from roller.book.games import GameFolder
 from roller.book.layout import top_folder
 from roller.book.linking.dead_links import followed_links
 from roller.book.linking.index import Link
+from roller.book.pages.fences import is_base_file
 from roller.book.pages.page import Page, PageText
 from roller.book.vault import Vault
 from roller.site import navigation
@@ -19,6 +20,7 @@ from roller.site.config.settings import Settings
 from roller.site.generated_pages import plan_game
 from roller.site.glossary import Glossary, read_glossary
 from roller.site.page import PageContext
+from roller.site.parts.lists import lists_of
 from roller.site.reporting import Reporter
 
 _MOST_PAGES_IN_FULL = 80
@@ -51,7 +53,9 @@ class Publication:
         self._glossaries = {slug: self._glossary_of(slug) for slug in slugs}
         self._links = {path: list(self._links_of(path)) for path in self.vault.pages}
         linked = (link.path for links in self._links.values() for link, _ in links if link.has_file)
-        self.attachments = published_attachments(self.vault, linked, texts_that_name_files)
+        pictures = (picture for path in (*self.vault.pages, *generated) for picture in self._listed_pictures(path))
+        used = published_attachments(self.vault, [*linked, *pictures], texts_that_name_files)
+        self.attachments = {path for path in used if not is_base_file(path)}
 
     def with_page(self, vault: Vault, path: str) -> "Publication":
         """A copy for drawing one page that only this other `vault` has. Its `attachments` are those of that page."""
@@ -61,7 +65,8 @@ class Publication:
         )
         other.book = Book(other.vault)
         other.settings = self.settings._replace(games=other.book.games)
-        other.attachments = {link.path for link, _ in other._links_of(path) if link.has_file and not link.is_page}
+        linked = {link.path for link, _ in other._links_of(path) if link.has_file and not link.is_page}
+        other.attachments = {each for each in linked if not is_base_file(each)} | other._listed_pictures(path)
         return other
 
     def _glossary_of(self, slug: str) -> Glossary:
@@ -73,6 +78,11 @@ class Publication:
     def _links_of(self, path: str) -> Iterator[tuple[Link, Note | None]]:
         game = self.game_at(path)
         return followed_links(self.book.index, self.vault.page(path), game.facts if game else ())
+
+    def _listed_pictures(self, path: str) -> set[str]:
+        """The pictures in a page's lists, which no link of its own names."""
+        listings = lists_of(self.book).on_page(self.vault.page(path))
+        return {picture for listing in listings for picture in listing.pictures()}
 
     @property
     def is_large(self) -> bool:
@@ -105,7 +115,8 @@ class Publication:
         for path in filter(self.vault.is_native, self.vault.pages):
             yield from self.vault.page(path).notes()
             yield from (note for _, note in self._links[path] if note)
-        for slug in self.folders:
+        for slug, game in self.folders.items():
+            yield from self.book.entries.patterns_of(game.name).notes
             yield from self.book.sources[slug].sheet_book.notes
 
     def games_json(self) -> bytes:

@@ -2,6 +2,7 @@
 
 import { Dice } from "./elements/calculators/dice.js";
 import { Workbench } from "./elements/calculators/workbench.js";
+import { List } from "./elements/lists/list.js";
 import { Backup } from "./elements/panels/backup.js";
 import { Discord } from "./elements/panels/discord.js";
 import { Log } from "./elements/panels/log.js";
@@ -14,6 +15,7 @@ const elements = {
   dice: Dice,
   sheet: Sheet,
   screen: Screen,
+  list: List,
   log: Log,
   backup: Backup,
   discord: Discord,

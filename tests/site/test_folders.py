@@ -69,6 +69,7 @@ def test_a_folder_is_a_section_with_its_subfolders(built):
             "Overview",
             "Rules",
             "Ports",
+            "Contents",
             "Near",
             "Far",
             "GM's screen",
@@ -77,7 +78,7 @@ def test_a_folder_is_a_section_with_its_subfolders(built):
             "Print the book",
         ),
         *("Moth", "Notes", "GM's screen", "Print the book"),
-        *("Wisp lights", "Contents", "A [b]", "Far", "C d 2*3", "GM's screen", "Print the book"),
+        *("Wisp lights", "Contents", "A [b]", "Far", "Contents", "C d 2*3", "GM's screen", "Print the book"),
         *("House rules", "Twins", "Print the book", "First night", "About"),
     ]
 

@@ -7,11 +7,14 @@ from roller.book.pages.tree import PageNode
 MAP = "An interactive map"
 ENCOUNTER = "An encounter for Initiative Tracker"
 
-_OTHER_PROGRAMS = {
+_QUERIES = {
     "dataview": "A Dataview query",
     "dataviewjs": "A Dataview script",
     "datacore(js|jsx|ts|tsx)": "A Datacore script",
     "query|tasks|base|folder-overview|ccard": "An Obsidian query",
+}
+_OTHER_PROGRAMS = {
+    **_QUERIES,
     "leaflet|zoommap|text-mapper|mapview": MAP,
     "encounter(-table)?": ENCOUNTER,
     "statblock": "A creature from the Fantasy Statblocks bestiary",
@@ -36,6 +39,16 @@ def description_of(fence: PageNode) -> str:
         if re.fullmatch(languages, language_of(fence)):
             return description
     return ""
+
+
+def is_query(node: PageNode) -> bool:
+    """Whether a node is a fence that searches the vault, and so may name its folders and files."""
+    return node.kind == "unrun" and description_of(node) in _QUERIES.values()
+
+
+def is_base_file(path: str) -> bool:
+    """Whether a file is a query of Obsidian's Bases."""
+    return path.lower().endswith(".base")
 
 
 def is_shown_as_code(fence: PageNode) -> bool:

@@ -8,8 +8,9 @@ from itertools import groupby
 from xml.etree.ElementTree import Element, SubElement
 
 from roller.book.diagnostics import Cause
+from roller.book.entries.list_block import is_list_block
 from roller.book.linking.index import Link
-from roller.book.pages.fences import description_of, is_roller_block
+from roller.book.pages.fences import description_of, is_base_file, is_query, is_roller_block
 from roller.book.pages.page import Page, PageText
 from roller.book.pages.tree import PageNode
 from roller.book.syntax.boxes import Box
@@ -20,7 +21,8 @@ from roller.site.drawing.sentences import SentenceDrawer
 from roller.site.drawing.tables import TableDrawer
 from roller.site.page import PageContext
 from roller.site.parts.blocks import block_content
-from roller.views.markup import Html, fold, h
+from roller.site.parts.lists import base_file_html, query_html, unrun_html
+from roller.views.markup import Html, h
 
 DEEPEST_EMBED = 4
 MOST_EMBEDS = 500  # on one page
@@ -44,7 +46,9 @@ class BlockDrawer:
 
     def __init__(self, canvas: Canvas, page: PageContext, trail: Sequence[tuple[str, str]] = ()) -> None:
         self.canvas = canvas
-        self.page = page
+        # A base is never published, so a link to one is only its words.
+        link = page.link
+        self.page = page = replace(page, link=lambda path: "" if is_base_file(path) else link(path))
         self.trail = trail
         self.index = page.book.index
         source = page.source
@@ -144,11 +148,10 @@ class BlockDrawer:
             self._roller_block(node, parent)
         elif node.kind in ("fence", "code_block"):
             self._code(node, parent)
+        elif is_query(node):
+            self.canvas.html_block(parent, query_html(node, self.page))
         elif node.kind == "unrun":
-            words = f"{description_of(node)}, which does not run here"
-            code = h("pre", h("code", node.text))
-            folded = fold(words, code, style="r-unrun") if node.text.strip() else h("p.r-note", words)
-            self.canvas.html_block(parent, h("div", folded, data_search_exclude="true"))
+            self.canvas.html_block(parent, unrun_html(description_of(node), node.text))
         elif node.kind == "contents":
             SubElement(parent, "p").text = None if self.trail else "[TOC]"
         else:
@@ -233,7 +236,7 @@ class BlockDrawer:
 
     def _roller_block(self, node: PageNode, parent: Element) -> None:
         block = self.blocks[node.line]
-        if self.trail and block.kind in ("sheet", "part"):
+        if self.trail and block.kind in ("sheet", "part") and not is_list_block(block):
             return  # each belongs to its own page, which the embed links to
         content = block_content(block, self.page, "embedded-" if self.trail else "")
         if isinstance(content, Html):
@@ -245,14 +248,19 @@ class BlockDrawer:
             )
 
     def _embedded(self, node: PageNode) -> Link | None:
-        """The page, section or block that a node shows in place."""
+        """The page, section, block or base that a node shows in place."""
         if node.kind != "embed":
             return None
         link = self.index.follow_node(node, self.page.path)
+        if link.has_file and is_base_file(link.path):
+            return link
         return link if link.state == "found" and link.is_page and self.index.nodes_at(link) else None
 
     def _embed(self, node: PageNode, link: Link, parent: Element) -> None:
         """Draw part of another page in place, or only a link if it would loop or pass a limit."""
+        if is_base_file(link.path):
+            self.canvas.html_block(parent, base_file_html(link, node.line, self.page))
+            return
         source = self.page.book.vault.page(link.path)
         trail = [*self.trail, (link.path, link.anchor)]
         nodes = self.index.nodes_at(link)

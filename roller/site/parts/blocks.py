@@ -6,6 +6,7 @@ from typing import Any
 
 from roller.book.book import games_with_cards
 from roller.book.diagnostics import Cause
+from roller.book.entries.list_block import is_list_block
 from roller.book.layout import HOUSE_RULES
 from roller.book.pages.blocks import Block
 from roller.declared.names import rule_anchor
@@ -17,6 +18,7 @@ from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.site.page import PageContext
 from roller.site.parts.games import cards, comparison, credits_markdown, first_check
+from roller.site.parts.lists import list_block_html
 from roller.site.parts.play import play, screen, sheet_only
 from roller.site.parts.starting_points import starting_points
 from roller.views.calculators.before_after_card import BEFORE_AND_AFTER, before_after_block
@@ -33,10 +35,12 @@ from roller.views.workbench.form import workbench_html
 def block_content(block: Block, page: PageContext, id_prefix: str = "") -> Html | str:
     """What a block turns into: HTML, or else Markdown that is still to be drawn."""
     with block.located():
+        if is_list_block(block):
+            return list_block_html(block, page)
         if block.kind == "part":
+            if (name := text_of(block.setting("show"), "show")) not in _PARTS:
+                raise unknown_name_error("part", name, [*_PARTS, "list"])
             settings = settings_of(block.written, "A block", ("show", "of"), "show: log")
-            if (name := text_of(settings["show"], "show")) not in _PARTS:
-                raise unknown_name_error("part", name, _PARTS)
             return _PARTS[name](page, settings.get("of", Text("", settings["show"].line)))
         if block.kind == "sheet":
             return _own_sheet(page)

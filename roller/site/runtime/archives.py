@@ -30,6 +30,10 @@ _BUILD_ONLY = (
     "views/text",
     "book/targets",
     "book/links",
+    "book/entries/queries",
+    "book/entries/listing",
+    "book/entries/list_block",
+    "views/lists",
 )
 _WORKBENCH_ONLY = ("book",)
 # The build's own copies, so that the workbench reads a page just as the build does.

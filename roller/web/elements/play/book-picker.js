@@ -1,55 +1,117 @@
-/** "Add from the book": a searchable list of the entries that can be added to one of a sheet's lists. */
+/** "Add from the book": the entries that can be added to one of a sheet's lists, with a list's filters. */
 
 import { createElement, queryOne } from "../../page/dom.js";
+import { whenReady } from "../common/taps.js";
+import { describeColumn } from "../lists/columns.js";
+import { FilterControls } from "../lists/filter-controls.js";
+import { Filters } from "../lists/filters.js";
 
-/**
- * Lowers the case and removes accents, for matching.
- * @param {string} text
- */
-const normalize = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+/** @typedef {BookEntry & {facts?: Record<string, string>, secret?: boolean}} OfferedEntry */
+/** @typedef {import("../common/python-element.js").PythonElement} PythonElement */
+
+const MOST_AT_ONCE = 12;
+const MOST_SHOWN = 60;
 
 /**
  * Returns the entries that the page was built with for one list.
  * @param {HTMLElement} page
  * @param {string} list
- * @returns {BookEntry[]}
+ * @returns {OfferedEntry[]}
  */
-export function bookEntries(page, list) {
+function offeredEntries(page, list) {
   return JSON.parse(page.dataset.books ?? "{}")[list] ?? [];
 }
 
 /**
- * Opens or closes the picker. It stays open after a choice, so that several entries can be added.
+ * Returns a list's entries as a row is made from them, without what is only there to filter by.
  * @param {HTMLElement} page
+ * @param {string} list
+ * @returns {BookEntry[]}
+ */
+export function bookEntries(page, list) {
+  return offeredEntries(page, list).map(({ facts, ...entry }) => entry);
+}
+
+/** @param {OfferedEntry} entry */
+const valuesOf = ({ fields, facts }) => ({ ...fields, ...facts });
+/** @param {string} field */
+const labelOf = (field) => field.replaceAll("_", " ");
+
+/**
+ * Creates the filters of these entries: by name, and by each of their values.
+ * @param {OfferedEntry[]} entries
+ */
+function filtersOf(entries) {
+  const values = entries.map(valuesOf);
+  const names = entries.map(({ name }) => [name]);
+  const columns = [...new Set(values.flatMap(Object.keys))].map((field) => {
+    const cells = values.map((own) => (Object.hasOwn(own, field) ? [own[field]] : []));
+    return describeColumn(labelOf(field), cells);
+  });
+  const nameColumn = describeColumn("Name", names);
+  return new Filters([nameColumn, ...columns], [nameColumn]);
+}
+
+/**
+ * Creates the button that adds one entry.
+ * @param {OfferedEntry} entry
+ * @param {Record<string, string | number>} data What the page's `add` action needs.
+ */
+function entryButton(entry, data) {
+  const figures = Object.entries(valuesOf(entry)).map(([field, value]) => `${labelOf(field)} ${value}`);
+  const name = createElement("bdi", {}, entry.name);
+  const button = createElement(
+    "button",
+    { type: "button" },
+    name,
+    " ",
+    createElement("small", {}, figures.join(" · ")),
+  );
+  button.classList.toggle("r-secret-line", Boolean(entry.secret));
+  Object.assign(button.dataset, data, { quick: "" });
+  return button;
+}
+
+/**
+ * Opens or closes the picker. It stays open after a choice, so that other entries can be added.
+ * @param {PythonElement} page
  * @param {HTMLElement} button
  */
 export function toggleBookPicker(page, button) {
   const list = button.dataset.group ?? "";
   const place = queryOne(button.closest("section") ?? page, ".r-book");
   if (place.firstChild) return place.replaceChildren();
-  const entries = bookEntries(page, list);
+  const entries = offeredEntries(page, list);
+  const filters = filtersOf(entries);
   const found = createElement("div", { className: "r-book-entries" });
-  const search = createElement("input", { type: "text", ariaLabel: "Search the book", placeholder: "Search the book" });
-  const choices = entries.map(({ name, fields }, index) => {
-    const figures = Object.entries(fields).map(([field, value]) => `${field.replaceAll("_", " ")} ${value}`);
-    const choice = createElement(
-      "button",
-      { type: "button" },
-      createElement("bdi", {}, name),
-      " ",
-      createElement("small", {}, figures.join(" · ")),
-    );
-    Object.assign(choice.dataset, { action: "add", group: list, entry: index, quick: "" });
-    return { choice, words: normalize(name) };
-  });
-  const show = () => {
-    const wanted = normalize(search.value).split(/\s+/);
-    const matching = choices.filter(({ words }) => wanted.every((word) => words.includes(word)));
-    const nothing = entries.length ? "Nothing in the book has that name." : "The entries come with the built site.";
-    found.replaceChildren(...matching.map(({ choice }) => choice));
-    if (!matching.length) found.append(createElement("p", { className: "r-note" }, nothing));
+  const counts = Array.from({ length: MOST_AT_ONCE }, (_, at) => new Option(`× ${at + 1}`, String(at + 1)));
+  const howMany = createElement("select", { ariaLabel: "How many to add" }, ...counts);
+
+  const choiceFor = (/** @type {number} */ index) => {
+    const choice = entryButton(entries[index], { group: list, entry: index });
+    choice.onclick = () => {
+      const count = Number(howMany.value);
+      howMany.value = "1";
+      whenReady(page, () => {
+        for (let added = 0; added < count; added++) page.actions.add(choice);
+      });
+    };
+    return choice;
   };
-  search.oninput = show;
+  const show = (most = MOST_SHOWN) => {
+    const matching = filters.apply([...entries.keys()]);
+    const nothing = entries.length ? "Nothing in the book matches." : "The entries come with the built site.";
+    found.replaceChildren(...matching.slice(0, most).map(choiceFor));
+    if (!matching.length) found.append(createElement("p", { className: "r-note" }, nothing));
+    if (matching.length > most) {
+      const onclick = () => show(matching.length);
+      found.append(createElement("button", { type: "button", onclick }, `Show all ${matching.length}`));
+    }
+  };
+  const { search, toggle, panel } = new FilterControls(filters, "Search the book", () => {
+    show();
+    found.scrollTop = 0;
+  });
   search.onkeydown = ({ key }) => {
     if (key === "Enter") found.querySelector("button")?.click();
   };
@@ -58,7 +120,7 @@ export function toggleBookPicker(page, button) {
     { type: "button", className: "r-quiet", onclick: () => place.replaceChildren() },
     "Close",
   );
-  place.append(createElement("div", { className: "r-field" }, search, close), found);
+  place.append(createElement("div", { className: "r-field r-list-bar" }, search, howMany, toggle, close), panel, found);
   show();
   search.focus({ preventScroll: true });
   place.scrollIntoView({ block: "nearest" });

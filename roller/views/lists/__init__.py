@@ -1,0 +1,1 @@
+"""Lists of entries as HTML. Only the build draws them."""
