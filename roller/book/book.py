@@ -1,13 +1,14 @@
 """The compile step: a vault's pages, games, tables, entries and links as one value."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from unicodedata import normalize
 
 from roller.book.entries.index import EntryIndex
 from roller.book.games import GameFolder, GameSource
 from roller.book.layout import HOUSE_RULES, top_folder
-from roller.book.linking.index import Index
+from roller.book.linking.index import Index, Link
 from roller.book.pages.blocks import Block, CompiledBlock, check_fences
 from roller.book.pages.page import Page
 from roller.book.vault import Vault
@@ -21,6 +22,21 @@ from roller.mechanics.sentence import sentences_in
 from roller.play.catalogue import Catalogue, GameListing, GameRules
 
 
+class _BookIndex(Index):
+    """An index in which a subfolder's generated list takes no link away from a host's own page of that name."""
+
+    def follow(self, target: str, here: str, *, is_wiki: bool = False, redirects: int = 0) -> Link:
+        link = super().follow(target, here, is_wiki=is_wiki, redirects=redirects)
+        if link.path in self.vault.generated and link.path.count("/") > 1 and link.path != here:
+            own = self._own_files.follow(target, here, is_wiki=is_wiki, redirects=redirects)
+            return own if own.has_file else link
+        return link
+
+    @cached_property
+    def _own_files(self) -> Index:
+        return Index(replace(self.vault, generated={}), lambda _: "")
+
+
 class Book:
     """A function of its vault alone.
 
@@ -29,7 +45,7 @@ class Book:
 
     def __init__(self, vault: Vault) -> None:
         self.vault = vault
-        self.index = Index(vault, lambda path: self._slugs.get(top_folder(path), ""))
+        self.index = _BookIndex(vault, lambda path: self._slugs.get(top_folder(path), ""))
         self.entries = EntryIndex(self.index)
         self.blocks = cache(self._checked_blocks)
 

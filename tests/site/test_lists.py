@@ -60,6 +60,8 @@ FILES = SPELLS | {
     "g/beasts/troll.md": "---\nlevel: 4\n---\n# Troll\n\n14 HP, 1 Armor, 12 STR\n",
     "g/beasts/wisp.md": "# Wisp\n\n3 HP\n",
     "g/beasts/private/hushed beast.md": "# hushed beast\n\n9 HP\n",
+    "g/lore/Beasts.md": "# Of beasts",
+    "g/links.md": "[[Beasts]] and [[spells]]",
     "g/play.md": fence("roller", SHEET),
 }
 
@@ -108,6 +110,10 @@ def test_names_link_and_values_stay_text(built):
     assert "&lt;img src=x" in built.article("g/pictures")
     assert 'href="javascript' not in built.article("g/pictures")
     assert re.findall(r'<roller-list name="(.*?)"', built.article("g/embeds")) == ["list", "list-2"]
+
+
+def test_a_subfolders_list_takes_no_link_from_a_page_of_that_name(built):
+    assert re.findall('<a href="(.*?)"', built.article("g/links")) == ["../lore/Beasts/", "../spells/"]
 
 
 def test_the_printed_book_has_plain_tables(built):

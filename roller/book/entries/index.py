@@ -47,10 +47,10 @@ class EntryIndex:
         if not linked and (paths := self.pages_under(source, starts)):
             return self._in_pages(paths, here, fields)
         link = self.index.follow(linked or source, here, is_wiki=True)
+        if not linked and (not link.has_file or link.path in self.vault.generated):
+            link = self._find_heading(source, here) or link
         if link.path in self.vault.generated:  # the list that a subfolder has in place of a page
             return self._in_pages(self.pages_under(posixpath.dirname(link.path), [""]), here, fields)
-        if not linked and not link.has_file:
-            link = self._find_heading(source, here) or link
         entries = self.at(link, fields)
         if not entries and source.startswith("#"):
             return self._in_pages([path for path in self.scope(here) if self.has_tag(path, source)], here, fields)

@@ -70,8 +70,8 @@ class ListTable {
     this.more = createButton("", () => this.#showMore());
     this.#addControls();
     this.#readAddress();
-    const isWorthOpening = this.rows.length > SHORT_LIST && this.controls.panel.children.length <= FEW_FILTERS;
-    this.controls.unfold(isWorthOpening || this.controls.count > 0);
+    const areWanted = this.rows.length > SHORT_LIST || this.controls.count > 0;
+    this.controls.unfold(areWanted && this.controls.panel.children.length <= FEW_FILTERS);
   }
 
   /** @param {AbortSignal} signal */
