@@ -88,13 +88,21 @@ def _split_long_list(entries: Sequence[tuple[str, Any]]) -> Nav:
     first = 1 + max((at for at, (name, _) in enumerate(entries[:4]) if name in _IN_FRONT), default=0)
     middle = [each for each in entries[first:] if f"{each[0]}.md" not in _AT_THE_BACK]
     back = [entry for name, entry in entries[first:] if f"{name}.md" in _AT_THE_BACK]
-    size = ceil(sqrt(len(middle) * 2))
-    nav = [entry for _, entry in entries[:first]]
-    for start in range(0, len(middle), size):
-        group = middle[start : start + size]
+    return [*(entry for _, entry in entries[:first]), *_in_groups(middle), *back]
+
+
+def _in_groups(entries: Sequence[tuple[str, Any]]) -> Nav:
+    """Alphabetical groups. Where those would be long lists too, there are fewer of them, each split again."""
+    size = ceil(sqrt(len(entries) * 2))
+    if size > _LONGEST_LIST:
+        size = ceil(len(entries) ** (2 / 3))
+    nav: Nav = []
+    for start in range(0, len(entries), size):
+        group = entries[start : start + size]
         title = f"{title_from_name(group[0][0])} – {title_from_name(group[-1][0])}"
-        nav.append({as_title(title): [entry for _, entry in group]})
-    return nav + back
+        inside = _in_groups(group) if len(group) > _LONGEST_LIST else [entry for _, entry in group]
+        nav.append({as_title(title): inside})
+    return nav
 
 
 def as_title(text: str) -> str:

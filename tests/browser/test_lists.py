@@ -31,7 +31,7 @@ def test_a_list_sorts_and_filters_without_python_and_back_returns_to_it(new_read
     host.fault = lambda path: "missing" if "pyodide" in path else None
     page = new_reader(site).open("g/beasts/", wait=False).page
     names = page.locator(".r-list tbody th")
-    expect(names).to_have_count(60)
+    expect(names).to_have_count(50)
     assert page.locator(".r-list").bounding_box()["width"] < PHONE["width"]
     page.get_by_role("button", name="Show all 74").click()
     expect(names).to_have_count(74)

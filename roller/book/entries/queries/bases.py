@@ -55,7 +55,7 @@ def _view_of(base: dict[str, Any], name: str) -> dict[str, Any]:
         views = [view for view in views if str(view.get("name")).casefold() == name.casefold()]
     for kind in ("table", "cards", "list"):
         for view in views:
-            if view.get("type") == kind:
+            if str(view.get("type")).lower() == kind:
                 return view
     raise NotRunError("it has no such view" if name else "it has no table view")
 

@@ -6,7 +6,7 @@ import { FilterControls } from "./filter-controls.js";
 import { Filters } from "./filters.js";
 
 /** Laying rows out is what takes time, so a long list shows this many until the reader asks for more. */
-const FIRST_ROWS = 60;
+const FIRST_ROWS = 50;
 const MORE_ROWS = 500;
 const SHORT_LIST = 8; // rows
 const FEW_FILTERS = 3;
