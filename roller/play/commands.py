@@ -163,7 +163,7 @@ def _answer(state: PlayState, command: Command) -> StateChanges:
         raise RollerError("That change has been answered already, or taken back.")
     is_accepted = command["action"] == "accept"
     lines = apply_proposal(character, proposal) if is_accepted else []
-    what = f"{'Accepted' if is_accepted else 'Dismissed'} {proposal['what']}"
+    what = f"{'Accepted' if is_accepted else 'Dismissed'} “{proposal['what']}”"
     entry = log_entry(character.name, what, "", lines or ["Nothing changes"], undo=state.undo(), game=character.game)
     mark_answered(character, proposal["id"], proposals)
     return {**state.changed(), "entry": entry}

@@ -19,6 +19,9 @@ RESERVED_PREFIX = "+"
 ANSWERED_FIELD = "+answered"
 """In a character: the ids of the proposals that its owner has accepted or dismissed, with spaces between them."""
 
+PRIVATE_FIELD = "+private"
+"""In a character: the names of its private fields, with spaces between them. A name stays if the sheet drops it."""
+
 UNDO_MARK = "undo"
 """Follows a number's range in a change to the scene, if that change takes back an earlier one."""
 

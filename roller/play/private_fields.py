@@ -4,7 +4,8 @@ A name is that of a field, of a whole list, or "list/field". It is in lower case
 """
 
 from roller.play.board import Sheet
-from roller.play.character import NOTES
+from roller.play.character import NOTES, Character
+from roller.play.limits import PRIVATE_FIELD
 from roller.play.renames import earlier_names
 
 ALWAYS_PRIVATE = (NOTES.key, "notes")
@@ -22,6 +23,20 @@ def private_fields(sheet: Sheet) -> list[str]:
         if private & names:
             private |= names
     return sorted(private)
+
+
+def private_record(sheet: Sheet, character: Character) -> dict[str, str]:
+    """Return what a character stores of which of its fields are private.
+
+    A value stays stored after a host removes its field, or the `was` that named it. Then only this keeps it private.
+    """
+    names = set(private_fields(sheet)) - set(ALWAYS_PRIVATE)
+    earlier = set(str(character.kept.get(PRIVATE_FIELD, "")).split())
+    if not (names or earlier):
+        return {}
+    on_sheet = {name.lower() for name in (*character.singles, *character.lists)}
+    on_sheet |= {f"{key}/{name}".lower() for key, group in character.lists.items() for name in group.fields}
+    return {PRIVATE_FIELD: " ".join(sorted(names | (earlier - on_sheet)))}
 
 
 def _every_name(sheet: Sheet, path: str) -> set[str]:

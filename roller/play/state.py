@@ -9,6 +9,7 @@ from roller.mechanics.inputs import Numeric, Values
 from roller.play.board import Sheet
 from roller.play.character import Changes, Character, changes_between
 from roller.play.migrations import initial_scene
+from roller.play.private_fields import private_record
 from roller.play.records import VERSION, CharacterRecord, LogEntry, Proposal, SceneRecord, Undo, log_entry, new_id
 from roller.play.scene import split_by_owner
 
@@ -93,7 +94,7 @@ class PlayState:
     def changed(self) -> StateChanges:
         """Return what to store: only what differs, so that a plain roll writes and redraws nothing."""
         own, scene = split_by_owner(self.sheet, self.character.stored)
-        own |= self.leftovers
+        own |= self.leftovers | private_record(self.sheet, self.character)
         changed: StateChanges = {"migrated": self._migrated} if self._migrated else {}
         if self.character.id and not (self.record and self.record["fields"] == own):
             changed["save"] = {"version": VERSION, "id": self.character.id, "game": self.character.game, "fields": own}

@@ -4,6 +4,7 @@ import pytest
 
 from roller.errors import RollerError
 from roller.play.private_fields import private_fields
+from roller.play.state import PlayState
 from tests.declared.sheets import Player, sheet_from
 
 SPY = """\
@@ -29,6 +30,13 @@ moves:
 def test_a_private_field_is_private_under_every_name():
     names = {"+notes", "notes", "diary", "doubt", "fear", "shaken", "gear/curse", "gear/hex", "kit/curse", "kit/hex"}
     assert set(private_fields(sheet_from(SPY))) == names
+
+
+def test_a_character_remembers_what_was_private_after_the_sheet_drops_it():
+    saved = PlayState.of_sample(sheet_from(SPY), None).changed()["save"]
+    later = sheet_from("sheet: Spy\nfields: {Stats: {doubt: 0-9}}")
+    names = PlayState(later, saved, None).changed()["save"]["fields"]["+private"].split()
+    assert ("diary" in names, "doubt" in names) == (True, False)
 
 
 def test_a_change_to_a_private_field_stays_out_of_the_log():

@@ -113,7 +113,14 @@ test("the fields that Python lists as private for a game stay on the device, in 
   const [, player] = devicesAtTable(2);
   player();
   const shared = { name: "Ash", curse: "None", "gear/1/name": "Ring" };
-  const fields = { ...shared, Diary: "SECRET", "diary/1/name": "SECRET", "gear/1/curse": "SECRET" };
+  const fields = {
+    ...shared,
+    Diary: "SECRET",
+    "diary/1/name": "SECRET",
+    "gear/1/curse": "SECRET",
+    "+private": "oath",
+    oath: "SECRET",
+  };
   write("character:a", { version: 2, id: "a", game: "delve", fields });
   assert.deepEqual(buildSnapshot(player()).sheet.fields, shared);
 });

@@ -93,7 +93,7 @@ def _lay_out_enemies(board: Board, scene: Character) -> None:
         play = partial(_attack, board, character, enemy, _attack_call(board, character, enemy))
         barred = f"{character.name} is dead." if character["dead"] else ""
         return Aimed(
-            f"{enemy['name'] or 'Enemy'} attacks → {character.name}", play, None, str(enemy["violence"]), barred
+            f"{character.name} against {enemy['name'] or 'an enemy'}", play, None, str(enemy["violence"]), barred
         )
 
     board.panel("Enemies", rule="attack")

@@ -73,7 +73,7 @@ def screen_parts(
     `blank` is the board of an empty character, which has the scene and the shared settings, and `own` has the GM's
     moves. `removed` counts the cards that were taken off.
     """
-    nobody = h("p.r-note", "No characters yet. Bring your players in under Set-up.")
+    nobody = h("p.r-note", "No characters yet. Set-up brings them in.")
     current = order.current.key if order.current else ""
     drawn = [card_html(card, has_turn=card.seat == current) for card in cards]
     back = button(f"Show {counted(removed, 'removed card')}", action="show-cards", style="r-quiet")

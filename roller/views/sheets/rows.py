@@ -7,6 +7,7 @@ from roller.play.wording import value_text
 from roller.views.markup import Content, Html, button, h
 from roller.views.sheets.fields import control, maxima_of, track
 
+_MOST_DETAILS_UNDER_A_NAME = 3
 _REMEMBERED = 1024
 _drawn: dict[tuple[object, ...], tuple[Group, Html]] = {}  # the group is held, so that its id stays its own
 
@@ -69,7 +70,9 @@ def _summary(character: Character, group: Group, row: str, is_out: bool, moves: 
             details.append(h("span", f"{spec.label} ", h("b", text), " "))
     title = " + ".join(filter(None, texts)) or f"Unnamed {group.item}"
     name_html = h("bdi", _linked(character, row, title))
-    words = h("div.r-row-words", name_html, " ", h("i.r-unseen", "out of the fight ") if is_out else None, details)
+    state = h("i.r-unseen", "out of the fight ") if is_out else None
+    has_own_line = len(details) > _MOST_DETAILS_UNDER_A_NAME
+    words = h("div.r-row-words", name_html, " ", state, None if has_own_line else details)
     tools = [button("✎", action="edit-row", style="r-quiet", data_row=row, aria_label=f"Edit {title}")]
     if group.scene:
         tools.append(button("×", action="remove", style="r-quiet", data_row=row, aria_label=f"Remove {title}"))
@@ -77,6 +80,7 @@ def _summary(character: Character, group: Group, row: str, is_out: bool, moves: 
         "div.r-summary-row",
         words,
         h("div.r-row-numbers", boxes),
+        h("div.r-row-words.r-row-details", details) if has_own_line else None,
         h("div.r-row-moves", moves) if moves else None,
         h("div.r-row-tools", tools),
         data_key=row,

@@ -2,7 +2,7 @@
  * Builds this device's snapshot: its open sheet without private fields, its public rolls, and its part of the scene.
  */
 
-import { ALWAYS_PRIVATE, FORMAT_VERSION, RESERVED_PREFIX } from "../protocol/constants.js";
+import { ALWAYS_PRIVATE, FORMAT_VERSION, PRIVATE_FIELD, RESERVED_PREFIX } from "../protocol/constants.js";
 import { root, site } from "../runtime/site.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { ownProposals } from "../storage/proposals.js";
@@ -84,18 +84,19 @@ function playerContent(table) {
   const { game } = table;
   const own = records("character").filter((each) => each.game === game);
   const open = own.find(({ id }) => id === getPreference("selected")[game]) ?? own[0];
-  const fields = Object.fromEntries(Object.entries(open?.fields ?? {}).filter(([path]) => !isPrivateField(game, path)));
+  const fields = Object.fromEntries(Object.entries(open?.fields ?? {}).filter(([path]) => !isPrivateField(open, path)));
   const sheet = open && { version: FORMAT_VERSION, id: open.id, game, fields };
   return { requests: takeWhileFits(MAX_REQUESTS_LENGTH, numberedRequests()), sheet, refused: isRefused(table) };
 }
 
 /**
  * Whether a character's field stays on this device. Python lists the names, in play/private_fields.py.
- * @param {string} game
+ * @param {CharacterRecord} character
  * @param {string} path As in "notes" or "gear/1/name".
  */
-function isPrivateField(game, path) {
-  const names = Object.hasOwn(site.privateFields, game) ? site.privateFields[game] : ALWAYS_PRIVATE;
+function isPrivateField({ game, fields }, path) {
+  const onSheet = Object.hasOwn(site.privateFields, game) ? site.privateFields[game] : ALWAYS_PRIVATE;
+  const names = [...onSheet, PRIVATE_FIELD, ...String(fields[PRIVATE_FIELD] ?? "").split(" ")];
   const [fieldOrList, , fieldInRow] = path.toLowerCase().split("/");
   return names.includes(fieldOrList) || names.includes(`${fieldOrList}/${fieldInRow}`);
 }

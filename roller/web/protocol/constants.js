@@ -10,6 +10,7 @@ export const MAX_LOGGED_DICE = 30;
 export const MAX_NAME_LENGTH = 80;
 export const MAX_RELAYS = 8;
 export const MAX_ROWS = 100;
+export const PRIVATE_FIELD = "+private";
 export const RELAY_PATTERN = "(wss://[^\\s/@#]+|ws://(127\\.0\\.0\\.1|localhost)(:\\d+)?)(/[^\\s#]*)?";
 export const RESERVED_PREFIX = "+";
 export const SESSION_BREAK_HOURS = 6;

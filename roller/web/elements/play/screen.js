@@ -60,11 +60,10 @@ export class Screen extends PlayElement {
       ...super.actions,
       "remove-card": (button) => this.#removeCard(button),
       "show-cards": () => this.change({ action: "cards" }),
-      turn: ({ dataset: { turn = "[]" } }) => this.change({ action: "turn", turn: JSON.parse(turn) }),
-      "start-fight": ({ dataset: { turn = "[]" } }) => {
+      turn: (button) => this.#passTurn("turn", button),
+      "start-fight": (button) => {
         this.#foldSetUp();
-        this.result.clear();
-        return this.change({ action: "start-fight", turn: JSON.parse(turn) });
+        return this.#passTurn("start-fight", button);
       },
       "end-fight": () => this.changeAndShow({ action: "end-fight" }),
       "remove-fallen": () => this.changeAndShow({ action: "remove-fallen" }),
@@ -102,6 +101,18 @@ export class Screen extends PlayElement {
   #removeCard({ dataset: { id = "", name }, parentElement }) {
     const isOnlyACard = unchangedImport(id)?.card && !parentElement?.closest("[data-guest]");
     return this.changeAndShow(isOnlyACard ? { action: "delete", id } : { action: "cards", path: id, value: name });
+  }
+
+  /**
+   * Gives the turn to whom a button names. If that is an enemy, its moves are brought into view.
+   * @param {"turn" | "start-fight"} action
+   * @param {HTMLElement} button
+   */
+  async #passTurn(action, { dataset: { turn = "[]" } }) {
+    if (!this.result.waiting) this.result.clear();
+    await this.change({ action, turn: JSON.parse(turn) });
+    await this.settled();
+    this.querySelector("[data-has-turn]:has(.r-row-moves)")?.scrollIntoView({ block: "nearest" });
   }
 
   get #playPage() {
