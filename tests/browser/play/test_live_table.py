@@ -235,6 +235,7 @@ def test_a_fight_in_another_game_and_leaving_with_no_signal(device):
     expect(gm.page.locator("[data-out]")).to_contain_text("Marsh hound")
     gm.click("End the fight")
     gm.click("Remove the fallen (1)")
+    expect(foe(gm)).to_have_count(1)
     expect(foe(gm)).to_have_value("2")
 
     # On a calculator too, an input that is for once goes back to its default.
