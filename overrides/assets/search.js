@@ -15,7 +15,9 @@
   const [SETUP, READY, QUERY, RESULT] = [0, 1, 2, 3];
   const SYNONYMS_LEAD = "Also: "; // written by roller/site/theme/search.py
   const SYNONYMS = new RegExp(`<p>${SYNONYMS_LEAD}.*?</p>`, "g");
-  const WORD = /&#?\w+;|([\p{L}\p{M}\p{N}]+)/gu;
+  // A prefix and its hyphen belong to the word, so "re-roll" is "reroll".
+  const ONE_WORD = /(?:(?:re|co|un|non|pre|de|sub|anti|multi|semi|mid)-(?=\p{L}))?[\p{L}\p{M}\p{N}]+/giu;
+  const WORD = new RegExp(`&#?\\w+;|(${ONE_WORD.source})`, "giu");
   const STOP_WORDS = /^(an?|the|and|or|how|what|when|where|do|does|i|my|is|are|can|to|of|in|for|s|work|works)$/;
   const MAX_WORDS = 10;
   const MAX_HITS = 60;
@@ -23,9 +25,10 @@
   const GAME_NAME_SCORE = 1;
   const OPEN_GAME_FIRST = 1000;
   const MATCH_QUALITY = { exact: 1, related: 0.9, mistyped: 0.8, prefix: 0.4 };
-  /** @type {[RegExp, string][]} British to American, and no accents. Both sides get it, so a wrong guess is harmless. */
+  /** @type {[RegExp, string][]} British to American, and no accents or hyphens. Both sides get it, so a wrong guess is harmless. */
   const SPELLINGS = [
-    [/\p{M}/gu, ""],
+    [/\p{M}|-/gu, ""],
+    [/^(\w{1,3})ieing$/, "$1ying"],
     [/(\w{3})our/, "$1or"],
     [/(\w{3}[iy])s(e|ing|ation|an[ct]|able)/, "$1z$2"],
     [/(\w{2}[bt])re(s?)$/, "$1er$2"],
@@ -101,7 +104,7 @@
 
   function index() {
     const addWords = (/** @type {string} */ markup, /** @type {keyof Postings} */ list) => {
-      for (const word of markup.replace(/<[^>]*>|&#?\w+;/g, " ").match(/[\p{L}\p{M}\p{N}]+/gu) ?? []) {
+      for (const word of markup.replace(/<[^>]*>|&#?\w+;/g, " ").match(ONE_WORD) ?? []) {
         let postings = asWritten.get(word);
         if (!postings) {
           postings = vocabulary.get(normalize(word)) ?? { inText: [], inName: [] };
@@ -290,15 +293,21 @@
       .filter((term) => term.covers.length);
   }
 
-  /** The two lines that match best, or else the opening. @param {Passage[]} lines @param {Term[]} terms */
-  function excerpt(lines, terms) {
+  /**
+   * Returns the two lines that match best. If a synonym matches better than any, it says so above the opening.
+   * @param {Section} section
+   * @param {Term[]} terms
+   */
+  function excerpt({ title, names, lines }, terms) {
     const strength = (/** @type {Passage} */ line) =>
       terms.reduce((sum, term) => sum + Math.max(0, ...matches(line, [term]).map((match) => match.fit)), 0);
     const best = lines.filter(strength).sort((a, b) => strength(b) - strength(a));
-    return (best.length ? best : lines)
-      .slice(0, 2)
-      .map((line) => `<p>${highlighted(line, terms)}</p>`)
-      .join("");
+    const shown = (best.length ? best : lines).slice(0, 2).map((line) => highlighted(line, terms));
+    const [name] = names.filter(strength).sort((a, b) => strength(b) - strength(a));
+    if (name && name !== title && !(best.length && strength(best[0]) >= strength(name))) {
+      shown.unshift(`<em>Also found as ${highlighted(name, terms).trim()}</em>`);
+    }
+    return shown.map((line) => `<p>${line}</p>`).join("");
   }
 
   /**
@@ -324,7 +333,7 @@
     const pages = new Map();
     for (const { each, found, score } of hits.slice(0, MAX_HITS)) {
       const page = each.entry.location.split("#")[0];
-      const shown = { title: highlighted(each.title, terms), text: excerpt(each.lines, terms) };
+      const shown = { title: highlighted(each.title, terms), text: excerpt(each, terms) };
       const present = Object.fromEntries(words.map((word, at) => [word, found.has(at) || STOP_WORDS.test(word)]));
       pages.set(page, [...(pages.get(page) ?? []), { ...each.entry, ...shown, score, terms: present }]);
     }

@@ -1,4 +1,5 @@
 /** Adjusts Material's behaviour without copying its templates or scripts. */
+import { restorePlace } from "./history.js";
 
 document.querySelector(".md-search")?.setAttribute("aria-label", "Search");
 
@@ -33,7 +34,7 @@ document.querySelector(".md-search-result")?.addEventListener("click", (event) =
   const before = -Number.parseInt(document.body.style.top, 10);
   document.body.removeAttribute("data-md-scrolllock");
   document.body.style.top = "";
-  scrollTo(0, before); // so that Back returns here
+  scrollTo(0, before);
   if (hit.pathname !== location.pathname) {
     followedHit = hit.href;
     return;
@@ -72,6 +73,7 @@ const material = /** @type {Record<"document$" | "tablet$" | "screen$", Stream>}
 material.document$.subscribe(() => {
   requestAnimationFrame(adjustPage);
   requestAnimationFrame(scrollToHit);
+  requestAnimationFrame(restorePlace);
 });
 addEventListener("resize", adjustPage);
 
@@ -94,5 +96,3 @@ for (const width$ of [material.tablet$, material.screen$]) {
   });
   width$.subscribe = shared$.subscribe.bind(shared$);
 }
-
-export {};

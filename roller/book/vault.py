@@ -1,14 +1,17 @@
 """The files that one audience may read: which are pages, which folders are games, and each page's address."""
 
+import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from roller.book.layout import HOUSE_RULES, NOT_GAMES, file_label, is_page, top_folder
+from roller.book.layout import HOUSE_RULES, NOT_GAMES, file_label, is_front_page, is_page, stem_of, top_folder
+from roller.book.pages.bestiary import Bestiary
 from roller.book.pages.blocks import Block
 from roller.book.pages.page import Page, PageText, read_page
+from roller.book.pages.stat_block import base_name_of
 from roller.games import built_in_games
 
 _SHOWS_THE_GAMES = re.compile(r"^\s*show: *games\s*$", re.MULTILINE | re.IGNORECASE)
@@ -71,7 +74,14 @@ class Vault:
     def page(self, path: str) -> Page:
         if path in self.generated:
             return read_page(path, self.label(path), PageText.of(self.generated[path]))
-        return self.files.read_page(path)
+        page = self.files.read_page(path)
+        names = sorted(filter(None, map(base_name_of, page.written_creatures)))
+        bases = {name: creature for name in names if (creature := self._bestiary.creature(name))}
+        return read_page(path, page.file, page.text, json.dumps(bases)) if bases else page
+
+    @cached_property
+    def _bestiary(self) -> Bestiary:
+        return Bestiary(map(self.files.read_page, self.pages))
 
     def is_public(self, path: str, lines: range = range(0)) -> bool:
         """Whether players may read a page too, and find these lines of it the same."""
@@ -137,14 +147,29 @@ class Vault:
 
     @cached_property
     def moved(self) -> dict[str, str]:
-        """Where each page is written whose own address another has. A folder's index keeps it, and then its README."""
+        """Where each page is written that MkDocs would write elsewhere.
+
+        Of pages that would share an address, a folder's index keeps it, and then its README. A readme.md in any letter
+        case takes its folder's address if that is free.
+        """
         taken = set()
         moved = {}
-        native_pages = filter(self.is_native, self.pages)
+        native_pages = list(filter(self.is_native, self.pages))
         for path in sorted(native_pages, key=lambda path: (-path.count("/"), "README." in path, path)):
             suffix = ""
             while self._built_as(path, suffix) in taken:
                 suffix += "-page"
                 moved[path] = self._built_as(path, suffix)
             taken.add(self._built_as(path, suffix))
+        for path in filter(is_front_page, native_pages):
+            folder_address = path.removesuffix(path.rpartition("/")[2]) + "index.html"
+            if folder_address not in taken:
+                taken.add(folder_address)
+                moved[path] = folder_address
         return moved
+
+    @property
+    def former_addresses(self) -> dict[str, str]:
+        """For each page that has taken its folder's address, the file at the address that links to it may still use."""
+        front_pages = (path for path in self.moved if is_front_page(path) and stem_of(path) not in ("index", "README"))
+        return {path: self._built_as(path) for path in front_pages if self.moved[path] != self._built_as(path, "-page")}

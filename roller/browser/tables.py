@@ -1,19 +1,13 @@
 """The operation that rolls a table. A request carries the tables that it needs, and a reply may ask for one more."""
 
 import json
-from bisect import bisect
-from collections.abc import Mapping
 from functools import partial
-from itertools import accumulate
-from random import Random
-from typing import NotRequired
+from typing import NotRequired, TypedDict
 
 from roller.browser.requests import Operations, RollProgress, RollReply, Site, read_fields, run_resumable_roll
 from roller.declared.inline_dice import InlineDice
-from roller.declared.table.rollable import Destination, Drawn, RollableTable, follow_dice, link_key
+from roller.declared.table.rollable import Deck, Destination, RollableTable, follow_dice, link_key
 from roller.errors import RollerError
-from roller.mechanics.inputs import Values
-from roller.mechanics.numbers import counted
 from roller.mechanics.sentence import Span, text_of_spans
 from roller.mechanics.tabletop import Tabletop
 from roller.play.records import log_entry
@@ -27,27 +21,33 @@ _LOGGED_KEYS = ("op", "table", "inputs", "inline", "times", "column")
 class TableRequest(RollProgress):
     """A roll of the `table` at an address. `tables` has the JSON of those fetched so far.
 
-    `dealt` has the rows that have left its deck. The last three are for a sentence.
+    `decks` has the rows that are out, for each of those that is a deck. The last three are for a sentence.
     """
 
     table: str
     tables: NotRequired[dict[str, str]]
     inputs: NotRequired[dict[str, str]]
-    dealt: NotRequired[list[int]]
+    decks: NotRequired[dict[str, list[int]]]
     inline: NotRequired[bool]
     times: NotRequired[str]
     column: NotRequired[str]
 
 
+class DeckReply(TypedDict):
+    dealt: list[int]
+    left: int
+
+
 class TableReply(RollReply, total=False):
     """A table's result, or the address of a table that it `needs` to be fetched first.
 
-    Each of `marks` has rows to mark, then perhaps columns. A deck gives the rows `dealt`, and how many are `left`.
+    Each of `marks` has rows to mark, then perhaps columns. `decks` has each that was drawn from.
+    The result is `secret` if any table on the way to it is.
     """
 
     marks: list[list[list[int]]]
-    dealt: list[int]
-    left: int
+    decks: dict[str, DeckReply]
+    secret: bool
     needs: str
 
 
@@ -56,11 +56,10 @@ class _NotFetchedError(Exception):
 
 
 def roll_table(request: TableRequest, site: Site) -> TableReply:
-    fetched = request.get("tables", {})
-
     def play(tabletop: Tabletop) -> TableReply:
+        tables = _RequestTables(request)
         try:
-            return _roll_reply(request, _table(fetched, request["table"]), tabletop)
+            return _roll_reply(request, tables.get(request["table"]), tabletop) | tables.changes()
         except _NotFetchedError as missing:
             return {"needs": missing.args[0], "seed": request.get("seed")}
 
@@ -84,13 +83,13 @@ def _roll_reply(request: TableRequest, table: RollableTable, tabletop: Tabletop)
                 request.get("inputs", {}),
             )
         )
-        apart, is_deck = values.pop(EACH_COLUMN, False), values.pop(NO_REPEATS, False)
-        if is_deck:
-            drawn, reply = _draw_from_deck(request, table, table.read(values), tabletop)
-        else:
-            drawn, reply = table.draw(table.read(values), tabletop, apart=apart), {}
+        apart = values.pop(EACH_COLUMN, False)
+        values.pop(NO_REPEATS, None)  # the page says which tables are decks, since a sentence has no such box
+        if table.deck and request.get("faces", "").strip():
+            raise RollerError("Real dice could repeat a row. Clear them, or allow repeats.", field="faces")
+        drawn = table.draw(table.read(values), tabletop, apart=apart)
         text = drawn.text
-        reply |= {
+        reply = {
             "html": drawn_html(drawn, tabletop),
             "outcome": drawn.outcome,
             "value": drawn.total,
@@ -105,42 +104,49 @@ def _roll_reply(request: TableRequest, table: RollableTable, tabletop: Tabletop)
         again["inputs"] = inputs
     thrown = [die for step in tabletop.steps for die in step.dice]
     game, typed = table.written.get("game", ""), tabletop.faces.typed
-    reply["entry"] = log_entry(
-        "", table.title, text, tabletop.steps, thrown, game=game, typed=typed, again=None if "dealt" in reply else again
-    )
+    reply["entry"] = log_entry("", table.title, text, tabletop.steps, thrown, game=game, typed=typed, again=again)
     return reply
 
 
-def _draw_from_deck(
-    request: TableRequest, table: RollableTable, values: Values, tabletop: Tabletop
-) -> tuple[Drawn, TableReply]:
-    """Draw a row that has not been dealt. The rows that are left keep their relative chances."""
-    if request.get("faces", "").strip():
-        raise RollerError("Real dice could repeat a row. Clear them, or allow repeats.", field="faces")
-    dealt = request.get("dealt", [])
-    left = {place: weight for place, weight in table.row_chances(values).items() if place not in dealt}
-    if not left:
-        raise RollerError("Every row has been drawn. Shuffle to start again.")
-    ticket = Random(f"deck {request.get('seed')}").randrange(sum(left.values()))
-    place = list(left)[bisect(list(accumulate(left.values())), ticket)]
-    tabletop.say(f"Drawn from {counted(len(left), 'row')}, with no repeats")
-    return table.deal(place, tabletop), {"dealt": [*dealt, place], "left": len(left) - 1}
+class _RequestTables:
+    """Builds the tables that a request carries, each once, as a roll reaches it."""
 
+    def __init__(self, request: TableRequest) -> None:
+        self._request = request
+        self._built: dict[str, RollableTable] = {}
 
-def _table(fetched: Mapping[str, str], address: str) -> RollableTable:
-    if address not in fetched:
-        raise _NotFetchedError(address)
-    try:
-        written = json.loads(fetched[address])
-        links = dict(written["links"])
+    def get(self, address: str) -> RollableTable:
+        if address not in self._built:
+            self._built[address] = self._build(address)
+        return self._built[address]
 
-        def follow(link: Span) -> Destination:
-            href, is_table = links.get(link_key(link), ("", False))
-            return Destination(str(href), partial(_table, fetched, href) if is_table else None)
+    def _build(self, address: str) -> RollableTable:
+        if address not in self._request.get("tables", {}):
+            raise _NotFetchedError(address)
+        try:
+            written = json.loads(self._request["tables"][address])
+            links = dict(written["links"])
 
-        return RollableTable(written, follow)
-    except (KeyError, TypeError, ValueError):
-        raise RollerError("This table cannot be read. Roll it from its own page.") from None
+            def follow(link: Span) -> Destination:
+                href, is_table = links.get(link_key(link), ("", False))
+                return Destination(str(href), partial(self.get, href) if is_table else None)
+
+            table = RollableTable(written, follow)
+        except (KeyError, TypeError, ValueError):
+            raise RollerError("This table cannot be read. Roll it from its own page.") from None
+        if (dealt := self._request.get("decks", {}).get(address)) is not None:
+            table.deck = Deck(dealt, f"{address} {self._request.get('seed')}")
+        return table
+
+    def changes(self) -> TableReply:
+        """What the roll has done to the decks, and whether it reached a secret."""
+        reply: TableReply = {}
+        for address, table in self._built.items():
+            if table.deck and table.deck.left is not None:
+                reply.setdefault("decks", {})[address] = {"dealt": table.deck.dealt, "left": table.deck.left}
+            if table.written.get("secret"):
+                reply["secret"] = True
+        return reply
 
 
 OPERATIONS: Operations = {"table": roll_table}

@@ -11,7 +11,7 @@ _A_DIE = (
 # Most pages of calculators need none of these, so `re` compiles each when it is first used.
 PLAIN_DICE = (
     rf"(?<![\w.#@$\\=%])(?<!\d[-–,])(?<![a-z][-/]){_A_DIE}(?:k[hl]?\d)?"
-    rf"(?:(?: ?[+×*] ?| ?[-−] (?=\w*\d)|[-−–]| ?x ?)(?:{_A_DIE}|\d{{1,3}}(?:,000|0)?(?![,.]?\d|[/%])))*"
+    rf"(?:(?: ?\+ ?[-−+]| ?[+×*] ?| ?[-−] (?=\w*\d)|[-−–]| ?x ?)(?:{_A_DIE}|\d{{1,3}}(?:,000|0)?(?![,.]?\d|[/%])))*"
     r"(?![\w%@]|\.\w|[-/]\w+\.\w)"
 )
 _DICE = r"(?is)dice(?:-mod|[-+])?\s*:(.+)"
@@ -26,11 +26,12 @@ class InlineDice(NamedTuple):
     table: str = ""
     column: str = ""
     average: bool = False
+    text: str = ""  # to show in place of the dice
 
     @property
     def words(self) -> str:
         if not self.table:
-            return self.notation
+            return self.text or self.notation
         page, _, place = self.table.replace("^", "#").rpartition("#")
         return place.replace("-", " ").strip() or page.strip("# ")
 
@@ -49,7 +50,8 @@ def inline_dice(code: str) -> InlineDice | None:
         target = table["page"] or table["file"]
         return InlineDice(table["times"].strip().removesuffix("d"), target.strip("<> "), "".join(columns))
     notation, *options = map(str.strip, written.split("|"))
-    return InlineDice(notation, average="avg" in options)
+    text = next((option[5:-1] for option in options if re.fullmatch(r"text\(.*\)", option)), "")
+    return InlineDice(notation, average="avg" in options, text=text)
 
 
 def in_english(text: str) -> str:
@@ -59,7 +61,9 @@ def in_english(text: str) -> str:
 
 def as_notation(dice: str) -> str:
     """Turn a match of PLAIN_DICE into dice notation."""
-    return re.sub("[x×]", "*", in_english(dice)).replace(",", "").replace("–", "-")
+    return (
+        re.sub("[x×]", "*", in_english(dice)).replace(",", "").replace("–", "-").replace("+ +", "+ ").replace("++", "+")
+    )
 
 
 def wiki_words(target: str, alias: str | None) -> str:

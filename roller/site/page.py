@@ -28,6 +28,7 @@ class PageContext:
     folders: Mapping[str, GameFolder] = field(default_factory=dict)  # the published games, in order, by slug
     glossary: Glossary = field(default_factory=Glossary)
     is_native: bool = True  # whether we draw all of it, rather than MkDocs
+    is_preview: bool = False  # under `mkdocs serve`, where the host is the reader
     printed: bool = False
     link: Callable[[str], str] = lambda path: path.removesuffix(".md").removesuffix("index")
     report: Callable[[Note], None] = lambda note: logging.getLogger("roller").warning(

@@ -1,11 +1,15 @@
 """A game as one printable book. Each chapter is converted from where it lies, so its links and pictures hold."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from html import unescape
+from typing import NamedTuple
 
 from roller.book.games import GameFolder
 from roller.book.pages.page import Page
 from roller.declared.names import UniqueNames
+from roller.views.markup import h
 
 PRINT_PAGE = "print.md"
 OPENING = """\
@@ -21,6 +25,10 @@ show: print-button
 ```
 """
 
+_START = "chapter-start"
+_ID_OR_ITS_USE = re.compile(r'( id="| href="#)([^"]+)')
+_LINK = re.compile(r' href="([^"#]+)#?([^"]*)"')
+
 
 def is_chapter(page: Page, game: GameFolder) -> bool:
     """Whether a page goes into the printed book.
@@ -31,12 +39,43 @@ def is_chapter(page: Page, game: GameFolder) -> bool:
     return not only_to_play and not page.front.flag("one_page")
 
 
-def bound(chapters: Iterable[str]) -> str:
-    """Join the chapters' HTML into one page, in which no two headings or footnotes share an id."""
+class Chapter(NamedTuple):
+    """A page's HTML, for another page that repeats it. `address` leads from that one to this one's own."""
+
+    address: str
+    title: str
+    html: str
+
+
+def as_sections(opening: str, chapters: Sequence[Chapter]) -> str:
+    """Join chapters to a page's own HTML, so that no two headings or footnotes share an id."""
+    return "\n".join(html for html, _ in _renumbered([opening, *(chapter.html for chapter in chapters)]))
+
+
+def as_book(opening: str, chapters: Sequence[Chapter]) -> str:
+    """Join chapters into a book, with a list of contents, in which a link to one of them stays in the book."""
+    marked = [f'<span id="{_START}"></span>{chapter.html}' for chapter in chapters]
+    (opening, _), *parts = _renumbered([opening, *marked])
+    ids_by_address = {chapter.address: ids for chapter, (_, ids) in zip(chapters, parts, strict=True)}
+
+    def within_the_book(link: re.Match[str]) -> str:
+        ids = ids_by_address.get(unescape(link[1]))
+        return f' href="#{ids.get(link[2], ids[_START])}"' if ids else link[0]
+
+    texts = [_LINK.sub(within_the_book, html) for html, _ in parts]
+    entries = [h("li", h("a", each.title, href=f"#{ids_by_address[each.address][_START]}")) for each in chapters[1:]]
+    if len(entries) > 1:  # after the first chapter, which is the cover
+        texts.insert(1, h("nav.book-contents", h("p", "Contents"), h("ol", entries), aria_label="Contents"))
+    return "\n".join([opening, *texts])
+
+
+def _renumbered(texts: Iterable[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each text with ids that no earlier one has, and its new ids by its old ones."""
     taken = UniqueNames(first_number=1, separator="_")
+    for html in texts:
+        ids = {old: taken.unique(old) for old in dict.fromkeys(re.findall(r' id="([^"]+)"', html))}
+        yield _ID_OR_ITS_USE.sub(partial(_with_new_id, ids), html), ids
 
-    def renumbered(chapter: str) -> str:
-        ids = {old: taken.unique(old) for old in dict.fromkeys(re.findall(r' id="([^"]+)"', chapter))}
-        return re.sub(r'( id="| href="#)([^"]+)', lambda use: use[1] + ids.get(use[2], use[2]), chapter)
 
-    return "\n".join(map(renumbered, chapters))
+def _with_new_id(ids: dict[str, str], use: re.Match[str]) -> str:
+    return use[1] + ids.get(use[2], use[2])

@@ -61,7 +61,7 @@ def _span(span: Span, taps_dice: bool) -> Content:
         dice = inline_dice(span.text)
         if not dice:
             return h("code", span.text)
-        return dice.words if dice.table else inline_button(dice.notation, dice.notation, dice=dice.notation)
+        return dice.words if dice.table else inline_button(dice.words, dice.notation, dice=dice.notation)
     if span.kind == "link" and _ELSEWHERE.match(span.text):
         return h("a", inner, href=span.text)
     if span.kind == "link" and span.text.startswith("/"):  # only the page knows where the site's root is

@@ -17,6 +17,8 @@ FIRST_HITS = {
     "nat 20": "elder-days/rules/#natural",
     "favours": f"{FLESH}rules/#favor",
     "re-roll": "dread/rules/#skills",
+    "reroll": "dread/rules/#skills",
+    "dieing": f"{FLESH}rules/#damage",
     "rerolling": "dread/rules/#skills",
     "hit points": f"{FLESH}rules/#stats",
     "hitpoints": f"{FLESH}rules/#stats",
@@ -66,6 +68,7 @@ def test_search_leads_with_the_rule_whatever_players_call_it(page):
     expect(best_hit(page, "armour")).to_contain_text("There is none, and weapons")  # of the game that is open
     expect(best_hit(page, "co-ordination reflex").locator(".md-tag")).to_have_text("Facets")
     expect(best_hit(page, "favours").locator("mark").first).to_have_text("FAVOR")
+    expect(best_hit(page, "dying")).to_contain_text("Also found as dying")
     page.route("**/search_index.json", with_markup_as_text)
     page.goto(page.url.replace(FLESH, "dread/"))
     expect(best_hit(page, "quokka img")).to_contain_text("A quokka <img src=x> & a <b>.")
@@ -95,9 +98,36 @@ def test_a_hit_goes_to_its_heading(page):
         expect(page.locator("body[data-md-scrolllock]")).to_be_attached()
         hit.tap()
         expect(page.locator(heading)).to_be_attached()
-        page.clock.run_for(MATERIALS_DELAYS)
         expect(page.locator("#__search")).not_to_be_checked()
+        page.clock.run_for(MATERIALS_DELAYS)
         assert 0 < page.locator(heading).bounding_box()["y"] < 150, typed
+
+
+def test_back_closes_the_menu_or_search_and_returns_to_where_the_reader_was(page):
+    address, heading = page.url, page.locator("#favor")
+
+    def assert_is_back(top):
+        expect(page).to_have_url(address)
+        page.wait_for_function("(top) => Math.abs(window.favor?.getBoundingClientRect().top - top) < 2", arg=top)
+
+    page.locator("article details").evaluate_all("(folds) => folds.forEach((fold) => (fold.open = true))")
+    heading.evaluate("(heading) => heading.scrollIntoView()")
+    top, entries = heading.bounding_box()["y"], page.evaluate("history.length")
+    for overlay in ("__drawer", "__search"):
+        page.locator(f'.md-header__button[for="{overlay}"]').tap()
+        expect(page.locator(f"#{overlay}")).to_be_checked()
+        page.go_back()
+        expect(page.locator(f"#{overlay}")).not_to_be_checked()
+        expect(page.locator(".md-overlay")).to_be_hidden()
+        expect(page.locator(".md-search__inner")).to_be_hidden()
+        assert_is_back(top)
+    hit = best_hit(page, "fumble")
+    expect(page.locator("body[data-md-scrolllock]")).to_be_attached()
+    hit.tap()
+    expect(page.locator("#natural")).to_be_in_viewport()
+    assert page.evaluate("history.length") == entries + 1
+    page.go_back()
+    assert_is_back(top)
 
 
 def test_a_link_shows_its_target_on_a_long_press_a_hover_or_the_keyboard(page):

@@ -13,11 +13,11 @@ from tests.helpers import book_of
 from tests.sites import RULEBOOK, build, context, tiny
 
 
-def convert(text, **others):
+def convert(text, attachments=(), **others):
     """The page g/page.md, less the title that one without its own is given."""
     extension = RollerExtension()
     files = {f"g/{name}.md": content for name, content in {"page": text, **others}.items()}
-    extension.page = page = context(files, {"g": GameFolder("g", "g", "Game")})
+    extension.page = page = context(files | dict(attachments), {"g": GameFolder("g", "g", "Game")})
     page.source = page.book.vault.page("g/page.md")
     html = Markdown(extensions=[extension, "attr_list", "toc"]).convert(".")
     return re.sub(r'\s*\n\s*|</?t(head|body)>|<h1 id="top">.*?</h1>', "", html)
@@ -51,7 +51,7 @@ def tappable(text):
         ("## Loot {x=2}\n\n{#3}", '<h2 id="loot-x2">Loot {x=2}</h2><p>{#3}</p>'),
         ("#tag [a](javascript:b)", "<p>#tag [a](javascript:b)</p>"),
         ("a ^b-1", '<p id="^b-1">a</p>'),
-        ("- a\n\n^B", '<ul id="^b"><li>a</li></ul>'),
+        ("> a\n\n^B", '<blockquote id="^b"><p>a</p></blockquote>'),
         (
             "# a\n{: .no_toc }\n\nb\n{: .c }\n\n{: .d }\ne",
             '<h1 class="no_toc" id="a">a</h1><p class="c">b</p><p class="d">e</p>',
@@ -62,7 +62,7 @@ def tappable(text):
         ),
         (
             "---\nb: {c: [1, <i>]}\n---\n`=this.b.c` `=this.x` `=this.file.name` `= this.d`\nD:: 2",
-            "<p>1, &lt;i&gt; – page 2<br /><strong>D:</strong> 2</p>",
+            "<p>1, &lt;i&gt; <span>–</span> page 2<br /><strong>D:</strong> 2</p>",
         ),
         ("{{wide\n{{pen,color:red a}}\n:\n}}\n\\page", '<div class="wide"><p><span>a</span></p></div>'),
     ],
@@ -134,6 +134,53 @@ def test_dice_in_plain_words_can_be_tapped():
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "dice"),
+    [
+        ("d8 + `=this.grit`, d8`=this.plus`, d8 + `=this.minus`, `=this.grit`d6", ["d8 + 3", "d8+2", "d8 + -1", "3d6"]),
+        ("d8 + `=this.unset` and 2d6 + **3**, but d4 *then*", ["d4"]),
+        ("`dice: d20 + this.plus + minus` `dice: bite * 2` `dice: 4d6kh3`", ["d20 + 2 + (-1)", "(d6+1) * 2", "4d6kh3"]),
+    ],
+)
+def test_a_button_rolls_its_modifier_too_or_is_not_there(text, dice):
+    assert tappable(f"---\ngrit: 3\nplus: +2\nminus: -1\nbite: d6+1\nkh3: 9\n---\n{text}") == dice
+
+
+@pytest.mark.parametrize(
+    ("text", "part"),
+    [
+        ("![[reeve.png|right|200]]", '<img alt="reeve.png" class="r-right" src="g/reeve.png" width="200"'),
+        ("![The reeve|left](reeve.png)", '<img alt="The reeve" class="r-left"'),
+        ("`dice: 2d6+3|noform|avg|text(10)`", "<span>10</span></button>"),
+        ("- a\n- b\n\n^who\n\n`dice: [[#^who]]`", "&quot;cells&quot;:[&quot;b&quot;]"),
+        ("---\nsize: 3\n---\n`VIEW[{size} feet][text]` `VIEW[{size} * 2]`", '3 feet <span class="r-unrun"'),
+        ("`encounter: 3: [[b|Eel]], Otter`", '3 <a href="g/b">Eel</a>, Otter'),
+        (
+            "```leaflet\nimage: [[reeve.png]]\nmarker: default, 1, 2, lair\n```",
+            '<p><img alt="reeve.png" src="g/reeve.png" /></p>',
+        ),
+        ("![[Sketch|300]]", '<img alt="g/Sketch.svg" src="g/Sketch.svg" width="300"'),
+        ("A ![[Lair]] B", "<p>A  B</p>"),
+    ],
+)
+def test_what_obsidians_plugins_add(text, part):
+    drawing = "---\nexcalidraw-plugin: parsed\n{}---\n"
+    pages = {"b": "B", "Sketch": drawing.format(""), "Lair": drawing.format("publish: false\n")}
+    assert part in convert(text, dict.fromkeys(("g/reeve.png", "g/Sketch.svg", "g/Lair.svg"), ""), **pages)
+
+
+def test_a_creature_extends_a_chain_of_others_but_no_secret_one():
+    def creature(values):
+        return f"```statblock\n{values}\n```\n"
+
+    eel = creature("name: Eel\nac: 11\nhp: 7\nactions: [{name: Coil, desc: a}, {name: Spark, desc: b}]")
+    old = creature("name: Old eel\nextends: eel\nhp: 9\nactions-: [{name: Spark}]\nactions+: [{name: Sulk, desc: c}]")
+    words = re.sub("<[^>]*>", "", convert(creature("monster: Old eel\nac: 12"), b=eel, c=old))
+    assert words == "Old eelArmour class 12Hit points 9ActionsCoil. aSulk. c"
+    assert "Coil" not in convert(creature("monster: Eel"), b=f"---\nsecret: true\n---\n{eel}")
+    assert "Hit points" in convert(creature("name: A\nextends: B\nhp: 1"), b=creature("name: B\nextends: A"))
+
+
 def test_what_only_looks_like_dice_cannot():
     text = "# d6\n\n`d6` [d6](https://a.example/d6) d6.png maps/d6 a-d6 R2D2 3D d1 T5 <a href='#'>d6</a> https://a.example/2d6"
     assert tappable(text) == []
@@ -203,7 +250,7 @@ def test_a_vault_publishes_with_its_links_and_its_mistakes_are_reported(tmp_path
     assert page.count('src="../Deep%20Wood/my%20map.png"') == 3
     assert 'width="60"' in page
     assert 'data-table="/v/Deep%20Wood/Beasts/#table-beast-d2"' in page
-    assert "This table does not roll. The rows have a gap" in page
+    assert "The rows have a gap" not in page  # that is advice for the host
     notes = re.findall(r"My Notes\.md, line (\d+): (.*)", built.log)
     assert sorted(int(line) for line, _ in notes) == [9, 9, 9, 9, 14]
     for cause in ('"Nowhere"', '"Beasts#Nothing"', "No table that rolls", "none covers 3"):

@@ -20,6 +20,8 @@ ORDERED = {
     "Reach/Combat.md": "# Turns\n\nGo.\n\n# Harm\n\n## Wounds",
     "Reach/.obsidian/app.json": "{}",
     "glued/index.md": "# Glued\n\nAdd **4**d6 or `3`d8, then 2d4.\nd10 ends it.",
+    "lower/readme.md": "# Lower\n\n[Town](town/Readme.md)",
+    "lower/town/Readme.md": "# Town",
     "quiet/index.md": "---\ntap_dice: no\n---\n# Quiet\n\nTake 2d6, or `dice: d4`.",
 }
 
@@ -58,6 +60,9 @@ def test_known_answers(built, game):
     assert [path for path in case.get("publishes", ()) if not (built.site / game / path).exists()] == []
     places = [f"{game}/{place.replace(':', ', line ')}" for place in case.get("says", ())]
     assert [place for place in places if not re.search(rf"{re.escape(place)}[:;\n]", built.log)] == []
+    assert [end for end in case.get("links", ()) if f'{end}"' not in article] == []
+    buttons = [dice.replace(" ", "") for dice in re.findall(r' dice="([^"]*)"', article)]
+    assert buttons == case.get("buttons", buttons)
     assert title(page) == case.get("title", title(page))
     assert set(case.get("contents", ())) <= set(contents(page))
     counts = {"rollable": '"r-rollable"', "dice": "<roller-inline", "calculators": '<roller-widget class="r-card"'}
@@ -93,6 +98,20 @@ def test_a_games_pages_are_in_their_authors_order_and_none_is_listed_twice(order
 def test_a_page_of_several_chapters_is_named_after_its_file(ordered):
     page = ordered.pages["Reach/Combat/index.html"]
     assert (title(page), contents(page)) == ("Combat", ["Turns", "Harm", "Wounds"])
+
+
+def test_a_readme_in_any_letter_case_is_at_its_folders_address_and_its_old_one_leads_there(ordered):
+    assert '<a href="town/">Town</a>' in ordered.article("lower")
+    assert ordered.text("lower/town") == "Town"
+    assert 'content="0; url=../"' in ordered.pages["lower/town/Readme/index.html"]
+
+
+def test_the_printed_book_has_contents_and_its_links_stay_in_it(ordered):
+    book = ordered.article("Reach/print")
+    contents = book.partition('class="book-contents"')[2].partition("</nav>")[0]
+    assert re.findall(r'">([^<]+)</a>', contents) == ["First", "D", "Guilds", "Eels", "Third", "Combat"]
+    assert all(f'id="{anchor}"' in book for anchor in re.findall(r'href="#([^"]+)"', book))
+    assert '<a href="#chapter-start_1">Town</a>' in ordered.article("lower/print")
 
 
 def test_an_obsidian_vault_keeps_its_line_breaks(ordered):

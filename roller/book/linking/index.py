@@ -67,6 +67,8 @@ class Index:
         page = self.vault.page(path)
         if path != here and redirects < _MOST_REDIRECTS and (moved := self.redirect(page, redirects + 1)):
             return moved
+        if len(places) > 1 and (heading := page.heading_under(places)):
+            fragment = heading.anchor or heading.github
         anchor = page.anchor_for(fragment)
         return Link("no anchor", path, fragment, query) if anchor is None else Link("found", path, anchor, query)
 

@@ -1,10 +1,11 @@
 """One Markdown file, parsed once: its front matter, its tree, and the places in it that a link can name."""
 
+import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from roller.book.diagnostics import Cause, Note
@@ -14,7 +15,7 @@ from roller.book.pages.fences import description_of, is_roller_block, language_o
 from roller.book.pages.front_matter import Properties, split_front_matter
 from roller.book.pages.numbered_text import NumberedText
 from roller.book.pages.properties import PageProperties
-from roller.book.pages.stat_block import stat_block
+from roller.book.pages.stat_block import base_name_of, extended, stat_block, written_values
 from roller.book.pages.tree import NOT_A_HEADING, Env, Footnote, PageNode, inline_nodes, parse_blocks, parse_inline
 from roller.book.pages.written_links import (
     WrittenLink,
@@ -72,9 +73,13 @@ class Heading(NamedTuple):
 
 
 class Page:
-    """One Markdown file. `file` is what a message calls it. Each part is worked out when it is first wanted."""
+    """One Markdown file. `file` is what a message calls it. Each part is worked out when it is first wanted.
 
-    def __init__(self, path: str, file: str, text: PageText) -> None:
+    `base_creatures` has, as JSON, the values of the creatures that its stat blocks are based on, by name.
+    """
+
+    def __init__(self, path: str, file: str, text: PageText, base_creatures: str = "{}") -> None:
+        self._base_creatures = base_creatures
         self.path = path
         self.file = file
         self.text = text
@@ -95,7 +100,12 @@ class Page:
 
     @cached_property
     def _parsed(self) -> "_ParsedPage":
-        return _ParsedPage(self.text.body, PageProperties(self.path, self.front))
+        return _ParsedPage(self.text.body, PageProperties(self.path, self.front), json.loads(self._base_creatures))
+
+    @property
+    def written_creatures(self) -> list[dict[str, Any]]:
+        """The values of its stat blocks, as they are written."""
+        return self._parsed.written_creatures if "statblock" in self.text.body.text.lower() else []
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -153,6 +163,18 @@ class Page:
     def heading(self, fragment: str) -> Heading | None:
         """The heading that a link's fragment names."""
         return self._headings_by_name.get(fragment) or self._headings_by_name.get(letters(fragment))
+
+    def heading_under(self, names: Sequence[str]) -> Heading | None:
+        """The heading that a link such as [[Page#Crypt#Loot]] names, in which each is under the one before."""
+        candidates = self.headings
+        found = None
+        for name in names:
+            found = next((each for each in candidates if letters(each.node.words) == letters(name)), None)
+            if not found:
+                return None
+            section = found.section
+            candidates = [each for each in candidates if section[0].line < each.node.line < section[-1].end]
+        return found
 
     def anchor_for(self, fragment: str) -> str | None:
         """The id in the built page that a link's fragment names, "" for the top, or None if there is no such place."""
@@ -219,8 +241,10 @@ class Page:
 class _ParsedPage:
     """Parses a page's body into its `tree`. That also finds the `properties` in its text, and fills the `env`."""
 
-    def __init__(self, body: NumberedText, properties: PageProperties) -> None:
+    def __init__(self, body: NumberedText, properties: PageProperties, base_creatures: dict[str, Any]) -> None:
         self.properties = properties
+        self.written_creatures: list[dict[str, Any]] = []
+        self._base_creatures = base_creatures
         self.env: Env = {}
         self.tree = parse_blocks(body.text, body.numbers, self.env)
         self._sentences: list[PageNode] = []
@@ -241,8 +265,11 @@ class _ParsedPage:
         """A stat block in place of its fence. A fence for another program becomes the kind "unrun"."""
         if node.kind != "fence":
             return node
-        if language_of(node) == "statblock" and (creature := stat_block(node, self.properties.front)):
-            return creature
+        if language_of(node) == "statblock":
+            values = written_values(node, self.properties.front)
+            self.written_creatures.append(values)
+            if creature := stat_block(node, extended(self._base_creatures.get(base_name_of(values), {}), values)):
+                return creature
         if description_of(node):
             node.kind = "unrun"
         return node

@@ -6,6 +6,7 @@ from typing import Any
 
 from roller.book.pages.front_matter import Properties, normal_name
 from roller.book.pages.tree import PageNode, parse_inline
+from roller.declared.inline_dice import inline_dice
 
 _KEY = r"[*_]{0,2}(?P<key>[^\W_][\w /'’-]{0,40}?)[*_]{0,2} ?::[*_]{0,2}"
 _VALUE = r"(?P<value>(?>(?:[^\[\]()\n]|\[\[[^\[\]]*\]\]|\[[^\[\]]*\]\([^()]*\)|\([^()]*\))*))"
@@ -14,7 +15,13 @@ _ON_ITS_LINE = re.compile(rf"{_KEY}(?: +(?P<value>.*)|$)")
 _THIS = re.compile(
     r"""=\s*(?:(?:link|join|string)\(\s*)*this((?:\.[\w-]+|\[["'][^\[\]]+["']\]|\[\d+\])+)(?:\s*,\s*", ?"|\s*\))*\s*"""
 )
-_QUERY = re.compile(r"\$=.|=\s*(?:[\w(]*\(|this\b|\[\[)|(?:INPUT|VIEW|BUTTON)\[|(?:encounter|button)[:-]|dice: ?\d*#")
+_QUERY = re.compile(r"\$=.|=\s*(?:[\w(]*\(|this\b|\[\[)|(?:INPUT|VIEW|BUTTON)\[|encounter-|button[:-]|dice: ?\d*#")
+_META_BIND_NAME = re.compile(r"\{([\w .-]+(?:\[\d+\])?)\}")
+_META_BIND_VIEW = re.compile(r"VIEW\[(?P<template>(?:\{[\w .\[\]-]+\}|[^{}\[\]])+)\](?:\[(?P<kind>\w+).*\])?")
+_ENCOUNTER = re.compile(r"encounter:\s*(.+)")
+_CREATURE_COUNT = re.compile(r"(^|, *)([\dd+ -]+): *")
+_NAME_IN_DICE = re.compile(r"(?<![\w.])(?:this\.)?(?![dD]\d|d[fF]\b)([^\W\d]\w*)(?![\w(])")
+_NUMBER_OR_DICE = re.compile(r"-?(?:\d*d)?\d+(?: ?[-+] ?(?:\d*d)?\d+)*")
 _LIQUID = re.compile(r"\{\{ *page\.([\w.-]+) *\}\}")
 _TEMPLATE_TAG = re.compile(r"(<%.{1,300}?%>|\{%.{1,300}?%\}|\{\{ *(?:site|page)\..{1,300}?\}\})")
 _LINE_BREAK = re.compile(r"\s*(?:(?:\n|&NewLine;|</?(?:br|hr|p|ul|ol|li) ?/?>)\s*)+", re.IGNORECASE)
@@ -56,22 +63,50 @@ class PageProperties:
     def fill(self, parent: PageNode) -> None:
         """Puts the values in place of the queries in a sentence. One that needs more than a name is marked unrun."""
         children: list[PageNode] = []
-        for node in parent.children:
-            if node.kind == "code_inline" and (query := _THIS.fullmatch(node.text)):
-                children += self.shown(self.get(query[1]), node.line) or [PageNode("text", text=_UNSET)]
-                continue
-            if node.kind == "code_inline" and _QUERY.match(node.text):
-                node.kind = "unrun_inline"
-            elif node.kind == "text" and "{{" in node.text:
-                node.text = _LIQUID.sub(lambda tag: as_markdown(self.get(tag[1])) or tag[0], node.text)
-            if node.kind == "text" and len(pieces := _TEMPLATE_TAG.split(node.text)) > 1:
-                children += [
-                    PageNode("unrun_inline" if at % 2 else "text", text=each) for at, each in enumerate(pieces)
-                ]
-                continue
-            self.fill(node)
-            children.append(node)
+        for node in (filled for child in parent.children for filled in self._filled(child)):
+            if children and children[-1].kind == node.kind == "text":  # so that dice and their modifier are one roll
+                children[-1].text += node.text
+            else:
+                children.append(node)
         parent.children = children
+
+    def _filled(self, node: PageNode) -> list[PageNode]:
+        if node.kind == "code_inline":
+            return self._filled_code(node)
+        if node.kind == "text" and ("{" in node.text or "<%" in node.text):
+            text = _LIQUID.sub(lambda tag: as_markdown(self.get(tag[1])) or tag[0], node.text)
+            pieces = _TEMPLATE_TAG.split(text)
+            return [PageNode("unrun_inline" if at % 2 else "text", text=piece) for at, piece in enumerate(pieces)]
+        self.fill(node)
+        return [node]
+
+    def _filled_code(self, code: PageNode) -> list[PageNode]:
+        if query := _THIS.fullmatch(code.text):
+            return self._value_for(code, self.get(query[1]), as_link="link(" in code.text.replace(" ", ""))
+        if view := _META_BIND_VIEW.fullmatch(code.text):
+            values = _META_BIND_NAME.sub(lambda name: as_markdown(self.get(name[1])), view["template"])
+            is_one_name = _META_BIND_NAME.fullmatch(view["template"].strip())
+            if is_one_name or view["kind"] == "text":  # anything else is arithmetic
+                return self._value_for(code, values.strip(), as_link=view["kind"] == "link")
+        if encounter := _ENCOUNTER.fullmatch(code.text):
+            return read_value(_CREATURE_COUNT.sub(r"\1\2 ", encounter[1]), code.line)
+        if _QUERY.match(code.text):
+            code.kind = "unrun_inline"
+        elif (dice := inline_dice(code.text)) and not dice.table:
+            code.text = code.text.replace(dice.notation, _NAME_IN_DICE.sub(self._number_for, dice.notation), 1)
+        return [code]
+
+    def _value_for(self, code: PageNode, value: object, *, as_link: bool) -> list[PageNode]:
+        if as_link and isinstance(value, str) and re.fullmatch(r"[^\[\]\n]+", value) and "://" not in value:
+            return [PageNode("wiki", "a", line=code.line, attrs={"href": value}, source=code.source)]
+        return self.shown(value, code.line) or [PageNode("span", "span", children=[PageNode("text", text=_UNSET)])]
+
+    def _number_for(self, name: re.Match[str]) -> str:
+        """A property's number or dice in place of its name. Any other word stays."""
+        value = as_markdown(self.get(name[1])).replace("−", "-").removeprefix("+").strip()
+        if re.fullmatch(r"\d+", value):
+            return value
+        return f"({value})" if _NUMBER_OR_DICE.fullmatch(value) else name[0]
 
     def get(self, path: str) -> Any:
         """The value at a path such as `.stats[0]` or `file.name`, or None."""

@@ -1,7 +1,7 @@
 """A `statblock` fence, as Obsidian's Fantasy Statblocks reads it, as ordinary blocks whose links and dice work."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from roller.book.pages.front_matter import Properties
@@ -24,6 +24,7 @@ _LABELS = {
     **dict.fromkeys(("traits", "perception", "skills", "armorclass", "health", "attacks", "spellcasting"), ""),
     **dict.fromkeys(("abilities_top", "abilities_mid", "abilities_bot"), ""),
 }
+_BASE_KEYS = ("monster", "creature", "extends")
 _BESIDE = {"ac": "ac_class", "hp": "hit_dice"}
 _NOT_A_STAT_LINE = re.compile(
     r"layout|columns?(width|height)?|forcecolumns|dice|render|bestiary|monster|creature|extends|statblock|source|note"
@@ -38,16 +39,51 @@ _STANDARD_KEYS = re.compile(
 )
 
 
-def stat_block(fence: PageNode, front: Properties) -> PageNode | None:
-    """Turn a `statblock` fence into a box. None if it only names a creature of the plugin's own bestiary."""
+def written_values(fence: PageNode, front: Properties) -> dict[str, Any]:
+    """Read a `statblock` fence. One that names its page's own creature has that from the front matter."""
     written = Properties(NumberedText.starting_at(fence.line + 1, fence.text))
     values = {name: written.get(name) for name in written.names}
-    if (named := written.text("monster", "creature")) and named == front.text("name"):
-        values = {name: front.get(name) for name in front.names if _STANDARD_KEYS.fullmatch(name)} | values
+    if base_name_of(values) and base_name_of(values) == front.text("name").casefold():
+        own = {name: value for name, value in values.items() if name not in _BASE_KEYS}
+        return extended(values_in_front_matter(front), own)
+    return values
+
+
+def values_in_front_matter(front: Properties) -> dict[str, Any]:
+    return {name: front.get(name) for name in front.names if _STANDARD_KEYS.fullmatch(name)}
+
+
+def base_name_of(values: Mapping[str, Any]) -> str:
+    """The name, in lower case, of the creature that a stat block names or extends, or ""."""
+    return next((as_markdown(values[key]).strip("[]").casefold() for key in _BASE_KEYS if values.get(key)), "")
+
+
+def extended(base: Mapping[str, Any], own: Mapping[str, Any]) -> dict[str, Any]:
+    """A creature's own values over its base's. `actions+` adds to a list, and `actions-` takes from it by name."""
+    values = dict(base)
+    for key, value in own.items():
+        name = key.rstrip("+_")  # a name's dash is read as an underscore
+        if key == name:
+            values[name] = value
+            continue
+        changes = value if isinstance(value, list) else [value]
+        names = [_name_of(entry) for entry in changes]
+        inherited = values.get(name)
+        kept = [entry for entry in inherited if _name_of(entry) not in names] if isinstance(inherited, list) else []
+        values[name] = kept + changes if key.endswith("+") else kept
+    return values
+
+
+def _name_of(entry: object) -> object:
+    return entry.get("name") if isinstance(entry, dict) else entry
+
+
+def stat_block(fence: PageNode, values: Mapping[str, Any]) -> PageNode | None:
+    """Draw a creature as a box in place of its fence. None if the values only name one that the book lacks."""
     values = {name: value for name, value in values.items() if as_markdown(value)}
     if all(_NOT_A_STAT_LINE.fullmatch(name) for name in values) and not {"stats", "abilitymods"} & {*values}:
         return None
-    values.setdefault("name", named)
+    values.setdefault("name", next((values[key] for key in _BASE_KEYS if key in values), ""))
     children = list(_Layout(values, fence.line).parts())
     box = Box(["r-stat-block"], is_bare=True)
     return PageNode("box", "div", children=children, line=fence.line, end=fence.end, box=box, creature=values)

@@ -10,7 +10,8 @@ class Privacy(Enum):
     """How private a file is."""
 
     SECRET = auto()  # for the GM
-    DRAFT = auto()  # for no edition: drafts, templates, and what cannot be drawn
+    DRAFT = auto()  # for no edition, as a template is too
+    DRAWING = auto()  # for no edition, though a picture that was exported from it may be
 
 
 class Withheld(NamedTuple):

@@ -1,7 +1,7 @@
 """Decides which of a host's files an audience may read, and gives those, filtered, as a `Vault`."""
 
 from collections.abc import Collection, Iterator
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 
 from roller.book.diagnostics import Cause
 from roller.book.layout import NOT_UTF8, is_dotted, is_page, is_stock, top_folder
@@ -22,6 +22,7 @@ from roller.book.source_files import SourceFiles
 from roller.book.vault import FilteredFiles, Vault, VaultSettings
 
 _NEVER_DRAWN = (".canvas", ".excalidraw", ".excalidraw.md")
+_EXPORT_ENDINGS = (".svg", ".png", ".light.svg", ".light.png", ".dark.svg", ".dark.png")
 _DRAFT = Withheld(Privacy.DRAFT)
 
 _letters_in = lru_cache(maxsize=16)(letters)  # one page is asked about for each link to it
@@ -120,7 +121,7 @@ class PrivacyFilter:
         """Why players may not read a file, or None if they may. Of several reasons, it gives the strongest."""
         reasons = []
         for reason in self._reasons(path):
-            if reason.privacy is Privacy.DRAFT:
+            if reason.privacy is not Privacy.SECRET:
                 return reason
             if not (reason.cause and reason.cause.is_guess and not self.guesses_in(path)):
                 reasons.append(reason)
@@ -140,7 +141,7 @@ class PrivacyFilter:
         if self.files.is_excluded(path) or is_dotted(path) or NOT_UTF8.search(path):
             yield _DRAFT
         if path.lower().endswith(_NEVER_DRAWN):
-            yield _DRAFT
+            yield Withheld(Privacy.DRAWING)
         yield from self._folder_reasons(path)
         if is_page(path):
             yield from self._page_reasons(path)
@@ -219,7 +220,7 @@ class PrivacyFilter:
         page = self._with_all_links(path)
         if self.audience.reads_drafts:
             return page
-        return without_private_links(page, lambda link: self.leads(link, path))
+        return without_private_links(page, partial(self._leads, path), partial(self._exported_picture, path))
 
     def _with_all_links(self, path: str) -> Page:
         return read_page(path, self.files.label(path), self.filtered(path).text)
@@ -231,7 +232,7 @@ class PrivacyFilter:
             block for path in paths if self.filtered(path).text.may_have_blocks for block in self._page(path).blocks
         ]
 
-    def leads(self, link: WrittenLink, here: str) -> Leads:
+    def _leads(self, here: str, link: WrittenLink) -> Leads:
         """Whether a link in the page at `here` leads to something that the audience may not read."""
         target = split_target(link.target, is_wiki=link.is_wiki)
         path = self._finder.find(target.name, here, link.is_wiki) if target.name else here
@@ -242,6 +243,19 @@ class PrivacyFilter:
         if is_page(path) and any(self._was_cut(path, place) for place in target.places):
             return Leads.TO_PRIVATE_PART
         return Leads.IN_THE_OPEN
+
+    def _exported_picture(self, here: str, link: WrittenLink) -> str:
+        """The picture beside the drawing that a link leads to, if the audience may see it, or else ""."""
+        name = split_target(link.target, is_wiki=link.is_wiki).name
+        drawing = name and self._finder.find(name, here, link.is_wiki)
+        reasons = list(self._reasons(drawing)) if drawing else []
+        marks = [
+            each for each in reasons if each.privacy is not Privacy.DRAWING and each.cause is not Cause.NOT_OPTED_IN
+        ]
+        if all(each.privacy is not Privacy.DRAWING for each in reasons) or not all(map(self.audience.may_read, marks)):
+            return ""
+        pictures = (drawing.removesuffix(".md") + ending for ending in _EXPORT_ENDINGS)
+        return next((path for path in pictures if path in self._all_paths and self.is_readable(path)), "")
 
     def _was_cut(self, path: str, fragment: str) -> bool:
         """Whether a heading or an id that a page lacks was in a part that is gone."""

@@ -17,7 +17,7 @@ from roller.book.privacy.definitions import with_definitions_in_use
 from roller.book.privacy.page_marks import PageMarks, inline_tags, marks_of, misplaced_front_matter, withheld_by_tags
 from roller.book.privacy.secret import Secret, secret_lines
 from roller.book.privacy.secret_blocks import BOX_OPENING, SecretBlocks, classes_in, mark_among
-from roller.book.privacy.secret_data import map_pins, secrets_in_fences, secrets_in_properties
+from roller.book.privacy.secret_data import maps_as_pictures, secrets_in_fences, secrets_in_properties
 from roller.book.privacy.secret_html import secrets_in_html
 from roller.book.privacy.vocabulary import MAY_HAVE_A_MARK, has_secret_title, is_secret_title
 
@@ -72,7 +72,7 @@ def filter_page(path: str, source: str, *, keep_secrets: bool, guesses: bool) ->
 
     text = body.text
     if _MAY_HAVE_A_MAP.search(text.text):
-        text = text.edited(map_pins(CodeMap(text)))
+        text = text.edited(maps_as_pictures(CodeMap(text)))
     secrets: list[Secret] = []
     lines = set(body.secret_lines)
     if _may_have_secrets(text.text):

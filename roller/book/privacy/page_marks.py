@@ -95,7 +95,7 @@ def _withheld_by(setting: _Setting) -> Withheld | None:
     secret = Withheld(line=line)
     unclear = Withheld(cause=Cause.UNCLEAR_MARK, line=line)
     if name == "excalidrawplugin":
-        return Withheld(Privacy.DRAFT, line=line)
+        return Withheld(Privacy.DRAWING, line=line)
     if name in ("password", "passphrase"):
         return secret if is_nested or (value and setting.flag is not False) else None
     if name in ("visibility", "audience", "access"):

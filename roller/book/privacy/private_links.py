@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 
+from roller.book.layout import stem_of
 from roller.book.linking.addresses import split_target
 from roller.book.pages.numbered_text import Edit, NumberedText
 from roller.book.pages.page import Page, PageText, letters, read_page
@@ -20,17 +21,24 @@ class Leads(Enum):
     TO_PRIVATE_PART = auto()
 
 
-def without_private_links(page: Page, leads: Callable[[WrittenLink], Leads]) -> Page:
+def without_private_links(
+    page: Page, leads: Callable[[WrittenLink], Leads], picture_for: Callable[[WrittenLink], str]
+) -> Page:
     """The page, with each link to something private turned into its words, and each such embed into nothing.
 
-    The page is parsed again after each try. If a link is still there in the end, the page is left empty.
+    A link to a drawing leads to the `picture_for` it instead, if there is one. The page is parsed again after each try.
+    If a link is still there in the end, the page is left empty.
     """
     for attempt in range(_MOST_ROUNDS + 2):
         private = {link: lead for link in page.links if (lead := leads(link)) is not Leads.IN_THE_OPEN}
         if not private:
             return page
         if attempt < _MOST_ROUNDS:
-            replacements = {link.source: _replacement(link, lead) for link, lead in private.items() if link.source}
+            replacements = {
+                link.source: _replacement(link, lead, picture_for(link))
+                for link, lead in private.items()
+                if link.source
+            }
             front, body = (_replaced(text, replacements) for text in page.text[:2])
         else:  # a definition, a stat block's picture, or a link that was not found as it was parsed
             targets = [link.target for link in private]
@@ -39,7 +47,10 @@ def without_private_links(page: Page, leads: Callable[[WrittenLink], Leads]) -> 
     return read_page(page.path, page.file, PageText.of(""))
 
 
-def _replacement(link: WrittenLink, lead: Leads) -> str:
+def _replacement(link: WrittenLink, lead: Leads, picture: str) -> str:
+    if picture and link.place is Place.SENTENCE:
+        words = link.words or stem_of(picture).partition(".")[0]
+        return f"![[{picture}|{words}]]" if link.is_embed else f"[[{picture}|{words}]]"
     if link.place is Place.SHEET_SOURCE:
         return f"[[{PRIVATE_TARGET}]]"
     if link.is_embed or link.place is Place.UNRUN:

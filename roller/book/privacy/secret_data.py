@@ -20,6 +20,10 @@ CutSecrets = Callable[[str], str]
 
 _HIDDEN_CREATURE = re.compile(r"\bhidden\b(?!\W*(?:false|no)\b)", re.IGNORECASE)
 _HIDDEN_INLINE_ENCOUNTER = re.compile(r"`encounter[^`\n]*\bhidden\b[^`\n]*`", re.IGNORECASE)
+# Of several layers it takes only the first, since the others may be the GM's.
+_MAP_PICTURE = re.compile(
+    r"""^image:[\s"'!\[-]*([^\[\]|"'\n:]+\.(?:png|jpe?g|gif|svg|webp|avif))""", re.I | re.MULTILINE
+)
 _HTML_CLASS = re.compile(r"""\bclass=\\?["']*([\w -]+)""")
 
 
@@ -78,12 +82,18 @@ def secrets_in_fences(code: CodeMap, cut_secrets: CutSecrets, *, guesses: bool) 
         yield Secret(*span.span())
 
 
-def map_pins(code: CodeMap) -> Iterator[Edit]:
-    """Removes what is written in each map's fence, which no edition can draw."""
+def maps_as_pictures(code: CodeMap) -> Iterator[Edit]:
+    """Puts each map's picture in place of its fence, or else empties the fence. No edition can draw its pins."""
+    body = code.body
     for fence in code.tree.walk():
-        if fence.kind == "fence" and description_of(fence) == MAP:
-            first = fence.line + 1
-            yield Edit(code.body.start_of(first), code.body.start_of(first + fence.text.count("\n")))
+        if fence.kind != "fence" or description_of(fence) != MAP:
+            continue
+        is_marked = mark_among(classes_in(fence.info))
+        if (picture := _MAP_PICTURE.search(fence.text)) and not is_marked:
+            margin = body.lines[fence.line].partition(fence.fence)[0]
+            yield Edit(body.start_of(fence.line), body.start_of(fence.end), f"{margin}![[{picture[1]}]]\n")
+        else:
+            yield Edit(body.start_of(fence.line + 1), body.start_of(fence.line + 1 + fence.text.count("\n")))
 
 
 def _has_a_mark(text: str) -> bool:

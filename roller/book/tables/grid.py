@@ -48,7 +48,7 @@ class Grid(NamedTuple):
 
     @property
     def is_list(self) -> bool:
-        return self.node.kind == "ordered_list"
+        return self.node.kind in ("ordered_list", "bullet_list")
 
 
 def grids_in(tree: PageNode) -> Iterator[Grid]:
@@ -89,13 +89,10 @@ def _grids(node: PageNode) -> Iterator[Grid]:
         yield Grid(node, rows, [row.line for row in node.children], _is_headed(rows, has_top=node.has_header_row))
     elif node.kind == "ordered_list" and len(node.children) > 1:
         items = enumerate(node.children, int(node.attrs.get("start", 1)))
-        rows = [
-            [
-                compile_markdown(str(number)),
-                join_lines(compile_nodes(each.children) for each in item.walk() if each.holds_a_sentence),
-            ]
-            for number, item in items
-        ]
+        rows = [[compile_markdown(str(number)), _item_sentence(item)] for number, item in items]
+        yield Grid(node, rows, [item.line for item in node.children], headed=False)
+    elif node.kind == "bullet_list" and node.block_id:  # for `dice: [[#^id]]` to pick from
+        rows = [[_item_sentence(item)] for item in node.children]
         yield Grid(node, rows, [item.line for item in node.children], headed=False)
     elif node.kind == "html_block":
         for table in HTML_TABLE.finditer(node.text):
@@ -103,6 +100,10 @@ def _grids(node: PageNode) -> Iterator[Grid]:
                 caption = Cell(_html_sentence("".join(_HTML_CAPTION.findall(table[0])))).text
                 headed = _is_headed(rows, has_top=True)
                 yield Grid(node, rows, [node.line] * len(rows), headed, table.start(), above=caption)
+
+
+def _item_sentence(item: PageNode) -> Sentence:
+    return join_lines(compile_nodes(each.children) for each in item.walk() if each.holds_a_sentence)
 
 
 def _is_headed(rows: Sequence[Sequence[Sentence]], *, has_top: bool) -> bool:

@@ -66,7 +66,7 @@ class Table(NamedTuple):
 
 def tables_of(grids: Iterable[Grid]) -> list[Table]:
     """Read a page's grids as tables with unique anchors. A numbered list is included only if it rolls."""
-    tables = [table for table in map(_read_table, grids) if table.mechanics or not table.grid.is_list]
+    tables = [table for table in map(_read_table, grids) if table.rollables or not table.grid.is_list]
     anchors = UniqueNames()
     for table in sorted(tables, key=lambda table: table.grid.node.kind != "table"):
         for mechanic in table.rollables:
@@ -76,8 +76,10 @@ def tables_of(grids: Iterable[Grid]) -> list[Table]:
 
 def _read_table(grid: Grid) -> Table:
     """Build a mechanic for each of a grid's lists of results, and keep the first problem."""
-    if grid.marked_plain or (grid.is_list and not _dice_leading_to(grid)):
+    if grid.marked_plain:
         return Table(grid, [])
+    if grid.node.kind == "bullet_list" or (grid.is_list and not _dice_leading_to(grid)):
+        return _plain_table(grid._replace(rows=[row[-1:] for row in grid.rows]))
     if len(grid.rows) * len(grid.rows[0]) > MOST_CELLS:
         too_large = RollerError(f"It has over {MOST_CELLS:,} cells. Split it up.", line=grid.line)
         return Table(grid, [], too_large if named_dice(grid.rows[0][0]) else None)
@@ -91,8 +93,13 @@ def _read_table(grid: Grid) -> Table:
         except DiceMismatchError as error:
             problems.append(RollerError(str(error), line=grid.lines[error.cell.row]))
     problems += [RollerError(mechanic.warning, line=grid.line) for mechanic in mechanics if mechanic.warning]
-    if mechanics or problems or not grid.block_id or len(grid.rows) <= grid.headed:
-        return Table(grid, mechanics, next(iter(problems), None))
+    return Table(grid, mechanics, next(iter(problems), None)) if mechanics or problems else _plain_table(grid)
+
+
+def _plain_table(grid: Grid) -> Table:
+    """A table or list that names no dice. If it has an id, a sentence may still pick one of its rows at random."""
+    if not grid.block_id or not grid.headed < len(grid.rows) <= MOST_CELLS:
+        return Table(grid, [])
     rows = numbered(grid)
     return Table(
         grid, [], random_row_table=_build_mechanic(rows, NamedDice((f"d{len(rows.entries)}",)), grid, at_random=True)

@@ -1,8 +1,11 @@
 """A table as a mechanic. A page carries it as JSON, and the browser builds the same one from that."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
+from itertools import accumulate
+from random import Random
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from roller.declared.inline_dice import InlineDice, inline_dice
@@ -11,8 +14,9 @@ from roller.errors import RollerError
 from roller.mechanics.dice_source import Dice, Result
 from roller.mechanics.inputs import Numeric, Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
-from roller.mechanics.numbers import show
+from roller.mechanics.numbers import Number, counted, show
 from roller.mechanics.sentence import (
+    Sentence,
     Span,
     every_span,
     plain_text,
@@ -89,6 +93,27 @@ class Drawn(NamedTuple):
         return text_of_spans(self.spans)
 
 
+class Deck:
+    """A table's rows as cards, so that none repeats. `dealt` has the places of those that are out."""
+
+    def __init__(self, dealt: Sequence[int], seed: str) -> None:
+        self.dealt = list(dealt)
+        self.left: int | None = None  # known once a row has been drawn
+        self._chance = Random(seed)
+
+    def draw(self, table: "RollableTable", values: Values, tabletop: Tabletop) -> TableRow:
+        """Draw a row that has not been dealt. The rows that are left keep their relative chances."""
+        weights = {place: weight for place, weight in table.row_chances(values).items() if place not in self.dealt}
+        if not weights:
+            raise RollerError(f"Every row has been drawn from {table.title}. Shuffle it to start again.")
+        ticket = self._chance.randrange(sum(weights.values()))
+        place = list(weights)[bisect(list(accumulate(weights.values())), ticket)]
+        tabletop.say(f"Drawn from {counted(len(weights), 'row')}, with no repeats")
+        self.dealt.append(place)
+        self.left = len(weights) - 1
+        return table.written["rows"][place]
+
+
 class RollableTable(Mechanic):
     """A mechanic whose outcomes are a table's rows, in plain text.
 
@@ -97,6 +122,7 @@ class RollableTable(Mechanic):
     """
 
     anchor = warning = ""
+    deck: Deck | None = None
     die_is_obvious = True
     needs_modifier = suggests_each_column = False
 
@@ -119,12 +145,18 @@ class RollableTable(Mechanic):
         drawn = self.draw(values, table)
         if drawn.text != drawn.outcome:
             table.say(drawn.text)
-        return Result(drawn.outcome, drawn.total)
+        return Result(Sentence(drawn.outcome, drawn.spans), drawn.total)
+
+    def describe_result(self, outcome: str | None, value: Number | None) -> tuple[str, str]:
+        """A result in words. A rolled outcome equals its row, and shows what the row's links and dice gave."""
+        return outcome or "", super().describe_result(outcome, value)[1]
 
     def draw(self, values: Values, table: Tabletop, *, apart: bool = False) -> Drawn:
         """Roll a row and all that it leads to. With `apart`, each column has a roll of its own."""
         drawing = _TableRoller(table)
-        return drawing.draw_apart(self, values) if apart and "columns" in self.written else drawing.draw(self, values)
+        if apart and "columns" in self.written and not self.deck:
+            return drawing.draw_apart(self, values)
+        return drawing.draw(self, values)
 
     def row_chances(self, values: Values) -> dict[int, int]:
         """The weight of each row that can come up, by its place."""
@@ -133,10 +165,6 @@ class RollableTable(Mechanic):
         by_place.rule = lambda dice, *given: Result(None, places[id(self.pick(dice, given)[0])])
         by_place.outcomes = {}
         return {int(place): weight for place, weight in by_place.odds(values).weights.items()}
-
-    def deal(self, place: int, table: Tabletop) -> Drawn:
-        """The row at this place, with all that it leads to."""
-        return _TableRoller(table, [self]).resolve_row(self, self.written["rows"][place], None)
 
     def pick(self, dice: Dice, values: Sequence[int], label: str = "") -> tuple[TableRow, int]:
         """The row that the dice lead to, and the first die's total."""
@@ -221,7 +249,9 @@ class _TableRoller:
         self.rolled.append(table)
         return self.resolve_row(table, *self._pick(table, values, table.subject if depth else ""), depth, column)
 
-    def _pick(self, table: RollableTable, values: Values, label: str) -> tuple[TableRow, int]:
+    def _pick(self, table: RollableTable, values: Values, label: str) -> tuple[TableRow, int | None]:
+        if table.deck:
+            return table.deck.draw(table, values, self.tabletop), None
         before = len(self.tabletop.steps)
         row, total = table.pick(self.tabletop, [values[name] for name in table.inputs], label)
         if table.written.get("at_random"):

@@ -29,8 +29,9 @@ def code_span_html(code: str, page: PageContext, line: Callable[[], int]) -> Htm
 
 def _dice_button(dice: InlineDice, page: PageContext) -> Html:
     mechanic = NotationMechanic(dice.notation)
-    shown = join(mechanic.title) if page.printed else inline_button(mechanic.title, mechanic.title, dice=mechanic.title)
-    if not dice.average:
+    words = dice.text or mechanic.title
+    shown = join(words) if page.printed else inline_button(words, mechanic.title, dice=mechanic.title)
+    if dice.text or not dice.average:
         return shown
     numerator, denominator = mechanic.odds({}).mean_ratio
     return join(f"{show(numerator // denominator)} (", shown, ")")  # rounded down, as in a monster's hit points

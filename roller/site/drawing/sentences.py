@@ -15,10 +15,14 @@ from roller.site.drawing.canvas import Canvas
 from roller.site.drawing.dice import code_span_html
 from roller.site.glossary import Glossary
 from roller.site.page import PageContext
-from roller.views.markup import Html, h, join
+from roller.views.markup import Html, h
 from roller.views.sentence import inline_button, with_plain_dice
 
-_SIZE = re.compile(r"(?:^|\|)\s*(\d{1,4})(?:x\d{1,4})?\s*$")
+_SIZE = re.compile(r"(\d{1,4})(?:x\d{1,4})?")
+_PLACES = ("left", "right", "center")
+_NO_NUMBER = ("softbreak", "hardbreak", "html_inline", "text")
+_SIDES_AT_THE_START = re.compile(r"[dwt]\d\S*", re.IGNORECASE)
+_UNFINISHED_ROLL = re.compile(r"\b\d*[dwt]\d+(?: ?[-+−×*] ?[\dd]+)*(?: ?[+−×*] ?|-)$", re.IGNORECASE)
 _PLAYERS = {"audio": (".mp3", ".wav", ".m4a", ".ogg", ".flac"), "video": (".mp4", ".webm", ".ogv", ".mov")}
 _NO_BUTTONS = r"a|button|code|kbd|pre|script|style|summary|svg|textarea|th|h[1-6]|option|label"
 _HTML_PIECES = re.compile(rf"<({_NO_BUTTONS})\b.*?(?:</\1\s*>|$)|<[^<>]*>|&#?\w+;|([^<&]+)", re.IGNORECASE | re.DOTALL)
@@ -48,12 +52,9 @@ class SentenceDrawer:
         for at, node in enumerate(nodes):
             skips_buttons = no_buttons or open_tags > 0
             if node.kind == "text":
-                # In **4**d6, or after a figure, a button on d6 alone would roll too few dice.
-                follows_a_count = at and nodes[at - 1].kind not in ("softbreak", "hardbreak", "html_inline", "text")
-                sides = re.match(r"[dwt]\d\S*", node.text, re.IGNORECASE) if follows_a_count else None
-                if sides:
-                    self._text(sides[0], parent, no_buttons=True)
-                self._text(node.text[sides.end() if sides else 0 :], parent, no_buttons=skips_buttons)
+                follows_markup = at > 0 and nodes[at - 1].kind not in _NO_NUMBER
+                precedes_markup = at + 1 < len(nodes) and nodes[at + 1].kind not in _NO_NUMBER
+                self._text_between(node.text, parent, follows_markup, precedes_markup, no_buttons=skips_buttons)
             elif node.kind == "softbreak" and not self.keeps_line_breaks:
                 self.canvas.text(parent, "\n")
             elif node.kind == "html_inline":
@@ -75,6 +76,18 @@ class SentenceDrawer:
             else:
                 inner = SubElement(parent, "del" if node.tag == "s" else node.tag, dict(node.attrs))
                 self.draw(node.children, inner, no_buttons=skips_buttons)
+
+    def _text_between(
+        self, text: str, parent: Element, follows_markup: bool, precedes_markup: bool, *, no_buttons: bool
+    ) -> None:
+        """Draw text beside markup. In **4**d6 or 2d6 + **3**, a button on the dice alone would roll too little."""
+        sides = _SIDES_AT_THE_START.match(text) if follows_markup else None
+        start = sides.end() if sides else 0
+        unfinished = _UNFINISHED_ROLL.search(text, max(start, len(text) - 40)) if precedes_markup else None
+        end = unfinished.start() if unfinished else len(text)
+        for piece, is_plain in ((text[:start], True), (text[start:end], no_buttons), (text[end:], True)):
+            if piece:
+                self._text(piece, parent, no_buttons=is_plain)
 
     def _text(self, text: str, parent: Element, *, no_buttons: bool) -> None:
         pieces = with_plain_dice(text) if self.taps_dice and not no_buttons else [text]
@@ -100,13 +113,22 @@ class SentenceDrawer:
         self.canvas.link_element(mark, "a", address, {"class": "footnote-ref"}).text = str(number)
 
     def _picture(self, node: PageNode, parent: Element) -> None:
-        """Draw a picture, with any width given after a bar. One that is missing leaves its description."""
+        """Draw a picture, with any width or side given after a bar. One that is missing leaves its description."""
         link = self.index.follow_node(node, self.page.path)
         written = node.text if node.kind == "embed" else "".join(child.words for child in node.children)
-        size = _SIZE.search(written) if node.kind == "embed" or "|" in written else None
-        words = written[: size.start() if size else None].strip() or node.attrs.get("href", "")
+        has_options = node.kind == "embed" or "|" in written
+        descriptions = []
+        options = {}
+        for part in map(str.strip, written.split("|")):
+            if has_options and (size := _SIZE.fullmatch(part)):
+                options["width"] = size[1]
+            elif has_options and part.lower() in _PLACES:
+                options["class"] = f"r-{part.lower()}"
+            else:
+                descriptions.append(part)
+        words = " ".join(descriptions).strip() or node.attrs.get("href", "")
         if address := self.address(link):
-            attrs = {"alt": words, **({"width": size[1]} if size else {}), **node.attrs}
+            attrs = {**options, **node.attrs, "alt": node.attrs.get("alt") or words}
             attrs.pop("href", None)
             self.canvas.link_element(parent, "img", address, attrs)
         else:
@@ -128,7 +150,7 @@ class SentenceDrawer:
             self.canvas.text(inner, wiki_words(node.attrs["href"], node.text))
         if not (no_buttons or self.page.printed or "class" in node.attrs) and (table := self.index.table_at(link)):
             button = inline_button("Roll", table.title, data_table=self.index.address(link.path, table.anchor))
-            self.canvas.html(parent, join(" ", button))
+            self.canvas.html(parent, h("span.r-link-roll", " ", button))
 
     def address(self, link: Link) -> str:
         """A link's address from the page that is being built, or "" if it leads nowhere."""

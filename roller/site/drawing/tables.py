@@ -33,6 +33,8 @@ class TableDrawer:
     def holder(self, table: Table, parent: Element) -> Element:
         """Where the table itself goes: under its button, if it has one."""
         if not (rollers := self._rollers(table)):
+            if table.grid.is_list and (rows := self._below(table)):
+                self.canvas.html_block(parent, rows)
             return parent
         holder = SubElement(parent, "div", {"class": "r-rollable"})
         self.canvas.html_block(holder, rollers)
@@ -91,9 +93,10 @@ class TableDrawer:
         return identity, self.page.book.index.address(self.page.path, mechanic.anchor)
 
     def _below(self, table: Table) -> Html | None:
-        """What follows a table: its problem, which is also reported, or its hidden rows for a random pick."""
+        """What follows a table: its hidden rows for a random pick, or in a preview the problem that is reported."""
         if table.problem:
             advice = "If it is not meant to roll, put <!-- plain --> on the line above it."
             self.page.warn(Cause.TABLE, table.problem.line or table.grid.line, f"{problem_text(table)} {advice}")
-        extra = problem_html(table) or (None if self.sentences.is_embedded else random_row_html(table))
+        advice_for_the_host = problem_html(table) if self.page.is_preview else None
+        extra = advice_for_the_host or (None if self.sentences.is_embedded else random_row_html(table))
         return h("div", extra, data_search_exclude="true") if extra and not self.page.printed else None

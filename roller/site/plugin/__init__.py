@@ -135,7 +135,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             log.info("Shipping Python source, which starts more slowly. Build on Python 3.14 to precompile it.")
         extension = RollerExtension()
         extension.error_handler = _without_traceback
-        self.converter = PageConverter(self.site, extension, config)
+        self.converter = PageConverter(self.site, extension, config, is_preview=self.serving)
         config.markdown_extensions.append(extension)  # type: ignore[arg-type]
         script = ExtraScriptValue(f"{self.bundle.static}main.js")
         script.type = "module"

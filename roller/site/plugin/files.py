@@ -1,15 +1,21 @@
 """Gives MkDocs the files that a publication publishes, in place of those that it would find in docs/."""
 
 from functools import partial
+from urllib.parse import quote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key, set_exclusions
+from mkdocs.utils import get_relative_url
 
 from roller.book.layout import is_page
 from roller.site import menu
 from roller.site.plugin.loading import in_theme, supplied_pages
 from roller.site.project import Project
 from roller.site.publication import Publication
+
+_REDIRECT = """<!doctype html><title>Moved</title><script>location.replace("{address}" + location.hash)</script>
+<meta http-equiv="refresh" content="0; url={address}"><a href="{address}">This page has moved.</a>
+"""
 
 
 def add_files(site: Publication, files: Files, config: MkDocsConfig) -> None:
@@ -29,6 +35,9 @@ def add_files(site: Publication, files: Files, config: MkDocsConfig) -> None:
         if theme_file := files.get_file_from_path(file.src_uri):
             files.remove(theme_file)
         files.append(file)
+    for path, former in vault.former_addresses.items():
+        address = get_relative_url(quote(vault.address(path)) or "./", quote(former))
+        files.append(generated(former, content=_REDIRECT.format(address=address)))
     for path, markdown in vault.generated.items():
         files.append(generated(path, content=markdown))
 

@@ -31,7 +31,10 @@ _ANCHOR = re.compile(r"""\s(?:id|name)=["']?((?<=")[^"]+|[^\s"'>]+)""")
 class PageConverter:
     """The steps of one page: `source`, then `prepare`, then MkDocs renders it with the extension, then `finish`."""
 
-    def __init__(self, site: Publication, extension: RollerExtension, config: MkDocsConfig) -> None:
+    def __init__(
+        self, site: Publication, extension: RollerExtension, config: MkDocsConfig, *, is_preview: bool = False
+    ) -> None:
+        self.is_preview = is_preview
         self.site = site
         self.extension = extension
         self.config = config
@@ -77,7 +80,7 @@ class PageConverter:
                 raise RollerError(f"This block links to {path}, which is missing. Add it, or hide that game.")
             return target.url_relative_to(page.file)
 
-        return replace(self.site.context(page.file.src_uri, markdown), link=link)
+        return replace(self.site.context(page.file.src_uri, markdown), link=link, is_preview=self.is_preview)
 
     def finish(self, page: Page, html: str) -> None:
         """Settles a rendered page's anchors, contents and title."""
@@ -101,10 +104,11 @@ class PageConverter:
         for path, chapters in self.site.chapters.items():
             whole = files.src_uris[path].page
             if whole and whole.content:
-                converted = (self._chapter(chapter, whole, files) for chapter in chapters)
-                whole.content = printing.bound([whole.content, *converted])
+                converted = [self._chapter(chapter, whole, files) for chapter in chapters]
+                join = printing.as_book if whole.meta.get("printed") else printing.as_sections
+                whole.content = join(whole.content, converted)
 
-    def _chapter(self, path: str, whole: Page, files: Files) -> str:
+    def _chapter(self, path: str, whole: Page, files: Files) -> printing.Chapter:
         """Converts a page from where it lies, but for the address of the page that it joins, so that its links hold."""
         file = File(path, self.config.docs_dir, "", self.config.use_directory_urls, dest_uri=whole.file.dest_uri)
         page = Page(None, file, self.config)
@@ -115,4 +119,8 @@ class PageConverter:
         html = page.content or ""
         if not is_printed:
             html = as_subsection(html)
-        return html if self.site.vault.is_public(path) else f'<div class="{SECRET_BOX}">{html}</div>'
+        if not self.site.vault.is_public(path):
+            html = f'<div class="{SECRET_BOX}">{html}</div>'
+        return printing.Chapter(
+            files.src_uris[path].url_relative_to(whole.file), self.site.vault.page(path).title, html
+        )

@@ -1,5 +1,10 @@
 // Made from roller.browser.tables by: python -m tools.protocol_types
 
+interface DeckReply {
+  dealt: Array<number>;
+  left: number;
+}
+
 interface Operations {
   "table": { request: TableRequest; reply: TableReply };
 }
@@ -12,8 +17,8 @@ interface TableReply {
   waiting?: "dice" | "answer";
   seed?: number | null;
   marks?: Array<Array<Array<number>>>;
-  dealt?: Array<number>;
-  left?: number;
+  decks?: Record<string, DeckReply>;
+  secret?: boolean;
   needs?: string;
 }
 
@@ -24,7 +29,7 @@ interface TableRequest {
   table: string;
   tables?: Record<string, string>;
   inputs?: Record<string, string>;
-  dealt?: Array<number>;
+  decks?: Record<string, Array<number>>;
   inline?: boolean;
   times?: string;
   column?: string;

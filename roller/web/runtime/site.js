@@ -28,12 +28,12 @@ export const loadedConfig = pageConfig();
  */
 export const site = JSON.parse(loadedConfig);
 
-/** Starts the key of whatever is stored from the GM's edition and may hold its text. Locking removes all such keys. */
-export const GM_EDITION_PREFIX = "gm-edition:";
+/** Ends the key of whatever is stored from the GM's edition and may hold its text. Locking removes all such keys. */
+export const GM_EDITION_SUFFIX = ":gm-edition";
 
 /**
  * Returns the key under which this edition stores something that holds text from the book.
  * @template {string} Key
  * @param {Key} key
  */
-export const editionKey = (key) => /** @type {Key} */ (site.isGmEdition ? GM_EDITION_PREFIX + key : key);
+export const editionKey = (key) => /** @type {Key} */ (site.isGmEdition ? key + GM_EDITION_SUFFIX : key);

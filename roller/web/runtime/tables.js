@@ -1,40 +1,41 @@
 /** Rolls a table. Each page carries only its own tables, so one that a result leads to is fetched from its page. */
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { callPython } from "./python.js";
-import { root } from "./site.js";
+import { editionKey, root } from "./site.js";
 
 /** @type {Map<string, Map<string, string>>} Other pages' tables by id, as JSON text. */
 const fetched = new Map();
 
+/** @type {Promise<Reply<"table"> | null>} */
+let lastRoll = Promise.resolve(null);
+
 /**
- * Rolls a table, or draws from its deck if repeats are off.
+ * Rolls a table. Any table on the way whose repeats are off is drawn from as a deck.
  * @param {PythonRequest<"table">} request
  * @returns {Promise<Reply<"table"> | null>}
  */
 export function rollTable(request) {
-  if (request.inputs?.["no-repeats"] !== "yes") return rollAndFetch(request);
   // One at a time, or two quick taps could be dealt the same row.
-  dealQueue = dealQueue.then(async () => {
-    const deck = deckState(request.table);
-    const reply = await rollAndFetch({ ...request, dealt: deck.dealt });
-    if (reply?.dealt) setDeviceValue(`deck:${request.table}`, { ...deck, dealt: reply.dealt, left: reply.left });
-    return reply;
-  });
-  return dealQueue;
+  const roll = () => rollAndFetch(request);
+  lastRoll = lastRoll.then(roll, roll);
+  return lastRoll;
 }
 
-/** @type {Promise<Reply<"table"> | null>} */
-let dealQueue = Promise.resolve(null);
+/**
+ * Returns the key under which a table's deck is stored.
+ * @param {string} address
+ */
+export const deckKey = (address) => editionKey(/** @type {const} */ (`deck:${address}`));
 
 /**
- * Returns the deck of a table on this page. Once the table's rows have changed, none counts as dealt.
- * @param {string} address Of a table on this page. Once its rows have changed, none counts as dealt.
+ * Returns a table's deck. Once the table's rows have changed, none counts as dealt.
+ * @param {string} address
+ * @param {string} json The table.
  * @returns {DeckState}
  */
-export function deckState(address) {
-  const rows = document.querySelector(`[data-rows][data-table="${CSS.escape(address)}"]`)?.getAttribute("data-rows");
-  const edition = [...(rows ?? "")].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0, 0);
-  const deck = getDeviceValue(`deck:${address}`);
+export function deckState(address, json) {
+  const deck = getDeviceValue(deckKey(address));
+  const edition = [...json].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0, 0);
   return deck?.edition === edition && Array.isArray(deck.dealt) ? deck : { on: Boolean(deck?.on), dealt: [], edition };
 }
 
@@ -45,6 +46,8 @@ export function deckState(address) {
  */
 async function rollAndFetch(request) {
   const tables = { ...request.tables };
+  /** @type {Record<string, number[]>} */
+  const decks = {};
   // With one seed throughout, asking again throws the same dice up to the table that was missing.
   const seed = request.seed ?? (crypto.getRandomValues(new Uint32Array(1))[0] ?? 0) + 1;
   for (let address = request.table; ; ) {
@@ -54,7 +57,12 @@ async function rollAndFetch(request) {
       const unreachable = "The page with that table could not be loaded. Check your connection, and roll again.";
       return { errors: { "": error instanceof RangeError ? error.message : unreachable } };
     }
-    const reply = await callPython({ ...request, tables, seed });
+    const deck = deckState(address, tables[address]);
+    if (deck.on) decks[address] = deck.dealt;
+    const reply = await callPython({ ...request, tables, decks, seed });
+    for (const [drawnFrom, now] of Object.entries(reply?.decks ?? {})) {
+      setDeviceValue(deckKey(drawnFrom), { ...deckState(drawnFrom, tables[drawnFrom]), ...now });
+    }
     if (!reply?.needs || reply.needs in tables) return reply;
     address = reply.needs;
   }

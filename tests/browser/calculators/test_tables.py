@@ -73,7 +73,7 @@ def test_a_table_marks_its_row_and_rolls_what_it_leads_to(new_reader, host, tmp_
     assert result_of(reader.roll(blow.locator("roller-widget"), str=3, faces="3 4")) == ("Hit", 10)
     expect(blow.locator("[data-rolled]")).to_have_text(["10+", "Hit"])
 
-    reader.click("Roll Beast (d2)", sentence := reader.page.locator("p > roller-inline").first)
+    reader.click("Roll Beast (d2)", sentence := reader.page.locator(".r-link-roll > roller-inline").first)
     assert finished_result(sentence).inner_text() in ("Boar", "Wyrm")
 
     reader.click("Roll 1d4", sentence := reader.page.locator("p > .r-plain-dice"))

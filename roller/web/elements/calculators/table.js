@@ -1,7 +1,7 @@
 /** Rollable tables: their requests and row highlights, <roller-deck>, and <roller-link>. */
 
 import { MountedElement, queryAll, queryOne } from "../../page/dom.js";
-import { deckState, siteUrl } from "../../runtime/tables.js";
+import { deckKey, deckState, siteUrl } from "../../runtime/tables.js";
 import { getDeviceValue, setDeviceValue } from "../../storage/device.js";
 import { onChange } from "../../storage/store.js";
 
@@ -48,16 +48,17 @@ export class Deck extends MountedElement {
   connectedCallback() {
     const roller = /** @type {HTMLElement} */ (this.parentElement);
     const address = roller.dataset.table ?? "";
+    const json = roller.dataset.rows ?? "";
     const box = /** @type {HTMLInputElement} */ (queryOne(roller, '[name="no-repeats"]'));
     const change = (/** @type {Partial<DeckState>} */ changes) =>
-      setDeviceValue(`deck:${address}`, { ...deckState(address), ...changes });
+      setDeviceValue(deckKey(address), { ...deckState(address, json), ...changes });
     const show = () => {
-      const { on, dealt, left } = deckState(address);
+      const { on, dealt, left } = deckState(address, json);
       box.checked = on;
       this.hidden = !on;
       queryOne(this, "span").textContent = dealt.length ? `No repeats: ${left} left` : "No repeats";
       /** @type {number[][][]} */
-      const places = on ? dealt.map((row) => JSON.parse(roller.dataset.rows ?? "").rows[row]?.at ?? [[]]) : [];
+      const places = on ? dealt.map((row) => JSON.parse(json).rows[row]?.at ?? [[]]) : [];
       for (const [index, row] of rowsOf(roller).entries()) {
         const isDealt = places.some(([rows, columns]) => rows.includes(index) && !columns);
         if (isDealt) row.dataset.dealt = roller.id;
@@ -67,7 +68,7 @@ export class Deck extends MountedElement {
     box.addEventListener("change", () => change({ on: box.checked }), { signal: this.signal });
     queryOne(this, "button").addEventListener("click", () => change({ dealt: [] }), { signal: this.signal });
     onChange("deck", show, this.signal);
-    if (getDeviceValue(`deck:${address}`)) show();
+    if (getDeviceValue(deckKey(address))) show();
   }
 }
 
