@@ -54,7 +54,7 @@ def inline_dice(code: str) -> InlineDice | None:
     return InlineDice(notation, average="avg" in options, text=text)
 
 
-def in_english(text: str) -> str:
+def translate_dice(text: str) -> str:
     """Replace the W and T of German and Swedish dice with d."""
     return re.sub(r"\b(\d*)[wWtT](?=\d)", r"\1d", text)
 
@@ -62,7 +62,11 @@ def in_english(text: str) -> str:
 def as_notation(dice: str) -> str:
     """Turn a match of PLAIN_DICE into dice notation."""
     return (
-        re.sub("[x×]", "*", in_english(dice)).replace(",", "").replace("–", "-").replace("+ +", "+ ").replace("++", "+")
+        re.sub("[x×]", "*", translate_dice(dice))
+        .replace(",", "")
+        .replace("–", "-")
+        .replace("+ +", "+ ")
+        .replace("++", "+")
     )
 
 

@@ -110,7 +110,13 @@ def test_it_has_search_tags_hover_text_and_an_offline_copy(built):
 def test_its_book_keeps_each_chapters_links_and_pictures(built):
     book = built.pages["13th Sea/print/index.html"].partition("<article")[2]
     assert re.findall(r"<h1.*?>(\w+)", book) == ["Salt", "Rules", "Near", "Far", "Glossary"]
-    for expected in ('src="../ports/map.png"', 'href="#chapter-start_1"', 'id="docks"', 'id="docks_1"', 'href="#docks_1"'):
+    for expected in (
+        'src="../ports/map.png"',
+        'href="#chapter-start_1"',
+        'id="docks"',
+        'id="docks_1"',
+        'href="#docks_1"',
+    ):
         assert expected in book
     assert "<roller-widget" not in book
 

@@ -4,7 +4,7 @@ import re
 from math import inf
 from typing import NamedTuple
 
-from roller.declared.inline_dice import in_english
+from roller.declared.inline_dice import translate_dice
 from roller.declared.rule.ranges import read_range
 from roller.dice.notation.syntax import DASHES
 from roller.errors import RollerError
@@ -93,7 +93,7 @@ def read_ranges(text: str) -> list[Range]:
 def named_dice(heading: str) -> NamedDice | None:
     """The dice that a heading names, with any modifiers and other words. None if it names no dice."""
     text = re.sub(r"^dice\s*:\s*", "", heading, flags=re.IGNORECASE)
-    text = in_english(text)
+    text = translate_dice(text)
     text = re.sub(r"\b(1?d00|percentile( dice)?)\b", "d100", text, flags=re.IGNORECASE)
     if not re.search(r"d ?[\d%f({]", text, re.IGNORECASE) or len(text) > 120:
         return None

@@ -10,7 +10,7 @@ from roller.book.tables.cells import Cell, NamedDice, Range, named_dice
 from roller.book.tables.fitting import DiceMismatchError, Fit, die_for, fit, totals_of
 from roller.book.tables.grid import Grid
 from roller.book.tables.layout import Entry, Listing, numbered, unfold
-from roller.declared.inline_dice import in_english
+from roller.declared.inline_dice import translate_dice
 from roller.declared.names import UniqueNames, slug
 from roller.declared.table.rollable import RollableTable, TableRow, WrittenTable, written_cell
 from roller.errors import RollerError, quoted
@@ -153,7 +153,7 @@ def _dice_leading_to(grid: Grid) -> list[str]:
     They are in its title, in the sentence before it, or in any other sentence there that tells the reader to roll.
     """
     *earlier, last = re.split(r"(?<=[.?!])\s+", grid.above)
-    return _DICE_IN_PROSE.findall(in_english(" . ".join([last, *filter(_ROLLED.search, earlier), grid.title])))
+    return _DICE_IN_PROSE.findall(translate_dice(" . ".join([last, *filter(_ROLLED.search, earlier), grid.title])))
 
 
 def _dice_around(listing: Listing, grid: Grid) -> NamedDice | None:
@@ -164,7 +164,7 @@ def _dice_around(listing: Listing, grid: Grid) -> NamedDice | None:
     if not (heading.is_blank_or_roll or _COUNTER.fullmatch(heading.text)):
         return None
     named = [*_DICE_IN_PROSE.findall(" . ".join(listing.entries[0].names)), *_dice_leading_to(grid)]
-    die = die_for(keys, named or _DICE_IN_PROSE.findall(in_english(grid.chapters)))
+    die = die_for(keys, named or _DICE_IN_PROSE.findall(translate_dice(grid.chapters)))
     return NamedDice((die,)) if die else None
 
 

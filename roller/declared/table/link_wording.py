@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from roller.declared.inline_dice import in_english
+from roller.declared.inline_dice import translate_dice
 from roller.mechanics.sentence import Span
 
 _LINK = "\ufffc"
@@ -39,7 +39,7 @@ def rolls_asked(spans: Sequence[Span]) -> Iterator[Rolls | None]:
 
     A link with no word about rolling stands for one result.
     """
-    text = in_english("".join(_words(spans))).lower()
+    text = translate_dice("".join(_words(spans))).lower()
     for sentence in re.split(r"[.;!?](?:\s|$)|\n", text):
         # "Roll twice on A, then roll on B" is two orders, while "Roll twice on A and B" is one that could mean either.
         for clause in _NEXT_ORDER.split(sentence):

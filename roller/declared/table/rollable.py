@@ -71,7 +71,7 @@ class Destination(NamedTuple):
     table: Callable[[], "RollableTable"] | None = None
 
 
-class Drawn(NamedTuple):
+class TableResult(NamedTuple):
     """A result with all that it leads to. `parts` has each column's name and what it says.
 
     `outcome` is its cells as they are written, and `marks` has their places, each like a row's `at`.
@@ -151,7 +151,7 @@ class RollableTable(Mechanic):
         """A result in words. A rolled outcome equals its row, and shows what the row's links and dice gave."""
         return outcome or "", super().describe_result(outcome, value)[1]
 
-    def draw(self, values: Values, table: Tabletop, *, apart: bool = False) -> Drawn:
+    def draw(self, values: Values, table: Tabletop, *, apart: bool = False) -> TableResult:
         """Roll a row and all that it leads to. With `apart`, each column has a roll of its own."""
         drawing = _TableRoller(table)
         if apart and "columns" in self.written and not self.deck:
@@ -245,7 +245,7 @@ class _TableRoller:
     tabletop: Tabletop
     rolled: list[RollableTable] = field(default_factory=list)
 
-    def draw(self, table: RollableTable, values: Values, depth: int = 0, column: str = "") -> Drawn:
+    def draw(self, table: RollableTable, values: Values, depth: int = 0, column: str = "") -> TableResult:
         self.rolled.append(table)
         return self.resolve_row(table, *self._pick(table, values, table.subject if depth else ""), depth, column)
 
@@ -262,14 +262,14 @@ class _TableRoller:
 
     def resolve_row(
         self, table: RollableTable, row: TableRow, total: int | None, depth: int = 0, column: str = ""
-    ) -> Drawn:
+    ) -> TableResult:
         """Roll the dice and linked tables in a row's cells, or only in the one named by `column`."""
         cells = list(zip(row.get("names", table.written["names"]), _cells_of(row), strict=True))
         cells = [each for each in cells if column and each[0].casefold() == column.casefold()] or cells
         parts = [(name, self._resolve_cell(cell, table, depth)) for name, cell in cells if cell]
-        return Drawn(_outcome_of(row), total, parts, [row["at"]])
+        return TableResult(_outcome_of(row), total, parts, [row["at"]])
 
-    def draw_apart(self, table: RollableTable, values: Values) -> Drawn:
+    def draw_apart(self, table: RollableTable, values: Values) -> TableResult:
         cells, parts, marks = [], [], []
         for index, (name, column) in enumerate(zip(table.written["names"], table.written["columns"], strict=True)):
             row, _ = self._pick(table, values, name)
@@ -277,7 +277,7 @@ class _TableRoller:
             if cell := _cells_of(row)[index]:
                 cells.append(plain_text(cell))
                 parts.append((name, self._resolve_cell(cell, table, 0)))
-        return Drawn(" · ".join(cells), None, parts, marks)
+        return TableResult(" · ".join(cells), None, parts, marks)
 
     def _resolve_cell(self, cell: str, table: RollableTable, depth: int) -> tuple[Span, ...]:
         """A cell's spans, with its dice rolled and each linked table's result after its link."""

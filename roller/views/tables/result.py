@@ -1,6 +1,6 @@
 """A table's result, and the choices that a player has in drawing one."""
 
-from roller.declared.table.rollable import Drawn
+from roller.declared.table.rollable import TableResult
 from roller.mechanics.inputs import Flag
 from roller.mechanics.tabletop import Tabletop
 from roller.views.markup import Html, h, join
@@ -11,7 +11,7 @@ EACH_COLUMN, EACH_COLUMN_FIELD = "each-column", Flag("Each column separately", d
 NO_REPEATS, NO_REPEATS_FIELD = "no-repeats", Flag("No repeats until shuffled", default=False)
 
 
-def drawn_html(drawn: Drawn, tabletop: Tabletop) -> Html:
+def drawn_html(drawn: TableResult, tabletop: Tabletop) -> Html:
     """Draw what a table rolled, with the steps that led to it."""
     named = len(drawn.parts) > 1
     parts = (

@@ -30,6 +30,10 @@ Or roll on [[Beasts#Wild]] after 1d4 hours.
 1. Smoke
 2. 2d4 eels
 3. Tar
+
+^smells
+
+The wind brings `dice: [[#^smells]]`.
 """
 BEASTS = "# Beasts\n## Friends\n## Wild\n| d2 | Beast |\n|--|--|\n| 1 | Boar |\n| 2 | Wyrm |\n^wild\n"
 
@@ -103,3 +107,7 @@ def test_a_table_marks_its_row_and_rolls_what_it_leads_to(new_reader, host, tmp_
     expect(smells).to_contain_text("Every row has been drawn")
     reader.click("Shuffle")
     expect(smells.locator("[data-dealt]")).to_have_count(0)
+    wind = reader.page.locator("p", has_text="The wind brings").get_by_role("button").first
+    for left in (2, 1, 0):
+        wind.click()
+        expect(smells.locator("roller-deck")).to_contain_text(f"{left} left")
