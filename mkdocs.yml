@@ -45,6 +45,7 @@ nav:
       - guide/settings.md
       - guide/house-rules.md
       - guide/starting-points.md
+      - guide/fights.md
       - guide/tables.md
       - guide/lists.md
       - guide/workbench.md

@@ -15,7 +15,7 @@ from roller.book.pages.tree import Env, PageNode, parse_inline
 from roller.declared.inline_dice import inline_dice
 from roller.errors import RollerError
 
-PRIVATE_TARGET = "(private)"  # stands in for a private table or list of entries that a sheet names
+PRIVATE_TARGET = "(private)"  # stands in for something private that a sheet or a query names
 HTML_ADDRESS = re.compile(
     r"""((?:\s(?:src|href|poster|data|srcset)=["']?|url\(["']?))((?<=["'])[^"'<>]+|[^\s"'<>()]+)["']?""", re.IGNORECASE
 )

@@ -51,9 +51,9 @@ def _replacement(link: WrittenLink, lead: Leads, picture: str) -> str:
     if picture and link.place is Place.SENTENCE:
         words = link.words or stem_of(picture).partition(".")[0]
         return f"![[{picture}|{words}]]" if link.is_embed else f"[[{picture}|{words}]]"
-    if link.place is Place.SHEET_SOURCE:
+    if link.place in (Place.SHEET_SOURCE, Place.UNRUN):
         return f"[[{PRIVATE_TARGET}]]"
-    if link.is_embed or link.place is Place.UNRUN:
+    if link.is_embed:
         return ""
     target = split_target(link.target, is_wiki=link.is_wiki)
     repeats_the_heading = letters(link.words) in map(letters, target.places)

@@ -46,9 +46,7 @@ class BlockDrawer:
 
     def __init__(self, canvas: Canvas, page: PageContext, trail: Sequence[tuple[str, str]] = ()) -> None:
         self.canvas = canvas
-        # A base is never published, so a link to one is only its words.
-        link = page.link
-        self.page = page = replace(page, link=lambda path: "" if is_base_file(path) else link(path))
+        self.page = page
         self.trail = trail
         self.index = page.book.index
         source = page.source

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 from roller.book.linking.addresses import PICTURE, is_web_address
 from roller.book.linking.index import Link
+from roller.book.pages.fences import is_base_file
 from roller.book.pages.tree import Footnote, PageNode
 from roller.book.pages.written_links import HTML_ADDRESS
 from roller.declared.inline_dice import wiki_words
@@ -156,7 +157,7 @@ class SentenceDrawer:
         """A link's address from the page that is being built, or "" if it leads nowhere."""
         if link.state == "elsewhere":
             return quote(link.path, safe=_IN_AN_ADDRESS) if is_web_address(link.path) else ""
-        if not link.has_file:
+        if not link.has_file or is_base_file(link.path):  # a base is never published
             return ""
         anchor = f"#{link.anchor}" if link.anchor and link.state == "found" else ""
         if link.path == self.page.path and anchor and not (link.query or self.is_embedded):

@@ -9,7 +9,7 @@ from roller.declared.names import rule_anchor
 from roller.mechanics.inputs import Rulings
 from roller.play.board import Sheet
 from roller.site.page import PageContext
-from roller.views.markup import Html, h, join
+from roller.views.markup import Html, fold, h, join
 from roller.views.sheets.gm_screen import screen_html
 from roller.views.sheets.play_page import PageLinks, play_html, sheet_html
 
@@ -76,6 +76,6 @@ def _links(page: PageContext, slug: str) -> PageLinks:
 
 
 def as_subsection(reference: str) -> str:
-    """A reference page's HTML as a section of another page."""
+    """A reference page's HTML as a folded section of another page."""
     lowered = re.sub(r"(</?h)([1-5])\b", lambda tag: f"{tag[1]}{int(tag[2]) + 1}", reference)
-    return re.sub(r'<p class="r-print">.*?</p>', "", lowered)
+    return fold("Reference", Html(re.sub(r'<p class="r-print">.*?</p>', "", lowered)))

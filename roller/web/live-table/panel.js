@@ -209,7 +209,7 @@ function leave({ me, gm }) {
 /** Returns a warning to add to a question, if what this device does now may not reach the table at once. */
 function ifNoSignal() {
   if (navigator.onLine && !["offline", "catching up"].includes(connectionState())) return "";
-  return " The table cannot be reached just now. It will hear of this, and of your last rolls, once you have a signal and a play page open.";
+  return " The table cannot be reached just now. It will hear of this, and of your last rolls, once you have a signal.";
 }
 
 /** Builds the button that brings the table to this screen's game. The screen handles the tap. */

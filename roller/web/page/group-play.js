@@ -1,7 +1,7 @@
 /** Group play on every page: the Private switch, marking rolls for a live table, and loading the live table's code. */
 import { channel } from "../discord/channel.js";
 import { TABLE_LINK_PREFIX } from "../protocol/constants.js";
-import { getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { deviceKeys, getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { onLog } from "../storage/records.js";
 import { onChange } from "../storage/store.js";
 import { createElement } from "./dom.js";
@@ -63,7 +63,7 @@ function update() {
   if (hash.startsWith(TABLE_LINK_PREFIX)) {
     history.replaceState(history.state, "", location.pathname + location.search);
     loadLiveTable().then((module) => module?.showInvitation(hash));
-  } else if (getDeviceValue("table")) {
+  } else if (getDeviceValue("table") || deviceKeys("farewell:").length) {
     loadLiveTable();
   }
 }

@@ -109,5 +109,6 @@ def test_a_table_marks_its_row_and_rolls_what_it_leads_to(new_reader, host, tmp_
     expect(smells.locator("[data-dealt]")).to_have_count(0)
     wind = reader.page.locator("p", has_text="The wind brings").get_by_role("button").first
     for left in (2, 1, 0):
+        reader.separate_taps()
         wind.click()
         expect(smells.locator("roller-deck")).to_contain_text(f"{left} left")

@@ -141,8 +141,6 @@ class _Query:
         """The pages in a folder, or else the one page of that name."""
         if name.lower().endswith(".csv"):
             raise NotRunError("it reads a CSV file")
-        if not name.strip():
-            raise NotRunError('it has an empty "", which may have held a link to something private')
         if paths := self.pages.under(name, self.here):
             return set(paths)
         wanted = f"/{name.strip('/').removesuffix('.md')}.md".casefold()

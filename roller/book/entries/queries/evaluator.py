@@ -105,8 +105,6 @@ class Evaluator:
                 self._check_call(*_name_and_arguments(node))
             elif node.data == "member" and _is_file(node.children[0]):
                 self.check_file_member(str(node.children[1]))
-            if _may_have_lost_a_link(node):
-                raise NotRunError('it has an empty "" or list, which may have held a link to something private')
 
     def check_file_member(self, name: str) -> None:
         if name not in FILE_MEMBERS:
@@ -290,20 +288,3 @@ def _word(node: Any) -> str:
 
 def _is_file(node: Any) -> bool:
     return node.data in ("name", "member") and node.children[-1] == "file"
-
-
-def _may_have_lost_a_link(node: Any) -> bool:
-    """Whether a test has an empty text or list, which is all that the privacy filter leaves of a link in one."""
-    if node.data == "list":
-        return not node.children
-    if node.data == "binary" and node.children[1].type == "COMPARISON":
-        tested = node.children[::2]
-    elif node.data in ("call", "method"):
-        name, tested = _name_and_arguments(node)
-        if name == "list":
-            return not tested
-        if name in ("choice", "if", "default", "replace", "join"):
-            return False
-    else:
-        return False
-    return any(each.data == "string" and not _word(each).strip() for each in tested)

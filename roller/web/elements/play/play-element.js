@@ -2,12 +2,10 @@
 
 import { copyEntry } from "../../discord/message.js";
 import { createElement, queryAll, queryOne } from "../../page/dom.js";
-import { loadLiveTable } from "../../page/group-play.js";
 import { keepNoticesAbove } from "../../page/notices.js";
 import { copyToClipboard } from "../../page/sharing.js";
 import { deviceBackend, memoryBackend } from "../../storage/backends.js";
 import { runChange, undo } from "../../storage/commands.js";
-import { deviceKeys } from "../../storage/device.js";
 import { mustAnswer, pendingRoll, rollOwner } from "../../storage/pending-roll.js";
 import { onChange } from "../../storage/store.js";
 import { roleIn } from "../../storage/table.js";
@@ -211,7 +209,6 @@ export class PlayElement extends PythonElement {
     this.#fieldEditor.restoreDraft((request) => this.changeAndShow(request));
     this.resumeRoll();
     if (this.backend !== deviceBackend) return;
-    if (deviceKeys("farewell:").length) loadLiveTable(); // to tell a table that this device left with no signal
     addEventListener("hashchange", () => this.linkImporter.importFromUrl(), { signal });
     this.linkImporter.importFromUrl();
   }
