@@ -139,8 +139,9 @@ def _before_and_after(request: OddsRequest, site: Site) -> CalculatorReply:
 
     before, after = (_mechanic_and_values(side, site)[0] for side in json.loads(request["sides"]))
     pair = BeforeAndAfter(before, after, site.rulings)
+    given = read_fields(pair.inputs | pair.chart_inputs, pair.filled_in(request.get("inputs", {})))
     with browser_budget():
-        return {"html": pair.html(read_fields(pair.inputs | pair.chart_inputs, request.get("inputs", {})))}
+        return {"html": pair.html(given)}
 
 
 def _mechanic_and_values(request: Subject, site: Site) -> tuple[Mechanic, Values]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from roller.dice.budget import WORK_LIMIT, Budget, OverBudgetError, limit_spending
 from roller.errors import RollerError
-from roller.mechanics.inputs import Choice, Input, Numeric, Rulings, Values
+from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Rulings, Values
 from roller.mechanics.labels import short_names
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number
@@ -25,18 +25,20 @@ OF, ACROSS = "chart-of", "chart-across"
 
 
 class BeforeAndAfter:
-    """Two rules, with one of the `inputs` for each name. A ruling is not shared: each rule keeps its own."""
+    """Two rules, with one of the `inputs` for each name. A ruling is not shared: each rule keeps its own.
+
+    Where the rules give an input different defaults, it starts empty, and each rule then uses its own.
+    """
 
     def __init__(self, before: Mechanic, after: Mechanic, rulings: Rulings) -> None:
         self.rules = (before, after)
         self.rulings = rulings
         self.inputs: dict[str, Input] = {}
+        self.own_defaults: dict[str, str] = {}  # in words, by input
         for rule in self.rules:
             for name, default in rule.read({}, rulings).items():
-                spec = rule.inputs[name]
-                if not spec.ruling:
-                    own = replace(spec, default=default, default_under=None)
-                    self.inputs[name] = _shared(name, self.inputs[name], own) if name in self.inputs else own
+                if not rule.inputs[name].ruling:
+                    self._add_input(name, replace(rule.inputs[name], default=default, default_under=None))
         self.labels: dict[str, str] = {}
         for label in (label for rule in self.rules for label in _labels(rule)):
             self.labels.setdefault(label.casefold(), label)
@@ -45,17 +47,38 @@ class BeforeAndAfter:
         if before.wins and after.wins and not (same_win and len(before.wins) == 1):
             self.labels = {"": _ANY_SUCCESS} | self.labels
         numbers = [(name, spec) for name, spec in self.inputs.items() if isinstance(spec, Numeric)]
-        across = {name: spec.label for name, spec in sorted(numbers, key=lambda each: not each[1].challenge)}
+        numbers.sort(key=lambda each: (each[0] in self.own_defaults, not each[1].challenge))
+        across = {name: spec.label for name, spec in numbers}
         self.chart_inputs: dict[str, Input] = {}
         if across and self.labels:
-            for name, label, options in ((OF, "Chart the chance of", self.labels), (ACROSS, "Across", across)):
+            for name, label, options in ((OF, "Chart the chance of", self.labels), (ACROSS, "For each", across)):
                 self.chart_inputs[name] = Choice(label, options, default=next(iter(options)))
+
+    def _add_input(self, name: str, spec: Input) -> None:
+        first = self.inputs.get(name)
+        if first is None:
+            self.inputs[name] = spec
+        elif first.default == spec.default or (_has_plain_default(first) and _has_plain_default(spec)):
+            self.inputs[name] = _shared(name, first, spec)
+        else:
+            self.inputs[name] = _starting_empty(_shared(name, first, spec))
+            self.own_defaults[name] = f"{_default_text(first)} before and {_default_text(spec)} after"
+
+    def filled_in(self, typed: Values) -> Values:
+        """Return these values without the empty ones that leave each rule at its own default."""
+        return {
+            name: value for name, value in typed.items() if name not in self.own_defaults or str(value).strip() != ""
+        }
 
     def html(self, given: Values) -> Html:
         """Return the table of what differs, and the chart."""
-        chosen = {name: spec.default for name, spec in (self.inputs | self.chart_inputs).items()} | dict(given)
+        specs = self.inputs | self.chart_inputs
+        chosen = {name: spec.default for name, spec in specs.items() if name not in self.own_defaults} | dict(given)
         values = [
-            rule.read({name: chosen[name] for name, spec in rule.inputs.items() if not spec.ruling}, self.rulings)
+            rule.read(
+                {name: chosen[name] for name, spec in rule.inputs.items() if name in chosen and not spec.ruling},
+                self.rulings,
+            )
             for rule in self.rules
         ]
         with Budget():
@@ -68,8 +91,12 @@ class BeforeAndAfter:
             rows.append(row(f"{name}, on average", *map(decimal, averages), _change(averages[1] - averages[0], 2)))
         names = zip(_SIDES, self.rules, strict=True)
         legend = (h("li", f"{side}: {rule.title}", data_series=at) for at, (side, rule) in enumerate(names))
+        own = [f"{self.inputs[name].label} is {both}" for name, both in self.own_defaults.items() if name not in given]
         return join(
-            h("ul.r-legend", legend), table(["Outcome", *_SIDES, "Change"], rows, "The odds before and after"), chart
+            h("ul.r-legend", legend),
+            h("p.r-note", f"Each rule is at its own default: {'; '.join(own)}.") if own else None,
+            table(["Outcome", *_SIDES, "Change"], rows, "The odds before and after"),
+            chart,
         )
 
     def _row(self, key: str, both: Sequence[Odds]) -> Html:
@@ -91,7 +118,7 @@ class BeforeAndAfter:
                     curves.append(_curve(rule, own, key, name))
         swept = [curve for curve in curves if isinstance(curve, dict)]
         if len(curves) < len(self.rules):
-            return h("p.r-note", "A chart of these is past the work budget. Try smaller numbers.")
+            return h("p.r-note", "A chart of these would take too long to work out. Try smaller numbers.")
         shown = [n for n in swept[0] if spec.low <= n <= spec.high and all(n in curve for curve in swept)]
         series = [
             (at, [(number, curve[number] if isinstance(curve, dict) else curve) for number in shown])
@@ -117,6 +144,24 @@ def _shared(name: str, first: Input, second: Input) -> Input:
     elif type(first) is type(second):
         return first
     raise RollerError(f"Both rules have an input named {name}, but no value fits both. Rename one, or make them alike.")
+
+
+def _has_plain_default(spec: Input) -> bool:
+    """Return whether a number starts where its range alone puts it. Two such defaults differ by nobody's choice."""
+    return isinstance(spec, Numeric) and spec.default == min(max(0, spec.low), spec.high)
+
+
+def _starting_empty(spec: Input) -> Input:
+    """Return an input whose control can be left empty, and is at first."""
+    if isinstance(spec, Flag):
+        spec = Choice(spec.label, {"yes": "Yes", "no": "No"}, hint=spec.hint, challenge=spec.challenge)
+    if isinstance(spec, Choice):
+        return replace(spec, options={"": "Each rule's own", **spec.options}, default="")
+    return replace(spec, default="", hint="Fill it in to give both rules the same")
+
+
+def _default_text(spec: Input) -> str:
+    return "empty" if spec.default in (None, "") else spec.show(spec.default)
 
 
 def _takes(spec: Input, value: Any) -> bool:
