@@ -61,7 +61,7 @@ def test_help_comes_from_the_inputs(run, tmp_path, monkeypatch):
         ("roll dread.check hobby=no hobby=yes", "twice"),
         ("roll d6 --sead 3", '"--seed"'),
         ("roll d6 --seed x", "--seed"),
-        ("odds 1000d10000", "budget"),
+        ("odds 1000d10000", "too long to work out"),
     ],
 )
 def test_a_refusal_is_one_message_and_status_2(run, line, advice):

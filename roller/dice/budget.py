@@ -22,7 +22,7 @@ class OverBudgetError(RollerError):
     """Raised when odds would take more work than the budget allows."""
 
     def __init__(self, advice: str = "Use fewer dice, fewer sides or fewer explosions. Rolling still works.") -> None:
-        super().__init__(f"These odds are past the work budget of about two seconds. {advice}")
+        super().__init__(f"These odds would take too long to work out. {advice}")
 
 
 class Budget:

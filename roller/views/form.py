@@ -69,8 +69,8 @@ def error_slot(identity: str) -> Html:
 def faces_field(scope: str, hint: str = "", order: str = "") -> Html:
     """Draw the box in which real dice are typed. `faces_hint` gives a hint and an order that fit a rule."""
     identity = f"{scope}:faces"
-    control = text_box(identity, "faces", placeholder=hint or "Faces, in order", enterkeyhint="go", **NOT_PROSE)
-    clear = button("×", action="clear-faces", style="r-clear", aria_label="Clear the faces")
+    control = text_box(identity, "faces", placeholder=hint or "What each die shows", enterkeyhint="go", **NOT_PROSE)
+    clear = button("×", action="clear-faces", style="r-clear", aria_label="Clear the typed dice")
     label = h("label", "I rolled real dice", for_=identity)
     under = h("div.r-under", h("small.r-hint", order), error_slot(identity))
     return h("div.r-field.r-field--faces", label, h("div.r-clearable", control, clear), under)

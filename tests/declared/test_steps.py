@@ -184,7 +184,7 @@ def chained(first, following, steps=MAX_STEPS):
 )
 def test_past_the_budget_odds_are_refused_and_rolling_still_works(block):
     mechanic = HouseRule(read_block(block))
-    assert "work budget" in str(refusal(mechanic.odds, {}))
+    assert "too long to work out" in str(refusal(mechanic.odds, {}))
     assert mechanic.roll({}).value > 0
 
 

@@ -200,7 +200,7 @@ def test_dropping_one_of_many_compounding_dice(dice, sides):
 
 @pytest.mark.parametrize("text", ["1000d10000", "d10000*d10000", "1000d6!", "d10000*d400", "500d100kh250"])
 def test_past_the_budget_odds_are_refused_and_rolling_still_works(text):
-    assert "work budget" in str(refusal(roller.odds, text))
+    assert "too long to work out" in str(refusal(roller.odds, text))
     assert roller.roll(text, seed=1).value > 0
 
 

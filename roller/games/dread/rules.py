@@ -23,7 +23,10 @@ Equipment = Annotated[
 RerollUpTo = Annotated[
     int,
     Numeric(
-        "Reroll a success up to", 0, SIDES, hint="Only for the odds: with a hobby skill, a failure is always rerolled"
+        "Hobby skill: reroll low successes",
+        0,
+        SIDES,
+        hint="For the odds only. At 2, you reroll a 1 or a 2. At 0, you reroll only failures",
     ),
 ]
 OverkillRescues = Annotated[bool, Flag("Overkill rescues a failure", ruling=True)]

@@ -133,7 +133,7 @@ def _links(mechanic: Mechanic) -> Content:
     links = [button("Copy link", action="share", style="r-quiet")]
     if any(spec.challenge for spec in mechanic.inputs.values()):
         links.append(button("Copy GM link", action="share-challenge", style="r-quiet"))
-        links.append(h("small.r-hint", "A GM link carries what the GM sets, and leaves each player's stats alone."))
+        links.append(h("small.r-hint", "A GM link shares only what the GM sets, such as the difficulty."))
     return h("div.r-links", links)
 
 

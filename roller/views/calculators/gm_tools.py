@@ -80,7 +80,7 @@ def sweep_html(mechanic: Mechanic, values: Values, across: str, goal: str, wante
             f"Closest to {show(wanted)}%: ",
             answer,
             f", at {chances[closest]}.",
-            " The work budget covered only these rows. Set it there to look further." if is_cut_short else None,
+            f" There was time for only these rows. Change {spec.label} to see others." if is_cut_short else None,
             aria_live="polite",
         ),
         table([spec.label, label, h("span.r-unseen", "Bar")], body, f"{label} by {spec.label}"),
