@@ -140,6 +140,32 @@ def test_links_carry_a_set_up_and_a_gms_leaves_stats_alone(reader):
     expect(reader.page).to_have_url(re.compile("difficulty=15"))
 
 
+def test_a_set_up_outlasts_another_page_and_travels_in_a_link(reader):
+    check = reader.open("facets/rules/").calculator("facets.check")
+    fill(check, target=7, faces=4, **{"plan-wanted": "15"})
+    reader.follow("facets/play/")
+    reader.follow("facets/rules/")
+    expect(check.locator('[name="target"]')).to_have_value("7")
+    reader.click("Copy link", check)
+    link = reader.clipboard().removeprefix(reader.site)
+    reader.follow("dice/")
+    reader.page.evaluate("sessionStorage.clear()")
+    reader.follow(link)
+    expect(check.get_by_text("Closest to 15%")).to_be_visible()
+    expect(check.locator('[name="faces"]')).to_have_value("4")
+    expect(check.locator('[name="faces"]')).to_be_visible()
+
+
+def test_a_stat_changed_on_another_page_wins_over_the_one_left_behind(reader):
+    check = reader.open("facets/rules/").calculator("facets.check")
+    fill(check, target=7, attribute=1)
+    reader.follow("dice/")
+    reader.remember("facets.check", attribute="3")
+    reader.follow("facets/rules/")
+    expect(check.locator('[name="attribute"]')).to_have_value("3")
+    expect(check.locator('[name="target"]')).to_have_value("7")
+
+
 def test_a_contest_and_a_before_and_after_answer_in_the_page(reader):
     page = reader.open("guide/starting-points/").page
     duel = page.locator("roller-widget", has_text="Fight to the finish")

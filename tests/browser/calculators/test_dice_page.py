@@ -15,6 +15,16 @@ _ROLL_EACH = """async (inlines) => {
   }
   return rolled;
 }"""
+_TAP_LINK = """(href) => {
+  const link = document.querySelector("article").appendChild(document.createElement("a"));
+  link.href = new URL(href, location).href;
+  link.click();
+}"""
+_IS_BUSY_AFTER_TYPING = """(box, text) => {
+  box.value = text;
+  box.dispatchEvent(new Event("input", { bubbles: true }));
+  return document.querySelector(".r-odds").ariaBusy;
+}"""
 
 
 def test_four_expressions_are_charted_linked_and_downloaded(reader):
@@ -23,7 +33,7 @@ def test_four_expressions_are_charted_linked_and_downloaded(reader):
     expect(dice.locator('[name="b"]')).to_have_accessible_description(re.compile("2d6ro1"))
     expect(dice.locator(".r-curve")).to_have_count(2)
     fill(dice, b="2d6", d="1000d10000")
-    expect(dice.locator('[name="d"]')).to_have_accessible_description(re.compile("work budget"))
+    expect(dice.locator('[name="d"]')).to_have_accessible_description(re.compile("too long to work out"))
     fill(dice, d="d%")
     expect(dice.locator(".r-curve")).to_have_count(4)
     first = reader.roll(dice, a="20d100").text_content()
@@ -62,3 +72,24 @@ def test_a_link_that_sets_only_the_view_redraws_the_chart(reader):
 
 def test_a_link_with_an_unknown_view_still_charts_its_dice(reader):
     expect(reader.open("dice/?a=d12&view=nope").page.locator(".r-legend code")).to_have_text("d12")
+
+
+def test_the_address_and_the_boxes_agree_after_a_heading_a_search_hit_and_back(reader):
+    page = reader.open("dice/").page
+    dice = page.locator("roller-dice")
+    fill(dice, a="3d8", faces="1 2 3")
+    page.locator(".md-nav--secondary a").last.evaluate("(link) => link.click()")
+    expect(page).to_have_url(re.compile(r"\?a=3d8&faces=1\+2\+3&view=exactly#."))
+    fill(dice, a="4d8")
+    page.go_back()
+    expect(dice.locator('[name="a"]')).to_have_value("3d8")
+    page.evaluate(_TAP_LINK, "?h=explode#limits")
+    expect(page).to_have_url(re.compile(r"a=3d8.*#limits"))
+    expect(dice.locator(".r-legend code")).to_have_text("3d8")
+
+
+def test_old_odds_are_marked_busy_until_the_new_ones_arrive(reader):
+    dice = reader.open("dice/").page.locator("roller-dice")
+    assert dice.locator('[name="a"]').evaluate(_IS_BUSY_AFTER_TYPING, "3d8") == "true"
+    expect(dice.locator(".r-legend code")).to_have_text("3d8")
+    expect(dice.locator(".r-odds")).not_to_have_attribute("aria-busy", "true")

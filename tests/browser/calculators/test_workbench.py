@@ -66,3 +66,39 @@ def test_a_sheet_is_played_and_stores_nothing(reader):
     reader.choose("Undo")
     expect(sheet.locator(".r-alerts")).to_contain_text("Oil 4/4")
     assert reader.page.evaluate(stored) == before
+
+
+def test_a_link_carries_the_draft_and_sets_the_readers_own_aside(reader):
+    bench = workbench_of(reader)
+    draft = "title: Café\ninputs: {edge: 0-3}\nroll: d6 + edge >= 6"
+    fill(bench, block=draft)
+    expect(bench.locator(".r-trial")).to_contain_text("Café")
+    fill(bench, edge=2, faces=4)
+    reader.click("Copy link")
+    link = reader.clipboard().removeprefix(reader.site)
+    fill(bench, block=TOSS)
+    reader.follow("guide/performance/")
+    reader.follow(link)
+    expect(bench.locator("#block")).to_have_value(draft)
+    expect(bench.locator(".r-chances")).to_contain_text("Success50.0%")
+    assert result_of(reader.roll(bench.locator("roller-widget"))) == ("success", 6)
+    reader.click("Back to my draft")
+    expect(bench.locator("#block")).to_have_value(TOSS)
+    reader.page.evaluate("(link) => { location.hash = link.split('#')[1].slice(0, -9) }", link)
+    expect(reader.page.locator(".r-notice")).to_contain_text("cut short")
+    expect(bench.locator("#block")).to_have_value(TOSS)
+
+
+def test_the_gms_edition_asks_before_it_puts_a_draft_in_a_link(reader):
+    workbench_of(reader)
+    reader.page.evaluate("navigator.clipboard.writeText('')")
+    pretend = "({ site }, isGmEdition) => { site.isGmEdition = isGmEdition }"
+    reader.run("runtime/site.js", pretend, True)
+    try:
+        reader.click("Copy a link to it")
+    finally:
+        reader.run("runtime/site.js", pretend, False)
+    expect(reader.page.locator(".r-notice")).to_contain_text("with any secrets in it")
+    assert not reader.page.evaluate("navigator.clipboard.readText()")
+    reader.click("Copy the link anyway")
+    assert "#draft=" in reader.clipboard()

@@ -12,25 +12,71 @@ export class Dice extends PythonElement {
   #result = /** @type {Result} */ (/** @type {unknown} */ (null));
   /** The name of the box whose dice the result shows. */
   #rolledField = "";
+  #path = "";
 
   mount() {
     this.#result = new Result(this, { fields: '[name="faces"]', onShown: (reply) => this.#showRollError(reply) });
-    const linked = Object.fromEntries(new URLSearchParams(location.search));
-    if (!this.querySelector(`option[value="${CSS.escape(linked.view)}"]`)) delete linked.view;
-    const blanks = Object.fromEntries(this.#expressions.map(({ name }) => [name, ""]));
-    const linkHasDice = Object.keys(blanks).some((name) => name in linked);
-    writeValues(this, linkHasDice ? { ...blanks, ...linked } : linked);
+    this.#path = location.pathname;
+    const linked = this.#linkedValues;
     const saved = restoreWidgetState(this, this.#result, linked);
-    if (saved) writeValues(this, saved.values);
+    writeValues(this, saved?.values ?? linked);
     if (saved?.roll) this.#result.resume(saved.roll.request, saved.roll.reply);
     if (saved?.roll?.request.op === "roll") this.#rolledField = saved.roll.request.field ?? "";
     if (isEdited(this)) this.#updateChart();
+    this.#updateAddress();
+    // Back, and a link to a heading of this page, change the address without loading the page again.
+    const follow = () => setTimeout(() => this.#followAddress());
+    addEventListener("popstate", follow, { signal: this.signal });
+    addEventListener("click", ({ target }) => target instanceof Element && target.closest("a") && follow(), {
+      capture: true,
+      signal: this.signal,
+    });
+  }
+
+  /**
+   * What the address carries. If it has any dice, the boxes that it leaves out are empty.
+   * @returns {Values}
+   */
+  get #linkedValues() {
+    const linked = Object.fromEntries(new URLSearchParams(location.search));
+    if (!this.querySelector(`option[value="${CSS.escape(linked.view)}"]`)) delete linked.view;
+    const blanks = Object.fromEntries(this.#expressions.map(({ name }) => [name, ""]));
+    const hasDice = Object.keys(blanks).some((name) => name in linked);
+    return hasDice ? { ...blanks, faces: "", ...linked } : linked;
+  }
+
+  /** Whether the address is still this page's. It changes before the next page has arrived. */
+  get #ownsAddress() {
+    return this.isConnected && location.pathname === this.#path;
+  }
+
+  /** Shows the dice of a new address, or puts these back in one that has none. */
+  #followAddress() {
+    if (!this.#ownsAddress) return;
+    if (writeValues(this, this.#linkedValues)) {
+      this.#result.clear();
+      this.#updateChart();
+    }
+    this.#updateAddress();
+  }
+
+  /** Puts the boxes' contents in the address, and leaves its heading and its search words. */
+  #updateAddress() {
+    const values = readValues(this, "[name]");
+    const url = new URL(location.href);
+    const hasValues = Object.keys(values).some((name) => url.searchParams.has(name));
+    if (!this.#ownsAddress || !(hasValues || isEdited(this))) return;
+    history.replaceState(history.state, "", this.#withValues(url));
   }
 
   /** @returns {import("../common/python-element.js").Actions} */
   get actions() {
     return {
       ...this.#result.actions,
+      "next-die": (button) => {
+        this.#result.actions["next-die"](button); // it adds to the typed dice
+        this.#updateAddress();
+      },
       roll: () => this.submitted(),
       csv: async () => {
         const reply = await callPython({ op: "csv", inputs: readValues(this) });
@@ -41,7 +87,7 @@ export class Dice extends PythonElement {
   }
 
   get instantActions() {
-    return { share: () => copyToClipboard(this.#shareUrl(), "Link") };
+    return { share: () => copyToClipboard(this.#withValues(pageUrl()), "Link") };
   }
 
   /**
@@ -61,9 +107,8 @@ export class Dice extends PythonElement {
       showErrors(this, {}, '[name="faces"]');
       this.#result.clear();
     }
-    if (field.name === "faces") return;
-    this.#updateChart();
-    history.replaceState(history.state, "", this.#shareUrl());
+    if (field.name !== "faces") this.#updateChart();
+    this.#updateAddress();
   }
 
   /**
@@ -78,16 +123,22 @@ export class Dice extends PythonElement {
     return /** @type {HTMLInputElement[]} */ (queryAll(this, ".r-expressions input"));
   }
 
-  #shareUrl() {
-    const url = pageUrl();
-    url.search = String(new URLSearchParams(Object.entries(readValues(this)).filter(([, value]) => value)));
+  /**
+   * Returns an address with the contents of the boxes.
+   * @param {URL} url
+   */
+  #withValues(url) {
+    for (const [name, value] of Object.entries(readValues(this, "[name]"))) {
+      if (value) url.searchParams.set(name, value);
+      else url.searchParams.delete(name);
+    }
     return url.href;
   }
 
   async #updateChart() {
     const odds = queryOne(this, ".r-odds");
     odds.toggleAttribute("data-stale", status.state !== "ready");
-    const reply = await callPython({ op: "explore", inputs: readValues(this) }, this);
+    const reply = await this.askFor([odds], { op: "explore", inputs: readValues(this) });
     if (!reply) return;
     const unplacedErrors = showErrors(this, reply.errors ?? {}, "[data-role]");
     if (reply.hint) findControl(this, "faces")?.setAttribute("placeholder", reply.hint);

@@ -1,8 +1,8 @@
 /** Remembers a player's own stats for one calculator on this device. Only values that Python accepts are saved. */
 
 import { root } from "../../runtime/site.js";
-import { getPreference, updatePreference } from "../../storage/records.js";
 import { controlValue, findControl, initialValue, readValues, writeValues } from "../common/controls.js";
+import { getSavedValues, updateSavedValues } from "./saved-values.js";
 
 export class RememberedStats {
   /** @type {Set<string>} What the player has edited. A link's or an example's numbers are not theirs. */
@@ -31,9 +31,15 @@ export class RememberedStats {
    * Returns the saved values. A rule that has since gained a name still finds those saved under its page position.
    * @returns {Values}
    */
+  read() {
+    const saved = this.key ? { ...getSavedValues(this.place), ...getSavedValues(this.key) } : {};
+    for (const name of this.preset) delete saved[name];
+    return saved;
+  }
+
+  /** Returns the saved values to fill in, and notes that Python has yet to check them. */
   load() {
-    if (this.key) this.#unchecked = { ...getPreference(this.place), ...getPreference(this.key) };
-    for (const name of this.preset) delete this.#unchecked[name];
+    this.#unchecked = this.read();
     return this.#unchecked;
   }
 
@@ -78,13 +84,13 @@ export class RememberedStats {
    * @param {string[]} invalidNames
    */
   #save(invalidNames) {
-    const saved = getPreference(this.key);
+    const saved = getSavedValues(this.key);
     for (const field of this.#fields([...this.#edited])) {
       const [{ name }, value] = [field, controlValue(field)];
       if (!invalidNames.includes(name)) saved[name] = value;
       else if (value.startsWith(saved[name])) saved[name] = this.#before[name] ?? initialValue(field);
     }
-    updatePreference(this.key, saved);
+    updateSavedValues(this.key, saved);
   }
 
   /**

@@ -21,6 +21,8 @@ import { markRolled, tableRequest } from "./table.js";
 import { restoreWidgetState } from "./widget-state.js";
 
 const INPUTS = '[data-role]:not([name^="plan-"])';
+/** The name under which a link lists the planning tools that are open. The dash keeps it apart from any input's. */
+const OPEN_TOOLS = "open-tools";
 
 export class Widget extends PythonElement {
   #result = /** @type {Result} */ (/** @type {unknown} */ (null));
@@ -39,12 +41,14 @@ export class Widget extends PythonElement {
     }
     if (this.querySelector(".r-main [name]")) this.#warmUpWhenVisible();
     const typedEarly = isEdited(this);
-    const saved = restoreWidgetState(this, this.#result, linkedValues(this.id));
-    const values = saved?.values ?? { ...(typedEarly ? {} : this.#stats.load()), ...linkedValues(this.id) };
+    const linked = linkedValues(this.id);
+    const saved = restoreWidgetState(this, this.#result, linked, () => this.#stats.read());
+    const values = saved?.values ?? { ...(typedEarly ? {} : this.#stats.load()), ...linked };
     if (writeValues(this, values) || typedEarly) {
       this.#folding.arrange();
       this.#refresh();
     }
+    this.#openTools(linked[OPEN_TOOLS]?.split(" ") ?? []);
     if (saved?.roll) this.#result.resume(saved.roll.request, saved.roll.reply);
   }
 
@@ -55,7 +59,7 @@ export class Widget extends PythonElement {
 
   get instantActions() {
     return {
-      share: () => this.#copyLink(INPUTS),
+      share: () => this.#copyLink(this.#setUp),
       "share-challenge": () => this.#copyGmLink(),
     };
   }
@@ -82,9 +86,11 @@ export class Widget extends PythonElement {
     const tool = /** @type {HTMLElement | null} */ (field.closest("[data-tool]"));
     if (tool) {
       this.#updateTool(tool);
+      this.#updateLink();
     } else if (field.name === "faces") {
       showErrors(this, {}, '[name="faces"]');
       this.#result.clear();
+      this.#updateLink();
     } else {
       this.#stats.edited(field);
       this.#refresh();
@@ -147,7 +153,7 @@ export class Widget extends PythonElement {
       if (!this.#usesDice) this.#result.clear();
     }
     if (!this.#usesDice) this.#result.element.ariaBusy = "true";
-    const asked = callPython(this.#request("odds"), this);
+    const asked = this.askFor(outputs, this.#request("odds"));
     for (const tool of queryAll(this, "[data-tool]")) this.#updateTool(tool);
     const reply = await asked;
     if (!reply) return;
@@ -179,24 +185,48 @@ export class Widget extends PythonElement {
     const set = gmFields.filter(
       (field) => field.dataset.role !== "ruling" || controlValue(field) !== initialValue(field),
     );
-    return this.#copyLink(set.map(({ id }) => `#${CSS.escape(id)}`).join() || ":not(*)");
+    return this.#copyLink(Object.fromEntries(set.map((field) => [field.name, controlValue(field)])));
   }
 
   /**
-   * Copies a link with the values of the matching fields.
-   * @param {string} fields
+   * The inputs, with any typed dice and the planning tools that are open.
+   * @returns {Values}
    */
-  #copyLink(fields) {
-    return copyToClipboard(
-      withValues(new URL(`#${this.id}`, pageUrl()), this.id, readValues(this, fields)).href,
-      "Link",
-    );
+  get #setUp() {
+    const values = readValues(this, `${INPUTS}, [data-tool][open] [data-role]`);
+    const tools = queryAll(this, "[data-tool][open]").map((tool) => tool.dataset.tool);
+    if (this.faces) values.faces = this.faces;
+    if (tools.length) values[OPEN_TOOLS] = tools.join(" ");
+    return values;
+  }
+
+  /**
+   * Opens planning tools, and any fold that they are in.
+   * @param {string[]} names
+   */
+  #openTools(names) {
+    for (const tool of queryAll(this, "[data-tool]")) {
+      if (!names.includes(tool.dataset.tool ?? "")) continue;
+      tool.setAttribute("open", "");
+      tool.closest(".r-more")?.setAttribute("open", "");
+    }
+  }
+
+  /**
+   * Copies a link with these values. On the workbench it has to carry the draft too.
+   * @param {Values} values
+   */
+  #copyLink(values) {
+    const url = withValues(new URL(`#${this.id}`, pageUrl()), this.id, values);
+    const workbench = /** @type {import("./workbench.js").Workbench | null} */ (this.closest("roller-workbench"));
+    return workbench ? workbench.copyDraftLink(url) : copyToClipboard(url.href, "Link");
   }
 
   /** Keeps what the page's address carries in step with the controls, so that a reload does not undo a later change. */
   #updateLink() {
     const linked = linkedValues(this.id);
-    const changed = Object.entries(readValues(this)).filter(([name, value]) => (linked[name] ?? value) !== value);
+    const values = Object.entries(readValues(this, "[name]"));
+    const changed = values.filter(([name, value]) => (linked[name] ?? value) !== value);
     if (!changed.length) return;
     history.replaceState(history.state, "", withValues(new URL(location.href), this.id, Object.fromEntries(changed)));
   }
@@ -207,13 +237,12 @@ export class Widget extends PythonElement {
    */
   async #updateTool(tool) {
     if (!tool.hasAttribute("open")) return;
-    const reply = await callPython(
-      this.#request(/** @type {"sweep" | "cost"} */ (tool.dataset.tool), "[data-role]"),
-      tool,
-    );
+    const output = queryOne(tool, ".r-tool-output");
+    const request = this.#request(/** @type {"sweep" | "cost"} */ (tool.dataset.tool), "[data-role]");
+    const reply = await this.askFor([output], request, tool);
     if (!reply) return;
     const unplacedErrors = showErrors(tool, reply.errors ?? {});
-    showOutput(queryOne(tool, ".r-tool-output"), reply.html, unplacedErrors);
+    showOutput(output, reply.html, unplacedErrors);
   }
 
   /**

@@ -1,21 +1,16 @@
 /** <roller-workbench>: an editor that previews a block or a whole file as it is typed. */
 
-import { queryAll, queryOne } from "../../page/dom.js";
-import { copyToClipboard, saveFile } from "../../page/sharing.js";
-import { callPython } from "../../runtime/python.js";
-import { getPreference, updatePreference } from "../../storage/records.js";
+import { decodeJson, encodeJson } from "../../page/base64.js";
+import { createButton, queryAll, queryOne } from "../../page/dom.js";
+import { dismiss, notify } from "../../page/notices.js";
+import { copyToClipboard, pageUrl, saveFile } from "../../page/sharing.js";
+import { site } from "../../runtime/site.js";
 import { findControl, showErrors } from "../common/controls.js";
 import { PythonElement } from "../common/python-element.js";
+import { Drafts } from "./drafts.js";
 
-/** Returns the drafts that were set aside, in the order in which they come back. */
-function earlierDrafts() {
-  const { earlier, more = "[]" } = getPreference("workbench");
-  try {
-    return [earlier, ...JSON.parse(more)].filter(Boolean).map(String);
-  } catch {
-    return earlier ? [earlier] : []; // an imported file may have put anything there
-  }
-}
+/** A draft goes in the fragment, which never reaches the server. */
+const DRAFT_LINK_PREFIX = "#draft=";
 
 export class Workbench extends PythonElement {
   /** @type {Promise<Reply<"workbench"> | null>} */
@@ -24,6 +19,7 @@ export class Workbench extends PythonElement {
   #rendered = { text: "", html: "" };
   /** The line that has a mistake, or 0. */
   #errorLine = 0;
+  #drafts = /** @type {Drafts} */ (/** @type {unknown} */ (null));
 
   get #editor() {
     return /** @type {HTMLTextAreaElement} */ (queryOne(this, "#block"));
@@ -39,15 +35,57 @@ export class Workbench extends PythonElement {
 
   mount() {
     this.#rendered = { text: this.#editor.defaultValue, html: "" };
-    this.#editor.value = getPreference("workbench").block ?? this.#editor.value;
+    const stockTexts = [this.#editor.defaultValue, ...this.#startingPoints.map((option) => option.dataset.text ?? "")];
+    const typedEarly = this.#editor.value;
+    this.#drafts = new Drafts(stockTexts, `roller-draft:${location.pathname}`);
+    if (typedEarly !== this.#editor.defaultValue) this.#drafts.open(typedEarly);
+    this.#followAddress();
+    // The page was built with the stock rule's preview, which must not pass for the draft's.
+    queryOne(this, ".r-trial").toggleAttribute("data-stale", this.#drafts.text !== this.#rendered.text);
+    addEventListener("hashchange", () => location.hash.startsWith(DRAFT_LINK_PREFIX) && this.#followAddress(), {
+      signal: this.signal,
+    });
+    this.signal.addEventListener("abort", () => dismiss("draft"));
+  }
+
+  /** Opens the starting point or draft in the address, and takes it out, or a reload would undo later changes. */
+  #followAddress() {
     const address = new URL(location.href);
-    const start = address.searchParams.get("start");
-    if (start) {
-      address.searchParams.delete("start"); // or a reload would put it back over the host's changes
-      history.replaceState(history.state, "", address);
-      this.#startFrom(start);
+    this.#startFrom(address.searchParams.get("start") ?? "");
+    address.searchParams.delete("start");
+    if (address.hash.startsWith(DRAFT_LINK_PREFIX)) {
+      this.#openLinkedDraft(address.hash.slice(DRAFT_LINK_PREFIX.length));
+      address.hash = "";
     }
-    this.#updatePreview();
+    if (address.href !== location.href) history.replaceState(history.state, "", address);
+    this.#showDraft();
+  }
+
+  /** @param {string} base64 */
+  #openLinkedDraft(base64) {
+    let text;
+    try {
+      ({ text } = Object(decodeJson(base64)));
+    } catch {
+      // It is reported below.
+    }
+    if (typeof text === "string") this.#drafts.open(text);
+    else notify("draft", "This draft link is damaged or cut short. Ask for the whole link again, or for the file.");
+  }
+
+  /**
+   * Copies a link that carries the draft. The GM's edition asks first, because a draft there may be secret.
+   * @param {URL} url
+   */
+  copyDraftLink(url) {
+    url.hash = DRAFT_LINK_PREFIX + encodeJson({ text: this.#editor.value });
+    const copy = () => {
+      dismiss("draft");
+      copyToClipboard(url.href, "Link");
+    };
+    if (!site.isGmEdition) return copy();
+    const warning = "This link holds the whole draft, with any secrets in it. Anyone who gets the link can read them.";
+    notify("draft", warning, createButton("Copy the link anyway", copy));
   }
 
   get actions() {
@@ -66,55 +104,53 @@ export class Workbench extends PythonElement {
   get instantActions() {
     return {
       mistake: () => this.#goToError(),
+      link: () => this.copyDraftLink(pageUrl()),
       back: () => {
-        const [next = "", ...others] = earlierDrafts();
-        this.#replace(next, [...others, ...this.#draft]);
+        this.#drafts.openNext();
+        this.#showDraft();
         this.#editor.focus();
-        this.#updatePreview();
       },
+      delete: () => this.#deleteDraft(),
     };
   }
 
   /** @param {Control} field */
   edited(field) {
     if (field === this.#menu) this.#startFrom(field.value);
-    else updatePreference("workbench", { block: this.#editor.value });
-    this.#updatePreview();
+    else this.#drafts.edit(this.#editor.value);
+    this.#showDraft();
   }
 
   /**
-   * Loads a starting point into the editor, and sets the current draft aside.
+   * Opens a starting point, if there is one of that name.
    * @param {string} name
    */
   #startFrom(name) {
     const text = this.#startingPoints.find((option) => option.value === name)?.dataset.text;
-    if (!text) return;
-    // A starting point with a word changed must not push aside what the host wrote themselves.
-    const [draft, earlier] = [this.#draft, earlierDrafts()];
-    this.#replace(text, getPreference("workbench").from ? [...earlier, ...draft] : [...draft, ...earlier], name);
+    if (text) this.#drafts.open(text, name);
   }
 
-  /**
-   * The editor's text as a list of one, or an empty list if the host has not changed it.
-   * @returns {string[]}
-   */
-  get #draft() {
-    const { value, defaultValue } = this.#editor;
-    const unedited = ["", defaultValue, ...this.#startingPoints.map((option) => option.dataset.text)];
-    return unedited.includes(value) ? [] : [value];
+  #deleteDraft() {
+    const { text } = this.#drafts;
+    const undo = () => {
+      dismiss("draft");
+      this.#drafts.open(text);
+      this.#showDraft();
+    };
+    this.#drafts.delete();
+    this.#showDraft();
+    notify("draft", "The draft is deleted.", createButton("Undo", undo));
   }
 
-  /**
-   * Replaces the editor's text, and saves the drafts.
-   * @param {string} text
-   * @param {string[]} drafts All that are put by. Each tap of "Back to my draft" brings the next.
-   * @param {string} from The starting point that `text` is, if it is one.
-   */
-  #replace(text, drafts, from = "") {
-    const [earlier = "", ...more] = new Set(drafts);
-    updatePreference("workbench", { block: text, from, earlier, more: JSON.stringify(more) });
-    this.#editor.value = text;
-    this.#editor.scrollTo(0, 0);
+  /** Brings the editor, its buttons and the preview up to date with the open draft. */
+  #showDraft() {
+    if (this.#editor.value !== this.#drafts.text) {
+      this.#editor.value = this.#drafts.text;
+      this.#editor.scrollTo(0, 0);
+    }
+    queryOne(this, '[data-action="back"]').hidden = !this.#drafts.others.length;
+    queryOne(this, '[data-action="delete"]').hidden = !this.#drafts.isDraft;
+    this.#updatePreview();
   }
 
   #goToError() {
@@ -133,15 +169,15 @@ export class Workbench extends PythonElement {
   async #updatePreview() {
     const text = this.#editor.value;
     if (this.#menu) this.#menu.value = this.#startingPoints.find((each) => each.dataset.text === text)?.value ?? "";
-    queryOne(this, '[data-action="back"]').hidden = !getPreference("workbench").earlier;
-    this.#latest = callPython({ op: "workbench", text }, this);
+    const trial = queryOne(this, ".r-trial");
+    this.#latest = this.askFor([trial], { op: "workbench", text });
     const reply = await this.#latest;
     if (!reply) return;
     const [message] = Object.values(reply.errors ?? {});
     showErrors(this, message ? { block: message } : {}, "#block");
     this.#errorLine = Number(message?.match(/^Line (\d+)/)?.[1] ?? 0);
     queryOne(this, '[data-action="mistake"]').hidden = !this.#errorLine;
-    const trial = queryOne(this, ".r-trial");
+    trial.removeAttribute("data-stale");
     trial.hidden = Boolean(message);
     if (!reply.html) return;
     if (text !== this.#rendered.text && reply.html !== this.#rendered.html) trial.innerHTML = reply.html;

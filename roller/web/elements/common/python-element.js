@@ -1,7 +1,7 @@
 /** The base class of elements that call Python. It shows the loading state and dispatches clicks and keys. */
 
 import { createButton, createElement, MountedElement, queryOne } from "../../page/dom.js";
-import { retryPython, startPython, status, watchStatus } from "../../runtime/python.js";
+import { callPython, retryPython, startPython, status, watchStatus } from "../../runtime/python.js";
 import { findControl, stepNumber, syncPresets, typeInto } from "./controls.js";
 import { whenReady } from "./taps.js";
 
@@ -102,6 +102,20 @@ export class PythonElement extends MountedElement {
   #onEnter(field) {
     if (field.matches(".r-next")) this.actions["next-die"](field);
     else this.submitted(field);
+  }
+
+  /**
+   * Sends a request, and marks the outputs as busy until it is answered. The styles show that only after a moment.
+   * @template {PythonRequest} Request
+   * @param {Element[]} outputs
+   * @param {Request} request
+   * @param {Element} key A newer request with the same key replaces this one, which then returns null.
+   */
+  async askFor(outputs, request, key = this) {
+    for (const output of outputs) output.ariaBusy = "true";
+    const reply = await callPython(request, key);
+    if (reply) for (const output of outputs) output.ariaBusy = null;
+    return reply;
   }
 
   /** The typed dice, if this element has a field for them. */
