@@ -35,7 +35,9 @@ lint: $(VENV)/.dev node_modules
 
 bench: $(VENV)/.dev
 	$(BIN)/python -m tests.get_browser
+	$(BIN)/python -m benchmarks.editions
 	$(BIN)/python -m benchmarks.edits
+	$(BIN)/python -m benchmarks.lists
 	$(BIN)/python -m benchmarks.live_table
 	$(BIN)/python -m benchmarks.odds
 	$(BIN)/python -m benchmarks.patches

@@ -23,7 +23,6 @@ class OfferedEntry(BookEntry):
     """An entry as "Add from the book" offers it. Its `facts` are only to filter by."""
 
     facts: NotRequired[dict[str, str]]
-    secret: NotRequired[bool]
 
 
 class IndexedBook(SheetBook):

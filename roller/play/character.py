@@ -5,7 +5,7 @@ Being flat, any change is a small difference between two maps, which is all that
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Choice, Flag, Input, Numeric, Values, Words, parse_number
@@ -27,6 +27,7 @@ class BookEntry(TypedDict):
     name: str
     address: str
     fields: dict[str, str]
+    secret: NotRequired[bool]
 
 
 class Group(NamedTuple):
@@ -55,7 +56,6 @@ class Group(NamedTuple):
 GEAR = Group("+gear", "Gear", {"name": Words("Item")}, item="item")
 NOTES = Group("+notes", "Notes", {"+notes": Passage("Notes")})
 COPY_OF = "+copy-of"  # in a character that came from another game's sheet, the original's id
-ENTRY = "+entry"  # in a row that was made from the book, the address of its entry
 
 
 class Character:

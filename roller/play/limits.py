@@ -22,6 +22,9 @@ ANSWERED_FIELD = "+answered"
 PRIVATE_FIELD = "+private"
 """In a character: the names of its private fields, with spaces between them. A name stays if the sheet drops it."""
 
+ENTRY_FIELD = "+entry"
+"""In a row that was made from the book: the address of its entry."""
+
 UNDO_MARK = "undo"
 """Follows a number's range in a change to the scene, if that change takes back an earlier one."""
 

@@ -84,7 +84,10 @@ class Luck(TypedDict):
 
 
 class LogEntry(TypedDict):
-    """One line of the log. `again` is the request that repeats it, and `against` its difficulty in words."""
+    """One line of the log. `again` is the request that repeats it, and `against` its difficulty in words.
+
+    The page marks one as `secret` if it comes from a secret of the GM's edition.
+    """
 
     version: int
     id: str
@@ -101,6 +104,7 @@ class LogEntry(TypedDict):
     undo: Undo | None
     undone: bool
     luck: NotRequired[Luck]
+    secret: NotRequired[bool]
 
 
 MAX_LINES = 14

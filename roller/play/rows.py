@@ -10,8 +10,9 @@ from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Input, Numeric, Words, parse_number
 from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.tabletop import Tabletop
-from roller.play.character import ENTRY, BookEntry, Character, Row, start_tracks
+from roller.play.character import BookEntry, Character, Row, start_tracks
 from roller.play.fields import FieldDice, Worked
+from roller.play.limits import ENTRY_FIELD
 
 RowRolls = Mapping[str, Callable[[Tabletop, Any], None]]
 
@@ -45,7 +46,7 @@ def add_from_book(character: Character, key: str, entry: BookEntry, rolls: RowRo
     if not given and len(specs) > 1:
         table.say("The book gives no values for it, so these are the sheet's defaults")
     finish_row(row, ["name", *given], rolls, table)
-    character.kept[row.path(ENTRY)] = entry["address"]
+    character.kept[row.path(ENTRY_FIELD)] = entry["address"]
     return row
 
 

@@ -33,17 +33,22 @@ class Bundle(NamedTuple):
     """The files that a site needs for its calculators, and what its pages are told about them.
 
     `static` is the folder of the scripts, and `runtime` says where Python's files are. `private_fields` has the
-    private field names of each game that has more than the usual ones.
+    private field names of each game that has more than the usual ones. `public_rules` is a hash of the players' games,
+    the same in every edition, by which a live table tells that its devices have the same rules.
     """
 
     files: dict[str, bytes]
     static: str
     runtime: dict[str, Any]
     private_fields: dict[str, list[str]]
+    public_rules: str
 
 
-def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}") -> Bundle:
-    """Gather Pyodide, `roller`, the scripts and the styles. `games` are the hosts' own, as JSON."""
+def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}", public_games: bytes = b"") -> Bundle:
+    """Gather Pyodide, `roller`, the scripts and the styles. `games` are the hosts' own, as JSON.
+
+    The GM's edition also gives the `public_games`, which are the players'.
+    """
     python, runtime = _python_runtime(pyodide_dir)
     files = dict(python)
     runtime = runtime | {"games": {"path": _add_hashed(files, "games", {_GAMES: games}) + _GAMES, "size": len(games)}}
@@ -51,7 +56,8 @@ def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}") -> Bundl
     paths = (path.relative_to(WEB).as_posix() for path in shipped)
     static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVICE_WORKERS}
     static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*/*.css")))
-    return Bundle(files, _add_hashed(files, "roller", static), runtime, _private_fields(games))
+    public_rules = hashlib.sha256(public_games or games).hexdigest()[:12]
+    return Bundle(files, _add_hashed(files, "roller", static), runtime, _private_fields(games), public_rules)
 
 
 def _private_fields(games: bytes) -> dict[str, list[str]]:

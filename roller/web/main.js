@@ -6,6 +6,7 @@ import { initGroupPlay } from "./page/group-play.js";
 import { status, watchStatus } from "./runtime/python.js";
 import { loadedConfig, pageConfig, site } from "./runtime/site.js";
 import { getDeviceValue } from "./storage/device.js";
+import { onChange } from "./storage/store.js";
 
 /** Loads the modules that calculators do not need. Each module costs a request, which delays Python's start. */
 const loadDeferred = () => import("./deferred.js");
@@ -50,6 +51,7 @@ function followEditionLink() {
 }
 
 addEventListener("hashchange", followEditionLink);
+onChange("editions", followEditionLink); // a handout from a live table may be this device's first
 followEditionLink();
 initDiscord();
 initGroupPlay();

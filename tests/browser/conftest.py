@@ -2,7 +2,11 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.hosting import PROJECT, Host, chromium_options
+from benchmarks.relays import Relay
+from roller.site.editions.key_file import as_text
+from tests.browser.published_campaign import BEASTS, Campaign
 from tests.browser.reader import PHONE, TIMEOUT, Reader
+from tests.campaign import FILES, SETTINGS, campaign
 from tests.sites import build
 
 expect.set_options(timeout=TIMEOUT)
@@ -63,6 +67,16 @@ def new_reader(browser, host):
     for each in readers:
         each.page.context.close()
     assert not errors
+
+
+@pytest.fixture
+def marsh(host, tmp_path):
+    with Relay() as relay:
+        key = campaign(tmp_path, FILES | BEASTS, SETTINGS.replace("relays: []", f"relays: ['{relay.url}']"))
+        made = Campaign(tmp_path, host.folder / "marsh", f"{host.url}marsh/", as_text(key))
+        made.publish()
+        yield made
+    made.published.unlink()
 
 
 @pytest.fixture(scope="session")

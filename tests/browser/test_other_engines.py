@@ -1,4 +1,4 @@
-"""An evening in brief, in Firefox and in WebKit: roll, play, reload, and carry on with the server down."""
+"""An evening in brief, in Firefox and in WebKit: roll, play, reload, carry on with the server down, and be the GM."""
 
 import os
 import shutil
@@ -10,6 +10,8 @@ import pytest
 from selenium import webdriver
 from selenium.common import NoSuchElementException, StaleElementReferenceException
 from selenium.webdriver.support.wait import WebDriverWait
+
+from tests.browser.published_campaign import EVERYTHING_STORED
 
 TYPE_AND_TAP = """const [faces, button] = arguments;
 const field = document.querySelector('[name="faces"]');
@@ -51,7 +53,7 @@ def webkit():
 
 
 @pytest.mark.parametrize("engine", [firefox, webkit])
-def test_roll_play_reload_and_go_on_with_the_server_down(host, engine):
+def test_roll_play_go_on_with_the_server_down_and_open_the_gms_edition(host, marsh, engine):
     with engine() as browser:
         wait = WebDriverWait(browser, 90, 0.1, [NoSuchElementException, StaleElementReferenceException])
 
@@ -77,3 +79,20 @@ def test_roll_play_reload_and_go_on_with_the_server_down(host, engine):
         shows("roller-sheet", "data-state", "ready")
         browser.execute_script(TYPE_AND_TAP, "2", '[data-move="weapons/1"]')
         shows('roller-sheet [role="status"]', "data-outcome", "miss")
+
+        def tap(label):
+            button = wait.until(lambda _: browser.find_element("xpath", f'//button[normalize-space()="{label}"]'))
+            browser.execute_script("arguments[0].click()", button)
+
+        host.down = False
+        browser.get(marsh.link)
+        tap("Open the GM's edition")
+        shows("roller-gm-bar", "textContent", "Lock this device")
+        browser.get(f"{marsh.url}marsh/inn/")
+        shows("article", "textContent", "He is hushed")
+        wait.until(lambda _: browser.execute_script("return Boolean(customElements.get('roller-gm-bar'))"))
+        tap("Lock this device")
+        wait.until(lambda _: "hushed" not in browser.page_source)
+        shows("article", "textContent", "Warm beds")
+        stored = browser.execute_async_script(f"({EVERYTHING_STORED})().then(arguments[0])")
+        assert [word for word in ("hushed", marsh.key, "assets/encrypted") if word in stored] == []

@@ -2,6 +2,7 @@
 
 import base64
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -117,6 +118,22 @@ def test_only_the_site_is_published_and_a_page_made_private_leaves_the_history(p
     assert b"Plotword" not in everything
     assert b"commentword" not in everything
     assert [line for line in refs(remote).splitlines() if "gh-pages" not in line] == others
+    link = re.search(r"https://robin.github.io/rules/#gm=([\w-]{43})", printed)
+    assert link[0] in (source / "GM-LINK.md").read_text("utf-8")
+    assert link[1].encode() not in everything
+    assert any(name.startswith("assets/encrypted/") for name in published(remote))
+
+
+def test_the_gms_link_stays_the_same_until_its_file_is_deleted(publish, source, builds):
+    def printed_key():
+        return re.search(r"#gm=(\S+)", publish()[1])[1]
+
+    assert "#gm=" not in publish()[1]
+    write(source, {"docs/game/private/plot.md": "# Plot"})
+    first = printed_key()
+    assert printed_key() == first
+    (source / "GM-LINK.md").unlink()
+    assert printed_key() != first
 
 
 def test_a_mistake_in_a_block_pushes_nothing(publish, source, remote):

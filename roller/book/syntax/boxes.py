@@ -47,7 +47,7 @@ def _callout(state: StateBlock, start: int, end: int, silent: bool) -> bool:
         for line in range(start + 1, end):  # as in Obsidian, a line with no > is still in it
             state.sCount[line] = max(state.sCount[line], 0)
         kinds = re.findall(r"[\w-]+", f"{found[1]} {found[2] or ''}")
-        title = found[4] or (None if _UNTITLED & {*kinds} else found[1].strip().capitalize())
+        title = found[4] or (None if _UNTITLED & {*kinds} else _as_title(found[1].strip()))
         _push_box(state, start, (start + 1, end), Box(kinds, _FOLDS.get(found[3])), title)
     return True
 
@@ -67,7 +67,7 @@ def _indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool
         elif found[4]:
             title = f"{found[2]}{found[4]}"
         else:
-            title = kinds[0].capitalize()
+            title = _as_title(kinds[0])
         tab = found[0] if found[1].startswith("=") else None
         _push_box(state, start, (start + 1, last), Box(kinds, _FOLDS.get(found[1]), tab=tab), title)
         state.blkIndent = outer
@@ -86,7 +86,7 @@ def _ad_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
             options[option[1].lower()] = option[2]
             first += 1
         fold = {"none": None, "false": None, "open": "open"}.get(options.get("collapse", "none"), "closed")
-        title = options.get("title", found[3] or found[2].capitalize())
+        title = options.get("title", found[3] or _as_title(found[2]))
         _push_box(state, start, (first, last), Box([found[2]], fold), title, is_closed=last < end)
     return True
 
@@ -138,3 +138,8 @@ def _push_box(
         state.line += 1
     token.map = [start, state.line]
     state.push("box_close", "div", -1)
+
+
+def _as_title(kind: str) -> str:
+    """The title of a box that has only a kind, such as "Warning" or "GM only"."""
+    return re.sub(r"(?i)\b[gd]m\b", lambda initials: initials[0].upper(), kind.capitalize())

@@ -39,7 +39,8 @@ class SheetBook:
     def entry_named(self, list_key: str, name: str, offered: Sequence[BookEntry]) -> BookEntry | None:
         """Find the entry that a row is named after, among those `offered`, and write it down for the browser."""
         key = f"{list_key}/{name}"
-        if found := next((each for each in offered if each["name"].casefold() == name.strip().casefold()), None):
+        public = (each for each in offered if not each.get("secret"))  # a sample is the same in every edition
+        if found := next((each for each in public if each["name"].casefold() == name.strip().casefold()), None):
             self.written.setdefault("entries", {})[key] = found
         return self.written.get("entries", {}).get(key)
 

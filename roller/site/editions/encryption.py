@@ -11,6 +11,7 @@ import json
 import mimetypes
 import os
 from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Literal, NamedTuple
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -64,7 +65,8 @@ def encrypt_edition(edition: Edition, key: bytes) -> dict[str, bytes]:
         nonce = os.urandom(_NONCE_BYTES)
         return nonce + cipher.encrypt(nonce, gzip.compress(contents[name], 4, mtime=0), name.encode())
 
-    return {FOLDER + name: encrypted(name) for name in contents}
+    with ThreadPoolExecutor(os.cpu_count()) as threads:  # compressing does not hold the interpreter
+        return dict(zip((FOLDER + name for name in contents), threads.map(encrypted, contents), strict=True))
 
 
 def _derive(key: bytes, purpose: str) -> bytes:

@@ -39,6 +39,7 @@ def add_head_tags(page: str, root: str, bundle: Bundle, settings: Settings, *, i
         "relays": settings.relays,
         "logLimit": LOG_LIMIT,
         "privateFields": bundle.private_fields,
+        "publicRules": bundle.public_rules,
         "static": bundle.static,
         "isGmEdition": is_gm,
         "isPreview": is_preview,

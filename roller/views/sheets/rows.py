@@ -1,8 +1,9 @@
 """The rows of a sheet's lists as HTML: in brief, or open for editing."""
 
 from roller.mechanics.inputs import Flag, Input, Numeric, Words
-from roller.play.character import ENTRY, Character, Group, Row
+from roller.play.character import Character, Group, Row
 from roller.play.fields import Track, Worked
+from roller.play.limits import ENTRY_FIELD
 from roller.play.wording import value_text
 from roller.views.markup import Content, Html, button, h
 from roller.views.sheets.fields import control, maxima_of, track
@@ -38,7 +39,7 @@ def row_summary(character: Character, group: Group, row: str, moves: str = "") -
     """
     is_out = Row(character, row).is_out
     reading = [value_text(character, f"{row}/{name}") for name in group.fields]
-    key = id(group), row, character.kept.get(f"{row}/{ENTRY}"), is_out, moves, *reading
+    key = id(group), row, character.kept.get(f"{row}/{ENTRY_FIELD}"), is_out, moves, *reading
     if key not in _drawn:
         if len(_drawn) >= _REMEMBERED:
             _drawn.clear()
@@ -94,5 +95,5 @@ def _is_condition(spec: Input) -> bool:
 
 def _linked(character: Character, row: str, text: str) -> Content:
     """Link a text to a row's entry in the book, if it has one. The page sets the address, and only within the site."""
-    address = character.kept.get(f"{row}/{ENTRY}")
+    address = character.kept.get(f"{row}/{ENTRY_FIELD}")
     return h("roller-link", h("a", text), to=address, data_keep=True, data_key=f"{address} {text}") if address else text

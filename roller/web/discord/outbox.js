@@ -40,7 +40,7 @@ let lastFailure = "";
  */
 function post(entry) {
   if (!channel() || !isRoll(entry)) return;
-  addPost(entry.id, formatMessage(withAuthor(entry)), isPrivate() ? "private" : "waiting");
+  addPost(entry.id, formatMessage(withAuthor(entry)), isPrivate(entry) ? "private" : "waiting");
 }
 
 /**

@@ -18,7 +18,7 @@ export class GmBar extends MountedElement {
       "see-as-player": () => sendOrder({ action: "pause" }),
       lock: lockDevice,
       "copy-handout": () => copyToClipboard(`${root}#handout=${key}`, "The handout's link"),
-      "give-handout": loadLiveTable,
+      "give-handout": async () => (await loadLiveTable())?.giveHandout(key),
     };
     const act = (/** @type {Event} */ { target }) => {
       if (target instanceof HTMLElement) actions[target.dataset.action ?? ""]?.();
@@ -26,7 +26,8 @@ export class GmBar extends MountedElement {
     this.addEventListener("click", act, { signal: this.signal });
     const showGiveButton = () => {
       const give = this.querySelector('[data-action="give-handout"]');
-      give?.toggleAttribute("hidden", !getDeviceValue("table-gm"));
+      const table = getDeviceValue("table");
+      give?.toggleAttribute("hidden", !table || table.me !== table.gm);
     };
     onChange("table", showGiveButton, this.signal);
     showGiveButton();

@@ -1,6 +1,8 @@
 /** Encrypted editions. This is loaded only on a device that has one, or that has been given a link to one. */
 import { createButton, createElement } from "../page/dom.js";
 import { notify } from "../page/notices.js";
+import { isSecretPage } from "../page/secrets.js";
+import { showChangedPages } from "../runtime/changes.js";
 import { offerUpdate } from "../runtime/deployment.js";
 import { root, site } from "../runtime/site.js";
 import { getDeviceValue } from "../storage/device.js";
@@ -10,7 +12,7 @@ import { GmBar, lockDevice, showWayBack } from "./gm-bar.js";
 import { drawHandoutList } from "./handout-list.js";
 import { sendOrder } from "./worker-client.js";
 
-export { openLink, receiveHandout } from "./links.js";
+export { openLink } from "./links.js";
 
 const CHECK_EVERY = site.isPreview ? 1500 : 15 * 60_000;
 
@@ -23,9 +25,9 @@ function followState() {
   if (state === stateAtLoad) return;
   if (!state) forgetThisTab();
   if (state === "open") return location.reload();
-  const isSecretPage = document.querySelector("roller-gm-bar[data-secret-page]");
+  const hasNoOtherEdition = isSecretPage();
   document.body.replaceChildren(); // nothing secret may stay on the screen, or come back with the Back button
-  if (isSecretPage) location.replace(root);
+  if (hasNoOtherEdition) location.replace(root);
   else location.reload();
 }
 
@@ -67,5 +69,6 @@ if (container) new MutationObserver(drawHandoutList).observe(container, { childL
 drawHandoutList();
 
 document.addEventListener("visibilitychange", checkForUpdate);
+if (site.isGmEdition) showChangedPages().catch(() => undefined);
 setInterval(checkForUpdate, CHECK_EVERY);
 checkForUpdate();

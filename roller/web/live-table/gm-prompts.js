@@ -1,6 +1,7 @@
 /** The GM's prompts to roll or to open a page. A player gets a notice to tap, and their page never moves by itself. */
 import { createButton, createElement } from "../page/dom.js";
 import { dismiss, notify, showToast } from "../page/notices.js";
+import { isSecret, isSecretPage } from "../page/secrets.js";
 import { root } from "../runtime/site.js";
 import { siteUrl } from "../runtime/tables.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
@@ -29,15 +30,18 @@ export function sendPrompt(prompt) {
 }
 
 /**
- * Lists this page and each of its headings.
+ * Lists this page and each of its headings, except those that are secret.
  * @returns {{text: string, address: string}[]}
  */
 export function linkTargetsOnPage() {
+  if (isSecretPage()) return [];
   const path = location.pathname.slice(root.pathname.length - 1);
   /** @param {Element | null} heading */
-  const wordsOf = (heading) => heading?.textContent?.replace(/[¶#]\s*$/, "").trim() || document.title;
-  const title = wordsOf(document.querySelector("article h1"));
-  const headings = [...document.querySelectorAll("article :is(h2, h3)[id]")];
+  const wordsOf = (heading) => heading?.textContent?.replace(/[¶#]\s*$/, "").trim() || "A page";
+  /** @param {Element} heading */
+  const isPublic = (heading) => !isSecret(heading) && !heading.querySelector(".secret");
+  const title = wordsOf([...document.querySelectorAll("article h1")].find(isPublic) ?? null);
+  const headings = [...document.querySelectorAll("article :is(h2, h3)[id]")].filter(isPublic);
   return [
     { text: title, address: path },
     ...headings.map((heading) => ({

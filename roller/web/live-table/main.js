@@ -11,11 +11,13 @@ import { onChange, read } from "../storage/store.js";
 import { deviceId, seats } from "../storage/table.js";
 import { sendFarewells } from "./farewells.js";
 import { showPrompts } from "./gm-prompts.js";
+import { collectHandouts } from "./handouts.js";
 import { createTable, joinTable, leaveTable, parseInvitation } from "./membership.js";
 import { askFirst, openDialog, PANEL_DATA_KINDS, renderStatusButton, TablePanel } from "./panel.js";
 import { restartSession } from "./session.js";
 
 export { sendPrompt } from "./gm-prompts.js";
+export { giveHandout } from "./handouts.js";
 export { moveTable } from "./membership.js";
 
 const NEWER =
@@ -157,6 +159,7 @@ function update() {
   hasWarned = isOutdated;
   renderStatusButton();
   showPrompts();
+  collectHandouts();
 }
 
 /**

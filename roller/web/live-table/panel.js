@@ -73,10 +73,9 @@ function openPanel() {
   const places = linkTargetsOnPage();
   const menu = createElement("select", { ariaLabel: "What to show" }, ...places.map(({ text }) => new Option(text)));
   const show = createButton("Show it to the table", () => sendPrompt(places[menu.selectedIndex]));
-  const showing = [
-    createElement("div", { className: "r-field" }, menu),
-    createElement("div", { className: "r-options" }, show),
-  ];
+  const showing = places.length
+    ? [createElement("div", { className: "r-field" }, menu), createElement("div", { className: "r-options" }, show)]
+    : [createElement("p", { className: "r-note" }, "This page is secret, so it cannot be shown to the table.")];
   const close = createElement(
     "div",
     { className: "r-options" },

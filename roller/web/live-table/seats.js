@@ -67,7 +67,7 @@ export function freeSeat(source) {
 
 /**
  * Adds to one of the lists that the GM sends to the table.
- * @param {"removed" | "refused" | "dropped"} list
+ * @param {"removed" | "refused" | "dropped" | "handouts"} list
  * @param {string} id
  */
 export function addToGmList(list, id) {

@@ -13,7 +13,7 @@ import { isRefused } from "./seats.js";
 import { MAX_ROLLS, PROTOCOL, toSharedEntry } from "./snapshots.js";
 
 /** Identifies the site's rules. It differs between deployments whose rules differ. */
-export const EDITION = JSON.stringify([site.runtime.roller.path, site.runtime.games.path, site.rulings]).slice(0, 500);
+export const EDITION = JSON.stringify([site.runtime.roller.path, site.publicRules, site.rulings]).slice(0, 500);
 
 /**
  * Which rolls a snapshot holds: the `last` few, those sent within `fresh` ms and the unsent, up to `room` characters.

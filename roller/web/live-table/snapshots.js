@@ -90,6 +90,7 @@ const SHAPE = {
       difficulty: optional(objectWith({ values: isTextMap, words: isShortText })),
       turn: optional(objectWith({ key: isShortText, name: isShortText, round: isCount })),
       calls: optional(listOf(20, objectWith(PROMPT_SHAPE))),
+      handouts: optional(listOf(MAX_LISTED, isShortText)),
       removed: optional(listOf(MAX_LISTED, isShortText)),
       refused: optional(listOf(MAX_LISTED, isShortText)),
       dropped: optional(listOf(MAX_LISTED, isShortText)),

@@ -15,7 +15,7 @@ interface DeviceValues {
   "heard-log": { entries: StoredKinds["log"][] };
   /** What the GM sets: on their device as they set it, and on a player's as it was received. */
   "table-gm": GmSettings;
-  /** The ids of the GM's calls that have been answered or dismissed. */
+  /** The ids of the GM's calls that have been answered or dismissed, and the keys of the handouts that have arrived. */
   "table-answered": Values;
   "table-link": { state: ConnectionState; reason?: string };
   /** The name that a player typed on joining a table of this `game`, and the games whose character has been given it. */
@@ -62,6 +62,8 @@ interface GmSettings {
   refused?: string[];
   /** The log entries whose change to the scene could not be made. */
   dropped?: string[];
+  /** The keys of the handouts that have been given. */
+  handouts?: string[];
   difficulty?: Difficulty;
   turn?: WhoseTurn;
   calls?: GmPrompt[];

@@ -10,8 +10,14 @@ import { notify, showToast } from "./notices.js";
 const privateCheckbox = createElement("input", { type: "checkbox", ariaLabel: "Private rolls" });
 const privateLabel = createElement("label", { className: "r-privacy" }, privateCheckbox, "Private");
 
-/** Whether rolls are private now. Older versions stored the switch with the Discord channel. */
-export function isPrivate() {
+/**
+ * Whether a new log entry stays on this device until it is sent by hand.
+ * @param {LogEntry} entry
+ */
+export const isPrivate = (entry) => Boolean(entry.secret) || isPrivateTicked();
+
+/** Whether the Private switch is on. Older versions stored it with the Discord channel. */
+export function isPrivateTicked() {
   return getDeviceValue("privacy")?.on ?? Boolean(channel()?.private);
 }
 
@@ -22,10 +28,11 @@ export function initGroupPlay() {
     showToast(privateCheckbox.checked ? "Your rolls stay with you while Private is ticked." : "Your rolls are shared.");
   };
   // A roll is marked as it is made, so nothing from before the table, or from a file, can reach it.
-  onLog("added", ({ id, verdict, dice, lines, who }) => {
+  onLog("added", (entry) => {
+    const { id, verdict, dice, lines, who } = entry;
     const isPlayed = verdict || dice.length || (who && lines.length);
     if (isPlayed && getDeviceValue("table"))
-      setDeviceValue(`table-roll:${id}`, { changed: Date.now(), private: isPrivate() });
+      setDeviceValue(`table-roll:${id}`, { changed: Date.now(), private: isPrivate(entry) });
   });
   onLog("undone", ({ id }) => resendRoll(id, {}));
   onLog("removed", ({ id }) => setDeviceValue(`table-roll:${id}`, null));
@@ -56,7 +63,7 @@ export function loadLiveTable() {
  * A link's secret is removed from the address bar at once, so that it cannot be shared by accident.
  */
 function update() {
-  privateCheckbox.checked = isPrivate();
+  privateCheckbox.checked = isPrivateTicked();
   if (!channel() && !getDeviceValue("table")) privateLabel.remove();
   else if (!privateLabel.isConnected) document.querySelector(".md-header__title")?.after(privateLabel);
   const { hash } = location;

@@ -2,6 +2,7 @@
 
 export const ALWAYS_PRIVATE = ["+notes", "notes"];
 export const ANSWERED_FIELD = "+answered";
+export const ENTRY_FIELD = "+entry";
 export const FORMAT_VERSION = 2;
 export const ID_PATTERN = "[a-z0-9]{1,32}";
 export const ID_RANDOM_DIGITS = 8;

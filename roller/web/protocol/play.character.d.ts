@@ -4,4 +4,5 @@ interface BookEntry {
   name: string;
   address: string;
   fields: Record<string, string>;
+  secret?: boolean;
 }

@@ -22,6 +22,7 @@ export const loadedConfig = pageConfig();
  *   relays: string[],
  *   isGmEdition: boolean,
  *   isPreview: boolean,
+ *   publicRules: string,
  *   logLimit: number,
  *   privateFields: Record<string, string[]>,
  * }}

@@ -1,5 +1,7 @@
 /** Runs every change to a character or scene: Python computes it, and this module stores the reply. */
 
+import { isSecretPage, mentions, secretRows } from "../page/secrets.js";
+import { site } from "../runtime/site.js";
 import { deviceBackend } from "./backends.js";
 import { getDeviceValue } from "./device.js";
 import { deepEqual } from "./merge.js";
@@ -34,6 +36,7 @@ export async function runChange(request, backend = deviceBackend) {
   const blockedReason = request.action === "move" && whyMoveIsBlocked(backend, request);
   if (blockedReason) return { errors: { "": blockedReason } };
   const others = scene ? [] : backend.characters().filter((each) => each.game === game && each.id !== request.id);
+  const isFromSecret = isSecretPage() || request.from_book?.secret;
   const reply = await backend.callPython({
     ...request,
     character: backend.read(characterKey),
@@ -45,6 +48,9 @@ export async function runChange(request, backend = deviceBackend) {
   // If someone else got there first, start again from what they did.
   if (backend.recordText(characterKey) !== character || !deepEqual(backend.readScene(game), scene))
     return runChange(request, backend);
+  // A live table shows the scene's rows to everyone. Without one, a secret enemy is still a secret.
+  const unseenRows = site.isGmEdition && !roleIn(game) ? secretRows(scene?.fields ?? {}) : [];
+  if (reply?.entry && (isFromSecret || mentions(reply.entry, unseenRows))) reply.entry.secret = true;
   if (reply && request.action === "move") updatePendingRoll(backend, request, reply);
   if (reply) storeChanges(game, reply, backend);
   return reply;

@@ -96,7 +96,7 @@ export function addToLog(entry) {
   write(`log:${entry.id}`, order === entry.time ? entry : { ...entry, order });
   const restorable = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
   const surplus = earlier.slice(site.logLimit - 1).filter((old) => !restorable.includes(old));
-  const madeAtTable = surplus.filter(({ id }) => getDeviceValue(`table-roll:${id}`));
+  const madeAtTable = surplus.filter(({ id, secret }) => !secret && getDeviceValue(`table-roll:${id}`));
   storeReceived(madeAtTable.map((old) => ({ ...old, again: null, undo: null })));
   removeFromLog(surplus);
   emitLogEvent("added", entry);

@@ -33,7 +33,10 @@ export function exportText() {
     format: FORMAT,
     version: FORMAT_VERSION,
     ...Object.fromEntries(SECTIONS.map(([kind, section]) => [section, records(kind)])),
-    log: [...records("log"), ...receivedEntries().filter(({ id }) => !read(`log:${id}`))],
+    log: [
+      ...records("log").filter(({ secret }) => !secret),
+      ...receivedEntries().filter(({ id }) => !read(`log:${id}`)),
+    ],
     scenes: records("scene").map(({ applied: _, ...scene }) => scene),
     unreadable: Object.fromEntries([...listContents()].filter(([, content]) => typeof content === "string")),
   };

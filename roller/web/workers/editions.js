@@ -114,11 +114,21 @@ const editions = (() => {
     return fetched;
   }
 
+  /** @type {Promise<unknown>} */
+  let lastSave = Promise.resolve();
+
   /**
-   * Saves the files that are needed offline.
+   * Saves the files that are needed offline. It waits for an earlier call, so that no file is fetched twice.
    * @param {boolean} everything Whether to save the large ones too.
    */
-  async function save(everything) {
+  function save(everything) {
+    const saveRest = () => saveMissing(everything);
+    lastSave = lastSave.then(saveRest, saveRest);
+    return lastSave;
+  }
+
+  /** @param {boolean} everything */
+  async function saveMissing(everything) {
     for (const edition of await all()) {
       const saved = new Set((await (await caches.open(CACHE)).keys()).map((request) => request.url));
       const missing = Object.values(edition.manifest.files).filter(([name, , isLarge]) => {

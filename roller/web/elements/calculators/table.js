@@ -1,6 +1,7 @@
 /** Rollable tables: their requests and row highlights, <roller-deck>, and <roller-link>. */
 
 import { MountedElement, queryAll, queryOne } from "../../page/dom.js";
+import { hiddenAddress } from "../../page/secrets.js";
 import { deckKey, deckState, siteUrl } from "../../runtime/tables.js";
 import { getDeviceValue, setDeviceValue } from "../../storage/device.js";
 import { onChange } from "../../storage/store.js";
@@ -75,7 +76,8 @@ export class Deck extends MountedElement {
 /** <roller-link>: a link in a result. `to` is a path from the site's root. */
 export class SiteLink extends HTMLElement {
   connectedCallback() {
-    const address = this.getAttribute("to") ?? "";
+    const written = this.getAttribute("to") ?? "";
+    const address = hiddenAddress(written) ?? written;
     const url = address.startsWith("/") && siteUrl(address);
     if (url) this.querySelector("a")?.setAttribute("href", url.href);
   }

@@ -1,6 +1,7 @@
 /** The area where a roll is shown. It also handles a roll that waits for a choice or for another real die. */
 
 import { createElement, queryAll, queryOne, setAttribute, withScrollAnchor } from "../../page/dom.js";
+import { isSecret } from "../../page/secrets.js";
 import { callPython } from "../../runtime/python.js";
 import { rollTable } from "../../runtime/tables.js";
 import { addToLog } from "../../storage/records.js";
@@ -63,9 +64,12 @@ export class Result {
     const requestNumber = ++this.#requestCount;
     this.element.ariaBusy = "true";
     for (const option of queryAll(this.element, "button")) delete option.dataset.action; // a question has one answer
+    const isFromSecret = isSecret(this.element); // asked first, since the reader may leave the page meanwhile
     const reply = await this.send(request);
     if (!reply) return;
-    if (reply.entry && request.op !== "change") addToLog(reply.entry);
+    if (reply.entry && request.op !== "change") {
+      addToLog(isFromSecret || reply.secret ? { ...reply.entry, secret: true } : reply.entry);
+    }
     if (requestNumber !== this.#requestCount && request.op !== "change") return; // a change is stored by now, and has to be seen
     this.#request = { ...request, seed: reply.seed };
     this.show(reply);

@@ -3,7 +3,7 @@ import { channel, DISCORD_LINK_PREFIX, parseWebhook, updateChannel } from "../..
 import { joinChannel } from "../../discord/invitation.js";
 import { forgetPosts, WEBHOOK_DELETED } from "../../discord/outbox.js";
 import { MountedElement, queryOne, setAttribute } from "../../page/dom.js";
-import { isPrivate } from "../../page/group-play.js";
+import { isPrivateTicked } from "../../page/group-play.js";
 import { copyToClipboard, pageUrl } from "../../page/sharing.js";
 import { root } from "../../runtime/site.js";
 import { setDeviceValue } from "../../storage/device.js";
@@ -59,7 +59,7 @@ export class Discord extends MountedElement {
     queryOne(this, '[data-action="invite"]').hidden = !isConnected;
     queryOne(this, '[data-action="disconnect"]').hidden = !settings;
     queryOne(this, '[role="alert"]').textContent = settings?.dead ? WEBHOOK_DELETED : "";
-    queryOne(this, '[data-slot="posting"]').textContent = isPrivate()
+    queryOne(this, '[data-slot="posting"]').textContent = isPrivateTicked()
       ? "Your rolls are private for now. Untick Private, at the top of the page, to post them."
       : "Your rolls go to the group's channel. Tick Private, at the top of the page, to keep one to yourself.";
     if (this.#field("name").value !== settings?.name) this.#field("name").value = settings?.name ?? "";

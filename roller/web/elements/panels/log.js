@@ -4,6 +4,7 @@ import { sendAgain, unsent } from "../../discord/outbox.js";
 import { createButton, createElement, queryAll, queryOne, withScrollAnchor } from "../../page/dom.js";
 import { resendRoll } from "../../page/group-play.js";
 import { dismiss, notify, pluralize } from "../../page/notices.js";
+import { site } from "../../runtime/site.js";
 import { runChange, undo } from "../../storage/commands.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../../storage/device.js";
 import { logEntries, newestFirst, receivedEntries, removeFromLog, restoresCharacter } from "../../storage/records.js";
@@ -97,7 +98,7 @@ export class Log extends PythonElement {
     const tableRollIds = new Set(
       receivedIds.concat(receivedIds.length ? deviceEntries("table-roll").map(([id]) => id) : []),
     );
-    const entries = [...logEntries(), ...received]
+    const entries = [...ownEntries(), ...received]
       .sort(newestFirst)
       .sort((first, second) => Number(isOtherGame(first)) - Number(isOtherGame(second)));
     const list = queryOne(this, ".r-entries");
@@ -164,6 +165,7 @@ export class Log extends PythonElement {
     const template = /** @type {HTMLTemplateElement} */ (queryOne(this, "template"));
     const item = queryOne(document.importNode(template.content, true), ".r-entry");
     Object.assign(item.dataset, { id: entry.id, drawn: renderKey(entry) });
+    item.classList.toggle("r-secret-line", Boolean(entry.secret)); // which also keeps "Roll again" secret
     queryOne(item, '[data-slot="who"]').textContent = entry.who || (isRoll(entry) ? "You" : "");
     queryOne(item, '[data-slot="what"]').textContent = entry.what;
     queryOne(item, '[data-slot="verdict"]').textContent = entry.verdict;
@@ -178,6 +180,11 @@ export class Log extends PythonElement {
   }
 }
 
+/** Lists this device's entries. Secret ones show only in the GM's edition. */
+function ownEntries() {
+  return logEntries().filter(({ secret }) => site.isGmEdition || !secret);
+}
+
 /**
  * Returns a key that changes when an entry must be rendered again, as when an edit is amended.
  * @param {LogEntry} entry
@@ -188,7 +195,7 @@ function renderKey({ id, time, who, what }) {
 
 /** Clears the log. Entries that can restore a deleted character go only when nothing else is left. */
 function clearLog() {
-  const entries = logEntries();
+  const entries = ownEntries();
   const received = getDeviceValue("table") ? [] : receivedEntries(); // at a table they would only come back
   if (received.length) setDeviceValue("heard-log", null);
   const ordinary = entries.filter((entry) => !restoresCharacter(entry));

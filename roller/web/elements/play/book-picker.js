@@ -6,7 +6,7 @@ import { describeColumn } from "../lists/columns.js";
 import { FilterControls } from "../lists/filter-controls.js";
 import { Filters } from "../lists/filters.js";
 
-/** @typedef {BookEntry & {facts?: Record<string, string>, secret?: boolean}} OfferedEntry */
+/** @typedef {BookEntry & {facts?: Record<string, string>}} OfferedEntry */
 /** @typedef {import("../common/python-element.js").PythonElement} PythonElement */
 
 const MOST_AT_ONCE = 12;

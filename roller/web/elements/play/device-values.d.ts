@@ -4,6 +4,8 @@ interface DeviceValues {
   [settings: `settings:${string}`]: Values;
   /** By page: its cached render, with the records that it was made `of`. */
   [drawn: `drawn:${string}`]: { of: string; parts: Values; editing: string[] };
+  /** By the stand-in that a row has for it: the address of a secret entry. */
+  [standIn: `secret:${string}`]: { address: string };
   /** By game and character: what was typed in its fields before Python had started. */
   [typed: `typed:${string}`]: Values;
   /** By character: when its last imported link was copied, the `fields` after the import, and if it is only a `card`. */

@@ -3,6 +3,7 @@
 import { copyEntry } from "../../discord/message.js";
 import { createElement, queryAll, queryOne } from "../../page/dom.js";
 import { keepNoticesAbove } from "../../page/notices.js";
+import { withAddressHidden } from "../../page/secrets.js";
 import { copyToClipboard } from "../../page/sharing.js";
 import { deviceBackend, memoryBackend } from "../../storage/backends.js";
 import { runChange, undo } from "../../storage/commands.js";
@@ -229,7 +230,7 @@ export class PlayElement extends PythonElement {
         this.changeAndShow({
           action: "add",
           group,
-          ...(entry && { from_book: bookEntries(this, group)[Number(entry)] }),
+          ...(entry && { from_book: withAddressHidden(bookEntries(this, group)[Number(entry)]) }),
         }),
       remove: ({ dataset }) => this.changeAndShow({ action: "remove", path: dataset.row }),
       set: ({ dataset }) => this.changeAndShow({ action: "edit", path: dataset.path, value: dataset.to }),

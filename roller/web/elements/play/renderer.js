@@ -2,6 +2,7 @@
 
 import { queryAll, withScrollAnchor } from "../../page/dom.js";
 import { status } from "../../runtime/python.js";
+import { editionKey } from "../../runtime/site.js";
 import { storeChanges } from "../../storage/commands.js";
 import { allProposals } from "../../storage/proposals.js";
 import { morph } from "../common/morph.js";
@@ -80,7 +81,7 @@ export class Renderer {
    * @param {View} view
    */
   #cacheKey({ op }) {
-    return /** @type {const} */ (`drawn:${this.#options.game}:${op}`);
+    return editionKey(/** @type {const} */ (`drawn:${this.#options.game}:${op}`));
   }
 
   /**
