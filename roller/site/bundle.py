@@ -79,12 +79,16 @@ def _python_runtime(pyodide_dir: Path | None) -> tuple[dict[str, bytes], dict[st
         return library_sources(stock["python_stdlib.zip"], listed_modules(name))
 
     engine = _add_hashed(files, "pyodide", engine_files(stock))
+    # They share a folder, so that the path of the first says which version of `roller` a site has.
+    ours = {f"{name}.zip": archive(roller_sources(name)) for name in ("roller", "sheets")}
+    folder = _add_hashed(files, "roller", ours)
     return files, {
         "engine": engine,
         "lock": {"info": json.loads(stock["pyodide-lock.json"])["info"], "packages": {}},
         "wasm": {"path": f"{engine}pyodide.asm.wasm", "size": len(stock["pyodide.asm.wasm"])},
         "library": add_one("pyodide", "python_stdlib.zip", archive(library("library") | STAND_INS)),
-        "roller": add_one("roller", "roller.zip", archive(roller_sources())),
+        "roller": {"path": f"{folder}roller.zip", "size": len(ours["roller.zip"])},
+        "sheets": {"path": f"{folder}sheets.zip", "size": len(ours["sheets.zip"])},
         "workbench": add_one("pyodide", "workbench.zip", archive(workbench_sources() | library("workbench-library"))),
     }
 

@@ -160,5 +160,5 @@ def test_a_mistake_in_a_list_is_explained(tmp_path, block, advice):
 
 
 def test_the_browser_is_sent_no_query_language():
-    shipped = roller_sources() | workbench_sources()
+    shipped = roller_sources() | roller_sources("sheets") | workbench_sources()
     assert not [path for path, source in shipped.items() if b"from lark" in source or b"entries.queries" in source]

@@ -20,22 +20,40 @@ from roller.site.runtime.pyodide_files import PYTHON, cache_folder, write_atomic
 Sources = dict[str, bytes]
 
 _PACKAGE = Path(__file__).parents[2]
-# Modules and packages that the browser never imports, and those that only the workbench does.
+# Modules and packages that the browser never imports.
 _BUILD_ONLY = (
     "site",
-    "rulebook",
     "cli",
     "starter",
     "starter_game",
-    "views/text",
     "book/targets",
-    "book/links",
+    "book/linking/dead_links",
+    "book/privacy/report",
     "book/entries/queries",
     "book/entries/listing",
     "book/entries/list_block",
+    "views/text",
     "views/lists",
+    "views/game_cards",
+    "views/workbench/form",
 )
-_WORKBENCH_ONLY = ("book",)
+# Those that a page of calculators never imports, by the archive that the worker fetches when it needs them.
+_FETCHED_LATER = {
+    "sheets": ("play", "declared/sheet", "views/sheets", "browser/play_page", "browser/play_changes"),
+    "workbench": (
+        "book",
+        "browser/workbench",
+        "declared/draft",
+        "declared/yaml/reader",
+        "declared/yaml/mistakes",
+        "declared/yaml/edits",
+        "views/workbench",
+        "views/tables/controls",
+        "views/calculators/before_after_card",
+    ),
+}
+# The exceptions to those: every roll needs them.
+_ALWAYS_FETCHED = ("play/__init__", "play/catalogue", "play/limits", "play/records")
 # The build's own copies, so that the workbench reads a page just as the build does.
 _WORKBENCH_PACKAGES = {
     "PyYAML": r"yaml/\w+",
@@ -67,17 +85,25 @@ def library_sources(stock: bytes, modules: Iterable[str]) -> Sources:
         return {by_module[module]: library.read(by_module[module]) for module in modules}
 
 
-def roller_sources(*, for_workbench: bool = False) -> Sources:
-    def is_among(path: Path, names: Iterable[str]) -> bool:
-        return any(path.with_suffix("").is_relative_to(_PACKAGE / name) for name in names)
-
-    shipped = (path for path in _PACKAGE.rglob("*.py") if not is_among(path, _BUILD_ONLY))
-    paths = (path for path in shipped if is_among(path, _WORKBENCH_ONLY) == for_workbench)
+def roller_sources(archive_name: str = "roller") -> Sources:
+    """Return our modules that belong in one archive: "roller", which every page gets, "sheets" or "workbench"."""
+    paths = (path for path in _PACKAGE.rglob("*.py") if _archive_of(path) == archive_name)
     return {path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes() for path in paths}
 
 
+def _archive_of(path: Path) -> str | None:
+    def is_among(names: Iterable[str]) -> bool:
+        return any(path.with_suffix("").is_relative_to(_PACKAGE / name) for name in names)
+
+    if is_among(_BUILD_ONLY):
+        return None
+    if is_among(_ALWAYS_FETCHED):
+        return "roller"
+    return next((archive_name for archive_name, names in _FETCHED_LATER.items() if is_among(names)), "roller")
+
+
 def workbench_sources() -> Sources:
-    sources = roller_sources(for_workbench=True)
+    sources = roller_sources("workbench")
     for name, modules in _WORKBENCH_PACKAGES.items():
         for file in distribution(name).files or []:
             if re.fullmatch(rf"{modules}\.py", file.as_posix()):

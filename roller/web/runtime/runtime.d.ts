@@ -21,6 +21,7 @@ interface Runtime {
   library: Download;
   roller: Download;
   games: Download;
+  sheets: Download;
   workbench: Download;
 }
 
@@ -28,6 +29,8 @@ interface Runtime {
 interface Pyodide {
   FS: { writeFile(path: string, content: Uint8Array): void };
   pyimport(name: "sys"): { path: { insert(at: number, path: string): void } };
-  pyimport(name: "roller"): { __path__: { append(path: string): void } };
-  pyimport(name: "roller.browser.start"): { start(games: string): (request: string) => string };
+  pyimport(name: "roller.browser.start"): {
+    start(games: string): (request: string) => string;
+    add_archive(path: string): void;
+  };
 }

@@ -4,6 +4,16 @@ const { fetch: network } = self;
 const DOWNLOAD_SHARE = 0.9; // of the progress bar; starting Python is the rest
 const PROGRESS_STEP = 0.01;
 
+/** @type {Partial<Record<string, ("sheets" | "workbench")[]>>} The archives that only some operations need. */
+const LATER_ARCHIVES = {
+  sheet: ["sheets"],
+  screen: ["sheets"],
+  offer: ["sheets"],
+  change: ["sheets"],
+  workbench: ["sheets", "workbench"],
+  preview: ["sheets", "workbench"],
+};
+
 /** @typedef {{response: Promise<Response>, complete: Promise<void>}} PendingFile */
 
 /** An error whose message is meant for the reader. */
@@ -69,20 +79,23 @@ async function boot({ root, runtime, bypassCache = false }) {
 
   pyodide.FS.writeFile("/roller.zip", new Uint8Array(rollerZip));
   pyodide.pyimport("sys").path.insert(0, "/roller.zip");
-  const handle = pyodide.pyimport("roller.browser.start").start(await (await games.response).text());
-  let hasWorkbench = false;
+  const python = pyodide.pyimport("roller.browser.start");
+  const handle = python.start(await (await games.response).text());
+  const added = new Set();
+  /** @param {"sheets" | "workbench"} name */
+  const addArchive = async (name) => {
+    const [archive] = await getFiles(runtime[name]);
+    pyodide.FS.writeFile(`/${name}.zip`, new Uint8Array(await unpack(archive)));
+    if (!added.has(name)) python.add_archive(`/${name}.zip`);
+    added.add(name);
+  };
   handleRequest = async (op, json) => {
-    if (op === "workbench" && !hasWorkbench) {
-      try {
-        const [workbench] = await getFiles(runtime.workbench);
-        pyodide.FS.writeFile("/workbench.zip", new Uint8Array(await unpack(workbench)));
-        pyodide.pyimport("sys").path.insert(0, "/workbench.zip");
-        pyodide.pyimport("roller").__path__.append("/workbench.zip/roller");
-      } catch (error) {
-        if (!(error instanceof ReaderError)) throw error;
-        return JSON.stringify({ errors: { block: `${error.message} Then type again.` } });
-      }
-      hasWorkbench = true;
+    try {
+      await Promise.all((LATER_ARCHIVES[op] ?? []).filter((name) => !added.has(name)).map(addArchive));
+    } catch (error) {
+      if (!(error instanceof ReaderError)) throw error;
+      const advice = op === "workbench" ? "Then type again." : "Then reload the page.";
+      return JSON.stringify({ errors: { "": `${error.message} ${advice}` } });
     }
     return handle(json);
   };

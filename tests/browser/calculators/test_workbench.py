@@ -14,7 +14,7 @@ def workbench_of(reader, path="guide/workbench/"):
 def test_a_block_is_checked_tried_and_kept(new_reader, host):
     reader = new_reader()
     reader.roll(reader.open("dread/").calculator("dread.check"))
-    assert not any("workbench.zip" in path for path, _ in host.sent)
+    assert not any(path.endswith(("sheets.zip", "workbench.zip")) for path, _ in host.sent)
     bench = workbench_of(reader)
     fill(bench, block=TOSS.replace("2+", "1+"))
     expect(bench.locator("#block")).to_have_accessible_description(re.compile("Line 5: .* overlap"))

@@ -5,13 +5,16 @@ import re
 import subprocess
 import sys
 from importlib.util import find_spec
+from itertools import chain
 from symtable import symtable
 from zipfile import ZipFile
 
 import pytest
 
 from benchmarks.hosting import Host
-from roller.site.bundle import build_bundle
+from roller.browser import play_page, workbench
+from roller.browser.start import SPLIT_PACKAGES
+from roller.site.bundle import WEB, build_bundle
 from roller.site.runtime import archives, pyodide_files
 from roller.site.runtime.engine import engine_files
 from roller.site.runtime.stand_ins import STAND_INS
@@ -120,17 +123,33 @@ def imports_of(source):
 
 
 def test_every_module_that_the_browser_imports_is_shipped():
-    sources = archives.roller_sources()
-    ours = set(map(archives.module_of, sources))
-    shipped = ours | archives.listed_modules("library") | set(BUILT_IN.split())
+    sources = archives.roller_sources() | archives.roller_sources("sheets")
+    on_the_workbench = archives.roller_sources("workbench")
+    shipped = {*map(archives.module_of, sources), *archives.listed_modules("library"), *BUILT_IN.split()}
     missing = {(path, name) for path, source in sources.items() for name in imports_of(source) - shipped}
-    on_the_workbench = {(path, name) for path, name in missing if name == "yaml" or name.startswith("roller.book.")}
-    assert missing == on_the_workbench
-    readers = {path.removeprefix("roller/") for path, _ in on_the_workbench}
-    assert readers == {
-        "__init__.py",
-        "declared/yaml/reader.py",
-        "declared/yaml/mistakes.py",
-        "views/tables/controls.py",
-        "views/workbench/preview.py",
+    assert missing == {
+        ("roller/__init__.py", "roller.book.targets"),
+        ("roller/declared/yaml/indentation.py", "roller.declared.yaml.reader"),
     }
+    shipped |= {*map(archives.module_of, archives.workbench_sources()), *archives.listed_modules("workbench-library")}
+    assert not {(path, name) for path, source in on_the_workbench.items() for name in imports_of(source) - shipped}
+
+
+def test_a_page_without_a_sheet_imports_nothing_from_a_later_archive():
+    first = {archives.module_of(path): source for path, source in archives.roller_sources().items()}
+    later = {archives.module_of(path) for name in ("sheets", "workbench") for path in archives.roller_sources(name)}
+    for module, source in first.items():
+        at_the_top = {node.module for node in ast.parse(source).body if isinstance(node, ast.ImportFrom)}
+        assert not at_the_top & later or re.fullmatch(r"roller\.games\.\w+\.sheet", module)
+    assert {module.rpartition(".")[0] for module in later} & first.keys() == set(SPLIT_PACKAGES)
+
+
+def test_the_worker_fetches_the_sheets_for_every_operation_that_needs_them():
+    listed = re.findall(r'(\w+): \["sheets"', (WEB / "workers/worker.js").read_text("utf-8"))
+    assert set(listed) == {*play_page.OPERATIONS, *workbench.OPERATIONS}
+
+
+def test_every_module_that_is_set_apart_exists():
+    package = WEB.parent
+    for name in chain(archives._BUILD_ONLY, archives._ALWAYS_FETCHED, *archives._FETCHED_LATER.values()):
+        assert (package / name).is_dir() or (package / f"{name}.py").is_file(), name
