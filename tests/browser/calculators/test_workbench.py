@@ -84,6 +84,7 @@ def test_a_link_carries_the_draft_and_sets_the_readers_own_aside(reader):
     assert result_of(reader.roll(bench.locator("roller-widget"))) == ("success", 6)
     reader.click("Back to my draft")
     expect(bench.locator("#block")).to_have_value(TOSS)
+    expect(reader.page).to_have_url(f"{reader.site}guide/workbench/")
     reader.page.evaluate("(link) => { location.hash = link.split('#')[1].slice(0, -9) }", link)
     expect(reader.page.locator(".r-notice")).to_contain_text("cut short")
     expect(bench.locator("#block")).to_have_value(TOSS)

@@ -19,6 +19,8 @@ export class Workbench extends PythonElement {
   #rendered = { text: "", html: "" };
   /** The line that has a mistake, or 0. */
   #errorLine = 0;
+  /** The draft that the inputs in the address belong to. */
+  #addressedText = "";
   #drafts = /** @type {Drafts} */ (/** @type {unknown} */ (null));
 
   get #editor() {
@@ -58,6 +60,7 @@ export class Workbench extends PythonElement {
       address.hash = "";
     }
     if (address.href !== location.href) history.replaceState(history.state, "", address);
+    this.#addressedText = this.#drafts.text;
     this.#showDraft();
   }
 
@@ -144,6 +147,8 @@ export class Workbench extends PythonElement {
 
   /** Brings the editor, its buttons and the preview up to date with the open draft. */
   #showDraft() {
+    if (location.search && this.#drafts.text !== this.#addressedText)
+      history.replaceState(history.state, "", pageUrl());
     if (this.#editor.value !== this.#drafts.text) {
       this.#editor.value = this.#drafts.text;
       this.#editor.scrollTo(0, 0);
@@ -171,6 +176,7 @@ export class Workbench extends PythonElement {
     if (this.#menu) this.#menu.value = this.#startingPoints.find((each) => each.dataset.text === text)?.value ?? "";
     const trial = queryOne(this, ".r-trial");
     this.#latest = this.askFor([trial], { op: "workbench", text });
+    if (text === this.#rendered.text) trial.ariaBusy = null; // it is up to date, even while Python loads
     const reply = await this.#latest;
     if (!reply) return;
     const [message] = Object.values(reply.errors ?? {});
