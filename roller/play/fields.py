@@ -52,7 +52,7 @@ class Worked(Input):
 
 @dataclass
 class FieldChoice(Choice):
-    """A choice between other fields. `renamed` leads from their earlier names, in small letters, to today's options."""
+    """A choice between other fields. `renamed` maps each one's earlier names, in lower case, to its option."""
 
     renamed: Mapping[str, str] = field(default_factory=dict, kw_only=True)
 
@@ -90,6 +90,9 @@ class Passage(Words):
 
 @dataclass
 class Mention(Words):
-    """The text of another field, which it follows through a renaming. `of` lists them, as "field" or "list/field"."""
+    """A text that names a value of another field, and follows it when that is renamed.
+
+    `of` lists those fields, as "field" or "list/field".
+    """
 
     of: tuple[str, ...] = field(default=(), kw_only=True)

@@ -225,7 +225,7 @@ def test_a_full_cache_or_an_eviction_is_reported_and_the_calculators_still_work(
 
 def test_a_large_file_is_kept_once_it_is_opened_or_when_everything_is_asked_for(new_reader, deploy, project):
     files = {"a.pdf": b"a" * 900_000, "b.pdf": b"b" * 600_000, "map.png": b"c" * 400_000, "icon.png": b"d" * 1000}
-    tiny(project, files, SETTINGS)
+    tiny(project, files | {"files.md": " ".join(f"[{name}]({name})" for name in files)}, SETTINGS)
     reader = new_reader(deploy(), service_workers="allow").open("rules/", wait=False)
     foot = reader.page.locator("roller-offline")
     expect(foot).to_contain_text("except for 3 large files, each kept once you open it.Save everything (1.9 MB)")

@@ -17,7 +17,7 @@ from roller.book.privacy.page_filter import FilteredPage, filter_page, front_mat
 from roller.book.privacy.page_marks import PageMarks
 from roller.book.privacy.private_links import Leads, without_private_links
 from roller.book.privacy.secret_addresses import redact_secret_addresses
-from roller.book.privacy.vocabulary import has_secret_title, is_mark
+from roller.book.privacy.vocabulary import is_mark, title_or_part_is_secret
 from roller.book.source_files import SourceFiles
 from roller.book.vault import FilteredFiles, Vault, VaultSettings
 
@@ -157,7 +157,7 @@ class PrivacyFilter:
                 yield _DRAFT
             elif name.lower() == "private":
                 yield Withheld()
-            elif is_mark(name) or has_secret_title(name):
+            elif is_mark(name) or title_or_part_is_secret(name):
                 yield Withheld(cause=Cause.GUESSED_FOLDER, folder="/".join(names[:depth]))
 
     def _page_reasons(self, path: str) -> Iterator[Withheld]:

@@ -19,7 +19,7 @@ from roller.book.privacy.secret import Secret, secret_lines
 from roller.book.privacy.secret_blocks import BOX_OPENING, SecretBlocks, classes_in, mark_among
 from roller.book.privacy.secret_data import maps_as_pictures, secrets_in_fences, secrets_in_properties
 from roller.book.privacy.secret_html import secrets_in_html
-from roller.book.privacy.vocabulary import MAY_HAVE_A_MARK, has_secret_title, is_secret_title
+from roller.book.privacy.vocabulary import MAY_HAVE_A_MARK, is_secret_title, title_or_part_is_secret
 
 _MAY_HAVE_A_MAP = re.compile(r"(?:```|~~~) *(?:leaflet|\w*map)|text-mapper", re.IGNORECASE)
 _HTML_CLASS = re.compile(r"""\sclass=["']?([\w-]+)""")
@@ -155,9 +155,9 @@ def _withheld_by_name(path: str, front: Properties) -> Iterator[Withheld]:
     title = front.text("title")
     if mark := mark_among(classes_in(title)):
         yield Withheld(cause=mark.cause, line=front.line_of("title"))
-    if has_secret_title(title):
+    if title_or_part_is_secret(title):
         yield Withheld(cause=Cause.GUESSED_PAGE, line=front.line_of("title"))
-    if has_secret_title(stem_of(path)) or is_secret_title(stem_of(path).rpartition(".")[2]):
+    if title_or_part_is_secret(stem_of(path)) or is_secret_title(stem_of(path).rpartition(".")[2]):
         yield Withheld(cause=Cause.GUESSED_PAGE)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from roller.book.diagnostics import Cause
 from roller.book.pages.front_matter import Properties, Property, parse_flag
 from roller.book.privacy.audience import Privacy, Withheld
-from roller.book.privacy.vocabulary import is_mark, is_secret_title, is_typo_of
+from roller.book.privacy.vocabulary import is_gm_role, is_mark, is_secret_title, is_typo_of
 
 # Properties' names are compared in lower case, without spaces, dashes or underscores.
 _OPTS_IN_IF_TRUE = ("publish", "dgpublish", "share")  # their tools publish nothing else
@@ -99,7 +99,7 @@ def _withheld_by(setting: _Setting) -> Withheld | None:
     if name in ("password", "passphrase"):
         return secret if is_nested or (value and setting.flag is not False) else None
     if name in ("visibility", "audience", "access"):
-        if is_mark(value) or is_secret_title(value) or setting.flag is False:
+        if is_mark(value) or is_secret_title(value) or is_gm_role(value) or setting.flag is False:
             return secret
         is_clear = name != "visibility" or setting.flag or (_PUBLIC_VISIBILITY.fullmatch(value) and not is_nested)
         return None if is_clear else unclear

@@ -8,7 +8,7 @@ from roller.book.diagnostics import Cause
 from roller.book.pages.tree import PageNode, parse_inline
 from roller.book.privacy.code import CodeMap
 from roller.book.privacy.secret import SECRET_SPAN, Secret, secret_lines, secret_words
-from roller.book.privacy.vocabulary import has_secret_title, is_mark, is_misspelt_mark, is_secret_title
+from roller.book.privacy.vocabulary import is_mark, is_misspelt_mark, is_secret_title, title_or_part_is_secret
 from roller.book.syntax.tables import split_cells
 
 _MARGIN = r"(?:[ \t>]|(?:[-*+]|\d+[.)]) )*"
@@ -31,7 +31,7 @@ _AFTER_THE_LAST_CELL = re.compile(r"(?<=\|)\s*\^[\w-]+[| ]*$")
 
 
 class Mark(NamedTuple):
-    """What makes a thing secret. It has a `cause` unless it is a plain mark."""
+    """What makes a thing secret. If that is a guess or an unclear mark, `cause` is what the build reports."""
 
     cause: Cause | None = None
 
@@ -96,7 +96,7 @@ class SecretBlocks:
         if node.kind == "paragraph":
             sounds_secret = _has_secret_label(node.text.partition("\n")[0])
         else:
-            sounds_secret = node.kind in ("heading", "title") and has_secret_title(words_in(node.text))
+            sounds_secret = node.kind in ("heading", "title") and title_or_part_is_secret(words_in(node.text))
         return Mark(Cause.GUESSED_PART) if sounds_secret else None
 
     def _among(self, parent: PageNode) -> Iterator[Secret]:
@@ -184,7 +184,7 @@ class SecretBlocks:
             is_guessed = self.guesses and not is_generator and "public" not in cell.attrs.get("class", "")
             if mark := self._own_mark(cell):
                 columns[column] = mark
-            elif is_guessed and has_secret_title(words_in(cell.text)):
+            elif is_guessed and title_or_part_is_secret(words_in(cell.text)):
                 columns[column] = Mark(Cause.GUESSED_PART)
         return columns
 

@@ -8,7 +8,7 @@ from roller.book.diagnostics import Cause
 from roller.book.privacy.code import CodeMap
 from roller.book.privacy.secret import Secret, secret_words
 from roller.book.privacy.secret_blocks import Mark, end_of_section, mark_among
-from roller.book.privacy.vocabulary import has_secret_title, is_mark
+from roller.book.privacy.vocabulary import is_mark, title_or_part_is_secret
 
 _TAG = re.compile(r"""<(/?)([a-zA-Z][\w-]*)((?>(?:"[^"<]*"|'[^'<]*'|[^<>])*))>""")
 _MARKING_ATTRIBUTE = re.compile(r"""\s(?:class|data-visibility)\s*=\s*(?:["“]([^"”]*)|'([^']*)|([^\s>]+))""", re.I)
@@ -60,7 +60,7 @@ def _mark_of(element: _Element, text: str, guesses: bool) -> Mark | None:
     is_title = element.level or element.name in ("summary", "th", "caption")
     if guesses and is_title and element.end and "public" not in element.classes:
         words = _TAG.sub("", text[element.content_start : element.end])
-        return Mark(Cause.GUESSED_PART) if has_secret_title(words) else None
+        return Mark(Cause.GUESSED_PART) if title_or_part_is_secret(words) else None
     return None
 
 

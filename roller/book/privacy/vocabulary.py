@@ -8,6 +8,7 @@ _COMPANION_WORD = r"only|notes?|info(?:rmation)?"
 _MARK = re.compile(rf"(?:{_COMPANION_WORD})*(?:{_SECRET_WORD})(?:{_SECRET_WORD}|{_COMPANION_WORD})*")
 # Alone, these are as likely to be a rulebook's condition or an entry in its glossary.
 _ORDINARY_TITLE = re.compile(r"privates?|hidden|[gd]ms?")
+# A role alone is no mark, since rulebooks have chapters of these names. It is one as in "Keeper only".
 _ROLE = r"(?:[gd]m|keeper|referee|warden|(?:game|dungeon)master)s?"
 _SECRET_PHRASE = re.compile(
     rf"spoilers?|{_ROLE}(?:(?:eyes)?only|{_COMPANION_WORD}|secrets?)|for(?:the)?[gd]ms?(?:eyes)?(?:only)?"
@@ -37,9 +38,14 @@ def is_secret_title(title: str) -> bool:
     return (is_mark(title) and not _ORDINARY_TITLE.fullmatch(letters)) or bool(_SECRET_PHRASE.fullmatch(letters))
 
 
-def has_secret_title(title: str) -> bool:
+def title_or_part_is_secret(title: str) -> bool:
     """Whether a title or a part of it sounds secret, as in "The crypt (GM only)"."""
     return any(map(is_secret_title, [title, *_TITLE_SEPARATOR.split(title)]))
+
+
+def is_gm_role(name: str) -> bool:
+    """Whether a name is a game's word for its GM, such as "referee"."""
+    return bool(re.fullmatch(_ROLE, _letters_of(name)))
 
 
 def is_misspelt_mark(name: str) -> bool:

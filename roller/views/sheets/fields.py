@@ -38,7 +38,7 @@ def passage(identity: str, name: str, spec: Input, text: str) -> Html:
 
 
 def fields_html(character: Character, paths: Iterable[str], *, editing: bool) -> Html:
-    """Draw a section's fields. A track stands for its maximum too, until the section is being edited."""
+    """Draw a section's fields. A field that is only a track's maximum is left out, except while editing."""
     specs = {path: character.spec(path) for path in paths}
     boxed = {} if editing else {path: spec for path, spec in specs.items() if isinstance(spec, Track)}
     maxima = maxima_of(boxed.values())

@@ -26,7 +26,7 @@ function followState() {
   if (!state) forgetThisTab();
   if (state === "open") return location.reload();
   const hasNoOtherEdition = isSecretPage();
-  document.body.replaceChildren(); // nothing secret may stay on the screen, or come back with the Back button
+  document.body.style.display = "none"; // nothing secret may stay on the screen while the other edition loads
   if (hasNoOtherEdition) location.replace(root);
   else location.reload();
 }

@@ -6,7 +6,7 @@ from roller.book.diagnostics import Cause
 from roller.book.privacy.audience import GM
 from roller.book.privacy.filter import PrivacyFilter
 from roller.book.privacy.report import PrivacyReport
-from roller.book.privacy.vocabulary import has_secret_title, is_mark
+from roller.book.privacy.vocabulary import is_mark, title_or_part_is_secret
 from roller.book.source_files import SourceFiles
 from tests.helpers import book_of
 
@@ -65,7 +65,7 @@ def test_one_vocabulary_marks_every_kind_of_thing(name):
     "title", ["Secret doors", "The GM's role", "Hidden", "Private", "GM", "Game Master (GM)", "Notes"]
 )
 def test_an_ordinary_title_is_no_mark(title):
-    assert not has_secret_title(title)
+    assert not title_or_part_is_secret(title)
     assert "Open" in public_text(f"# {title}\n\n## {title}\n\n> [!note] {title}\n> Open")
 
 
@@ -78,6 +78,7 @@ def test_a_bare_word_is_still_a_mark_on_anything_but_a_title():
     [
         *("password: eels", "encrypt: true", "unlisted: yes", "isDraft: true", "public: false", "handout: yes"),
         *("publish: flase", "private: ture", "hidden: until later", "pubish: false", "secret: ture"),
+        *("audience: referee", "access: Game Master"),
         *("visibility: privat", "cssclasses: [gm-only]", "title: GM notes", "title: Inn {.secret}", "tags: a secret"),
         *("publish: false %% soon %%", "%% publish: false %%", "title: 5%% off\npublish: false"),
     ],
