@@ -17,6 +17,7 @@ _STEPS_UNFOLDED = 12
 _ROUNDS_UNFOLDED = 3
 _MOST_LISTED = 500
 _MOST_DRAWN = 600  # dice in one explanation; past this a step is written out as text
+_SHORT_MARKS = {"counted": "✓"}  # the word is wider than its die, and a whole run of dice has it
 
 
 def tone(mechanic: Mechanic, outcome: str | None) -> str:
@@ -135,7 +136,7 @@ def _step(step: ExplanationLine) -> Html:
 
 def _die(die: RolledDie) -> Html:
     face = h("span.r-die", show(die.face), data_die=die.die, data_face=die.face)
-    captions = list(die.marks)
+    captions = [_SHORT_MARKS.get(mark, mark) for mark in die.marks]
     if die.worth is not None:
         if die.limited:
             captions.append(f"counts as {show(die.worth)}")

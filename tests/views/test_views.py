@@ -95,3 +95,8 @@ def test_the_hot_die_and_the_cold_one_are_named_in_the_roll_and_in_the_hint():
     check = GAMES.mechanic("rule-of-three.check")
     assert roller.roll(check.id, faces=[7, 4]).steps[:2] == ("Hot die, d10!: [7]", "Cold die, d10!: [4]")
     assert faces_hint(check, check.read({})).order == "In this order: Hot die (1d10), Cold die (1d10)."
+
+
+def test_a_counted_die_has_a_tick_and_tells_screen_readers_why():
+    steps = steps_html(roller.roll("straight(4d6)", faces=[1, 2, 3, 6]).steps)
+    assert steps.count("<small>✓</small>") == len(re.findall('aria-label="[^"]*counted"', steps)) == 3
