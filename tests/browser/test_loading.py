@@ -151,3 +151,13 @@ def test_a_worker_that_dies_crashes_or_hangs_is_replaced_and_inputs_stay(reader)
             worker.evaluate(f"() => {{ {sabotage}; }}")
             assert result_of(reader.roll(check, faces=face)) == ("success", face + 3)
         expect(check).to_have_attribute("data-state", "ready")
+
+
+def test_a_sheet_says_so_if_its_code_does_not_arrive(new_reader, host):
+    host.fault = lambda path: "cut" if path.endswith("sheets.zip") else None
+    reader = new_reader().open("dread/play/")
+    expect(reader.page.get_by_text("Check your connection. Then reload the page.")).to_be_visible()
+    host.fault = lambda _: None
+    reader.page.reload()
+    reader.page.locator(".r-tile").first.click()
+    expect(reader.page.locator("roller-sheet .r-result .r-verdict")).to_be_visible()
