@@ -271,7 +271,7 @@ class BlockDrawer:
             return
         box = SubElement(parent, "section", {"class": "r-embed"})
         vault = self.page.book.vault
-        if vault.is_public(self.page.path) and not vault.is_public(link.path):
+        if link.path != self.page.path and not vault.is_public(link.path):
             add_class(box, SECRET_BOX)
         if not self.trail:
             box.set("data-search-exclude", "true")

@@ -78,4 +78,4 @@ def _links(page: PageContext, slug: str) -> PageLinks:
 def as_subsection(reference: str) -> str:
     """A reference page's HTML as a folded section of another page."""
     lowered = re.sub(r"(</?h)([1-5])\b", lambda tag: f"{tag[1]}{int(tag[2]) + 1}", reference)
-    return fold("Reference", Html(re.sub(r'<p class="r-print">.*?</p>', "", lowered)))
+    return fold("Reference", Html(re.sub(r'<p class="r-print">.*?</p>', "", lowered)), style="r-reference")

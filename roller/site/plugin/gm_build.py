@@ -7,6 +7,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any, NamedTuple
 
 from mkdocs.commands.build import build
@@ -53,7 +54,18 @@ def start_gm_build(config: MkDocsConfig, key: bytes, *, serving: bool) -> Future
 @cache
 def _second_process() -> ProcessPoolExecutor:
     """It is kept, so that under `mkdocs serve` it has the pages parsed already."""
-    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_the_parent)
+
+
+def _end_with_the_parent() -> None:
+    """A worker would otherwise outlive a `mkdocs serve` that is killed."""
+
+    def wait() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=wait, daemon=True).start()
 
 
 def _build(request: GmRequest) -> GmSite:
