@@ -25,7 +25,6 @@ const REPORTED = ["limited", "forgetful", "refusing"];
 const RUNS = [
   [REPORTED, ["released"]],
   [REPORTED, ["current"]],
-  [REPORTED, ["current", "released"]],
   ...[[...REPORTED, "discarding"], Array(4).fill("limited"), Array(4).fill("sound")].flatMap((behaviours) => [
     [behaviours, ["released"]],
     [behaviours, ["current"]],

@@ -4,7 +4,7 @@ import { editionKey } from "../runtime/site.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
 
 /** The marks of roller/site/drawing/secrets.py. */
-const SECRET_PART = ".r-secret, .r-secret-line, span.secret";
+const MARKED_PART = ".r-secret, .r-secret-line, span.secret";
 const STAND_IN = "secret:";
 
 export const isSecretPage = () => Boolean(document.querySelector("roller-gm-bar[data-secret-page]"));
@@ -13,7 +13,7 @@ export const isSecretPage = () => Boolean(document.querySelector("roller-gm-bar[
  * Whether an element is in a secret part of the page, or on a secret page.
  * @param {Element} element
  */
-export const isSecret = (element) => Boolean(element.closest(SECRET_PART)) || isSecretPage();
+export const isSecret = (element) => Boolean(element.closest(MARKED_PART)) || isSecretPage();
 
 /**
  * Returns an entry that is safe to make a row from. Rows are shared, so a secret address stays on this device.
