@@ -145,6 +145,7 @@ def log_entry(
     most_lines: int = MAX_LINES,
 ) -> LogEntry:
     """Make a log entry. Long rolls are shortened, so that a full log always fits in a browser's storage."""
+    dice = [die for die in dice if not die.is_copy]
     if len(lines) > most_lines:
         lines = [*lines[: most_lines - 4], f"… {len(lines) - most_lines + 1} more steps …", *lines[-3:]]
     return {

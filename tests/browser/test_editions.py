@@ -95,6 +95,7 @@ def test_play_gives_nothing_away_and_a_handout_reaches_the_table(new_reader, mar
     player.page.context.on("request", lambda request: asked_for.append(request.url))
     player.open(gm.clipboard(), wait=False).click("Join the table")
     expect(player.page.locator('section[data-group="foes"]')).to_contain_text("Lurker")
+    expect(player.page.locator("roller-offline")).to_contain_text("Ready offline")
     assert not [url for url in asked_for if "encrypted" in url or "/editions/" in url]
 
     gm.follow("marsh/DM%20Notes/Baron%20hushed/")

@@ -92,3 +92,8 @@ def test_long_names_that_begin_alike_keep_their_ends_under_the_bar():
     mechanic = rule(f"roll: d5\noutcomes: {{{labels}}}")
     names = re.findall("<span>(.*?)</span>", odds_html(mechanic, mechanic.odds({})))
     assert names == ["Critical", "Success … Hope", "Success … Fear", "Failure with Hope", "A wretched disaster"]
+
+
+def test_the_log_has_each_card_once_though_a_function_marks_it_again():
+    reply = ask("roll", "roll: straight(draw(7, d13, 4))")
+    assert len(reply["entry"]["dice"]) == 7

@@ -35,6 +35,8 @@ def is_roller_block(node: PageNode) -> bool:
 
 def description_of(fence: PageNode) -> str:
     """What a reader is told in place of a fence that another program would run. Empty for any other fence."""
+    if is_roller_block(fence):  # the usual one, which need not wait for the patterns to compile
+        return ""
     for languages, description in _OTHER_PROGRAMS.items():
         if re.fullmatch(languages, language_of(fence)):
             return description

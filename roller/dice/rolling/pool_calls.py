@@ -15,7 +15,7 @@ def explain_call(function: PoolFunction, nodes: Sequence[Node], operands: Sequen
     """A function's result, on marked copies of its first pool's dice. The pool's own line stays as it is."""
     pools = [each.kept for each in operands]
     copies = [
-        Member(face, [RolledDie(member.die, face)], member.die)
+        Member(face, [RolledDie(member.die, face, is_copy=True)], member.die)
         for face, member in zip(pools[0].dice, operands[0].members, strict=True)
     ]
     pool = without_selections(pools[0].pool)._replace(text=_label(function, nodes, pools))

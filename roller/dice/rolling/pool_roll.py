@@ -19,7 +19,8 @@ class RolledDie:
     """One throw of one die. `worth` is what it adds to the total, if that is not its face.
 
     `limited` says that the worth is the face that a min or max made of it, rather than a score. `removal` says how a
-    function took it out of its pool, such as "cancelled", and `note` how one used it, such as "counted".
+    function took it out of its pool, such as "cancelled", and `note` how one used it, such as "counted". Those marks
+    go on a copy of the die, which `is_copy` tells from a throw of its own.
     """
 
     die: str
@@ -31,6 +32,7 @@ class RolledDie:
     limited: bool = False
     removal: str = ""
     note: str = ""
+    is_copy: bool = False
 
     @property
     def kept(self) -> bool:

@@ -40,7 +40,7 @@ def tile_chance(tile: Tile) -> str:
     try:
         return tile.odds.chance[1]
     except RollerError:  # past the work budget, and the tap still rolls
-        return "odds too costly"
+        return "odds not known"
 
 
 def chance_word(tile: Tile) -> str:
@@ -59,7 +59,7 @@ def _chances(targets: list[Tile]) -> str:
     try:
         chances = sorted({each.odds.chance for each in targets if each.odds and each.odds.mechanic.wins})
     except RollerError:
-        return "odds too costly"
+        return "odds not known"
     return " to ".join(dict.fromkeys(words for _, words in chances[:1] + chances[-1:]))
 
 

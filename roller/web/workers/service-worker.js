@@ -76,11 +76,13 @@
   const savesInProgress = new Map();
 
   /**
-   * Returns the files to save along with this one. The live table's scripts are useful only together.
+   * Returns the files to save along with this one. The scripts of one folder, such as live-table/, work only together.
    * @param {string} path
    */
-  const savedTogether = (path) =>
-    onDemand.get(path) === 0 ? [...onDemand.keys()].filter((each) => onDemand.get(each) === 0) : [path];
+  function savedTogether(path) {
+    const folder = onDemand.get(path) === 0 && /^assets\/roller\/\w+\/[\w-]+\//.exec(path)?.[0];
+    return folder ? [...onDemand.keys()].filter((each) => each.startsWith(folder)) : [path];
+  }
 
   /**
    * Saves an on-demand file that has been opened, and tells the pages so that their status lines update.
