@@ -40,6 +40,7 @@ def test_the_gm_reads_offline_follows_a_publication_and_locks(new_reader, host, 
     for key, problem in ((marsh.key[:-3], "cut off"), ("A" * 43, "wrong or out of date")):
         stranger.open(f"{marsh.url}#gm={key}", wait=False)
         expect(stranger.notice("edition")).to_contain_text(problem)
+        stranger.page.goto("about:blank")  # so that the next link loads the page, as one from a message does
     host.fault = lambda path: "cut" if "assets/encrypted" in path else None
     stranger.open(marsh.link, wait=False).click("Open the GM's edition")
     expect(stranger.notice("edition")).to_contain_text("Nothing has changed")
@@ -59,6 +60,8 @@ def test_the_gm_reads_offline_follows_a_publication_and_locks(new_reader, host, 
     gm.click("Back to the GM's edition")
     expect(article).to_contain_text("A hushed tunnel")
 
+    # Until the edition is saved, a file that has left the site makes the device take the update unasked.
+    expect(gm.page.locator("roller-offline")).to_contain_text("Ready offline")
     with (marsh.source / "docs/marsh/DM Notes/Baron hushed.md").open("a") as baron:
         baron.write("\n\nHe has a hushed twin.")
     marsh.publish()

@@ -8,16 +8,19 @@ from pathlib import Path
 
 import pytest
 from selenium import webdriver
-from selenium.common import NoSuchElementException, StaleElementReferenceException
+from selenium.common import NoSuchElementException, NoSuchFrameException, StaleElementReferenceException
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser.published_campaign import EVERYTHING_STORED
 
+WHILE_A_PAGE_LOADS = [NoSuchElementException, NoSuchFrameException, StaleElementReferenceException]
 TYPE_AND_TAP = """const [faces, button] = arguments;
 const field = document.querySelector('[name="faces"]');
 field.value = faces;
 field.dispatchEvent(new Event("input", { bubbles: true }));
 document.querySelector(button).click();"""
+IS_THE_PLAYERS_PAGE = """return document.readyState === "complete" && !document.querySelector("roller-gm-bar")
+  && Boolean(document.querySelector("article")?.textContent.includes("Warm beds"));"""
 
 
 @contextmanager
@@ -55,7 +58,7 @@ def webkit():
 @pytest.mark.parametrize("engine", [firefox, webkit])
 def test_roll_play_go_on_with_the_server_down_and_open_the_gms_edition(host, marsh, engine):
     with engine() as browser:
-        wait = WebDriverWait(browser, 90, 0.1, [NoSuchElementException, StaleElementReferenceException])
+        wait = WebDriverWait(browser, 90, 0.1, WHILE_A_PAGE_LOADS)
 
         def shows(selector, attribute, expected):
             def seen(_):
@@ -92,7 +95,7 @@ def test_roll_play_go_on_with_the_server_down_and_open_the_gms_edition(host, mar
         shows("article", "textContent", "He is hushed")
         wait.until(lambda _: browser.execute_script("return Boolean(customElements.get('roller-gm-bar'))"))
         tap("Lock this device")
-        wait.until(lambda _: "hushed" not in browser.page_source)
-        shows("article", "textContent", "Warm beds")
-        stored = browser.execute_async_script(f"({EVERYTHING_STORED})().then(arguments[0])")
+        wait.until(lambda _: browser.execute_script(IS_THE_PLAYERS_PAGE))
+        assert "hushed" not in browser.page_source
+        stored = wait.until(lambda _: browser.execute_async_script(f"({EVERYTHING_STORED})().then(arguments[0])"))
         assert [word for word in ("hushed", marsh.key, "assets/encrypted") if word in stored] == []

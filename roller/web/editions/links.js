@@ -21,6 +21,8 @@ const OUTDATED = {
   handout: "This handout's link is wrong or out of date. Ask your GM for a new one.",
 };
 
+let latestLink = "";
+
 /**
  * Checks a link. A handout then opens by itself, and the GM's edition after one tap.
  * @param {string} fragment Such as "#gm=…".
@@ -29,7 +31,9 @@ export async function openLink(fragment) {
   const [, name, written] = /^#(gm|handout)=(.*)/s.exec(fragment) ?? [];
   const kind = /** @type {Kind} */ (name);
   const key = written.replace(/(%3E|[>).,])+$/i, ""); // punctuation that was copied with it
+  latestLink = fragment;
   const problem = await problemWith(kind, key);
+  if (fragment !== latestLink) return; // a slow answer about an earlier link must not replace this one's notice
   if (problem) return notify("edition", problem);
   if (kind === "handout") return receiveHandout(key, (home) => location.assign(home));
   const open = createButton("Open the GM's edition", async () => {
