@@ -4,7 +4,7 @@ import { GM_EDITION_SUFFIX } from "../runtime/site.js";
 import { deviceKeys, getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { records, removeFromLog } from "../storage/records.js";
 import { changeScene } from "../storage/scenes.js";
-import { roleIn } from "../storage/table.js";
+import { roleIn, tableRole } from "../storage/table.js";
 
 const isFromGmEdition = (/** @type {string} */ key) => key.endsWith(GM_EDITION_SUFFIX);
 const keysStarting = (/** @type {string} */ prefix) => /** @type {(keyof DeviceValues)[]} */ (deviceKeys(prefix));
@@ -15,8 +15,7 @@ export function forgetSecrets() {
   for (const scene of records("scene")) if (!roleIn(scene.id)) removeSecretRows(scene);
   removeFromLog(records("log").filter(({ secret }) => secret));
   const settings = getDeviceValue("table-gm");
-  if (settings && roleIn(getDeviceValue("table")?.game ?? "") === "gm")
-    setDeviceValue("table-gm", { ...settings, handouts: [] });
+  if (settings && tableRole() === "gm") setDeviceValue("table-gm", { ...settings, handouts: [] });
   for (const key of keysStarting("").filter(isFromGmEdition)) setDeviceValue(key, null);
 }
 

@@ -6,6 +6,7 @@ import { copyToClipboard } from "../page/sharing.js";
 import { root } from "../runtime/site.js";
 import { getDeviceValue } from "../storage/device.js";
 import { onChange } from "../storage/store.js";
+import { tableRole } from "../storage/table.js";
 import { forgetSecrets } from "./forget.js";
 import { sendOrder } from "./worker-client.js";
 
@@ -26,8 +27,7 @@ export class GmBar extends MountedElement {
     this.addEventListener("click", act, { signal: this.signal });
     const showGiveButton = () => {
       const give = this.querySelector('[data-action="give-handout"]');
-      const table = getDeviceValue("table");
-      give?.toggleAttribute("hidden", !table || table.me !== table.gm);
+      give?.toggleAttribute("hidden", tableRole() !== "gm");
     };
     onChange("table", showGiveButton, this.signal);
     showGiveButton();

@@ -1,6 +1,7 @@
 /** Handouts at a live table. The GM's settings list the keys of those given, so a player who joins late gets them too. */
 import { showToast } from "../page/notices.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { tableRole } from "../storage/table.js";
 import { addToGmList } from "./seats.js";
 
 /** @type {Set<string>} The keys that this tab has tried. One that failed is tried again when the signal returns. */
@@ -19,8 +20,7 @@ export function giveHandout(key) {
 
 /** Fetches the handouts that the GM has given and this player lacks, one at a time. */
 export function collectHandouts() {
-  const table = getDeviceValue("table");
-  if (!table || table.me === table.gm) return;
+  if (tableRole() !== "player") return;
   for (const key of getDeviceValue("table-gm")?.handouts ?? []) {
     if (tried.has(key) || getDeviceValue("table-answered")?.[key]) continue;
     tried.add(key);

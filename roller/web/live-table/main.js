@@ -6,7 +6,7 @@ import { MAX_NAME_LENGTH } from "../protocol/constants.js";
 import { site } from "../runtime/site.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { allProposals, isAnswered } from "../storage/proposals.js";
-import { getPreference, records } from "../storage/records.js";
+import { openCharacter } from "../storage/records.js";
 import { onChange, read } from "../storage/store.js";
 import { deviceId, seats } from "../storage/table.js";
 import { sendFarewells } from "./farewells.js";
@@ -77,8 +77,7 @@ export function showInvitation(fragment) {
   if (table?.secret === invitation.secret) return showToast("You are at this table already.");
   const hosts = new Intl.ListFormat("en-GB").format(invitation.relays.map((relay) => new URL(relay).host));
   const { game } = invitation;
-  const own = records("character").filter((each) => each.game === game);
-  const open = own.find(({ id }) => id === getPreference("selected")[game]) ?? own[0];
+  const open = openCharacter(game);
   const nameBox = createElement("input", {
     type: "text",
     id: "table-name",

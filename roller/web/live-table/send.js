@@ -2,11 +2,12 @@
  * Builds this device's snapshot: its open sheet without private fields, its public rolls, and its part of the scene.
  */
 
-import { ALWAYS_PRIVATE, FORMAT_VERSION, PRIVATE_FIELD, RESERVED_PREFIX } from "../protocol/constants.js";
+import { ALWAYS_PRIVATE, FORMAT_VERSION, PRIVATE_FIELD } from "../protocol/constants.js";
 import { root, site } from "../runtime/site.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { ownProposals } from "../storage/proposals.js";
-import { getPreference, records } from "../storage/records.js";
+import { getPreference, openCharacter } from "../storage/records.js";
+import { withoutReserved } from "../storage/scene-changes.js";
 import { read } from "../storage/store.js";
 import { pendingRequests, seats } from "../storage/table.js";
 import { isRefused } from "./seats.js";
@@ -66,8 +67,7 @@ function gmContent({ game, page = "", earlierGames = [] }) {
     const last = Math.max(...scenes.map((each) => each?.applied?.[source] ?? 0));
     return last ? [[source, last]] : [];
   });
-  const shared = Object.entries(fields).filter(([path]) => !path.startsWith(RESERVED_PREFIX));
-  const scene = { fields: Object.fromEntries(shared), applied: Object.fromEntries(counted) };
+  const scene = { fields: withoutReserved(fields), applied: Object.fromEntries(counted) };
   return {
     requests: [],
     scene,
@@ -82,10 +82,9 @@ function gmContent({ game, page = "", earlierGames = [] }) {
  */
 function playerContent(table) {
   const { game } = table;
-  const own = records("character").filter((each) => each.game === game);
-  const open = own.find(({ id }) => id === getPreference("selected")[game]) ?? own[0];
-  const fields = Object.fromEntries(Object.entries(open?.fields ?? {}).filter(([path]) => !isPrivateField(open, path)));
-  const sheet = open && { version: FORMAT_VERSION, id: open.id, game, fields };
+  const open = openCharacter(game);
+  const fields = open ? Object.entries(open.fields).filter(([path]) => !isPrivateField(open, path)) : [];
+  const sheet = open && { version: FORMAT_VERSION, id: open.id, game, fields: Object.fromEntries(fields) };
   return { requests: takeWhileFits(MAX_REQUESTS_LENGTH, numberedRequests()), sheet, refused: isRefused(table) };
 }
 

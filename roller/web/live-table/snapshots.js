@@ -1,6 +1,6 @@
 /** Validates another device's snapshot as strictly as an imported file, and keeps only the known parts. */
 
-import { FORMAT_VERSION, MAX_LOGGED_DICE, MAX_NAME_LENGTH, RESERVED_PREFIX } from "../protocol/constants.js";
+import { FORMAT_VERSION, MAX_LOGGED_DICE, MAX_NAME_LENGTH } from "../protocol/constants.js";
 import {
   checkRows,
   checkShape,
@@ -13,7 +13,7 @@ import {
   parseShallow,
 } from "../storage/formats.js";
 import { MAX_PROPOSALS } from "../storage/proposals.js";
-import { withChanges } from "../storage/scene-changes.js";
+import { withChanges, withoutReserved } from "../storage/scene-changes.js";
 
 /**
  * The protocol version. Raise it when an older site could misread a snapshot, but not for a field that it may ignore.
@@ -175,7 +175,7 @@ export function allowedRequests(scene, source, requests = []) {
   return requests.flatMap(({ changes: asked, ...request }) => {
     if (request.number <= last) return [];
     last = request.number;
-    const changes = Object.fromEntries(Object.entries(asked).filter(([path]) => !path.startsWith(RESERVED_PREFIX)));
+    const changes = withoutReserved(asked);
     const next = withChanges(fields, changes);
     if (exceedsLimits(fields, next)) return [{ ...request, changes: {} }];
     fields = next;

@@ -160,6 +160,16 @@ export function updatePreference(id, values) {
 }
 
 /**
+ * Returns the character whose sheet is open in a game: the selected one, or else the oldest.
+ * @param {string} game
+ * @returns {CharacterRecord | undefined}
+ */
+export function openCharacter(game) {
+  const own = records("character").filter((each) => each.game === game);
+  return own.find(({ id }) => id === getPreference("selected")[game]) ?? own[0];
+}
+
+/**
  * Reads the GM's notes for a game.
  * @param {string} id
  */

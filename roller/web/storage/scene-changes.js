@@ -1,6 +1,6 @@
 /** Pure functions that apply changes to a scene that others may be changing too. */
 
-import { UNDO_MARK } from "../protocol/constants.js";
+import { RESERVED_PREFIX, UNDO_MARK } from "../protocol/constants.js";
 
 /** Follows a number's path, to name how far the changes to it have gone past the end of its range. */
 const EXCESS = "+excess";
@@ -81,4 +81,13 @@ function changedValue(now, excess, [before, after, min, max, mark]) {
   const wanted = Number(now) + carried + difference;
   const value = Math.max(Number(min), Math.min(wanted, Number(max)));
   return { value, excess: wanted - value };
+}
+
+/**
+ * Returns a scene's fields, or changes to them, without those that only the GM's screen keeps.
+ * @template Value
+ * @param {Record<string, Value>} byPath
+ */
+export function withoutReserved(byPath) {
+  return Object.fromEntries(Object.entries(byPath).filter(([path]) => !path.startsWith(RESERVED_PREFIX)));
 }

@@ -29,8 +29,16 @@ export const tableNow = () => Date.now() + (getDeviceValue("table-clock")?.behin
  * @returns {"gm" | "player" | null}
  */
 export function roleIn(game) {
+  return getDeviceValue("table")?.game === game ? tableRole() : null;
+}
+
+/**
+ * Returns this device's role at its live table, whatever the game.
+ * @returns {"gm" | "player" | null}
+ */
+export function tableRole() {
   const table = getDeviceValue("table");
-  if (table?.game !== game) return null;
+  if (!table) return null;
   return table.me === table.gm ? "gm" : "player";
 }
 

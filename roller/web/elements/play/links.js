@@ -2,8 +2,9 @@
 
 import { decodeJson, encodeJson } from "../../page/base64.js";
 import { pageUrl, withValues } from "../../page/sharing.js";
-import { FORMAT_VERSION, RESERVED_PREFIX } from "../../protocol/constants.js";
+import { FORMAT_VERSION } from "../../protocol/constants.js";
 import { checkRows, parseRecord } from "../../storage/formats.js";
+import { withoutReserved } from "../../storage/scene-changes.js";
 
 const MAX_LINK_LENGTH = 200_000;
 /** What a setting's name starts with in an address. */
@@ -34,8 +35,7 @@ export function gmLink(playPage, settings) {
  * @param {Fields} fields What only the GM's screen keeps there is left out.
  */
 export function sceneLink(playPage, fields) {
-  const shared = Object.fromEntries(Object.entries(fields).filter(([path]) => !path.startsWith(RESERVED_PREFIX)));
-  return new URL(playPage, pageUrl()) + fragment("scene", { fields: shared });
+  return new URL(playPage, pageUrl()) + fragment("scene", { fields: withoutReserved(fields) });
 }
 
 /**
