@@ -76,13 +76,16 @@ def test_search_leads_with_the_rule_whatever_players_call_it(page):
         assert best_hit(page, typed).get_attribute("href").endswith("/dread/rulings/#agree")
 
 
+def outlast_materials_timers(page):
+    """A page's timers fire in order, so Material's have run when this one has. A fake clock can fire cancelled ones."""
+    page.evaluate("(delay) => new Promise((resolve) => setTimeout(resolve, delay))", MATERIALS_DELAYS)
+
+
 def test_a_hit_goes_to_its_heading(page):
     def answer_after_materials_timers(route):
-        page.clock.run_for(MATERIALS_DELAYS)
+        outlast_materials_timers(page)
         route.continue_()
 
-    page.clock.install()
-    page.reload()  # Material must start under the fake clock
     page.route("**/elder-days/rules/", answer_after_materials_timers)
     hits = (
         ("dying", "#damage"),
@@ -94,12 +97,12 @@ def test_a_hit_goes_to_its_heading(page):
     for typed, heading in hits:
         page.evaluate("scrollTo(0, 2500)")
         hit = best_hit(page, typed)
-        page.clock.run_for(MATERIALS_DELAYS)
+        outlast_materials_timers(page)
         expect(page.locator("body[data-md-scrolllock]")).to_be_attached()
         hit.tap()
         expect(page.locator(heading)).to_be_attached()
         expect(page.locator("#__search")).not_to_be_checked()
-        page.clock.run_for(MATERIALS_DELAYS)
+        outlast_materials_timers(page)
         assert 0 < page.locator(heading).bounding_box()["y"] < 150, typed
 
 
