@@ -7,7 +7,7 @@ import { SourceTextModule } from "node:vm";
 const PROJECT = new URL("../../", import.meta.url);
 const RELEASED = /^RELEASED = "(\w+)"/m.exec(readFileSync(new URL("tests/released.py", PROJECT), "utf8"))[1];
 const GAME = "game";
-const CONFIG = { logLimit: 200, relays: [], privateFields: {}, runtime: { roller: {}, games: {} } };
+const CONFIG = { logLimit: 200, relays: [], privateFields: {}, secretSheets: [], runtime: { roller: {}, games: {} } };
 
 /** Where each version's modules are read from, and what it calls the parts that are used here. */
 export const VERSIONS = {

@@ -34,7 +34,8 @@ class Bundle(NamedTuple):
 
     `static` is the folder of the scripts, and `runtime` says where Python's files are. `private_fields` has the
     private field names of each game that has more than the usual ones. `public_rules` is a hash of the players' games,
-    the same in every edition, by which a live table tells that its devices have the same rules.
+    the same in every edition, by which a live table tells that its devices have the same rules. `secret_sheets` are the
+    games whose sheet the players lack.
     """
 
     files: dict[str, bytes]
@@ -42,6 +43,7 @@ class Bundle(NamedTuple):
     runtime: dict[str, Any]
     private_fields: dict[str, list[str]]
     public_rules: str
+    secret_sheets: list[str]
 
 
 def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}", public_games: bytes = b"") -> Bundle:
@@ -57,7 +59,14 @@ def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}", public_g
     static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVICE_WORKERS}
     static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*/*.css")))
     public_rules = hashlib.sha256(public_games or games).hexdigest()[:12]
-    return Bundle(files, _add_hashed(files, "roller", static), runtime, _private_fields(games), public_rules)
+    secret_sheets = sorted(_with_sheets(games) - _with_sheets(public_games or games))
+    folder = _add_hashed(files, "roller", static)
+    return Bundle(files, folder, runtime, _private_fields(games), public_rules, secret_sheets)
+
+
+def _with_sheets(games: bytes) -> set[str]:
+    """The games for which a host has written a sheet."""
+    return {slug for slug, game in json.loads(games).items() if game["sheet"]}
 
 
 def _private_fields(games: bytes) -> dict[str, list[str]]:

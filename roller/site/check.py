@@ -9,7 +9,6 @@ from markdown import Markdown
 from roller.book.diagnostics import Cause, Note
 from roller.book.entries.list_block import is_list_block
 from roller.book.pages.front_matter import normal_name
-from roller.book.privacy.audience import GM
 from roller.errors import RollerError, join_names, quoted
 from roller.site.config.config_file import ConfigFile
 from roller.site.editions.key_file import read_key
@@ -35,7 +34,7 @@ def check_project(path: Path, *, notes: bool = False) -> list[str]:
     with _annotating(path):
         _check_blocks(project.for_players)
         if project.has_secrets and read_key(path.parent):
-            _check_blocks(project.publication(GM))
+            _check_blocks(project.for_gm)
     site = project.for_players
     patterns = [site.reporter.line(note) for slug in site.folders for note in _pattern_notes(site, slug)]
     return list(dict.fromkeys([*(_notes(project) if notes else []), *patterns]))

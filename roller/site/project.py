@@ -63,10 +63,12 @@ class Project:
 
     @cached_property
     def for_players(self) -> Publication:
-        return self.publication(PLAYERS)
+        return Publication(self._vault_for(PLAYERS), self.settings, self._texts_that_name_files, self.reporter)
 
-    def publication(self, audience: Audience) -> Publication:
-        return Publication(self._vault_for(audience), self.settings, self._texts_that_name_files, self.reporter)
+    @cached_property
+    def for_gm(self) -> Publication:
+        vault = self._vault_for(GM)
+        return Publication(vault, self.settings, self._texts_that_name_files, self.reporter, self.for_players)
 
     def handout(self, path: str) -> Publication:
         """The players' publication, with this one page more."""

@@ -29,12 +29,19 @@ _MOST_PAGES_IN_FULL = 80
 class Publication:
     """Refuses a mistake in a published game's rules or sheet. Paths start under docs/.
 
-    `texts_that_name_files` are those of the settings and the theme, which may use attachments too.
+    `texts_that_name_files` are those of the settings and the theme, which may use attachments too. The GM's edition
+    is also given the one `for_players`, to tell what is secret.
     """
 
     def __init__(
-        self, vault: Vault, settings: Settings, texts_that_name_files: Iterable[str], reporter: Reporter
+        self,
+        vault: Vault,
+        settings: Settings,
+        texts_that_name_files: Iterable[str],
+        reporter: Reporter,
+        for_players: "Publication | None" = None,
     ) -> None:
+        self._for_players = for_players
         outline = Book(vault)  # it compiles no rule, so it is cheap to make twice
         slugs = [slug for slug in settings.published if slug in outline.sources]
         plans = {slug: plan_game(outline, slug) for slug in slugs}
@@ -88,6 +95,12 @@ class Publication:
     def is_large(self) -> bool:
         """Whether each page should carry only its own part of the navigation, at the price of a tap to open another."""
         return self.vault.is_rulebook and len(self.vault.pages) > _MOST_PAGES_IN_FULL
+
+    def is_secret_page(self, path: str) -> bool:
+        """Whether players lack this page. A generated one counts too, such as a secret folder's list."""
+        if not self._for_players or not self.vault.has(path):
+            return False
+        return not (self._for_players.vault.has(path) and self.vault.is_public(path))
 
     def draws(self, path: str) -> bool:
         """Whether we draw this page, rather than MkDocs."""

@@ -67,6 +67,16 @@ def test_the_gm_gets_the_whole_book_but_no_comment_or_draft(published):
     assert [path for path, text in files.items() if "unsaid" in text] == []
 
 
+def test_the_pages_that_are_generated_for_secrets_are_secret_too(tmp_path):
+    sheet = "```roller\nsheet: Spy\nfields: {Health: {hp: {min: 0, max: 9}}}\n```"
+    key = campaign(tmp_path, {**FILES, "plot/index.md": f"---\nsecret: true\n---\n# Plot\n\n{sheet}"})
+    files = edition(build(tmp_path).site, key)
+    secret = {path.removesuffix("/index.html") for path, text in files.items() if "data-secret-page" in text}
+    assert {"marsh/DM Notes", "plot/gm-screen", "plot/print"} <= secret
+    assert not {"marsh/gm-screen", "marsh/print", "marsh/inn"} & secret
+    assert "&quot;secretSheets&quot;: [&quot;plot&quot;]" in files["marsh/inn/index.html"]
+
+
 def test_a_handouts_key_opens_that_page_and_its_pictures_and_nothing_else(published):
     built, gm_key = published
     key = handout_key(gm_key, "marsh/letter.md")

@@ -6,7 +6,6 @@ import re
 
 import pytest
 
-from roller.book.privacy.audience import GM
 from roller.site.check import check_project, load_checked_project
 from roller.site.parts.blocks import block_content
 from roller.site.runtime.archives import roller_sources, workbench_sources
@@ -136,7 +135,7 @@ def test_the_sheet_offers_what_the_patterns_read(built):
 
 
 def test_the_gm_sees_secret_entries_marked(project):
-    site = load_checked_project(project / "mkdocs.yml").publication(GM)
+    site = load_checked_project(project / "mkdocs.yml").for_gm
     page = site.context("g/folder.md")
     table = block_content(site.book.blocks(page.source)[0], page)
     assert re.findall(r'<tr class="r-secret-line">.*?">(\w+)</a>', table) == ["hushed"]

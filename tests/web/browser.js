@@ -16,7 +16,13 @@ const methods = {
   },
 };
 const events = new EventTarget();
-export const config = { logLimit: 5, relays: [], privateFields: {}, runtime: { roller: {}, games: {} } };
+export const config = {
+  logLimit: 5,
+  relays: [],
+  privateFields: {},
+  secretSheets: [],
+  runtime: { roller: {}, games: {} },
+};
 
 export const browser = {
   room: Number.POSITIVE_INFINITY,

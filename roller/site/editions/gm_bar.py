@@ -5,16 +5,16 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from roller.book.vault import Vault
 from roller.site.editions.encryption import handout_key
 from roller.site.editions.key_file import as_text
+from roller.site.publication import Publication
 from roller.views.markup import Html, button, h
 
 
 class GmBar(NamedTuple):
     """Draws the bar. `edit_address` is "" if the repository is not known."""
 
-    vault: Vault
+    site: Publication
     docs: Path
     key: bytes
     handouts: Collection[str]
@@ -22,7 +22,7 @@ class GmBar(NamedTuple):
 
     def html(self, path: str) -> Html:
         """The bar of the page at `path`. web/editions/gm-bar.js gives its buttons their work."""
-        is_secret = self.vault.has(path) and not self.vault.is_public(path)
+        is_secret = self.site.is_secret_page(path)
         is_editable = self.edit_address and path and (self.docs / path).is_file()
         buttons = [
             h("a.r-quiet", "Edit this page", href=self.edit_address + quote(path)) if is_editable else None,

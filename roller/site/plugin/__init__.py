@@ -28,7 +28,6 @@ from mkdocs.structure.pages import Page
 from mkdocs.utils import get_relative_url
 
 from roller.book.book import games_with_cards
-from roller.book.privacy.audience import GM
 from roller.errors import RollerError
 from roller.site import offline
 from roller.site.bundle import build_bundle
@@ -100,10 +99,10 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.gm_build: Future[GmSite] | None = None
         self.gm_bar: GmBar | None = None
         if self.gm_key:
-            self.site = self.project.publication(GM)
+            self.site = self.project.for_gm
             docs = Path(config.docs_dir)
             editing = edit_address(docs, config.repo_url)
-            self.gm_bar = GmBar(self.site.vault, docs, self.gm_key, self.project.handouts, editing)
+            self.gm_bar = GmBar(self.site, docs, self.gm_key, self.project.handouts, editing)
             config.extra["status"] = {**config.extra.get("status", {}), "secret": "Secret"}
         else:
             if self.key:

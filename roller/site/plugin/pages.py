@@ -63,7 +63,7 @@ class PageConverter:
             if not markdown.strip():
                 markdown = "<!---->"  # or MkDocs would skip the page, which still has its title
         page.meta["look"] = look.page_style(context)
-        if self.site.vault.has(path) and not self.site.vault.is_public(path):
+        if self.site.is_secret_page(path):
             page.meta["status"] = "secret"  # Material marks it in the menu
         if game := context.game:
             page.meta["game"] = game
@@ -119,7 +119,7 @@ class PageConverter:
         html = page.content or ""
         if not is_printed:
             html = as_subsection(html)
-        if not self.site.vault.is_public(path):
+        if self.site.is_secret_page(path):
             html = f'<div class="{SECRET_BOX}">{html}</div>'
         return printing.Chapter(
             files.src_uris[path].url_relative_to(whole.file), self.site.vault.page(path).title, html

@@ -16,6 +16,15 @@ export const isSecretPage = () => Boolean(document.querySelector("roller-gm-bar[
 export const isSecret = (element) => Boolean(element.closest(MARKED_PART)) || isSecretPage();
 
 /**
+ * Marks an element as secret, or takes that mark away. Whatever is rolled inside a marked one is private.
+ * @param {Element} element
+ * @param {boolean | undefined} secret
+ */
+export function markSecret(element, secret) {
+  element.classList.toggle("r-secret-line", Boolean(secret));
+}
+
+/**
  * Returns an entry that is safe to make a row from. Rows are shared, so a secret address stays on this device.
  * @param {BookEntry} entry
  * @returns {BookEntry}

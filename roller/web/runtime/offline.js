@@ -167,7 +167,8 @@ async function refreshStatus(message = "what-is-saved") {
   if (registration?.scope !== root.href) return;
   const answer = await askWorker(registration, message);
   unsavedSizes = answer.left;
-  if (answer.state === "ready" && state !== "ready") showChangedPages().catch(() => undefined);
+  const isNewlySaved = answer.state === "ready" && state !== "ready";
+  if (isNewlySaved && !site.isGmEdition) showChangedPages().catch(() => undefined); // the GM's shows them as it opens
   setState(answer.state);
 }
 

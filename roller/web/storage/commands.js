@@ -36,7 +36,7 @@ export async function runChange(request, backend = deviceBackend) {
   const blockedReason = request.action === "move" && whyMoveIsBlocked(backend, request);
   if (blockedReason) return { errors: { "": blockedReason } };
   const others = scene ? [] : backend.characters().filter((each) => each.game === game && each.id !== request.id);
-  const isFromSecret = isSecretPage() || request.from_book?.secret;
+  const isFromSecret = isSecretPage() || site.secretSheets.includes(game) || request.from_book?.secret;
   const reply = await backend.callPython({
     ...request,
     character: backend.read(characterKey),

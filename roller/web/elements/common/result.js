@@ -1,7 +1,7 @@
 /** The area where a roll is shown. It also handles a roll that waits for a choice or for another real die. */
 
 import { createElement, queryAll, queryOne, setAttribute, withScrollAnchor } from "../../page/dom.js";
-import { isSecret } from "../../page/secrets.js";
+import { isSecret, markSecret } from "../../page/secrets.js";
 import { callPython } from "../../runtime/python.js";
 import { rollTable } from "../../runtime/tables.js";
 import { addToLog } from "../../storage/records.js";
@@ -64,7 +64,8 @@ export class Result {
     const requestNumber = ++this.#requestCount;
     this.element.ariaBusy = "true";
     for (const option of queryAll(this.element, "button")) delete option.dataset.action; // a question has one answer
-    const isFromSecret = isSecret(this.element); // asked first, since the reader may leave the page meanwhile
+    // Asked first, since the reader may leave the page meanwhile. The area's own mark is that of its last result.
+    const isFromSecret = isSecret(this.element.parentElement ?? this.owner);
     const reply = await this.send(request);
     if (!reply) return;
     if (reply.entry && request.op !== "change") {
@@ -159,6 +160,7 @@ export class Result {
         element.replaceChildren(...summary.map((text) => createElement("span", { className: "r-error" }, text)));
       else element.innerHTML = reply.html ?? "";
     });
+    markSecret(element, reply.secret); // the result may have dice of its own to tap
     setAttribute(element, "data-outcome", reply.outcome);
     setAttribute(element, "data-value", reply.value);
     element.ariaBusy = this.owner.hasAttribute("data-tapped") ? "true" : null;

@@ -4,6 +4,7 @@ import { sendAgain, unsent } from "../../discord/outbox.js";
 import { createButton, createElement, queryAll, queryOne, withScrollAnchor } from "../../page/dom.js";
 import { resendRoll } from "../../page/group-play.js";
 import { dismiss, notify, pluralize } from "../../page/notices.js";
+import { markSecret } from "../../page/secrets.js";
 import { site } from "../../runtime/site.js";
 import { runChange, undo } from "../../storage/commands.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../../storage/device.js";
@@ -165,7 +166,7 @@ export class Log extends PythonElement {
     const template = /** @type {HTMLTemplateElement} */ (queryOne(this, "template"));
     const item = queryOne(document.importNode(template.content, true), ".r-entry");
     Object.assign(item.dataset, { id: entry.id, drawn: renderKey(entry) });
-    item.classList.toggle("r-secret-line", Boolean(entry.secret)); // which also keeps "Roll again" secret
+    markSecret(item, entry.secret);
     queryOne(item, '[data-slot="who"]').textContent = entry.who || (isRoll(entry) ? "You" : "");
     queryOne(item, '[data-slot="what"]').textContent = entry.what;
     queryOne(item, '[data-slot="verdict"]').textContent = entry.verdict;

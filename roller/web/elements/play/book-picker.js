@@ -1,6 +1,7 @@
 /** "Add from the book": the entries that can be added to one of a sheet's lists, with a list's filters. */
 
 import { createElement, queryOne } from "../../page/dom.js";
+import { markSecret } from "../../page/secrets.js";
 import { whenReady } from "../common/taps.js";
 import { describeColumn } from "../lists/columns.js";
 import { FilterControls } from "../lists/filter-controls.js";
@@ -67,7 +68,7 @@ function entryButton(entry, data) {
     " ",
     createElement("small", {}, figures.join(" · ")),
   );
-  button.classList.toggle("r-secret-line", Boolean(entry.secret));
+  markSecret(button, entry.secret);
   Object.assign(button.dataset, data, { quick: "" });
   return button;
 }
