@@ -37,6 +37,8 @@ class Command(TypedDict, total=False):
 
     A move may be aimed at a live table's `guests` or at the device's `characters`, and `set_by_gm` has the GM's
     settings there. `proposals` are all that are on offer, and `proposal` is the id of the one to answer.
+
+    Only the page reads `secret`, which it sets when a secret roll is made again.
     """
 
     action: Required[Action]
@@ -62,6 +64,7 @@ class Command(TypedDict, total=False):
     set_by_gm: dict[str, str]
     proposals: list[Proposal]
     proposal: str
+    secret: bool
 
 
 def load_state(sheet: Sheet, command: Command) -> PlayState:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from roller.declared.games import games_from_json
+from roller.mechanics.inputs import Rulings
 from roller.play.private_fields import ALWAYS_PRIVATE, private_fields
 from roller.site.runtime.archives import archive, library_sources, listed_modules, roller_sources, workbench_sources
 from roller.site.runtime.engine import engine_files
@@ -33,9 +34,9 @@ class Bundle(NamedTuple):
     """The files that a site needs for its calculators, and what its pages are told about them.
 
     `static` is the folder of the scripts, and `runtime` says where Python's files are. `private_fields` has the
-    private field names of each game that has more than the usual ones. `public_rules` is a hash of the players' games,
-    the same in every edition, by which a live table tells that its devices have the same rules. `secret_sheets` are the
-    games whose sheet the players lack.
+    private field names of each game that has more than the usual ones. `secret_sheets` are the games whose sheet the
+    players lack. `public_rules` is a hash of the players' games and rulings, the same in every edition, by which a live
+    table tells that its devices have the same rules.
     """
 
     files: dict[str, bytes]
@@ -46,10 +47,10 @@ class Bundle(NamedTuple):
     secret_sheets: list[str]
 
 
-def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}", public_games: bytes = b"") -> Bundle:
-    """Gather Pyodide, `roller`, the scripts and the styles. `games` are the hosts' own, as JSON.
+def build_bundle(pyodide_dir: Path | None, games: bytes, public_games: bytes, public_rulings: Rulings) -> Bundle:
+    """Gather Pyodide, `roller`, the scripts and the styles.
 
-    The GM's edition also gives the `public_games`, which are the players'.
+    `games` are the hosts' own in this edition, as JSON. The public games and rulings are those of the players' edition.
     """
     python, runtime = _python_runtime(pyodide_dir)
     files = dict(python)
@@ -58,8 +59,8 @@ def build_bundle(pyodide_dir: Path | None = None, games: bytes = b"{}", public_g
     paths = (path.relative_to(WEB).as_posix() for path in shipped)
     static = {path: (WEB / path).read_bytes() for path in paths if path not in _SERVICE_WORKERS}
     static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*/*.css")))
-    public_rules = hashlib.sha256(public_games or games).hexdigest()[:12]
-    secret_sheets = sorted(_with_sheets(games) - _with_sheets(public_games or games))
+    public_rules = hashlib.sha256(public_games + json.dumps(dict(public_rulings)).encode()).hexdigest()[:12]
+    secret_sheets = sorted(_with_sheets(games) - _with_sheets(public_games))
     folder = _add_hashed(files, "roller", static)
     return Bundle(files, folder, runtime, _private_fields(games), public_rules, secret_sheets)
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import replace
+from functools import cached_property
 
 from roller.book.book import Book
 from roller.book.diagnostics import Note
@@ -132,5 +133,7 @@ class Publication:
             yield from self.book.entries.patterns_of(game.name).notes
             yield from self.book.sources[slug].sheet_book.notes
 
+    @cached_property
     def games_json(self) -> bytes:
+        """The hosts' games, from which the browser builds them."""
         return json.dumps(self.book.for_the_browser(list(self.folders)), separators=(",", ":")).encode()

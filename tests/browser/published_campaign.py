@@ -24,7 +24,7 @@ scene:
 BEASTS = {
     "marsh/index.md": SHEET,
     "marsh/ford.md": "# The ford\n\nYou meet `dice: [[Omens]]`.",
-    "marsh/DM Notes/Omens.md": "# Omens\n\n| d2 | Omen |\n| --- | --- |\n| 1-2 | A hushed dragon, whose bite is 77d100 |",
+    "marsh/DM Notes/Omens.md": "| d2 | Omen |\n| --- | --- |\n| 1-2 | A hushed dragon, whose bite is 77d100 |",
     "marsh/beasts/Eel.md": "---\nhp: 2\n---\n# Eel",
     "marsh/beasts/hushed.md": "---\nhp: 31\npublish: false\n---\n# Lurker\n\nIt is hushed.",
 }

@@ -91,6 +91,12 @@ def test_play_gives_nothing_away_and_a_handout_reaches_the_table(new_reader, mar
     expect(gm.page.locator("roller-screen roller-link a").first).to_have_attribute(
         "href", f"{marsh.url}marsh/beasts/hushed/"
     )
+    gm.click("See what players see")
+    expect(gm.page.locator(".r-players-view")).to_be_visible()
+    gm.wait_for_python()
+    expect(gm.page.locator('section[data-group="foes"]')).not_to_contain_text("Lurker")
+    gm.click("Back to the GM's edition")
+    expect(gm.page.locator('section[data-group="foes"]')).to_contain_text("Lurker")
     gm.click("Start a live table")
     gm.click("Copy the table's link")
     player = new_reader(marsh.url, service_workers="allow")

@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from html import unescape
 
 import pytest
 from cryptography.exceptions import InvalidTag
@@ -75,6 +76,17 @@ def test_the_pages_that_are_generated_for_secrets_are_secret_too(tmp_path):
     assert {"marsh/DM Notes", "plot/gm-screen", "plot/print"} <= secret
     assert not {"marsh/gm-screen", "marsh/print", "marsh/inn"} & secret
     assert "&quot;secretSheets&quot;: [&quot;plot&quot;]" in files["marsh/inn/index.html"]
+
+
+def test_a_live_table_is_told_of_the_same_rules_by_every_edition(tmp_path):
+    rule = "```roller\ntitle: Price\ninputs: {blood: {min: 0, max: 9, ruling: yes}}\nroll: d6 + blood\n```"
+    settings = SETTINGS.replace("relays: []", "relays: [], rulings: {plot.blood: 3}")
+    key = campaign(tmp_path, {**FILES, "plot/index.md": f"---\nsecret: true\n---\n{rule}"}, settings)
+    site = build(tmp_path).site
+    pages = (site / "marsh/inn/index.html").read_text(), edition(site, key)["marsh/inn/index.html"]
+    public, gms = (json.loads(unescape(re.search('name="roller-site" content="(.*?)"', page)[1])) for page in pages)
+    assert (public["rulings"], gms["rulings"]) == ({}, {"plot": {"blood": 3}})
+    assert public["publicRules"] == gms["publicRules"]
 
 
 def test_a_handouts_key_opens_that_page_and_its_pictures_and_nothing_else(published):

@@ -129,8 +129,10 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
         self.settings = self.site.settings
         if self.serving:  # a saved copy would hide the next edit
             self.settings = self.settings._replace(offline=False)
-        public_games = self.project.for_players.games_json() if self.gm_key else b""
-        self.bundle = build_bundle(self.settings.pyodide_dir, self.site.games_json(), public_games)
+        public = self.project.for_players
+        self.bundle = build_bundle(
+            self.settings.pyodide_dir, self.site.games_json, public.games_json, public.settings.rulings
+        )
         if not can_compile():
             log.info("Shipping Python source, which starts more slowly. Build on Python 3.14 to precompile it.")
         extension = RollerExtension()

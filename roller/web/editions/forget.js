@@ -1,10 +1,10 @@
 /** Removes what the GM's edition has left in this device's storage. */
-import { mentions, secretRows } from "../page/secrets.js";
 import { GM_EDITION_SUFFIX } from "../runtime/site.js";
 import { deviceKeys, getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { records, removeFromLog } from "../storage/records.js";
-import { changeScene } from "../storage/scenes.js";
-import { roleIn, tableRole } from "../storage/table.js";
+import { isSceneUnseen, mentions, secretRows, withoutSecretRows } from "../storage/secret-rows.js";
+import { write } from "../storage/store.js";
+import { tableRole } from "../storage/table.js";
 
 const isFromGmEdition = (/** @type {string} */ key) => key.endsWith(GM_EDITION_SUFFIX);
 const keysStarting = (/** @type {string} */ prefix) => /** @type {(keyof DeviceValues)[]} */ (deviceKeys(prefix));
@@ -12,7 +12,8 @@ const keysStarting = (/** @type {string} */ prefix) => /** @type {(keyof DeviceV
 /** Removes the secrets from the storage that all tabs share. */
 export function forgetSecrets() {
   // The players at a live table have seen its enemies, and are in the middle of fighting them.
-  for (const scene of records("scene")) if (!roleIn(scene.id)) removeSecretRows(scene);
+  for (const scene of records("scene")) if (isSceneUnseen(scene.id)) removeSecretRows("scene", scene);
+  for (const character of records("character")) removeSecretRows("character", character);
   removeFromLog(records("log").filter(({ secret }) => secret));
   const settings = getDeviceValue("table-gm");
   if (settings && tableRole() === "gm") setDeviceValue("table-gm", { ...settings, handouts: [] });
@@ -20,17 +21,14 @@ export function forgetSecrets() {
 }
 
 /**
- * Removes the rows that came from secret entries, and any turn, open question or offered change that names one.
- * @param {SceneRecord} scene
+ * Removes a record's secret rows, and any open question, offered change or cached sheet that names one.
+ * @param {"scene" | "character"} kind
+ * @param {SceneRecord | CharacterRecord} record
  */
-function removeSecretRows({ id, fields }) {
-  const rows = secretRows(fields);
+function removeSecretRows(kind, record) {
+  const rows = secretRows(record.fields);
   if (!rows.length) return;
-  const gone = Object.entries(fields).filter(
-    ([path, value]) =>
-      rows.some(({ prefix }) => path.startsWith(prefix)) || (!path.includes("/") && mentions(value, rows)),
-  );
-  changeScene(id, Object.fromEntries(gone.map(([path, value]) => [path, [value, null]])));
+  write(`${kind}:${record.id}`, { ...record, fields: withoutSecretRows(record.fields) }, { mergeOnConflict: false });
   for (const key of ["unfinished:", "proposals", "drawn:"].flatMap(keysStarting)) {
     if (mentions(getDeviceValue(key), rows)) setDeviceValue(key, null);
   }

@@ -43,7 +43,7 @@ export async function lockDevice() {
 }
 
 /** Shows a strip above the players' site, by which the GM gets back. */
-export function showWayBack() {
+export function showPlayersViewBar() {
   const back = createButton("Back to the GM's edition", () => sendOrder({ action: "resume" }));
   const lock = createButton("Lock this device", lockDevice);
   document.body.prepend(

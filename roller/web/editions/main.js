@@ -7,8 +7,8 @@ import { offerUpdate } from "../runtime/deployment.js";
 import { root, site } from "../runtime/site.js";
 import { getDeviceValue } from "../storage/device.js";
 import { onChange } from "../storage/store.js";
-import { forgetThisTab } from "./forget.js";
-import { GmBar, lockDevice, showWayBack } from "./gm-bar.js";
+import { forgetSecrets, forgetThisTab } from "./forget.js";
+import { GmBar, lockDevice, showPlayersViewBar } from "./gm-bar.js";
 import { drawHandoutList } from "./handout-list.js";
 import { sendOrder } from "./worker-client.js";
 
@@ -17,13 +17,16 @@ export { openLink } from "./links.js";
 const CHECK_EVERY = site.isPreview ? 1500 : 15 * 60_000;
 
 const gmState = () => getDeviceValue("editions")?.gm;
-const stateAtLoad = gmState();
+const stateAtLoad = site.isGmEdition ? "open" : gmState();
 
 /** Loads the page again if another edition should answer it now. A secret page has no other, so that goes home. */
-function followState() {
+function reloadIfEditionChanged() {
   const state = gmState();
   if (state === stateAtLoad) return;
-  if (!state) forgetThisTab();
+  if (!state) {
+    forgetThisTab();
+    addEventListener("pagehide", forgetSecrets); // until then, a late reply from Python may store one again
+  }
   if (state === "open") return location.reload();
   const hasNoOtherEdition = isSecretPage();
   document.body.style.display = "none"; // nothing secret may stay on the screen while the other edition loads
@@ -49,7 +52,7 @@ async function checkForUpdate() {
 
 document.head.append(createElement("link", { rel: "stylesheet", href: new URL("device.css", import.meta.url).href }));
 customElements.define("roller-gm-bar", GmBar);
-if (stateAtLoad === "paused") showWayBack();
+if (stateAtLoad === "paused") showPlayersViewBar();
 if (stateAtLoad === "revoked") {
   const message = "The GM's edition is closed on this device: its link has changed, or the browser has cleared it.";
   notify(
@@ -60,13 +63,16 @@ if (stateAtLoad === "revoked") {
 }
 
 onChange("editions", () => {
-  followState();
+  reloadIfEditionChanged();
   drawHandoutList();
 });
-addEventListener("pageshow", ({ persisted }) => persisted && followState());
+addEventListener("pageshow", ({ persisted }) => persisted && reloadIfEditionChanged());
 const container = document.querySelector('[data-md-component="container"]')?.parentElement;
 if (container) new MutationObserver(drawHandoutList).observe(container, { childList: true });
 drawHandoutList();
+
+// Another tab may have left the edition while this page was loading.
+if (site.isGmEdition && gmState() !== "open") sendOrder({ action: "list" }).then(reloadIfEditionChanged);
 
 document.addEventListener("visibilitychange", checkForUpdate);
 if (site.isGmEdition) showChangedPages().catch(() => undefined);

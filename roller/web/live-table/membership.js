@@ -31,10 +31,10 @@ export function createTable(game, page) {
 export function moveTable(game, page) {
   const table = getDeviceValue("table");
   if (!table || table.me !== table.gm || table.game === game) return;
-  const { removed, refused, dropped } = getDeviceValue("table-gm") ?? {};
+  const { removed, refused, dropped, handouts } = getDeviceValue("table-gm") ?? {};
   const earlierGames = [...new Set([...(table.earlierGames ?? []), table.game])];
   setDeviceValue("table", { ...table, game, page, earlierGames });
-  setDeviceValue("table-gm", { removed, refused, dropped });
+  setDeviceValue("table-gm", { removed, refused, dropped, handouts });
 }
 
 /**

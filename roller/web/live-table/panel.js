@@ -7,7 +7,7 @@ import { deviceId } from "../storage/table.js";
 import { linkTargetsOnPage, sendPrompt } from "./gm-prompts.js";
 import { createTable, invitationLink, leaveTable } from "./membership.js";
 import { MAX_SEATS, removePlayer, takenSeats } from "./seats.js";
-import { EDITION } from "./send.js";
+import { RULES_VERSION } from "./send.js";
 
 export const PANEL_DATA_KINDS = ["table", "table-link", "table-seat", "table-gm"];
 
@@ -161,7 +161,7 @@ function statusLines({ gm, me }) {
       ? "The table is full, and someone is waiting. Remove a player."
       : "",
     names.length ? `At the table with you: ${new Intl.ListFormat("en-GB").format(names)}.` : nobody,
-    present.some(([, { edition, newer }]) => newer || edition !== EDITION)
+    present.some(([, { edition, newer }]) => newer || edition !== RULES_VERSION)
       ? "Not everyone has the same version of the rulebook. Everyone should reload, and get the new rules if asked."
       : "",
   ].filter(Boolean);

@@ -14,7 +14,7 @@ import { isRefused } from "./seats.js";
 import { MAX_ROLLS, PROTOCOL, toSharedEntry } from "./snapshots.js";
 
 /** Identifies the site's rules. It differs between deployments whose rules differ. */
-export const EDITION = JSON.stringify([site.runtime.roller.path, site.publicRules, site.rulings]).slice(0, 500);
+export const RULES_VERSION = JSON.stringify([site.runtime.roller.path, site.publicRules]);
 
 /**
  * Which rolls a snapshot holds: the `last` few, those sent within `fresh` ms and the unsent, up to `room` characters.
@@ -32,7 +32,7 @@ export function buildSnapshot(table) {
   const content = {
     protocol: PROTOCOL,
     version: FORMAT_VERSION,
-    edition: EDITION,
+    edition: RULES_VERSION,
     rolls: rollsToSend(table),
     proposals: ownProposals({ getDeviceValue }).flatMap(({ shared, ...proposal }) => (shared ? proposal : [])),
     ...parts,

@@ -46,6 +46,7 @@ interface ChangeRequest {
   set_by_gm?: Record<string, string>;
   proposals?: Array<Proposal>;
   proposal?: string;
+  secret?: boolean;
   faces?: string;
   seed?: number | null;
   answers?: Array<number>;

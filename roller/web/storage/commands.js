@@ -1,6 +1,6 @@
 /** Runs every change to a character or scene: Python computes it, and this module stores the reply. */
 
-import { isSecretPage, mentions, secretRows } from "../page/secrets.js";
+import { isSecretPage } from "../page/secrets.js";
 import { site } from "../runtime/site.js";
 import { deviceBackend } from "./backends.js";
 import { getDeviceValue } from "./device.js";
@@ -8,6 +8,8 @@ import { deepEqual } from "./merge.js";
 import { updatePendingRoll, whyMoveIsBlocked } from "./pending-roll.js";
 import { allProposals, updateProposals, withdrawProposals } from "./proposals.js";
 import { receivedEntries } from "./records.js";
+import { withChanges } from "./scene-changes.js";
+import { isGmsDevice, mentions, secretRows } from "./secret-rows.js";
 import { deviceId, guests, roleIn } from "./table.js";
 
 let askedToPersist = false;
@@ -36,7 +38,7 @@ export async function runChange(request, backend = deviceBackend) {
   const blockedReason = request.action === "move" && whyMoveIsBlocked(backend, request);
   if (blockedReason) return { errors: { "": blockedReason } };
   const others = scene ? [] : backend.characters().filter((each) => each.game === game && each.id !== request.id);
-  const isFromSecret = isSecretPage() || site.secretSheets.includes(game) || request.from_book?.secret;
+  const isFromSecret = isSecretRequest(request); // asked first, since the reader may leave the page meanwhile
   const reply = await backend.callPython({
     ...request,
     character: backend.read(characterKey),
@@ -45,15 +47,26 @@ export async function runChange(request, backend = deviceBackend) {
     ...partyFor(request, backend),
     taken: character !== null,
   });
-  // If someone else got there first, start again from what they did.
+  // If another tab or player changed these records meanwhile, compute the change again from theirs.
   if (backend.recordText(characterKey) !== character || !deepEqual(backend.readScene(game), scene))
     return runChange(request, backend);
+  const ownFields = [backend.read(characterKey)?.fields ?? {}, reply?.save?.fields ?? {}];
+  const sceneFields = [scene?.fields ?? {}, withChanges(scene?.fields ?? {}, reply?.scene ?? {})];
   // A live table shows the scene's rows to everyone. Without one, a secret enemy is still a secret.
-  const unseenRows = site.isGmEdition && !roleIn(game) ? secretRows(scene?.fields ?? {}) : [];
+  const unseenFields = roleIn(game) ? ownFields : [...ownFields, ...sceneFields];
+  const unseenRows = isGmsDevice() ? unseenFields.flatMap(secretRows) : [];
   if (reply?.entry && (isFromSecret || mentions(reply.entry, unseenRows))) reply.entry.secret = true;
   if (reply && request.action === "move") updatePendingRoll(backend, request, reply);
   if (reply) storeChanges(game, reply, backend);
   return reply;
+}
+
+/**
+ * Whether a change is made on a secret page or sheet, adds a secret entry, or repeats a secret roll.
+ * @param {PythonRequest<"change">} request
+ */
+function isSecretRequest({ game = "", from_book, secret }) {
+  return Boolean(secret || from_book?.secret) || site.secretSheets.includes(game) || isSecretPage();
 }
 
 /**

@@ -1,5 +1,7 @@
 /** A character's unfinished roll: it waits for an answer or a die, or offers follow-up moves such as taking damage. */
 
+import { editionKey } from "../runtime/site.js";
+
 /** @typedef {import("./backends.js").StorageBackend} StorageBackend */
 
 /**
@@ -11,22 +13,27 @@ export function rollOwner({ id, game, for_scene }) {
 }
 
 /**
- * Returns a character's unfinished roll, if there is one.
- * @param {StorageBackend} backend
- * @param {string | null | undefined} character
+ * Returns the device key of an owner's unfinished roll.
+ * @param {string | null | undefined} owner
  */
-export function pendingRoll(backend, character) {
-  return backend.getDeviceValue(`unfinished:${character}`);
+export const pendingRollKey = (owner) => editionKey(/** @type {const} */ (`unfinished:${owner}`));
+
+/**
+ * Returns an owner's unfinished roll, if there is one.
+ * @param {StorageBackend} backend
+ * @param {string | null | undefined} owner
+ */
+export function pendingRoll(backend, owner) {
+  return backend.getDeviceValue(pendingRollKey(owner));
 }
 
 /**
- * Whether the character has to answer a question before rolling again.
+ * Whether thrown dice wait for an answer, so that a new roll would be a free reroll.
  * @param {StorageBackend} backend
- * @param {string | null | undefined} character
- * @returns {boolean} Whether thrown dice wait for an answer, so that a new roll would be a free reroll.
+ * @param {string | null | undefined} owner
  */
-export function mustAnswer(backend, character) {
-  const { waiting, thrown } = pendingRoll(backend, character)?.reply ?? {};
+export function mustAnswer(backend, owner) {
+  const { waiting, thrown } = pendingRoll(backend, owner)?.reply ?? {};
   return waiting === "answer" && Boolean(thrown);
 }
 
@@ -34,10 +41,10 @@ export function mustAnswer(backend, character) {
  * Returns the follow-up moves that can be played now.
  * Offers come back when the one that was taken is undone, and go when the roll that made them is.
  * @param {StorageBackend} backend
- * @param {string} character
+ * @param {string} owner
  */
-export function openOffers(backend, character) {
-  const { reply, taken } = pendingRoll(backend, character) ?? {};
+export function openOffers(backend, owner) {
+  const { reply, taken } = pendingRoll(backend, owner) ?? {};
   /** @param {string | undefined} id */
   const isUndone = (id) => backend.read(`log:${id}`)?.undone;
   return !reply?.offers?.length || isUndone(reply.entry?.id) || (taken && !isUndone(taken)) ? [] : reply.offers;
@@ -67,7 +74,7 @@ export function whyMoveIsBlocked(backend, request) {
 export function updatePendingRoll(backend, request, { save, scene: _scene, migrated: _migrated, ...reply }) {
   const id = save?.id ?? request.id;
   const owner = rollOwner({ ...request, id });
-  const [key, last] = [/** @type {const} */ (`unfinished:${owner}`), pendingRoll(backend, owner)];
+  const [key, last] = [pendingRollKey(owner), pendingRoll(backend, owner)];
   if (reply.waiting || reply.offers?.length) {
     backend.setDeviceValue(key, { request: { ...request, id }, reply });
   } else if (reply.entry && last?.reply.offers?.includes(request.move ?? "")) {

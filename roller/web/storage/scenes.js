@@ -10,6 +10,7 @@
 import { FORMAT_VERSION } from "../protocol/constants.js";
 import { getDeviceValue, setDeviceValue } from "./device.js";
 import { withChanges, withRequests } from "./scene-changes.js";
+import { visibleFields } from "./secret-rows.js";
 import { CONFLICT_WINDOW, onChange, read, write } from "./store.js";
 import { pendingRequests, roleIn } from "./table.js";
 
@@ -34,7 +35,7 @@ export function readScene(game) {
     return { version: FORMAT_VERSION, id: game, fields };
   }
   const stored = read(`scene:${game}`);
-  return stored && { version: FORMAT_VERSION, id: game, fields: stored.fields };
+  return stored && { version: FORMAT_VERSION, id: game, fields: visibleFields(stored) };
 }
 
 /**

@@ -5,6 +5,7 @@ import { checkShape, checkVersion, isObject, isTextMap, parseRecord, parseShallo
 import { deepEqual, merge } from "./merge.js";
 import { migrate } from "./migrations.js";
 import { receivedEntries, records } from "./records.js";
+import { visibleFields } from "./secret-rows.js";
 import { listContents, read, recordText, writeAll } from "./store.js";
 
 const FORMAT = "roller-rulebook";
@@ -37,7 +38,7 @@ export function exportText() {
       ...records("log").filter(({ secret }) => !secret),
       ...receivedEntries().filter(({ id }) => !read(`log:${id}`)),
     ],
-    scenes: records("scene").map(({ applied: _, ...scene }) => scene),
+    scenes: records("scene").map(({ applied: _, ...scene }) => ({ ...scene, fields: visibleFields(scene) })),
     unreadable: Object.fromEntries([...listContents()].filter(([, content]) => typeof content === "string")),
   };
   return `${JSON.stringify(file, null, 1)}\n`;

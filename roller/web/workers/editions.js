@@ -15,7 +15,7 @@ const editions = (() => {
 
   /** @type {Promise<Edition[]> | undefined} */
   let opened;
-  /** @type {Promise<unknown>} Changes wait for each other, so that no download outlives a lock. */
+  /** @type {Promise<unknown>} Orders run one at a time, so that a slow update cannot undo a lock. */
   let lastChange = Promise.resolve();
 
   const urlOf = (/** @type {string} */ name) => `${scope}assets/encrypted/${name}`;
@@ -93,10 +93,11 @@ const editions = (() => {
       }
       await cache.put(KEYS, new Response(JSON.stringify(wanted.map(({ key, isPaused }) => ({ key, isPaused })))));
       for (const request of await cache.keys()) if (!needed.has(request.url)) await cache.delete(request);
+      opened = Promise.resolve(wanted);
     } else {
+      opened = Promise.resolve([]); // first, or a download that ends meanwhile would make the cache again
       await caches.delete(CACHE);
     }
-    opened = Promise.resolve(wanted);
   }
 
   /**
@@ -213,6 +214,7 @@ const editions = (() => {
    * @param {string} path
    * @param {Request} request
    * @param {boolean} isPublic Whether the public site is known to have this path, which then goes before a handout.
+   * @param {boolean} mayUpdate Whether to look for a newer manifest if the file cannot be read.
    * @returns {Promise<Response | undefined>}
    */
   async function respond(path, request, isPublic, mayUpdate = true) {
@@ -227,8 +229,10 @@ const editions = (() => {
       return partOf(await read(edition, name), type, request.headers.get("range"));
     } catch {
       // A newer publication has other files.
-      if (mayUpdate && (await handle({ action: "update" })).status !== "ok")
+      if (mayUpdate) {
+        await handle({ action: "update" });
         return respond(path, request, isPublic, false);
+      }
       return new Response(DAMAGED, { status: 502, headers: { "Content-Type": "text/plain; charset=utf-8" } });
     }
   }

@@ -237,7 +237,7 @@
    */
   async function obey(order, reply) {
     reply(await editions.handle(order));
-    if (order.action === "open") await saveEditions(false).catch(console.warn);
+    if (["open", "check", "update"].includes(order.action)) await saveEditions(false).catch(console.warn);
   }
 
   // Pages of other releases send these messages and read the replies, so neither may be renamed.

@@ -65,7 +65,7 @@ def test_a_folder_needs_no_network_and_is_checked_too(mirror, stock):
 
 def test_python_314_ships_bytecode_and_others_ship_source():
     suffix = ".pyc" if sys.version_info[:2] == (3, 14) else ".py"
-    bundle = build_bundle()
+    bundle = build_bundle(None, b"{}", b"{}", {})
     for name in ("library", "roller"):
         paths = ZipFile(io.BytesIO(gzip.decompress(bundle.files[bundle.runtime[name]["path"]]))).namelist()
         assert paths

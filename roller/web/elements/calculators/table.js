@@ -1,9 +1,9 @@
 /** Rollable tables: their requests and row highlights, <roller-deck>, and <roller-link>. */
 
 import { MountedElement, queryAll, queryOne } from "../../page/dom.js";
-import { hiddenAddress } from "../../page/secrets.js";
 import { deckKey, deckState, siteUrl } from "../../runtime/tables.js";
 import { getDeviceValue, setDeviceValue } from "../../storage/device.js";
+import { hiddenAddress } from "../../storage/secret-rows.js";
 import { onChange } from "../../storage/store.js";
 
 /**

@@ -3,6 +3,7 @@
 import { createElement, queryAll, queryOne, setAttribute, withScrollAnchor } from "../../page/dom.js";
 import { isSecret, markSecret } from "../../page/secrets.js";
 import { callPython } from "../../runtime/python.js";
+import { site } from "../../runtime/site.js";
 import { rollTable } from "../../runtime/tables.js";
 import { addToLog } from "../../storage/records.js";
 import { findControl, showErrors } from "./controls.js";
@@ -69,7 +70,7 @@ export class Result {
     const reply = await this.send(request);
     if (!reply) return;
     if (reply.entry && request.op !== "change") {
-      addToLog(isFromSecret || reply.secret ? { ...reply.entry, secret: true } : reply.entry);
+      addToLog(isFromSecret || reachedSecret(reply) ? { ...reply.entry, secret: true } : reply.entry);
     }
     if (requestNumber !== this.#requestCount && request.op !== "change") return; // a change is stored by now, and has to be seen
     this.#request = { ...request, seed: reply.seed };
@@ -160,13 +161,19 @@ export class Result {
         element.replaceChildren(...summary.map((text) => createElement("span", { className: "r-error" }, text)));
       else element.innerHTML = reply.html ?? "";
     });
-    markSecret(element, reply.secret); // the result may have dice of its own to tap
+    markSecret(element, reachedSecret(reply)); // the result may have dice of its own to tap
     setAttribute(element, "data-outcome", reply.outcome);
     setAttribute(element, "data-value", reply.value);
     element.ariaBusy = this.owner.hasAttribute("data-tapped") ? "true" : null;
     this.onShown?.(reply);
   }
 }
+
+/**
+ * Whether a roll used a table that players cannot read. A handout's tables are no secret to a player who has it.
+ * @param {RollResponse} reply
+ */
+const reachedSecret = (reply) => site.isGmEdition && Boolean(reply.secret);
 
 /**
  * Sends a roll request to Python, fetching tables first if it needs them.

@@ -4,6 +4,7 @@ import { joinChannel } from "../../discord/invitation.js";
 import { forgetPosts, WEBHOOK_DELETED } from "../../discord/outbox.js";
 import { MountedElement, queryOne, setAttribute } from "../../page/dom.js";
 import { isPrivateTicked } from "../../page/group-play.js";
+import { isSecretPage } from "../../page/secrets.js";
 import { copyToClipboard, pageUrl } from "../../page/sharing.js";
 import { root } from "../../runtime/site.js";
 import { setDeviceValue } from "../../storage/device.js";
@@ -66,8 +67,8 @@ export class Discord extends MountedElement {
   }
 }
 
-/** Builds the link that connects players to the channel. It opens this play page, or else the home page. */
+/** Builds the link that connects players to the channel. It opens this play page if that is public, or else the home page. */
 function playersLink() {
-  const page = document.querySelector("roller-sheet") ? pageUrl() : root;
+  const page = document.querySelector("roller-sheet") && !isSecretPage() ? pageUrl() : root;
   return page.href + DISCORD_LINK_PREFIX + encodeURIComponent(channel()?.address ?? "");
 }

@@ -50,7 +50,8 @@ export class Log extends PythonElement {
         this.#result.show(await undo(button.dataset.entry ?? ""));
       },
       again: (button) => {
-        const again = /** @type {unknown} */ (read(`log:${button.dataset.entry}`)?.again);
+        const entry = read(`log:${button.dataset.entry}`);
+        const again = /** @type {unknown} */ (entry?.again && { ...entry.again, secret: entry.secret });
         // A sheet takes over its own character's moves, since it knows whether a question is still open.
         const isUnhandled = dispatchEvent(new CustomEvent("roller-again", { detail: again, cancelable: true }));
         if (!again || !isUnhandled) return;

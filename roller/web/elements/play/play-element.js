@@ -3,11 +3,11 @@
 import { copyEntry } from "../../discord/message.js";
 import { createElement, queryAll, queryOne } from "../../page/dom.js";
 import { keepNoticesAbove } from "../../page/notices.js";
-import { withAddressHidden } from "../../page/secrets.js";
 import { copyToClipboard } from "../../page/sharing.js";
 import { deviceBackend, memoryBackend } from "../../storage/backends.js";
 import { runChange, undo } from "../../storage/commands.js";
 import { mustAnswer, pendingRoll, rollOwner } from "../../storage/pending-roll.js";
+import { withAddressHidden } from "../../storage/secret-rows.js";
 import { onChange } from "../../storage/store.js";
 import { roleIn } from "../../storage/table.js";
 import { controlValue, initialValue, readValues, showErrors, writeValues } from "../common/controls.js";

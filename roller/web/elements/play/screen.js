@@ -2,7 +2,9 @@
 
 import { queryAll, queryOne } from "../../page/dom.js";
 import { loadLiveTable } from "../../page/group-play.js";
+import { notify } from "../../page/notices.js";
 import { copyToClipboard, pageUrl } from "../../page/sharing.js";
+import { site } from "../../runtime/site.js";
 import { getNote, setNote } from "../../storage/records.js";
 import { onChange } from "../../storage/store.js";
 import { guests, roleIn } from "../../storage/table.js";
@@ -13,6 +15,8 @@ import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play-element.js";
 
 const NOT_A_LINK = "That is not a character link. Ask the player to tap Copy character link, and to send all of it.";
+const SHEET_IS_PRIVATE =
+  "This game's sheet is secret, so players could not join its table. Publish its play page first.";
 
 export class Screen extends PlayElement {
   /** @type {string | undefined} Whose turn the order was last scrolled to. */
@@ -75,8 +79,8 @@ export class Screen extends PlayElement {
   get instantActions() {
     return {
       ...super.instantActions,
-      "start-table": async () => (await loadLiveTable())?.startTable(this.game, this.#playPage),
-      "move-table": async () => (await loadLiveTable())?.moveTable(this.game, this.#playPage),
+      "start-table": () => this.#hostTable("startTable"),
+      "move-table": () => this.#hostTable("moveTable"),
       ask: async ({ dataset: { asked: move, to, what = "" } }) =>
         (await loadLiveTable())?.sendPrompt({ text: what, move, to }),
     };
@@ -115,8 +119,14 @@ export class Screen extends PlayElement {
     this.querySelector("[data-has-turn]:has(.r-row-moves)")?.scrollIntoView({ block: "nearest" });
   }
 
-  get #playPage() {
-    return new URL(this.dataset.play ?? "", pageUrl()).href;
+  /**
+   * Starts a live table for this game, or brings one here. Its link would name a secret game, so that is refused.
+   * @param {"startTable" | "moveTable"} how
+   */
+  async #hostTable(how) {
+    if (site.secretSheets.includes(this.game)) return notify("table", SHEET_IS_PRIVATE);
+    const playPage = new URL(this.dataset.play ?? "", pageUrl()).href;
+    (await loadLiveTable())?.[how](this.game, playPage);
   }
 
   #shareScene() {

@@ -3,7 +3,7 @@
 import { createElement, queryOne } from "../../page/dom.js";
 import { copyToClipboard } from "../../page/sharing.js";
 import { storeChanges } from "../../storage/commands.js";
-import { openOffers, pendingRoll, updatePendingRoll } from "../../storage/pending-roll.js";
+import { openOffers, pendingRoll, pendingRollKey, updatePendingRoll } from "../../storage/pending-roll.js";
 import { onChange } from "../../storage/store.js";
 import { guests, roleIn } from "../../storage/table.js";
 import { morph } from "../common/morph.js";
@@ -110,7 +110,7 @@ export class Sheet extends PlayElement {
   async #refreshQuestion() {
     const { backend, result } = this;
     if (!pendingRoll(backend, this.#selected)?.reply.thrown) {
-      backend.setDeviceValue(`unfinished:${this.#selected}`, null);
+      backend.setDeviceValue(pendingRollKey(this.#selected), null);
       return result.clear();
     }
     await this.settled();

@@ -1,0 +1,86 @@
+/** What the GM's device keeps from the players: secret rows, and the rolls that would give them away. */
+import assert from "node:assert/strict";
+import { beforeEach, test } from "node:test";
+import { browser, entry } from "./browser.js";
+
+const from = (path) => import(`../../roller/web/${path}.js`);
+const { forgetSecrets } = await from("editions/forget");
+const { moveTable } = await from("live-table/membership");
+const { ENTRY_FIELD } = await from("protocol/constants");
+const { site } = await from("runtime/site");
+const { deviceBackend } = await from("storage/backends");
+const { runChange } = await from("storage/commands");
+const { getDeviceValue, setDeviceValue } = await from("storage/device");
+const { changeScene, readScene } = await from("storage/scenes");
+const { read, write } = await from("storage/store");
+const { exportText } = await from("storage/transfer");
+
+document.querySelector = () => null; // the page is a public one
+
+const secretRow = (list, name) => ({ [`${list}/1/name`]: name, [`${list}/1/${ENTRY_FIELD}`]: "secret:abc" });
+const EEL = { "foes/2/name": "Eel" };
+const asChanges = (fields) => Object.fromEntries(Object.entries(fields).map(([path, value]) => [path, [null, value]]));
+
+beforeEach(() => {
+  browser.clear();
+  Object.assign(site, { isGmEdition: true, secretSheets: ["plot"] });
+  setDeviceValue("editions", { gm: "open", handouts: [] });
+  changeScene("marsh", asChanges({ ...secretRow("foes", "Lurker"), ...EEL, "+turn": "foes/1/Lurker" }));
+  write("character:a", { version: 2, id: "a", game: "marsh", fields: { name: "Ash", ...secretRow("gear", "Doom") } });
+});
+
+function seeWhatPlayersSee() {
+  site.isGmEdition = false;
+  setDeviceValue("editions", { gm: "paused", handouts: [] });
+}
+
+async function isLoggedAsSecret(request, logged, others = {}) {
+  const backend = { ...deviceBackend, callPython: async () => ({ entry: entry("e", logged), ...others }) };
+  await runChange({ op: "change", action: "edit", game: "marsh", ...request }, backend);
+  return Boolean(read("log:e").secret);
+}
+
+test("a change is secret if it comes from a secret, or names or touches a secret row", async () => {
+  const undoOf = (scene) => ({ undo: { character: "", game: "marsh", changes: {}, scene } });
+  const arriving = asChanges(secretRow("allies", "Spy"));
+  assert.equal(await isLoggedAsSecret({}, { what: "Eel bites" }), false);
+  assert.equal(await isLoggedAsSecret({}, { what: "Lurker bites" }), true);
+  assert.equal(await isLoggedAsSecret({}, undoOf({ "foes/1/notes": ["", "Sleeps"] })), true);
+  assert.equal(await isLoggedAsSecret({}, undoOf(arriving), { scene: arriving }), true);
+  assert.equal(await isLoggedAsSecret({ id: "a" }, { what: "Cast Doom" }), true);
+  assert.equal(await isLoggedAsSecret({ game: "plot" }, {}), true);
+  assert.equal(await isLoggedAsSecret({ secret: true }, {}), true);
+});
+
+test("the players' view neither shows nor exports a secret enemy, and keeps it for the GM", () => {
+  seeWhatPlayersSee();
+  assert.deepEqual(readScene("marsh").fields, EEL);
+  assert.doesNotMatch(exportText(), /Lurker/);
+  changeScene("marsh", { "foes/2/name": ["Eel", "Pike"] });
+  site.isGmEdition = true;
+  assert.equal(readScene("marsh").fields["foes/1/name"], "Lurker");
+});
+
+test("at a live table the players have seen the enemies, so they stay and their rolls are shared", async () => {
+  setDeviceValue("table", { game: "marsh", me: "gm", gm: "gm" });
+  assert.equal(await isLoggedAsSecret({}, { what: "Lurker bites" }), false);
+  forgetSecrets();
+  seeWhatPlayersSee();
+  assert.equal(readScene("marsh").fields["foes/1/name"], "Lurker");
+});
+
+test("locking removes secret rows and unfinished rolls, even at another GM's table", async () => {
+  await isLoggedAsSecret({ action: "move", game: "plot", for_scene: true }, {}, { waiting: "answer", html: "hushed" });
+  assert.match(JSON.stringify(browser.items), /hushed/);
+  setDeviceValue("table", { game: "marsh", me: "player", gm: "gm" });
+  forgetSecrets();
+  assert.doesNotMatch(JSON.stringify(browser.items), /Lurker|Doom|hushed/);
+  assert.deepEqual([read("scene:marsh").fields, read("character:a").fields], [EEL, { name: "Ash" }]);
+});
+
+test("a table that moves to another game keeps the handouts that were given", () => {
+  setDeviceValue("table", { game: "marsh", me: "gm", gm: "gm" });
+  setDeviceValue("table-gm", { handouts: ["key"] });
+  moveTable("delve", "");
+  assert.deepEqual(getDeviceValue("table-gm").handouts, ["key"]);
+});
