@@ -108,7 +108,7 @@ def _run_with_target(command: _Parser, arguments: list[str]) -> str:
         if word.startswith("--") and word[2:4].isalpha():
             raise unknown_name_error("option", word.partition("=")[0], re.findall(r"--\w+", command.format_help()))
     if options.help:
-        mechanic = find_target(words[0]) if words else None
+        mechanic = find_target(words[0], checked=True) if words else None
         return command.format_help() + (f"\n{help_text(mechanic)}" if mechanic and is_named(words[0]) else "")
     if not words:
         command.error("name a mechanic or give dice, such as dread.check or 2d6+1")

@@ -52,7 +52,7 @@ class Book:
     def _checked_blocks(self, page: Page) -> list[Block]:
         """A page's `roller` blocks. Raises a mistake that would leave one unread."""
         if any(fence in page.text.body.text for fence in ("```", "~~~", "roller")):
-            check_fences(page.tree, page.file, reject_yaml_fences=self.vault.is_native(page.path))
+            check_fences(page.outline, page.file, reject_yaml_fences=self.vault.is_native(page.path))
         return [CompiledBlock(block, partial(self.index.address_of, page.path)) for block in page.blocks]
 
     @cached_property

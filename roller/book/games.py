@@ -82,7 +82,7 @@ class GameSource:
     @property
     def built_in_game(self) -> Game | None:
         """The game in Python whose folder this is."""
-        return built_in_games().game(self.slug) if self.slug in built_in_games().slugs else None
+        return built_in_games().game(self.slug) if self.slug and self.slug in built_in_games().slugs else None
 
     @cached_property
     def front_page(self) -> Page | None:

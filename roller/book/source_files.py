@@ -1,8 +1,9 @@
 """The files of a book as the host wrote them, secrets and all. Only the privacy filter reads them."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from types import MappingProxyType
 
@@ -99,33 +100,42 @@ class _Listing:
         self.loops: list[str] = []
         self.broken: list[str] = []
         self._root = root
-        self._folder_shortcuts = dict(self._find_folder_shortcuts())
+        self._contents: dict[Path, list[os.DirEntry[str]]] = {}
+        self._folder_shortcuts: dict[Path, Path] = {}
+        self._find_folder_shortcuts(root)
         self._walk(root, "", is_behind_shortcut=False)
 
-    def _find_folder_shortcuts(self) -> Iterator[tuple[Path, Path]]:
-        for folder, subfolders, _ in os.walk(self._root):
-            subfolders[:] = [name for name in subfolders if name not in _NEVER_ENTERED]
-            for place in (Path(folder, name) for name in subfolders):
-                if place.is_symlink():
-                    yield place, place.resolve()
+    def _entries_in(self, folder: Path) -> list[os.DirEntry[str]]:
+        if folder not in self._contents:
+            with os.scandir(folder) as entries:
+                listed = (entry for entry in entries if entry.name not in _NEVER_ENTERED)
+                self._contents[folder] = sorted(listed, key=attrgetter("name"))
+        return self._contents[folder]
+
+    def _find_folder_shortcuts(self, folder: Path) -> None:
+        for entry in self._entries_in(folder):
+            if not entry.is_symlink():
+                if entry.is_dir():
+                    self._find_folder_shortcuts(folder / entry.name)
+            elif (place := folder / entry.name).is_dir():
+                self._folder_shortcuts[place] = place.resolve()
 
     def _walk(self, folder: Path, prefix: str, *, is_behind_shortcut: bool) -> None:
-        with os.scandir(folder) as entries:
-            names = sorted(entry.name for entry in entries if entry.name not in _NEVER_ENTERED)
-        for name in names:
-            place = folder / name
-            path = prefix + name
-            target = self._folder_shortcuts.get(place)
-            if target and self._is_loop(place):
+        for entry in self._entries_in(folder):
+            path = prefix + entry.name
+            is_shortcut = entry.is_symlink()
+            target = self._folder_shortcuts.get(folder / entry.name) if is_shortcut else None
+            kind = Path(entry) if is_shortcut else entry  # an entry knows its kind, but raises an error for a loop
+            if target and self._is_loop(folder / entry.name):
                 if not is_behind_shortcut:
                     self.loops.append(path)
             elif target and target.is_relative_to(self._root):
                 self._walk(target, f"{path}/", is_behind_shortcut=True)
-            elif place.is_dir() and not target:
-                self._walk(place, f"{path}/", is_behind_shortcut=is_behind_shortcut)
-            elif target or place.is_file():
+            elif not target and kind.is_dir():
+                self._walk(folder / entry.name, f"{path}/", is_behind_shortcut=is_behind_shortcut)
+            elif target or kind.is_file():
                 self.files.append(path)
-                if is_behind_shortcut or place.is_symlink():
+                if is_behind_shortcut or is_shortcut:
                     self.behind_shortcuts.add(path)
             else:
                 self.broken.append(path)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from roller.book.book import Book
@@ -10,9 +10,11 @@ from roller.book.diagnostics import MistakeError
 from roller.book.games import GameSource
 from roller.book.layout import PAGE_ENDINGS
 from roller.book.pages.blocks import Block
-from roller.book.privacy.audience import AUTHOR
+from roller.book.pages.page import Page
+from roller.book.privacy.audience import API_CALLER
 from roller.book.privacy.filter import PrivacyFilter
 from roller.book.source_files import FolderFiles
+from roller.book.tables.grid import may_be_a_grid
 from roller.declared.names import slug
 from roller.declared.rule.house_rule import HouseRule, rule_name
 from roller.errors import RollerError, unknown_name_error
@@ -43,7 +45,8 @@ def is_named(target: str) -> bool:
 def find_target(target: object, checked: bool = False) -> Mechanic:
     """The mechanic that a rule's name, dice notation or `file.md#name` stands for.
 
-    With `checked`, a rule in a file is also tried across its inputs, which takes longer than its odds.
+    With `checked`, a rule in a file is also tried across its inputs, and gets the id that it has on the site. Both take
+    longer than its odds.
     """
     target = os.fspath(target) if isinstance(target, os.PathLike) else target
     if isinstance(target, str) and (file := _FILE_TARGET.fullmatch(target.strip())):
@@ -68,9 +71,14 @@ def _find_in_file(file: Path, name: str, checked: bool) -> Mechanic:
     docs = next((folder for folder in absolute.parents if folder.name == "docs"), None)
     root = docs or absolute.parent
     path = absolute.relative_to(root).as_posix()
-    book = Book(PrivacyFilter(FolderFiles(root), AUTHOR).vault())  # as the author, so that private rules can be rolled
+    book = Book(PrivacyFilter(FolderFiles(root), API_CALLER).vault())
     try:
-        return _find_in_page(book, _game_source(book, path, in_docs=bool(docs)), path, name, checked)
+        page = book.vault.page(path)
+        if checked or _needs_other_pages(book.blocks(page), name):
+            source = _game_source(book, page, in_docs=bool(docs))
+        else:
+            source = book.page_as_game(page, Catalogue({}))
+        return _find_in_page(book, source, page, name, checked)
     except MistakeError as error:
         if error.file == book.vault.label(path):
             raise MistakeError(str(file), error.line or 1, error.reason) from None
@@ -81,27 +89,30 @@ def _find_in_file(file: Path, name: str, checked: bool) -> Mechanic:
         raise RollerError(f"{file}: {error}") from None
 
 
-def _game_source(book: Book, path: str, *, in_docs: bool) -> GameSource:
+def _needs_other_pages(blocks: Iterable[Block], name: str) -> bool:
+    """Whether a step runs another rule, or the name has a number, which counts a whole game's rules of one title."""
+    steps = (block.setting("steps") for block in blocks)
+    runs_a_rule = any(isinstance(step, dict) for each in steps if isinstance(each, dict) for step in each.values())
+    return runs_a_rule or slug(name)[-1].isdigit()
+
+
+def _game_source(book: Book, page: Page, *, in_docs: bool) -> GameSource:
     """The game of a page's folder, which names its rules as the site does. With a mistake there, the page alone."""
     try:
-        if (
-            in_docs
-            and book.vault.files.may_have_blocks(path)
-            and (source := book.source_at(path))
-            and source.rule_blocks
-        ):
+        if in_docs and page.text.may_have_blocks and (source := book.source_at(page.path)) and source.rule_blocks:
             return source
     except MistakeError:
         pass
-    return book.page_as_game(book.vault.page(path), book.games if in_docs else built_in_games())
+    return book.page_as_game(page, book.games if in_docs else built_in_games())
 
 
-def _find_in_page(book: Book, source: GameSource, path: str, name: str, checked: bool) -> Mechanic:
+def _find_in_page(book: Book, source: GameSource, page: Page, name: str, checked: bool) -> Mechanic:
     """The rule with this name, or else the table. Without a name, the first that can be rolled."""
+    path = page.path
     rules = {key: block for key, block in source.rule_blocks.items() if block.path == path}
     rule = _rule_named(rules, name)
     tables = []
-    if not (rule and name):
+    if not rule or (not name and _may_have_a_table_above(page, rules[rule].line)):
         tables = [table for table in book.index.tables(path) if table.mechanics or table.problem]
     if rule and not any(table.mechanics and table.grid.line < rules[rule].line for table in tables):
         return source.calculator(rule).mechanic if checked else source.rules.rule(rule)
@@ -117,6 +128,10 @@ def _find_in_page(book: Book, source: GameSource, path: str, name: str, checked:
         raise table.problem
     named = table.names.get(slug(name)) if name else None
     return named or table.mechanics[0]
+
+
+def _may_have_a_table_above(page: Page, line: int) -> bool:
+    return any(node.line < line and may_be_a_grid(node) for node in page.outline.walk())
 
 
 def _rule_named(rules: Mapping[str, Block], name: str) -> str | None:

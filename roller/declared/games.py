@@ -51,7 +51,8 @@ class WrittenRules:
 
     def with_built_in(self) -> GameRules:
         """These rules, and the Python ones of the built-in game whose folder they are in."""
-        in_python = built_in_games().game(self.slug).mechanics if self.slug in built_in_games().slugs else {}
+        is_built_in = self.slug and self.slug in built_in_games().slugs
+        in_python = built_in_games().game(self.slug).mechanics if is_built_in else {}
         return GameRules(self.slug, in_python, self.written, self.rule)
 
     def resolver(self) -> RuleResolver:

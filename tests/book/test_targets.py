@@ -3,6 +3,7 @@ from fractions import Fraction
 import pytest
 
 import roller
+from roller.book.source_files import FolderFiles
 from roller.book.targets import local_games
 from tests.helpers import page_of, refusal
 
@@ -91,3 +92,23 @@ def test_a_name_with_a_space_is_one_name_everywhere(odds, tmp_path, monkeypatch)
     (tmp_path / "mkdocs.yml").touch()
     monkeypatch.chdir(tmp_path)
     assert list(local_games().game("g").mechanics) == ["big-move"]
+
+
+def test_a_rule_that_stands_alone_reads_no_other_file(odds, tmp_path, monkeypatch):
+    odds("```roller\ntitle: Other\nroll: d4\n```\n", path="docs/game/other.md")
+    monkeypatch.setattr(FolderFiles, "paths", property(lambda _: pytest.fail("The folder was listed.")))
+    assert odds("```roller\nroll: d6\n```\n", path="docs/game/rules.md").mean == Fraction(7, 2)
+
+
+def test_a_number_in_a_name_counts_the_rules_of_the_whole_game(odds):
+    odds("```roller\ntitle: Attack\nroll: d2\n```\n", path="docs/game/a.md")
+    both = "```roller\ntitle: Attack\nroll: d4\n```\n\n```roller\ntitle: Attack\nroll: d6\n```\n"
+    means = [odds(both, name, "docs/game/b.md").mean for name in ("attack", "attack-2", "attack-3")]
+    assert means == [Fraction(5, 2), Fraction(5, 2), Fraction(7, 2)]
+
+
+def test_a_secret_rule_is_rolled_and_one_in_a_comment_or_an_uncited_footnote_is_not(odds):
+    in_comment = "%%\n```roller\nroll: d2\n```\n%%\n\n"
+    in_footnote = "[^unused]: Words.\n\n    ```roller\n    roll: d4\n    ```\n\n"
+    secret = "> [!secret]\n> ```roller\n> roll: d6\n> ```\n"
+    assert odds(in_comment + in_footnote + secret).mean == Fraction(7, 2)

@@ -31,7 +31,7 @@ from roller.errors import RollerError
 _GENERIC_TITLE = re.compile(r"home|index|readme|welcome|main|start( here)?|(table of )?contents|introduction", re.I)
 _HTML_ID = re.compile(r"""<[^<>]*\s(?:id|name)=["']?([^\s"'<>]+)""")
 _MAY_HAVE_BLOCKS = re.compile(r"(?:```|~~~)\s*roller", re.IGNORECASE)
-_CONTROL_CHARACTERS = dict.fromkeys([0, 1, 2, 3, 0xFEFF])
+_CONTROL_CHARACTERS = "\x00\x01\x02\x03\ufeff"
 
 
 class PageText(NamedTuple):
@@ -44,7 +44,9 @@ class PageText(NamedTuple):
     @classmethod
     def of(cls, source: str) -> "PageText":
         """Splits a file's text, with any kind of line ending."""
-        text = re.sub("\r\n?", "\n", source).translate(_CONTROL_CHARACTERS)
+        text = source.replace("\r\n", "\n").replace("\r", "\n")
+        for character in _CONTROL_CHARACTERS:
+            text = text.replace(character, "")
         return cls(*split_front_matter(NumberedText.starting_at(1, text)))
 
     @property
@@ -78,7 +80,7 @@ class Page:
     `base_creatures` has, as JSON, the values of the creatures that its stat blocks are based on, by name.
     """
 
-    def __init__(self, path: str, file: str, text: PageText, base_creatures: str = "{}") -> None:
+    def __init__(self, path: str, file: str, text: PageText, base_creatures: str = "") -> None:
         self._base_creatures = base_creatures
         self.path = path
         self.file = file
@@ -91,6 +93,12 @@ class Page:
         return self._parsed.tree
 
     @property
+    def outline(self) -> PageNode:
+        """Its `tree`, for a reader of blocks alone: their sentences may not have been parsed yet."""
+        has_footnotes = bool(self._outline.footnotes)  # the sentences say which of those are shown
+        return self.tree if has_footnotes else self._outline.tree
+
+    @property
     def properties(self) -> PageProperties:
         return self._parsed.properties
 
@@ -99,20 +107,26 @@ class Page:
         return self._parsed.env.get("abbreviations", {})
 
     @cached_property
-    def _parsed(self) -> "_ParsedPage":
-        return _ParsedPage(self.text.body, PageProperties(self.path, self.front), json.loads(self._base_creatures))
+    def _outline(self) -> "_PageParser":
+        base_creatures = json.loads(self._base_creatures) if self._base_creatures else {}
+        return _PageParser(self.text.body, PageProperties(self.path, self.front), base_creatures)
+
+    @cached_property
+    def _parsed(self) -> "_PageParser":
+        self._outline.parse_sentences()
+        return self._outline
 
     @property
     def written_creatures(self) -> list[dict[str, Any]]:
         """The values of its stat blocks, as they are written."""
-        return self._parsed.written_creatures if "statblock" in self.text.body.text.lower() else []
+        return self._outline.written_creatures if "statblock" in self.text.body.text.lower() else []
 
     @cached_property
     def blocks(self) -> list[Block]:
         """Its `roller` blocks."""
         if not self.text.may_have_blocks:
             return []
-        fences = filter(is_roller_block, self.tree.walk())
+        fences = filter(is_roller_block, self.outline.walk())
         return [Block(self.path, self.file, fence.line, fence.text.removesuffix("\n")) for fence in fences]
 
     @cached_property
@@ -238,8 +252,11 @@ class Page:
                 yield Note(Cause.FRONT_MATTER, self.path, entry.line, message)
 
 
-class _ParsedPage:
-    """Parses a page's body into its `tree`. That also finds the `properties` in its text, and fills the `env`."""
+class _PageParser:
+    """Parses a page's body into its `tree`: the blocks at once, and the rest in `parse_sentences`.
+
+    That also finds the `properties` in its text, and fills the `env`.
+    """
 
     def __init__(self, body: NumberedText, properties: PageProperties, base_creatures: dict[str, Any]) -> None:
         self.properties = properties
@@ -248,17 +265,21 @@ class _ParsedPage:
         self.env: Env = {}
         self.tree = parse_blocks(body.text, body.numbers, self.env)
         self._sentences: list[PageNode] = []
-        definitions = self._take_out_footnotes()
-        self._parse_sentences(self.tree)
-        self._append_cited_footnotes(definitions)
+        self.footnotes = self._take_out_footnotes()
+
+    def parse_sentences(self) -> None:
+        """Finishes the tree. Call it once."""
+        self._parse_sentences_in(self.tree)
+        self._append_cited_footnotes()
         for sentence in self._sentences:
-            properties.fill(sentence)
+            self.properties.fill(sentence)
 
     def _take_out_footnotes(self) -> dict[str, PageNode]:
         definitions: dict[str, PageNode] = {}
         for parent in [self.tree, *self.tree.walk()]:
-            definitions |= {node.footnote.label: node for node in parent.children if node.footnote}
-            parent.children = [self._interpreted(node) for node in parent.children if not node.footnote]
+            if parent.children:
+                definitions |= {node.footnote.label: node for node in parent.children if node.footnote}
+                parent.children = [self._interpreted(node) for node in parent.children if not node.footnote]
         return definitions
 
     def _interpreted(self, node: PageNode) -> PageNode:
@@ -274,27 +295,27 @@ class _ParsedPage:
             node.kind = "unrun"
         return node
 
-    def _parse_sentences(self, parent: PageNode) -> None:
+    def _parse_sentences_in(self, parent: PageNode) -> None:
         for node in [node for node in parent.walk() if node.sentence_lines is not None]:
             text = self.properties.with_fields_shown(node.text) if node.kind in ("paragraph", "cell") else node.text
             node.children = parse_inline(text, node.sentence_lines or [node.line], self.env)
             self._sentences.append(node)
 
-    def _append_cited_footnotes(self, definitions: dict[str, PageNode]) -> None:
+    def _append_cited_footnotes(self) -> None:
         cited = self.env.get("footnotes", {}).get("list", {})
         line = self.tree.end - 1
         number = 0
         while number < len(cited):  # a footnote may cite another
             label = cited[number].get("label")
             if label:
-                children = definitions[label].children
+                children = self.footnotes[label].children
             else:
                 words = inline_nodes(cited[number].get("tokens", ()), [line])
                 children = [PageNode("paragraph", "p", children=words, line=line)]
             number += 1
             footnote = Footnote(label or f"inline-{number}", number)
             node = PageNode("footnote", "li", children=children, line=line, end=line, footnote=footnote)
-            self._parse_sentences(node)
+            self._parse_sentences_in(node)
             self.tree.children.append(node)
 
 

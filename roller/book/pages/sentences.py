@@ -50,7 +50,7 @@ def join_lines(lines: Iterable[Sentence]) -> Sentence:
 
 
 def compile_block(written: dict[str, Any], *, is_sheet: bool, address_of: AddressOf) -> dict[str, Any]:
-    """A copy of a block in which each text with markup is a `Sentence`. A label's links are resolved."""
+    """The block with a `Sentence` for each text that has markup, and with its labels' links resolved."""
 
     def label(text: str) -> str:
         spans = compile_markdown(text).spans
@@ -67,12 +67,15 @@ def compile_block(written: dict[str, Any], *, is_sheet: bool, address_of: Addres
 
 
 def _with_texts(tree: Any, keys: tuple[str, ...], compiled: Callable[[str], str], is_under_a_key: bool = False) -> Any:
-    """Compiles the texts that stand under any of these keys."""
+    """Compiles the texts that stand under any of these keys. A map that would change is copied."""
     match tree:
         case dict():
-            changed = copy(tree)
+            changed = tree
             for key, value in tree.items():
-                changed[key] = _with_texts(value, keys, compiled, is_under_a_key or key.lower() in keys)
+                new = _with_texts(value, keys, compiled, is_under_a_key or key.lower() in keys)
+                if new is not value:
+                    changed = copy(tree) if changed is tree else changed
+                    changed[key] = new
             return changed
         case [[str(target)]] if is_under_a_key and keys == SHEET_SOURCE_KEYS:  # a [[link]] with no quotes around it
             sentence = compile_markdown(f"[[{target}]]")

@@ -30,11 +30,13 @@ class Audience(NamedTuple):
     """The readers of one edition. Nobody reads comments.
 
     The readers of a `handout` are players who may also read the page at that path, without its secrets.
+    Readers of secrets who do not see pages need no secret to be found and marked.
     """
 
     reads_secrets: bool = False
     reads_drafts: bool = False
     handout: str = ""
+    sees_pages: bool = True
 
     def may_read(self, withheld: Withheld) -> bool:
         return self.reads_secrets if withheld.privacy is Privacy.SECRET else self.reads_drafts
@@ -42,4 +44,5 @@ class Audience(NamedTuple):
 
 PLAYERS = Audience()
 GM = Audience(reads_secrets=True)
-AUTHOR = Audience(reads_secrets=True, reads_drafts=True)  # whoever has the file: the command line and the workbench
+AUTHOR = Audience(reads_secrets=True, reads_drafts=True)  # whoever has the file, as on the workbench
+API_CALLER = AUTHOR._replace(sees_pages=False)  # has the file too, and only rolls its rules and tables

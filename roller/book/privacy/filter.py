@@ -13,7 +13,7 @@ from roller.book.pages.page import Page, PageText, letters, read_page
 from roller.book.pages.written_links import WrittenLink
 from roller.book.privacy.audience import PLAYERS, Audience, Privacy, Withheld
 from roller.book.privacy.obsidian import ObsidianSettings
-from roller.book.privacy.page_filter import FilteredPage, filter_page, front_matter_marks
+from roller.book.privacy.page_filter import FilteredPage, filter_page, front_matter_marks, without_comments
 from roller.book.privacy.page_marks import PageMarks
 from roller.book.privacy.private_links import Leads, without_private_links
 from roller.book.privacy.secret_addresses import redact_secret_addresses
@@ -50,7 +50,7 @@ class PrivacyFilter:
             name=self.files.name,
             list_paths=lambda: list(filter(self.is_readable, self.files.paths)),
             read_page=lambda path: self._page(self._checked(path)),
-            may_have_blocks=lambda path: self.filtered(self._checked(path)).text.may_have_blocks,
+            may_have_blocks=lambda path: self._may_have_blocks(self._checked(path)),
             read_attachment=lambda path: self.files.read(self._checked(path)),
             keeps_line_breaks=self.obsidian.keeps_line_breaks,
             is_public=self._is_public,
@@ -214,6 +214,15 @@ class PrivacyFilter:
         keep_secrets = self.audience.reads_secrets
         return filter_page(path, self.source(path), keep_secrets=keep_secrets, guesses=self.guesses_in(path))
 
+    def _text(self, path: str) -> PageText:
+        if self.audience.reads_secrets and not self.audience.sees_pages:
+            return without_comments(self.source(path))
+        return self.filtered(path).text
+
+    def _may_have_blocks(self, path: str) -> bool:
+        """A quick test that spares parsing a page with no `roller` block, and mostly spares filtering it too."""
+        return "roller" in self.source(path).lower() and self._text(path).may_have_blocks
+
     def _read_page(self, path: str) -> Page:
         if self.audience.handout not in ("", path):  # a page that the handout embeds
             return self._players._page(path)
@@ -223,14 +232,12 @@ class PrivacyFilter:
         return without_private_links(page, partial(self._leads, path), partial(self._exported_picture, path))
 
     def _with_all_links(self, path: str) -> Page:
-        return read_page(path, self.files.label(path), self.filtered(path).text)
+        return read_page(path, self.files.label(path), self._text(path))
 
     def _hidden_blocks(self, folder: str) -> list[Block]:
         """The blocks of a hidden game, whose rules a published game may use."""
         paths = (path for path in self.page_paths if top_folder(path) == folder and self._may_read(path))
-        return [
-            block for path in paths if self.filtered(path).text.may_have_blocks for block in self._page(path).blocks
-        ]
+        return [block for path in paths if self._may_have_blocks(path) for block in self._page(path).blocks]
 
     def _leads(self, here: str, link: WrittenLink) -> Leads:
         """Whether a link in the page at `here` leads to something that the audience may not read."""

@@ -51,9 +51,16 @@ def front_matter_marks(source: str) -> PageMarks:
     uncommented = cut_comments_in_data(front)
     if not uncommented.comments:
         return marks
-    without_comments = marks_of(Properties(uncommented.text))
+    outside_comments = marks_of(Properties(uncommented.text))
     in_comments = [reason for reason in marks.withheld if reason.cause is not Cause.UNCLEAR_MARK]
-    return without_comments._replace(withheld=[*without_comments.withheld, *in_comments])
+    return outside_comments._replace(withheld=[*outside_comments.withheld, *in_comments])
+
+
+@lru_cache(maxsize=_CACHED_PAGES)
+def without_comments(source: str) -> PageText:
+    """A page's text with its comments cut, and with its secrets left in and not looked for."""
+    written = PageText.of(source)
+    return PageText(cut_comments_in_data(written.front).text, cut_comments(written.body, keep_secrets=True).text)
 
 
 @lru_cache(maxsize=_CACHED_PAGES)

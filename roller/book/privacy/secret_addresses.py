@@ -34,7 +34,7 @@ class SecretAddress(NamedTuple):
 def redact_secret_addresses(text: str) -> str:
     """Removes the secret part of each such address from a text."""
     for pattern in _NAME_AND_ADVICE:
-        text = pattern.sub(r"\1removed", text)
+        text = pattern.sub(lambda address: f"{address[1]}removed", text)
     return text
 
 

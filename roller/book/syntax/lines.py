@@ -83,7 +83,8 @@ def _marks(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _block_id(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Obsidian's name for the block above."""
-    if found := re.fullmatch(BLOCK_ID, line_unless_code(state, start)):
+    line = line_unless_code(state, start)
+    if found := line.startswith("^") and re.fullmatch(BLOCK_ID, line):
         push(state, "block_id", "", 0, (start, start + 1), found[1])
         state.line = start + 1
     return bool(found)

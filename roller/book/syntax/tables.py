@@ -104,7 +104,8 @@ def _grid_layout(state: StateBlock, start: int, end: int, text: Callable[[int], 
 
 def _dashed_layout(state: StateBlock, start: int, end: int, text: Callable[[int], str]) -> _PandocLayout | None:
     """The layout of a table whose columns are marked by dashes. A multiline one is between two long lines."""
-    is_multiline = bool(re.fullmatch("-{8,}", line_at(state, start)))
+    first = line_at(state, start)
+    is_multiline = len(first) >= 8 and not first.strip("-")
     above = takewhile(lambda line: line_at(state, line), range(start, min(end, start + (5 if is_multiline else 2))))
     rule = next((line for line in above if line > start and _COLUMNS.fullmatch(line_at(state, line))), 0)
     if not rule or not text(rule + 1).strip():

@@ -82,6 +82,13 @@ def grids_in(tree: PageNode) -> Iterator[Grid]:
             above = ""
 
 
+def may_be_a_grid(node: PageNode) -> bool:
+    """A quick test of a block, which needs none of its sentences."""
+    if node.kind == "html_block":
+        return "<table" in node.text.lower()
+    return node.kind in ("table", "ordered_list") or (node.kind == "bullet_list" and bool(node.block_id))
+
+
 def _grids(node: PageNode) -> Iterator[Grid]:
     """The grids in one node: a Markdown table, a numbered list, or each table in a block of HTML."""
     if node.kind == "table" and node.children:
