@@ -9,7 +9,8 @@ from itertools import count
 
 def slug(title: str) -> str:
     """Return a title as lower-case words joined by dashes, for an id or an address."""
-    return "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", title).lower()))[:60] or "house-rule"
+    letters = [each if each.isalnum() else " " for each in unicodedata.normalize("NFC", title).lower()]
+    return "-".join("".join(letters).split())[:60] or "house-rule"
 
 
 class UniqueNames:

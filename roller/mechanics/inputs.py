@@ -25,7 +25,9 @@ def parse_number(raw: object) -> Number | None:
     """Parse a whole number or a half, however it is typed. Returns None for anything else."""
     if isinstance(raw, int):
         return None if isinstance(raw, bool) else raw
-    match = _NUMBER.fullmatch(str(float(raw) if isinstance(raw, Rational) else raw).strip())
+    if not isinstance(raw, str):
+        raw = str(float(raw) if isinstance(raw, Rational) else raw)
+    match = _NUMBER.fullmatch(raw.strip())
     if not match:
         return None
     minus, whole, half = match.groups()

@@ -4,6 +4,7 @@ from copy import copy
 from typing import Any, NamedTuple
 
 from roller.declared.rule import house_rule
+from roller.declared.rule.inputs import is_set
 from roller.declared.rule.outcomes import match_labels
 from roller.declared.rule.trials import check_all_inputs
 from roller.declared.yaml.indentation import check_indentation
@@ -11,7 +12,7 @@ from roller.declared.yaml.layout import CALCULATOR_KEYS, CONTEST_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, settings_of, text_of
 from roller.errors import RollerError, quoted
 from roller.mechanics.faces import MAX_THROWS, FaceSource
-from roller.mechanics.inputs import Flag, Rulings, Values, parse_number
+from roller.mechanics.inputs import Rulings, Values, parse_number
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.tabletop import Roll, Tabletop
@@ -99,7 +100,7 @@ def _example(mechanic: Mechanic, given: Values, written: object) -> Example:
                 f"The example {quoted(title)} expects the {part} {_as_text(answer)}, but the rule gives {actual} "
                 f"({'; '.join(roll.steps)}). {fix}",
             )
-    return Example(str(title), values, roll, Flag("original").read("original", settings.get("original", "no")))
+    return Example(str(title), values, roll, is_set(settings, "original"))
 
 
 def _roll_to_show(mechanic: Mechanic, values: Values, expected: Values) -> Roll:

@@ -83,7 +83,7 @@ def _used_rule(carried: str | list[str]) -> Mechanic:
 def rule_name(written: object) -> str:
     """Return the name of a block's rule. Both `name: Big Move` and `title: Big Move` give big-move."""
     named = _text_in(written, "name")
-    return named.lower() if re.fullmatch(r"[\w-]+", named) else slug(named or _title(written))
+    return named.lower() if named and re.fullmatch(r"[\w-]+", named) else slug(named or _title(written))
 
 
 def _title(written: object) -> str:
@@ -354,12 +354,12 @@ class HouseRule(Mechanic):
 
         Such a choice is only a number of sides, until a d is put before it.
         """
-        nodes = (node for step in self.program.all_steps for node in walk(step.expression.as_node))
-        rolled = any(isinstance(node, PoolTemplate) and not node.die and names_in(node.numbers[1]) for node in nodes)
-        if rolled or self.rule_steps:
+        names = [name for name, each in self.house_inputs.items() if each.is_choice_of_dice]
+        if not names or self.rule_steps:
             return
-        for name, each in self.house_inputs.items():
-            if each.numbers and all(choice.lower() == f"d{sides}" for choice, sides in each.numbers.items()):
+        nodes = (node for step in self.program.all_steps for node in walk(step.expression.as_node))
+        if not any(isinstance(node, PoolTemplate) and not node.die and names_in(node.numbers[1]) for node in nodes):
+            for name in names:
                 yield f"{name} stands for a number of sides, and is never rolled. To roll it, write d({name})."
 
 
@@ -389,6 +389,8 @@ def _summed_names(node: Node, read: bool = False) -> set[str]:
     """Return the names that are used as numbers, as opposed to pools that are `read` die by die."""
     if isinstance(node, Name):
         return set() if read else {node.name}
+    if isinstance(node, int):
+        return set()
     pools: Sequence[int] = ()  # which of its parts are read as pools
     if isinstance(node, PoolCall):
         pools = range(len(node.pools))

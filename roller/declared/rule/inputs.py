@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from math import inf
 from typing import Any, NamedTuple
 
@@ -15,7 +14,7 @@ from roller.mechanics.inputs import Choice, Flag, Input, Notation, Numeric, pars
 
 MAX_INPUTS = 12
 
-_WHOLE = Numeric("", -10_000, 10_000)
+_LARGEST = 10_000
 _USUAL_RANGE = (0, 20)
 _USUAL_DICE = "d6"
 
@@ -35,6 +34,12 @@ class HouseInput(NamedTuple):
     def is_dice(self) -> bool:
         """Whether it holds notation, which is thrown each time a formula names it."""
         return isinstance(self.spec, Notation)
+
+    @property
+    def is_choice_of_dice(self) -> bool:
+        """Whether its choices are d6, d8 and so on, each of which stands for its number of sides."""
+        numbers = self.numbers or {}
+        return bool(numbers) and all(choice.lower() == f"d{sides}" for choice, sides in numbers.items())
 
     @property
     def words(self) -> list[str]:
@@ -70,7 +75,8 @@ def read_inputs(written: object) -> dict[str, HouseInput]:
 
 def check_name(name: str, kind: str) -> None:
     """Refuse a name that could not stand in an expression."""
-    if not re.fullmatch(r"[^\W\d]\w*", name):
+    is_one_word = name.replace("_", "a").isalnum()
+    if not is_one_word or name[0].isdecimal():
         example = "_".join(re.findall(r"[^\W\d]\w*", name)).lower()[:40] or "bonus"
         fix = f"Use one word, such as {example}"
         if kind not in ("step", "tally"):
@@ -134,13 +140,18 @@ def read_input(name: str, description: object) -> HouseInput:
     if default is not None:
         spec.default = spec.read(name, default)
     spec.hint = text_of(settings["hint"], "hint") if "hint" in settings else ""
-    spec.challenge = Flag("gm").read("gm", settings.get("gm", "no"))
-    spec.ruling = Flag("ruling").read("ruling", settings.get("ruling", "no"))
-    spec.once = Flag("once").read("once", settings.get("once", "no"))
+    spec.challenge = is_set(settings, "gm")
+    spec.ruling = is_set(settings, "ruling")
+    spec.once = is_set(settings, "once")
     if spec.once and (spec.challenge or spec.ruling):
         other = "gm" if spec.challenge else "ruling"
         raise mistake(name, f"{name} has both once and {other}, and only the player's own inputs reset. Remove one.")
     return HouseInput(spec, numbers)
+
+
+def is_set(settings: Mapping[str, Any], key: str) -> bool:
+    """Read a setting that is yes or no, and is no if it is left out."""
+    return key in settings and Flag(key).read(key, settings[key])
 
 
 def _dice_input(name: str, label: str, settings: Mapping[str, Any]) -> Notation:
@@ -183,4 +194,4 @@ def _short_form(name: str, written: str) -> dict[str, object]:
 
 
 def _whole(name: str, written: object) -> int:
-    return replace(_WHOLE, label=name).read(name, written)
+    return Numeric(name, -_LARGEST, _LARGEST).read(name, written)

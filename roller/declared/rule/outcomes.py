@@ -24,12 +24,8 @@ class Outcomes:
 
     def __init__(self, written: object, value: Node, formula: ReadFormula, names: Collection[str]) -> None:
         rows = _rows(written, "outcomes", "7-9: Weak hit")
-        known = {"otherwise", *map(str.lower, names)}
         for key, label in rows:
-            key_is_prose = re.fullmatch(r"[^\d=<>(]+", key) and known.isdisjoint(re.findall(r"\w+", key.lower()))
-            if key_is_prose and (read_range(label) or re.search("[<>=]", label)):
-                kind = "range" if read_range(label) else "condition"
-                raise mistake(key, f"The {kind} goes first and its outcome second. Write {label}: {key}.")
+            _check_not_swapped(key, label, names)
         self.keys = [key for key, _ in rows]
         self.labels = [str(label) for _, label in rows]
         self.bands: list[Band] = []
@@ -73,7 +69,19 @@ def match_labels(written: object, what: str, labels: Collection[str]) -> list[st
 
 
 def _bare(label: str) -> str:
-    return re.sub(r"[*_`]", "", label).strip().casefold()
+    """Return a label in lower case, without the marks of bold, italics and code."""
+    return label.replace("*", "").replace("_", "").replace("`", "").strip().casefold()
+
+
+def _check_not_swapped(key: str, label: str, names: Collection[str]) -> None:
+    """Refuse a row such as `Weak hit: 7-9`, which has its label first."""
+    is_range = read_range(label)
+    if not is_range and set(label).isdisjoint("<>="):
+        return
+    known = {"otherwise", *map(str.lower, names)}
+    if re.fullmatch(r"[^\d=<>(]+", key) and known.isdisjoint(re.findall(r"\w+", key.lower())):
+        kind = "range" if is_range else "condition"
+        raise mistake(key, f"The {kind} goes first and its outcome second. Write {label}: {key}.")
 
 
 def _rows(written: object, what: str, example: str) -> list[tuple[str, str]]:
@@ -92,11 +100,13 @@ def _condition(key: str, value: Node, formula: ReadFormula, names: Collection[st
         raise mistake(key, f"A condition needs no if in front. Write {key[3:].strip()}.")
     if key.lower() == "wins" and "wins" not in map(str.lower, names):
         raise mistake(key, "wins is indented too far. Unindent it, so that it lines up with outcomes.")
-    if end := re.fullmatch(r"([<>=]+)\s*(\D.*)|(\D.*?)\s*([-+])", key):
+    is_open_ended = key.startswith(("<", ">", "=")) or key.endswith(("+", "-"))
+    if end := is_open_ended and re.fullmatch(r"([<>=]+)\s*(\D.*)|(\D.*?)\s*([-+])", key):
         test = f"{end[1]} {end[2]}" if end[1] else f"{'>=' if end[4] == '+' else '<='} {end[3]}"
         raise mistake(key, f"A range has only numbers. Write a condition: {name} {test}.")
     is_word = key.isalpha() and key.lower() not in map(str.lower, names)
-    if is_word or not re.search(r"[^\W\d]", re.sub(r"\b(?:or|and)\b", "", key)):
+    words = "".join(each if each.isalpha() or each == "_" else " " for each in key).split()
+    if is_word or {"or", "and"}.issuperset(words):
         raise mistake(
             key,
             f"{quoted(key)} is not a range, and names no input or step. Write one range such as 7-9, 10+ (or more) "

@@ -28,9 +28,11 @@ class Band(NamedTuple):
 
 def read_range(written: str) -> tuple[float, float] | None:
     """Return the ends of a range, or None for text that is not one. As on percentile tables, 00 is 100."""
-    if re.search(r"\d\s+\d", written):
-        return None
-    text = "".join(written.translate(_SPELLINGS).lower().split())
+    words = written.translate(_SPELLINGS).lower().split()
+    for word, following in pairwise(words):
+        if word[-1].isdigit() and following[0].isdigit():  # or else "1 2" would be 12
+            return None
+    text = "".join(words)
     if match := _BETWEEN.fullmatch(text):
         high = 100 if (match[2] or match[1]) == "00" else int(match[2] or match[1])
         low = int(match[1]) if match[2] else high
@@ -66,7 +68,10 @@ def read_bands(rows: Sequence[tuple[str, str]]) -> list[Band]:
 
 def band_of(bands: Sequence[Band], total: float) -> Band | None:
     """Return the band that covers a total, if any does."""
-    return next((band for band in bands if band.low <= total <= band.high), None)
+    for band in bands:
+        if band.low <= total <= band.high:
+            return band
+    return None
 
 
 def gaps(bands: Sequence[Band]) -> list[tuple[float, float]]:

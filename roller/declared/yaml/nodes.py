@@ -69,8 +69,11 @@ def map_of(value: object, what: str, example: str) -> dict[str, Any]:
 
 def setting_in(block: object, key: str) -> Any:
     """Return the value under a key, in any letter case, or None."""
-    pairs = block.items() if isinstance(block, dict) else ()
-    return next((value for name, value in pairs if name.lower() == key), None)
+    if isinstance(block, dict):
+        for name, value in block.items():
+            if name.lower() == key:
+                return value
+    return None
 
 
 def settings_of(value: object, what: str, allowed: Collection[str], example: str) -> dict[str, Any]:

@@ -49,6 +49,8 @@ _TRIGGER_IN_WORDS = {
 
 def take_comparison(scanner: Scanner) -> str:
     """Take a comparison operator and return it in its usual spelling, or return "" if none comes next."""
+    if scanner.next not in ("<", ">", "=", "!", "≠"):
+        return ""
     return scanner.take("==", "≠", *COMPARISONS).replace("==", "=").replace("≠", "!=")
 
 

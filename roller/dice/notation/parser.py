@@ -103,9 +103,7 @@ class _ExpressionParser:
         self.dice = 0
         self.depth = 0
         self.notes: list[str] = []
-        self.ambiguous_trigger: AmbiguousTrigger | None = (
-            None  # about the pool that was read last, while nothing has followed it
-        )
+        self.ambiguous_trigger: AmbiguousTrigger | None = None  # of the last pool, while nothing has followed it
         self.bracketed: Node | None = None
 
     def expression(self) -> Expression:
@@ -167,7 +165,7 @@ class _ExpressionParser:
     def _comparison(self) -> Node:
         negations = 0
         while self.scanner.next == "not":
-            self.scanner.take_keyword("not")
+            self.scanner.advance()
             negations += 1
         node = self.words.comparison() or self._chain(("+", "-"), self._product)
         if comparison := take_comparison(self.scanner):
@@ -222,9 +220,10 @@ class _ExpressionParser:
     def _term(self) -> Node:
         scanner = self.scanner
         minus = False
-        while sign := scanner.take("-", "+"):
-            if sign == "-":
+        while scanner.next in ("-", "+"):
+            if scanner.next == "-":
                 minus = not minus
+            scanner.advance()
         start, dice_before = scanner.position, self.dice
         node: Node | None
         if function := scanner.take_function():

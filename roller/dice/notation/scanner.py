@@ -71,7 +71,15 @@ class RewriteError(RollerError):
 
 
 class Scanner:
-    """A cursor over an expression's tokens. `names` are a rule's inputs and steps. A chat command is skipped."""
+    """A cursor over an expression's tokens. `names` are a rule's inputs and steps. A chat command is skipped.
+
+    `next` is the token ahead: a number, a name, a quote, a keyword, one character, or "" at the end. It starts at
+    `position` in the text, and is at `index` among the `tokens`.
+    """
+
+    index: int
+    next: str | int | Name | Quote
+    position: int
 
     def __init__(self, text: str, names: Collection[str]) -> None:
         if len(text) > MAX_CHARACTERS:
@@ -82,8 +90,8 @@ class Scanner:
         self.text = text
         self.names = {name.lower(): str(name) for name in names}
         self.compound_names = [name for name in self.names if "." in name or "(" in name]  # such as a sheet's target.hp
+        self.compound_names.sort(key=len, reverse=True)
         self.tokens: list[Token] = []
-        self.index = 0
         command = _COMMAND.match(text)
         if not names:  # in a rule, roll may be a name
             command = _BARE_COMMAND.match(text) or command
@@ -93,6 +101,16 @@ class Scanner:
             self.tokens += self._read(match)
             at = self.tokens[-1].end
         self.tokens.append(Token("", len(text), len(text)))
+        self.move_to(0)
+
+    def move_to(self, index: int) -> None:
+        """Make this token the next."""
+        self.index = index
+        self.next, self.position, _ = self.tokens[index]
+
+    def advance(self) -> None:
+        """Consume one token."""
+        self.move_to(self.index + 1)
 
     def _read(self, match: re.Match[str]) -> list[Token]:
         """The tokens for one match of `_PIECE`.
@@ -109,32 +127,23 @@ class Scanner:
                 raise self.error(f"The limit for a number is {MAX_NUMBER:,}. Use a smaller one.", start)
             return [Token(int(digits), start, end)]
         if word:
-            if compound_names := [
-                each for each in self.compound_names if self.text[start : start + len(each)].lower() == each
-            ]:
-                longest = max(compound_names, key=len)
-                return [Token(Name(self.names[longest]), start, start + len(longest))]
-            dice = [die.start() for die in _DIE.finditer(self.text, start, end + 1)] if self.names else []
-            for stop in (end, *reversed(dice)):
-                if name := self.names.get(self.text[start:stop].lower()):
-                    return [Token(Name(name), start, stop)]
-            if word.lower() in _KEYWORDS:
-                return [Token(word.lower(), start, end)]
+            for name in self.compound_names:
+                if self.text[start : start + len(name)].lower() == name:
+                    return [Token(Name(self.names[name]), start, start + len(name))]
+            word = word.lower()
+            if word in self.names:
+                return [Token(Name(self.names[word]), start, end)]
+            if word in _KEYWORDS:
+                return [Token(word, start, end)]
+            for die in reversed([*_DIE.finditer(self.text, start, end + 1)]):
+                if (name := self.text[start : die.start()].lower()) in self.names:
+                    return [Token(Name(self.names[name]), start, die.start())]
         character = self.text[start]
         return [Token(each, start, start + 1) for each in _LOOKALIKES.get(character) or character.lower()]
 
     @property
-    def next(self) -> str | int | Name | Quote:
-        """The token ahead: a number, a name, a quote, a keyword, one character, or "" at the end."""
-        return self.tokens[self.index].value
-
-    @property
     def previous(self) -> str | int | Name | Quote:
         return self.tokens[self.index - 1].value
-
-    @property
-    def position(self) -> int:
-        return self.tokens[self.index].start
 
     @property
     def previous_end(self) -> int:
@@ -157,14 +166,16 @@ class Scanner:
 
     def sees(self, word: str) -> bool:
         """Whether these characters come next."""
-        return word[0] == self.next and [t.value for t in self.tokens[self.index : self.index + len(word)]] == [*word]
+        if word[0] != self.next:
+            return False
+        return len(word) == 1 or [token.value for token in self.tokens[self.index : self.index + len(word)]] == [*word]
 
     def take(self, *words: str) -> str:
         """Consume and return the first of these words that comes next, or return ""."""
         ahead = self.next
         for word in words:
             if word[0] == ahead and self.sees(word):
-                self.index += len(word)
+                self.move_to(self.index + len(word))
                 return word
         return ""
 
@@ -173,14 +184,17 @@ class Scanner:
 
         If a step is named t1, then t2 is taken to be a mistyped name and not a Swedish die.
         """
+        if self.next not in ("d", "w", "t"):
+            return False
         if self.next == "t" and self.after_space and isinstance(self.previous, int):
             return False  # other tools write a target as in d20 + 5 t6
         return bool(self.take("d") or (self._is_foreign_die(self.position) and self.take("w", "t")))
 
     def _is_foreign_die(self, at: int) -> bool:
-        letter = self.text[at : at + 1].lower()
-        taken = any(name[0] == letter and looks_like_foreign_die(name) for name in self.names)
-        return bool(_FOREIGN_DIE.match(self.text, at)) and not taken
+        if not _FOREIGN_DIE.match(self.text, at):
+            return False
+        letter = self.text[at].lower()
+        return not any(name[0] == letter and looks_like_foreign_die(name) for name in self.names)
 
     def take_keyword(self, *words: str) -> str:
         """Consume and return one of these keywords, or return "". It may also be the name of an input."""
@@ -188,28 +202,29 @@ class Scanner:
         word = ahead.name.lower() if isinstance(ahead, Name) else ahead
         if not isinstance(word, str) or word not in words:
             return ""
-        self.index += 1
+        self.advance()
         return word
 
     def take_function(self) -> str:
         """Consume a function's name and its opening bracket. Returns the name, or ""."""
         before = self.index
-        if (word := self.take("min", "max") or self.take_keyword(*FUNCTIONS)) and self.take("("):
+        word = self.take("min", "max") or self.take_keyword(*FUNCTIONS)
+        if not word or self.take("("):
             return word
-        self.index = before
+        self.move_to(before)
         return ""
 
     def take_number(self) -> int | Name | None:
         """Consume and return a number or a name, if one comes next."""
-        if isinstance(number := self.next, int | Name):
-            self.index += 1
+        if isinstance(number := self.next, (int, Name)):
+            self.advance()
             return number
         return None
 
     def take_quote(self) -> str:
         if not isinstance(quote := self.next, Quote):
             return ""
-        self.index += 1
+        self.advance()
         return quote.text
 
     def error(self, message: str, start: int | None = None) -> RollerError:

@@ -1,7 +1,7 @@
 """A dice expression as a tree. The parser builds it; rolling and odds both read it."""
 
 import operator
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from itertools import product
 from typing import Any, NamedTuple, Protocol
 
@@ -54,7 +54,8 @@ def digit_die(written: int) -> Die | None:
 
 
 def _is_digits(written: int) -> bool:
-    return 10 < written < 10_000 and str(written) in (digit * len(str(written)) for digit in "3468")
+    """Whether a number is one of the digits 3, 4, 6 and 8, written two to four times."""
+    return 10 < written < 10_000 and set(str(written)) in ({"3"}, {"4"}, {"6"}, {"8"})
 
 
 class Condition(NamedTuple):
@@ -260,12 +261,10 @@ class Expression(NamedTuple):
 
 def child_nodes(node: Node) -> Sequence[Node]:
     """A node's direct children."""
-    if isinstance(node, int) or type(node) is Name:  # most nodes are
-        return ()
-    if isinstance(node, Chain):
-        return [node.first, *(operand for _, operand in node.rest)]
-    if isinstance(node, Operation | RuleCall):
+    if isinstance(node, (Operation, RuleCall)):
         return node.arguments
+    if isinstance(node, Chain):
+        return [node.first, *[operand for _, operand in node.rest]]
     if isinstance(node, MixedPool):
         return [*node.items, *node.modifiers.numbers]
     if isinstance(node, PoolCall):
@@ -277,26 +276,26 @@ def child_nodes(node: Node) -> Sequence[Node]:
     return [node.operand] if isinstance(node, Negation) else []
 
 
-def walk(node: Node) -> Iterator[Node]:
+def walk(node: Node) -> list[Node]:
     """A node and all its descendants."""
-    pending = [node]
-    while pending:
-        node = pending.pop()
-        yield node
-        pending += child_nodes(node)
+    nodes = [node]
+    for each in nodes:  # which grows as it is read
+        if not isinstance(each, (int, Name)):
+            nodes += child_nodes(each)
+    return nodes
 
 
 def names_in(node: Node) -> frozenset[str]:
     """Every name that a node refers to."""
-    return frozenset(each.name for each in walk(node) if isinstance(each, Name))
+    return frozenset([each.name for each in walk(node) if isinstance(each, Name)])
 
 
 def is_random(node: Node) -> bool:
     """Whether it throws dice or asks the player."""
-    return any(
-        each.rule.uses_dice if isinstance(each, RuleCall) else isinstance(each, Pool | PoolTemplate | Ask)
-        for each in walk(node)
-    )
+    for each in walk(node):
+        if isinstance(each, (Pool, PoolTemplate, Ask)) or (isinstance(each, RuleCall) and each.rule.uses_dice):
+            return True
+    return False
 
 
 def is_pool(node: Node, pools: Collection[str]) -> bool:
@@ -305,7 +304,7 @@ def is_pool(node: Node, pools: Collection[str]) -> bool:
         return all(is_pool(branch, pools) for branch in node.arguments[1:])
     if isinstance(node, PoolCall):
         return node.function in FILTERS
-    return isinstance(node, Pool | PoolTemplate | MixedPool) or (isinstance(node, Name) and node.name in pools)
+    return isinstance(node, (Pool, PoolTemplate, MixedPool)) or (isinstance(node, Name) and node.name in pools)
 
 
 def is_condition(node: Node) -> bool:

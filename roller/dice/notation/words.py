@@ -16,7 +16,7 @@ _OPENING = re.compile(r"[.:!]\s| [-–—] |—")
 
 def normalise_word(word: str) -> str:
     """Normalise a word for comparison: fold its case, and remove bold, italics and extra spaces."""
-    return " ".join(re.sub(r"[*_`]", " ", word).split()).casefold()
+    return " ".join(word.replace("*", " ").replace("_", " ").replace("`", " ").split()).casefold()
 
 
 def word_mask(held: Collection[object], words: Sequence[object]) -> int:
@@ -38,7 +38,7 @@ class WordReader:
         left = scanner.next
         if not isinstance(left, Quote) and not self._has_words(left):
             return None
-        scanner.index += 1
+        scanner.advance()
         start = scanner.position
         comparison = take_comparison(scanner)
         right = scanner.next
@@ -47,11 +47,11 @@ class WordReader:
         if comparison and isinstance(name, Name) and name.name in self.words:
             node = self._word_test(name.name, word)
         if node is None:
-            scanner.index = before
+            scanner.move_to(before)
             return None
         if comparison not in ("=", "!="):
             raise scanner.error("Words have no order. Compare them with = or !=.", start)
-        scanner.index += 1
+        scanner.advance()
         return node if comparison == "=" else Operation("not", (node,))
 
     def refuse_as_a_number(self) -> None:
@@ -91,6 +91,5 @@ class WordReader:
 def _opens_with(label: str, word: str) -> bool:
     """Whether a label starts with this word or phrase, in bold or before a full stop."""
     bold = re.match(r"\*\*([^*]+)\*\*", label)
-    return normalise_word(bold[1] if bold else _OPENING.split(label)[0]).rstrip(".:! ") == normalise_word(word).rstrip(
-        ".:! "
-    )
+    opening = bold[1] if bold else _OPENING.split(label)[0]
+    return normalise_word(opening).rstrip(".:! ") == normalise_word(word).rstrip(".:! ")

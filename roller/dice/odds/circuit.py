@@ -1,6 +1,5 @@
 """The rules side of a `FaceWalk`: all the functions of some readings, wired together so that they step as one."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
@@ -9,6 +8,7 @@ from roller.dice.bounds import Bounds
 from roller.dice.notation.syntax import Selection, kept_ranks
 from roller.dice.odds.dealer import Leaf
 from roller.dice.odds.pool_trees import DerivedPool, PlainMember, PoolTree, Reading, Throw, subtrees
+from roller.dice.odds.weights import sum_weights
 from roller.dice.pool_functions import JOIN, ONLY_DOWNWARDS, SUMS, TOTAL, PoolFunction, Step
 
 State = tuple[Any, ...]
@@ -45,7 +45,7 @@ class Circuit:
         operands = [operand for reading in readings for operand in reading.operands]
         derived = [tree for tree in subtrees(*operands) if isinstance(tree, DerivedPool)]
         operands += [operand for tree in derived for operand in tree.operands]
-        self._uses = Counter(each.serial for each in operands if isinstance(each, Throw | PlainMember))
+        self._uses = sum_weights((each.serial, 1) for each in operands if isinstance(each, Throw | PlainMember))
         self.functions = [TOTAL if each.function.selections else each.function for each in readings]
         self._outputs = [self._output(reading) for reading in readings]
         self._filters = [

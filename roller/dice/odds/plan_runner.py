@@ -4,10 +4,11 @@ Everything that can be computed is computed before more dice are added. Then col
 equal rows are merged. That keeps the table small.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, product, repeat
 from math import gcd, lcm
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from roller.dice.budget import cached_call, product_cost, spend, spend_on_table
@@ -21,6 +22,7 @@ from roller.errors import errors_at_line
 
 _FEW_ROWS = 20
 _MANY_ROWS = 300
+_FEW_COLUMNS = 5  # computing so many takes about as long as merging rows
 _PICKS: dict[object, Callable[[Distribution, Distribution], Distribution]] = {max: maximum_of, min: minimum_of}
 
 
@@ -60,9 +62,15 @@ def run_plan(plan: Sequence[Column], results: Sequence[Any], given: GivenRows | 
 
     Each column of `plan` must come after those that it needs, unless they are in the `given` rows.
     """
-    uses = Counter(need for column in plan for need in column.needs)
-    uses.update(result for result in results if isinstance(result, Column))
-    uses.update(column.seen for column in plan if isinstance(column, ReadColumn))
+    uses: defaultdict[Column, int] = defaultdict(int)
+    for column in plan:
+        for need in column.needs:
+            uses[need] += 1
+        if isinstance(column, ReadColumn):
+            uses[column.seen] += 1
+    for result in results:
+        if isinstance(result, Column):
+            uses[result] += 1
     pending = dict.fromkeys(plan)
     table = _Table(pending, uses)
     if given:
@@ -87,7 +95,7 @@ class _Table:
     `pending` are the columns still to be added, in order, and `uses` counts what still needs each column.
     """
 
-    def __init__(self, pending: dict[Column, None], uses: Counter[Column]) -> None:
+    def __init__(self, pending: dict[Column, None], uses: defaultdict[Column, int]) -> None:
         self.pending = pending
         self.uses = uses
         self.columns: dict[Column, Sequence[Any]] = {}
@@ -138,9 +146,10 @@ class _Table:
                 else:
                     self.columns[column] = list(map(column.function, *map(self.cells, column.arguments)))
         self._mark_done(columns)
-        dice = (need for column in columns for need in column.needs if type(need) is not ComputedColumn)
-        if len(self.weights) > _MANY_ROWS and not all(map(self.uses.__getitem__, dice)):
-            self.compact()  # dice have the most values, so merging pays best as soon as they are done with
+        if len(self.weights) > _MANY_ROWS and len(self.pending) > _FEW_COLUMNS:
+            dice = (need for column in columns for need in column.needs if type(need) is not ComputedColumn)
+            if not all(map(self.uses.__getitem__, dice)):
+                self.compact()  # dice have the most values, so merging pays best as soon as they are done with
 
     def _distinct(self, arguments: Sequence[Any]) -> tuple[list[int], list[list[Any]]]:
         """The distinct sets of values that these arguments have, and for each row the index of its own."""
@@ -170,7 +179,8 @@ class _Table:
     def _mark_done(self, columns: Sequence[Column]) -> None:
         for column in columns:
             del self.pending[column]
-            self.uses.subtract(column.needs)
+            for need in column.needs:
+                self.uses[need] -= 1
 
     def merged(self, columns: Sequence[Iterable[Any]]) -> dict[tuple[Any, ...], int]:
         """The total weight of each distinct combination of these columns' values."""
@@ -179,7 +189,7 @@ class _Table:
         spend(len(self.weights) * (0.25 + 0.04 * len(columns)))
         rows: dict[tuple[Any, ...], int] = {}
         for row, weight in zip(zip(*columns, strict=True), self.weights, strict=True):
-            rows[row] = rows[row] + weight if row in rows else weight
+            rows[row] = rows.get(row, 0) + weight
         return rows
 
     def compact(self) -> None:
@@ -189,7 +199,7 @@ class _Table:
             self._replace_rows(kept, self.merged([self.columns[column] for column in kept]))
 
     def _replace_rows(self, columns: Sequence[Column], rows: dict[tuple[Any, ...], int]) -> None:
-        self.columns = dict(zip(columns, zip(*rows, strict=True), strict=True))
+        self.columns = {column: list(map(itemgetter(at), rows)) for at, column in enumerate(columns)}
         self.weights = list(rows.values())
 
     def join(self, other: "_Table") -> None:
