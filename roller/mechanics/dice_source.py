@@ -87,10 +87,7 @@ class Dice(ABC):
     def expression(self, text: str, label: str = "", names: Mapping[str, int] | None = None) -> Result:
         """Roll dice notation. The outcome is None unless the notation compares its total."""
         names = names or {}
-        total, *passed = self.run_program(_notation(text, label, tuple(names)), tuple(names.items()))
-        if not passed:
-            return Result(None, total)
-        return Result("success" if passed[0] else "failure", total)
+        return notation_result(*self.run_program(_notation(text, label, tuple(names)), tuple(names.items())))
 
     def roll(self, sides: int, label: str) -> int:
         """Roll one die."""
@@ -103,6 +100,13 @@ class Dice(ABC):
     def amount(self, text: str, label: str, pools: tuple[str, ...] = ()) -> int:
         """Roll dice notation, such as a ruling's, and return its total. `pools` may label each of its pools."""
         return self.run_program(_notation(text, label, (), pools), ())[0]
+
+
+def notation_result(total: int, passed: int | None = None) -> Result:
+    """What the results of a `notation_program` mean."""
+    if passed is None:
+        return Result(None, total)
+    return Result("success" if passed else "failure", total)
 
 
 @lru_cache(maxsize=64)  # odds run a rule again for every branch

@@ -3,20 +3,22 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
-from roller.dice.budget import Budget, OverBudgetError
+from roller.dice.budget import Budget, OverBudgetError, cached_call, spend
 from roller.dice.notation.syntax import is_random
 from roller.dice.odds.distributions import distribution, is_plain
+from roller.dice.program import Program, notation_program
 from roller.errors import RollerError, unknown_name_error
-from roller.mechanics.dice_source import Result
+from roller.mechanics.dice_source import NamedValues, Result, notation_result
 from roller.mechanics.faces import FaceSource
 from roller.mechanics.inputs import Input, Rulings, Values
 from roller.mechanics.labels import short_names
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import format_chance, format_percent
-from roller.mechanics.replay import enumerate_results
+from roller.mechanics.replay import enumerate_results, program_results
 from roller.mechanics.tabletop import Roll, Tabletop
 
 if TYPE_CHECKING:
@@ -78,6 +80,13 @@ class Mechanic:
                 self.rule, *map(values.__getitem__, self.inputs), past=past
             )
         return self._odds_of(weights.items(), ways, contest_stats)
+
+    def _program_odds(self, program: Program, names: NamedValues, result_of: Callable[..., Result]) -> Odds:
+        """The odds of a roll that is one run of a program, and so needs no replay. `result_of` takes its results."""
+        with Budget():
+            weights, ways, contest_stats = cached_call(program_results, program, names, ())
+            spend(4 * len(weights))
+        return self._odds_of(zip(starmap(result_of, weights), weights.values(), strict=True), ways, contest_stats)
 
     def _odds_of(self, results: Iterable[tuple[Result, int]], ways: int, contest_stats: "ContestStats | None") -> Odds:
         """The odds of these results, each with its weight."""
@@ -143,11 +152,12 @@ class NotationMechanic(Mechanic):
         if not text.strip():
             raise RollerError("This is empty. Enter dice, such as 2d6 + 1.", position=1)
         self.expression = parse(text)
+        self._program = notation_program(self.expression)
         compares = self.expression.comparison is not None
         super().__init__(
             id="",
             title=self.expression.text,
-            rule=lambda dice: dice.expression(text),
+            rule=lambda dice: notation_result(*dice.run_program(self._program, ())),
             inputs={},
             outcomes=PASS_OR_FAIL if compares else {},
             wins=["success"] if compares else [],
@@ -156,12 +166,12 @@ class NotationMechanic(Mechanic):
         )
 
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
-        """The exact odds. Plain dice are computed directly, without replaying the rule."""
+        """The exact odds. Plain dice are computed directly, without a plan."""
         node = self.expression.as_node
         if is_plain(node):
             with Budget():
                 weights, ways = distribution(node)
             return Odds({None: weights}, ways, self.expression.notes)
-        odds = super().odds(values, past)
+        odds = super().odds(values, past) if past else self._program_odds(self._program, (), notation_result)
         odds.notes = self.expression.notes
         return odds

@@ -7,6 +7,7 @@ from itertools import combinations, product
 from math import prod
 from random import Random
 
+import icepool
 import pytest
 
 import roller
@@ -223,6 +224,8 @@ def test_poker_hands_have_their_known_chances():
         "lowest({100d6 + 100d8 + 100d10})",
         "highest(only(5d20 <= 13)) > highest(only(5d20 <= 11))",
         "{5d6 + 5d8 + 5d12}dh1dl1",
+        "10d100dh2dl2",
+        "50d20dh1dl1",
         "cancel(12d6, 12d6)",
         "lowest(block(10d6, 10d6))",
         "pairs(10d10 > 10d10)",
@@ -237,6 +240,13 @@ def test_poker_hands_have_their_known_chances():
 )
 def test_large_pools_fit_the_budget(text):
     assert roller.odds(text).unresolved < 1e-9
+
+
+@pytest.mark.parametrize(("dice", "sides", "low", "high"), [(6, 30, 1, 2), (6, 6, 1, 2), (4, 30, 3, 0), (4, 30, 0, 3)])
+def test_each_way_to_sum_some_ranks_agrees_with_icepool(dice, sides, low, high):
+    expected = icepool.d(sides).pool(dice)[low : dice - high].sum()
+    found = roller.odds(f"{dice}d{sides}dl{low}dh{high}").values
+    assert found == dict(zip(expected, expected.probabilities(), strict=True))
 
 
 @pytest.mark.parametrize("text", ["cancel(100d6, 100d6)", "straight(100d100)", "draw(500, d1000)", "300d20dh9dl9"])

@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from functools import cached_property, lru_cache, partial
-from itertools import starmap
 from typing import TYPE_CHECKING, Any
 
 from roller.declared.names import slug
@@ -17,7 +16,7 @@ from roller.declared.rule.ranges import band_of
 from roller.declared.rule.scope import RuleScope
 from roller.declared.yaml.layout import CONTEST_KEYS, RULE_KEYS
 from roller.declared.yaml.nodes import map_of, mistake, setting_in, settings_of, text_of
-from roller.dice.budget import Budget, OverBudgetError, cached_call, spend
+from roller.dice.budget import OverBudgetError
 from roller.dice.notation.scanner import strip_chat_command
 from roller.dice.notation.syntax import (
     Expression,
@@ -43,7 +42,6 @@ from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import PASS_OR_FAIL, Mechanic
 from roller.mechanics.numbers import show
 from roller.mechanics.odds import Odds
-from roller.mechanics.replay import program_results
 from roller.mechanics.sentence import sentences_in, with_sentences
 
 if TYPE_CHECKING:
@@ -212,25 +210,22 @@ class HouseRule(Mechanic):
             return super().odds(values, past)
         _, names, program = self._prepared(tuple(map(values.__getitem__, self.inputs)))
         if not self._has_lengths_on_demand:
-            return self._program_odds(program, names)
+            return self._whole_roll_odds(program, names)
         from roller.mechanics.length_odds import LengthOdds  # a page never needs this import
 
         untimed = program._replace(results=(Expression("", 0), *program.results[1:]))
-        return LengthOdds(self._program_odds(untimed, names), partial(self._program_odds, program, names))
+        return LengthOdds(self._whole_roll_odds(untimed, names), partial(self._whole_roll_odds, program, names))
 
-    def _program_odds(self, program: Program, names: NamedValues) -> Odds:
-        """Return the odds of a whole roll. That is one run of the program, so nothing needs to be replayed."""
+    def _whole_roll_odds(self, program: Program, names: NamedValues) -> Odds:
+        """Return the odds of a roll that has not begun. A contest that is too large says how to make it smaller."""
         try:
-            with Budget():
-                weights, ways, contest_stats = cached_call(program_results, program, names, ())
-                spend(4 * len(weights))
+            return self._program_odds(program, names, self._result)
         except OverBudgetError as error:
             if not self.program.contest:
                 raise
             from roller.declared.rule.contest import contest_budget_error
 
             raise contest_budget_error(self.program, self.inputs, getattr(error, "tallies", ())) from None
-        return self._odds_of(zip(starmap(self._result, weights), weights.values(), strict=True), ways, contest_stats)
 
     def numbers(self, values: Sequence[Any]) -> dict[str, int]:
         """Return the numbers that its program starts from, given the values of its inputs in order."""

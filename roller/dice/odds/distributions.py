@@ -14,6 +14,8 @@ from roller.dice.odds.exploding import NEGLIGIBLE, exploded_and_kept, exploded_t
 from roller.dice.odds.keeping import kept_total
 from roller.dice.odds.weights import Distribution, Weights, combine, convolve, negated, power, reduced, sum_weights
 
+_MOST_DICE_WALKED = 200  # with more, the walk is no quicker, and takes longer to refuse
+
 
 def is_plain(node: Node) -> bool:
     """Whether `distribution` can handle a node: it has only numbers, simple pools, arithmetic, min and max."""
@@ -101,8 +103,17 @@ def maximum_of(left: Distribution, right: Distribution) -> Distribution:
 
 def needs_face_walk(pool: Pool) -> bool:
     """Whether a pool's total is beyond `pool_sum`: its dice depend on each other, or it ranks very many faces."""
-    ranks_compound_dice = pool.compound and 0 < len(pool.kept_ranks(pool.size)) < pool.size
-    return bool(pool.unique or pool.die.copies or ranks_compound_dice)
+    if pool.unique or pool.die.copies:
+        return True
+    kept = pool.kept_ranks(pool.size)
+    if len(kept) in (0, pool.size):
+        return False
+    if pool.compound:
+        return kept not in (range(1), range(pool.size - 1, pool.size))  # one die from an end is easy
+    if pool.explode or pool.size > _MOST_DICE_WALKED or kept.start == 0 or kept.stop == pool.size:
+        return False
+    # For the middle dice, `kept_total` slows down with the number of totals, and the walk with the number of dice.
+    return len(kept) > 2 and len(kept) * len(pool.die.faces) > 40 + 2 * pool.size
 
 
 def _pool_total(pool: Pool) -> Distribution:

@@ -1,6 +1,8 @@
 """The total of some ranks of a sorted pool: keep highest, keep lowest, or keep the middle."""
 
+from itertools import accumulate
 from math import comb
+from operator import sub
 
 from roller.dice.budget import cached_call, paced, product_cost, spend
 from roller.dice.odds.weights import Weights, add_into, convolve, power, sum_weights
@@ -17,8 +19,20 @@ def kept_total(faces: ScoredFaces, dice: int, ranks: range) -> Weights:
     if len(ranks) == dice:
         return power(sum_weights(faces), dice)
     if ranks.start == 0:
-        return cached_call(_by_lowest_kept, faces[::-1], dice, dice - ranks.stop, 0)
+        faces, ranks = faces[::-1], range(dice - ranks.stop, dice)
+    if ranks.start == dice - 1:
+        return _highest_die(faces, dice)
     return cached_call(_by_lowest_kept, faces, dice, ranks.start, dice - ranks.stop)
+
+
+def _highest_die(faces: ScoredFaces, dice: int) -> Weights:
+    """The score of the highest die. It shows at most some face when all the dice do."""
+    running = list(accumulate(weight for _, weight in faces))
+    bits = dice * running[-1].bit_length()
+    spend(len(faces) * (1 + product_cost(bits, bits)))
+    at_most = [weight**dice for weight in running]
+    exactly = map(sub, at_most, [0, *at_most])
+    return sum_weights(zip((score for score, _ in faces), exactly, strict=True))
 
 
 def _by_lowest_kept(faces: ScoredFaces, dice: int, drop_low: int, drop_high: int) -> Weights:
@@ -31,7 +45,7 @@ def _by_lowest_kept(faces: ScoredFaces, dice: int, drop_low: int, drop_high: int
     for index, (score, weight) in enumerate(paced(faces, share=0.25)):
         ways = _ways_by_dice_above(dice, drop_low, below, weight)
         below += weight
-        higher = faces[index + 1 :] if top > 1 else ()
+        higher = faces[index + 1 :]
         if not higher:
             add_into(result, {score * (top - drop_high): ways[0]})
         elif drop_high:
