@@ -1,6 +1,6 @@
 """Builds a `Pool` once its numbers are known, and makes the checks that need those numbers."""
 
-from roller.dice.notation.syntax import Condition, Die, Modifier, Pool, PoolTemplate, Selection, numbered_die
+from roller.dice.notation.syntax import CARD, Condition, Die, Modifier, Pool, PoolTemplate, Selection, numbered_die
 from roller.errors import RollerError
 
 MAX_DICE = 1000
@@ -87,7 +87,7 @@ def _hand(template: PoolTemplate, size: int, die: Die, copies: int) -> Pool:
         cause = f"This draws {size} cards from a deck of {cards}. Draw fewer, or give the deck more of each card."
     else:
         text = f"draw({size}, {die.name}, {copies})" if copies > 1 else f"draw({size}, {die.name})"
-        return Pool(text, size, Die("card", die.faces, copies=copies))
+        return Pool(text, size, Die(CARD, die.faces, copies=copies))
     raise PoolError(template, cause, template.position)
 
 

@@ -42,6 +42,7 @@ class FaceSource:
         self._from_keyboard = isinstance(typed, str)
         self.random = Random(seed)
         self.used: list[int] = []
+        self.cards_drawn = 0  # among those used
 
     @property
     def unused(self) -> list[int]:
@@ -56,6 +57,7 @@ class FaceSource:
             )
         if die.copies:
             faces = self._draw_cards(die, number, reason)
+            self.cards_drawn += number
         elif self.typed is None:
             faces = [self.random.choice(die.faces) for _ in range(number)]
         elif die.digits > 1:
@@ -116,11 +118,12 @@ class FaceSource:
     def check_all_used(self) -> None:
         """Raise an error if more faces were typed than the roll needed."""
         if extra := len(self.unused):
-            raise RollerError(
-                f"Too many faces: this roll uses {counted(len(self.used), 'die', 'dice')}. "
-                + (f"Remove the last {counted(extra, 'face')}." if self.used else "Remove them all."),
-                field="faces",
-            )
+            dice = len(self.used) - self.cards_drawn
+            needed = [counted(dice, "die", "dice")] if dice or not self.cards_drawn else []
+            if self.cards_drawn:
+                needed.append(counted(self.cards_drawn, "card"))
+            fix = f"Remove the last {counted(extra, 'face')}." if self.used else "Remove them all."
+            raise RollerError(f"Too many faces: this roll uses {' and '.join(needed)}. {fix}", field="faces")
 
 
 def _parse_faces(typed: object) -> list[int]:

@@ -66,12 +66,13 @@ def error_slot(identity: str) -> Html:
     return h("small.r-error", id=f"{identity}:error", aria_live="polite", data_keep=True)
 
 
-def faces_field(scope: str, hint: str = "", order: str = "") -> Html:
-    """Draw the box in which real dice are typed. `faces_hint` gives a hint and an order that fit a rule."""
+def faces_field(scope: str, hint: str = "", order: str = "", played_with: str = "dice") -> Html:
+    """Draw the box in which real dice or cards are typed. The module `faces_hint` has the words that fit a rule."""
     identity = f"{scope}:faces"
     control = text_box(identity, "faces", placeholder=hint or "What each die shows", enterkeyhint="go", **NOT_PROSE)
-    clear = button("×", action="clear-faces", style="r-clear", aria_label="Clear the typed dice")
-    label = h("label", "I rolled real dice", for_=identity)
+    clear = button("×", action="clear-faces", style="r-clear", aria_label=f"Clear the typed {played_with}")
+    verb = {"dice": "rolled", "cards": "drew"}.get(played_with, "used")
+    label = h("label", f"I {verb} real {played_with}", for_=identity)
     under = h("div.r-under", h("small.r-hint", order), error_slot(identity))
     return h("div.r-field.r-field--faces", label, h("div.r-clearable", control, clear), under)
 

@@ -1,7 +1,8 @@
 """A roll as HTML: the verdict, the dice drawn as dice, and each step."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+from roller.dice.notation.syntax import CARD
 from roller.dice.rolling.pool_roll import RolledDie
 from roller.mechanics.explanation import ExplanationLine, describe_die
 from roller.mechanics.mechanic import Mechanic
@@ -30,6 +31,18 @@ def tone(mechanic: Mechanic, outcome: str | None) -> str:
 def is_sentence(label: str) -> bool:
     """Return whether a label is too long for a headline."""
     return len(plain_text(label)) > _LONGEST_HEADLINE
+
+
+def dice_or_cards(die_names: Collection[str]) -> str:
+    """Return what a roll that throws these kinds of die is played with: "dice", "cards" or "dice and cards"."""
+    if CARD not in die_names:
+        return "dice"
+    return "cards" if set(die_names) == {CARD} else "dice and cards"
+
+
+def typed_caption(roll: Roll) -> str:
+    """Return the caption for a roll whose faces were typed, such as "Your dice"."""
+    return f"Your {dice_or_cards({die.die for step in roll.steps for die in step.dice if not die.is_copy})}"
 
 
 def roll_html(mechanic: Mechanic, roll: Roll, caption: str = "") -> Html:
@@ -112,7 +125,7 @@ def question_html(steps: Sequence[ExplanationLine], question: NeedsAnswerError) 
 
 
 def request_html(steps: Sequence[ExplanationLine], request: str) -> Html:
-    """Draw the steps so far, and a box for the next real dice."""
+    """Draw the steps so far, and a box for the next real dice or cards."""
     entry = h("label.r-question", f"{request} and enter what you get:", h("input.r-next", type="text", **NOT_PROSE))
     return join(steps_html(steps), h("div.r-go", entry, button("Go on", action="next-die")))
 

@@ -6,10 +6,10 @@ import roller
 from roller.browser import handle
 from roller.mechanics.faces import NeedsDiceError
 from roller.mechanics.mechanic import NotationMechanic
-from roller.views.calculators.calculator import main_inputs
+from roller.views.calculators.calculator import calculator_html, main_inputs
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.calculators.gm_tools import WANTED
-from roller.views.roll import verdict_html
+from roller.views.roll import typed_caption, verdict_html
 from tests.helpers import GAMES
 
 ROLLED = [each for game in GAMES.games() for each in game.mechanics.values() if each.uses_dice]
@@ -38,6 +38,27 @@ def test_the_hint_for_real_dice_is_accepted(target):
         assert roller.roll(target, faces=faces).faces
     except NeedsDiceError:  # the page asks for the rest of a long roll
         assert faces.count(",") == 19
+
+
+@pytest.mark.parametrize("text", ["draw(5, d13, 4)", "draw(9, d10)", "draw(3, d3)", "draw(6, d2, 3) + d6"])
+def test_the_hint_for_real_cards_is_a_hand_that_the_deck_has(text):
+    faces = faces_hint(NotationMechanic(text), {}).example.removeprefix("e.g. ")
+    assert len(roller.roll(text, faces=faces).faces) == faces.count(",") + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "caption", "uses"),
+    [
+        ("2d6", "I rolled real dice", "Your dice", "2 dice"),
+        ("straight(draw(2, d13, 4))", "I drew real cards", "Your cards", "2 cards"),
+        ("draw(1, d13) + d6", "I used real dice and cards", "Your dice and cards", "1 die and 1 card"),
+    ],
+)
+def test_cards_are_called_cards(text, label, caption, uses):
+    assert f">{label}<" in calculator_html("test", NotationMechanic(text), {})
+    assert typed_caption(roller.roll(text, faces=[1, 2])) == caption
+    with pytest.raises(roller.RollerError, match=f"this roll uses {uses}[.]"):
+        roller.roll(text, faces=[1, 2, 3])
 
 
 def test_an_example_follows_the_policy_and_has_no_log_entry():

@@ -38,6 +38,9 @@ class Die(NamedTuple):
 NO_DIE = Die("", ())
 """The `die` of a mixed pool, which has no dice of its own."""
 
+CARD = "card"
+"""The name of every `Die` that is a deck."""
+
 
 def numbered_die(sides: int) -> Die:
     """An ordinary die, with faces from 1 to `sides`."""

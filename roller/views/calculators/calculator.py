@@ -8,7 +8,7 @@ from roller.declared.rule.house_rule import HouseRule
 from roller.dice.budget import OverBudgetError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
-from roller.views.calculators.faces_hint import faces_hint
+from roller.views.calculators.faces_hint import faces_hint, played_with
 from roller.views.calculators.gm_tools import rulings_comparison_fold, sweep_fold
 from roller.views.calculators.rule_summary import printed_examples, rule_html
 from roller.views.form import as_typed, faces_field, field
@@ -38,7 +38,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
     if mechanic.uses_dice:
         odds, detail = _odds(mechanic, values)
         tell = join(h("div.r-odds", odds), h("div.r-throwing", _roll_button(), result_slot()))
-        others.insert(0, faces_field(identity, *faces_hint(mechanic, values)))
+        others.insert(0, faces_field(identity, *faces_hint(mechanic, values), played_with(mechanic, values)))
     else:
         answer = mechanic.roll(values)
         tell = result_slot(roll_html(mechanic, answer), data_outcome=answer.outcome, data_value=answer.value)
@@ -100,9 +100,9 @@ def widget(identity: str, mechanic: Mechanic, *content: Content) -> Html:
     )
 
 
-def roll_bar(identity: str, hint: str = "") -> Html:
-    """Draw the box for real dice beside Roll, for a roller that has nothing to fold."""
-    return join(h("div.r-go", faces_field(identity, hint), _roll_button()), state_slot())
+def roll_bar(identity: str, hint: str) -> Html:
+    """Draw the box for real dice or cards beside Roll, for a roller that takes any notation and has nothing to fold."""
+    return join(h("div.r-go", faces_field(identity, hint, played_with="dice or cards"), _roll_button()), state_slot())
 
 
 def state_slot() -> Html:

@@ -1,15 +1,17 @@
-"""An example of real dice that a rule would accept, to show in the box where they are typed."""
+"""An example of real dice or cards that a rule would accept, to show in the box where they are typed."""
 
 from contextlib import suppress
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from roller.dice.notation.syntax import Die
+from roller.dice.notation.syntax import CARD, Die
 from roller.errors import RollerError
 from roller.mechanics.faces import FaceSource
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
+from roller.mechanics.numbers import counted
 from roller.mechanics.tabletop import Tabletop
+from roller.views.roll import dice_or_cards
 
 _MOST_SHOWN = 20  # a longer roll accepts these as well, and asks for the rest
 _MOST_NAMED = 4  # handfuls
@@ -22,15 +24,21 @@ class _OrdinaryFaces(FaceSource):
     def __init__(self) -> None:
         super().__init__()
         self.handfuls: list[str] = []
+        self.die_names: set[str] = set()
 
     def draw(self, die: Die, number: int, reason: str) -> list[int]:
         start = len(self.used)
-        ordinary = die.faces[1:-1] or die.faces
         places = islice(cycle(_PLACES), start, min(start + number, _MOST_SHOWN))
-        self.used += [ordinary[int(place * len(ordinary))] for place in places]
+        if die.copies:
+            deck = [*die.faces] * min(die.copies, _MOST_SHOWN)
+            self.used += [deck.pop(int(place * len(deck))) for place in places]
+        else:
+            ordinary = die.faces[1:-1] or die.faces
+            self.used += [ordinary[int(place * len(ordinary))] for place in places]
         if number:
-            dice = f"{number}{die.name}"
-            self.handfuls.append(dice if die.name in reason else f"{reason} ({dice})")
+            handful = counted(number, CARD) if die.copies else f"{number}{die.name}"
+            self.handfuls.append(handful if die.name in reason else f"{reason} ({handful})")
+            self.die_names.add(die.name)
         if start + number > _MOST_SHOWN:
             raise RollerError(f"There are enough faces before {reason}.")
         return self.used[start:]
@@ -46,11 +54,14 @@ class FacesHint(NamedTuple):
     order: str
 
 
+def played_with(mechanic: Mechanic, values: Values) -> str:
+    """Return what a rule asks for: "dice", "cards" or "dice and cards"."""
+    return dice_or_cards(_ordinary_roll(mechanic, values).die_names)
+
+
 def faces_hint(mechanic: Mechanic, values: Values) -> FacesHint:
-    """Play a rule once with ordinary faces, to learn which dice it asks for."""
-    faces = _OrdinaryFaces()
-    with suppress(RollerError):
-        mechanic.play(values, Tabletop(faces))
+    """Return an example of the faces that a rule asks for, and their order."""
+    faces = _ordinary_roll(mechanic, values)
     named = faces.handfuls[:_MOST_NAMED]
     if len(faces.handfuls) > _MOST_NAMED:
         named.append("and so on")
@@ -58,3 +69,11 @@ def faces_hint(mechanic: Mechanic, values: Values) -> FacesHint:
         f"e.g. {', '.join(map(str, faces.used))}" if faces.used else "No dice are rolled",
         f"In this order: {', '.join(named)}." if len(named) > 1 else "",
     )
+
+
+def _ordinary_roll(mechanic: Mechanic, values: Values) -> _OrdinaryFaces:
+    """Play a rule once with ordinary faces, to learn what it asks for."""
+    faces = _OrdinaryFaces()
+    with suppress(RollerError):
+        mechanic.play(values, Tabletop(faces))
+    return faces
