@@ -44,10 +44,6 @@ class GameFolder(NamedTuple):
     facts: Sequence[str] = ()  # the names of the front matter that each page shows
     taps_dice: bool = True  # in plain sentences
 
-    def page_of(self, rule: str) -> str:
-        """The page that states a rule, named without its game."""
-        return self.rule_pages.get(rule) or self.rules or self.home
-
 
 class GameSource:
     """A host's game, as the pages at `paths` write it in their `blocks`. `games` gives all of the site's.

@@ -17,14 +17,16 @@ def play_contest(table: Any, program: Program, contest: Contest, names: NamedVal
     tally_values = tuple(Expression("", Name(name)) for name in tallies)
     whole_round = Program((*program.steps, *contest.next), (*tally_values, contest.until))
 
+    latest: State
+
     def names_in_round(state: State, rounds: int) -> NamedValues:
         return (*names, *zip(tallies, state, strict=False), (ROUNDS_NAME, rounds))
 
     def play_round(_: object, state: State) -> State:
+        nonlocal latest
         number = state[-1] + 1
-        results = table.run_program(whole_round, names_in_round(state, number))
-        states.append((*results, number))
-        return states[-1]
+        latest = (*table.run_program(whole_round, names_in_round(state, number)), number)
+        return latest
 
     def is_over(state: State) -> bool:
         return bool(state[-2])
@@ -37,17 +39,16 @@ def play_contest(table: Any, program: Program, contest: Contest, names: NamedVal
         return summary or "no change"
 
     first: State = (*table.run_program(Program(contest.start, tally_values), names), False, 0)
-    states = [first]
+    latest = first
     if tallies:
         table.say(f"Start: {contest.describe_tallies(first)}")
     try:
         last = table.play_rounds(play_round, first, is_over, summarise)
     except TooManyRoundsError:
-        from roller.dice.contests.solver import growth_error  # only a mistake pays for the solver's import
+        from roller.dice.contests.solver import growth_error, growth_horizon  # only a mistake pays for this import
 
         numbers = [*first, *(n for _, n in names), *(n for each in whole_round.results for n in walk(each.as_node))]
-        horizon = 2 * max(abs(number) for number in numbers if isinstance(number, int)) + 30
-        where = f" at {contest.describe_tallies(states[-1])}" if tallies else ""
-        raise growth_error(contest, states[-1:], horizon) or TooManyRoundsError(where) from None
+        where = f" at {contest.describe_tallies(latest)}" if tallies else ""
+        raise growth_error(contest, [latest], growth_horizon(numbers)) or TooManyRoundsError(where) from None
     results: tuple[int, ...] = table.run_program(Program((), program.results), names_in_round(last, last[-1]))
     return results

@@ -17,7 +17,7 @@ class ExplanationLine(str):
     """One line of an explanation. A line with dice also keeps its parts, so that they can be drawn.
 
     `ending` is what follows the dice: "= 9" where they add up to the total, or else such as "+ 2 = 6" and "→ yes".
-    The line that sums up a finished round lines_in_round so many of the lines after it.
+    On the line that sums up a finished round, `lines_in_round` counts the lines after it that belong to that round.
     """
 
     label: str
@@ -30,12 +30,12 @@ class ExplanationLine(str):
         if not ending and total is not None:
             ending = f"= {show(total)}"
         text = f"{label}: [{', '.join(map(describe_die, dice))}]" if dice else label
-        step = super().__new__(cls, f"{text} {ending}" if ending else text)
-        step.label = label
-        step.dice = dice
-        step.total = total
-        step.ending = ending
-        return step
+        line = super().__new__(cls, f"{text} {ending}" if ending else text)
+        line.label = label
+        line.dice = dice
+        line.total = total
+        line.ending = ending
+        return line
 
 
 def describe_die(die: RolledDie) -> str:
@@ -95,14 +95,13 @@ def _labelled_line(step: ProgramStep, rolled_pools: Sequence[RolledPool], evalua
     if not dice:
         if isinstance(value, PoolTotal) and not value.rolled.kept.dice:
             return ExplanationLine(f"{label}: no dice")
-        return (
-            ExplanationLine(f"{label}: {' '.join(terms)}", total=value)
-            if terms
-            else ExplanationLine(f"{label}: {result}")
-        )
+        if terms:
+            return ExplanationLine(f"{label}: {' '.join(terms)}", total=value)
+        return ExplanationLine(f"{label}: {result}")
     if isinstance(value, PoolTotal) and (not step.show_total or (len(dice) == 1 and dice[0].worth is None)):
         return ExplanationLine(label, dice)
-    if terms and terms[0] == show(_sum(dice)) and sum(any(die.kept for die in f.thrown) for f in rolled_pools) == 1:
+    pools_that_count = sum(any(die.kept for die in rolled.thrown) for rolled in rolled_pools)
+    if terms and terms[0] == show(_sum(dice)) and pools_that_count == 1:
         return ExplanationLine(label, dice, value, f"{' '.join(terms[1:])} = {result}")
     if _sum(dice) == value and not is_yes_or_no:
         return ExplanationLine(label, dice, value)

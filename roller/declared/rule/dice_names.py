@@ -7,7 +7,8 @@ from roller.declared.yaml.nodes import Text
 from roller.dice.notation.parser import parse
 from roller.dice.notation.syntax import MixedPool, Pool
 
-_QUOTE_OR_NAME = re.compile(r""""[^"]*"|“[^”]*”|(?<!\w)'[^']*'|‘[^’]*’|(?<!\w)[^\W\d]\w*(?:\.[^\W\d]\w*)?""")
+QUOTED_WORD = r""""[^"]*"|“[^”]*”|(?<!\w)'[^']*'|‘[^’]*’"""
+_QUOTE_OR_NAME = re.compile(rf"{QUOTED_WORD}|(?<!\w)[^\W\d]\w*(?:\.[^\W\d]\w*)?")
 
 
 def with_dice(formula: str, notations: Mapping[str, str]) -> str:

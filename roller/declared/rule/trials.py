@@ -102,13 +102,14 @@ class _Tester:
     """
 
     def __init__(self, is_contest: bool) -> None:
-        self.budget: Budget | None = Budget()
+        budget = Budget()
+        if is_contest:
+            budget.left = _CONTEST_BUDGET
+        self.budget: Budget | None = budget  # None once exact odds have proved too costly
         self.is_contest = is_contest
         self.tries_left = _MOST_CONTEST_TRIES
         self.rolls_left = _MOST_SAMPLES
         self.throws_left = 2 * MAX_THROWS
-        if self.budget and is_contest:
-            self.budget.left = _CONTEST_BUDGET
 
     def exactly(self, probe: Program, names: dict[str, int]) -> list[tuple[int, ...]]:
         """Return every result that can come up, or none if that costs too much."""

@@ -2,12 +2,12 @@
 
 import re
 
+from roller.declared.rule.dice_names import QUOTED_WORD
 from roller.declared.yaml.nodes import Text, mistake
 from roller.errors import RollerError, quoted
 from roller.mechanics.inputs import Choice
 
-_QUOTE = r""""[^"]*"|“[^”]*”|(?<!\w)'[^']*'|‘[^’]*’"""
-_WORD_AS_RESULT = re.compile(rf",\s*(?:{_QUOTE})\s*[,)]")
+_WORD_AS_RESULT = re.compile(rf",\s*(?:{QUOTED_WORD})\s*[,)]")
 _IF = re.compile(r"if\s*\((.*)\)", re.IGNORECASE | re.DOTALL)
 
 
@@ -26,7 +26,7 @@ def number_words(formula: str, choice: Choice) -> str:
 
 
 def _numbered(part: str, choice: Choice) -> str:
-    if re.fullmatch(_QUOTE, part):
+    if re.fullmatch(QUOTED_WORD, part):
         return str([*choice.options].index(choice.parse(part[1:-1])))
     call = _IF.fullmatch(part)
     arguments = _arguments(call[1]) if call else []
@@ -40,7 +40,7 @@ def _arguments(text: str) -> list[str]:
     """Split a call's arguments at the commas that are outside brackets and quotes."""
     arguments = [""]
     depth = 0
-    for token in re.findall(rf"{_QUOTE}|.", text, re.DOTALL):
+    for token in re.findall(rf"{QUOTED_WORD}|.", text, re.DOTALL):
         if token in ("(", "{"):
             depth += 1
         elif token in (")", "}"):

@@ -60,13 +60,12 @@ def contest_odds(
     next_state = [*next_tallies, _next_round(planner, columns[ROUNDS_NAME], plan, round_results), is_over]
     phases = list(split_into_phases([*columns.values(), Column()], planner.plan(next_state), next_state))
 
-    # Find the final states. A tally that goes far beyond every number in the rule is taken to grow for ever.
+    # Find the final states.
     graph = StateGraph((first_states, ways), phases, is_over=itemgetter(-1))
     numbers = [argument for column in plan for argument in column.arguments]
     numbers += [number for each in first_tallies for number in each]
-    largest = max((abs(each) for each in numbers if isinstance(each, int)), default=0)
     timed = any(ROUNDS_NAME in names_in(each.as_node) for each in program.results)
-    weights, ways = _endings(graph, contest, timed, horizon=2 * largest + 30)
+    weights, ways = _endings(graph, contest, timed, growth_horizon(numbers))
 
     # Read the results from the final states.
     planner, results = plan_program(Program((), program.results), {**names, **columns})
@@ -79,6 +78,11 @@ def contest_odds(
     }
     odds = JointDistribution(run_plan(planner.plan(results), results, rows).weights, ways)
     return odds, ContestStats(graph.length, graph.mean_length, left)
+
+
+def growth_horizon(parts: Iterable[object]) -> int:
+    """The size past which a tally is taken to grow for ever: far beyond every number among these parts of its rule."""
+    return 2 * max((abs(each) for each in parts if isinstance(each, int)), default=0) + 30
 
 
 def growth_error(contest: Contest, states: Iterable[Sequence[int]], horizon: int) -> RollerError | None:
