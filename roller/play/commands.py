@@ -14,7 +14,7 @@ from roller.play.fields import Passage
 from roller.play.fight.proposals import apply_proposal, mark_answered, waiting_for
 from roller.play.fight.turn_order import fallen
 from roller.play.migrations import move_to_scene
-from roller.play.private_fields import private_fields
+from roller.play.private_fields import PRIVATE_CHANGE, private_fields
 from roller.play.records import CharacterRecord, Guest, LogEntry, Proposal, SceneRecord, Undo, log_entry, new_id
 from roller.play.rows import add_from_book, finish_row
 from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split_by_owner
@@ -166,6 +166,9 @@ def _answer(state: PlayState, command: Command) -> StateChanges:
         raise RollerError("That change has been answered already, or taken back.")
     is_accepted = command["action"] == "accept"
     lines = apply_proposal(character, proposal) if is_accepted else []
+    changed_paths = {path.lower() for path in (*proposal["by"], *proposal["values"])}
+    if lines and changed_paths.intersection(private_fields(state.sheet)):  # offered from an older copy of the sheet
+        lines = [PRIVATE_CHANGE]
     what = f"{'Accepted' if is_accepted else 'Dismissed'} “{proposal['what']}”"
     entry = log_entry(character.name, what, "", lines or ["Nothing changes"], undo=state.undo(), game=character.game)
     mark_answered(character, proposal["id"], proposals)

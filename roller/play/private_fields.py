@@ -11,6 +11,9 @@ from roller.play.renames import earlier_names
 ALWAYS_PRIVATE = (NOTES.key, "notes")
 """The notes that every character has, and a sheet's own field or list of that name."""
 
+PRIVATE_CHANGE = "A private field changes"
+"""All that the log says of a change to one."""
+
 
 def private_fields(sheet: Sheet) -> list[str]:
     """The names of a sheet's private fields. A field that is private under one of its names is so under them all.

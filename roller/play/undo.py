@@ -7,6 +7,8 @@ from roller.play.records import VERSION, Undo
 from roller.play.scene import split_by_owner
 from roller.play.state import PlayState, StateChanges
 
+_CHANGED_SINCE = "The sheet has changed since then. Undo the later changes first, or edit it by hand."
+
 
 def undo_change(state: PlayState, undo: Undo) -> StateChanges:
     """Undo a log entry, which may have created or deleted a character, and return what to store."""
@@ -16,6 +18,9 @@ def undo_change(state: PlayState, undo: Undo) -> StateChanges:
         return {"save": {"version": VERSION, "id": undo["character"], "game": undo["game"], "fields": fields}}
     if undo["character"] and not state.record:
         raise RollerError("That character has been deleted. Undo the deletion first.")
+    own_paths = state.record["fields"] if state.record else {}
+    if name_before is None and any("/" in path and path not in undo["changes"] for path in own_paths):
+        raise RollerError(_CHANGED_SINCE)
     revert_values(state, undo)
     if name_before is None:
         return {"remove": undo["character"]}
@@ -45,5 +50,5 @@ def revert_values(state: PlayState, undo: Undo) -> None:
         elif ends and all(isinstance(each, int | float) for each in (now, before, after)) and ends[0] < now < ends[1]:
             values[path] = max(ends[0], min(now + before - after, ends[1]))
         else:
-            raise RollerError("The sheet has changed since then. Undo the later changes first, or edit it by hand.")
+            raise RollerError(_CHANGED_SINCE)
     state.replace_values({path: value for path, value in values.items() if value is not None})

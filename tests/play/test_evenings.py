@@ -171,6 +171,13 @@ def test_a_character_is_rolled_from_the_top_and_undone(moss):
     assert moss.record is None
 
 
+def test_undoing_a_rolled_character_does_not_take_the_rows_added_since(moss):
+    rolled = moss.do("roll", character=None, faces="456 111 5 3 4")
+    added = moss.do("add", group="items")
+    assert "The sheet has changed since then" in moss.undo(rolled)["errors"][""]
+    assert moss[f"{added['added']}/name"] is not None
+
+
 def test_loot_is_a_tables_result_with_its_dice_rolled(moss):
     found = moss.tap("Fight/Loot", "3 2 5")
     assert "7 silver teeth" in moss.rows("items")

@@ -96,7 +96,9 @@ class FieldChange:
             formula = f"{name} {'+' if written[0] == '+' else '-'} {written[1:].strip()}"
             raise mistake(written, f"A move gives a field's new value, not the difference. Write {name}: {formula}.")
         self.values = [NewValue(self.reference.field, written, scope, rule, book)]
-        self.is_private = self.reference.field.is_private
+        field, through = self.reference
+        names_private_row = bool(through and field.parent and field.parent.columns["name"].is_private)
+        self.is_private = field.is_private or names_private_row
         self.uses_target = self.reference.through == TARGET or self.values[0].uses_target
 
     def make(self, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> str:

@@ -82,6 +82,11 @@ class Fields:
             if name.lower() == "name":
                 if field.kind != "text" or (in_scene and not parent):
                     raise mistake(name, "Every character and row has a name already. Call this field something else.")
+                if field.is_private and not parent:
+                    raise mistake(name, "The whole table sees a character's name, so it cannot be private.")
+                if field.is_private and in_scene:
+                    raise mistake(name, f"{name} is in the scene, which the whole table sees, so it cannot be private.")
+                siblings["name"].is_private |= field.is_private
                 siblings["name"].settings = {key: value for key, value in field.settings.items() if key == "roll"}
                 self.all.append(siblings["name"])
                 continue
@@ -104,6 +109,7 @@ class Fields:
             if field.is_list:
                 field.columns["name"] = name_field()
                 field.columns["name"].parent = field
+                field.columns["name"].is_private = field.is_private
                 columns = map_of(field.settings.get("rows", ""), "rows", "{harm: {max: 3}}")
                 self._read(columns, field, heading, in_scene)
             fields.append(field)
@@ -152,11 +158,9 @@ class Fields:
 
     def _spread_privacy(self) -> None:
         """Make private whatever is worked out from a private field, since no other device could get it right."""
-        worked = [field for field in self.all if field.kind == "is" and not field.in_scene]
+        own = [field for field in self.all if not field.in_scene]
         while found := [
-            field
-            for field in worked
-            if not field.is_private and field.formula and any(each.field.is_private for each in field.formula.fields)
+            field for field in own if not field.is_private and any(each.is_private for each in _sources(field))
         ]:
             for field in found:
                 field.is_private = True
@@ -194,6 +198,12 @@ class Fields:
                     )
             if field.was or field.name != field.name.lower():
                 yield field.path, [*map(str, field.was), str(field.name)]
+
+
+def _sources(field: Field) -> list[Field]:
+    """Return the fields that a field's value, or a track's length, is worked out from."""
+    used = field.formula.fields if field.formula else []
+    return [*(each.field for each in used), *field.choice_fields.values()]
 
 
 def track_start(track: Field, holder: Holder) -> int:

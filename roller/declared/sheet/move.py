@@ -22,6 +22,7 @@ from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.tabletop import Tabletop
 from roller.play.board import Call, Turn
 from roller.play.character import CHARACTERS
+from roller.play.private_fields import PRIVATE_CHANGE
 from roller.play.rows import RowRolls
 from roller.play.wording import row_name
 
@@ -54,6 +55,8 @@ class Move:
         self.several = Flag("several").read("several", settings.get("several", "no"))
         if self.several and not self.at:
             raise mistake(label, f"{quoted(label)} has several, but no targets. Add at, with the name of a list.")
+        if self.several and self.has_private_targets:
+            raise mistake(label, f"{quoted(label)} has several, so the log would name private rows. Remove several.")
         if "where" in settings and not subject:
             raise mistake(label, f"{quoted(label)} has where, but no rows to pick from. Add for, or write needs.")
         if parts.for_gm:
@@ -85,6 +88,11 @@ class Move:
         if not self.at:
             return ""
         return str(self.at.name) if self.at in self.parts.fields.all else CHARACTERS
+
+    @property
+    def has_private_targets(self) -> bool:
+        """Whether the names of its targets must stay out of the log, which a live table shares."""
+        return self.at is not None and self.at.columns["name"].is_private
 
     @property
     def rolls_for_each_target(self) -> bool:
@@ -153,7 +161,7 @@ class Move:
             fresh = FieldEvaluator(evaluator.row or evaluator.character, evaluator.target)
             # The steps go to the log, which a live table shares.
             if happened := effect.make(fresh, Tabletop(table.faces) if effect.is_private else table, rolled):
-                table.say("A private field changes" if effect.is_private else happened)
+                table.say(PRIVATE_CHANGE if effect.is_private else happened)
                 turn.effects.append(happened)
         if not table.steps:
             table.say("Nothing changes")

@@ -50,7 +50,8 @@ def _rows_roll(field: Field, written: object, fields: Fields, book: SheetBook, r
 
     def roll(table: Tabletop, holder: Holder) -> None:
         for addition in additions:
-            table.say(addition.make(FieldEvaluator(holder), table, {}))
+            steps = Tabletop(table.faces) if addition.is_private else table  # a live table shares the log
+            steps.say(addition.make(FieldEvaluator(holder), steps, {}))
 
     return roll
 

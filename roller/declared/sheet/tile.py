@@ -50,6 +50,8 @@ def lay_out_tiles(
         label = subject.name if subject.name and alone else what
         if move.parts.for_gm and move.rows:  # it is shown on its row, beside the name
             label = move.label
+        if move.rows and move.rows.columns["name"].is_private:  # a live table shares the log
+            what = move.label
         if any(each.field.is_private for binding in move.bindings.values() for each in references_of(binding)):
             board.private_moves.add(key)
         _lay_out_tile(board, subject.evaluator, move, controls, key, label, what)
@@ -60,7 +62,8 @@ def _lay_out_tile(
 ) -> None:
     def against(target: Target) -> Aimed:
         aimed = evaluator.at(evaluator.row or evaluator.character, target)
-        return _prepare_move(board, aimed, move, controls, f"{what} → {row_name(target)}")[0]
+        logged = what if move.has_private_targets else f"{what} → {row_name(target)}"
+        return _prepare_move(board, aimed, move, controls, logged)[0]
 
     row = evaluator.row.key if move.parts.for_gm and evaluator.row else ""
     if move.at:

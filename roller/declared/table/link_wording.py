@@ -9,7 +9,9 @@ from roller.mechanics.sentence import Span
 
 _LINK = "\ufffc"
 _DICE = r"\d*d(?:\d+|%)(?: ?[-+] ?\d+)?"
-_NUMBERS = {"once": "", "twice": "2", "thrice": "3", "one": "", "two": "2", "three": "3", "four": "4", "five": "5"}
+_TWO_TO_TEN = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_NUMBERS = {"once": "", "one": "", "twice": "2", "thrice": "3"}
+_NUMBERS |= {word: str(number) for number, word in enumerate(_TWO_TO_TEN, 2)}
 _TIMES = re.compile(
     rf"\b(once|twice|thrice)\b(?: more)?|\b({_DICE}|\d+|{'|'.join(_NUMBERS)}) (?:more )?(?:times?|rolls?)\b"
 )
@@ -22,6 +24,7 @@ _A_MODIFIER = (
 )
 _A_CONDITION = (
     r"\b(not|never|no need|if|unless|may|might|or|each|every|per|until|choose|pick|select|ignor\w+)\b|n['’]t\b"
+    r"|\bwith (dis)?advantage\b"
 )
 _ABOUT_ROLLING = re.compile(r"\b(re-?)?roll|\btable\b|\b(choose|pick|select)\b")
 _UNCLEAR = re.compile(rf"{_A_MODIFIER}|{_A_CONDITION}|\d|\b(two|three|four|five|six|several|many|times)\b")
@@ -58,8 +61,9 @@ def _asked(clause: str) -> Rolls | None:
     die = _WITH_A_DIE.search(re.sub(" +", " ", rest))
     if not (times or die or _ABOUT_ROLLING.search(clause)):
         return Rolls()
-    order = re.sub(r"^.*?(?=\b(re-?)?roll)", "", rest.replace(die[1], "", 1) if die else rest)
-    if _UNCLEAR.search(order):
+    without_die = rest.replace(die[1], "", 1) if die else rest
+    order = re.sub(r"^.*?(?=\b(re-?)?roll)", "", without_die)
+    if _UNCLEAR.search(order) or re.search(_A_MODIFIER, without_die):
         return None
     count = (times[1] or times[2]) if times else ""
     return Rolls(_NUMBERS.get(count, count), die[1] if die else "")
