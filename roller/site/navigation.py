@@ -70,10 +70,17 @@ def section(folder: str, pages: Sequence[str], vault: Vault, title: str = "") ->
             own = titles[name] if repeated[titles[name]] == 1 else title_from_name(name)
             entries.append((name, {as_title(own): section(f"{folder}/{name}".lstrip("/"), inside, vault, own)}))
         elif not entries and title and letters(vault.page(inside[0]).title) == letters(title):
-            entries.append(("index", {"Contents" if inside[0] in vault.generated else "Overview": inside[0]}))
+            entries.append(("index", {_front_page_title(folder, inside[0], vault, title): inside[0]}))
         else:
             entries += [(name.rpartition(".")[0], page) for page in inside]
     return _split_long_list(entries)
+
+
+def _front_page_title(folder: str, page: str, vault: Vault, title: str) -> str:
+    """What the menu calls the page that opens the section `title`."""
+    if page not in vault.generated:
+        return "Overview"
+    return f"List of {as_title(title)}" if "/" in folder else "Contents"
 
 
 def _title_of(folder: str, pages: Sequence[str], vault: Vault) -> str:

@@ -11,6 +11,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
+from benchmarks.hosting import PROJECT
 from roller.site.editions.encryption import FOLDER, handout_key, manifest_name
 from roller.site.editions.key_file import KEY_FILE, as_text, read_key
 from tests.campaign import FILES, SETTINGS, campaign
@@ -151,3 +152,20 @@ def test_the_gms_link_in_a_page_is_left_out(tmp_path):
     built = build(tmp_path)
     assert built.holding(as_text(key)) == []
     assert "The GM's link is left out of the site" in built.log
+
+
+def test_a_phones_row_of_pages_names_subfolders_and_marks_secrets(tmp_path):
+    settings = SETTINGS.replace("name: material", f"name: material, custom_dir: '{PROJECT / 'overrides'}'")
+    key = campaign(tmp_path, {**FILES, "marsh/Guild.md": "# Guild", "marsh/Guild/Dues.md": "# Dues"}, settings)
+    files = edition(build(tmp_path).site, key)
+
+    def row(path):
+        nav = files[f"marsh/{path}/index.html"].partition('class="game-pages"')[2].partition("</nav>")[0]
+        links = re.findall(r"<a [^>]*>([^<]*)(<span[^>]*md-status--secret)?", unescape(nav))
+        return [f"{title} (secret)" if lock else title for title, lock in links]
+
+    front = ["Overview", "The Drowned Bell", "A folded letter (secret)", "A hushed map (secret)", "DM Notes (secret)"]
+    back = ["GM's screen", "Print the book"]
+    assert row("inn") == [*front, "Guild", *back]
+    assert row("DM Notes") == [*front, "Baron hushed (secret)", "Guild", *back]
+    assert row("Guild/Dues") == [*front, "Guild", "Dues", *back]

@@ -69,7 +69,7 @@ def test_a_folder_is_a_section_with_its_subfolders(built):
             "Overview",
             "Rules",
             "Ports",
-            "Contents",
+            "List of Ports",
             "Near",
             "Far",
             "GM's screen",
@@ -78,7 +78,7 @@ def test_a_folder_is_a_section_with_its_subfolders(built):
             "Print the book",
         ),
         *("Moth", "Notes", "GM's screen", "Print the book"),
-        *("Wisp lights", "Contents", "A [b]", "Far", "Contents", "C d 2*3", "GM's screen", "Print the book"),
+        *("Wisp lights", "Contents", "A [b]", "Far", "List of Far", "C d 2*3", "GM's screen", "Print the book"),
         *("House rules", "Twins", "Print the book", "First night", "About"),
     ]
 
