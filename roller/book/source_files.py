@@ -48,15 +48,19 @@ class SourceFiles:
 
 
 class FolderFiles(SourceFiles):
-    """The files in a folder, which is not listed until that is needed. `supplied` are more files, from elsewhere."""
+    """The files in a folder, which is not listed until that is needed. `supplied` are more files, from elsewhere.
+
+    `already_read` has the text of any file that need not be read again.
+    """
 
     def __init__(
         self,
         folder: Path,
         is_excluded: Callable[[str], bool] = lambda _: False,
         supplied: Mapping[str, Path] = MappingProxyType({}),
+        already_read: Mapping[str, str] = MappingProxyType({}),
     ) -> None:
-        super().__init__(folder.name)
+        super().__init__(folder.name, already_read)
         self._folder = folder.resolve()
         self._is_excluded = is_excluded
         self._supplied = supplied
@@ -67,6 +71,8 @@ class FolderFiles(SourceFiles):
 
     def read(self, path: str) -> str:
         """A file's text. What is not UTF-8 is read as U+FFFD."""
+        if path in self._texts:
+            return self._texts[path]
         return self._supplied.get(path, self._folder / path).read_text("utf-8-sig", errors="replace")
 
     def target_of(self, path: str) -> str | None:

@@ -60,7 +60,7 @@ def find_target(target: object, checked: bool = False) -> Mechanic:
 def _find_in_file(file: Path, name: str, checked: bool) -> Mechanic:
     """Read a rule or table from a file. Errors name the file as the caller wrote it."""
     try:
-        file.read_text("utf-8")
+        text = file.read_bytes().decode().removeprefix("\ufeff")
     except OSError as error:
         raise RollerError(
             f"Cannot read {file}: {error.strerror}. Check the path, which starts here: {Path.cwd()}"
@@ -68,14 +68,16 @@ def _find_in_file(file: Path, name: str, checked: bool) -> Mechanic:
     except UnicodeDecodeError:
         raise RollerError(f"{file} is not UTF-8. Save it again with the encoding UTF-8.") from None
     absolute = file.resolve()
-    docs = next((folder for folder in absolute.parents if folder.name == "docs"), None)
-    root = docs or absolute.parent
-    path = absolute.relative_to(root).as_posix()
-    book = Book(PrivacyFilter(FolderFiles(root), API_CALLER).vault())
+    folders = absolute.parts[-2::-1]  # the nearest first
+    in_docs = "docs" in folders
+    depth = folders.index("docs") if in_docs else 0
+    path = "/".join(absolute.parts[-depth - 1 :])
+    files = FolderFiles(absolute.parents[depth], already_read={path: text})
+    book = Book(PrivacyFilter(files, API_CALLER).vault())
     try:
         page = book.vault.page(path)
         if checked or _needs_other_pages(book.blocks(page), name):
-            source = _game_source(book, page, in_docs=bool(docs))
+            source = _game_source(book, page, in_docs=in_docs)
         else:
             source = book.page_as_game(page, Catalogue({}))
         return _find_in_page(book, source, page, name, checked)

@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from copy import copy
 from functools import cached_property, lru_cache, partial
+from itertools import compress
 from typing import TYPE_CHECKING, Any
 
 from roller.declared.names import slug
@@ -150,11 +151,12 @@ class HouseRule(Mechanic):
         self.bands = self.outcome_table.bands
         if compares and self.outcome_table.labels:
             raise mistake(settings["roll"], "This roll has both a comparison and outcomes. Remove one of the two.")
-        self._also = read_also(settings.get("also", ""), value.total, final_formula, scope.names)
-        if len(self._also) > MAX_ALSO:
+        also = read_also(settings.get("also", ""), value.total, final_formula, scope.names)
+        self._also_labels = [label for label, _ in also]
+        if len(also) > MAX_ALSO:
             raise mistake(settings["also"], f"The limit is {MAX_ALSO} conditions under also. Remove some.")
         choice = Expression("", Name(PASSED_NAME)) if compares else self.outcome_table.choice or Expression("", 0)
-        self.program = self._program(steps, (value, choice, *(condition for _, condition in self._also)), contest)
+        self.program = self._program(steps, (value, choice, *(condition for _, condition in also)), contest)
         self.notes += self._unrolled_dice_notes()
         self._prepared = lru_cache(maxsize=1)(self._prepare)  # the odds of a choice run the rule again for every result
         self._program_with = lru_cache(maxsize=64)(self._compile_with)
@@ -171,7 +173,7 @@ class HouseRule(Mechanic):
             value=label_of(value.total.name) if is_step and isinstance(value.total, Name) else "Total",
             uses_dice=bool(self._notations)
             or any(is_random(step.expression.as_node) for step in self.program.all_steps),
-            also=list(dict.fromkeys(label for label, _ in self._also)),
+            also=list(dict.fromkeys(self._also_labels)),
         )
 
     @property
@@ -208,7 +210,7 @@ class HouseRule(Mechanic):
     def odds(self, values: Values, past: Sequence[object] = ()) -> Odds:
         if past:
             return super().odds(values, past)
-        _, names, program = self._prepared(tuple(map(values.__getitem__, self.inputs)))
+        program, names = self._program_for(tuple(map(values.__getitem__, self.inputs)))
         if not self._has_lengths_on_demand:
             return self._whole_roll_odds(program, names)
         from roller.mechanics.length_odds import LengthOdds  # a page never needs this import
@@ -247,11 +249,15 @@ class HouseRule(Mechanic):
             described.append(f"{each.spec.label} {each.spec.show(value)}{number}")
         return ", ".join(described)
 
-    def _prepare(self, values: Sequence[Any]) -> tuple[str, NamedValues, Program]:
+    def _program_for(self, values: Sequence[Any]) -> tuple[Program, NamedValues]:
+        """Return the program to run for these values of its inputs, and the numbers that it starts from."""
         given = zip(self.house_inputs.items(), values, strict=True)
         notations = tuple((str(name), value) for (name, each), value in given if each.is_dice)
         program = self.program if notations == self._notations else self._program_with(notations)
-        return self.describe(values), tuple(self.numbers(values).items()), program
+        return program, tuple(self.numbers(values).items())
+
+    def _prepare(self, values: Sequence[Any]) -> tuple[str, Program, NamedValues]:
+        return self.describe(values), *self._program_for(values)
 
     def _compile_with(self, notations: tuple[tuple[str, str], ...]) -> Program:
         """Return its program with these dice in its dice inputs."""
@@ -259,17 +265,15 @@ class HouseRule(Mechanic):
         return HouseRule(self.written, self.game, used.__getitem__, dict(notations)).program
 
     def _rule(self, dice: Dice, *values: Any) -> Result:
-        description, names, program = self._prepared(values)
+        description, program, names = self._prepared(values)
         if description:
             dice.say(description)
         return self._result(*dice.run_program(program, names))
 
     def _result(self, total: int, choice: int, *also: int) -> Result:
         """Return what the program's results mean."""
-        if not any(also):
-            return Result(self._outcome(total, choice), total)
-        labels = (label for (label, _), holds in zip(self._also, also, strict=True) if holds)
-        return Result(self._outcome(total, choice), total, tuple(dict.fromkeys(labels)))
+        labels = tuple(dict.fromkeys(compress(self._also_labels, also))) if any(also) else ()
+        return Result(self._outcome(total, choice), total, labels)
 
     def _outcome(self, total: int, choice: int) -> str | None:
         labels = self.outcome_table.labels
@@ -339,7 +343,7 @@ class HouseRule(Mechanic):
         """Assemble the program, and mark the steps whose value is used as a number."""
         program = Program(tuple(steps), results, contest)
         used = [*results, *(each.expression for each in program.all_steps), *([contest.until] if contest else [])]
-        summed = {name for each in used for name in _summed_names(each.as_node)}
+        summed = _summed_names(each.as_node for each in used)
         for name, step in self.rule_steps.items():
             step.is_summed = name in summed
         return program._replace(steps=tuple(step._replace(show_total=step.name in summed) for step in steps))
@@ -380,17 +384,27 @@ def _guard_nesting(settings: Values, name: str) -> Iterator[None]:
         _unfinished.reset(token)
 
 
-def _summed_names(node: Node, read: bool = False) -> set[str]:
-    """Return the names that are used as numbers, as opposed to pools that are `read` die by die."""
-    if isinstance(node, Name):
-        return set() if read else {node.name}
-    if isinstance(node, int):
-        return set()
-    pools: Sequence[int] = ()  # which of its parts are read as pools
+def _summed_names(nodes: Iterable[Node]) -> set[str]:
+    """Return the names that are used as numbers, as opposed to pools that are read die by die."""
+    summed = set()
+    pending = [(node, False) for node in nodes]
+    while pending:
+        node, is_read = pending.pop()
+        if isinstance(node, Name):
+            if not is_read:
+                summed.add(node.name)
+        elif not isinstance(node, int):
+            pools = _parts_read_as_pools(node, is_read)
+            pending += [(part, index in pools) for index, part in enumerate(child_nodes(node))]
+    return summed
+
+
+def _parts_read_as_pools(node: Node, is_read: bool) -> Sequence[int]:
+    """Return which of a node's children are read die by die. `is_read` says whether the node itself is."""
     if isinstance(node, PoolCall):
-        pools = range(len(node.pools))
-    elif isinstance(node, Operation) and read:
-        pools = (1, 2)
-    elif isinstance(node, MixedPool) and node.pools_its_dice:
-        pools = range(len(node.items))
-    return {name for index, part in enumerate(child_nodes(node)) for name in _summed_names(part, index in pools)}
+        return range(len(node.pools))
+    if isinstance(node, Operation) and is_read:
+        return (1, 2)  # the branches of an if
+    if isinstance(node, MixedPool) and node.pools_its_dice:
+        return range(len(node.items))
+    return ()

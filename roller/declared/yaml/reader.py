@@ -17,7 +17,6 @@ from roller.declared.yaml.nodes import Items, Map, Text, mistake
 from roller.errors import RollerError, quoted
 
 MAX_CHARACTERS = 20_000
-_LONGEST_QUICK_BLOCK = 5000  # characters; a mistake means reading a block again, which is dear for a long one
 _SEARCH_BUDGET = 60_000  # characters that may be read again in the search for a fix
 
 _FRAME = yaml.StreamStartEvent, yaml.StreamEndEvent, yaml.DocumentStartEvent, yaml.DocumentEndEvent
@@ -40,7 +39,7 @@ def read_block(text: str) -> Any:
     # Pasted text brings no-break spaces and tabs, which YAML does not take for indentation.
     text = unicodedata.normalize("NFC", text).replace("\xa0", " ").expandtabs(4)
     try:
-        tree = _read_quickly(text) or _BlockReader(text).read(_BlockLoader)
+        tree = _BlockReader(text).read(_BlockLoader)
     except YamlError as error:
         raise explain_block(text, error) from None
     if tree is None:
@@ -48,19 +47,6 @@ def read_block(text: str) -> Any:
     if isinstance(tree, Map):
         tree.source = text
     return tree
-
-
-def _read_quickly(text: str) -> Any:
-    """Read an ordinary block with libyaml, which is several times faster. Any other block gives None.
-
-    `_BlockLoader` decides what a block means, and its errors are more precise.
-    """
-    if len(text) > _LONGEST_QUICK_BLOCK or not text.replace("\n", "").isprintable():
-        return None
-    try:
-        return _QuickBlockReader(text).read(_QUICK_LOADER)
-    except RollerError:
-        return None
 
 
 def explain_block(text: str, error: RollerError) -> RollerError:
@@ -92,8 +78,8 @@ class _Reader:
         self.text = text
 
     def read(self, loader: Any) -> Any:
-        events = (event for event in yaml.parse(self.text, loader) if not isinstance(event, _FRAME))
         try:
+            events = (event for event in iter(loader(self.text).get_event, None) if not isinstance(event, _FRAME))
             first = next(events, None)
             tree = self.node(first, events, ()) if first else None
             if extra := next(events, None):
@@ -151,7 +137,7 @@ class _BlockReader(_Reader):
         if event.style:
             return event.value.strip()
         is_prose = bool(path) and (path[-1] in _PROSE_KEYS or path[0] in _PROSE_SECTIONS)
-        rest = self.rest_of_line(event)
+        rest = _rest_of_line(event)
         if "#" in rest and re.match(r" +#[^\s#]" if is_prose else r" +#\d", rest):
             raise YamlError(
                 "A # cuts this text short. A comment needs a space after its #, and text with a # needs quotes.",
@@ -162,44 +148,16 @@ class _BlockReader(_Reader):
 
     def check_key(self, key: Text, event: Any, earlier: Map) -> None:
         before = next(reversed(earlier.values()), None)
-        if isinstance(before, str) and ":" not in key and not self.rest_of_line(event).lstrip().startswith(":"):
+        if isinstance(before, str) and ":" not in key and not _rest_of_line(event).lstrip().startswith(":"):
             cause = f"{quoted(key)} has no colon and value. Inside brackets, text with a comma needs quotes."
             raise YamlError(cause, line=key.line)
         if key in earlier:
             raise mistake(key, f"{quoted(key)} is written twice here. Remove or change one.")
 
-    def rest_of_line(self, event: Any) -> str:
-        end = event.end_mark
-        return end.buffer[end.pointer : end.pointer + 200].partition("\n")[0].rstrip("\0")
-
-
-class _QuickBlockReader(_BlockReader):
-    """A reader for libyaml's events. It refuses the text in brackets that `_BlockLoader` may read in another way."""
-
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
-        self.lines = [*text.split("\n"), ""]
-        self.brackets = 0
-
-    def node(self, event: Any, events: Iterator[Any], path: tuple[str, ...]) -> Any:
-        opens_bracket = bool(getattr(event, "flow_style", False))
-        self.brackets += opens_bracket
-        node = super().node(event, events, path)
-        self.brackets -= opens_bracket
-        return node
-
-    def scalar_text(self, event: Any, path: tuple[str, ...]) -> str:
-        text = event.value
-        is_doubtful = self.brackets and (text.count("(") > text.count(")") or "?" in text or ":" in text)
-        if not event.style and (is_doubtful or not text):
-            raise RollerError("This needs the precise reader.")
-        return super().scalar_text(event, path)
-
-    def rest_of_line(self, event: Any) -> str:
-        return self.lines[event.end_mark.line][event.end_mark.column :]
-
 
 class _BlockLoader(yaml.BaseLoader):
+    """PyYAML's own loader, and never libyaml: that differs inside brackets, and the workbench does not have it."""
+
     def scan_plain(self) -> Any:
         """Scan unquoted text. A comma in round brackets belongs to it, so {is: max(a, b)} needs no quotes."""
         scan: Any = super().scan_plain
@@ -213,6 +171,11 @@ class _BlockLoader(yaml.BaseLoader):
             token.value += comma[0] + rest.value
             token.end_mark = rest.end_mark
         return token
+
+
+def _rest_of_line(event: Any) -> str:
+    end = event.end_mark
+    return end.buffer[end.pointer : end.pointer + 200].partition("\n")[0].rstrip("\0")
 
 
 def _line(event: Any) -> int:

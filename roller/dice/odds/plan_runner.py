@@ -258,7 +258,7 @@ class _Table:
             readings = tuple(dict.fromkeys([*before.readings, *wanted]))
             rows, ways = cached_call(_joint_by_known_values, readings, len(before.values))
             found = rows.get(before.values, {})
-            values: list[Sequence[Any]] = [[row[at] for row in found] for at in map(readings.index, wanted)]
+            values: list[Sequence[Any]] = [[*map(itemgetter(readings.index(each)), found)] for each in wanted]
             if again:
                 values.append([_KnownReadings(readings, row, weight, ways) for row, weight in found.items()])
             return _Fork(values, list(found.values()), ways, before)
