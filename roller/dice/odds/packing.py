@@ -1,6 +1,7 @@
 """Packs several numbers as the digits of one, so that a single addition adds to them all."""
 
 from collections.abc import Sequence
+from operator import mul
 from typing import NamedTuple
 
 from roller.dice.bounds import Bounds
@@ -26,7 +27,13 @@ class Packing:
             self.places.append(place)
             place *= high - low + 1
 
+    def pack(self, columns: Sequence[Sequence[int]]) -> list[int]:
+        """One number for each row of these columns, of which there is one for each place."""
+        spend(len(columns[0]) * (0.3 + 0.1 * len(columns)))
+        return [sum(map(mul, row, self.places)) for row in zip(*columns, strict=True)]
+
     def unpack(self, packed: Weights, ways: int) -> JointDistribution:
+        """The joint distribution of the numbers whose packed sums have these weights."""
         spend(len(packed) * (0.3 + 0.2 * len(self.places)))
         digits = [(place, low, high - low + 1) for place, (low, high) in zip(self.places, self._bounds, strict=True)]
         offset = sum(place * low for place, low, _ in digits)

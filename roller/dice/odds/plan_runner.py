@@ -5,19 +5,19 @@ equal rows are merged. That keeps the table small.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import chain, product, repeat
 from math import gcd, lcm
-from operator import itemgetter
+from operator import add, itemgetter, sub
 from typing import Any, NamedTuple
 
 from roller.dice.budget import cached_call, product_cost, spend, spend_on_table
 from roller.dice.odds.columns import Column, ComputedColumn, DrawnColumn, ReadColumn
-from roller.dice.odds.distributions import maximum_of, minimum_of
+from roller.dice.odds.distributions import apply_operator, maximum_of, minimum_of
 from roller.dice.odds.joint import joint_distribution
-from roller.dice.odds.packing import JointDistribution
+from roller.dice.odds.packing import JointDistribution, Packing
 from roller.dice.odds.pool_trees import Reading
-from roller.dice.odds.weights import Distribution
+from roller.dice.odds.weights import Distribution, Weights
 from roller.errors import errors_at_line
 
 _FEW_ROWS = 20
@@ -203,44 +203,95 @@ class _Table:
         self.weights = list(rows.values())
 
     def join(self, other: "_Table") -> None:
-        """Pair each row with each of a table that is independent of this one."""
+        """Pair each row with each of a table that is independent of this one.
+
+        Where the two meet in sums, or in a min or max, their distributions can be combined without a row for each pair.
+        """
         other.compact()
-        if not any(self._join_by_min_or_max(other, column) for column in self.pending):
+        sums = self._links_to(other, (add, sub))
+        picks = self._links_to(other, _PICKS)[:1]
+        if self._has_large_groups(other, sums):
+            self._join_by_sums(other, sums)
+        elif self._has_large_groups(other, picks):
+            self._join_by_min_or_max(other, *picks)
+        else:
             self._fork([*other.columns], [], lambda: _Fork([*other.columns.values()], other.weights, other.ways))
         self.compute_ready()
 
-    def _join_by_min_or_max(self, other: "_Table", column: Column) -> bool:
-        """Join two tables through a min or max of one column from each, if that is possible and cheaper.
+    def _links_to(self, other: "_Table", functions: Collection[object]) -> list[ComputedColumn]:
+        """The pending calls of these functions on one column from each table, neither of which is used again."""
+        return [
+            column
+            for column in self.pending
+            if type(column) is ComputedColumn
+            and column.function in functions
+            and not any(column.needs.isdisjoint(table.columns) for table in (self, other))
+            and all(self.uses[need] == 1 for need in column.needs)
+        ]
 
-        It needs no row for each pair, but neither column may be used again. Returns whether it was done.
-        """
-        if not (isinstance(column, ComputedColumn) and column.function in _PICKS):
+    def _columns_besides(self, links: Sequence[Column]) -> dict[Column, Sequence[Any]]:
+        """The columns that none of these links uses."""
+        used = {need for link in links for need in link.needs}
+        return {column: cells for column, cells in self.columns.items() if column not in used}
+
+    def _has_large_groups(self, other: "_Table", links: Sequence[Column]) -> bool:
+        """Whether so many rows differ only in what these links use that it pays to join them as groups."""
+        if not links:
             return False
-        ours, theirs = (column.needs & table.columns.keys() for table in (self, other))
-        if not (ours and theirs) or any(self.uses[need] > 1 for need in column.needs):
-            return False
-        left, right = self._grouped_by_other_columns(*ours), other._grouped_by_other_columns(*theirs)
-        if len(left) * len(right) * _FEW_ROWS > len(self.weights) * len(other.weights):
-            return False
-        rows = {
-            (*one, *two, number): weight
-            for (one, first), (two, second) in product(left.items(), right.items())
-            for number, weight in _PICKS[column.function](first, second).weights.items()
-        }
-        self._replace_rows(
-            [*(each for each in (*self.columns, *other.columns) if each not in column.needs), column], rows
-        )
+        pairs_of_groups = 1
+        for table in (self, other):
+            pairs_of_groups *= len(set(zip(*table._columns_besides(links).values(), strict=True))) or 1
+        return pairs_of_groups * _FEW_ROWS <= len(self.weights) * len(other.weights)
+
+    def _join_by_sums(self, other: "_Table", sums: Sequence[ComputedColumn]) -> None:
+        """Each row's terms are packed into one number, so one convolution does all the sums."""
+        ours, theirs = ([table._terms_of(column) for column in sums] for table in (self, other))
+        packing = Packing([(min(a) + min(b), max(a) + max(b)) for a, b in zip(ours, theirs, strict=True)])
+
+        def added(left: Distribution, right: Distribution) -> JointDistribution:
+            return packing.unpack(*apply_operator(left, "+", right))
+
+        self._join_groups(other, sums, packing.pack(ours), packing.pack(theirs), added)
+
+    def _terms_of(self, column: ComputedColumn) -> Sequence[int]:
+        """What each row adds to a sum or a difference, of which this table has one side."""
+        left, right = column.arguments
+        if left in self.columns:
+            return self.columns[left]
+        return self.columns[right] if column.function is add else [-term for term in self.columns[right]]
+
+    def _join_by_min_or_max(self, other: "_Table", column: ComputedColumn) -> None:
+        def picked(left: Distribution, right: Distribution) -> JointDistribution:
+            weights, ways = _PICKS[column.function](left, right)
+            return JointDistribution({(number,): weight for number, weight in weights.items()}, ways)
+
+        [ours], [theirs] = (column.needs & table.columns.keys() for table in (self, other))
+        self._join_groups(other, [column], self.columns[ours], other.columns[theirs], picked)
+
+    def _join_groups(
+        self,
+        other: "_Table",
+        links: Sequence[Column],
+        ours: Sequence[int],
+        theirs: Sequence[int],
+        combine: Callable[[Distribution, Distribution], JointDistribution],
+    ) -> None:
+        """Join two tables, and compute their `links` by combining a number from each row: `ours` and `theirs`."""
+        rows = {}
+        for (one, left), (two, right) in product(self._groups(links, ours), other._groups(links, theirs)):
+            found = combine(left, right)
+            spend_on_table(len(found.weights) // 2, found.ways.bit_length())
+            rows.update({one + two + values: weight for values, weight in found.weights.items()})
+        self._replace_rows([*self._columns_besides(links), *other._columns_besides(links), *links], rows)
         self.ways *= other.ways
-        self._mark_done([column])
-        return True
+        self._mark_done(links)
 
-    def _grouped_by_other_columns(self, column: Column) -> dict[tuple[Any, ...], Distribution]:
-        """One column's weights, for each state of the others."""
-        others = [cells for each, cells in self.columns.items() if each is not column]
-        groups: dict[tuple[Any, ...], Distribution] = {}
-        for row, weight in self.merged([self.columns[column], *others]).items():
-            groups.setdefault(row[1:], Distribution({}, self.ways)).weights[row[0]] = weight
-        return groups
+    def _groups(self, links: Sequence[Column], numbers: Sequence[int]) -> list[tuple[tuple[Any, ...], Distribution]]:
+        """The distribution of a number from each row, for each state of the columns besides those of the links."""
+        groups: defaultdict[tuple[Any, ...], Weights] = defaultdict(dict)
+        for row, weight in self.merged([numbers, *self._columns_besides(links).values()]).items():
+            groups[row[1:]][row[0]] = weight
+        return [(state, Distribution(weights, self.ways)) for state, weights in groups.items()]
 
     def _draw(self, column: DrawnColumn) -> None:
         def fork(*arguments: Any) -> _Fork:

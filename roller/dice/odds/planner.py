@@ -4,9 +4,10 @@ The plan has no branches. A branch's dice and checks carry a guard, and do nothi
 """
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial, reduce
+from itertools import repeat
 from typing import Any, NamedTuple, TypeVar, cast
 
 from roller.dice.bounds import UNLIMITED, total_bounds
@@ -200,7 +201,7 @@ class Planner:
         members = [self._lazy(item) for item in node.items if not node.pools_its_dice]
         numbers = map(self.value, node.modifiers.numbers)
         pool = self._checked(build_pool, NO_DICE.pool, node.modifiers, *numbers)
-        if any(isinstance(member, Column) for member in members):
+        if _has_column(members):
             return _Members(node.modifiers, [*map(self._as_value, members)], pool)
         for member in members:
             if isinstance(member, _PlainDice):
@@ -422,7 +423,7 @@ class Planner:
         """Call a function now if its arguments are known, or else make a column that calls it for each row."""
         if function is _choose and not isinstance(arguments[0], Column):
             return cast("Value", _choose(*arguments))
-        if not any(isinstance(each, Column) for each in arguments):
+        if not _has_column(arguments):
             return cast("Value", function(*arguments))
         key = (function, arguments)
         if key not in self._columns:
@@ -438,7 +439,7 @@ class Planner:
 
     def _checked(self, function: Callable[..., Any], otherwise: Any, *arguments: Any) -> Value:
         """Like `_compute`, for a function that may raise an error. Rows outside the guard get `otherwise`."""
-        if not any(isinstance(each, Column) for each in arguments):
+        if not _has_column(arguments):
             with suppress(RollerError):
                 return self._compute(function, *arguments)
         result = self._compute(_guarded, function, otherwise, self._guard, *arguments)
@@ -448,9 +449,13 @@ class Planner:
         return result
 
 
+def _has_column(values: Iterable[object]) -> bool:
+    return any(map(isinstance, values, repeat(Column)))
+
+
 def _are_plain(*values: Value | _PlainDice) -> bool:
     """Whether these values can be combined as plain dice: some are, and none is a column."""
-    return any(isinstance(each, _PlainDice) for each in values) and not any(isinstance(each, Column) for each in values)
+    return any(isinstance(each, _PlainDice) for each in values) and not _has_column(values)
 
 
 def _node(value: Value | _PlainDice) -> Node:
