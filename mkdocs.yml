@@ -87,5 +87,8 @@ markdown_extensions:
   - toc:
       permalink: true
 
+# Keep this. Zensical ignores plugins, so it would publish every secret. It cannot read this line, and stops.
+extra: {stops_zensical: !relative $docs_dir}
+
 validation:
   anchors: warn

@@ -5,6 +5,7 @@ import sys
 import tomllib
 
 import pytest
+import yaml
 
 from benchmarks.hosting import PROJECT
 from roller.games import built_in_games
@@ -62,6 +63,16 @@ def test_a_blank_rulebook_has_one_game_and_no_word_of_other_peoples(tmp_path):
         assert f"{game.slug}/index.html" not in pages
         assert html.escape(game.title) not in pages["index.html"]
     assert not [path for path, page in pages.items() if "unfinished" in page]
+
+
+def test_a_builder_that_knows_only_zensicals_tags_cannot_read_the_settings(tmp_path):
+    class Loader(yaml.SafeLoader):
+        pass
+
+    Loader.add_constructor("!ENV", lambda *_: None)
+    write_rulebook(tmp_path, blank=True)
+    with pytest.raises(yaml.YAMLError, match="!relative"):
+        yaml.load((tmp_path / "mkdocs.yml").read_text(), Loader)
 
 
 def test_its_workflow_installs_a_wheel_that_can_write_another_and_builds_under_properdocs(tmp_path):
