@@ -38,13 +38,15 @@ class _BookIndex(Index):
 
 
 class Book:
-    """A function of its vault alone.
+    """A vault's pages, games, tables, entries and links, compiled.
 
-    Each part is compiled when it is first wanted, so the API pays only for what it asks, and minds no other mistake.
+    Each part is compiled when it is first wanted, so the API pays only for what it asks, and a mistake elsewhere does
+    not stop it. The GM's book is also given the one `for_players`, whose tables its public sheets roll.
     """
 
-    def __init__(self, vault: Vault) -> None:
+    def __init__(self, vault: Vault, for_players: "Book | None" = None) -> None:
         self.vault = vault
+        self._for_players = for_players
         self.index = _BookIndex(vault, lambda path: self._slugs.get(top_folder(path), ""))
         self.entries = EntryIndex(self.index)
         self.blocks = cache(self._checked_blocks)
@@ -70,7 +72,8 @@ class Book:
         for name, game in self._slugs.items():
             paths = self.vault.games.get(name, [])
             blocks = partial(self._blocks_in, paths) if paths else partial(self._hidden_blocks, name)
-            sources[game] = GameSource(game, name, paths, blocks, lambda: self.games, self.index, self.entries)
+            public = self._for_players.sources.get(game) if self._for_players else None
+            sources[game] = GameSource(game, name, paths, blocks, lambda: self.games, self.entries, public)
         return sources
 
     def _blocks_in(self, paths: list[str]) -> list[Block]:
@@ -96,7 +99,7 @@ class Book:
 
     def page_as_game(self, page: Page, games: Catalogue) -> GameSource:
         """One page's rules as a game of their own, among these `games`."""
-        return GameSource("", "", [page.path], lambda: self.blocks(page), lambda: games, self.index, self.entries)
+        return GameSource("", "", [page.path], lambda: self.blocks(page), lambda: games, self.entries)
 
     def calculator(self, block: Block) -> Calculator | None:
         """The rule that a game has made of this block, if one has."""

@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 from roller.book.diagnostics import MistakeError
 from roller.book.entries.index import EntryIndex
-from roller.book.linking.index import Index
 from roller.book.pages.blocks import Block
 from roller.book.pages.page import Page, title_from_name
-from roller.book.sheet_sources import IndexedBook
+from roller.book.sheet_sources import IndexedBook, PublicSheetBook
 from roller.declared.games import WrittenGame, WrittenRules, game_of, sheet_of
 from roller.declared.names import UniqueNames
 from roller.declared.rule.calculator import Calculator, read_calculator
@@ -48,7 +47,8 @@ class GameFolder(NamedTuple):
 class GameSource:
     """A host's game, as the pages at `paths` write it in their `blocks`. `games` gives all of the site's.
 
-    A mistake is raised only when the part that has it is asked for.
+    A mistake is raised only when the part that has it is asked for. In the GM's edition, `for_players` is the same game
+    as the players have it, if they do.
     """
 
     def __init__(
@@ -58,8 +58,8 @@ class GameSource:
         paths: Sequence[str],
         blocks: Callable[[], list[Block]],
         games: Callable[[], Catalogue],
-        index: Index,
-        entries: EntryIndex | None = None,
+        entries: EntryIndex,
+        for_players: "GameSource | None" = None,
     ) -> None:
         self.slug = slug
         self.name = name
@@ -68,8 +68,8 @@ class GameSource:
         self.sheet = cache(self._sheet)
         self.calculator = cache(self._calculator)
         self._games = games
-        self._index = index
-        self._entries = entries or EntryIndex(index)
+        self._entries = entries
+        self._for_players = for_players
 
     @property
     def games(self) -> Catalogue:
@@ -83,7 +83,7 @@ class GameSource:
     @cached_property
     def front_page(self) -> Page | None:
         path = front_page_of(self.name, self.paths)
-        return self._index.vault.page(path) if path else None
+        return self._entries.vault.page(path) if path else None
 
     @cached_property
     def title(self) -> str:
@@ -153,7 +153,10 @@ class GameSource:
 
     @cached_property
     def sheet_book(self) -> IndexedBook:
-        return IndexedBook(self._entries, self.sheet_block.path if self.sheet_block else "", draft=not self.slug)
+        here = self.sheet_block.path if self.sheet_block else ""
+        if self._for_players and self._for_players.sheet_block:
+            return PublicSheetBook(self._entries, here, self._for_players.sheet_book)
+        return IndexedBook(self._entries, here, draft=not self.slug)
 
     @cached_property
     def _sheet_resolver(self) -> RuleResolver:

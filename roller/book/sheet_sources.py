@@ -100,6 +100,35 @@ class IndexedBook(SheetBook):
         return offered
 
 
+class PublicSheetBook(IndexedBook):
+    """What a public sheet takes from the GM's book. `for_players` is what it takes from theirs.
+
+    The whole table sees what a sheet rolls, so it rolls the players' tables, which lack any secret row or column. It
+    offers the GM's entries, and marks as secret each that the players lack, or have with other values.
+    """
+
+    def __init__(self, entries: EntryIndex, here: str, for_players: IndexedBook) -> None:
+        super().__init__(entries, here)
+        self._for_players = for_players
+        self.written = for_players.written
+
+    def table(self, target: str) -> Destination:
+        return self._for_players.table(target)
+
+    def entries(self, source: str, fields: Sequence[str]) -> list[BookEntry]:
+        public = set(map(_content_of, self._for_players.entries(source, fields)))
+        offered = super().entries(source, fields)
+        for entry in offered:
+            if _content_of(entry) not in public:
+                entry["secret"] = True
+        return offered
+
+
+def _content_of(entry: BookEntry) -> tuple[str, ...]:
+    """All that a row would show of an entry."""
+    return entry["name"], entry["address"], *(f"{name}: {value}" for name, value in entry["fields"].items())
+
+
 def _values_of(entry: Entry, names: Sequence[str]) -> dict[str, str]:
     """Those of these properties that are set, as plain words."""
 

@@ -11,7 +11,8 @@ from roller.book.vault import Vault
 
 # What a browser or GitHub Pages asks a site for, with no link.
 _ASKED_FOR = re.compile(
-    r"CNAME|\.nojekyll|\.well-known/.*|(robots|ads|humans)\.txt|favicon\.\w+|apple-touch-icon.*|_redirects|_headers|[^/]+\.html"
+    r"CNAME|\.nojekyll|\.well-known/.*|(robots|ads|humans)\.txt|favicon\.\w+|apple-touch-icon.*|_redirects|_headers"
+    r"|(404|google[0-9a-f]+|yandex_[0-9a-f]+)\.html"
 )
 _NAMES_FILES = (".css", ".html", ".js", ".mjs", ".svg")
 _A_PATH = re.compile(r"""(?=(?:^|["'(\[,=]|[:-] ) *([^"'()\[\],=:?#{}<>]{1,200}\.\w{1,8})\b)""")

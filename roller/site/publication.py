@@ -48,9 +48,9 @@ class Publication:
         plans = {slug: plan_game(outline, slug) for slug in slugs}
         generated = {path: text for plan in plans.values() for path, text in plan.generated.items()}
         self.vault = replace(vault, generated=generated)
-        self.book = Book(self.vault)
+        self.book: Book = Book(self.vault, for_players.book if for_players else None)
         self.reporter = reporter
-        for slug in slugs:
+        for slug in slugs:  # compiling raises any mistake now, and fills each sheet's notes
             self.book.games.game(slug)
             self.book.games.has_sheet(slug)
         self.settings = settings.for_games(self.book.games)

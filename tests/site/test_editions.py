@@ -12,6 +12,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from benchmarks.hosting import PROJECT
+from roller.site.check import load_checked_project
 from roller.site.editions.encryption import FOLDER, handout_key, manifest_name
 from roller.site.editions.key_file import KEY_FILE, as_text, read_key
 from tests.campaign import FILES, SETTINGS, campaign
@@ -88,6 +89,60 @@ def test_a_live_table_is_told_of_the_same_rules_by_every_edition(tmp_path):
     public, gms = (json.loads(unescape(re.search('name="roller-site" content="(.*?)"', page)[1])) for page in pages)
     assert (public["rulings"], gms["rulings"]) == ({}, {"plot": {"blood": 3}})
     assert public["publicRules"] == gms["publicRules"]
+
+
+PUBLIC_PLAY = {
+    "g/index.md": """\
+# G
+
+```roller
+name: omen
+roll: d2
+outcomes: {1: "See [[tables#hushed lore]]", 2: Nothing}
+```
+
+```roller
+sheet: Wader
+fields: {Notes: {sign: text}}
+scene: {Enemies: {foes: {from: beasts, rows: {weakness: text}}}}
+moves: {Act: {Look: {set: {sign: "[[tables#Signs]]"}}, Ask: {rule: omen}}}
+```
+""",
+    "g/tables.md": """\
+## Signs
+
+| d2 | Sign | Truth {.secret} |
+| --- | --- | --- |
+| 1 | A crow <span class="secret">hushed</span> | hushed |
+| 2 | Roll on [[private/More\\|more]] | hushed |
+
+## hushed lore {.secret}
+""",
+    "g/private/More.md": "| d2 | More |\n| --- | --- |\n| 1-2 | hushed |",
+    "g/beasts/Eel.md": "---\nweakness: Salt\n---\nSlimy.\n\n## GM notes\n\nhushed",
+    "g/beasts/Pike.md": "---\nweakness: <span class='secret'>hushed</span> Nets\n---\nLong.",
+}
+
+
+def test_a_public_sheet_or_rule_rolls_nothing_secret_in_the_gms_edition(tmp_path):
+    campaign(tmp_path, PUBLIC_PLAY)
+    project = load_checked_project(tmp_path / "mkdocs.yml")
+    assert project.for_gm.games_json == project.for_players.games_json
+    assert b"A crow" in project.for_gm.games_json
+    assert b"hushed" not in project.for_gm.games_json
+    [foes] = (group for group in project.for_gm.book.games.sheet("g").groups if group.book)
+    assert {entry["name"]: entry.get("secret", False) for entry in foes.book} == {"Eel": False, "Pike": True}
+
+
+def test_public_headings_and_tables_have_the_same_anchors_in_every_edition(tmp_path):
+    loot = "### Loot\n\n| d2 | Result |\n| --- | --- |\n| 1-2 | {} |\n\n"
+    page = f"# Town\n\n## Crypt {{.secret}}\n\n{loot.format('Bones')}## Inn\n\n{loot.format('Ale')}"
+    key = campaign(tmp_path, {"g/town.md": page})
+    site = build(tmp_path).site
+    pages = (site / "g/town/index.html").read_text(), edition(site, key)["g/town/index.html"]
+    public, gms = (re.findall(r' id="(loot[^"]*|table-[\w-]*)"', html.partition('id="inn"')[2]) for html in pages)
+    assert public == gms
+    assert public[:2] == ["loot", "table-result-d2"]
 
 
 def test_a_handouts_key_opens_that_page_and_its_pictures_and_nothing_else(published):

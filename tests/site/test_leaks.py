@@ -26,6 +26,12 @@ def shipped(built):
     return next(built.site.rglob("games.json")).read_text()
 
 
+def test_an_html_file_at_the_top_is_published_only_if_it_is_linked_or_asked_for(tmp_path):
+    files = {"g/a.md": "[Map](../map.html)", "map.html": "", "google12ab.html": "", "Session 3.html": "hushed"}
+    site = build(tiny(tmp_path, files)).site
+    assert [(site / name).exists() for name in list(files)[1:]] == [True, True, False]
+
+
 def test_marks_count_outside_the_games_of_an_ordinary_site(tmp_path):
     files = {
         "notes/a.md": "---\ndescription: Inn %%hushed%%\n---\n# A\n\nOpen %% hushed %% [b](hushed.md) ![](used.png)\n\n"

@@ -105,7 +105,7 @@ class Index:
 
     def _tables_in(self, page: Page) -> list[Table]:
         """A page's tables, each able to follow its links."""
-        tables = tables_of(grids_in(page.tree))
+        tables = tables_of(grids_in(page.tree), page.text.secret_lines)
         for table in tables:
             for mechanic in table.rollables:
                 mechanic.follow = partial(self.destination, page.path)

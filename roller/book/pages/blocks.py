@@ -40,6 +40,11 @@ class Block:
         self.line = line
         self.text = text
 
+    @property
+    def lines(self) -> range:
+        """The numbers of the lines between its fences."""
+        return range(self.line + 1, self.line + 2 + self.text.count("\n"))
+
     def located(self) -> AbstractContextManager[None]:
         """A context in which an error gains the file, and its line there."""
         return mistakes_in(self.file, self.line)

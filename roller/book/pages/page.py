@@ -146,12 +146,12 @@ class Page:
         found.sort(key=lambda pair: pair[0].line)
         ours = UniqueNames(["", *(node.attrs.get("id", "") for node, _ in found)], first_number=1, separator="_")
         github = GitHubAnchors()
-        return [
-            Heading(
-                node, parent, node.attrs.get("id") or ours.unique(_slug(node.words)), github.next_anchor(node.words)
-            )
-            for node, parent in found
-        ]
+        headings = []
+        # Repeated names are numbered in this order, and a public heading must have the same anchor in every edition.
+        for node, parent in sorted(found, key=lambda pair: pair[0].line in self.text.secret_lines):
+            anchor = node.attrs.get("id") or ours.unique(_slug(node.words))
+            headings.append(Heading(node, parent, anchor, github.next_anchor(node.words)))
+        return sorted(headings, key=lambda heading: heading.node.line)
 
     @cached_property
     def nodes_by_id(self) -> dict[str, PageNode]:

@@ -15,7 +15,7 @@ from roller.book.privacy.audience import PLAYERS, Audience, Privacy, Withheld
 from roller.book.privacy.obsidian import ObsidianSettings
 from roller.book.privacy.page_filter import FilteredPage, filter_page, front_matter_marks, without_comments
 from roller.book.privacy.page_marks import PageMarks
-from roller.book.privacy.private_links import Leads, without_private_links
+from roller.book.privacy.private_links import Leads, with_rules_of, without_private_links
 from roller.book.privacy.secret_addresses import redact_secret_addresses
 from roller.book.privacy.vocabulary import is_mark, title_or_part_is_secret
 from roller.book.source_files import SourceFiles
@@ -140,6 +140,8 @@ class PrivacyFilter:
                 yield reason
         if self.files.is_excluded(path) or is_dotted(path) or NOT_UTF8.search(path):
             yield _DRAFT
+        if is_page(path.lower()) and not is_page(path):  # Plot.MD would be published raw, as an attachment
+            yield _DRAFT._replace(cause=Cause.FILE)
         if path.lower().endswith(_NEVER_DRAWN):
             yield Withheld(Privacy.DRAWING)
         yield from self._folder_reasons(path)
@@ -229,7 +231,10 @@ class PrivacyFilter:
         page = self._with_all_links(path)
         if self.audience.reads_drafts:
             return page
-        return without_private_links(page, partial(self._leads, path), partial(self._exported_picture, path))
+        page = without_private_links(page, partial(self._leads, path), partial(self._exported_picture, path))
+        if self.audience.reads_secrets and page.text.may_have_blocks and self._players.is_readable(path):
+            return with_rules_of(self._players._page(path), page)
+        return page
 
     def _with_all_links(self, path: str) -> Page:
         return read_page(path, self.files.label(path), self._text(path))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from roller.book.diagnostics import Cause
 from roller.book.layout import is_front_page, stem_of
+from roller.book.pages.fences import is_shown_as_code
 from roller.book.pages.front_matter import Properties
 from roller.book.pages.numbered_text import Edit, NumberedText
 from roller.book.pages.page import PageText, letters
@@ -22,6 +23,8 @@ from roller.book.privacy.secret_html import secrets_in_html
 from roller.book.privacy.vocabulary import MAY_HAVE_A_MARK, is_secret_title, title_or_part_is_secret
 
 _MAY_HAVE_A_MAP = re.compile(r"(?:```|~~~) *(?:leaflet|\w*map)|text-mapper", re.IGNORECASE)
+_FENCE = re.compile("```|~~~")
+_COMMENT = re.compile("%%|<!--")
 _HTML_CLASS = re.compile(r"""\sclass=["']?([\w-]+)""")
 _FRONT_MATTER_UNDER_THE_TITLE = re.compile(
     r"\s*# .*\n\s*?^(---+ *\n(?:(?:[a-z][\w-]*:|[ \t]+\S|- ).*\n)+---+ *$)", re.M
@@ -78,6 +81,12 @@ def filter_page(path: str, source: str, *, keep_secrets: bool, guesses: bool) ->
         withheld += withheld_by_tags((tag[1] for tag in inline_tags(comment.strip("%"))), 0)
 
     text = body.text
+    if body.pair_count and not keep_secrets:
+        with_pairs = cut_comments(written.body, keep_secrets=True).text
+        text = with_definitions_in_use(CodeMap(with_pairs), text)
+    if (fence := _unclosed_fence_over_secrets(text)) is not None:
+        notes.append((Cause.NEVER_CLOSED, text.numbers[fence]))
+        text = text.edited([Edit(text.start_of(fence), len(text.text))])
     if _MAY_HAVE_A_MAP.search(text.text):
         text = text.edited(maps_as_pictures(CodeMap(text)))
     secrets: list[Secret] = []
@@ -105,6 +114,18 @@ def filter_page(path: str, source: str, *, keep_secrets: bool, guesses: bool) ->
     filtered = PageText(front_text, text, frozenset(lines))
     secret_count = len(secrets) + len(in_front) + body.pair_count
     return FilteredPage(filtered, withheld, notes, secret_count, len(front.comments + body.comments))
+
+
+def _unclosed_fence_over_secrets(text: NumberedText) -> int | None:
+    """The line, counted from 0, of a fence that is never closed and so would show secrets or comments as code."""
+    if not _FENCE.search(text.text) or not (_COMMENT.search(text.text) or _may_have_secrets(text.text)):
+        return None
+    for fence in CodeMap(text).tree.children[-1:]:
+        is_closed = fence.end - fence.line > len(fence.text.splitlines()) + 1
+        is_open_code = fence.kind == "fence" and is_shown_as_code(fence) and not is_closed
+        if is_open_code and (_COMMENT.search(fence.text) or _may_have_secrets(fence.text)):
+            return fence.line
+    return None
 
 
 def _may_have_secrets(text: str) -> bool:

@@ -1,6 +1,7 @@
 """Cuts the links to private things out of a page's text, so that not even a file's name is left."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from enum import Enum, auto
 
@@ -45,6 +46,24 @@ def without_private_links(
             front, body = (text.edited(_removals(text.text, targets)) for text in page.text[:2])
         page = read_page(page.path, page.file, page.text._replace(front=front, body=body))
     return read_page(page.path, page.file, PageText.of(""))
+
+
+def with_rules_of(public: Page, page: Page) -> Page:
+    """The GM's `page`, with each rule and sheet that players have just as it is in their `public` page.
+
+    The whole table sees what these roll, so their labels must not name a secret heading by linking to it.
+    """
+    body = page.text.body
+    edits = []
+    for block in public.blocks:
+        if "[" not in "".join(body.lines_numbered(block.lines)) or block.kind not in ("rule", "sheet"):
+            continue
+        for number in block.lines:
+            wanted = "".join(public.text.body.lines_numbered(range(number, number + 1)))
+            index = bisect_left(body.numbers, number)
+            if body.numbers[index] == number and body.lines[index] != wanted:
+                edits.append(Edit(body.start_of(index), body.start_of(index) + len(body.lines[index]), wanted))
+    return read_page(page.path, page.file, page.text._replace(body=body.edited(edits))) if edits else page
 
 
 def _replacement(link: WrittenLink, lead: Leads, picture: str) -> str:

@@ -15,8 +15,8 @@ from roller.mechanics.numbers import counted
 # None of these repeats a word of what is kept back, since the log of a build may be public.
 _MESSAGES = {
     Cause.SHORTCUT: "This is a shortcut to something outside this book, so it is left out. Copy the files in.",
-    Cause.NEVER_CLOSED: "This comment or secret is never closed, so what follows it is kept back. "
-    "End it with %%, with --> or with its closing tag.",
+    Cause.NEVER_CLOSED: "This comment, secret or code is never closed, so what follows it is kept back. "
+    "End it with %%, with -->, with ``` or with its closing tag.",
     Cause.UNCLEAR_MARK: "This is kept back, because it has a privacy mark that is misspelt or out of place. "
     "Correct the mark, or remove it. Front matter must be first in its file, with true or false after such a name.",
     Cause.GUESSED_FOLDER: "This folder is kept back, because its name sounds secret. "
@@ -31,7 +31,10 @@ _MESSAGES = {
     "To publish it, put publish: true in its front matter. "
     "To publish them all, put publish: all in the game's index.md.",
 }
-_MARKED_FRONT_PAGE = "This front page is kept back, because it is marked private. To publish it, remove the mark."
+_MARKED_FRONT_PAGE = (
+    "This front page is kept back, because it is marked private. To publish it, remove the mark. "
+    "The mark covers no other page: to keep a whole folder back, name it private."
+)
 _LOOP = "This is a shortcut that leads back to itself, so it is not followed. Remove it."
 _BROKEN_SHORTCUT = "This is a shortcut to a file that is not here. Copy the file in."
 _MEANT_AS_A_PAGE = re.compile(r"[^.]+|.*\.(md|markdown|txt|text|docx?|odt|rtf|pages)\s*\.?|.*\.md\.\w+", re.IGNORECASE)
@@ -96,11 +99,13 @@ class PrivacyReport:
         if not is_among_pages or path in self._attachments or _LITTER.fullmatch(name) or is_dotted(folder):
             return
         fix = f"Save it as plain text named {name.strip('. ').partition('.')[0]}.md."
+        withheld = self._privacy.withheld(path)
+        is_private = withheld is not None and withheld.cause is not Cause.FILE
         if NOT_UTF8.search(path):
             yield Note(Cause.FILE, path, 1, "This file is left out, because its name is not UTF-8. Rename it.")
         elif is_page(name) and name.startswith("."):
             yield Note(Cause.FILE, path, 1, f"This file is not a page, because its name starts with a dot. {fix}")
-        elif not is_page(name) and _MEANT_AS_A_PAGE.fullmatch(name) and self._privacy.is_readable(path):
+        elif not is_page(name) and _MEANT_AS_A_PAGE.fullmatch(name) and not is_private:
             yield Note(Cause.FILE, path, 1, f"This file is not a page, because its name does not end in .md. {fix}")
 
     def _notes_on_text(self, path: str) -> Iterator[Note]:

@@ -9,6 +9,7 @@ from roller.book.pages.tree import PageNode, parse_inline
 from roller.book.privacy.code import CodeMap
 from roller.book.privacy.secret import SECRET_SPAN, Secret, secret_lines, secret_words
 from roller.book.privacy.vocabulary import is_mark, is_misspelt_mark, is_secret_title, title_or_part_is_secret
+from roller.book.syntax.boxes import closing_line
 from roller.book.syntax.tables import split_cells
 
 _MARGIN = r"(?:[ \t>]|(?:[-*+]|\d+[.)]) )*"
@@ -113,7 +114,7 @@ class SecretBlocks:
             elif node.kind == "table":
                 yield from self._in_table(node)
             elif node.kind in ("paragraph", "code_block", "html_block", "dt"):
-                yield from self._in_lines(node)
+                yield from self._in_lines(parent, position)
             elif node.kind != "fence":
                 is_public = "public" in (*node.attrs.get("class", "").split(), *(node.box.kinds if node.box else ()))
                 for secret in self._among(node):
@@ -127,18 +128,38 @@ class SecretBlocks:
             end -= 1
         return Secret(self.body.start_of(first), self.body.start_of(end), mark.cause)
 
-    def _in_lines(self, node: PageNode) -> Iterator[Secret]:
-        """A box that did not parse as one, or a later line with a secret label, takes the rest of its block."""
+    def _in_lines(self, parent: PageNode, position: int) -> Iterator[Secret]:
+        """Finds a box that did not parse as one, or a later line with a secret label, in one of a parent's blocks."""
+        node = parent.children[position]
         is_guessed = self.guesses and node.kind == "paragraph" and "public" not in node.attrs.get("class", "")
         for index in range(node.line, node.end):
             line = self.masked.lines[index]
             classes = classes_in(line) if node.kind == "html_block" else []
             if mark_among([*BOX_OPENING.findall(line), *classes]):
-                yield secret_lines(self.body, index, node.end, Cause.UNCLEAR_MARK)
+                yield secret_lines(
+                    self.body, index, self._end_of_unparsed_box(parent, position, index), Cause.UNCLEAR_MARK
+                )
                 return
             if is_guessed and index > node.line and _has_secret_label(line.lstrip("> \t")):
                 yield Secret(self.body.start_of(index), self.body.start_of(node.end), Cause.GUESSED_PART)
                 return
+
+    def _end_of_unparsed_box(self, parent: PageNode, position: int, first: int) -> int:
+        """The line after all that the box which opens at the line `first` was meant to hold."""
+
+        def text_at(index: int) -> str:
+            return self.masked.lines[index].strip("> \t")
+
+        node = parent.children[position]
+        if text_at(first).startswith((":::", "{{")):
+            end = min(parent.end, len(self.masked.lines))
+            return max(node.end, min(closing_line(text_at, first, end) + 1, end))
+        if parent.kind == "blockquote":
+            return parent.end
+        for following in parent.children[position + 1 : position + 2]:
+            if following.kind == "blockquote" and following.line == node.end:  # only the first line lacks its >
+                return following.end
+        return node.end
 
     def _unparsed_sections(self) -> Iterator[Secret]:
         """Sections under a line that was meant as a secret heading, but has no space or is swallowed by a block."""
@@ -151,7 +172,7 @@ class SecretBlocks:
     def _in_table(self, table: PageNode) -> Iterator[Secret]:
         """A mark in a heading cell covers its column, and one in any other cell its row."""
         columns = self._secret_columns(table)
-        rows = table.children[1:] if table.has_header_row else table.children
+        rows = table.children[1:] if _has_headings(table) else table.children
         marks = {row.line: mark for row in rows if (mark := self._mark_of_row(row))}
         has_bars = "|" in self.body.lines[table.line]
         if not has_bars or (columns and len(columns) == len(table.children[0].children)):
@@ -176,7 +197,7 @@ class SecretBlocks:
         return None
 
     def _secret_columns(self, table: PageNode) -> dict[int, Mark]:
-        headings = table.children[0].children if table.has_header_row else []
+        headings = table.children[0].children if _has_headings(table) else []
         # A table of d6 and Secret makes secrets up, and holds none.
         is_generator = len(headings) == 2 and _NAMES_DICE.search(headings[0].text)
         columns = {}
@@ -204,6 +225,13 @@ class SecretBlocks:
         return Secret(start, end, for_players=_row_of(public), for_gm=_row_of(marked))
 
 
+def _has_headings(table: PageNode) -> bool:
+    """Whether a table's first row names its columns. Under a blank heading row, a row in bold does."""
+    if table.has_header_row or len(table.children) < 2:
+        return table.has_header_row
+    return all(cell.text.startswith(("**", "__")) for cell in table.children[0].children if cell.text)
+
+
 def end_of_section(page: PageNode, first_line: int, level: int) -> int:
     """The line of the page's next top-level heading of this level or above."""
     return next((node.line for node in page.children if node.line > first_line and node.level <= level), page.end)
@@ -228,6 +256,10 @@ def _end_of_thing(parent: PageNode, position: int) -> int:
             if parent.children[later].kind != "dd":
                 break
             end = parent.children[later].end
+    elif node.kind == "paragraph" and _BRACES.sub("", node.text).rstrip("*_ ").endswith(":"):
+        for following in parent.children[position + 1 : position + 2]:  # the list or table that it introduces
+            if following.kind in ("bullet_list", "ordered_list", "table", "blockquote"):
+                end = max(following.end, following.block_id_line + 1)
     elif node.box and all(child.kind == "title" for child in node.children):
         # Its writer forgot to indent its body, or to quote it.
         has_own_title = any(not is_mark(title.text) for title in node.children)
@@ -240,7 +272,12 @@ def _end_of_thing(parent: PageNode, position: int) -> int:
 def _ends_section(node: PageNode, opening: PageNode) -> bool:
     if opening.kind == "heading":
         return node.level <= opening.level
-    return node.kind in ("heading", "hr") or (node.kind == "paragraph" and _is_only_a_label(node.text))
+    return node.kind in ("heading", "hr") or (node.kind == "paragraph" and _is_a_like_label(node.text, opening.text))
+
+
+def _is_a_like_label(markdown: str, opening: str) -> bool:
+    """Whether a paragraph is only a label, and as bold as the one that opened the section."""
+    return _is_only_a_label(markdown) and (markdown.startswith(("**", "__")) or not opening.startswith(("**", "__")))
 
 
 def _is_only_a_label(markdown: str) -> bool:

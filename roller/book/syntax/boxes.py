@@ -1,6 +1,7 @@
 """Blocks that hold other blocks. Each program spells them differently, and all become one token: a box."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from markdown_it import MarkdownIt
@@ -14,6 +15,7 @@ _AD_FENCE = re.compile(r"(`{3,}|~{3,}) *ad-([\w-]+) *([^`]*)")
 _AD_OPTION = re.compile(r"(title|collapse|icon|colou?r|metadata): *(.*)", re.IGNORECASE)
 _HOMEBREWERY_BLOCK = re.compile(r"\{\{((?:[\w#,:%.()-]|\"[^\"]*\")*)")
 _PANDOC_DIV = re.compile(r":{3,} *\{?((?:[\w.#= -]|\"[^\"]*\")+?)\}? *:*")
+_ANY_WRAPPER_OPENING = re.compile(r":{3,} *[^\s:].*|\{\{(?!.*\}\}).*")
 _DRAWN_AS_CALLOUTS = {"note", "descriptive", "monster", "quote", "tip", "info", "warning", "danger", "example"}
 _UNTITLED = {"infobox", "no-title", "no-t", "multi-column", "column", "columns", "blank", "blank-container"}
 _FOLDS = {"???": "closed", "???+": "open", "-": "closed", "+": "open"}
@@ -94,26 +96,31 @@ def _ad_fence(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 def _wrapper(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Homebrewery's `{{note,wide` up to `}}`, and Pandoc's `::: note` up to `:::`. Both nest."""
     opener = line_unless_code(state, start)
-    opens, closes = (_HOMEBREWERY_BLOCK, r"\}\}") if opener.startswith("{") else (_PANDOC_DIV, ":{3,}")
+    opens = _HOMEBREWERY_BLOCK if opener.startswith("{") else _PANDOC_DIV
     if not (found := opens.fullmatch(opener)):
         return False
     if silent:
         return True
-    depth = 1
-    last = start
-    while depth:
-        last += 1
-        if last >= end:
-            break
-        line = line_at(state, last)
-        if opens.fullmatch(line):
-            depth += 1
-        if re.fullmatch(closes, line):
-            depth -= 1
+    last = closing_line(lambda line: line_at(state, line), start, end)
     kinds = re.findall(r"(?<![\w:#=-])[a-zA-Z][\w-]*(?![\w:=-])", re.sub('"[^"]*"', "", found[1]))
     box = Box(kinds, is_bare=_DRAWN_AS_CALLOUTS.isdisjoint(kinds))
-    _push_box(state, start, (start + 1, last), box, None, is_closed=not depth)
+    _push_box(state, start, (start + 1, last), box, None, is_closed=last < end)
     return True
+
+
+def closing_line(text_at: Callable[[int], str], start: int, end: int) -> int:
+    """The line that closes the `:::` or `{{` box that opens at `start`, or `end` if none does."""
+    sign, closer = ("{", r"\}\}") if text_at(start).startswith("{") else (":", ":{3,}")
+    depth = 1
+    for line in range(start + 1, end):
+        text = text_at(line)
+        if text.startswith(sign) and _ANY_WRAPPER_OPENING.fullmatch(text):
+            depth += 1
+        elif re.fullmatch(closer, text):
+            depth -= 1
+        if not depth:
+            return line
+    return end
 
 
 def _push_box(

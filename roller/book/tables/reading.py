@@ -1,7 +1,7 @@
 """From a page's grids to its tables, each with its mechanics or the reason that it stays plain."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -64,11 +64,12 @@ class Table(NamedTuple):
         return found
 
 
-def tables_of(grids: Iterable[Grid]) -> list[Table]:
+def tables_of(grids: Iterable[Grid], secret_lines: Container[int] = ()) -> list[Table]:
     """Read a page's grids as tables with unique anchors. A numbered list is included only if it rolls."""
     tables = [table for table in map(_read_table, grids) if table.rollables or not table.grid.is_list]
     anchors = UniqueNames()
-    for table in sorted(tables, key=lambda table: table.grid.node.kind != "table"):
+    # A public table must have the same anchor in every edition.
+    for table in sorted(tables, key=lambda table: (table.grid.line in secret_lines, table.grid.node.kind != "table")):
         for mechanic in table.rollables:
             mechanic.anchor = anchors.unique(mechanic.anchor)
     return tables

@@ -200,6 +200,8 @@ class BlockDrawer:
         else:
             element = SubElement(parent, node.tag)
         if heading and not self.trail:
+            if self.page.source.text.secret_lines:  # Python-Markdown would number repeated names from the top
+                element.set("id", heading.anchor)
             self.canvas.aliases.append((element, [heading.anchor, heading.github]))
         self.sentences.draw(node.children, element, no_buttons=True)
         return element

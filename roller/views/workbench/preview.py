@@ -66,7 +66,7 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
         bare = not (tables or blocks) and _is_bare_block(page, text)
         if bare:
             blocks = [CompiledBlock(Block(_PATH, page.file, 0, text), partial(book.index.address_of, _PATH))]
-        source = GameSource("", "", [_PATH], lambda: blocks, lambda: games, book.index)
+        source = GameSource("", "", [_PATH], lambda: blocks, lambda: games, book.entries)
         html = join(_previews(source, tables, rulings, allowance)) or h(
             "p.r-note", "There is no block or table to try."
         )

@@ -159,6 +159,15 @@ def test_front_matter_that_leaves_a_page_public(front):
         "Open `encounter: 1: hushed, hidden`",
         "```dataview\nLIST %% stray\n```\n\nOpen %% hushed %%",
         '```roller\ntitle: <span class="secret">hushed</span>\nroll: d6\n```\nOpen',
+        "::: secret The landlord's plan\n\nhushed\n\nhushed\n:::\nOpen",
+        ":::secret[Plan]\n\nhushed\n:::\n\nOpen",
+        "{{secret The plan\nOne.\n\nhushed\n}}\n\nOpen",
+        "::: secret\n::: note Who's there?\na\n:::\nhushed\n:::\nOpen",
+        *(f"{first}\n> One.\n>\n> hushed\n\nOpen" for first in ("> [!secret][[Baron]]", "> [!secret", "[!secret]")),
+        "| | |\n|-|-|\n| **Name** | **Truth** {.secret} |\n| Open | hushed |",
+        "**GM note:** he knows these:\n- hushed\n\nOpen",
+        "**GM notes**\n\nWhat he knows:\n\n- hushed\n\n**Rooms**\n\nOpen",
+        "Open\n\n<!-- gm-only -->\nSee[^b]\n<!-- /gm-only -->\n\n[^b]: hushed",
         "Open[^a]\n\n[^a]: Fine.\n[^b]: hushed\n\n[c]: hushed.md\n\n> [!gm]\n> See[^b] [c]",
     ],
 )
@@ -168,7 +177,7 @@ def test_a_mark_covers_the_whole_of_its_thing_and_no_more(part):
     assert all(word in text for word in ("First.", "Open", "Last"))
 
 
-@pytest.mark.parametrize("opening", ["<!-- gm-only -->", '<div class="secret">', "%%"])
+@pytest.mark.parametrize("opening", ["<!-- gm-only -->", '<div class="secret">', "%%", "```text\n> [!secret]"])
 def test_what_is_never_closed_takes_the_rest_of_the_page_and_says_so(opening):
     text = f"Open\n\n{opening}\nhushed\n\n# hushed"
     assert "hushed" not in public_text(text)
@@ -224,6 +233,12 @@ GUESSES = {
     "g/b.md": "---\ntags: [trait/secret]\n---\nB",
     "g/c.md": "---\nsecret: A spy\n---\nC\n\n## Secrets\n\nD",
 }
+
+
+def test_a_page_whose_ending_is_in_capitals_is_not_published_as_an_attachment():
+    files = {"g/a.md": "[The plot](plot.md)", "g/Plot.MD": "---\nsecret: true\n---\nhushed"}
+    assert book_of(files).vault.paths == ["g/a.md"]
+    assert notes(files) == [(Cause.FILE, "g/Plot.MD", 1)]
 
 
 def test_each_guess_is_named():
