@@ -31,7 +31,7 @@ class Sheet(NamedTuple):
     a new row. `starting_rows` gives the rows of a new character, by path.
 
     `gm_moves` lays out the moves of the GM's screen, given the scene. `card` names the fields on a character's card
-    there. The `private` fields, each a name or a "list/field", never leave their owner's device.
+    there. The `private` fields, each a name or a "list/field", are left out of live tables and of links.
     """
 
     game: Game
@@ -92,6 +92,7 @@ class Turn:
         self.verdict: tuple[Call, Result] | None = None
         self.offers: list[str] = []  # the keys of moves that may follow
         self.resets: list[str] = []  # the settings that this move used up
+        self.is_private = False  # whether its steps show the value of a private field
         self.news = ""  # what matters more than the verdict, such as a death
         self.effects: list[str] = []  # the steps that changed the sheet, which stay in view when the rest are folded
         self.verdicts: list[tuple[str, Call, Result]] = []  # by target's name, if each of several had its own roll

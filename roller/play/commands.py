@@ -34,6 +34,7 @@ class Command(TypedDict, total=False):
 
     With no `character` it starts from the game's sample, unless it is `for_scene` alone. `arriving` is what a link
     carried, `taken` says that its id is in use, and `amends` is the entry of an edit that is still being typed.
+    `count` is how many rows to make `from_book`.
 
     A move may be aimed at a live table's `guests` or at the device's `characters`, and `set_by_gm` has the GM's
     settings there. `proposals` are all that are on offer, and `proposal` is the id of the one to answer.
@@ -54,6 +55,7 @@ class Command(TypedDict, total=False):
     settings: dict[str, str]
     group: str
     from_book: BookEntry
+    count: int
     path: str
     value: str
     amends: LogEntry | None
@@ -129,10 +131,12 @@ def _add(state: PlayState, command: Command) -> StateChanges:
     if key not in character.lists:
         raise unknown_name_error("list", key, character.lists)
     if "from_book" in command:
-        row = add_from_book(character, key, command["from_book"], state.sheet.rolls, table)
-        # An entry with lines is shared with a live table.
+        entry, count = command["from_book"], max(1, command.get("count", 1))
+        rows = [add_from_book(character, key, entry, state.sheet.rolls, table) for _ in range(count)]
+        added = row_name(rows[0]) if count == 1 else f"{row_name(rows[0])} to {row_name(rows[-1])}"
+        # A live table gets any log entry that has lines, so a list with private fields logs none.
         is_private = any(name.partition("/")[0] == key.lower() for name in private_fields(state.sheet))
-        return state.changed_with_entry(f"Added {row_name(row)}", lines=[] if is_private else table.steps)
+        return state.changed_with_entry(f"Added {added}", lines=[] if is_private else table.steps)
     row = character.add(key)
     finish_row(row, (), state.sheet.rolls, table)
     return {**state.changed_with_entry(f"Added to {character.lists[key].title}", lines=table.steps), "added": row.key}

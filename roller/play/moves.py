@@ -96,6 +96,8 @@ def play_move(
         against=_settings_text(board, in_use, resets),
         most_lines=_MOST_LINES_AT_SEVERAL if tile.further else MAX_LINES,
     )
+    if turn.is_private:
+        entry["private"] = True
     if dice and turn.verdict:
         call, result = turn.verdict
         if call.mechanic.wins and call.mechanic.uses_dice:

@@ -86,7 +86,8 @@ class Luck(TypedDict):
 class LogEntry(TypedDict):
     """One line of the log. `again` is the request that repeats it, and `against` its difficulty in words.
 
-    The page marks one as `secret` if it comes from a secret of the GM's edition.
+    A `private` one shows the value of a private field, so it is shared only if the player sends it. The page marks one
+    as `secret` if it comes from a secret of the GM's edition. That is not shared either, nor exported.
     """
 
     version: int
@@ -104,6 +105,7 @@ class LogEntry(TypedDict):
     undo: Undo | None
     undone: bool
     luck: NotRequired[Luck]
+    private: NotRequired[bool]
     secret: NotRequired[bool]
 
 

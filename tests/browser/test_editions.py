@@ -16,6 +16,7 @@ DISCORD = """{
     return Response.json({});
   };
 }"""
+ADD_A_SHARE_BUTTON = """(item) => item.insertAdjacentHTML("beforeend", '<button data-action="share">Link</button>')"""
 
 
 def open_gm_edition(new_reader, marsh):
@@ -125,6 +126,8 @@ def test_play_gives_nothing_away_and_a_handout_reaches_the_table(new_reader, mar
     gm.page.locator(".r-table-mark").click()
     expect(gm.page.get_by_label("What to show").locator("option")).to_have_text(["The Drowned Bell"])
     gm.click("Close")
+    gm.page.locator("li.r-secret-line").first.evaluate(ADD_A_SHARE_BUTTON)
+    expect(gm.page.locator('.r-secret-line [data-action="share"]').first).to_be_hidden()
     gm.roll(gm.page.locator(".r-secret roller-widget"), faces="1")
     gm.roll(gm.page.locator("roller-widget").first, faces="1")
     expect(player.entries).to_have_count(1)
@@ -133,6 +136,8 @@ def test_play_gives_nothing_away_and_a_handout_reaches_the_table(new_reader, mar
     assert "A tinker" in posts[0]
 
     gm.follow("marsh/letter/")
+    gm.click("Copy the handout's link")
+    expect(gm.notice("brief")).to_have_text("Handout link copied.")
     gm.click("Give it to the table")
     player.notice("edition").get_by_role("link", name="A folded letter").click()
     expect(player.page.locator("article")).to_contain_text("Come at dusk")

@@ -10,7 +10,8 @@ SETTINGS = RULEBOOK.replace("font: false", "font: false, features: [navigation.i
 BEASTS = {"Ant": ("1/8", "Bug"), "Bat": ("1/2", "Beast"), "Cat": ("1/4", "Beast"), "Drake": ("10", "Dragon")}
 BEASTS |= {f"Wolf {number}": ("2", "Beast") for number in range(70)}
 SHEET = (
-    "sheet: Hero\nfields:\n  Stats:\n    grit: 1\nscene:\n  Enemies:\n    foes: {from: beasts, rows: {hp: {max: 99}}}"
+    "sheet: Hero\nfields:\n  Stats:\n    grit: 1\n"
+    "scene:\n  Enemies:\n    foes: {from: beasts, rows: {hp: {max: 99, label: Hits}}}"
 )
 FILES = {
     "g/index.md": '---\nfacts: [cr, kind, lair, hp]\nread: {hp: "# HP"}\n---\n# Game',
@@ -61,8 +62,11 @@ def test_add_from_the_book_filters_and_adds_several(new_reader, site):
     reader.click("Add from the book")
     reader.click("Filters")
     reader.click("Dragon")
+    expect(reader.page.locator(".r-book-entries small")).to_contain_text("Hits 7 · CR 10 · Kind Dragon")
     reader.page.get_by_label("How many to add").select_option("3")
     reader.separate_taps()
     reader.page.locator(".r-book-entries button").click()
     foes = reader.page.locator('section[data-group="foes"] .r-summary-row')
     expect(foes.get_by_role("link")).to_have_text(["Drake 1", "Drake 2", "Drake 3"])
+    reader.choose("Undo")
+    expect(foes).to_have_count(0)

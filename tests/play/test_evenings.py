@@ -29,7 +29,7 @@ def games(built):
 @pytest.fixture(scope="module")
 def book(built):
     lists = json.loads(html.unescape(re.search('data-books="(.*?)"', built.pages["delve/play/index.html"])[1]))
-    return {entry["name"]: entry for entries in lists.values() for entry in entries}
+    return {entry["name"]: entry for each in lists.values() for entry in each["entries"]}
 
 
 @pytest.fixture
@@ -142,6 +142,16 @@ def test_foes_come_from_the_book_numbered_and_linked(moss, book):
     assert [moss[f"{moss.rows('hirelings')['Guide']}/{name}"] for name in ("wage", "loyal")] == [5, False]
 
 
+def test_several_foes_are_added_and_undone_together(moss, book):
+    added = moss.do("add", group="foes", from_book=book["Wolf"], count=3)
+    assert (list(moss.rows("foes")), added["entry"]["what"]) == (
+        ["Wolf 1", "Wolf 2", "Wolf 3"],
+        "Added Wolf 1 to Wolf 3",
+    )
+    moss.undo(added)
+    assert not moss.rows("foes")
+
+
 @pytest.mark.parametrize(
     ("written", "hp", "remark"),
     [("11 (2d8 + 2)", 11, ""), ("3d1", 3, "3d1"), ("400", 99, "so it is 99"), ("many", 4, "so it is 4")],
@@ -207,7 +217,7 @@ def test_stat_blocks_are_entries_and_private_pages_are_not(tmp_path):
     rats = "".join(f"```statblock\nname: {name}\nhp: {hp}\n```\n\n" for name, hp in (("Rat", 1), ("Rat king", 9)))
     more = {"bestiary/rats": rats, "bestiary/index": "# Beasts", "bestiary/lich": "---\ndraft: true\nhp: 9\n---\n"}
     page = build(delve_with(tmp_path, "", "", **more)).pages["delve/play/index.html"]
-    foes = json.loads(html.unescape(re.search('data-books="(.*?)"', page)[1]))["foes"]
+    foes = json.loads(html.unescape(re.search('data-books="(.*?)"', page)[1]))["foes"]["entries"]
     assert [(each["name"], each["fields"]["hp"]) for each in foes] == [
         ("Bog troll", "14"),
         ("Rat", "1"),

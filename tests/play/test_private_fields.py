@@ -11,6 +11,7 @@ from roller.play.private_fields import private_fields
 from tests.declared.sheets import sheet_from
 from tests.play.player import Player
 
+ACTION = "inputs: {stat: 0-10}\nroll: d6 + stat\noutcomes: {7+: Hit, otherwise: Miss}"
 SPY = """\
 sheet: Spy
 fields:
@@ -20,6 +21,7 @@ fields:
     pick: {choices: [power, edge]}
     effort: {is: pick + 1}
     mana: {track: power + 1, default: 0}
+    grit: {min: 0, max: 99, roll: power + 30}
   Plots:
     plots: {private: yes, rows: {heat: 0-9}}
   Gear:
@@ -34,12 +36,19 @@ moves:
     Rename: {for: plots, set: {name: A hushed poisoning}}
     Push: {at: plots, set: {target.heat: target.heat + 1}}
     Blow: {at: aliases, set: {target.cover: 3}}
+    Try: {rule: action, inputs: {stat: edge}}
+    Channel: {rule: action, inputs: {stat: effort}}
+    Expose: {at: plots, rule: action, inputs: {stat: target.heat}}
+    Flex: {set: {grit: power + d6}}
+    Risk: {rule: action, after: {Miss: {grit: sum(plots.heat)}}}
+    Grow: {set: {power: power + 1, edge: 2}}
 """
 
 
 @pytest.fixture
 def spy():
-    games = games_from_json(json.dumps({"spies": {"title": "Spies", "rules": {}, "sheet": read_block(SPY)}}))
+    game = {"title": "Spies", "rules": {"action": read_block(ACTION)}, "sheet": read_block(SPY)}
+    games = games_from_json(json.dumps({"spies": game}))
     return Player("spies", games=games, **{"plots/1/name": "A hushed plot", "aliases/1/name": "Mr hushed"})
 
 
@@ -54,10 +63,21 @@ def test_a_move_does_not_name_a_private_row(spy, move):
     assert spy.record["fields"] != before["fields"]
 
 
-def test_a_rolled_character_does_not_show_the_dice_of_a_private_column(spy):
+@pytest.mark.parametrize(
+    ("move", "is_private"),
+    [("Channel", True), ("Expose", True), ("Flex", True), ("Risk", True), ("Try", False), ("Grow", False)],
+)
+def test_a_roll_that_shows_a_private_value_is_private(spy, move, is_private):
+    reply = spy.tap(f"Do/{move}")
+    assert (reply["entry"].get("private", False), "until you tap Send" in reply["html"]) == (is_private, is_private)
+    assert "secret" not in reply["entry"]
+
+
+def test_a_rolled_character_shows_no_roll_that_sets_or_reads_a_private_field(spy):
     entry = spy.do("roll", character=None, faces="6")["entry"]
     assert spy[f"{spy.rows('items')['Ring']}/curse"] == 6
-    assert "6" not in shared_part(entry)
+    assert spy["grit"] == 37
+    assert not {"6", "7"} & set(shared_part(entry))
 
 
 def test_an_accepted_change_to_a_private_field_does_not_show_its_value(spy):

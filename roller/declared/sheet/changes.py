@@ -64,9 +64,19 @@ class NewValue:
             self.formula = read_formula(written, name, scope, rule)
 
     @property
+    def references(self) -> list[Reference]:
+        """The fields that the value comes from."""
+        if self.source:
+            return [self.source]
+        return self.formula.fields if self.formula else []
+
+    @property
     def uses_target(self) -> bool:
-        used = [self.source] if self.source else self.formula.fields if self.formula else []
-        return any(each.through == TARGET for each in used)
+        return any(each.through == TARGET for each in self.references)
+
+    @property
+    def reads_private_field(self) -> bool:
+        return any(each.field.is_private for each in self.references)
 
     def write(self, holder: Holder, evaluator: FieldEvaluator, table: Tabletop, rolled: Mapping[str, int]) -> Any:
         """Set the field, and return the value that was wanted, which the field's range may have cut short."""
@@ -95,6 +105,7 @@ class FieldChange:
         if isinstance(written, str) and _looks_like_a_difference(written, self.reference.field.spec):
             formula = f"{name} {'+' if written[0] == '+' else '-'} {written[1:].strip()}"
             raise mistake(written, f"A move gives a field's new value, not the difference. Write {name}: {formula}.")
+        # A list, as a RowAddition's is, so that a move can look through either.
         self.values = [NewValue(self.reference.field, written, scope, rule, book)]
         field, through = self.reference
         names_private_row = bool(through and field.parent and field.parent.columns["name"].is_private)

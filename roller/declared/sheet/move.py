@@ -95,6 +95,21 @@ class Move:
         return self.at is not None and self.at.columns["name"].is_private
 
     @property
+    def effects(self) -> list[Effect]:
+        """Every change that it can make, whatever the outcome."""
+        return [*self.always, *chain.from_iterable(some for _, some in self.after)]
+
+    @property
+    def has_private_input(self) -> bool:
+        return any(each.field.is_private for binding in self.bindings.values() for each in references_of(binding))
+
+    @property
+    def shows_private_value(self) -> bool:
+        """Whether its steps can show a private field's value. A change to a private field has no steps to show it."""
+        shared = (value for effect in self.effects if not effect.is_private for value in effect.values)
+        return self.has_private_input or any(value.reads_private_field for value in shared)
+
+    @property
     def rolls_for_each_target(self) -> bool:
         return any(each.through == TARGET for binding in self.bindings.values() for each in references_of(binding))
 
@@ -135,15 +150,15 @@ class Move:
 
     def uses_up(self, name: str) -> bool:
         """Return whether an input is a yes or no that the move changes a field for, so that a tap must untick it."""
-        effects = chain(self.always, *(some for _, some in self.after))
         is_flag = self.rule is not None and isinstance(self.rule.inputs[name], Flag)
         return is_flag and any(
-            name in each.formula.rule_names for effect in effects for each in effect.values if each.formula
+            name in each.formula.rule_names for effect in self.effects for each in effect.values if each.formula
         )
 
     def play(self, turn: Turn, evaluator: FieldEvaluator, call: Call | None, *, is_first: bool = True) -> None:
         """Roll the move's rule, if it has one, and apply its changes. A further target is not `is_first`."""
         table = turn.table
+        turn.is_private |= self.shows_private_value
         rolls_now = bool(call) and (is_first or self.rolls_for_each_target)
         if call and rolls_now:
             if self.several and self.rolls_for_each_target and evaluator.target:

@@ -39,7 +39,7 @@ def read_rolls(fields: Fields, book: SheetBook) -> RowRolls:
 
 
 def _unexplained(roll: FieldRoll) -> FieldRoll:
-    """Keep a private field's roll out of the log, which a live table shares."""
+    """Keep a roll out of the log, which a live table shares, because it sets or reads a private field."""
     return lambda table, holder: roll(Tabletop(table.faces), holder)
 
 
@@ -50,7 +50,8 @@ def _rows_roll(field: Field, written: object, fields: Fields, book: SheetBook, r
 
     def roll(table: Tabletop, holder: Holder) -> None:
         for addition in additions:
-            steps = Tabletop(table.faces) if addition.is_private else table  # a live table shares the log
+            is_private = addition.is_private or any(value.reads_private_field for value in addition.values)
+            steps = Tabletop(table.faces) if is_private else table  # a live table shares the log
             steps.say(addition.make(FieldEvaluator(holder), steps, {}))
 
     return roll
@@ -90,4 +91,4 @@ def _value_roll(field: Field, written: object, fields: Fields, book: SheetBook) 
         if not dice_show_it:
             table.say(f"{spec.label}: {spec.show(now)}")
 
-    return roll
+    return _unexplained(roll) if value.reads_private_field else roll

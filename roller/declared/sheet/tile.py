@@ -52,7 +52,7 @@ def lay_out_tiles(
             label = move.label
         if move.rows and move.rows.columns["name"].is_private:  # a live table shares the log
             what = move.label
-        if any(each.field.is_private for binding in move.bindings.values() for each in references_of(binding)):
+        if move.has_private_input:
             board.private_moves.add(key)
         _lay_out_tile(board, subject.evaluator, move, controls, key, label, what)
 

@@ -15,6 +15,7 @@ from roller.views.sheets.rows import vital_field
 from roller.views.sheets.tiles import chance_word, tile_chance
 
 _MOST_DICE_IN_BRIEF = 14
+_UNSHARED = "This uses a private field, so nobody else sees it until you tap Send in the log."
 
 
 def turn_html(turn: Turn, entry: LogEntry, offers: str, *, is_proposed: bool = False) -> Html:
@@ -47,6 +48,7 @@ def turn_html(turn: Turn, entry: LogEntry, offers: str, *, is_proposed: bool = F
         verdict,
         explanation,
         h("p.r-note", "A character's sheet changes once its player taps Accept.") if is_proposed else None,
+        h("p.r-note.r-unshared", _UNSHARED) if turn.is_private else None,
         notes_html(turn.table.notes),
         h("div.r-options.r-offers", offers),
     )

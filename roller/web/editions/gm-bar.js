@@ -18,7 +18,7 @@ export class GmBar extends MountedElement {
     const actions = {
       "see-as-player": () => sendOrder({ action: "pause" }),
       lock: lockDevice,
-      "copy-handout": () => copyToClipboard(`${root}#handout=${key}`, "The handout's link"),
+      "copy-handout": () => copyToClipboard(`${root}#handout=${key}`, "Handout link"),
       "give-handout": async () => (await loadLiveTable())?.giveHandout(key),
     };
     const act = (/** @type {Event} */ { target }) => {

@@ -172,9 +172,7 @@ function statusLines({ gm, me }) {
  * @param {LiveTable} table
  */
 function buttons(table) {
-  const invite = createButton("Copy the table's link", () =>
-    copyToClipboard(invitationLink(table), "The table's link"),
-  );
+  const invite = createButton("Copy the table's link", () => copyToClipboard(invitationLink(table), "Table link"));
   const renew = createButton("New link", () =>
     askFirst(
       "Make a new link?",

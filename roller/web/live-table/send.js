@@ -2,9 +2,10 @@
  * Builds this device's snapshot: its open sheet without private fields, its public rolls, and its part of the scene.
  */
 
-import { ALWAYS_PRIVATE, FORMAT_VERSION, PRIVATE_FIELD } from "../protocol/constants.js";
+import { FORMAT_VERSION } from "../protocol/constants.js";
 import { root, site } from "../runtime/site.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { publicFields } from "../storage/private-fields.js";
 import { ownProposals } from "../storage/proposals.js";
 import { getPreference, openCharacter } from "../storage/records.js";
 import { withoutReserved } from "../storage/scene-changes.js";
@@ -83,21 +84,8 @@ function gmContent({ game, page = "", earlierGames = [] }) {
 function playerContent(table) {
   const { game } = table;
   const open = openCharacter(game);
-  const fields = open ? Object.entries(open.fields).filter(([path]) => !isPrivateField(open, path)) : [];
-  const sheet = open && { version: FORMAT_VERSION, id: open.id, game, fields: Object.fromEntries(fields) };
+  const sheet = open && { version: FORMAT_VERSION, id: open.id, game, fields: publicFields(open) };
   return { requests: takeWhileFits(MAX_REQUESTS_LENGTH, numberedRequests()), sheet, refused: isRefused(table) };
-}
-
-/**
- * Whether a character's field stays on this device. Python lists the names, in play/private_fields.py.
- * @param {CharacterRecord} character
- * @param {string} path As in "notes" or "gear/1/name".
- */
-function isPrivateField({ game, fields }, path) {
-  const onSheet = Object.hasOwn(site.privateFields, game) ? site.privateFields[game] : ALWAYS_PRIVATE;
-  const names = [...onSheet, PRIVATE_FIELD, ...String(fields[PRIVATE_FIELD] ?? "").split(" ")];
-  const [fieldOrList, , fieldInRow] = path.toLowerCase().split("/");
-  return names.includes(fieldOrList) || names.includes(`${fieldOrList}/${fieldInRow}`);
 }
 
 /** Numbers and returns the pending requests. Any tab may make one, but only the session's tab numbers them. */

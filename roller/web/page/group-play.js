@@ -14,7 +14,7 @@ const privateLabel = createElement("label", { className: "r-privacy" }, privateC
  * Whether a new log entry stays on this device until it is sent by hand.
  * @param {LogEntry} entry
  */
-export const isPrivate = (entry) => Boolean(entry.secret) || isPrivateTicked();
+export const isPrivate = (entry) => Boolean(entry.private || entry.secret) || isPrivateTicked();
 
 /** Whether the Private switch is on. Older versions stored it with the Discord channel. */
 export function isPrivateTicked() {

@@ -1,19 +1,22 @@
 /** Helpers for links, the clipboard and downloads. */
 import { createElement } from "./dom.js";
-import { notify, showToast } from "./notices.js";
+import { dismiss, notify, showToast } from "./notices.js";
 
 /**
  * Copies text, or shows it for copying by hand if the browser refuses.
  * @param {string} text
  * @param {string} what
+ * @param {...(Node | string)} remark More to say about it. The notice then stays until it is dismissed.
  */
-export async function copyToClipboard(text, what) {
+export async function copyToClipboard(text, what, ...remark) {
+  dismiss("copy");
   try {
     await navigator.clipboard.writeText(text);
-    showToast(`${what} copied.`);
+    if (remark.length) notify("copy", `${what} copied. `, ...remark);
+    else showToast(`${what} copied.`);
   } catch {
     const box = createElement("textarea", { value: text, readOnly: true, ariaLabel: what });
-    notify("copy", "This browser would not copy it for you. Copy it from here:", box);
+    notify("copy", "This browser would not copy it for you. Copy it from here:", box, ...remark);
     box.select();
   }
 }

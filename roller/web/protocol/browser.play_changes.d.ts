@@ -36,6 +36,7 @@ interface ChangeRequest {
   settings?: Record<string, string>;
   group?: string;
   from_book?: BookEntry;
+  count?: number;
   path?: string;
   value?: string;
   amends?: LogEntry | null;

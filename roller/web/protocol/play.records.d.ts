@@ -28,6 +28,7 @@ interface LogEntry {
   undo: Undo | null;
   undone: boolean;
   luck?: Luck;
+  private?: boolean;
   secret?: boolean;
 }
 

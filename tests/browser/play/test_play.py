@@ -131,6 +131,25 @@ def test_the_log_rolls_again_copies_as_text_and_undoes_a_deletion(reader):
     expect(log.locator("img")).to_have_count(0)
 
 
+def test_a_character_link_leaves_out_notes_unless_asked_and_never_erases_them(reader):
+    notes = reader.open("dread/play/").field("+notes")
+    reader.edit(name="Ash", **{"+notes": "I am the mole"})
+    reader.click("Copy character link")
+    expect(reader.notice("copy")).to_contain_text("leaves out your notes")
+    public = reader.page.evaluate("navigator.clipboard.readText()")
+    reader.click("Copy with them, for my other device")
+    whole = reader.clipboard()
+    reader.edit(name="Mine")
+    reader.open(public).click("Replace mine")
+    expect(reader.field("name")).to_have_value("Ash")
+    expect(notes).to_have_value("I am the mole")
+    for link, expected in ((public, ""), (whole, "I am the mole")):
+        reader.reset()
+        reader.open(link).click("Add to my characters")
+        expect(reader.field("name")).to_have_value("Ash")
+        expect(notes).to_have_value(expected)
+
+
 def test_a_character_link_never_overwrites_without_asking(reader):
     reader.open("dread/play/").edit(name=ODD_NAME)
     reader.click("Copy character link")

@@ -14,13 +14,13 @@ const MOST_AT_ONCE = 12;
 const MOST_SHOWN = 60;
 
 /**
- * Returns the entries that the page was built with for one list.
+ * Returns the entries that the page was built with for one list, and the labels of their values.
  * @param {HTMLElement} page
  * @param {string} list
- * @returns {OfferedEntry[]}
+ * @returns {{entries: OfferedEntry[], labels: Values}}
  */
-function offeredEntries(page, list) {
-  return JSON.parse(page.dataset.books ?? "{}")[list] ?? [];
+function bookOf(page, list) {
+  return JSON.parse(page.dataset.books ?? "{}")[list] ?? { entries: [], labels: {} };
 }
 
 /**
@@ -30,24 +30,23 @@ function offeredEntries(page, list) {
  * @returns {BookEntry[]}
  */
 export function bookEntries(page, list) {
-  return offeredEntries(page, list).map(({ facts, ...entry }) => entry);
+  return bookOf(page, list).entries.map(({ facts, ...entry }) => entry);
 }
 
 /** @param {OfferedEntry} entry */
 const valuesOf = ({ fields, facts }) => ({ ...fields, ...facts });
-/** @param {string} field */
-const labelOf = (field) => field.replaceAll("_", " ");
 
 /**
  * Creates the filters of these entries: by name, and by each of their values.
  * @param {OfferedEntry[]} entries
+ * @param {Values} labels
  */
-function filtersOf(entries) {
+function filtersOf(entries, labels) {
   const values = entries.map(valuesOf);
   const names = entries.map(({ name }) => [name]);
   const columns = [...new Set(values.flatMap(Object.keys))].map((field) => {
     const cells = values.map((own) => (Object.hasOwn(own, field) ? [own[field]] : []));
-    return describeColumn(labelOf(field), cells);
+    return describeColumn(labels[field], cells);
   });
   const nameColumn = describeColumn("Name", names);
   return new Filters([nameColumn, ...columns], [nameColumn]);
@@ -56,10 +55,11 @@ function filtersOf(entries) {
 /**
  * Creates the button that adds one entry.
  * @param {OfferedEntry} entry
+ * @param {Values} labels
  * @param {Record<string, string | number>} data What the page's `add` action needs.
  */
-function entryButton(entry, data) {
-  const figures = Object.entries(valuesOf(entry)).map(([field, value]) => `${labelOf(field)} ${value}`);
+function entryButton(entry, labels, data) {
+  const figures = Object.entries(valuesOf(entry)).map(([field, value]) => `${labels[field]} ${value}`);
   const name = createElement("bdi", {}, entry.name);
   const button = createElement(
     "button",
@@ -82,19 +82,20 @@ export function toggleBookPicker(page, button) {
   const list = button.dataset.group ?? "";
   const place = queryOne(button.closest("section") ?? page, ".r-book");
   if (place.firstChild) return place.replaceChildren();
-  const entries = offeredEntries(page, list);
-  const filters = filtersOf(entries);
+  const { entries, labels } = bookOf(page, list);
+  const filters = filtersOf(entries, labels);
   const found = createElement("div", { className: "r-book-entries" });
   const counts = Array.from({ length: MOST_AT_ONCE }, (_, at) => new Option(`× ${at + 1}`, String(at + 1)));
   const howMany = createElement("select", { ariaLabel: "How many to add" }, ...counts);
 
   const choiceFor = (/** @type {number} */ index) => {
-    const choice = entryButton(entries[index], { group: list, entry: index });
+    const choice = entryButton(entries[index], labels, { group: list, entry: index });
     choice.onclick = () => {
-      const count = Number(howMany.value);
+      const count = howMany.value;
       howMany.value = "1";
       whenReady(page, () => {
-        for (let added = 0; added < count; added++) page.actions.add(choice);
+        choice.dataset.count = count;
+        return page.actions.add(choice);
       });
     };
     return choice;

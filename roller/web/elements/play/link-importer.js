@@ -5,6 +5,7 @@ import { linkedValues, pageUrl } from "../../page/sharing.js";
 import { callPython } from "../../runtime/python.js";
 import { getDeviceValue, setDeviceValue } from "../../storage/device.js";
 import { deepEqual } from "../../storage/merge.js";
+import { withPrivateFields } from "../../storage/private-fields.js";
 import { readScene } from "../../storage/scenes.js";
 import { read, recordText } from "../../storage/store.js";
 import { parseLinks, SETTING_PREFIX } from "./links.js";
@@ -42,10 +43,23 @@ function isOutdated({ id, copied = 0 }) {
 }
 
 /**
+ * Returns a linked character with any notes and private fields that the link left out, taken from this device's copy.
+ * @param {LinkedCharacter} record
+ * @returns {LinkedCharacter}
+ */
+function completed(record) {
+  const own = read(`character:${record.id}`);
+  return record.partial && own?.game === record.game
+    ? { ...record, fields: withPrivateFields(record.fields, own) }
+    : record;
+}
+
+/**
  * Whether importing a link would overwrite changes that were made on this device.
  * @param {LinkedCharacter} record
  */
-function hasLocalChanges({ id, fields }) {
+function hasLocalChanges(record) {
+  const { id, fields } = completed(record);
   const stored = read(`character:${id}`);
   return Boolean(stored) && !unchangedImport(id) && !deepEqual(stored?.fields, fields);
 }
@@ -101,7 +115,7 @@ export class LinkImporter {
   async #offerCharacter(record) {
     const { game, panel } = this.#options;
     const character = read(`character:${record.id}`);
-    const reply = await callPython({ op: "offer", game, arriving: record, character }, panel);
+    const reply = await callPython({ op: "offer", game, arriving: completed(record), character }, panel);
     if (!reply) return;
     if (reply.errors) return this.#show(Object.values(reply.errors).join(" "));
     let warning = "";
@@ -123,7 +137,7 @@ export class LinkImporter {
   async #storeCharacter(action, record, card) {
     const { id, copied = 0 } = record;
     const isCopy = action === "keep" && recordText(`character:${id}`) !== null;
-    const reply = await this.#options.change({ action, id, arriving: record }, '[name="character"]');
+    const reply = await this.#options.change({ action, id, arriving: completed(record) }, '[name="character"]');
     if (reply?.errors) return Object.values(reply.errors)[0];
     if (!isCopy) setDeviceValue(`linked:${id}`, { copied, card, fields: read(`character:${id}`)?.fields });
   }

@@ -4,19 +4,32 @@ import { decodeJson, encodeJson } from "../../page/base64.js";
 import { pageUrl, withValues } from "../../page/sharing.js";
 import { FORMAT_VERSION } from "../../protocol/constants.js";
 import { checkRows, parseRecord } from "../../storage/formats.js";
+import { publicFields } from "../../storage/private-fields.js";
 import { withoutReserved } from "../../storage/scene-changes.js";
 
 const MAX_LINK_LENGTH = 200_000;
 /** What a setting's name starts with in an address. */
 export const SETTING_PREFIX = "play";
 
-/** @typedef {{character: CharacterRecord & {copied?: number}, scene: SceneRecord}} Linked */
+/**
+ * What each kind of link holds. A `partial` character lacks its notes and private fields.
+ * @typedef {{character: CharacterRecord & {copied?: number, partial?: boolean}, scene: SceneRecord}} Linked
+ */
 
 /**
- * Builds a link that holds a whole character.
+ * Builds a link that holds a character without its notes and private fields, for giving to others.
  * @param {CharacterRecord} character
  */
 export function characterLink(character) {
+  const partial = { ...character, fields: publicFields(character), partial: true };
+  return pageUrl() + fragment("character", { ...partial, copied: Date.now() });
+}
+
+/**
+ * Builds a link that holds a whole character, for moving it to its owner's other device.
+ * @param {CharacterRecord} character
+ */
+export function wholeCharacterLink(character) {
   return pageUrl() + fragment("character", { ...character, copied: Date.now() });
 }
 

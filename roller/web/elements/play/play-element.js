@@ -226,11 +226,11 @@ export class PlayElement extends PythonElement {
         this.resetFields();
         this.showReply(await this.#enqueue(() => undo(dataset.entry ?? "", this.backend)));
       },
-      add: ({ dataset: { group = "", entry } }) =>
+      add: ({ dataset: { group = "", entry, count } }) =>
         this.changeAndShow({
           action: "add",
           group,
-          ...(entry && { from_book: withAddressHidden(bookEntries(this, group)[Number(entry)]) }),
+          ...(entry && { from_book: withAddressHidden(bookEntries(this, group)[Number(entry)]), count: Number(count) }),
         }),
       remove: ({ dataset }) => this.changeAndShow({ action: "remove", path: dataset.row }),
       set: ({ dataset }) => this.changeAndShow({ action: "edit", path: dataset.path, value: dataset.to }),

@@ -1,14 +1,15 @@
 /** <roller-sheet>: the play page. It adds a selected character and that character's moves to PlayElement. */
 
-import { createElement, queryOne } from "../../page/dom.js";
+import { createButton, createElement, queryOne } from "../../page/dom.js";
 import { copyToClipboard } from "../../page/sharing.js";
 import { storeChanges } from "../../storage/commands.js";
 import { openOffers, pendingRoll, pendingRollKey, updatePendingRoll } from "../../storage/pending-roll.js";
+import { hasPrivateValues } from "../../storage/private-fields.js";
 import { onChange } from "../../storage/store.js";
 import { guests, roleIn } from "../../storage/table.js";
 import { morph } from "../common/morph.js";
 import { whenReady } from "../common/taps.js";
-import { characterLink } from "./links.js";
+import { characterLink, wholeCharacterLink } from "./links.js";
 import { plainCharacter } from "./plain-character.js";
 import { PlayElement } from "./play-element.js";
 
@@ -66,12 +67,21 @@ export class Sheet extends PlayElement {
       },
       adopt: ({ dataset: { id } }) =>
         this.changeAndShow({ action: "keep", id, arriving: this.backend.read(`character:${id}`) }),
-      "share-character": () => {
-        this.#saveSample(); // or the next link would be another character's
-        const record = this.backend.read(`character:${this.#selected}`);
-        return record && copyToClipboard(characterLink(record), "Character link");
-      },
+      "share-character": () => this.#copyCharacterLink(),
     };
+  }
+
+  /** Copies a link that is safe to give to others. If it leaves something out, the notice offers the whole one. */
+  async #copyCharacterLink() {
+    this.#saveSample(); // or the next link would be another character's
+    const record = this.backend.read(`character:${this.#selected}`);
+    if (!record) return;
+    const copyWhole = createButton("Copy with them, for my other device", () => {
+      const latest = this.backend.read(`character:${record.id}`) ?? record;
+      copyToClipboard(wholeCharacterLink(latest), "Link with your notes and private fields");
+    });
+    const remark = hasPrivateValues(record) ? ["It leaves out your notes and private fields.", copyWhole] : [];
+    await copyToClipboard(characterLink(record), "Character link", ...remark);
   }
 
   /** Gives the character the name that its player typed on joining a live table. A later game's sample takes it too. */

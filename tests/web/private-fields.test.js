@@ -1,0 +1,55 @@
+/** What a player's device keeps to itself: notes, private fields, and the rolls that show them. */
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { entry } from "./browser.js";
+
+const from = (path) => import(`../../roller/web/${path}.js`);
+const { updateChannel } = await from("discord/channel");
+const { startPosting } = await from("discord/outbox");
+const { characterLink, parseLinks, wholeCharacterLink } = await from("elements/play/links");
+const { buildSnapshot } = await from("live-table/send");
+const { initGroupPlay, resendRoll } = await from("page/group-play");
+const { site } = await from("runtime/site");
+const { getDeviceValue, setDeviceValue } = await from("storage/device");
+const { hasPrivateValues, withPrivateFields } = await from("storage/private-fields");
+const { addToLog } = await from("storage/records");
+const { exportText } = await from("storage/transfer");
+
+Object.assign(location, { pathname: "/play/", href: "https://group.example/play/" });
+globalThis.fetch = () => assert.fail("Nothing may be posted.");
+site.privateFields.spies = ["+notes", "power", "plots", "gear/curse", "aliases/name"];
+const PUBLIC = { name: "Ash", "gear/1/name": "Ring" };
+const PRIVATE = { "+notes": "Mole", power: 7, "plots/1/name": "Coup", "gear/1/curse": 3, "aliases/1/name": "Grey" };
+const spy = (fields) => ({ version: 2, id: "a", game: "spies", fields });
+const carried = (link) => parseLinks("character", link)[0].record;
+
+test("a character link leaves out what is private, and a whole one does not", () => {
+  const own = spy({ ...PUBLIC, ...PRIVATE, "+private": "dropped", dropped: 1 });
+  const [shared, whole] = [carried(characterLink(own)), carried(wholeCharacterLink(own))];
+  assert.deepEqual([shared.fields, shared.partial], [PUBLIC, true]);
+  assert.deepEqual([whole.fields, whole.partial], [own.fields, undefined]);
+});
+
+test("empty notes are nothing to leave out", () => {
+  assert.equal(hasPrivateValues(spy({ ...PUBLIC, "+notes": "", "+private": "power" })), false);
+  assert.equal(hasPrivateValues(spy({ ...PUBLIC, power: 0 })), true);
+});
+
+test("one's own private fields outlast a link that lacks them, except in a row that has gone", () => {
+  const own = spy({ ...PUBLIC, ...PRIVATE, name: "Old", "gear/2/name": "Sold", "gear/2/curse": 1 });
+  assert.deepEqual(withPrivateFields(PUBLIC, own), { ...PUBLIC, ...PRIVATE });
+});
+
+test("a private roll is exported, and reaches neither the table nor Discord until it is sent", () => {
+  initGroupPlay();
+  startPosting();
+  const table = { game: "spies", me: "player", gm: "gm" };
+  setDeviceValue("table", table);
+  updateChannel({ address: "https://discord.com/api/webhooks/1/a" });
+  addToLog(entry("hushed", { who: "Ash", verdict: "Hit", private: true }));
+  const sentRolls = () => buildSnapshot(table).rolls.map(({ id }) => id);
+  assert.deepEqual([sentRolls(), getDeviceValue("post:hushed").state], [[], "private"]);
+  assert.match(exportText(), /hushed/);
+  resendRoll("hushed", { private: false });
+  assert.deepEqual(sentRolls(), ["hushed"]);
+});
