@@ -80,7 +80,7 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_HEAD(self) -> None:
-        """A live table asks the time in this way."""
+        """Answer a HEAD request, whose Date header a live table reads to learn the time."""
         self.send_response(200)
         self.send_header("Content-Length", "0")
         self.end_headers()

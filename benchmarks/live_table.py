@@ -63,7 +63,7 @@ def _open(browser: Browser, url: str, traffic: Traffic, key: str, record: object
 
 
 def _join_everyone(browser: Browser, site: str, traffic: Traffic) -> list[Page]:
-    """The GM's page is first. Nobody dies in 500 rolls."""
+    """Start a table and join every player. Return their pages, the GM's first. Nobody dies in 500 rolls."""
     gm = _open(
         browser, f"{site}{GAME}/gm-screen/", traffic, f"scene:{GAME}", {"version": 2, "id": GAME, "fields": _ENEMY}
     )

@@ -5,7 +5,7 @@ import { posix } from "node:path";
 import { SourceTextModule } from "node:vm";
 
 const PROJECT = new URL("../../", import.meta.url);
-const RELEASED = /^RELEASED = "(\w+)"/m.exec(readFileSync(new URL("tests/released.py", PROJECT), "utf8"))[1];
+const RELEASED = "47d660f"; // the commit whose names VERSIONS.released has
 const GAME = "game";
 const CONFIG = { logLimit: 200, relays: [], privateFields: {}, secretSheets: [], runtime: { roller: {}, games: {} } };
 

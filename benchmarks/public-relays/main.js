@@ -21,15 +21,8 @@ const GRACE = 5 * MINUTE;
 const GOAL = 5 * SECOND;
 
 const REPORTED = ["limited", "forgetful", "refusing"];
-/** Each run's relays, and the versions that its devices take in turn. */
-const RUNS = [
-  [REPORTED, ["released"]],
-  [REPORTED, ["current"]],
-  ...[[...REPORTED, "discarding"], Array(4).fill("limited"), Array(4).fill("sound")].flatMap((behaviours) => [
-    [behaviours, ["released"]],
-    [behaviours, ["current"]],
-  ]),
-];
+/** How each run's relays behave. */
+const RUNS = [REPORTED, [...REPORTED, "discarding"], Array(4).fill("limited"), Array(4).fill("sound")];
 
 /** Schedules when each device joins, and when it has no signal. */
 function scheduleConnections(clock, devices, urls, random) {
@@ -75,14 +68,13 @@ function scheduleRolls(clock, devices, random) {
 }
 
 /** Plays the hour, and returns its line of the report. */
-async function playHour(behaviours, versions, seed) {
+async function playHour(behaviours, version, seed) {
   const clock = new Clock();
   clock.install();
   Math.random = seededRandom(seed + 1);
   const relays = new Map(behaviours.map((each, index) => [`wss://relay${index}.invalid`, new SimulatedRelay(each)]));
   const WebSocket = socketClass(relays, clock);
-  const versionOf = (index) => VERSIONS[versions[index % versions.length]];
-  const devices = Array.from({ length: DEVICES }, (_, index) => new Device(versionOf(index), WebSocket));
+  const devices = Array.from({ length: DEVICES }, () => new Device(VERSIONS[version], WebSocket));
   for (const device of devices) await device.load();
   const random = seededRandom(seed); // apart from the devices' own, so that every run plays the same hour
   scheduleConnections(clock, devices, [...relays.keys()], random);
@@ -94,7 +86,7 @@ async function playHour(behaviours, versions, seed) {
   const percent = (100 * waits.filter((wait) => wait <= GOAL).length) / waits.length;
   const total = (count) => [...relays.values()].reduce((sum, relay) => sum + relay[count], 0);
   return (
-    `${behaviours.join(", ")}; ${versions.join(" and ")} code\n` +
+    `${behaviours.join(", ")}; ${version} code\n` +
     `  ${rolls.length} rolls, ${percent.toFixed(1)}% on every screen within ${GOAL / SECOND} s, ` +
     `${rolls.filter(({ missing }) => missing).length} lost\n` +
     `  median ${seconds(0.5)}, 95% within ${seconds(0.95)}, slowest ${seconds(1)}; ` +
@@ -103,4 +95,6 @@ async function playHour(behaviours, versions, seed) {
 }
 
 const seed = Number(process.argv[2] ?? 1);
-for (const [behaviours, versions] of RUNS) console.log(await playHour(behaviours, versions, seed));
+for (const behaviours of RUNS) {
+  for (const version of ["released", "current"]) console.log(await playHour(behaviours, version, seed));
+}

@@ -18,12 +18,12 @@ from roller.errors import RollerError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic, NotationMechanic
 from roller.mechanics.tabletop import Tabletop
-from roller.play.records import difficulty_text, log_entry
+from roller.play.records import log_entry
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.markup import h, join
 from roller.views.odds import odds_detail_html, odds_html
 from roller.views.roll import dice_html, roll_html
-from roller.views.wording import verdict_text
+from roller.views.wording import settings_text, verdict_text
 
 _SUBJECT_KEYS = ("mechanic", "rule", "dice", "inputs")
 _MAX_INLINE_DICE = 12
@@ -75,7 +75,8 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
         verdict = verdict_text(mechanic, rolled.outcome, rolled.value, rolled.also)
         what = f"{site.games.game(mechanic.game).title}: {mechanic.title}" if mechanic.id else mechanic.title
         again = {"op": "roll"} | {key: value for key, value in request.items() if key in _SUBJECT_KEYS}
-        game, typed, against = mechanic.game, table.faces.typed, difficulty_text(mechanic.inputs, values)
+        game, typed = mechanic.game, table.faces.typed
+        against = settings_text({name: spec for name, spec in mechanic.inputs.items() if spec.challenge}, values)
         reply: CalculatorReply = {
             "html": roll_html(mechanic, rolled, "Your dice" if typed else ""),
             "outcome": rolled.outcome,
@@ -127,7 +128,8 @@ def sweep(request: Subject, site: Site) -> CalculatorReply:
         return {"html": sweep_html(*_mechanic_and_values(request, site), plan["plan-across"], plan["plan-of"], wanted)}
 
 
-def cost(request: Subject, site: Site) -> CalculatorReply:
+def compare_rulings(request: Subject, site: Site) -> CalculatorReply:
+    """Compare a rule's odds under two rulings. The operation's name, "cost", is in links to an open tool."""
     from roller.views.calculators.gm_tools import rulings_comparison_html
 
     with browser_budget():
@@ -162,4 +164,4 @@ def _mechanic_and_values(request: Subject, site: Site) -> tuple[Mechanic, Values
     return mechanic, mechanic.read(read_fields(mechanic.inputs, request.get("inputs", {})), site.rulings)
 
 
-OPERATIONS: Operations = {"roll": roll, "odds": odds, "warm-up": warm_up, "sweep": sweep, "cost": cost}
+OPERATIONS: Operations = {"roll": roll, "odds": odds, "warm-up": warm_up, "sweep": sweep, "cost": compare_rulings}

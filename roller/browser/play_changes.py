@@ -71,17 +71,20 @@ def _move(state: PlayState, request: ChangeRequest, site: Site) -> ChangeReply:
     if tile.aim:
         with browser_budget():
             return cast("ChangeReply", state.changed()) | {"html": targets_html(board, tile), "aiming": True}
-    tables = []
+    thrown = False
 
     def play(table: Tabletop) -> ChangeReply:
-        tables.append(table)
-        played = play_move(state, board, tile, table, _verdict, request.get("set_by_gm", {}))
+        nonlocal thrown
+        try:
+            played = play_move(state, board, tile, table, _verdict, request.get("set_by_gm", {}))
+        finally:  # a question interrupts the move
+            thrown = any(step.dice for step in table.steps)
         return _move_reply(state, played, offers_html(board, played.turn.offers))
 
     reply = run_resumable_roll(request, play)
     if "waiting" in reply:
         state.replace_values(state.before)  # the sample is stored now, so that the question belongs to a character
-        return {**reply, **state.changed(), "thrown": any(step.dice for step in tables[-1].steps)}
+        return {**reply, **state.changed(), "thrown": thrown}
     return reply
 
 

@@ -17,6 +17,7 @@ from roller.play.state import PlayState, StateChanges, character_in_scene
 from roller.views.form import as_typed
 from roller.views.sheets.move_result import offers_html, proposals_html
 from roller.views.sheets.play_page import no_character_parts, offer_html, orphans_html, sheet_parts
+from roller.views.wording import settings_text
 
 
 class RenderRequest(TypedDict, total=False):
@@ -76,27 +77,27 @@ class OfferReply(TypedDict):
     html: str
 
 
-def sheet(request: RenderRequest, site: Site) -> RenderReply:
+def render_sheet(request: RenderRequest, site: Site) -> RenderReply:
     """Render a play page. It shows the sample until there is a character, and the sample is stored once it is used."""
-    design, selected = site.games.sheet(request["game"]), request.get("selected", "")
+    sheet, selected = site.games.sheet(request["game"]), request.get("selected", "")
     records = _characters_of_game(request)
-    orphans = {"strays": orphans_html(_orphans(design, request["characters"], site), folded=bool(records))}
+    orphans = {"orphans": orphans_html(_orphans(sheet, request["characters"], site), folded=bool(records))}
     reply: RenderReply
     if records:
         record = next((each for each in records if each["id"] == selected), records[0])
-        state = PlayState(design, record, request.get("scene"), [each for each in records if each is not record])
-        reply = {"selected": record["id"], "migrated": state.migrated()}
+        state = PlayState(sheet, record, request.get("scene"), [each for each in records if each is not record])
+        reply = {"selected": record["id"], "migrated": state.changes_on_opening()}
     elif selected:  # the last one has been deleted
         return {"parts": no_character_parts() | orphans, "selected": selected}
     else:
-        state = PlayState.of_sample(design, request.get("scene"))
+        state = PlayState.of_sample(sheet, request.get("scene"))
         reply = {"sample": state.changed()}
     names = [(each["id"], str(each["fields"].get("name") or "").strip() or "Unnamed") for each in records]
     proposals = request.get("proposals", [])
     members = request["guests"] if "guests" in request else everyone([], records)
-    load_party = partial(as_targets, design, members, state.scene, proposals)
+    load_party = partial(as_targets, sheet, members, state.scene, proposals)
     with browser_budget():
-        board = open_board(design, state.character, request.get("settings", {}), site.rulings, load_party)
+        board = open_board(sheet, state.character, request.get("settings", {}), site.rulings, load_party)
         parts = sheet_parts(board, names, request.get("editing", []), request.get("rules", {}), state.leftovers)
     offers = offers_html(board, request.get("offers", []))
     return reply | {
@@ -107,46 +108,46 @@ def sheet(request: RenderRequest, site: Site) -> RenderReply:
     }
 
 
-def screen(request: RenderRequest, site: Site) -> RenderReply:
+def render_screen(request: RenderRequest, site: Site) -> RenderReply:
     """Render the GM's screen, with a card for each stored character and each live-table player."""
     # Only the GM pays for these imports.
     from roller.views.sheets.cards import Card
     from roller.views.sheets.gm_screen import gm_settings, screen_parts
 
-    design, records, guests = site.games.sheet(request["game"]), _characters_of_game(request), request.get("guests", [])
-    state = PlayState(design, None, request.get("scene"), records)
+    sheet, records, guests = site.games.sheet(request["game"]), _characters_of_game(request), request.get("guests", [])
+    state = PlayState(sheet, None, request.get("scene"), records)
     members, proposals = everyone(guests, records), request.get("proposals", [])
     shown = on_screen(members, state.scene)
     settings = request.get("settings", {})
     with browser_budget():
-        blank = open_board(design, state.character, settings, site.rulings)
-        load_party = partial(as_targets, design, members, state.scene, proposals)
-        own = open_board(design.for_the_gm, state.character, settings, site.rulings, load_party)
-        typed = {name: text for name, (_, text) in gm_settings(blank).items()}
+        blank_board = open_board(sheet, state.character, settings, site.rulings)
+        load_party = partial(as_targets, sheet, members, state.scene, proposals)
+        gm_board = open_board(sheet.for_the_gm, state.character, settings, site.rulings, load_party)
+        typed = {name: text for name, (_, text) in gm_settings(blank_board).items()}
         cards = []
         for member in shown:
-            character = character_in_scene(design, member["sheet"]["id"], member["sheet"]["fields"], state.scene)
-            board = open_board(design, character, typed, site.rulings)
+            character = character_in_scene(sheet, member["sheet"]["id"], member["sheet"]["fields"], state.scene)
+            board = open_board(sheet, character, typed, site.rulings)
             cards.append(Card(member["seat"], board, member in guests, waiting_for(character, proposals)))
-        order = TurnOrder(design, state.character, {card.seat: card.board.character for card in cards})
+        order = TurnOrder(sheet, state.character, {card.seat: card.board.character for card in cards})
         editing, removed = request.get("editing", []), len(members) - len(shown)
-        parts = screen_parts(blank, own, cards, order, editing, removed, is_live="guests" in request)
+        parts = screen_parts(blank_board, gm_board, cards, order, editing, removed, is_live="guests" in request)
     reply: RenderReply = {
         "parts": parts,
-        "errors": blank.errors | own.errors,
-        "difficulty": _difficulty(blank, typed.keys() & blank.typed),
+        "errors": blank_board.errors | gm_board.errors,
+        "difficulty": _difficulty(blank_board, typed.keys() & blank_board.typed),
     }
     if order.current:
         reply["turn"] = {"key": order.current.key, "name": order.current.name, "round": order.round}
-    return reply | {"migrated": state.migrated()}
+    return reply | {"migrated": state.changes_on_opening()}
 
 
-def offer(request: OfferRequest, site: Site) -> OfferReply:
+def render_offer(request: OfferRequest, site: Site) -> OfferReply:
     """Render the question that a character link opens with."""
-    design, arriving, mine = site.games.sheet(request["game"]), request["arriving"], request["character"]
+    sheet, arriving, mine = site.games.sheet(request["game"]), request["arriving"], request["character"]
     check_game(arriving["game"], request["game"], site)
-    existing = design.character(mine["id"], mine["fields"]) if mine and mine["game"] == request["game"] else None
-    return {"html": offer_html(design.character(arriving["id"], arriving["fields"]), existing, arriving["game"])}
+    existing = sheet.character(mine["id"], mine["fields"]) if mine and mine["game"] == request["game"] else None
+    return {"html": offer_html(sheet.character(arriving["id"], arriving["fields"]), existing, arriving["game"])}
 
 
 def _characters_of_game(request: RenderRequest) -> list[CharacterRecord]:
@@ -157,23 +158,21 @@ def _difficulty(board: Board, also: Collection[str] = ()) -> Difficulty:
     """The GM's settings and their values. `also` names more, for a sheet that marks none as the GM's."""
     specs = {name: spec for name, (spec, _) in board.settings.items() if spec.challenge or name in also}
     values = {name: spec.parse(board.settings[name][1]) for name, spec in specs.items() if name not in board.errors}
-    words = ", ".join(
-        f"{specs[name].label} {specs[name].show(value)}" for name, value in values.items() if value is not None
-    )
+    words = settings_text(specs, values)
     return {"values": {name: as_typed(value) for name, value in values.items()}, "words": words}
 
 
-def _orphans(design: Sheet, records: Sequence[CharacterRecord], site: Site) -> list[tuple[str, str, str]]:
+def _orphans(sheet: Sheet, records: Sequence[CharacterRecord], site: Site) -> list[tuple[str, str, str]]:
     """Find uncopied characters whose game the site lacks, and half or more of whose fields this sheet has."""
 
     def fits(character: Character, record: CharacterRecord) -> bool:
         particular = {path for path in record["fields"] if path != "name" and not path.startswith("+")}
         return 2 * sum(not character.find(path) for path in particular & {*character.kept}) <= len(particular)
 
-    copied = {each["fields"].get(COPY_OF) for each in records if each["game"] == design.game.slug}
+    copied = {each["fields"].get(COPY_OF) for each in records if each["game"] == sheet.game.slug}
     without_game = (each for each in records if each["game"] not in site.games.slugs and each["id"] not in copied)
-    opened = ((design.character(record["id"], record["fields"]), record) for record in without_game)
+    opened = ((sheet.character(record["id"], record["fields"]), record) for record in without_game)
     return [(each.id, each.name, record["game"]) for each, record in opened if fits(each, record)]
 
 
-OPERATIONS: Operations = {"sheet": sheet, "screen": screen, "offer": offer, "change": change}
+OPERATIONS: Operations = {"sheet": render_sheet, "screen": render_screen, "offer": render_offer, "change": change}

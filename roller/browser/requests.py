@@ -56,7 +56,7 @@ class FieldsError(Exception):
 
 
 def browser_budget() -> Budget:
-    """The work budget for one request. Its estimates are for a desktop, so it has a time limit as well."""
+    """The work budget for one request. It has a time limit too, because work is estimated for a desktop."""
     return Budget(seconds=2.5)
 
 

@@ -21,7 +21,8 @@ _LOGGED_KEYS = ("op", "table", "inputs", "inline", "times", "column")
 class TableRequest(RollProgress):
     """A roll of the `table` at an address. `tables` has the JSON of those fetched so far.
 
-    `decks` has the rows that are out, for each of those that is a deck. The last three are for a sentence.
+    `decks` has the rows that are out, for each of those that is a deck. `inline`, `times` and `column` are for
+    `dice: [[…]]` in a sentence.
     """
 
     table: str
@@ -83,11 +84,11 @@ def _roll_reply(request: TableRequest, table: RollableTable, tabletop: Tabletop)
                 request.get("inputs", {}),
             )
         )
-        apart = values.pop(EACH_COLUMN, False)
+        each_column = values.pop(EACH_COLUMN, False)
         values.pop(NO_REPEATS, None)  # the page says which tables are decks, since a sentence has no such box
         if table.deck and request.get("faces", "").strip():
             raise RollerError("Real dice could repeat a row. Clear them, or allow repeats.", field="faces")
-        drawn = table.draw(table.read(values), tabletop, apart=apart)
+        drawn = table.draw(table.read(values), tabletop, each_column=each_column)
         text = drawn.text
         reply = {
             "html": drawn_html(drawn, tabletop),

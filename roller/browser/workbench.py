@@ -25,9 +25,8 @@ class PreviewRequest(TypedDict):
 
 
 def workbench(request: WorkbenchRequest, site: Site) -> WorkbenchReply:
-    from roller.views.workbench.preview import (
-        try_text,  # it needs the book and its libraries, which the worker fetches now
-    )
+    # It needs the book and its libraries, which the worker fetches now.
+    from roller.views.workbench.preview import try_text
 
     html, path, file = try_text(request["text"], site.games, site.rulings, browser_budget)
     return {"html": html, "path": path, "file": file}

@@ -85,7 +85,7 @@ class Call(NamedTuple):
 
 
 class Turn:
-    """One tap being played. The first mechanic that it runs gives the verdict."""
+    """The state of one move while it is played. The first mechanic that it runs gives the verdict."""
 
     def __init__(self, table: Tabletop) -> None:
         self.table = table

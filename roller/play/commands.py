@@ -93,7 +93,7 @@ def _undo(state: PlayState, command: Command) -> StateChanges:
 
 
 def _new(state: PlayState, _: Command) -> StateChanges:
-    state.load_character(new_id(), {"name": "New character", **state.sheet.starting_rows()})
+    state.load_new_character()
     return state.changed()
 
 
@@ -161,7 +161,7 @@ def _remove(state: PlayState, command: Command) -> StateChanges:
     return changed
 
 
-def _answer(state: PlayState, command: Command) -> StateChanges:
+def _answer_proposal(state: PlayState, command: Command) -> StateChanges:
     """Accept or dismiss a proposal. Undo takes back an accepted change, and it is not offered again."""
     character = state.character
     proposals = command.get("proposals", [])
@@ -215,7 +215,7 @@ def _set_scene(state: PlayState, command: Command) -> StateChanges:
 
 
 def _hand_over(state: PlayState, _: Command) -> StateChanges:
-    """Move into the scene the values that a character has kept from before they were the scene's."""
+    """Move a character's leftover values into the scene, after the sheet has made their fields the scene's."""
     brought = move_to_scene(state.sheet, state.character.id, state.leftovers)[1]
     state.replace_values(state.before | brought)
     state.leftovers = {}
@@ -253,7 +253,7 @@ def _mark_turn(state: PlayState, turn: list[Any]) -> None:
     state.replace_values(others | dict(zip(marks, turn, strict=False)))
 
 
-def _cards(state: PlayState, command: Command) -> StateChanges:
+def _hide_or_restore_cards(state: PlayState, command: Command) -> StateChanges:
     """Take the card of the character at `path` off the GM's screen. With no path, bring all cards back."""
     if command.get("path"):
         state.character.kept[OFF_SCREEN + command["path"]] = True
@@ -280,11 +280,11 @@ _COMMANDS: dict[Action, Callable[[PlayState, Command], StateChanges]] = {
     "remove": _remove,
     "scene": _set_scene,
     "hand-over": _hand_over,
-    "accept": _answer,
-    "dismiss": _answer,
+    "accept": _answer_proposal,
+    "dismiss": _answer_proposal,
     "turn": _turn,
     "start-fight": _start_fight,
     "end-fight": _end_fight,
     "remove-fallen": _remove_fallen,
-    "cards": _cards,
+    "cards": _hide_or_restore_cards,
 }

@@ -32,13 +32,13 @@ def initial_scene(sheet: Sheet, records: Sequence[CharacterRecord]) -> tuple[dic
     if not sheet.has_scene:
         return {}, []
     scene: dict[str, Any] = {}
-    givers = []
+    changed_records = []
     for record in records:
         own, brought = move_to_scene(sheet, record["id"], record["fields"])
         if brought:
             scene = brought | scene
-            givers.append(record | {"fields": own})
-    return scene, givers
+            changed_records.append(record | {"fields": own})
+    return scene, changed_records
 
 
 def migrate_changes(sheet: Sheet, character: Character, undo: Undo) -> Changes:

@@ -14,7 +14,7 @@ from roller.play.board import GM_SETTING, Board, Tile, Turn
 from roller.play.character import Character, changes_between, start_tracks
 from roller.play.fight.proposals import OtherCharacter
 from roller.play.migrations import migrate_move_key
-from roller.play.records import MAX_LINES, VERSION, LogEntry, Proposal, log_entry, new_id
+from roller.play.records import MAX_LINES, VERSION, LogEntry, Proposal, log_entry
 from roller.play.scene import split_by_owner
 from roller.play.state import PlayState
 
@@ -85,7 +85,7 @@ def play_move(
         verdicts.append(verdict_text(turn.verdict[0].mechanic, turn.verdict[1]))
     entry = log_entry(
         character.name if character.id else "GM",
-        tile.what + _departures(in_use, set_by_gm),
+        tile.what + _differences_from_gm(in_use, set_by_gm),
         " · ".join(filter(None, (turn.news, *verdicts))),
         table.steps,
         dice,
@@ -115,7 +115,7 @@ def roll_character(state: PlayState, table: Tabletop) -> MoveResult:
 
     It is always a new one, so that no roll costs anyone the one that they have. Its Undo takes it away.
     """
-    state.load_character(new_id(), {"name": "New character", **state.sheet.starting_rows()})
+    state.load_new_character()
     character = state.character
     rolls = state.sheet.rolls
     for path, roll in rolls.items():
@@ -147,15 +147,15 @@ def _settings_of(board: Board, values: Values) -> dict[str, tuple[Input, Any]]:
     }
 
 
-def _departures(in_use: Mapping[str, tuple[Input, Any]], set_by_gm: Values) -> str:
+def _differences_from_gm(in_use: Mapping[str, tuple[Input, Any]], set_by_gm: Values) -> str:
     """Say where a roll's settings are not the GM's, for everyone to see, as in " (DC 5, not the GM's 12)"."""
-    departures = []
+    differences = []
     for name, (spec, value) in in_use.items():
         with suppress(RollerError):  # the GM's rulebook may be another edition
             theirs = spec.parse(set_by_gm[name]) if name in set_by_gm else None
             if theirs not in (None, value):
-                departures.append(f"{spec.label} {spec.show(value)}, not the GM's {spec.show(theirs)}")
-    return f" ({'; '.join(departures)})" if departures else ""
+                differences.append(f"{spec.label} {spec.show(value)}, not the GM's {spec.show(theirs)}")
+    return f" ({'; '.join(differences)})" if differences else ""
 
 
 def _settings_text(board: Board, in_use: dict[str, tuple[Input, Any]], used_up: Sequence[str]) -> str:

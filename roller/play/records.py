@@ -5,11 +5,10 @@ web/storage/formats.js checks every record, whether stored, imported, linked or 
 
 import os
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NotRequired, TypedDict
 
 from roller.dice.rolling.pool_roll import RolledDie
-from roller.mechanics.inputs import Input, Values
 from roller.play.limits import ID_RANDOM_DIGITS, ID_TIME_DIGITS, MAX_LOGGED_DICE
 
 VERSION = 2
@@ -109,6 +108,7 @@ class LogEntry(TypedDict):
     secret: NotRequired[bool]
 
 
+LOG_LIMIT = 200  # the entries that a device keeps
 MAX_LINES = 14
 _MAX_LINE_LENGTH = 300
 
@@ -166,9 +166,3 @@ def log_entry(
         "undo": undo,
         "undone": False,
     }
-
-
-def difficulty_text(specs: Mapping[str, Input], values: Values) -> str:
-    """Describe what the GM set for a roll, such as "DC 11"."""
-    set_by_gm = {name: spec for name, spec in specs.items() if spec.challenge and values.get(name) is not None}
-    return ", ".join(f"{spec.label} {spec.show(values[name])}" for name, spec in set_by_gm.items())

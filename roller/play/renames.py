@@ -20,7 +20,7 @@ def apply_renames(
 ) -> tuple[Values, dict[str, str]]:
     """Return the values under today's paths, and today's path for each old one. `find` gives the field at a path.
 
-    Of two old names, the one that is stored first was in use last, since what a sheet has no place for is saved last.
+    If two old names are both stored, the first wins: it was in use last, since kept values are saved after live ones.
     """
     if not was:
         return stored, {}

@@ -17,9 +17,8 @@ from roller.play.limits import ENTRY_FIELD
 RowRolls = Mapping[str, Callable[[Tabletop, Any], None]]
 
 _LEADING_NUMBER = re.compile(rf"[-+{DASHES}]?\d+(?=\s|\(|,\s|$)")  # as in "11 (2d8 + 2)" and "13, hide"
-_DICE_AMONG_WORDS = re.compile(
-    rf"\b\d*d\d+(?:\s*[-+{DASHES}]\s*\d*d?\d+\b)*", re.IGNORECASE
-)  # as in "7 (2d4 + 2) cold"
+# As in "7 (2d4 + 2) cold".
+_DICE_AMONG_WORDS = re.compile(rf"\b\d*d\d+(?:\s*[-+{DASHES}]\s*\d*d?\d+\b)*", re.IGNORECASE)
 
 
 def finish_row(row: Row, given: Collection[str], rolls: RowRolls, table: Tabletop) -> None:

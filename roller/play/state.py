@@ -87,6 +87,10 @@ class PlayState:
         self.leftovers = split_by_owner(self.sheet, fields)[1]
         self.character = character_in_scene(self.sheet, identity, fields, self.scene)
 
+    def load_new_character(self) -> None:
+        """Load a new character, with the rows that the sheet starts one with."""
+        self.load_character(new_id(), {"name": "New character", **self.sheet.starting_rows()})
+
     def replace_values(self, fields: Values) -> None:
         """Replace all values, both the character's and the scene's."""
         self.character = self.sheet.character(self.character.id, fields)
@@ -105,8 +109,8 @@ class PlayState:
             changed["scene"] = changes | {path: [None, scene.get(path)] for path in self._new_scene}
         return changed
 
-    def migrated(self) -> StateChanges:
-        """Return what to store on merely opening.
+    def changes_on_opening(self) -> StateChanges:
+        """Return what to store when a sheet is opened, before anything is played.
 
         A renamed field is saved under its new name, for the next rename to find.
         """

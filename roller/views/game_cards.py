@@ -28,9 +28,9 @@ class GameCard(NamedTuple):
     style: str
 
 
-def cards_html(covers: Sequence[GameCard], invitation: str | None) -> Html:
+def cards_html(games: Sequence[GameCard], invitation: str | None) -> Html:
     """Draw a card for each game. `invitation` is the address of the page on adding a game."""
-    cards = [_card("a.r-game.r-look", each.title, each.pitch, each.url, each.style) for each in covers]
+    cards = [_card("a.r-game.r-look", each.title, each.pitch, each.url, each.style) for each in games]
     if invitation:
         pitch = "Give it live rolls, exact odds and a character sheet. It takes a folder of text, and no code."
         cards.append(_card("a.r-game.r-add-game", "Add your own game", pitch, invitation, None))
@@ -41,10 +41,10 @@ def _card(selector: str, title: str, pitch: str, url: str, style: str | None) ->
     return h(selector, h("p.r-game-title", title), h("p", pitch) if pitch else None, href=url, style=style)
 
 
-def comparison_html(covers: Sequence[GameCard], rulings: Rulings) -> Html:
+def comparison_html(games: Sequence[GameCard], rulings: Rulings) -> Html:
     """Draw each game's check with its odds, and a table of them all. A game with no check is left out."""
     cards, rows = [], []
-    for game, name, pitch, url, style in covers:
+    for game, name, pitch, url, style in games:
         check = game.check
         if not check:
             continue

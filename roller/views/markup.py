@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 _ESCAPES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
-_VOID = {"input", "link", "meta"}
+_VOID = {"br", "img", "input", "link", "meta"}
 
 
 class Html(str):

@@ -17,7 +17,8 @@ _LONGEST_NAME = 16  # characters that usually fit in one of two columns
 _SURELY_SHOWN = 12  # characters that always do
 _MOST_LINES = 4
 _ENDS_IN_VIEW = 2
-_ONE_LINE, _A_CHANCE = 54, 11  # characters in a line, and those that a name's dot and chance take of it
+_LINE_WIDTH = 54  # in characters
+_CHANCE_WIDTH = 11  # the characters that a name's dot and chance take
 
 
 class _Chance(NamedTuple):
@@ -99,7 +100,7 @@ def _ends_html(mechanic: Mechanic, odds: Odds, which: slice) -> Html | None:
 def _columns(named: Sequence[_Chance]) -> int | None:
     """Return how many columns the chances need, or None if they share one line."""
     lengths = [len(each.label) for each in named]
-    if len(named) <= 3 and sum(lengths) <= _ONE_LINE - len(named) * _A_CHANCE:
+    if len(named) <= 3 and sum(lengths) <= _LINE_WIDTH - len(named) * _CHANCE_WIDTH:
         return None
     return 1 if len(named) <= _MOST_LINES and max(lengths) > _LONGEST_NAME else 2
 

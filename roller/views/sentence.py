@@ -68,4 +68,4 @@ def _span(span: Span, taps_dice: bool) -> Content:
         return h("roller-link", h("a", inner), to=span.text)
     if span.kind in ("strong", "em", "del", "mark"):
         return h(span.kind, inner)
-    return Html("<br>") if span.kind == "break" else inner
+    return h("br") if span.kind == "break" else inner

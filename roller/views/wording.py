@@ -1,8 +1,8 @@
 """Words for rolls, odds and inputs that the page and the terminal share."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from roller.mechanics.inputs import Numeric
+from roller.mechanics.inputs import Input, Numeric, Values
 from roller.mechanics.mechanic import Mechanic
 from roller.mechanics.numbers import Number, show
 from roller.mechanics.odds import Odds
@@ -28,6 +28,12 @@ def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, 
     else:
         verdict = headline
     return " · ".join([verdict, *map(plain_text, also)])
+
+
+def settings_text(specs: Mapping[str, Input], values: Values) -> str:
+    """Describe those of these inputs that have a value, such as "DC 11, Cover 2"."""
+    given = {name: spec for name, spec in specs.items() if values.get(name) is not None}
+    return ", ".join(f"{spec.label} {spec.show(values[name])}" for name, spec in given.items())
 
 
 def odds_notes(odds: Odds) -> list[str]:

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 import roller
-from roller.declared.table.rollable import DEEPEST, MOST_TABLES
+from roller.declared.table.rollable import MAX_LINK_DEPTH, MAX_TABLES
 from roller.mechanics.sentence import Span
 from tests.helpers import book_of, cases, refusal
 
@@ -262,9 +262,9 @@ def test_a_result_includes_what_it_leads_to(saved, cell, faces, result):
 def test_links_are_followed_only_so_far(saved):
     again = "`dice: [[#^self]]` "
     chain = roller.roll(saved(written(f"d2|X / 1-2|more {again}") + "^self"), seed=1)
-    assert len(chain.faces) == DEEPEST + 1
-    assert f"{DEEPEST} tables deep" in chain.notes[0]
-    assert len(roller.roll(saved(written(f"d2|X / 1-2|{again * 9}") + "^self"), seed=1).faces) == MOST_TABLES
+    assert len(chain.faces) == MAX_LINK_DEPTH + 1
+    assert f"{MAX_LINK_DEPTH} tables deep" in chain.notes[0]
+    assert len(roller.roll(saved(written(f"d2|X / 1-2|{again * 9}") + "^self"), seed=1).faces) == MAX_TABLES
 
 
 def test_an_empty_row_is_not_put_down_to_a_column(saved):

@@ -127,7 +127,7 @@ def test_a_second_rename_finds_what_was_only_looked_at_after_the_first():
 def test_a_character_that_missed_the_first_of_two_renames_is_told():
     player = Player("wander", games=site(), **ASH)
     player.games = site(edge=None, pace=EDGE | {"was": "speed"})
-    assert "Check Pace: the sheet has been renamed, and this character had edge 4." in player.sees()
+    assert "Check Pace: a field has been renamed, and this character had edge 4." in player.sees()
 
 
 def skills(*choices, **changes):

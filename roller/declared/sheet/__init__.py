@@ -48,7 +48,7 @@ def read_sheet(
 
 
 def _card_field(name: str, fields: Fields) -> str:
-    """One of the character's own fields, which the GM may see."""
+    """Return the name of a field listed under `card`. Refuse one that is private or the scene's."""
     field = fields.scope().find(name).field
     if field.in_scene or field.is_private:
         cause = "the scene's" if field.in_scene else "private"
@@ -57,7 +57,7 @@ def _card_field(name: str, fields: Fields) -> str:
 
 
 def _turns(name: str, fields: Fields) -> str:
-    """A number of the characters, of the scene's rows, or of both."""
+    """Return the name of the number that orders turns: a character's field, a scene row's, or both."""
     candidates = [field for field in fields.all if field.in_scene == bool(field.parent)]
     if not (found := [field for field in candidates if field.name.lower() == name.lower()]):
         refuse_old_name(name, candidates, name)

@@ -35,9 +35,8 @@ class Field:
     formula: "SheetFormula | None" = None
     parent: "Field | None" = None
     columns: dict[str, "Field"] = field(default_factory=dict)  # the fields of each of its rows
-    choice_fields: dict[str, "Field"] = field(
-        default_factory=dict
-    )  # the field that each choice names, if all of them do
+    # The field that each choice names, if all of them do.
+    choice_fields: dict[str, "Field"] = field(default_factory=dict)
 
     @property
     def spec(self) -> Input:

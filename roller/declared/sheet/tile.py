@@ -37,7 +37,7 @@ def lay_out_tiles(
     """Add a move's tiles to the board. A move that is `alone` in its panel does not repeat its name on each."""
     if move.rows:
         rows = board.character.rows(move.rows.name)
-        subjects = [_Subject(evaluator.at(row), f"/{row.key}", row["name"].strip() or "Unnamed") for row in rows]
+        subjects = [_Subject(evaluator.at(row), f"/{row.key}", row_name(row)) for row in rows]
     elif move.each:
         subjects = [_Subject(evaluator, f"/{move.each.name}", move.each.spec.label)]
     else:

@@ -27,8 +27,8 @@ from roller.mechanics.sentence import (
 )
 from roller.mechanics.tabletop import Tabletop
 
-DEEPEST = 5  # tables that one result may pass through after its own
-MOST_TABLES = 50  # rolled for one result in all
+MAX_LINK_DEPTH = 5  # tables that one result may pass through after its own
+MAX_TABLES = 50  # rolled for one result in all
 _LARGEST_ADDED = 1000
 
 
@@ -83,9 +83,13 @@ class TableResult(NamedTuple):
     marks: list[list[list[int]]]
 
     @property
+    def labelled_parts(self) -> list[tuple[str, tuple[Span, ...]]]:
+        """Each part with the words that go before it, such as "Mood: ". A result of one part needs none."""
+        return [(f"{name}: " if name and len(self.parts) > 1 else "", spans) for name, spans in self.parts]
+
+    @property
     def spans(self) -> tuple[Span, ...]:
-        named = len(self.parts) > 1
-        pieces = [[Span("text", f"{name}: " if name and named else ""), *spans] for name, spans in self.parts]
+        pieces = [[Span("text", label), *spans] for label, spans in self.labelled_parts]
         return tuple(span for piece in pieces for span in (Span("text", " · "), *piece))[1:]
 
     @property
@@ -99,14 +103,14 @@ class Deck:
     def __init__(self, dealt: Sequence[int], seed: str) -> None:
         self.dealt = list(dealt)
         self.left: int | None = None  # known once a row has been drawn
-        self._chance = Random(seed)
+        self._random = Random(seed)
 
     def draw(self, table: "RollableTable", values: Values, tabletop: Tabletop) -> TableRow:
         """Draw a row that has not been dealt. The rows that are left keep their relative chances."""
         weights = {place: weight for place, weight in table.row_chances(values).items() if place not in self.dealt}
         if not weights:
             raise RollerError(f"Every row has been drawn from {table.title}. Shuffle it to start again.")
-        ticket = self._chance.randrange(sum(weights.values()))
+        ticket = self._random.randrange(sum(weights.values()))
         place = list(weights)[bisect(list(accumulate(weights.values())), ticket)]
         tabletop.say(f"Drawn from {counted(len(weights), 'row')}, with no repeats")
         self.dealt.append(place)
@@ -151,12 +155,12 @@ class RollableTable(Mechanic):
         """A result in words. A rolled outcome equals its row, and shows what the row's links and dice gave."""
         return outcome or "", super().describe_result(outcome, value)[1]
 
-    def draw(self, values: Values, table: Tabletop, *, apart: bool = False) -> TableResult:
-        """Roll a row and all that it leads to. With `apart`, each column has a roll of its own."""
-        drawing = _TableRoller(table)
-        if apart and "columns" in self.written and not self.deck:
-            return drawing.draw_apart(self, values)
-        return drawing.draw(self, values)
+    def draw(self, values: Values, table: Tabletop, *, each_column: bool = False) -> TableResult:
+        """Roll a row and all that it leads to. With `each_column`, each column has a roll of its own."""
+        roller = _TableRoller(table)
+        if each_column and "columns" in self.written and not self.deck:
+            return roller.draw_each_column(self, values)
+        return roller.draw(self, values)
 
     def row_chances(self, values: Values) -> dict[int, int]:
         """The weight of each row that can come up, by its place."""
@@ -204,7 +208,7 @@ def follow_dice(dice: InlineDice, destination: Destination, tabletop: Tabletop) 
 
 
 def written_cell(cell: str) -> Any:
-    """A cell as it is in a `TableRow`."""
+    """Convert a cell's Markdown to its form in a `TableRow`: plain text, or spans if it has markup."""
     spans = spans_of(cell)
     return plain_text(cell) if all(span.kind == "text" for span in spans) else spans
 
@@ -269,7 +273,7 @@ class _TableRoller:
         parts = [(name, self._resolve_cell(cell, table, depth)) for name, cell in cells if cell]
         return TableResult(_outcome_of(row), total, parts, [row["at"]])
 
-    def draw_apart(self, table: RollableTable, values: Values) -> TableResult:
+    def draw_each_column(self, table: RollableTable, values: Values) -> TableResult:
         cells, parts, marks = [], [], []
         for index, (name, column) in enumerate(zip(table.written["names"], table.written["columns"], strict=True)):
             row, _ = self._pick(table, values, name)
@@ -312,15 +316,16 @@ class _TableRoller:
         times = self.tabletop.amount(dice.notation, "How many") if destination.table and dice.notation else 1
         results = filter(
             None,
-            (self._roll_linked_table(destination, depth, dice.column, die) for _ in range(min(times, MOST_TABLES))),
+            (self._roll_linked_table(destination, depth, dice.column, die) for _ in range(min(times, MAX_TABLES))),
         )
         return [span for result in results for span in (Span("text", ", "), *result)][1:]
 
     def _roll_linked_table(self, destination: Destination, depth: int, column: str, die: str) -> tuple[Span, ...]:
         if not destination.table:
             return ()
-        if depth >= DEEPEST or len(self.rolled) >= MOST_TABLES:
-            note = f"A result follows links {DEEPEST} tables deep and {MOST_TABLES} in all. Roll the rest yourself."
+        if depth >= MAX_LINK_DEPTH or len(self.rolled) >= MAX_TABLES:
+            limits = f"{MAX_LINK_DEPTH} tables deep and {MAX_TABLES} in all"
+            note = f"A result follows links {limits}. Roll the rest yourself."
             if note not in self.tabletop.notes:
                 self.tabletop.notes.append(note)
             return ()

@@ -26,8 +26,9 @@ from roller.views.calculators.calculator import block_html
 from roller.views.calculators.dice_page import dice_page_html
 from roller.views.form import as_typed
 from roller.views.markup import Html, button, fold, h, row, table
+from roller.views.sheets.backup import backup_html
 from roller.views.sheets.discord import discord_html
-from roller.views.sheets.log import backup_html, log_html
+from roller.views.sheets.log import log_html
 from roller.views.wording import input_rows
 from roller.views.workbench.form import workbench_html
 

@@ -3,11 +3,11 @@
 import json
 import re
 
+from roller.play.records import LOG_LIMIT
 from roller.site.bundle import Bundle
 from roller.site.config.settings import Settings
 from roller.site.offline import APP_MANIFEST
 from roller.views.markup import Html, h, join
-from roller.views.sheets.log import LOG_LIMIT
 
 # Runs before any module has loaded, so that the earliest click is not lost. main.js takes over from it.
 _KEEP_EARLY_CLICKS = (

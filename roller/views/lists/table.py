@@ -31,7 +31,7 @@ class ListView(NamedTuple):
         return h("tr", h("th", first, scope="row"), (h("td", cell) for cell in others), class_=style)
 
     def _cell(self, cell: Cell) -> Content:
-        """Each of several values has an element of its own, so that the list can be filtered by any one."""
+        """Draw a cell. Each of several values gets its own element, so that the list can be filtered by it."""
         if len(cell) < 2:
             return [self._spans(item) for item in cell]
         return Html(", ".join(h("span.r-value", self._spans(item)) for item in cell))
@@ -40,7 +40,7 @@ class ListView(NamedTuple):
         return join(map(self._span, spans))
 
     def _span(self, span: Span) -> Content:
-        """Dice stay text, since a button would start Python."""
+        """Draw one span. Dice stay text, since a button would start Python."""
         if span.kind == "text":
             return span.text
         inner = self._spans(span.children)
@@ -48,12 +48,11 @@ class ListView(NamedTuple):
             path, anchor = place_of(span)
             return h("a", inner, href=self.link(path) + (f"#{anchor}" if anchor else ""))
         if span.kind == "picture":
-            picture = h("img", src=self.link(place_of(span)[0]), alt=text_of_spans(span.children), loading="lazy")
-            return Html(picture.removesuffix("</img>"))
+            return h("img", src=self.link(place_of(span)[0]), alt=text_of_spans(span.children), loading="lazy")
         if span.kind == "link" and _WEB_ADDRESS.match(span.text):
             return h("a", inner, href=span.text)
         if span.kind in ("strong", "em", "del", "mark"):
             return h(span.kind, inner)
         if span.kind == "code" and not span.children:
             return h("code", span.text)
-        return Html("<br>") if span.kind == "break" else inner
+        return h("br") if span.kind == "break" else inner

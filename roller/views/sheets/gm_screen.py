@@ -31,17 +31,19 @@ def screen_html(
     table: Content = None
     has_moves = False
     if sheet:
-        blank = open_board(sheet, sheet.character("", {}), {}, rulings)
-        own = open_board(sheet.for_the_gm, blank.character, {}, rulings)
-        has_moves = bool(own.panels)
-        parts = screen_parts(blank, own, [], TurnOrder(sheet, blank.character, {}), (), 0, is_live=False)
+        blank_board = open_board(sheet, sheet.character("", {}), {}, rulings)
+        gm_board = open_board(sheet.for_the_gm, blank_board.character, {}, rulings)
+        has_moves = bool(gm_board.panels)
+        parts = screen_parts(
+            blank_board, gm_board, [], TurnOrder(sheet, blank_board.character, {}), (), 0, is_live=False
+        )
         difficulty = h("div", parts["difficulty"], data_part="difficulty")
         table = (
             h("div.r-fight", parts["turns"], data_part="turns"),
             h("div.r-board", parts["scene"], data_part="scene"),
             titled_section("Characters", h("div.r-cards", parts["cards"], data_part="cards")),
-            titled_section("Difficulty", difficulty) if gm_settings(blank) else None,
-            _set_up(blank, has_relays),
+            titled_section("Difficulty", difficulty) if gm_settings(blank_board) else None,
+            _set_up(blank_board, has_relays),
             h("div", data_part="asks"),
         )
     screen = live_element(
@@ -59,8 +61,8 @@ def screen_html(
 
 
 def screen_parts(
-    blank: Board,
-    own: Board,
+    blank_board: Board,
+    gm_board: Board,
     cards: Sequence[Card],
     order: TurnOrder,
     editing: Collection[str],
@@ -70,19 +72,19 @@ def screen_parts(
 ) -> dict[str, str]:
     """The HTML of each part of the screen.
 
-    `blank` is the board of an empty character, which has the scene and the shared settings, and `own` has the GM's
-    moves. `removed` counts the cards that were taken off.
+    `blank_board` is the board of an empty character, which has the scene and the shared settings, and `gm_board` has
+    the GM's moves. `removed` counts the cards that were taken off.
     """
     nobody = h("p.r-note", "No characters yet. Set-up brings them in.")
     current = order.current.key if order.current else ""
     drawn = [card_html(card, has_turn=card.seat == current) for card in cards]
     back = button(f"Show {counted(removed, 'removed card')}", action="show-cards", style="r-quiet")
     return {
-        "difficulty": settings_html(gm_settings(blank), blank.in_force, "screen"),
-        "asks": _roll_prompts(blank, [card for card in cards if card.is_guest]) if is_live else "",
-        "turns": _turns(order, by_score=bool(blank.sheet.turns)),
+        "difficulty": settings_html(gm_settings(blank_board), blank_board.in_force, "screen"),
+        "asks": _roll_prompts(blank_board, [card for card in cards if card.is_guest]) if is_live else "",
+        "turns": _turns(order, by_score=bool(blank_board.sheet.turns)),
         "cards": join(drawn or nobody, h("p", back) if removed else None),
-        "scene": _scene(own, editing),
+        "scene": _scene(gm_board, editing),
     }
 
 
@@ -97,42 +99,43 @@ def _offers_a_choice(spec: Input) -> bool:
     return options is None or len(options) > 1
 
 
-def _scene(own: Board, editing: Collection[str]) -> Html:
+def _scene(gm_board: Board, editing: Collection[str]) -> Html:
     """The scene with the GM's moves. Lists with moves come first, and a move that is for no row has its own section."""
     row_moves: defaultdict[str, list[Html]] = defaultdict(list)
     controls: defaultdict[str, list[Html]] = defaultdict(list)  # by list
     panels = []
-    for index, panel in enumerate(own.panels):
+    for index, panel in enumerate(gm_board.panels):
         on_rows = [tile for tile in panel.tiles if tile.row]
         for tile in on_rows:
-            row_moves[tile.row].append(tile_html(own, tile))
-        settings = settings_html(panel.settings, own.in_force, f"gm-{index}")
+            row_moves[tile.row].append(tile_html(gm_board, tile))
+        settings = settings_html(panel.settings, gm_board.in_force, f"gm-{index}")
         if on_rows:
             controls[on_rows[0].row.partition("/")[0]].append(settings)
-        panels.append(_loose_moves(own, panel, None if on_rows else settings))
+        panels.append(_loose_moves(gm_board, panel, None if on_rows else settings))
     moves = {row: join(tiles) for row, tiles in row_moves.items()}
     groups = sorted(
-        scene_sections(own.character), key=lambda each: not (each.group and each.group.out) and each.key not in controls
+        scene_sections(gm_board.character),
+        key=lambda each: not (each.group and each.group.out) and each.key not in controls,
     )
-    return join((section_html(own, each, editing, {}, moves, controls.get(each.key)) for each in groups), panels)
+    return join((section_html(gm_board, each, editing, {}, moves, controls.get(each.key)) for each in groups), panels)
 
 
-def _loose_moves(own: Board, panel: Panel, settings: Content) -> Content:
-    tiles = [tile_html(own, tile) for tile in panel.tiles if not tile.row]
+def _loose_moves(gm_board: Board, panel: Panel, settings: Content) -> Content:
+    tiles = [tile_html(gm_board, tile) for tile in panel.tiles if not tile.row]
     if not tiles and not panel.remarks:
         return None
     remarks = (h("p.r-remark", remark) for remark in panel.remarks)
     return titled_section(panel.title, settings, remarks, h("div.r-tiles", tiles), data_key=f"moves:{panel.title}")
 
 
-def _set_up(blank: Board, has_relays: bool) -> Html:
+def _set_up(blank_board: Board, has_relays: bool) -> Html:
     """The ways to bring players in. The page folds it once play has begun."""
     links = h(
         "div.r-options",
-        button("Copy GM link", action="share-challenge") if gm_settings(blank) else None,
-        button("Copy scene link", action="share-scene") if blank.sheet.has_scene else None,
+        button("Copy GM link", action="share-challenge") if gm_settings(blank_board) else None,
+        button("Copy scene link", action="share-scene") if blank_board.sheet.has_scene else None,
     )
-    live = titled_section("Live table", _start_table(blank.game)) if has_relays else None
+    live = titled_section("Live table", _start_table(blank_board.game)) if has_relays else None
     return fold("Set-up", live, titled_section("Play by links", _paste_box(), links), style="r-set-up", open=True)
 
 
@@ -145,7 +148,7 @@ def _start_table(game: Game) -> Html:
     return h("roller-table", start, h("div", h("p.r-note", note)), game=game.slug)
 
 
-def _roll_prompts(blank: Board, guests: Sequence[Card]) -> Html:
+def _roll_prompts(blank_board: Board, guests: Sequence[Card]) -> Html:
     """Buttons that ask for a roll: first of everyone, then of each player."""
 
     def buttons(board: Board, to: str | None = None) -> Html:
@@ -161,7 +164,7 @@ def _roll_prompts(blank: Board, guests: Sequence[Card]) -> Html:
         )
         for card in guests
     )
-    return fold("Ask for a roll", buttons(blank), per_player, style="r-asks")
+    return fold("Ask for a roll", buttons(blank_board), per_player, style="r-asks")
 
 
 def _turns(order: TurnOrder, *, by_score: bool) -> Html:

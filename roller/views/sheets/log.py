@@ -1,10 +1,9 @@
-"""The frame of the roll log and of the export and import buttons. JavaScript fills them from storage."""
+"""The frame of the roll log. JavaScript fills it from storage."""
 
 from roller.play.limits import SESSION_BREAK_HOURS
+from roller.play.records import LOG_LIMIT
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.markup import Html, button, fold, h, live_element
-
-LOG_LIMIT = 200
 
 
 def log_html(game: str | None = None) -> Html:
@@ -49,26 +48,4 @@ def _entry_template() -> Html:
             button("Undo", action="undo", style="r-quiet"),
             h("span.r-post", h("span", data_slot="post"), button("Send", action="send", style="r-quiet", hidden=True)),
         ),
-    )
-
-
-def backup_html() -> Html:
-    return h(
-        "roller-backup",
-        h(
-            "div.r-options",
-            button("Export everything", action="export"),
-            button("Import a file", action="import"),
-            h("input", type="file", accept=".json,application/json", hidden=True),
-        ),
-        h("div", role="status"),
-        h("p.r-note", "Characters and rolls are kept only in this browser. ", h("span", data_slot="exported")),
-        fold("Read your stored characters", h("div", data_slot="stored")),
-        h(
-            "p.r-note",
-            "On an iPhone or iPad, Safari clears a site's data after seven days without a visit. An app on the home "
-            "screen keeps its data, but starts empty. So export first, then choose Share and Add to Home Screen, and "
-            "import the file in the app.",
-        ),
-        data_search_exclude="true",
     )

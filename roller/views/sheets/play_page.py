@@ -16,9 +16,10 @@ from roller.play.wording import value_text
 from roller.views.calculators.calculator import result_slot, state_slot
 from roller.views.form import error_slot, faces_field, text_box
 from roller.views.markup import Content, Html, button, fold, h, join, live_element
+from roller.views.sheets.backup import backup_html
 from roller.views.sheets.discord import discord_html
 from roller.views.sheets.fields import gauge
-from roller.views.sheets.log import backup_html, log_html
+from roller.views.sheets.log import log_html
 from roller.views.sheets.sheet import body_html
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 
 
 class PageLinks(NamedTuple):
-    """URLs from the page. `rules` has each rule's by name, or at "" the page whose anchors are those names."""
+    """The page's links. `rules` maps a rule's name to its URL, and "" to a page whose anchors are rules' names."""
 
     rules: Mapping[str, str] = MappingProxyType({})
     pages: Mapping[str, str] = MappingProxyType({})  # by label
@@ -72,7 +73,7 @@ def sheet_html(sheet: Sheet, rulings: Rulings, links: PageLinks, **attributes: o
             rolled if sheet.can_roll_a_character else None,
         ),
         h("div.r-offer", hidden=True, tabindex=-1),
-        h("div", data_part="strays"),
+        h("div", data_part="orphans"),
         h(
             "div.r-paper",
             h("div.r-who", parts["who"], data_part="who"),
@@ -144,7 +145,7 @@ def no_character_parts() -> dict[str, str]:
     return {"who": "", "board": h("div.r-nobody", message, h("div.r-options", choices))}
 
 
-def condition_html(board: Board) -> Html:
+def _alerts_and_tracks(board: Board) -> Html:
     character = board.character
     gauges = (
         h("span", character.spec(path).label, " ", h("b", value_text(character, path)), gauge(character, path))
@@ -194,5 +195,5 @@ def _name_bar(board: Board, stored: Sequence[tuple[str, str]]) -> Html:
         h("div.r-field.r-name", box, error_slot("sheet:name")),
         None if stored else h("em.r-sample", "Sample"),
         h("span.r-switch", h("select", options, name="character", aria_label="Character")),
-        condition_html(board),
+        _alerts_and_tracks(board),
     )

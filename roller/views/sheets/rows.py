@@ -9,8 +9,9 @@ from roller.views.markup import Content, Html, button, h
 from roller.views.sheets.fields import control, maxima_of, track
 
 _MOST_DETAILS_UNDER_A_NAME = 3
-_REMEMBERED = 1024
-_drawn: dict[tuple[object, ...], tuple[Group, Html]] = {}  # the group is held, so that its id stays its own
+_CACHE_SIZE = 1024
+# Each entry holds its group, so that no other object can take the id that is in the key.
+_summary_cache: dict[tuple[object, ...], tuple[Group, Html]] = {}
 
 
 def vital_field(group: Group) -> str:
@@ -40,11 +41,11 @@ def row_summary(character: Character, group: Group, row: str, moves: str = "") -
     is_out = Row(character, row).is_out
     reading = [value_text(character, f"{row}/{name}") for name in group.fields]
     key = id(group), row, character.kept.get(f"{row}/{ENTRY_FIELD}"), is_out, moves, *reading
-    if key not in _drawn:
-        if len(_drawn) >= _REMEMBERED:
-            _drawn.clear()
-        _drawn[key] = group, _summary(character, group, row, is_out, moves)
-    return _drawn[key][1]
+    if key not in _summary_cache:
+        if len(_summary_cache) >= _CACHE_SIZE:
+            _summary_cache.clear()
+        _summary_cache[key] = group, _summary(character, group, row, is_out, moves)
+    return _summary_cache[key][1]
 
 
 def _summary(character: Character, group: Group, row: str, is_out: bool, moves: str) -> Html:

@@ -202,7 +202,7 @@ def _rename_warning(board: Board) -> Content:
     if not labels:
         return None
     held = join_names(f"{path} {character.kept[path]}" for path in lost)
-    return h("p.r-error", f"Check {join_names(labels)}: the sheet has been renamed, and this character had {held}.")
+    return h("p.r-error", f"Check {join_names(labels)}: a field has been renamed, and this character had {held}.")
 
 
 def _kept_html(board: Board, leftovers: Values) -> Content:
@@ -212,5 +212,5 @@ def _kept_html(board: Board, leftovers: Values) -> Content:
         return None
     note = "The sheet has changed, and these no longer fit it. They are exported, and return if it changes back."
     lines = (h("div", h("dt", " ".join(path.split("/")[::2])), h("dd", str(value))) for path, value in kept.items())
-    give = button("Move the scene's share into the scene", action="hand-over") if leftovers else None
+    give = button("Move these into the shared scene", action="hand-over") if leftovers else None
     return fold("Kept from an earlier sheet", h("p.r-note", note), h("dl.r-plain", lines), give)

@@ -10,7 +10,7 @@ from roller.play.moves import aim_at_only_target
 from roller.play.wording import row_name
 from roller.views.markup import Html, button, h
 
-_REMEMBERED = 1024  # a tap redraws every tile, and changes hardly any
+_CACHE_SIZE = 1024  # a tap redraws every tile, and changes hardly any
 _MOST_TARGETS_WITH_ODDS = 12
 _LONGEST_CHANCE_WORD = 8
 
@@ -63,7 +63,7 @@ def _chances(targets: list[Tile]) -> str:
     return " to ".join(dict.fromkeys(words for _, words in chances[:1] + chances[-1:]))
 
 
-@lru_cache(_REMEMBERED)
+@lru_cache(_CACHE_SIZE)
 def _button(key: str, label: str, detail: str, odds: tuple[str, str], leads: bool, barred: bool, at: str = "") -> Html:
     """Draw a tile's button. `odds` are a chance and what it is of. A barred tile still takes a tap, to say why."""
     chance, word = odds

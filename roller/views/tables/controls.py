@@ -18,10 +18,10 @@ from roller.views.markup import Content, Html, button, fold, h, join, live_eleme
 from roller.views.sentence import sentence_html
 from roller.views.tables.result import EACH_COLUMN, EACH_COLUMN_FIELD, NO_REPEATS, NO_REPEATS_FIELD
 
-Placing = Callable[[RollableTable], tuple[str, str]]
+IdAndAddress = Callable[[RollableTable], tuple[str, str]]
 
 
-def rollers_html(table: Table, place: Placing = lambda each: (each.anchor, f"#{each.anchor}")) -> Html:
+def rollers_html(table: Table, place: IdAndAddress = lambda each: (each.anchor, f"#{each.anchor}")) -> Html:
     """Draw a bar for each of a table's lists of results. `place` gives its id, and its address for the log."""
     return join(_roller(each, *place(each), titled=len(table.mechanics) > 1) for each in table.mechanics)
 
@@ -44,7 +44,7 @@ def problem_html(table: Table) -> Content:
 
 
 def heading_words(table: Table, cell: str) -> str:
-    """Return the dice in a rolling table's heading as plain words, since they need no button. Else nothing."""
+    """Return the dice in a rolling table's heading cell as plain words, or nothing if the cell is not just dice."""
     if not table.mechanics:
         return ""
     for span in every_span(spans_of(cell)):

@@ -13,9 +13,8 @@ NO_REPEATS, NO_REPEATS_FIELD = "no-repeats", Flag("No repeats until shuffled", d
 
 def drawn_html(drawn: TableResult, tabletop: Tabletop) -> Html:
     """Draw what a table rolled, with the steps that led to it."""
-    named = len(drawn.parts) > 1
     parts = (
-        h("p", (h("span.r-column", f"{name}: ") if name and named else None), spans_html(spans, taps_dice=True), " ")
-        for name, spans in drawn.parts
+        h("p", h("span.r-column", label) if label else None, spans_html(spans, taps_dice=True), " ")
+        for label, spans in drawn.labelled_parts
     )
     return join(h("div.r-drawn", parts), steps_html(tabletop.steps), notes_html(tabletop.notes))

@@ -35,7 +35,7 @@ MAX_BLOCKS = 50
 _BLOCK_KEY = re.compile(r"^\s*(?:inputs|steps|roll|outcomes|mechanic|sheet|fields|moves|until|show):", re.MULTILINE)
 _PATH = "draft.md"
 
-Allowance = Callable[[], AbstractContextManager[object]]
+BudgetFactory = Callable[[], AbstractContextManager[object]]
 
 
 class Trial(NamedTuple):
@@ -46,10 +46,10 @@ class Trial(NamedTuple):
     file: str
 
 
-def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance = nullcontext) -> Trial:
+def try_text(text: str, games: Catalogue, rulings: Rulings, budget: BudgetFactory = nullcontext) -> Trial:
     """Check and preview what was typed in the workbench.
 
-    A whole file is given back as it was typed, and a bare block is given a heading and fences. `allowance` limits the
+    A whole file is given back as it was typed, and a bare block is given a heading and fences. `budget` limits the
     work on each block.
     """
     if len(text) > MAX_CHARACTERS:
@@ -67,9 +67,7 @@ def try_text(text: str, games: Catalogue, rulings: Rulings, allowance: Allowance
         if bare:
             blocks = [CompiledBlock(Block(_PATH, page.file, 0, text), partial(book.index.address_of, _PATH))]
         source = GameSource("", "", [_PATH], lambda: blocks, lambda: games, book.entries)
-        html = join(_previews(source, tables, rulings, allowance)) or h(
-            "p.r-note", "There is no block or table to try."
-        )
+        html = join(_previews(source, tables, rulings, budget)) or h("p.r-note", "There is no block or table to try.")
     except MistakeError as error:
         raise RollerError(f"Line {error.line}: {error.reason}", field="block") from None
     titles = [*(each.node.words for each in page.headings if not bare), *(block.title for block in blocks)]
@@ -91,7 +89,7 @@ def _is_bare_block(page: Page, text: str) -> bool:
     return bool(_BLOCK_KEY.search(prose if page.front.names == [] else text)) or not is_markdown
 
 
-def _previews(source: GameSource, tables: list[Table], rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
+def _previews(source: GameSource, tables: list[Table], rulings: Rulings, budget: BudgetFactory) -> Iterator[Html]:
     """Draw each block and table of a draft in order, then a comparison if it has just two rules."""
     blocks = source.blocks()
     if len(blocks) > MAX_BLOCKS:
@@ -99,7 +97,7 @@ def _previews(source: GameSource, tables: list[Table], rulings: Rulings, allowan
         raise MistakeError(_PATH, blocks[MAX_BLOCKS].line, message)
     names = {block: name for name, block in source.rule_blocks.items()}
     for name in source.rule_blocks:
-        with allowance():  # its own, so that a long check does not leave the odds with none
+        with budget():  # its own, so that a long check does not leave the odds with none
             source.calculator(name)
     parts: list[Block | Table] = [*blocks, *tables]
     parts.sort(key=lambda part: part.line if isinstance(part, Block) else part.grid.line)
@@ -107,7 +105,7 @@ def _previews(source: GameSource, tables: list[Table], rulings: Rulings, allowan
         if not isinstance(part, Block):
             yield table_html(part)
             continue
-        with allowance(), part.located():
+        with budget(), part.located():
             if part.kind == "sheet":
                 draft = Draft(source.rules, part.written, source.sheet_book)
                 yield preview_html(draft.sheet(SLUG), rulings, draft.source)
@@ -122,14 +120,14 @@ def _previews(source: GameSource, tables: list[Table], rulings: Rulings, allowan
                     calculator = read_calculator(part.written, source.rules.resolver().find, rulings)
                 yield block_html("trial" if number == 1 else f"trial-{number}", calculator)
                 yield join(h("p.r-note", note) for note in getattr(calculator.mechanic, "notes", ()))
-    yield from _comparison(source, rulings, allowance)
+    yield from _comparison(source, rulings, budget)
 
 
-def _comparison(source: GameSource, rulings: Rulings, allowance: Allowance) -> Iterator[Html]:
+def _comparison(source: GameSource, rulings: Rulings, budget: BudgetFactory) -> Iterator[Html]:
     """Draw a before-and-after card if the draft is two rules that can be compared."""
     rules = [source.rules.rule(name) for name in source.rule_blocks]
     if len(rules) == len(source.blocks()) == 2 and not any(rule.rule_steps for rule in rules):
-        with allowance(), suppress(RollerError):  # nobody asked, so two rules that cannot be compared are no mistake
+        with budget(), suppress(RollerError):  # nobody asked, so two rules that cannot be compared are no mistake
             if rules[0].outcomes.keys() & rules[1].outcomes.keys() or not (rules[0].outcomes or rules[1].outcomes):
                 yield before_after_card("trial-both", rules[0], rules[1], rulings)
 
