@@ -128,7 +128,7 @@ def test_the_build_says_what_gives_nothing(built):
 
 def test_the_sheet_offers_what_the_patterns_read(built):
     books = json.loads(html.unescape(re.search('data-books="(.*?)"', built.pages["g/play/index.html"])[1]))
-    assert books["foes"]["labels"] == {"name": "Name", "hp": "Hp", "level": "Level"}
+    assert books["foes"]["labels"] == {"name": "Name", "hp": "Hp"}
     assert books["foes"]["entries"] == [
         {"name": "Troll", "address": "/g/beasts/troll/", "fields": {"hp": "14"}, "facts": {"level": "4"}},
         {"name": "Wisp", "address": "/g/beasts/wisp/", "fields": {"hp": "3"}},

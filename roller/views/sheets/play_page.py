@@ -4,13 +4,13 @@ import json
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple
 
 from roller.dice.budget import Budget
 from roller.mechanics.inputs import Rulings, Values
 from roller.play.board import Board, Sheet
 from roller.play.board_setup import open_board
-from roller.play.character import Character, Group
+from roller.play.character import Character
 from roller.play.sections import tracks
 from roller.play.wording import value_text
 from roller.views.calculators.calculator import result_slot, state_slot
@@ -21,9 +21,6 @@ from roller.views.sheets.discord import discord_html
 from roller.views.sheets.fields import gauge
 from roller.views.sheets.log import log_html
 from roller.views.sheets.sheet import body_html
-
-if TYPE_CHECKING:
-    from roller.book.sheet_sources import OfferedEntry
 
 
 class PageLinks(NamedTuple):
@@ -107,21 +104,16 @@ def result_and_dice(*, takes_dice: bool = True) -> Html:
 
 
 def books_json(sheet: Sheet) -> str | None:
-    """The book entries that each list offers, and the labels of their values, as JSON.
+    """The book entries that each list offers, and the labels of its fields, as JSON.
 
     Only the pages that show the sheet carry it.
     """
-    books = {group.key: {"entries": group.book, "labels": _book_labels(group)} for group in sheet.groups if group.book}
+    books = {
+        group.key: {"entries": group.book, "labels": {name: spec.label for name, spec in group.fields.items()}}
+        for group in sheet.groups
+        if group.book
+    }
     return json.dumps(books, ensure_ascii=False, separators=(",", ":")) if books else None
-
-
-def _book_labels(group: Group) -> dict[str, str]:
-    """Label a list's fields as its rows do, and its entries' other facts as their pages do."""
-    from roller.book.pages.properties import label_of  # a play page's worker has no book, and draws no entries
-
-    entries = cast("Sequence[OfferedEntry]", group.book)
-    facts = {name: label_of(name) for entry in entries for name in entry.get("facts", {})}
-    return facts | {name: spec.label for name, spec in group.fields.items()}
 
 
 def toolbar(links: PageLinks, *buttons: Content) -> Html:

@@ -14,7 +14,7 @@ const MOST_AT_ONCE = 12;
 const MOST_SHOWN = 60;
 
 /**
- * Returns the entries that the page was built with for one list, and the labels of their values.
+ * Returns the entries that the page was built with for one list, and the labels of its fields.
  * @param {HTMLElement} page
  * @param {string} list
  * @returns {{entries: OfferedEntry[], labels: Values}}
@@ -37,6 +37,17 @@ export function bookEntries(page, list) {
 const valuesOf = ({ fields, facts }) => ({ ...fields, ...facts });
 
 /**
+ * Returns a field's label on the sheet. Any other fact is labelled as on its page: "CR" for `cr`, or "Hit dice".
+ * @param {string} name
+ * @param {Values} labels
+ */
+function labelOf(name, labels) {
+  if (Object.hasOwn(labels, name)) return labels[name];
+  const words = name.replace(/[-_]/g, " ");
+  return words.length < 3 ? words.toUpperCase() : words[0].toUpperCase() + words.slice(1);
+}
+
+/**
  * Creates the filters of these entries: by name, and by each of their values.
  * @param {OfferedEntry[]} entries
  * @param {Values} labels
@@ -46,7 +57,7 @@ function filtersOf(entries, labels) {
   const names = entries.map(({ name }) => [name]);
   const columns = [...new Set(values.flatMap(Object.keys))].map((field) => {
     const cells = values.map((own) => (Object.hasOwn(own, field) ? [own[field]] : []));
-    return describeColumn(labels[field], cells);
+    return describeColumn(labelOf(field, labels), cells);
   });
   const nameColumn = describeColumn("Name", names);
   return new Filters([nameColumn, ...columns], [nameColumn]);
@@ -59,7 +70,7 @@ function filtersOf(entries, labels) {
  * @param {Record<string, string | number>} data What the page's `add` action needs.
  */
 function entryButton(entry, labels, data) {
-  const figures = Object.entries(valuesOf(entry)).map(([field, value]) => `${labels[field]} ${value}`);
+  const figures = Object.entries(valuesOf(entry)).map(([field, value]) => `${labelOf(field, labels)} ${value}`);
   const name = createElement("bdi", {}, entry.name);
   const button = createElement(
     "button",
