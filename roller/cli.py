@@ -6,6 +6,7 @@ import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Mapping, Sequence
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -46,6 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _parsers() -> tuple[_Parser, Mapping[str, _Parser]]:
     """The command's parser, and its subcommands' by name. Each sets `run` to the function that does its work."""
     parser = _Parser(prog="roller", allow_abbrev=False)
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
     commands = parser.add_subparsers(metavar="COMMAND")
 
     def add(name: str, run: Callable[[Namespace], str], about: str, *, takes_target: bool = False) -> _Parser:
@@ -89,6 +91,8 @@ def _run(arguments: list[str]) -> str:
     parser, commands = _parsers()
     if not arguments or arguments[0] in ("-h", "--help"):
         return parser.format_help().rstrip()
+    if arguments[0] == "--version":
+        return f"roller {version('roller')}"
     if not (command := commands.get(arguments[0])):
         raise unknown_name_error("command", arguments[0], commands)
     if command.get_default("takes_target"):

@@ -3,6 +3,7 @@ import json
 import re
 import shlex
 from fractions import Fraction
+from importlib.metadata import version
 
 import pytest
 
@@ -29,6 +30,17 @@ def test_the_references_python_examples():
 )
 def test_the_references_commands(run, line, output):
     assert run(line) == (0, output, "")
+
+
+def test_version(run):
+    assert run("--version") == (0, f"roller {version('roller')}\n", "")
+
+
+@pytest.mark.parametrize(("dice", "mean"), [("2d4kh1", "3.13"), ("0-2d4kh1", "−3.13"), ("2d4kl1", "1.88")])
+def test_a_mean_is_rounded_as_a_percentage_is(run, dice, mean):
+    output = run(f"odds {dice}")[1]
+    assert f"mean {mean}," in output
+    assert " 6.3%" in output
 
 
 def test_json(run):

@@ -29,6 +29,7 @@ class FilteredFiles(NamedTuple):
     may_have_blocks: Callable[[str], bool]
     read_attachment: Callable[[str], str]
     keeps_line_breaks: Callable[[str], bool]
+    is_one_obsidian_vault: Callable[[], bool]
     is_public: Callable[[str, range], bool]
     hidden_games: Sequence[str]
     read_hidden_blocks: Callable[[str], list[Block]]

@@ -8,6 +8,14 @@ def from_halves(halves: int) -> Number:
     return halves / 2 if halves % 2 else halves // 2
 
 
+def round_half_up(number: float, places: int) -> float:
+    """Round as percentages are rounded: 3.125 to 3.13, and −3.125 to −3.13. Python's `round` gives 3.12."""
+    scale = 10**places
+    scaled = round(abs(number) * scale, 6)  # as a float, 1.005 is a hair under its half
+    rounded = int(scaled + 0.5) / scale
+    return -rounded if number < 0 else rounded
+
+
 def show(number: Number) -> str:
     """Format a number as a rulebook prints it: −3, ½, 2½."""
     whole, half = divmod(abs(number), 1)

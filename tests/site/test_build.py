@@ -91,6 +91,7 @@ def block(text):
         ("a.md", block("roll: d6\noutcomes:\n  1-2: A\n  4-6: B"), 8, "gap"),
         ("a.md", block("roll: d6\n title: x: y"), 7, "indented too far"),
         ("a.md", b"# A\n\n```roller\nroll: d6\n", 3, "never closed"),
+        ("a.md", b"# A\n\n```roller\nroll: d6", 3, "never closed"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -92,7 +92,7 @@ def test_blocks_read_as_they_do_at_home(text, html):
         ("a\n\n    ```roller\n    roll: d6\n    ```", "<roller-widget"),
         ("## a\n- TOC\n{:toc}", '<a href="#a">a</a>'),
         ("## Arms & Armour", '<h2 id="arms-armour"><span class="r-anchor" id="arms--armour">'),
-        ("`dice: 2d6+4|avg`", '11 (<roller-inline data-state="static" dice="2d6+4">'),
+        ("`dice: 2d6+4|avg`", '<span class="r-with-dice">11 (<roller-inline data-state="static" dice="2d6+4">'),
         ("*[HP]: Health\n\nNo HP.", '<abbr title="Health">HP</abbr>'),
         (
             "```dataview\nLIST FROM <x>\n```",
@@ -114,6 +114,22 @@ def test_blocks_read_as_they_do_at_home(text, html):
 )
 def test_what_other_programs_add(text, part):
     assert part in convert(text)
+
+
+@pytest.mark.parametrize(
+    ("link", "above", "has_button"),
+    [
+        ("[[inn]]", "", True),
+        ("[[inn]]", "Roll once a night.", True),
+        ("[[inn]]", "Warm beds.", False),
+        ("[[inn]]", "Warm beds.\n\n- Stables", False),
+        ("[[inn#Guests]]", "Warm beds.\n\nEel pie.", True),
+        ("[[inn#Guests]]", "Warm beds.\n\nEel pie.\n\nAle.", False),
+    ],
+)
+def test_a_link_gains_a_roll_button_only_if_it_stands_for_a_table(link, above, has_button):
+    inn = f"# Inn\n\n## Guests\n\n{above}\n\n| d2 | Guest |\n|-|-|\n| 1 | A tinker |\n| 2 | A pilgrim |"
+    assert ("r-link-roll" in convert(f"Come to {link}.", inn=inn)) is has_button
 
 
 def test_dice_in_plain_words_can_be_tapped():

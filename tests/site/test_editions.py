@@ -224,3 +224,8 @@ def test_a_phones_row_of_pages_names_subfolders_and_marks_secrets(tmp_path):
     assert row("inn") == [*front, "Guild", *back]
     assert row("DM Notes") == [*front, "Baron hushed (secret)", "Guild", *back]
     assert row("Guild/Dues") == [*front, "Guild", "Dues", *back]
+
+
+def test_the_gm_gets_an_attachment_that_is_an_archive(tmp_path):
+    key = campaign(tmp_path, {"marsh/private/plot.md": "[Maps](maps.tar.gz)", "marsh/private/maps.tar.gz": "maps"})
+    assert edition(build(tmp_path).site, key)["marsh/private/maps.tar.gz"] == "maps"

@@ -65,5 +65,6 @@ class Entry:
     def _scores(self) -> dict[str, Any]:
         """The abilities under `stats`, each as a property of its own."""
         stats = self._own("stats")
-        scores = dict(zip(ABILITIES, stats, strict=False)) if isinstance(stats, list) else stats
-        return {normal_name(name): score for name, score in scores.items()} if isinstance(scores, dict) else {}
+        if isinstance(stats, list) and len(stats) == len(ABILITIES):  # any other list is of another game's abilities
+            stats = dict(zip(ABILITIES, stats, strict=True))
+        return {normal_name(name): score for name, score in stats.items()} if isinstance(stats, dict) else {}

@@ -96,8 +96,7 @@ class EntryIndex:
 
     def root(self, here: str) -> str:
         """The folder that a page's queries and tags range over: its game's, or "" for the whole book."""
-        is_one_vault = self.vault.files.keeps_line_breaks("any.md")  # which it does only in a vault of Obsidian's
-        return "" if is_one_vault else self.vault.game_of(here)
+        return "" if self.vault.files.is_one_obsidian_vault() else self.vault.game_of(here)
 
     def scope(self, here: str) -> list[str]:
         """The pages under that folder. The rulebook's own pages are no part of a host's vault."""

@@ -18,6 +18,7 @@ from roller.declared.table.rollable import Destination, RollableTable
 from roller.mechanics.sentence import Span
 
 _LONGEST_INTRODUCTION = 2  # paragraphs between a heading and the table that it stands for
+_IS_ABOUT_ROLLING = re.compile(r"\b(?:roll|dice\b|\d*d[\d%])", re.IGNORECASE)
 _MOST_REDIRECTS = 5
 
 
@@ -117,8 +118,8 @@ class Index:
     def table_at(self, link: Link, *, first_table: bool = False) -> RollableTable | None:
         """The rollable table that a link stands for, if any.
 
-        A heading stands for a table close under it, and a page for one that is nearly all it holds. With `first_table`,
-        the first table there will do, and so will a plain table that is named by its id.
+        A heading stands for a table close under it, and a page for a table that is all it is about. With
+        `first_table`, the first table there will do, and so will a plain table that is named by its id.
         """
         if link.state != "found" or not link.is_page or not (tables := self.tables(link.path)):
             return None
@@ -145,12 +146,16 @@ class Index:
         if first_table:
             return inside[0].mechanics[0]
         grid = inside[0].grid
-        paragraphs = (each for node in nodes for each in (node, *node.walk()) if each.kind == "paragraph")
-        around = [
-            each for each in paragraphs if each.line < grid.line or (not link.anchor and each.line >= grid.node.end)
-        ]
-        alone = len(inside) == len(inside[0].mechanics) == 1 and not inside[0].mechanics[0].written.get("at_random")
-        return inside[0].mechanics[0] if alone and len(around) <= _LONGEST_INTRODUCTION else None
+        table, *other_tables = (mechanic for each in inside for mechanic in each.mechanics)
+        if other_tables or table.written.get("at_random"):
+            return None
+        paragraphs = [each for node in nodes for each in (node, *node.walk()) if each.kind == "paragraph"]
+        around = [each for each in paragraphs if each.line < grid.line]
+        if not link.anchor:
+            around += [each for each in paragraphs if each.line >= grid.node.end]
+            if not all(_IS_ABOUT_ROLLING.search(each.text) for each in around):  # such as an inn with a table of guests
+                return None
+        return table if len(around) <= _LONGEST_INTRODUCTION else None
 
     def address(self, path: str, anchor: str = "") -> str:
         """A page's address from the site's root. Without a site, it is only the anchor."""

@@ -106,8 +106,7 @@ def check_fences(tree: PageNode, file: str, *, reject_yaml_fences: bool) -> None
                 if _NOT_BACKTICKS.fullmatch(line.strip()):
                     raise MistakeError(file, number, "A block starts with three backticks. Write ```roller here.")
         elif is_roller_block(node):
-            has_closing_line = node.end - node.line >= node.text.count("\n") + 2
-            if not has_closing_line or _is_closed_by_a_later_block(node, nodes[position + 1 :]):
+            if not node.has_closing_line or _is_closed_by_a_later_block(node, nodes[position + 1 :]):
                 raise MistakeError(file, node.line, f"This block is never closed. End it with a line of {node.fence}.")
         elif _is_meant_as_a_block(node, reject_yaml_fences):
             cause = f"This block is marked {quoted(node.info)}, so it would be shown as plain text."

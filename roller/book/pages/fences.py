@@ -7,14 +7,11 @@ from roller.book.pages.tree import PageNode
 MAP = "An interactive map"
 ENCOUNTER = "An encounter for Initiative Tracker"
 
-_QUERIES = {
+_OTHER_PROGRAMS = {
     "dataview": "A Dataview query",
     "dataviewjs": "A Dataview script",
     "datacore(js|jsx|ts|tsx)": "A Datacore script",
     "query|tasks|base|folder-overview|ccard": "An Obsidian query",
-}
-_OTHER_PROGRAMS = {
-    **_QUERIES,
     "leaflet|zoommap|text-mapper|mapview": MAP,
     "encounter(-table)?": ENCOUNTER,
     "statblock": "A creature from the Fantasy Statblocks bestiary",
@@ -41,11 +38,6 @@ def description_of(fence: PageNode) -> str:
         if re.fullmatch(languages, language_of(fence)):
             return description
     return ""
-
-
-def is_query(node: PageNode) -> bool:
-    """Whether a node is a fence that searches the vault, and so may name its folders and files."""
-    return node.kind == "unrun" and description_of(node) in _QUERIES.values()
 
 
 def is_base_file(path: str) -> bool:

@@ -78,6 +78,12 @@ class PageNode:
         return self.kind in ("paragraph", "heading", "title", "cell", "dt")
 
     @property
+    def has_closing_line(self) -> bool:
+        """Whether a fence is closed. One that is not runs to the end of the page, or of the block that it is in."""
+        content_lines = self.text.removesuffix("\n").count("\n") + 1 if self.text else 0
+        return self.end - self.line > content_lines + 1
+
+    @property
     def level(self) -> int:
         """A heading's level, from 1 to 6."""
         return int(self.tag[1]) if self.kind == "heading" else NOT_A_HEADING

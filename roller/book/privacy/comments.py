@@ -113,10 +113,8 @@ class _CommentCutter:
         if trusts_code and (fence := self.code.fence_at(found.start())):
             self.position = self.body.start_of(fence.end)
             if not is_shown_as_code(fence):
-                has_closing_line = fence.end - fence.line > fence.text.count("\n") + 1
-                self._cut_in_fence(
-                    found.start(), self.body.start_of(fence.end - 1) if has_closing_line else self.position
-                )
+                content_end = self.body.start_of(fence.end - 1) if fence.has_closing_line else self.position
+                self._cut_in_fence(found.start(), content_end)
         elif found["opener"]:
             self._cut_comment(_comment_at(found, len(self.body.text)))
         else:

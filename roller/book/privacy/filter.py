@@ -53,6 +53,7 @@ class PrivacyFilter:
             may_have_blocks=lambda path: self._may_have_blocks(self._checked(path)),
             read_attachment=lambda path: self.files.read(self._checked(path)),
             keeps_line_breaks=self.obsidian.keeps_line_breaks,
+            is_one_obsidian_vault=lambda: self.obsidian.is_one_vault,
             is_public=self._is_public,
             hidden_games=tuple(self.hidden_folders),
             read_hidden_blocks=self._hidden_blocks,
@@ -189,7 +190,7 @@ class PrivacyFilter:
 
     def _opt_in_group(self, path: str) -> str | None:
         """The pages that one `publish: true` speaks for: a game, the loose pages, or a vault that is the whole book."""
-        if "" in self.obsidian.vaults and not is_stock(path):
+        if self.obsidian.is_one_vault and not is_stock(path):
             return ""
         return top_folder(path) or (None if is_stock(path) else "")
 

@@ -21,6 +21,11 @@ class ObsidianSettings:
         """The folders that hold such settings, as they are spelled. The book's own top is ""."""
         return {path.partition(".obsidian/")[0] for path in self._settings_files}
 
+    @property
+    def is_one_vault(self) -> bool:
+        """Whether the whole book is a vault."""
+        return "" in self.vaults
+
     @cached_property
     def template_folders(self) -> tuple[str, ...]:
         return tuple(folder for file, name in _TEMPLATE_SETTINGS.items() for folder in self._folders(file, name))

@@ -121,8 +121,7 @@ def _unclosed_fence_over_secrets(text: NumberedText) -> int | None:
     if not _FENCE.search(text.text) or not (_COMMENT.search(text.text) or _may_have_secrets(text.text)):
         return None
     for fence in CodeMap(text).tree.children[-1:]:
-        is_closed = fence.end - fence.line > len(fence.text.splitlines()) + 1
-        is_open_code = fence.kind == "fence" and is_shown_as_code(fence) and not is_closed
+        is_open_code = fence.kind == "fence" and is_shown_as_code(fence) and not fence.has_closing_line
         if is_open_code and (_COMMENT.search(fence.text) or _may_have_secrets(fence.text)):
             return fence.line
     return None

@@ -93,7 +93,8 @@ def maps_as_pictures(code: CodeMap) -> Iterator[Edit]:
             margin = body.lines[fence.line].partition(fence.fence)[0]
             yield Edit(body.start_of(fence.line), body.start_of(fence.end), f"{margin}![[{picture[1]}]]\n")
         else:
-            yield Edit(body.start_of(fence.line + 1), body.start_of(fence.line + 1 + fence.text.count("\n")))
+            content_end = fence.end - 1 if fence.has_closing_line else fence.end
+            yield Edit(body.start_of(fence.line + 1), body.start_of(content_end))
 
 
 def _has_a_mark(text: str) -> bool:

@@ -20,7 +20,7 @@ _LONGEST_MARK = 80
 
 # A text without one of these has no mark that is spelled correctly.
 MAY_HAVE_A_MARK = re.compile(
-    r"secret|privat|hidden|(?<![a-z])[gd]m|spoiler"
+    rf"secret|privat|hidden|spoiler|(?:(?<![a-z])|{_COMPANION_WORD}|for|forthe)[gd]m"
     r"|(?:keeper|referee|warden|master)\S{0,3}[ _-]?(?:eyes|only|note|info)",
     re.IGNORECASE,
 )

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element, SubElement
 from roller.book.diagnostics import Cause
 from roller.book.entries.list_block import is_list_block
 from roller.book.linking.index import Link
-from roller.book.pages.fences import description_of, is_base_file, is_query, is_roller_block
+from roller.book.pages.fences import is_base_file, is_roller_block
 from roller.book.pages.page import Page, PageText
 from roller.book.pages.tree import PageNode
 from roller.book.syntax.boxes import Box
@@ -21,7 +21,7 @@ from roller.site.drawing.sentences import SentenceDrawer
 from roller.site.drawing.tables import TableDrawer
 from roller.site.page import PageContext
 from roller.site.parts.blocks import block_content
-from roller.site.parts.lists import base_file_html, query_html, unrun_html
+from roller.site.parts.lists import base_file_html, foreign_fence_html
 from roller.views.markup import Html, h
 
 DEEPEST_EMBED = 4
@@ -146,10 +146,8 @@ class BlockDrawer:
             self._roller_block(node, parent)
         elif node.kind in ("fence", "code_block"):
             self._code(node, parent)
-        elif is_query(node):
-            self.canvas.html_block(parent, query_html(node, self.page))
         elif node.kind == "unrun":
-            self.canvas.html_block(parent, unrun_html(description_of(node), node.text))
+            self.canvas.html_block(parent, foreign_fence_html(node, self.page))
         elif node.kind == "contents":
             SubElement(parent, "p").text = None if self.trail else "[TOC]"
         else:

@@ -9,7 +9,7 @@ from roller.mechanics.mechanic import NotationMechanic
 from roller.mechanics.numbers import show
 from roller.site.page import PageContext
 from roller.site.parts.figures import figure_html
-from roller.views.markup import Html, join
+from roller.views.markup import Html, h, join
 from roller.views.sentence import inline_button
 
 
@@ -34,7 +34,8 @@ def _dice_button(dice: InlineDice, page: PageContext) -> Html:
     if dice.text or not dice.average:
         return shown
     numerator, denominator = mechanic.odds({}).mean_ratio
-    return join(f"{show(numerator // denominator)} (", shown, ")")  # rounded down, as in a monster's hit points
+    average = numerator // denominator  # rounded down, as in a monster's hit points
+    return h("span.r-with-dice", f"{show(average)} (", shown, ")")
 
 
 def _table_button(dice: InlineDice, page: PageContext) -> Html:

@@ -1,4 +1,4 @@
-"""What a `show: list` block, a query or an embedded base becomes."""
+"""What a `show: list` block, an embedded base, a query or another program's fence becomes."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
@@ -9,12 +9,12 @@ from roller.book.entries.list_block import ListBlock, is_list_block, read_list_b
 from roller.book.entries.listing import Listing, listing_of
 from roller.book.entries.queries.bases import run_base
 from roller.book.entries.queries.dataview import run_dataview
-from roller.book.entries.queries.folded import may_show_source
 from roller.book.entries.queries.pages import Pages
+from roller.book.entries.queries.source_privacy import may_show_source
 from roller.book.entries.queries.values import NotRunError
 from roller.book.linking.index import Link
 from roller.book.pages.blocks import Block
-from roller.book.pages.fences import description_of, is_base_file, is_query, language_of
+from roller.book.pages.fences import description_of, is_base_file, language_of
 from roller.book.pages.page import Page
 from roller.book.pages.tree import PageNode
 from roller.site.drawing.secrets import SECRET_LINE
@@ -63,7 +63,7 @@ class Lists:
             return
         results = []
         for node in page.tree.walk():
-            if is_query(node) and language_of(node) in _LANGUAGES:
+            if node.kind == "unrun" and language_of(node) in _LANGUAGES:
                 results.append(self.of_fence(node, page.path))
             elif node.kind == "embed":
                 link = self.book.index.follow_node(node, page.path)
@@ -82,8 +82,11 @@ def list_block_html(block: Block, page: PageContext) -> Html:
     return _list_html(lists.of_block(block), page)
 
 
-def query_html(fence: PageNode, page: PageContext) -> Html:
-    """A query's list. One that is not run is folded, without its source if that may name something private."""
+def foreign_fence_html(fence: PageNode, page: PageContext) -> Html:
+    """Another program's fence: a list, if it is a query that we can run.
+
+    Any other is folded, without its source if that may name something private.
+    """
     lists = lists_of(page.book)
     if language_of(fence) in _LANGUAGES:
         result = lists.of_fence(fence, page.path)
@@ -91,7 +94,7 @@ def query_html(fence: PageNode, page: PageContext) -> Html:
             return h("div", _list_html(result, page))
         page.warn(Cause.QUERY, fence.line, f"This query is not run, because {result}.")
     source = fence.text if may_show_source(fence.text, lists.pages, page.path) else ""
-    return unrun_html(description_of(fence), source)
+    return _unrun_html(description_of(fence), source)
 
 
 def base_file_html(link: Link, line: int, page: PageContext) -> Html:
@@ -100,10 +103,10 @@ def base_file_html(link: Link, line: int, page: PageContext) -> Html:
     if isinstance(result, Listing):
         return h("div", _list_html(result, page))
     page.warn(Cause.QUERY, line, f"This base is not run, because {result}.")
-    return unrun_html("An Obsidian query", "")
+    return _unrun_html("An Obsidian query", "")
 
 
-def unrun_html(description: str, source: str) -> Html:
+def _unrun_html(description: str, source: str) -> Html:
     """What stands in for another program's fence: a line that says so, over its folded source."""
     words = f"{description}, which does not run here"
     folded = fold(words, h("pre", h("code", source)), style="r-unrun") if source.strip() else h("p.r-note", words)

@@ -89,5 +89,5 @@ def _build(request: GmRequest) -> GmSite:
     # A printable book changes with each of its pages, so it is not fetched again until it is opened.
     books = [site.vault.address(path) + ("index.html" if request.use_directory_urls else "") for path in site.chapters]
     printable = [path for path in books if "/print" in path]
-    own = {path: content for path, content in files.items() if path != SERVICE_WORKER and not path.endswith(".gz")}
+    own = {path: content for path, content in files.items() if path not in (SERVICE_WORKER, "sitemap.xml.gz")}
     return GmSite(own, [*large, *printable], list(site.reporter.notes))

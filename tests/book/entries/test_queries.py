@@ -2,8 +2,8 @@ import pytest
 
 from roller.book.entries.queries.bases import run_base
 from roller.book.entries.queries.dataview import run_dataview
-from roller.book.entries.queries.folded import may_show_source
 from roller.book.entries.queries.pages import Pages
+from roller.book.entries.queries.source_privacy import may_show_source
 from roller.book.entries.queries.values import NotRunError
 from roller.mechanics.sentence import text_of_spans
 from tests.helpers import book_of
@@ -43,6 +43,7 @@ def rows(listing):
         ('LIST WHERE econtains(roles, "coo")', ""),
         ('LIST WHERE any(roles, (role) => role = "cook")', "Ada"),
         ('LIST WHERE contains(file.tags, "#npc/ally")', "Ada"),
+        ("TABLE -7 % 3, 7 % -3, 7.5 % 2 WHERE cr = 2", "Cy -1 1 1.5"),
         ("LIST WHERE born > date(1204-01-01)", "Cy"),
         ('TABLE WITHOUT ID link(file.path, "Him"), hit-points * 2, row["Hit Points"] WHERE cr = 10', "Him 14 7"),
         ("TABLE home.ruler, length(roles) FROM #npc SORT file.name desc", "Bo Ada 1; Ada Ada 2"),
@@ -119,7 +120,24 @@ def test_a_base_that_cannot_run_whole_is_not_run(base):
         ("TASK FROM Plots", False),
         ("path: Plots", False),
         ("dv.pages('Plots')", False),
+        ("name Open\naction folk/Ada.md", True),
+        ("name Open\naction private/plot.md", False),
+        ("name Open\naction The plot", False),
+        ("{% include plots/baron.html %}", False),
+        ("+ 1204/03/09\n+ The flood, 1/2 a mile wide", True),
     ],
 )
 def test_a_folded_query_names_nothing_outside_the_vault(source, is_shown):
     assert may_show_source(source, PAGES, "g/Mill.md") is is_shown
+
+
+@pytest.mark.parametrize("settings", ["{}", '{"strictLineBreaks": true}'])
+def test_a_query_ranges_over_a_whole_vault_whatever_its_line_breaks(settings):
+    pages = Pages(book_of(FILES | {".obsidian/app.json": settings}).entries)
+    assert rows(run_dataview("LIST FROM #npc", pages, "g/Mill.md")) == "Ada; Bo; Eve"
+
+
+@pytest.mark.parametrize(("stats", "con"), [("[10, 12, 8]", None), ("[10, 12, 8, 9, 9, 9]", "8")])
+def test_only_a_list_of_six_stats_names_the_abilities(stats, con):
+    entries = book_of({"g/Eel.md": f"```statblock\nname: Eel\nhp: 3\nstats: {stats}\n```"}).entries
+    assert entries.of_page("g/Eel.md").get("con") == con

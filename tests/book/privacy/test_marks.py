@@ -94,6 +94,7 @@ def test_front_matter_that_keeps_a_page_back(front):
         "# Inn\n\nText\n\n---\ntags: [secret]\n---\n",
         "# Inn\n\ndraft: true\n\nText",
         "Text\n\nprivate:: true",
+        "Text #onlygm",
         "%% #private %%\n---\ntitle: Inn\n---\nText",
         "Text\n<!-- /gm-only -->",
         "> [!secret]\n> All of it",
@@ -182,6 +183,12 @@ def test_what_is_never_closed_takes_the_rest_of_the_page_and_says_so(opening):
     text = f"Open\n\n{opening}\nhushed\n\n# hushed"
     assert "hushed" not in public_text(text)
     assert notes({"g/a.md": text}) == [(Cause.NEVER_CLOSED, "g/a.md", 3)]
+
+
+@pytest.mark.parametrize("ending", ["", "\n"])
+@pytest.mark.parametrize("fence", ["statblock\nname: Eel\nhp: 3 %% hushed %%", "leaflet\nmarker: hushed"])
+def test_the_last_line_of_an_unclosed_fence_is_filtered(fence, ending):
+    assert "hushed" not in public_text(f"Open\n\n```{fence}{ending}")
 
 
 def test_the_blocks_around_a_secret_item_stay_apart():

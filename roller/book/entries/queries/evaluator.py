@@ -54,9 +54,17 @@ NUMBER: /\d{1,15}(\.\d{1,15})?/
 
 _CONSTANTS = {"true": True, "false": False, "null": None}
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": operator.mod}
 _DURATION = re.compile(r" *\d+ ?[a-zA-Z]+")
 _MOST_STEPS = 3_000_000
+
+
+def _remainder(dividend: float, divisor: float) -> float:
+    """The remainder with the dividend's sign, as in JavaScript, which Dataview and Bases run on."""
+    remainder = abs(dividend) % abs(divisor)
+    return -remainder if dividend < 0 else remainder
+
+
+_ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "%": _remainder}
 
 
 class Record(NamedTuple):
