@@ -109,7 +109,7 @@ async function show(link) {
 
 /**
  * Shows a link's preview after a delay. Null hides it.
- * @param {HTMLAnchorElement | null} link Null takes the preview away.
+ * @param {HTMLAnchorElement | null} link
  * @param {number} delay
  */
 function schedulePreview(link, delay) {

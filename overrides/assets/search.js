@@ -207,7 +207,10 @@
     return [...new Set([...likely.slice(0, MAX_SCORED), ...open])].sort((a, b) => a - b);
   }
 
-  /** Whether it is in the game that the reader is searching from. Only a game's pages have tags. @param {Entry} entry */
+  /**
+   * Whether an entry is in the game that the reader is searching from. Only a game's pages have tags.
+   * @param {Entry} entry
+   */
   const isInOpenGame = (entry) => Boolean(openFolder && entry.tags && entry.location.startsWith(openFolder));
 
   /**

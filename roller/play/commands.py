@@ -13,11 +13,12 @@ from roller.play.edits import edit
 from roller.play.fields import Passage
 from roller.play.fight.proposals import apply_proposal, mark_answered, waiting_for
 from roller.play.fight.turn_order import fallen
+from roller.play.limits import TURN_FIELD
 from roller.play.migrations import move_to_scene
 from roller.play.private_fields import PRIVATE_CHANGE, private_fields
 from roller.play.records import CharacterRecord, Guest, LogEntry, Proposal, SceneRecord, Undo, log_entry, new_id
 from roller.play.rows import add_from_book, finish_row
-from roller.play.scene import OFF_SCREEN, ROUND, TURN, TURN_SCORE, split_by_owner
+from roller.play.scene import OFF_SCREEN, ROUND, TURN_SCORE, split_by_owner
 from roller.play.state import PlayState, StateChanges
 from roller.play.undo import revert_values, undo_change
 from roller.play.wording import edit_text, row_name, value_text
@@ -248,7 +249,7 @@ def _remove_fallen(state: PlayState, _: Command) -> StateChanges:
 
 def _mark_turn(state: PlayState, turn: list[Any]) -> None:
     """Store whose turn it is, their score and the round. With none, there is no fight."""
-    marks = (TURN, TURN_SCORE, ROUND)
+    marks = (TURN_FIELD, TURN_SCORE, ROUND)
     others = {path: value for path, value in state.before.items() if path not in marks}
     state.replace_values(others | dict(zip(marks, turn, strict=False)))
 

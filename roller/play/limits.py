@@ -25,6 +25,9 @@ PRIVATE_FIELD = "+private"
 ENTRY_FIELD = "+entry"
 """In a row that was made from the book: the address of its entry."""
 
+TURN_FIELD = "+turn"
+"""In a scene: whose turn it is. It is there only during a fight."""
+
 UNDO_MARK = "undo"
 """Follows a number's range in a change to the scene, if that change takes back an earlier one."""
 

@@ -7,12 +7,13 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from roller.play.board import Sheet
+from roller.play.limits import TURN_FIELD
 from roller.play.renames import earlier_names
 
 T = TypeVar("T")
 
-# What the GM's screen keeps in every game's scene.
-TURN, TURN_SCORE, ROUND = "+turn", "+turn-score", "+round"
+# What the GM's screen keeps in every game's scene, beside TURN_FIELD.
+TURN_SCORE, ROUND = "+turn-score", "+round"
 OFF_SCREEN = "+off-screen:"  # then the id of a character whose card has been removed
 
 
@@ -25,7 +26,7 @@ def split_by_owner(sheet: Sheet, by_path: Mapping[str, T]) -> tuple[dict[str, T]
     scene: dict[str, T] = {}
     for path, value in by_path.items():
         head = path.partition("/")[0]
-        is_shared = head in names or head.lower() in names or head.startswith((TURN, ROUND, OFF_SCREEN))
+        is_shared = head in names or head.lower() in names or head.startswith((TURN_FIELD, ROUND, OFF_SCREEN))
         if is_shared:
             scene[path] = value
         else:

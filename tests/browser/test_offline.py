@@ -229,7 +229,9 @@ def test_a_large_file_is_kept_once_it_is_opened_or_when_everything_is_asked_for(
     reader = new_reader(deploy(), service_workers="allow").open("rules/", wait=False)
     foot = reader.page.locator("roller-offline")
     expect(foot).to_contain_text("except for 3 large files, each kept once you open it.Save everything (1.9 MB)")
-    assert [path for path, _ in deploy.server.sent if path.endswith((".pdf", "map.png")) or "live-table" in path] == []
+    assert [
+        path for path, _ in deploy.server.sent if path.endswith((".pdf", "map.png")) or "/live-table/" in path
+    ] == []
     reader.page.evaluate("fetch('../a.pdf').then((response) => response.blob())")
     expect(foot).to_contain_text("2 large files")
     go_offline(reader, deploy.server)

@@ -11,12 +11,12 @@ const { markSent } = await from("live-table/send");
 const { deviceBackend } = await from("storage/backends");
 const { storeChanges } = await from("storage/commands");
 const { deviceEntries, getDeviceValue, setDeviceValue } = await from("storage/device");
-const { allProposals, isAnswered, ownProposals, withdrawProposals } = await from("storage/proposals");
+const { allProposals, ownProposals, waitingProposals, withdrawProposals } = await from("storage/proposals");
 const { addToLog, receivedEntries } = await from("storage/records");
 const { withChanges } = await from("storage/scene-changes");
 const { changeScene, readScene } = await from("storage/scenes");
 const { read, write } = await from("storage/store");
-const { deviceId, guests } = await from("storage/table");
+const { deviceId, guests } = await from("storage/live-table");
 const { exportText } = await from("storage/transfer");
 
 EventCodec.for = () => new Promise(() => {}); // no device has a signal, so a last snapshot stays in its storage
@@ -24,11 +24,7 @@ globalThis.navigator ??= {};
 const GAMES = ["delve", "heist"];
 const character = (id, game, fields) => ({ version: 2, id, game, fields });
 const proposal = (id, to, game, hp) => ({ id, to, game, who: "GM", what: "Bite", by: { hp }, values: {} });
-const waiting = () =>
-  allProposals(deviceBackend).filter((each) => {
-    const own = read(`character:${each.to}`);
-    return own && !isAnswered(each, own);
-  });
+const waiting = () => waitingProposals(deviceBackend);
 
 /** Stores what Python's "accept" returns, which tests/play/test_fights.py checks. */
 function accept({ id, to, game, by }) {

@@ -4,6 +4,9 @@ import { beforeEach, test } from "node:test";
 import { browser, entry } from "./browser.js";
 
 const from = (path) => import(`../../roller/web/${path}.js`);
+const { deviceBackend } = await from("storage/backends");
+const { runChange } = await from("storage/commands");
+const { setDeviceValue } = await from("storage/device");
 const { parseRecord } = await from("storage/formats");
 const { addToLog, logEntries, markUndone, onLog } = await from("storage/records");
 const { changeScene, readScene } = await from("storage/scenes");
@@ -104,4 +107,16 @@ test("a bad file is refused whole, with its cause", async () => {
     await assert.rejects(importFile(new Blob([content])), cause);
   }
   assert.deepEqual({ ...browser.items }, {});
+});
+
+test("at a live table, the GM's own characters are targets on the screen but not on a sheet", async () => {
+  document.querySelector = () => null; // the page is a public one
+  deviceBackend.write("character:a", ash);
+  async function targets(request) {
+    const backend = { ...deviceBackend, callPython: async ({ characters }) => ({ characters }) };
+    return (await runChange({ op: "change", action: "move", game: "dread", ...request }, backend)).characters.length;
+  }
+  assert.equal(await targets({ id: "a" }), 1);
+  setDeviceValue("table", { game: "dread", me: "gm", gm: "gm" });
+  assert.deepEqual([await targets({ id: "a" }), await targets({ for_scene: true })], [0, 1]);
 });

@@ -8,7 +8,8 @@ from roller.mechanics.inputs import Input
 from roller.mechanics.numbers import Number
 from roller.play.board import Sheet
 from roller.play.character import Character, Row
-from roller.play.scene import ROUND, TURN, TURN_SCORE
+from roller.play.limits import TURN_FIELD
+from roller.play.scene import ROUND, TURN_SCORE
 from roller.play.wording import row_name
 
 
@@ -49,9 +50,9 @@ class TurnOrder:
         self.combatants = sorted(fighters, key=lambda each: each.place)
         stored_round = scene.kept.get(ROUND)
         self.round = stored_round if isinstance(stored_round, int) else 1
-        self.has_started = TURN in scene.kept
+        self.has_started = TURN_FIELD in scene.kept
         self.current: Combatant | None = None
-        key, score = scene.kept.get(TURN), scene.kept.get(TURN_SCORE)
+        key, score = scene.kept.get(TURN_FIELD), scene.kept.get(TURN_SCORE)
         if self.combatants and isinstance(key, str) and isinstance(score, int | float):
             self.current = next((each for each in self.combatants if each.key == key), None)
             if self.current is None:

@@ -49,7 +49,8 @@ export function updateChannel(change) {
 
 /**
  * Posts a message.
- * Version 10 counts `retry_after` in seconds, and only with `wait` does a lost message give an error.
+ * It uses version 10 of Discord's API, which counts `retry_after` in seconds. Without `wait`, Discord would not
+ * report a lost message.
  * @param {string} address
  * @param {string} content
  */

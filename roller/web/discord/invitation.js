@@ -1,12 +1,12 @@
 /** Handles a link that invites a player to post rolls to the group's channel. */
 import { createButton, createElement } from "../page/dom.js";
-import { dismiss, notify, showToast } from "../page/notices.js";
+import { dismiss, notify, openDialog, showToast } from "../page/notices.js";
 import { MAX_NAME_LENGTH } from "../protocol/constants.js";
 import { channel, DISCORD_LINK_PREFIX, parseWebhook, updateChannel } from "./channel.js";
 import { startPosting } from "./outbox.js";
 
-/** @type {string | null} The address that the last link held. */
-let offered = null;
+/** @type {{address: string, dialog: HTMLDialogElement} | undefined} The last invitation that was shown. */
+let offered;
 
 export function initDiscord() {
   addEventListener("hashchange", handleInvitationLink);
@@ -32,10 +32,8 @@ function handleInvitationLink() {
   if (!location.hash.startsWith(DISCORD_LINK_PREFIX)) return;
   const address = parseWebhook(location.hash);
   history.replaceState(history.state, "", location.pathname + location.search);
-  const open = document.querySelector(".r-invitation");
-  if (open && address === offered) return; // Material may put the fragment back a moment later
-  open?.remove();
-  offered = address;
+  if (offered?.dialog.open && offered.address === address) return; // Material may put the fragment back a moment later
+  offered?.dialog.close();
   if (address) showInvitation(address);
   else notify("discord", "This link holds no Discord webhook address, so nothing changed. Ask your GM for it again.");
 }
@@ -61,10 +59,8 @@ function showInvitation(address) {
   accept.className = "r-primary";
   const decline = createButton("No thanks", () => dialog.close());
   decline.autofocus = true;
-  const dialog = createElement(
-    "dialog",
-    { className: "r-invitation md-typeset", ariaLabel: "Post your rolls to Discord?" },
-    createElement("p", { className: "r-title" }, "Post your rolls to Discord?"),
+  const dialog = openDialog(
+    "Post your rolls to Discord?",
     createElement("p", {}, "The channel in this link would see who rolled, the dice and the result, and nothing else."),
     current && current.address !== address
       ? createElement("p", {}, "It takes the place of the channel that you have now.")
@@ -72,7 +68,5 @@ function showInvitation(address) {
     createElement("div", { className: "r-field" }, label, name),
     createElement("div", { className: "r-options" }, accept, decline),
   );
-  dialog.onclose = () => dialog.remove();
-  document.body.append(dialog);
-  dialog.showModal();
+  offered = { address, dialog };
 }

@@ -10,8 +10,8 @@ import { isPrivate } from "../page/group-play.js";
 import { dismiss, notify, pluralize } from "../page/notices.js";
 import { root } from "../runtime/site.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
-import { onLog } from "../storage/records.js";
-import { emitChange, read } from "../storage/store.js";
+import { onLog, openCharacter } from "../storage/records.js";
+import { emitChange } from "../storage/store.js";
 import { channel, postToWebhook, updateChannel } from "./channel.js";
 import { formatHeading, formatMessage, isRoll } from "./message.js";
 
@@ -59,8 +59,8 @@ function postUndone(entry) {
 }
 
 /**
- * Returns the state of each post that has not arrived.
- * @returns {Promise<Map<string, Post["state"] | "sending">>} For each log entry with a post that has not arrived.
+ * Returns the state of each post that has not arrived, by its log entry's id.
+ * @returns {Promise<Map<string, Post["state"] | "sending">>}
  */
 export async function unsent() {
   const before = posts().filter((each) => each.state !== "sent");
@@ -114,7 +114,7 @@ function posts() {
  * @param {LogEntry} entry
  */
 function withAuthor(entry) {
-  const playing = read(`character:${read("preference:selected")?.values[entry.game]}`)?.fields.name;
+  const playing = openCharacter(entry.game)?.fields.name;
   return { ...entry, who: entry.who || channel()?.name.trim() || String(playing || "Someone") };
 }
 

@@ -1,10 +1,10 @@
 /** Removes what the GM's edition has left in this device's storage. */
 import { GM_EDITION_SUFFIX } from "../runtime/site.js";
 import { deviceKeys, getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { tableRole } from "../storage/live-table.js";
 import { records, removeFromLog } from "../storage/records.js";
 import { isSceneUnseen, mentions, secretRows, withoutSecretRows } from "../storage/secret-rows.js";
 import { write } from "../storage/store.js";
-import { tableRole } from "../storage/table.js";
 
 const isFromGmEdition = (/** @type {string} */ key) => key.endsWith(GM_EDITION_SUFFIX);
 const keysStarting = (/** @type {string} */ prefix) => /** @type {(keyof DeviceValues)[]} */ (deviceKeys(prefix));

@@ -5,8 +5,8 @@ import { notify } from "../page/notices.js";
 import { copyToClipboard } from "../page/sharing.js";
 import { root } from "../runtime/site.js";
 import { getDeviceValue } from "../storage/device.js";
+import { tableRole } from "../storage/live-table.js";
 import { onChange } from "../storage/store.js";
-import { tableRole } from "../storage/table.js";
 import { forgetSecrets } from "./forget.js";
 import { sendOrder } from "./worker-client.js";
 

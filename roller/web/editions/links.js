@@ -32,7 +32,7 @@ export async function openLink(fragment) {
   const kind = /** @type {Kind} */ (name);
   const key = written.replace(/(%3E|[>).,])+$/i, ""); // punctuation that was copied with it
   latestLink = fragment;
-  const problem = await problemWith(kind, key);
+  const problem = await findLinkProblem(kind, key);
   if (fragment !== latestLink) return; // a slow answer about an earlier link must not replace this one's notice
   if (problem) return notify("edition", problem);
   if (kind === "handout") return receiveHandout(key, (home) => location.assign(home));
@@ -65,10 +65,11 @@ function announceHandout(home, title) {
 
 /**
  * Returns what stops a link from opening, without changing anything.
+ * It derives the manifest's name as workers/editions.js does, since no worker may be installed yet.
  * @param {Kind} kind
  * @param {string} key
  */
-async function problemWith(kind, key) {
+async function findLinkProblem(kind, key) {
   if (!KEY.test(key)) return CUT_OFF;
   if (!navigator.serviceWorker || !crypto.subtle) return NO_WORKER;
   const secret = await crypto.subtle.importKey("raw", fromBase64(key), "HKDF", false, ["deriveBits"]);

@@ -2,7 +2,7 @@
 import { createButton, createElement } from "../page/dom.js";
 import { notify } from "../page/notices.js";
 import { isSecretPage } from "../page/secrets.js";
-import { showChangedPages } from "../runtime/changes.js";
+import { showChangedPages } from "../runtime/changed-pages.js";
 import { offerUpdate } from "../runtime/deployment.js";
 import { root, site } from "../runtime/site.js";
 import { getDeviceValue } from "../storage/device.js";

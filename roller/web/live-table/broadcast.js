@@ -4,7 +4,7 @@
  * A snapshot goes to every relay at once, except the busy ones. Some allow an address only six events a minute, so those
  * take turns, and only while no other relay is storing it.
  */
-import { tableNow } from "../storage/table.js";
+import { tableNow } from "../storage/live-table.js";
 import { MAX_DECRYPTED_BYTES, MAX_ENCRYPTED_LENGTH } from "./encryption.js";
 import { Relay } from "./relay.js";
 import { readSnapshot } from "./snapshots.js";

@@ -2,10 +2,9 @@
 import { createButton, createElement } from "../page/dom.js";
 import { dismiss, notify, showToast } from "../page/notices.js";
 import { isSecret, isSecretPage } from "../page/secrets.js";
-import { root } from "../runtime/site.js";
-import { siteUrl } from "../runtime/tables.js";
+import { root, siteUrl } from "../runtime/site.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
-import { deviceId, tableNow } from "../storage/table.js";
+import { deviceId, isGmOf, tableNow } from "../storage/live-table.js";
 
 const STALE_AFTER = 15 * 60_000;
 
@@ -54,7 +53,7 @@ export function linkTargetsOnPage() {
 /** Shows a player the GM's latest prompts. */
 export function showPrompts() {
   const table = getDeviceValue("table");
-  const calls = table && table.me !== table.gm ? (getDeviceValue("table-gm")?.calls ?? []) : [];
+  const calls = table && !isGmOf(table) ? (getDeviceValue("table-gm")?.calls ?? []) : [];
   const mine = calls.filter(
     ({ to, time }) => (!to || to === deviceId(table?.me ?? "")) && tableNow() - time < STALE_AFTER,
   );
@@ -98,7 +97,7 @@ function roll({ move = "" }, answered) {
   const table = getDeviceValue("table");
   const sheet = document.querySelector(`roller-sheet[game="${CSS.escape(table?.game ?? "")}"]`);
   if (sheet instanceof HTMLElement) {
-    sheet.dispatchEvent(new CustomEvent("roller-called", { detail: move }));
+    sheet.dispatchEvent(new CustomEvent("roller-gm-prompt", { detail: move }));
     return answered();
   }
   const link = createElement("a", { href: table?.page });

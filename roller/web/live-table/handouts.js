@@ -1,7 +1,7 @@
 /** Handouts at a live table. The GM's settings list the keys of those given, so a player who joins late gets them too. */
 import { showToast } from "../page/notices.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
-import { tableRole } from "../storage/table.js";
+import { tableRole } from "../storage/live-table.js";
 import { addToGmList } from "./seats.js";
 
 /** @type {Set<string>} The keys that this tab has tried. One that failed is tried again when the signal returns. */

@@ -1,19 +1,19 @@
 /** The live table's entry point. Only a device that starts a table, or opens a link to one, loads this folder. */
 
 import { createButton, createElement } from "../page/dom.js";
-import { dismiss, notify, showToast } from "../page/notices.js";
+import { dismiss, notify, openDialog, showToast } from "../page/notices.js";
 import { MAX_NAME_LENGTH } from "../protocol/constants.js";
 import { site } from "../runtime/site.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
-import { allProposals, isAnswered } from "../storage/proposals.js";
+import { deviceId, isGmOf, seats } from "../storage/live-table.js";
+import { waitingProposals } from "../storage/proposals.js";
 import { openCharacter } from "../storage/records.js";
 import { onChange, read } from "../storage/store.js";
-import { deviceId, seats } from "../storage/table.js";
-import { sendFarewells } from "./farewells.js";
 import { showPrompts } from "./gm-prompts.js";
 import { collectHandouts } from "./handouts.js";
+import { sendQueuedLeaveSnapshots } from "./leave-snapshots.js";
 import { createTable, joinTable, leaveTable, parseInvitation } from "./membership.js";
-import { askFirst, openDialog, PANEL_DATA_KINDS, renderStatusButton, TablePanel } from "./panel.js";
+import { askFirst, PANEL_DATA_KINDS, renderStatusButton, TablePanel } from "./panel.js";
 import { restartSession } from "./session.js";
 
 export { sendPrompt } from "./gm-prompts.js";
@@ -111,7 +111,7 @@ export function showInvitation(fragment) {
       ? createElement(
           "p",
           {},
-          `You would ${table.me === table.gm ? "end the table that you run" : "leave your current table"}.`,
+          `You would ${isGmOf(table) ? "end the table that you run" : "leave your current table"}.`,
         )
       : "",
     createElement(
@@ -144,7 +144,7 @@ function update() {
   }
   const { me = "", game = "" } = table ?? {};
   if (me !== following.me || game !== following.game) restartSession();
-  if (table && me !== table.gm && me === following.me && game !== following.game)
+  if (table && !isGmOf(table) && me === following.me && game !== following.game)
     notify("table", "The table has moved to another game.", sheetLink(table, "table"));
   following = { me, game };
   showWaitingProposal(table);
@@ -176,24 +176,21 @@ function sheetLink({ page }, topic) {
  * @param {LiveTable | null} table
  */
 function showWaitingProposal(table) {
-  const waiting = allProposals({ getDeviceValue }).findLast((each) => {
-    const character = read(`character:${each.to}`);
-    return character && each.game === table?.game && !isAnswered(each, character);
-  });
-  if (!table || !waiting || table.me === table.gm || document.querySelector("roller-sheet")) dismiss("call-proposal");
+  const waiting = waitingProposals({ getDeviceValue, read }).findLast(({ game }) => game === table?.game);
+  if (!table || !waiting || isGmOf(table) || document.querySelector("roller-sheet")) dismiss("call-proposal");
   else if (waiting.id !== announcedProposal)
     notify("call-proposal", `${waiting.what} waits for your answer.`, sheetLink(table, "call-proposal"));
   announcedProposal = waiting?.id;
 }
 
 document.body.append(createElement("link", { rel: "stylesheet", href: new URL("table.css", import.meta.url).href }));
-// On a first visit these scripts come before the offline copy does, and it keeps only what it has seen asked for.
+// On a first visit these scripts load before the service worker is in control. Fetching one again makes it save the folder.
 navigator.serviceWorker?.addEventListener("controllerchange", () => fetch(import.meta.url).catch(() => undefined));
 customElements.define("roller-table", TablePanel);
 for (const kind of [...PANEL_DATA_KINDS, "table-answered"]) onChange(kind, update);
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden && !UNAVAILABLE_REASON) restartSession();
 });
-addEventListener("online", sendFarewells);
-if (!UNAVAILABLE_REASON) sendFarewells();
+addEventListener("online", sendQueuedLeaveSnapshots);
+if (!UNAVAILABLE_REASON) sendQueuedLeaveSnapshots();
 update();

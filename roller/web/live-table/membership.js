@@ -1,13 +1,15 @@
 /** Starting, joining and leaving a table, and the link that leads to one. */
+
 import { decodeJson, encodeJson } from "../page/base64.js";
 import { MAX_RELAYS, RELAY_PATTERN, TABLE_LINK_PREFIX } from "../protocol/constants.js";
 import { site } from "../runtime/site.js";
 import { deviceKeys, getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { isText } from "../storage/formats.js";
-import { allProposals, isAnswered } from "../storage/proposals.js";
+import { isGmOf } from "../storage/live-table.js";
+import { waitingProposals } from "../storage/proposals.js";
 import { read } from "../storage/store.js";
 import { newKeys, newSecret } from "./encryption.js";
-import { sayFarewell } from "./farewells.js";
+import { queueLeaveSnapshot } from "./leave-snapshots.js";
 import { buildSnapshot } from "./send.js";
 
 const HEX_KEY = /^[0-9a-f]{64}$/;
@@ -30,7 +32,7 @@ export function createTable(game, page) {
  */
 export function moveTable(game, page) {
   const table = getDeviceValue("table");
-  if (!table || table.me !== table.gm || table.game === game) return;
+  if (!table || !isGmOf(table) || table.game === game) return;
   const { removed, refused, dropped, handouts } = getDeviceValue("table-gm") ?? {};
   const earlierGames = [...new Set([...(table.earlierGames ?? []), table.game])];
   setDeviceValue("table", { ...table, game, page, earlierGames });
@@ -57,13 +59,9 @@ export function leaveTable({ quietly = false } = {}) {
   if (table && !quietly) {
     const { sheet: _sheet, scene: _scene, gm: _gm, ...last } = buildSnapshot(table);
     // The counter jumps past any snapshot that another tab may be sending.
-    sayFarewell(table, { ...last, counter: last.counter + 100, left: true });
+    queueLeaveSnapshot(table, { ...last, counter: last.counter + 100, left: true });
   }
-  const waiting = allProposals({ getDeviceValue }).filter((each) => {
-    const character = read(`character:${each.to}`);
-    return character && !isAnswered(each, character);
-  });
-  const offered = waiting.map((each) => ({ ...each, shared: false }));
+  const offered = waitingProposals({ getDeviceValue, read }).map((each) => ({ ...each, shared: false }));
   setDeviceValue("proposals", offered.length ? { offered } : null);
   for (const key of /** @type {`table-roll:${string}`[]} */ (deviceKeys("table"))) {
     if (!(key.startsWith("table-roll:") && getDeviceValue(key)?.private)) setDeviceValue(key, null);

@@ -1,9 +1,11 @@
 /** The live table's interface: a status button in the header, the panel that it opens, and a line on the play page. */
+
 import { createButton, createElement, MountedElement } from "../page/dom.js";
+import { openDialog } from "../page/notices.js";
 import { copyToClipboard } from "../page/sharing.js";
 import { getDeviceValue } from "../storage/device.js";
+import { deviceId, isGmOf } from "../storage/live-table.js";
 import { onChange } from "../storage/store.js";
-import { deviceId } from "../storage/table.js";
 import { linkTargetsOnPage, sendPrompt } from "./gm-prompts.js";
 import { createTable, invitationLink, leaveTable } from "./membership.js";
 import { MAX_SEATS, removePlayer, takenSeats } from "./seats.js";
@@ -31,20 +33,6 @@ export function renderStatusButton() {
   statusButton.dataset.link = state;
   statusButton.ariaLabel = `The table: ${STATES[state][0]}`;
   if (!statusButton.isConnected) document.querySelector(".md-header__title")?.after(statusButton);
-}
-
-/**
- * Opens a modal dialog that removes itself when closed.
- * @param {string} label
- * @param {...(Node | string)} content
- */
-export function openDialog(label, ...content) {
-  const title = createElement("p", { className: "r-title" }, label);
-  const dialog = createElement("dialog", { className: "r-invitation md-typeset", ariaLabel: label }, title, ...content);
-  dialog.onclose = () => dialog.remove();
-  document.body.append(dialog);
-  dialog.showModal();
-  return dialog;
 }
 
 /**
@@ -84,7 +72,7 @@ function openPanel() {
   const dialog = openDialog(
     "The table",
     createElement(/** @type {"div"} */ ("roller-table"), {}),
-    ...(table?.me === table?.gm ? showing : []),
+    ...(table && isGmOf(table) ? showing : []),
     close,
   );
   dialog.onclick = ({ target }) => {
@@ -113,12 +101,12 @@ export class TablePanel extends MountedElement {
     const [table, game] = [getDeviceValue("table"), this.getAttribute("game")];
     const isBrief = this.hasAttribute("brief");
     const isHere = table && (!game || game === table.game);
-    const canMoveHere = table && !isHere && !isBrief && table.me === table.gm;
+    const canMoveHere = table && !isHere && !isBrief && isGmOf(table);
     const lines = [];
     if (isHere) lines.push(...turnLines(table));
     if (isHere && !isBrief) lines.push(...statusLines(table));
     if (canMoveHere) lines.push("Your live table is playing another game. Its players and its link can come along.");
-    const players = isHere && !isBrief && table.me === table.gm ? takenSeats() : [];
+    const players = isHere && !isBrief && isGmOf(table) ? takenSeats() : [];
     const buttonsFor = table && (isHere || canMoveHere) ? `${table.me} ${table.game}` : "";
     const shown = JSON.stringify([buttonsFor, lines, players.map(([source]) => source)]);
     if (shown === this.#shown) return;
@@ -148,16 +136,16 @@ function turnLines({ me }) {
  * Returns the lines about the connection and who is at the table.
  * @param {LiveTable} table
  */
-function statusLines({ gm, me }) {
+function statusLines(table) {
   const present = takenSeats();
   const names = present.map(([source, { name }]) =>
-    source === deviceId(gm) ? "the GM" : name || "someone with no character yet",
+    source === deviceId(table.gm) ? "the GM" : name || "someone with no character yet",
   );
-  const nobody = me === gm ? "Nobody has joined yet. Send your players the link." : "";
+  const nobody = isGmOf(table) ? "Nobody has joined yet. Send your players the link." : "";
   return [
     STATES[connectionState()][1],
     getDeviceValue("table-link")?.reason ?? "",
-    me === gm && getDeviceValue("table-gm")?.refused
+    isGmOf(table) && getDeviceValue("table-gm")?.refused
       ? "The table is full, and someone is waiting. Remove a player."
       : "",
     names.length ? `At the table with you: ${new Intl.ListFormat("en-GB").format(names)}.` : nobody,
@@ -176,7 +164,7 @@ function buttons(table) {
   const renew = createButton("New link", () =>
     askFirst(
       "Make a new link?",
-      `Everyone has to join again, with the new link.${ifNoSignal()}`,
+      `Everyone has to join again, with the new link.${offlineWarning()}`,
       "Make a new link",
       () => {
         createTable(table.game, table.page);
@@ -184,7 +172,7 @@ function buttons(table) {
       },
     ),
   );
-  const own = table.me === table.gm ? [invite, renew] : [];
+  const own = isGmOf(table) ? [invite, renew] : [];
   return createElement(
     "div",
     { className: "r-options" },
@@ -197,14 +185,15 @@ function buttons(table) {
  * Leaves the table. The GM is asked first, and so is a player who has no signal.
  * @param {LiveTable} table
  */
-function leave({ me, gm }) {
-  if (me === gm) askFirst("End the table?", `It ends for everyone.${ifNoSignal()}`, "End the table", leaveTable);
-  else if (ifNoSignal()) askFirst("Leave now?", ifNoSignal().trim(), "Leave anyway", leaveTable);
+function leave(table) {
+  if (isGmOf(table))
+    askFirst("End the table?", `It ends for everyone.${offlineWarning()}`, "End the table", leaveTable);
+  else if (offlineWarning()) askFirst("Leave now?", offlineWarning().trim(), "Leave anyway", leaveTable);
   else leaveTable();
 }
 
 /** Returns a warning to add to a question, if what this device does now may not reach the table at once. */
-function ifNoSignal() {
+function offlineWarning() {
   if (navigator.onLine && !["offline", "catching up"].includes(connectionState())) return "";
   return " The table cannot be reached just now. It will hear of this, and of your last rolls, once you have a signal.";
 }

@@ -9,9 +9,9 @@ import { MAX_NAME_LENGTH } from "../protocol/constants.js";
 import { root } from "../runtime/site.js";
 import { deviceBackend } from "../storage/backends.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { deviceId, isGmOf, ownCounters, tableNow } from "../storage/live-table.js";
 import { updateProposals } from "../storage/proposals.js";
 import { receivedEntries, storeReceived } from "../storage/records.js";
-import { deviceId, tableNow } from "../storage/table.js";
 import { freeSeat, saveSeat } from "./seats.js";
 import { markDropped, syncScene } from "./shared-scene.js";
 
@@ -43,7 +43,7 @@ export function receiveSnapshot(table, author, snapshot, event) {
   const name = String(sheet?.fields.name ?? (rest.left ? last?.name : "") ?? "").slice(0, MAX_NAME_LENGTH);
   const seat = isGm
     ? { ...rest, heard, requests: [], scene, event }
-    : { ...rest, heard, name, sheet, ...(table.me === table.gm && { event }) };
+    : { ...rest, heard, name, sheet, ...(isGmOf(table) && { event }) };
   if (!saveSeat(table, source, seat)) return;
   receiveRolls(source, rolls);
   if (isGm) {
@@ -90,7 +90,7 @@ function receiveRolls(source, rolls) {
  * @param {Snapshot} snapshot
  */
 function recoverCounters({ counter, requests }) {
-  const mine = getDeviceValue("table-mine") ?? { counter: 0, numbered: 0 };
+  const mine = ownCounters();
   if (counter <= mine.counter) return;
   const numbered = Math.max(mine.numbered, ...requests.map(({ number }) => number));
   setDeviceValue("table-mine", { counter, numbered, text: "" });

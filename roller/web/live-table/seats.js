@@ -2,7 +2,7 @@
 
 import { SESSION_BREAK_HOURS } from "../protocol/constants.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
-import { deviceId, seats, tableNow } from "../storage/table.js";
+import { deviceId, isGmOf, seats, tableNow } from "../storage/live-table.js";
 import { MAX_LISTED } from "./snapshots.js";
 
 export const MAX_SEATS = 40;
@@ -23,7 +23,7 @@ export const takenSeats = () => seats().filter(([, { left, freed }]) => !left &&
  * @param {Seat} seat
  */
 export function saveSeat(table, source, seat) {
-  const [gmSeat, isGmDevice] = [deviceId(table.gm), table.me === table.gm];
+  const [gmSeat, isGmDevice] = [deviceId(table.gm), isGmOf(table)];
   const others = seats().filter(([each, { freed }]) => each !== source && each !== gmSeat && !freed);
   const isFull = () => others.length >= MAX_SEATS || JSON.stringify([others, seat]).length > MAX_SEAT_STORAGE;
   /** @param {[string, Seat]} entry */
@@ -39,7 +39,7 @@ export function saveSeat(table, source, seat) {
     freeSeat(quietest[0]);
   }
   setDeviceValue(`table-seat:${source}`, seat);
-  if (isGmDevice && (seat.left || getDeviceValue("table-gm")?.refused?.includes(source))) inviteTheRefused();
+  if (isGmDevice && (seat.left || getDeviceValue("table-gm")?.refused?.includes(source))) clearRefusedList();
   return true;
 }
 
@@ -50,7 +50,7 @@ export function saveSeat(table, source, seat) {
 export function removePlayer(source) {
   freeSeat(source);
   addToGmList("removed", source);
-  inviteTheRefused();
+  clearRefusedList();
 }
 
 /**
@@ -77,7 +77,7 @@ export function addToGmList(list, id) {
 }
 
 /** Lets those who found the table full try again, which their devices do by themselves. */
-function inviteTheRefused() {
+function clearRefusedList() {
   const { refused, ...gm } = getDeviceValue("table-gm") ?? {};
   if (refused) setDeviceValue("table-gm", gm);
 }

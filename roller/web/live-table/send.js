@@ -5,12 +5,12 @@
 import { FORMAT_VERSION } from "../protocol/constants.js";
 import { root, site } from "../runtime/site.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { clockOffset, isGmOf, ownCounters, pendingRequests, seats } from "../storage/live-table.js";
 import { publicFields } from "../storage/private-fields.js";
 import { ownProposals } from "../storage/proposals.js";
-import { getPreference, openCharacter } from "../storage/records.js";
+import { openCharacter } from "../storage/records.js";
 import { withoutReserved } from "../storage/scene-changes.js";
 import { read } from "../storage/store.js";
-import { pendingRequests, seats } from "../storage/table.js";
 import { isRefused } from "./seats.js";
 import { MAX_ROLLS, PROTOCOL, toSharedEntry } from "./snapshots.js";
 
@@ -29,7 +29,7 @@ const MAX_REQUESTS_LENGTH = 30_000;
  * @returns {Snapshot}
  */
 export function buildSnapshot(table) {
-  const parts = table.me === table.gm ? gmContent(table) : playerContent(table);
+  const parts = isGmOf(table) ? gmContent(table) : playerContent(table);
   const content = {
     protocol: PROTOCOL,
     version: FORMAT_VERSION,
@@ -38,7 +38,7 @@ export function buildSnapshot(table) {
     proposals: ownProposals({ getDeviceValue }).flatMap(({ shared, ...proposal }) => (shared ? proposal : [])),
     ...parts,
   };
-  const [text, mine] = [JSON.stringify(content), getDeviceValue("table-mine") ?? { counter: 0, numbered: 0, text: "" }];
+  const [text, mine] = [JSON.stringify(content), ownCounters()];
   if (text === mine.text) return { ...content, counter: mine.counter };
   setDeviceValue("table-mine", { ...mine, counter: mine.counter + 1, text });
   return { ...content, counter: mine.counter + 1 };
@@ -92,7 +92,7 @@ function playerContent(table) {
 function numberedRequests() {
   return pendingRequests().map(([id, { number, ...request }]) => {
     if (number) return { ...request, number };
-    const mine = getDeviceValue("table-mine") ?? { counter: 0, numbered: 0, text: "" };
+    const mine = ownCounters();
     const next = Math.max(mine.numbered, getDeviceValue("table-scene")?.applied ?? 0) + 1;
     setDeviceValue("table-mine", { ...mine, numbered: next });
     setDeviceValue(`table-request:${id}`, { ...request, number: next });
@@ -104,16 +104,16 @@ function numberedRequests() {
  * Picks the rolls to send, unsent ones first. What does not fit waits for the next snapshot.
  * @param {LiveTable} table
  */
-function rollsToSend({ me, gm, game }) {
+function rollsToSend(table) {
   const marks = deviceEntries("table-roll").filter(([, mark]) => !mark.private);
   marks.sort(([, first], [, second]) => second.changed - first.changed);
   const sent = marks.filter(([, { sent }], index) => sent && (index < ROLLS.last || Date.now() - sent < ROLLS.fresh));
   const entries = [...marks.filter(([, mark]) => !mark.sent).reverse(), ...sent].flatMap(
     ([id]) => read(`log:${id}`) ?? [],
   );
-  const playing = read(`character:${getPreference("selected")[game]}`)?.fields.name;
-  const name = me === gm ? "GM" : String(playing || "A player");
-  const behind = getDeviceValue("table-clock")?.behind ?? 0;
+  const playing = openCharacter(table.game)?.fields.name;
+  const name = isGmOf(table) ? "GM" : String(playing || "A player");
+  const behind = clockOffset();
   const rolls = entries.slice(0, MAX_ROLLS).map((entry) => {
     const order = entry.order ?? entry.time;
     return toSharedEntry({ ...entry, who: entry.who || name, order, time: entry.time + behind });

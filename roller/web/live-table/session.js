@@ -1,8 +1,8 @@
 /** Keeps this device in sync with its table. One tab does it for all: the one that was last in front. */
 import { root } from "../runtime/site.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { clockOffset, deviceId, isGmOf, seats } from "../storage/live-table.js";
 import { onChange } from "../storage/store.js";
-import { deviceId, seats } from "../storage/table.js";
 import { Broadcast } from "./broadcast.js";
 import { EventCodec } from "./encryption.js";
 import { receiveSnapshot } from "./receive.js";
@@ -11,7 +11,7 @@ import { buildSnapshot, markSent } from "./send.js";
 import { syncScene } from "./shared-scene.js";
 
 const LOCK = `roller-table:${root.pathname}`;
-/** Delays in milliseconds. Others get a player's change from that player, so the GM's confirmation can wait. */
+/** Delays in milliseconds. `confirm` is long because other devices get a player's change straight from that player. */
 const DELAYS = { tick: 500, between: 2000, debounce: 30, confirm: 10_000, staleAfter: 5000, leave: 4000 };
 const WATCHED_KINDS = ["character", "preference", "proposals", "table-roll", "table-request", "table-gm"];
 const MAX_CLOCK_ERROR = 2 * 60_000;
@@ -87,7 +87,7 @@ class Session {
   start() {
     const { signal, table, broadcast } = this;
     for (const kind of WATCHED_KINDS) onChange(kind, () => this.#scheduleSnapshot(DELAYS.debounce), signal);
-    if (table.me === table.gm) onChange("scene", () => this.#onSceneChange(), signal);
+    if (isGmOf(table)) onChange("scene", () => this.#onSceneChange(), signal);
     const onOnline = () => {
       this.#reconnect();
       this.#checkClock();
@@ -123,8 +123,7 @@ class Session {
     const response = await fetch(root, { method: "HEAD", cache: "no-store" }).catch(() => null);
     const behind = Date.parse(response?.headers.get("Date") ?? "") - Date.now();
     if (!this.#isCurrent) return;
-    const known = getDeviceValue("table-clock")?.behind ?? 0;
-    if (Math.abs(behind - known) > MAX_CLOCK_ERROR) {
+    if (Math.abs(behind - clockOffset()) > MAX_CLOCK_ERROR) {
       setDeviceValue("table-clock", { behind });
       this.#reconnect();
     }
@@ -228,7 +227,7 @@ class Session {
     }
     if (isRefused(this.table)) return "full";
     if (this.#isTooLarge) return "too large";
-    const hasGm = this.table.me === this.table.gm || getDeviceValue(`table-seat:${deviceId(this.table.gm)}`);
+    const hasGm = isGmOf(this.table) || getDeviceValue(`table-seat:${deviceId(this.table.gm)}`);
     const wasStoredRecently = this.#markedCounter && performance.now() - this.#lastStoredAt < DELAYS.staleAfter;
     return hasGm && (relaysWithLatest || wasStoredRecently) ? "live" : "catching up";
   }

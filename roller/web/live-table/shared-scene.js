@@ -2,13 +2,15 @@
 
 import { FORMAT_VERSION } from "../protocol/constants.js";
 import { deviceEntries, getDeviceValue, setDeviceValue } from "../storage/device.js";
+import { checkRows } from "../storage/formats.js";
+import { deviceId, isGmOf, seats, tableNow } from "../storage/live-table.js";
 import { receivedEntries, storeReceived } from "../storage/records.js";
-import { missesARow, withRequests } from "../storage/scene-changes.js";
+import { missesARow, withChanges, withoutReserved, withRequests } from "../storage/scene-changes.js";
 import { applyToScene } from "../storage/scenes.js";
 import { read, write } from "../storage/store.js";
-import { deviceId, seats, tableNow } from "../storage/table.js";
 import { addToGmList } from "./seats.js";
-import { allowedRequests } from "./snapshots.js";
+
+const MAX_SCENE_LENGTH = 150_000;
 
 /**
  * Applies the players' pending requests to the scene.
@@ -17,7 +19,7 @@ import { allowedRequests } from "./snapshots.js";
  * @param {LiveTable} table
  */
 export function syncScene(table) {
-  if (table.me === table.gm) {
+  if (isGmOf(table)) {
     for (const [source, seat] of seats()) {
       for (const request of seat.requests ?? []) applyAsGm(table, source, seat, request);
     }
@@ -89,4 +91,41 @@ export function markDropped() {
   }
   const others = receivedEntries().filter((entry) => !entry.dropped && dropped.includes(entry.id.split("-")[0]));
   storeReceived(others.map((entry) => ({ ...entry, dropped: true })));
+}
+
+/**
+ * Filters a player's new requests down to what may be applied.
+ * They cannot change the GM's own fields, and one that would take the scene past its limits is counted but changes
+ * nothing.
+ * @param {{fields: Fields, applied?: Record<string, number>}} scene
+ * @param {string} source
+ * @param {SceneRequest[]} requests
+ * @returns {SceneRequest[]}
+ */
+function allowedRequests(scene, source, requests = []) {
+  let [fields, last] = [scene.fields, scene.applied?.[source] ?? 0];
+  return requests.flatMap(({ changes: asked, ...request }) => {
+    if (request.number <= last) return [];
+    last = request.number;
+    const changes = withoutReserved(asked);
+    const next = withChanges(fields, changes);
+    if (exceedsLimits(fields, next)) return [{ ...request, changes: {} }];
+    fields = next;
+    return [{ ...request, changes }];
+  });
+}
+
+/**
+ * Whether a change takes the scene past its limits.
+ * @param {Fields} before
+ * @param {Fields} after
+ */
+function exceedsLimits(before, after) {
+  const size = JSON.stringify(after).length;
+  try {
+    if (Object.keys(after).length > Object.keys(before).length) checkRows(after);
+    return size > MAX_SCENE_LENGTH && size > JSON.stringify(before).length;
+  } catch {
+    return true;
+  }
 }

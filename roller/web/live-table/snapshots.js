@@ -2,18 +2,16 @@
 
 import { FORMAT_VERSION, MAX_LOGGED_DICE, MAX_NAME_LENGTH } from "../protocol/constants.js";
 import {
-  checkRows,
   checkShape,
   isChanges,
+  isFlat,
   isObject,
-  isShallow,
   isText,
   isTextMap,
   parseRecord,
   parseShallow,
 } from "../storage/formats.js";
 import { MAX_PROPOSALS } from "../storage/proposals.js";
-import { withChanges, withoutReserved } from "../storage/scene-changes.js";
 
 /**
  * The protocol version. Raise it when an older site could misread a snapshot, but not for a field that it may ignore.
@@ -24,7 +22,6 @@ export const MAX_ROLLS = 200;
 /** How many seats or log entries each list in the GM's settings remembers. */
 export const MAX_LISTED = 50;
 const MAX_LINES_LENGTH = 1500;
-const MAX_SCENE_LENGTH = 150_000;
 
 /**
  * Whether a value is a whole number, zero or more.
@@ -49,7 +46,7 @@ const objectWith = (shape) => (value) =>
   isObject(value) && Object.entries(shape).every(([key, fits]) => fits(value[key]));
 /**
  * Makes a check for a list of limited length.
- * @type {(most: number, fits: (value: unknown) => boolean) => (value: unknown) => boolean}
+ * @type {(maxLength: number, fits: (value: unknown) => boolean) => (value: unknown) => boolean}
  */
 const listOf = (maxLength, fits) => (value) => Array.isArray(value) && value.length <= maxLength && value.every(fits);
 
@@ -69,7 +66,7 @@ const PROPOSAL_SHAPE = {
   what: isShortText,
   by: (/** @type {unknown} */ by) =>
     isObject(by) && Object.values(by).every((each) => Math.abs(Number(each)) < 1e16 && Number.isFinite(each)),
-  values: (/** @type {unknown} */ values) => isObject(values) && isShallow(values, 1),
+  values: isFlat,
 };
 const REQUEST_SHAPE = {
   number: isCount,
@@ -159,41 +156,4 @@ export function toSharedEntry(entry) {
     undo: null,
     luck: entry.luck && { chance: entry.luck.chance, won: entry.luck.won },
   };
-}
-
-/**
- * Filters a player's new requests down to what may be applied.
- * They cannot change the GM's own fields, and one that would take the scene past its limits is counted but changes
- * nothing.
- * @param {{fields: Fields, applied?: Record<string, number>}} scene
- * @param {string} source
- * @param {SceneRequest[]} requests
- * @returns {SceneRequest[]}
- */
-export function allowedRequests(scene, source, requests = []) {
-  let [fields, last] = [scene.fields, scene.applied?.[source] ?? 0];
-  return requests.flatMap(({ changes: asked, ...request }) => {
-    if (request.number <= last) return [];
-    last = request.number;
-    const changes = withoutReserved(asked);
-    const next = withChanges(fields, changes);
-    if (exceedsLimits(fields, next)) return [{ ...request, changes: {} }];
-    fields = next;
-    return [{ ...request, changes }];
-  });
-}
-
-/**
- * Whether a change takes the scene past its limits.
- * @param {Fields} before
- * @param {Fields} after
- */
-function exceedsLimits(before, after) {
-  const size = JSON.stringify(after).length;
-  try {
-    if (Object.keys(after).length > Object.keys(before).length) checkRows(after);
-    return size > MAX_SCENE_LENGTH && size > JSON.stringify(before).length;
-  } catch {
-    return true;
-  }
 }

@@ -1,4 +1,4 @@
-/** Shows short notices over the page. */
+/** Shows short notices and dialogs over the page. */
 import { createButton, createElement } from "./dom.js";
 
 const TOAST_DURATION = 2500;
@@ -59,6 +59,20 @@ function show(topic, ...content) {
   dismiss(topic);
   tray.append(notice);
   return notice;
+}
+
+/**
+ * Opens a modal dialog that removes itself when closed.
+ * @param {string} label
+ * @param {...(Node | string)} content
+ */
+export function openDialog(label, ...content) {
+  const title = createElement("p", { className: "r-title" }, label);
+  const dialog = createElement("dialog", { className: "r-dialog md-typeset", ariaLabel: label }, title, ...content);
+  dialog.onclose = () => dialog.remove();
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
 }
 
 /**

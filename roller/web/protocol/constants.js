@@ -16,4 +16,5 @@ export const RELAY_PATTERN = "(wss://[^\\s/@#]+|ws://(127\\.0\\.0\\.1|localhost)
 export const RESERVED_PREFIX = "+";
 export const SESSION_BREAK_HOURS = 6;
 export const TABLE_LINK_PREFIX = "#table=";
+export const TURN_FIELD = "+turn";
 export const UNDO_MARK = "undo";

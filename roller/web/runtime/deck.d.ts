@@ -1,4 +1,4 @@
-/** A table that is drawn from without repeats. `edition` tells when its host has changed the rows. */
+/** A table that is drawn from without repeats. `edition` is a hash of its rows. */
 interface DeckState {
   on: boolean;
   dealt: number[];

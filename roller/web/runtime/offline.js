@@ -1,7 +1,9 @@
 /** Registers the service worker, shows whether the site is saved for use offline, and checks for updates. */
+
 import { createButton } from "../page/dom.js";
 import { notify } from "../page/notices.js";
-import { showChangedPages } from "./changes.js";
+import { askWorker } from "./ask-worker.js";
+import { showChangedPages } from "./changed-pages.js";
 import { checkDeployment, offerUpdate, reportSiteMove } from "./deployment.js";
 import { status, watchStatus } from "./python.js";
 import { root, site } from "./site.js";
@@ -157,7 +159,7 @@ async function readOnline(registration) {
     const problem = "The new rules need a connection. Your saved copy still works.";
     return offerUpdate(() => readOnline(registration), problem);
   }
-  await askWorker(registration, "read-online");
+  await askWorker(registration.active, "read-online");
   location.reload();
 }
 
@@ -165,26 +167,9 @@ async function readOnline(registration) {
 async function refreshStatus(message = "what-is-saved") {
   const registration = await navigator.serviceWorker.getRegistration(root);
   if (registration?.scope !== root.href) return;
-  const answer = await askWorker(registration, message);
+  const answer = /** @type {{state: typeof state, left: number[]}} */ (await askWorker(registration.active, message));
   unsavedSizes = answer.left;
   const isNewlySaved = answer.state === "ready" && state !== "ready";
   if (isNewlySaved && !site.isGmEdition) showChangedPages().catch(() => undefined); // the GM's shows them as it opens
   setState(answer.state);
-}
-
-/**
- * Sends a message to the active service worker, and returns its reply.
- * @param {ServiceWorkerRegistration} registration
- * @param {string} message
- * @returns {Promise<{state: typeof state, left: number[]}>}
- */
-function askWorker(registration, message) {
-  const { port1, port2 } = new MessageChannel();
-  registration.active?.postMessage(message, [port2]);
-  return new Promise((resolve) => {
-    port1.onmessage = ({ data }) => {
-      port1.close();
-      resolve(data);
-    };
-  });
 }

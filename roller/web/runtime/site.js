@@ -39,3 +39,13 @@ export const GM_EDITION_SUFFIX = ":gm-edition";
  * @param {Key} key
  */
 export const editionKey = (key) => /** @type {Key} */ (site.isGmEdition ? key + GM_EDITION_SUFFIX : key);
+
+/**
+ * Resolves an address within the site.
+ * @param {string} address From the site's root, or only an anchor on this page. It may come from an imported log.
+ * @returns {URL | null} Null if it leads out of the site.
+ */
+export function siteUrl(address) {
+  const url = address.startsWith("#") ? new URL(address, location.href) : new URL(`.${address}`, root);
+  return url.href.startsWith(root.href) ? url : null;
+}

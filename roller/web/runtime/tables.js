@@ -1,7 +1,7 @@
 /** Rolls a table. Each page carries only its own tables, so one that a result leads to is fetched from its page. */
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
 import { callPython } from "./python.js";
-import { editionKey, root } from "./site.js";
+import { editionKey, siteUrl } from "./site.js";
 
 /** @type {Map<string, Map<string, string>>} Other pages' tables by id, as JSON text. */
 const fetched = new Map();
@@ -35,8 +35,9 @@ export const deckKey = (address) => editionKey(/** @type {const} */ (`deck:${add
  */
 export function deckState(address, json) {
   const deck = getDeviceValue(deckKey(address));
-  const edition = [...json].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0, 0);
-  return deck?.edition === edition && Array.isArray(deck.dealt) ? deck : { on: Boolean(deck?.on), dealt: [], edition };
+  const rowsHash = [...json].reduce((hash, letter) => (hash * 31 + letter.charCodeAt(0)) | 0, 0);
+  const isCurrent = deck?.edition === rowsHash && Array.isArray(deck.dealt);
+  return isCurrent ? deck : { on: Boolean(deck?.on), dealt: [], edition: rowsHash };
 }
 
 /**
@@ -66,16 +67,6 @@ async function rollAndFetch(request) {
     if (!reply?.needs || reply.needs in tables) return reply;
     address = reply.needs;
   }
-}
-
-/**
- * Resolves an address within the site.
- * @param {string} address From the site's root, or only an anchor on this page. It may come from an imported log.
- * @returns {URL | null} Null if it leads out of the site.
- */
-export function siteUrl(address) {
-  const url = address.startsWith("#") ? new URL(address, location.href) : new URL(`.${address}`, root);
-  return url.href.startsWith(root.href) ? url : null;
 }
 
 /**

@@ -4,13 +4,13 @@ import { isSecretPage } from "../page/secrets.js";
 import { site } from "../runtime/site.js";
 import { deviceBackend } from "./backends.js";
 import { getDeviceValue } from "./device.js";
+import { deviceId, guests, roleIn } from "./live-table.js";
 import { deepEqual } from "./merge.js";
 import { updatePendingRoll, whyMoveIsBlocked } from "./pending-roll.js";
 import { allProposals, updateProposals, withdrawProposals } from "./proposals.js";
 import { receivedEntries } from "./records.js";
 import { withChanges } from "./scene-changes.js";
 import { isGmsDevice, mentions, secretRows } from "./secret-rows.js";
-import { deviceId, guests, roleIn } from "./table.js";
 
 let askedToPersist = false;
 
@@ -75,12 +75,14 @@ function isSecretRequest({ game = "", from_book, secret }) {
  * @param {import("./backends.js").StorageBackend} backend
  * @returns {Partial<ChangeRequest>}
  */
-function partyFor({ action, game = "" }, backend) {
+function partyFor({ action, game = "", for_scene }, backend) {
   if (!["move", "accept", "dismiss"].includes(action)) return {};
   const isPlayer = roleIn(game) === "player";
+  // At a live table a sheet aims at the other players, as its tiles show. The GM's screen has this device's cards too.
+  const onlyGuests = isPlayer || (roleIn(game) === "gm" && !for_scene);
   return {
     guests: guests(game) ?? [],
-    characters: isPlayer ? [] : backend.characters().filter((each) => each.game === game),
+    characters: onlyGuests ? [] : backend.characters().filter((each) => each.game === game),
     proposals: allProposals(backend),
     set_by_gm: (isPlayer && getDeviceValue("table-gm")?.difficulty?.values) || {},
   };

@@ -48,10 +48,10 @@ export function deviceKeys(prefix) {
 }
 
 /**
- * Lists the device values of one kind.
+ * Lists the device values of one kind, by id, in order.
  * @template {string} Kind
  * @param {Kind} kind
- * @returns {[string, DeviceValues[`${Kind}:` & Key]][]} All of one kind, by their ids, in order.
+ * @returns {[string, DeviceValues[`${Kind}:` & Key]][]}
  */
 export function deviceEntries(kind) {
   return deviceKeys(`${kind}:`)

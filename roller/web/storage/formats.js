@@ -1,4 +1,4 @@
-/** Validates records. Everything that is stored, imported, linked or received is checked here, and only here. */
+/** Validates records, whether stored, imported, linked or received. */
 
 import { FORMAT_VERSION, ID_PATTERN, MAX_ROWS } from "../protocol/constants.js";
 import { migrate } from "./migrations.js";
@@ -39,7 +39,7 @@ export const isTextMap = (value) => isObject(value) && Object.values(value).ever
  * Whether a value is an object with nothing nested in it.
  * @param {unknown} value
  */
-const isFlat = (value) => isObject(value) && isShallow(value, 1);
+export const isFlat = (value) => isObject(value) && isShallow(value, 1);
 /**
  * Whether a value is a logged die.
  * @param {unknown} die

@@ -2,10 +2,10 @@
 import { isObject } from "./formats.js";
 
 /**
- * Compares two JSON values.
+ * Whether two JSON values are equal, whatever the order of their keys.
  * @param {unknown} first
  * @param {unknown} second
- * @returns {boolean} Whether two pieces of JSON are equal, whatever the order of their keys.
+ * @returns {boolean}
  */
 export function deepEqual(first, second) {
   if (!isObject(first) || !isObject(second)) return JSON.stringify(first) === JSON.stringify(second);

@@ -51,10 +51,10 @@ export function openOffers(backend, owner) {
 }
 
 /**
- * Checks a move against the character's unfinished roll.
+ * Returns why an unfinished roll stops this move from being made now, or "" if it does not.
  * @param {StorageBackend} backend
  * @param {PythonRequest<"change">} request
- * @returns {string} Why this move cannot be made now, if it cannot.
+ * @returns {string}
  */
 export function whyMoveIsBlocked(backend, request) {
   const id = rollOwner(request);

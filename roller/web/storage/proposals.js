@@ -6,7 +6,7 @@
  */
 
 import { ANSWERED_FIELD } from "../protocol/constants.js";
-import { seats } from "./table.js";
+import { seats } from "./live-table.js";
 
 export const MAX_PROPOSALS = 200;
 
@@ -34,8 +34,19 @@ export function allProposals(backend) {
  * @param {Proposal} proposal
  * @param {CharacterRecord | null | undefined} character
  */
-export function isAnswered({ id, to }, character) {
+function isAnswered({ id, to }, character) {
   return character?.id === to && String(character.fields[ANSWERED_FIELD]).split(" ").includes(id);
+}
+
+/**
+ * Lists the proposals that wait for one of this device's characters.
+ * @param {Pick<Backend, "getDeviceValue" | "read">} backend
+ */
+export function waitingProposals(backend) {
+  return allProposals(backend).filter((each) => {
+    const character = backend.read(`character:${each.to}`);
+    return character && !isAnswered(each, character);
+  });
 }
 
 /**

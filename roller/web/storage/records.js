@@ -3,6 +3,7 @@
 import { FORMAT_VERSION } from "../protocol/constants.js";
 import { site } from "../runtime/site.js";
 import { getDeviceValue, setDeviceValue } from "./device.js";
+import { clockOffset } from "./live-table.js";
 import { listContents, read, reportUnreadable, write } from "./store.js";
 
 /** How many deleted characters the log can bring back, however old their entries are. */
@@ -92,7 +93,7 @@ export function newestFirst(first, second) {
 export function addToLog(entry) {
   const earlier = logEntries().filter(({ id }) => id !== entry.id);
   const latest = Math.max(-1, ...[...earlier.slice(0, 1), ...receivedEntries().slice(0, 1)].map(sortOrder));
-  const order = Math.max(entry.time + (getDeviceValue("table-clock")?.behind ?? 0), latest + 1);
+  const order = Math.max(entry.time + clockOffset(), latest + 1);
   write(`log:${entry.id}`, order === entry.time ? entry : { ...entry, order });
   const restorable = earlier.filter(restoresCharacter).slice(0, DELETIONS_KEPT);
   const surplus = earlier.slice(site.logLimit - 1).filter((old) => !restorable.includes(old));

@@ -2,7 +2,7 @@
 
 import { RESERVED_PREFIX, UNDO_MARK } from "../protocol/constants.js";
 
-/** Follows a number's path, to name how far the changes to it have gone past the end of its range. */
+/** The suffix of the path that stores how far changes have pushed a number past its range. */
 const EXCESS = "+excess";
 
 /**

@@ -9,10 +9,10 @@
 
 import { FORMAT_VERSION } from "../protocol/constants.js";
 import { getDeviceValue, setDeviceValue } from "./device.js";
+import { pendingRequests, roleIn } from "./live-table.js";
 import { withChanges, withRequests } from "./scene-changes.js";
 import { visibleFields } from "./secret-rows.js";
 import { CONFLICT_WINDOW, onChange, read, write } from "./store.js";
-import { pendingRequests, roleIn } from "./table.js";
 
 const TAB = "tab-";
 const TABS_REMEMBERED = 8;

@@ -6,7 +6,7 @@
 import { ENTRY_FIELD, RESERVED_PREFIX } from "../protocol/constants.js";
 import { editionKey, site } from "../runtime/site.js";
 import { getDeviceValue, setDeviceValue } from "./device.js";
-import { roleIn } from "./table.js";
+import { roleIn } from "./live-table.js";
 
 const STAND_IN = "secret:";
 

@@ -11,7 +11,10 @@ interface StoredKinds {
 
 type Fields = Record<string, unknown>;
 
-/** By path: its value before and after, where null is none, and then a number's least and most. */
+/**
+ * By path: its value before and after, where null is none.
+ * A number then has its minimum, its maximum and, in an undo, `UNDO_MARK`.
+ */
 type SceneChanges = Record<string, unknown[]>;
 
 /** A player's says which `game` it is for, and which log `entry` tells of it. */

@@ -29,7 +29,7 @@ let foundUnreadable = false;
 /**
  * Returns a record as text, for telling whether it has changed.
  * @param {string} key Its kind and its id, as in "character:19b5".
- * @returns {string | null} It differs whenever the record does.
+ * @returns {string | null}
  */
 export function recordText(key) {
   return unsaved.has(key) ? asText(contentAt(key)) : storage.get(key);
@@ -190,7 +190,7 @@ function asText(content) {
  * Serializes content with its next revision.
  * @param {string} key
  * @param {Content} content
- * @returns {string | null} As it is to be stored.
+ * @returns {string | null}
  */
 function textToStore(key, content, revision = parseStored(key, storage.get(key)).revision + 1) {
   return asText(content && typeof content === "object" ? { ...content, revision } : content);

@@ -69,7 +69,7 @@ const editions = (() => {
   }
 
   /** Returns the editions that this device has. */
-  function all() {
+  function storedEditions() {
     opened ??= (async () => {
       /** @type {StoredKey[]} */
       const keys = (await (await caches.match(KEYS, { cacheName: CACHE }))?.json()) ?? [];
@@ -111,7 +111,8 @@ const editions = (() => {
     if (content) return content;
     const file = await fetch(urlOf(name), { cache: "no-store" });
     const fetched = await decrypt(edition.cipher, name, file.clone());
-    if ((await all()).some(({ key }) => key === edition.key)) await (await caches.open(CACHE)).put(urlOf(name), file);
+    if ((await storedEditions()).some(({ key }) => key === edition.key))
+      await (await caches.open(CACHE)).put(urlOf(name), file);
     return fetched;
   }
 
@@ -130,14 +131,14 @@ const editions = (() => {
 
   /** @param {boolean} everything */
   async function saveMissing(everything) {
-    for (const edition of await all()) {
+    for (const edition of await storedEditions()) {
       const saved = new Set((await (await caches.open(CACHE)).keys()).map((request) => request.url));
       const missing = Object.values(edition.manifest.files).filter(([name, , isLarge]) => {
         return (everything || !isLarge) && !saved.has(urlOf(name));
       });
       const saveSome = async () => {
         for (let next = missing.pop(); next; next = missing.pop()) {
-          if ((await all()).some(({ key }) => key === edition.key)) await read(edition, next[0]);
+          if ((await storedEditions()).some(({ key }) => key === edition.key)) await read(edition, next[0]);
         }
       };
       await Promise.all(Array.from({ length: 6 }, saveSome));
@@ -153,7 +154,7 @@ const editions = (() => {
     /** @type {EditionStatus} */
     let status = "ok";
     const wanted = [];
-    for (const edition of await all()) {
+    for (const edition of await storedEditions()) {
       const newer = await openEdition(edition, "site").catch(() => edition);
       if (edition.manifest.kind === "handout") {
         wanted.push(newer ?? edition);
@@ -173,9 +174,9 @@ const editions = (() => {
    * @param {EditionOrder} order
    * @returns {Promise<EditionStatus>}
    */
-  async function obey({ action, key = "", kind }) {
+  async function runOrder({ action, key = "", kind }) {
     if (action === "check" || action === "update") return update(action === "update");
-    const current = await all();
+    const current = await storedEditions();
     const handouts = current.filter(({ manifest }) => manifest.kind === "handout");
     if (action === "open") {
       const edition = await openEdition({ key }, "site").catch(
@@ -197,11 +198,11 @@ const editions = (() => {
    * @param {EditionOrder} order
    * @returns {Promise<EditionReply>}
    */
-  async function handle(order) {
-    const done = lastChange.then(() => obey(order)).catch(() => /** @type {const} */ ("failed"));
+  async function queueOrder(order) {
+    const done = lastChange.then(() => runOrder(order)).catch(() => /** @type {const} */ ("failed"));
     lastChange = done;
     const status = await done;
-    const current = await all();
+    const current = await storedEditions();
     const gm = current.find(({ manifest }) => manifest.kind === "gm");
     const handouts = current
       .filter((edition) => edition !== gm)
@@ -218,7 +219,9 @@ const editions = (() => {
    * @returns {Promise<Response | undefined>}
    */
   async function respond(path, request, isPublic, mayUpdate = true) {
-    const usable = (await all()).filter(({ manifest, isPaused }) => (manifest.kind === "gm" ? !isPaused : !isPublic));
+    const usable = (await storedEditions()).filter(({ manifest, isPaused }) =>
+      manifest.kind === "gm" ? !isPaused : !isPublic,
+    );
     usable.sort((a, b) => a.manifest.kind.localeCompare(b.manifest.kind)); // the GM's goes first
     const having = (/** @type {string} */ wanted) =>
       usable.find(({ manifest }) => Object.hasOwn(manifest.files, wanted));
@@ -226,11 +229,11 @@ const editions = (() => {
     if (!edition) return having(`${path}/index.html`) && Response.redirect(request.url.replace(/\?|#|$/, "/$&"));
     const [name, type] = edition.manifest.files[path];
     try {
-      return partOf(await read(edition, name), type, request.headers.get("range"));
+      return uncachedResponse(await read(edition, name), type, request.headers.get("range"));
     } catch {
       // A newer publication has other files.
       if (mayUpdate) {
-        await handle({ action: "update" });
+        await queueOrder({ action: "update" });
         return respond(path, request, isPublic, false);
       }
       return new Response(DAMAGED, { status: 502, headers: { "Content-Type": "text/plain; charset=utf-8" } });
@@ -243,7 +246,7 @@ const editions = (() => {
    * @param {string} type
    * @param {string | null} range
    */
-  function partOf(content, type, range) {
+  function uncachedResponse(content, type, range) {
     const headers = { "Content-Type": type, "Cache-Control": "no-store" };
     const [, first, last] = /^bytes=(\d+)-(\d*)$/.exec(range ?? "") ?? [];
     if (!first) return new Response(content, { headers });
@@ -252,5 +255,5 @@ const editions = (() => {
     return new Response(part, { status: 206, headers: { ...headers, "Content-Range": covered } });
   }
 
-  return { all, handle, respond, save };
+  return { storedEditions, queueOrder, respond, save };
 })();

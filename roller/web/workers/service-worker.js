@@ -101,7 +101,7 @@
     const cache = await caches.open(CACHE);
     const wanted = new Set([...files.keys()].map(cacheKey));
     for (const request of await cache.keys()) if (!wanted.has(request.url)) await cache.delete(request);
-    await editions.handle({ action: "update" });
+    await editions.queueOrder({ action: "update" });
   }
 
   /**
@@ -180,7 +180,7 @@
    * @param {boolean} everything Whether to save their large files too.
    */
   async function saveEditions(everything) {
-    if (!files.size || !(await editions.all()).length) return;
+    if (!files.size || !(await editions.storedEditions()).length) return;
     await save([...onDemand.keys()].filter((path) => onDemand.get(path) === 0));
     await editions.save(everything);
   }
@@ -235,8 +235,8 @@
    * @param {EditionOrder} order
    * @param {(answer: EditionReply) => void} reply
    */
-  async function obey(order, reply) {
-    reply(await editions.handle(order));
+  async function handleEditionOrder(order, reply) {
+    reply(await editions.queueOrder(order));
     if (["open", "check", "update"].includes(order.action)) await saveEditions(false).catch(console.warn);
   }
 
@@ -244,7 +244,7 @@
   worker.addEventListener("message", (event) => {
     /** @param {unknown} answer */
     const reply = (answer) => event.ports[0].postMessage(answer);
-    if (event.data?.action) event.waitUntil(obey(event.data, reply));
+    if (event.data?.action) event.waitUntil(handleEditionOrder(event.data, reply));
     if (event.data === "take-over") event.waitUntil(worker.skipWaiting());
     if (event.data === "read-online") event.waitUntil(markOutdated().then(reply, reply));
     if (event.data === "what-is-saved") event.waitUntil(offlineStatus(false).then(reply));

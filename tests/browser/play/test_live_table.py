@@ -117,7 +117,7 @@ def test_an_evening_at_a_table(device, host, traffic):
     ash.open("delve/play/").tap("Saves/Save/quick", "1")
     ash.edit(name="<b>Ash</b>", **{"+notes": "I am the traitor"})
     ash.store({"scene:delve": {"version": 2, "id": "delve", "fields": {"foes/1/name": "My own rat"}}})
-    assert not [path for path, _ in host.sent if "live-table" in path]
+    assert not [path for path, _ in host.sent if "/live-table/" in path]
     link = start(gm, "delve")
     gm.wait_for_python()
     gm.click("Add from the book")

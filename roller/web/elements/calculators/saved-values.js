@@ -1,4 +1,4 @@
-/** What calculators and the workbench save. In the GM's edition it may be secret, so it goes where locking removes it. */
+/** Stores what calculators and the workbench save. The GM's edition uses keys that locking removes. */
 
 import { editionKey, GM_EDITION_SUFFIX, site } from "../../runtime/site.js";
 import { getDeviceValue, setDeviceValue } from "../../storage/device.js";

@@ -1,7 +1,8 @@
 /** Rollable tables: their requests and row highlights, <roller-deck>, and <roller-link>. */
 
 import { MountedElement, queryAll, queryOne } from "../../page/dom.js";
-import { deckKey, deckState, siteUrl } from "../../runtime/tables.js";
+import { siteUrl } from "../../runtime/site.js";
+import { deckKey, deckState } from "../../runtime/tables.js";
 import { getDeviceValue, setDeviceValue } from "../../storage/device.js";
 import { hiddenAddress } from "../../storage/secret-rows.js";
 import { onChange } from "../../storage/store.js";

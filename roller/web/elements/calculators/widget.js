@@ -59,7 +59,7 @@ export class Widget extends PythonElement {
 
   get instantActions() {
     return {
-      share: () => this.#copyLink(this.#setUp),
+      share: () => this.#copyLink(this.#valuesForLink),
       "share-challenge": () => this.#copyGmLink(),
     };
   }
@@ -192,7 +192,7 @@ export class Widget extends PythonElement {
    * The inputs, with any typed dice and the planning tools that are open.
    * @returns {Values}
    */
-  get #setUp() {
+  get #valuesForLink() {
     const values = readValues(this, `${INPUTS}, [data-tool][open] [data-role]`);
     const tools = queryAll(this, "[data-tool][open]").map((tool) => tool.dataset.tool);
     if (this.faces) values.faces = this.faces;
@@ -269,9 +269,10 @@ function showOutput(output, html, messages) {
   output.toggleAttribute("data-stale", html === undefined && !messages.length);
 }
 
+/** <roller-inline>: dice in a sentence. */
 export class Inline extends PythonElement {
-  /** Dice in an outcome's own sentence are announced by the result around them. */
   mount() {
+    // Dice in an outcome's own sentence are announced by the result around them.
     if (this.closest('[role="status"]')) queryOne(this, ".r-result").role = null;
   }
 

@@ -58,9 +58,9 @@ export function initialValue(field) {
 }
 
 /**
- * Whether any control differs from the built page.
+ * Whether any control differs from the built page: typed early, restored by the browser, or written.
  * @param {ParentNode} scope
- * @returns {boolean} Whether any input differs from the built page: typed early, restored by the browser, or written.
+ * @returns {boolean}
  */
 export function isEdited(scope) {
   return findControls(scope, "[name]").some((field) => controlValue(field) !== initialValue(field));

@@ -4,10 +4,11 @@ import { queryAll, queryOne } from "../../page/dom.js";
 import { loadLiveTable } from "../../page/group-play.js";
 import { notify } from "../../page/notices.js";
 import { copyToClipboard, pageUrl } from "../../page/sharing.js";
+import { TURN_FIELD } from "../../protocol/constants.js";
 import { site } from "../../runtime/site.js";
+import { guests, roleIn } from "../../storage/live-table.js";
 import { getNote, setNote } from "../../storage/records.js";
 import { onChange } from "../../storage/store.js";
-import { guests, roleIn } from "../../storage/table.js";
 import { showErrors } from "../common/controls.js";
 import { unchangedImport } from "./link-importer.js";
 import { parseLinks, sceneLink } from "./links.js";
@@ -40,7 +41,7 @@ export class Screen extends PlayElement {
     show();
     if (!this.querySelector("[data-part]")) return; // a game with no sheet has only the notes
     const hasPlayers = Boolean(this.view.guests?.length);
-    if (hasPlayers || this.backend.readScene(this.game)?.fields["+turn"]) this.#foldSetUp();
+    if (hasPlayers || this.backend.readScene(this.game)?.fields[TURN_FIELD]) this.#foldSetUp();
     super.mount();
   }
 

@@ -3,10 +3,10 @@
 import { createButton, createElement, queryOne } from "../../page/dom.js";
 import { copyToClipboard } from "../../page/sharing.js";
 import { storeChanges } from "../../storage/commands.js";
+import { guests, roleIn } from "../../storage/live-table.js";
 import { openOffers, pendingRoll, pendingRollKey, updatePendingRoll } from "../../storage/pending-roll.js";
 import { hasPrivateValues } from "../../storage/private-fields.js";
 import { onChange } from "../../storage/store.js";
-import { guests, roleIn } from "../../storage/table.js";
 import { morph } from "../common/morph.js";
 import { whenReady } from "../common/taps.js";
 import { characterLink, wholeCharacterLink } from "./links.js";
@@ -44,13 +44,12 @@ export class Sheet extends PlayElement {
   mount() {
     this.#selected = this.backend.getPreference("selected")[this.game] ?? "";
     super.mount();
-    onChange("table", () => this.#takeTableName(), this.signal);
-    this.#takeTableName();
+    onChange("table", () => this.#applyJoinName(), this.signal);
+    this.#applyJoinName();
     onChange("log", () => this.#clearUndoneResult(), this.signal);
     addEventListener("roller-again", (event) => this.#onRollAgain(event), { signal: this.signal });
-    const onGmRequest = (/** @type {Event} */ event) =>
-      whenReady(this, () => this.playMove(Object(event).detail, true));
-    this.addEventListener("roller-called", onGmRequest, { signal: this.signal });
+    const onGmPrompt = (/** @type {Event} */ event) => whenReady(this, () => this.playMove(Object(event).detail, true));
+    this.addEventListener("roller-gm-prompt", onGmPrompt, { signal: this.signal });
   }
 
   /** @returns {import("../common/python-element.js").Actions} */
@@ -85,7 +84,7 @@ export class Sheet extends PlayElement {
   }
 
   /** Gives the character the name that its player typed on joining a live table. A later game's sample takes it too. */
-  #takeTableName() {
+  #applyJoinName() {
     const { backend, game } = this;
     const wanted = backend.getDeviceValue("table-name");
     if (!wanted || roleIn(game) !== "player" || wanted.givenIn.includes(game)) return;

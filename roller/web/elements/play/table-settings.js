@@ -1,6 +1,6 @@
 /** The difficulty and the turn at a live table. The GM's page publishes them, and the players' pages follow. */
 import { getDeviceValue, setDeviceValue } from "../../storage/device.js";
-import { roleIn } from "../../storage/table.js";
+import { roleIn } from "../../storage/live-table.js";
 
 export class TableSettings {
   #game;

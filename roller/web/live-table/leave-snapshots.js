@@ -16,13 +16,13 @@ let timer = 0;
  * @param {LiveTable} table
  * @param {Snapshot} snapshot
  */
-export function sayFarewell(table, snapshot) {
+export function queueLeaveSnapshot(table, snapshot) {
   setDeviceValue(`farewell:${table.me}`, { table, snapshot, time: Date.now() });
-  sendFarewells();
+  sendQueuedLeaveSnapshots();
 }
 
 /** Tries to send each stored one, and tries again later until a relay has it. */
-export function sendFarewells() {
+export function sendQueuedLeaveSnapshots() {
   for (const [id, { table, snapshot, time }] of deviceEntries("farewell")) {
     if (sending.has(id)) continue;
     sending.add(id);
@@ -30,7 +30,7 @@ export function sendFarewells() {
       sending.delete(id);
       if (isStored || Date.now() - time > GIVE_UP_AFTER) return setDeviceValue(`farewell:${id}`, null);
       clearTimeout(timer);
-      timer = setTimeout(sendFarewells, RETRY_AFTER);
+      timer = setTimeout(sendQueuedLeaveSnapshots, RETRY_AFTER);
     });
   }
 }

@@ -7,6 +7,15 @@ import { deviceEntries, getDeviceValue } from "./device.js";
  */
 export const deviceId = (key) => key.slice(0, 24);
 
+/**
+ * Whether this device is a table's GM.
+ * @param {LiveTable} table
+ */
+export const isGmOf = (table) => table.me === table.gm;
+
+/** Returns the counters of this device's last snapshot and last request, and that snapshot's text. */
+export const ownCounters = () => getDeviceValue("table-mine") ?? { counter: 0, numbered: 0, text: "" };
+
 /** Lists the other devices' latest states, by device id. */
 export const seats = () => deviceEntries("table-seat");
 
@@ -20,8 +29,11 @@ export function guests(game) {
   return seats().flatMap(([seat, { sheet }]) => (sheet?.game === game ? [{ seat, sheet }] : []));
 }
 
+/** How many milliseconds this device's clock is behind the site's. */
+export const clockOffset = () => getDeviceValue("table-clock")?.behind ?? 0;
+
 /** The time by the site's clock, since a phone's may be wrong. */
-export const tableNow = () => Date.now() + (getDeviceValue("table-clock")?.behind ?? 0);
+export const tableNow = () => Date.now() + clockOffset();
 
 /**
  * Returns this device's role at a live table of this game.
@@ -39,7 +51,7 @@ export function roleIn(game) {
 export function tableRole() {
   const table = getDeviceValue("table");
   if (!table) return null;
-  return table.me === table.gm ? "gm" : "player";
+  return isGmOf(table) ? "gm" : "player";
 }
 
 /** A player's changes to the scene that the GM has not had yet, in order. */
