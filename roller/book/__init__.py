@@ -8,6 +8,6 @@
    `linking` says where each link leads, and `diagnostics` say what is wrong, with its file and line.
 
 `targets` is how the API and the command find something to roll in it.
-Nothing changes a value once it is made, and nothing after the filter can reach what it removed.
+Nothing after the filter can reach what it removed.
 The browser fetches this package only for the workbench.
 """

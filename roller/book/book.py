@@ -8,7 +8,7 @@ from unicodedata import normalize
 from roller.book.entries.index import EntryIndex
 from roller.book.games import GameFolder, GameSource
 from roller.book.layout import HOUSE_RULES, top_folder
-from roller.book.linking.index import Index, Link
+from roller.book.linking.index import Link, LinkIndex
 from roller.book.pages.blocks import Block, CompiledBlock, check_fences
 from roller.book.pages.page import Page
 from roller.book.vault import Vault
@@ -22,7 +22,7 @@ from roller.mechanics.sentence import sentences_in
 from roller.play.catalogue import Catalogue, GameListing, GameRules
 
 
-class _BookIndex(Index):
+class _BookIndex(LinkIndex):
     """An index in which a subfolder's generated list takes no link away from a host's own page of that name."""
 
     def follow(self, target: str, here: str, *, is_wiki: bool = False, redirects: int = 0) -> Link:
@@ -33,8 +33,8 @@ class _BookIndex(Index):
         return link
 
     @cached_property
-    def _own_files(self) -> Index:
-        return Index(replace(self.vault, generated={}), lambda _: "")
+    def _own_files(self) -> LinkIndex:
+        return LinkIndex(replace(self.vault, generated={}), lambda _: "")
 
 
 class Book:
@@ -59,7 +59,7 @@ class Book:
 
     @cached_property
     def _slugs(self) -> dict[str, str]:
-        """Each game's, by its folder. Of two that differ only in capitals or spaces, the plainer one keeps its name."""
+        """Each game's slug, by its folder. Of two folders with one slug, the one that is spelled so keeps it."""
         unique = UniqueNames(built_in_games().slugs)
         folders = {*self.vault.games, *self.vault.files.hidden_games}
         in_order = sorted(folders, key=lambda name: (normalize("NFD", slug(name)), slug(name) != name, name))

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from roller.book.diagnostics import MistakeError
 from roller.book.entries.index import EntryIndex
+from roller.book.layout import front_page_of
 from roller.book.pages.blocks import Block
-from roller.book.pages.page import Page, title_from_name
+from roller.book.pages.page import Page
+from roller.book.pages.titles import title_from_name
 from roller.book.sheet_sources import IndexedBook, PublicSheetBook
 from roller.declared.games import WrittenGame, WrittenRules, game_of, sheet_of
 from roller.declared.names import UniqueNames
@@ -216,16 +218,6 @@ class GameSource:
             facts=front.words("facts"),
             taps_dice=front.flag("tap_dice") is not False,
         )
-
-
-def front_page_of(folder: str, pages: Sequence[str]) -> str:
-    """The path of a folder's front page, or "".
-
-    Besides `index` and `readme`, it may be named after the folder, inside it or beside it, as in Obsidian and Jekyll.
-    """
-    by_stem = {page.rpartition(".")[0].lower(): page for page in pages if page.startswith(folder)}
-    stems = (*(f"{folder}/{name}" for name in ("index", "readme", folder.rpartition("/")[2])), folder)
-    return next((by_stem[stem.lower()] for stem in stems if stem.lower() in by_stem), "")
 
 
 def _duplicate_error(block: Block, cause: str, other: Block, fix: str) -> MistakeError:

@@ -1,6 +1,8 @@
 """What a path under docs/ says about its file: whether it is a page, and which game's folder it is in."""
 
 import re
+from collections.abc import Sequence
+from unicodedata import normalize
 
 from roller.games import built_in_games
 
@@ -8,6 +10,8 @@ HOUSE_RULES = "house-rules"
 GUIDE = "guide"
 NOT_GAMES = (GUIDE, "assets", "templates")
 STOCK_PAGES = ("index.md", "dice.md", "compare.md", "log.md")
+SCREEN_PAGE = "gm-screen.md"
+PRINT_PAGE = "print.md"
 PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd")
 NOT_UTF8 = re.compile("[\ud800-\udfff]")  # how Python holds such bytes of a file's name
 
@@ -46,3 +50,28 @@ def stem_of(path: str) -> str:
 def file_label(docs: str, path: str) -> str:
     """What a message calls a file in the folder named `docs`."""
     return NOT_UTF8.sub("?", f"{docs}/{path}".lstrip("/"))
+
+
+def folders_above(path: str) -> list[str]:
+    """The folders that a path is in, from the outermost."""
+    return [path[: slash.start()] for slash in re.finditer("/", path)]
+
+
+def fold_case(name: str) -> str:
+    """A name in the one spelling that is used to compare names, whatever their case and however accents are stored."""
+    return normalize("NFC", name).casefold()
+
+
+def front_page_of(folder: str, pages: Sequence[str]) -> str:
+    """The path of a folder's front page, or "".
+
+    Besides `index` and `readme`, it may be named after the folder, inside it or beside it, as in Obsidian and Jekyll.
+    """
+    by_stem = {page.rpartition(".")[0].lower(): page for page in pages if page.startswith(folder)}
+    stems = (*(f"{folder}/{name}" for name in ("index", "readme", folder.rpartition("/")[2])), folder)
+    return next((by_stem[stem.lower()] for stem in stems if stem.lower() in by_stem), "")
+
+
+def natural_order(name: str) -> list[object]:
+    """A sort key that puts chapter 2 before chapter 10."""
+    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d{1,18})", name.casefold()))]

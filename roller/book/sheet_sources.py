@@ -34,7 +34,7 @@ class IndexedBook(SheetBook):
 
     def __init__(self, entries: EntryIndex, here: str, *, draft: bool = False) -> None:
         super().__init__()
-        self.index, self.here, self.draft = entries.index, here, draft
+        self.index, self.here, self.draft = entries.links, here, draft
         self.used: list[tuple[list[Entry], Sequence[str]]] = []
         self._entries = entries
         self.notes: list[Note] = []

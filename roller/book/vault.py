@@ -7,7 +7,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from roller.book.layout import HOUSE_RULES, NOT_GAMES, file_label, is_front_page, is_page, stem_of, top_folder
+from roller.book.layout import (
+    HOUSE_RULES,
+    NOT_GAMES,
+    file_label,
+    folders_above,
+    is_front_page,
+    is_page,
+    stem_of,
+    top_folder,
+)
 from roller.book.pages.bestiary import Bestiary
 from roller.book.pages.blocks import Block
 from roller.book.pages.page import Page, PageText, read_page
@@ -123,12 +132,12 @@ class Vault:
 
     def first_absent_folder(self, path: str) -> str:
         """The first folder on a path that is not here, or "" if all are."""
-        above = (path[: slash.end()] for slash in re.finditer("/", path))
+        above = (f"{folder}/" for folder in folders_above(path))
         return next((folder for folder in above if folder not in self._folders), "")
 
     @cached_property
     def _folders(self) -> set[str]:
-        return {path[: slash.end()] for path in self.paths for slash in re.finditer("/", path)}
+        return {f"{folder}/" for path in self.paths for folder in folders_above(path)}
 
     def address(self, path: str) -> str:
         """A file's address from the site's root, not yet quoted."""

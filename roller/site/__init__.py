@@ -1,4 +1,4 @@
-"""Builds the site, at build time only. Only `plugin/` imports MkDocs; the rest runs under any site builder.
+"""Builds the site, at build time only. Only `plugin/` imports MkDocs. `check` and `deploy/` use it through that.
 
 Start at `plugin/`, which calls the others in this order:
 
@@ -10,5 +10,6 @@ Start at `plugin/`, which calls the others in this order:
 4. The files beside the pages: `bundle`, with Python from `runtime/`, then `changes` and `offline`. `editions/`
    encrypts the GM's edition and the handouts.
 
-`reporting` tells the host what was wrong, and what was kept back. `deploy/` pushes a built site to its repository.
+`reporting` tells the host what was wrong, and what was kept back, also through `github`. `deploy/` pushes a built site
+to its repository, with `git`.
 """

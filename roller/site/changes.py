@@ -9,7 +9,10 @@ PAGE_LIST = "assets/pages.json"
 
 
 def write_page_list(site: Path, pages: Iterable[tuple[str, str, str]]) -> None:
-    """Takes each page's address, title and content. The hash is of its own words, not of the menu around them."""
+    """Writes the list of pages, from each one's address, title and content.
+
+    A page's hash is of its own words, not of the menu around them.
+    """
     listed = [
         (address, title, hashlib.sha256(f"{address} {content}".encode()).hexdigest()[:10])
         for address, title, content in pages

@@ -13,12 +13,12 @@ from roller.errors import RollerError, join_names, quoted
 from roller.site.config.config_file import ConfigFile
 from roller.site.editions.key_file import read_key
 from roller.site.extension import RollerExtension
+from roller.site.github import annotate
 from roller.site.parts.blocks import block_content
 from roller.site.parts.lists import lists_of
 from roller.site.plugin.loading import load_as_mkdocs_does
 from roller.site.project import Project
 from roller.site.publication import Publication
-from roller.site.reporting import annotate
 from roller.site.theme.page_settings import theme_settings
 
 _EXAMPLES = 3

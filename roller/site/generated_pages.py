@@ -1,13 +1,25 @@
 """The pages that the site adds to each game: contents, subfolders' lists, a GM's screen and a printable book."""
 
-import re
 from typing import NamedTuple
 
 from roller.book.book import Book
-from roller.book.games import GameFolder, front_page_of
-from roller.book.layout import HOUSE_RULES
+from roller.book.games import GameFolder
+from roller.book.layout import HOUSE_RULES, PRINT_PAGE, SCREEN_PAGE, folders_above, front_page_of
 from roller.site import navigation, printing
-from roller.site.parts.play import SCREEN_OPENING, SCREEN_PAGE
+
+_SCREEN_OPENING = """\
+---
+title: GM's screen
+hide: [toc]
+search: {exclude: true}
+---
+
+# GM's screen
+
+```roller
+show: screen
+```
+"""
 
 
 class GamePlan(NamedTuple):
@@ -23,7 +35,10 @@ class GamePlan(NamedTuple):
 
 
 def plan_game(book: Book, slug: str) -> GamePlan:
-    """A host's own page at the address of a generated one is left in its place."""
+    """Orders a game's pages, and writes those that the site adds.
+
+    A host's own page at the address of a generated one is left in its place.
+    """
     vault = book.vault
     source = book.sources[slug]
     game = source.folder()
@@ -44,18 +59,18 @@ def plan_game(book: Book, slug: str) -> GamePlan:
             generated[contents] = navigation.contents_page(game, pages, vault)
             if len(pages) > 1:
                 game = game._replace(home=contents)
-    if is_free(printable := f"{game.name}/{printing.PRINT_PAGE}"):
+    if is_free(printable := f"{game.name}/{PRINT_PAGE}"):
         generated[printable] = printing.OPENING
         chapters[printable] = [page for page in pages if printing.is_chapter(vault.page(page), game)]
     is_played = game.play or (vault.is_rulebook and slug != HOUSE_RULES)
     if is_played and not game.screen and is_free(screen := f"{game.name}/{SCREEN_PAGE}"):
-        generated[screen] = SCREEN_OPENING
+        generated[screen] = _SCREEN_OPENING
         game = game._replace(screen=screen)
     if game.screen and game.reference not in ("", game.screen):
         chapters[game.screen] = [game.reference]
     listed = [page for page in generated if page in (printable, game.screen, game.home)]
     if vault.is_rulebook:
-        subfolders = {page[: slash.start()] for page in pages for slash in re.finditer("/", page)} - {game.name}
+        subfolders = {folder for page in pages for folder in folders_above(page)} - {game.name}
         for folder in sorted(subfolders):
             if not front_page_of(folder, source.paths) and f"{folder}.md" not in generated:
                 generated[f"{folder}/index.md"] = navigation.folder_page(folder)

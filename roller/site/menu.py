@@ -7,14 +7,13 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from roller.book.diagnostics import Cause, Note
-from roller.book.entries.index import natural_order
-from roller.book.layout import HOUSE_RULES, STOCK_PAGES, is_page
-from roller.site.navigation import Nav, as_title, paths_in, section
+from roller.book.layout import HOUSE_RULES, STOCK_PAGES, is_page, natural_order
+from roller.site.navigation import Nav, escape_title, paths_in, section
 from roller.site.project import Project
 from roller.site.publication import Publication
 
 
-def completed(
+def nav_with_games(
     project: Project, site: Publication, nav: Nav | None, existing: Collection[str], unlisted: Collection[str]
 ) -> Nav | None:
     """The host's `nav`, with the games and loose pages that it leaves out added after its first entry.
@@ -52,12 +51,12 @@ def _add_games(
         entries = section(game.name, missing, vault, game.title)
         if not any(page in listed and page not in unlisted for page in site.pages[slug]):
             if entries:
-                sections.append({as_title(game.title): entries})
+                sections.append({escape_title(game.title): entries})
         elif vault.is_rulebook or slug == HOUSE_RULES or site.book.sources[slug].built_in_game:
             if own := _section_for(nav, game.name):
                 _merge(own, entries)
             elif set(missing) - set(vault.generated):
-                sections.append({as_title(game.title): entries})
+                sections.append({escape_title(game.title): entries})
     return sections
 
 

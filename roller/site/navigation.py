@@ -7,15 +7,15 @@ from math import ceil, inf, sqrt
 from typing import Any
 from urllib.parse import quote
 
-from roller.book.entries.index import natural_order
-from roller.book.games import GameFolder, front_page_of
-from roller.book.pages.page import letters, title_from_name
+from roller.book.games import GameFolder
+from roller.book.layout import PRINT_PAGE, SCREEN_PAGE, folders_above, front_page_of, natural_order
+from roller.book.pages.titles import letters, title_from_name
 from roller.book.vault import Vault
 
 Nav = list[Any]
 
 _LONGEST_LIST = 30
-_AT_THE_BACK = ("gm-screen.md", "rulings.md", "glossary.md", "reference.md", "print.md")
+_AT_THE_BACK = (SCREEN_PAGE, "rulings.md", "glossary.md", "reference.md", PRINT_PAGE)
 _IN_FRONT = ("index", "rules", "play", "gm-screen")
 
 
@@ -27,7 +27,7 @@ def in_order(game: GameFolder, pages: Sequence[str], vault: Vault) -> list[str]:
     """
     front = [game.home, f"{game.name}/rules.md", game.play, game.play and game.screen]
     back = [f"{game.name}/{name}" for name in _AT_THE_BACK]
-    folders = {page[: slash.start()] for page in pages for slash in re.finditer("/", page)}
+    folders = {folder for page in pages for folder in folders_above(page)}
     indexes = {folder: front_page_of(folder, pages) for folder in folders}
     folder_of_index = {index: folder for folder, index in indexes.items()}
 
@@ -42,7 +42,7 @@ def in_order(game: GameFolder, pages: Sequence[str], vault: Vault) -> list[str]:
 
     def place(page: str) -> list[tuple[float, int, object]]:
         folder = folder_of_index.get(page, page.rpartition("/")[0])
-        above = [folder[: slash.start()] for slash in re.finditer("/", f"{folder}/")][1:]
+        above = folders_above(f"{folder}/")[1:]
         is_first = page in folder_of_index or page == game.home
         return [*(rank(each, indexes[each]) for each in above), (-inf, -1, 0) if is_first else rank(page, page)]
 
@@ -68,7 +68,7 @@ def section(folder: str, pages: Sequence[str], vault: Vault, title: str = "") ->
     for name, inside in children.items():
         if name in subfolders:
             own = titles[name] if repeated[titles[name]] == 1 else title_from_name(name)
-            entries.append((name, {as_title(own): section(f"{folder}/{name}".lstrip("/"), inside, vault, own)}))
+            entries.append((name, {escape_title(own): section(f"{folder}/{name}".lstrip("/"), inside, vault, own)}))
         elif not entries and title and letters(vault.page(inside[0]).title) == letters(title):
             entries.append(("index", {_front_page_title(folder, inside[0], vault, title): inside[0]}))
         else:
@@ -80,7 +80,7 @@ def _front_page_title(folder: str, page: str, vault: Vault, title: str) -> str:
     """What the menu calls the page that opens the section `title`."""
     if page not in vault.generated:
         return "Overview"
-    return f"List of {as_title(title)}" if "/" in folder else "Contents"
+    return f"List of {escape_title(title)}" if "/" in folder else "Contents"
 
 
 def _title_of(folder: str, pages: Sequence[str], vault: Vault) -> str:
@@ -108,11 +108,11 @@ def _in_groups(entries: Sequence[tuple[str, Any]]) -> Nav:
         group = entries[start : start + size]
         title = f"{title_from_name(group[0][0])} – {title_from_name(group[-1][0])}"
         inside = _in_groups(group) if len(group) > _LONGEST_LIST else [entry for _, entry in group]
-        nav.append({as_title(title): inside})
+        nav.append({escape_title(title): inside})
     return nav
 
 
-def as_title(text: str) -> str:
+def escape_title(text: str) -> str:
     """Escape a title, since the theme writes titles into the page as they are."""
     return text.replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
 
@@ -144,7 +144,7 @@ def contents_page(game: GameFolder, pages: Sequence[str], vault: Vault) -> str:
 
 
 def _as_markdown(title: str) -> str:
-    return re.sub(r"[\\`*_\[\]{}~=^%|#]", lambda mark: f"&#{ord(mark[0])};", as_title(title))
+    return re.sub(r"[\\`*_\[\]{}~=^%|#]", lambda mark: f"&#{ord(mark[0])};", escape_title(title))
 
 
 def folder_page(folder: str) -> str:

@@ -13,7 +13,9 @@ from roller.site.bundle import WEB
 APP_MANIFEST = "manifest.webmanifest"
 SERVICE_WORKER = "roller-sw.js"
 
-ONE_PICTURE, ALL_PICTURES = 300_000, 5_000_000  # bytes that are saved automatically, the smallest pictures first
+# Pictures are saved automatically within these limits, the smallest first.
+MAX_PICTURE_BYTES = 300_000
+MAX_TOTAL_PICTURE_BYTES = 5_000_000
 
 _PART_OF_A_PAGE = (".css", ".js", ".mjs", ".woff", ".woff2")
 _LOADED_ON_DEMAND = re.compile(r"assets/roller/\w+/(live-table|editions)/")
@@ -60,9 +62,9 @@ def write_service_worker(site: Path, attachments: Collection[str], *, english: b
 def large_attachments(sizes: Mapping[str, int]) -> list[str]:
     """Return the attachments that are saved only on demand: all but the smallest pictures and the parts of pages."""
     large = []
-    room = ALL_PICTURES
+    room = MAX_TOTAL_PICTURE_BYTES
     for path in sorted(sizes, key=sizes.__getitem__):
-        if PICTURE.search(path) and sizes[path] <= min(room, ONE_PICTURE):
+        if PICTURE.search(path) and sizes[path] <= min(room, MAX_PICTURE_BYTES):
             room -= sizes[path]
         elif not path.endswith(_PART_OF_A_PAGE):
             large.append(path)

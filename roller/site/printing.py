@@ -9,9 +9,8 @@ from typing import NamedTuple
 from roller.book.games import GameFolder
 from roller.book.pages.page import Page
 from roller.declared.names import UniqueNames
-from roller.views.markup import h
+from roller.views.markup import Html, fold, h
 
-PRINT_PAGE = "print.md"
 OPENING = """\
 ---
 title: Print the book
@@ -50,6 +49,12 @@ class Chapter(NamedTuple):
 def as_sections(opening: str, chapters: Sequence[Chapter]) -> str:
     """Join chapters to a page's own HTML, so that no two headings or footnotes share an id."""
     return "\n".join(html for html, _ in _renumbered([opening, *(chapter.html for chapter in chapters)]))
+
+
+def as_subsection(reference: str) -> str:
+    """A reference page's HTML as a folded section of another page."""
+    lowered = re.sub(r"(</?h)([1-5])\b", lambda tag: f"{tag[1]}{int(tag[2]) + 1}", reference)
+    return fold("Reference", Html(re.sub(r'<p class="r-print">.*?</p>', "", lowered)), style="r-reference")
 
 
 def as_book(opening: str, chapters: Sequence[Chapter]) -> str:

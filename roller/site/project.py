@@ -25,7 +25,9 @@ from roller.site.reporting import Reporter
 
 
 class Project:
-    """Refuses a mistake in the plugin's `options`, which are written in `config_file`.
+    """A rulebook's files and settings, which give a `Publication` for each audience.
+
+    Refuses a mistake in the plugin's `options`, which are written in `config_file`.
 
     `theme_texts` are those of the site's own templates and stylesheets, which may use attachments too.
     """

@@ -24,11 +24,13 @@ from roller.site.page import PageContext
 from roller.site.parts.lists import lists_of
 from roller.site.reporting import Reporter
 
-_MOST_PAGES_IN_FULL = 80
+_MOST_PAGES_WITH_WHOLE_MENU = 80
 
 
 class Publication:
-    """Refuses a mistake in a published game's rules or sheet. Paths start under docs/.
+    """One audience's book, with its games, generated pages and attachments.
+
+    Refuses a mistake in a published game's rules or sheet. Paths start under docs/.
 
     `texts_that_name_files` are those of the settings and the theme, which may use attachments too. The GM's edition
     is also given the one `for_players`, to tell what is secret.
@@ -95,7 +97,7 @@ class Publication:
     @property
     def is_large(self) -> bool:
         """Whether each page should carry only its own part of the navigation, at the price of a tap to open another."""
-        return self.vault.is_rulebook and len(self.vault.pages) > _MOST_PAGES_IN_FULL
+        return self.vault.is_rulebook and len(self.vault.pages) > _MOST_PAGES_WITH_WHOLE_MENU
 
     def is_secret_page(self, path: str) -> bool:
         """Whether players lack this page. A generated one counts too, such as a secret folder's list."""
@@ -111,7 +113,10 @@ class Publication:
         return self._games_by_folder.get(top_folder(path))
 
     def context(self, path: str, markdown: str = "") -> PageContext:
-        """The site builder still has to say where pages end up. `markdown` is for a page that another plugin made."""
+        """What the extension needs to draw the page at `path`.
+
+        The site builder still has to say where pages end up. `markdown` is for a page that another plugin made.
+        """
         game = self.game_at(path)
         is_glossary = path.lower().endswith("/glossary.md")
         return PageContext(

@@ -1,15 +1,12 @@
 """What a build tells its host: the notes, grouped by cause, and how much was kept back."""
 
-import json
-import os
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from roller.book.diagnostics import Cause, Note
+from roller.site.github import annotate
 
-_PLACED = re.compile(r"(.+?), line (\d+): (.*)", re.DOTALL)
 _IN_FULL = 8  # notes of one cause
 _FIRST_FEW = 5  # of more than that
 _ALWAYS_IN_FULL = (Cause.FRONT_PAGE, Cause.SECRET_ADDRESS)
@@ -54,26 +51,3 @@ class Reporter:
             absent = f" {count:,} of them lead into {self.label(folder)}, which is not here." if folder else ""
             yield f"{len(notes):,} {cause.value}.{absent} For them all, run roller check --notes. The first:"
             yield from map(self.line, notes[:_FIRST_FEW])
-
-
-def annotate(level: str, note: str, root: Path) -> None:
-    """On GitHub, this shows on the run's own page and beside the line, so that nobody has to open the log."""
-    if not os.environ.get("GITHUB_ACTIONS"):
-        return
-    place = ""
-    if placed := _PLACED.fullmatch(note):
-        file, workspace = root.resolve() / placed[1], Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve()
-        name = file.relative_to(workspace).as_posix() if file.is_relative_to(workspace) else placed[1]
-        place = f" file={_escaped(name, ':,')},line={placed[2]}"
-    print(f"::{level}{place}::{_escaped(note)}", flush=True)
-
-
-def is_public_repository() -> bool:
-    """Whether this is a run on GitHub whose event does not say that the repository is private."""
-    event = Path(os.environ.get("GITHUB_EVENT_PATH", ""))
-    repository = json.loads(event.read_bytes()).get("repository", {}) if event.is_file() else {}
-    return bool(os.environ.get("GITHUB_ACTIONS")) and not repository.get("private")
-
-
-def _escaped(text: str, also: str = "") -> str:
-    return re.sub(f"[%\r\n{also}]", lambda special: f"%{ord(special[0]):02X}", text)

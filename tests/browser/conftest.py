@@ -3,7 +3,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.hosting import PROJECT, Host, chromium_options
 from benchmarks.relays import Relay
-from roller.site.editions.key_file import as_text
+from roller.site.editions.key_file import encode_key
 from tests.browser.published_campaign import BEASTS, Campaign
 from tests.browser.reader import PHONE, TIMEOUT, Reader
 from tests.campaign import FILES, SETTINGS, campaign
@@ -73,7 +73,7 @@ def new_reader(browser, host):
 def marsh(host, tmp_path):
     with Relay() as relay:
         key = campaign(tmp_path, FILES | BEASTS, SETTINGS.replace("relays: []", f"relays: ['{relay.url}']"))
-        made = Campaign(tmp_path, host.folder / "marsh", f"{host.url}marsh/", as_text(key))
+        made = Campaign(tmp_path, host.folder / "marsh", f"{host.url}marsh/", encode_key(key))
         made.publish()
         yield made
     made.published.unlink()

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from benchmarks.hosting import PROJECT
 from roller.site.check import load_checked_project
 from roller.site.editions.encryption import FOLDER, handout_key, manifest_name
-from roller.site.editions.key_file import KEY_FILE, as_text, read_key
+from roller.site.editions.key_file import KEY_FILE, encode_key, read_key
 from tests.campaign import FILES, SETTINGS, campaign
 from tests.helpers import edit, refusal
 from tests.sites import assert_stops, build, tiny
@@ -43,7 +43,7 @@ def published(tmp_path_factory):
 
 def test_no_secret_key_or_repository_is_in_a_published_byte(published):
     built, key = published
-    for word in ("hushed", "folded letter", "unsaid", "private-marsh", as_text(key)):
+    for word in ("hushed", "folded letter", "unsaid", "private-marsh", encode_key(key)):
         assert built.holding(word) == [], word
     assert FOLDER not in (built.site / "roller-sw.js").read_text().partition("const listed")[2].partition("\n")[0]
 
@@ -151,8 +151,8 @@ def test_a_handouts_key_opens_that_page_and_its_pictures_and_nothing_else(publis
     files = edition(built.site, key)
     assert sorted(files) == ["marsh/folded.svg", "marsh/letter/index.html"]
     assert '<a href="../inn/">inn</a>' in files["marsh/letter/index.html"]
-    assert [word for word in ("hushed", as_text(gm_key)) if word in "".join(files.values())] == []
-    assert as_text(key) in edition(built.site, gm_key)["marsh/letter/index.html"]
+    assert [word for word in ("hushed", encode_key(gm_key)) if word in "".join(files.values())] == []
+    assert encode_key(key) in edition(built.site, gm_key)["marsh/letter/index.html"]
     others = {path.name for path in (built.site / FOLDER).iterdir()} - {
         manifest_name(key),
         *names_in(built.site, key).values(),
@@ -188,7 +188,7 @@ def test_there_is_no_encrypted_file_without_a_key_or_a_secret_or_in_a_public_run
     built = build(tmp_path / "public")
     assert not (built.site / FOLDER).exists()
     assert f"{KEY_FILE} is not used" in built.log
-    assert as_text(key) not in built.log
+    assert encode_key(key) not in built.log
 
 
 def test_a_mistake_in_a_secret_block_stops_the_build_with_its_line(tmp_path):
@@ -203,9 +203,9 @@ def test_a_damaged_key_file_is_refused_and_left_alone(tmp_path):
 
 def test_the_gms_link_in_a_page_is_left_out(tmp_path):
     key = campaign(tmp_path)
-    (tmp_path / "docs/marsh/index.md").write_text(f"# Marsh\n\n[Mine](https://group.example/#gm={as_text(key)})")
+    (tmp_path / "docs/marsh/index.md").write_text(f"# Marsh\n\n[Mine](https://group.example/#gm={encode_key(key)})")
     built = build(tmp_path)
-    assert built.holding(as_text(key)) == []
+    assert built.holding(encode_key(key)) == []
     assert "The GM's link is left out of the site" in built.log
 
 

@@ -26,11 +26,11 @@ class Entry:
     """Gives its own words, in which the `patterns` look."""
     patterns: Mapping[str, Pattern]
     values: Mapping[str, Any] = field(default_factory=dict)
-    """A stat block's or a row's, by their normal names."""
+    """The values of a stat block or a row, by their normal names."""
     page_properties: PageProperties | None = None
-    """Its page's, if it is that page's only entry."""
+    """The properties of its page, if it is that page's only entry."""
     lines: range = range(0)
-    """Empty if it is the whole page."""
+    """Its lines in the page. Empty if it is the whole page."""
 
     @property
     def identity(self) -> tuple[str, range, str]:

@@ -6,12 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import Any
-from unicodedata import normalize
 
 from roller.book.entries.entry import Entry
-from roller.book.entries.patterns import Patterns, read_patterns, text_of
-from roller.book.layout import is_stock
-from roller.book.linking.index import Index, Link
+from roller.book.entries.patterns import Patterns, plain_lines_of, read_patterns
+from roller.book.layout import fold_case, folders_above, front_page_of, is_stock, natural_order
+from roller.book.linking.index import Link, LinkIndex
 from roller.book.pages.front_matter import normal_name
 from roller.book.pages.properties import as_markdown
 from roller.book.pages.sentences import compile_markdown
@@ -24,15 +23,15 @@ _INLINE_TAG = re.compile(r"(?<!\S)#([\w/-]*[^\W\d][\w/-]*)")
 
 
 class EntryIndex:
-    """Finds entries among the pages of an `Index`.
+    """Finds entries among the pages of a `LinkIndex`.
 
     `named("spells", "game/magic.md", ["level"])` gives an `Entry` for each page under game/spells/. A page is read when
     it is first wanted, and an entry's values when they are asked for.
     """
 
-    def __init__(self, index: Index) -> None:
-        self.index = index
-        self.vault = index.vault
+    def __init__(self, links: LinkIndex) -> None:
+        self.links = links
+        self.vault = links.vault
         self.of_page: Callable[[str], Entry] = cache(self._of_page)
         self.tags_of: Callable[[str], list[str]] = cache(self._tags_of)
         self.patterns_of: Callable[[str], Patterns] = cache(self._patterns_of)
@@ -46,7 +45,7 @@ class EntryIndex:
         starts = (posixpath.dirname(here), here.partition("/")[0], "")
         if not linked and (paths := self.pages_under(source, starts)):
             return self._in_pages(paths, here, fields)
-        link = self.index.follow(linked or source, here, is_wiki=True)
+        link = self.links.follow(linked or source, here, is_wiki=True)
         if not linked and (not link.has_file or link.path in self.vault.generated):
             link = self._find_heading(source, here) or link
         if link.path in self.vault.generated:  # the list that a subfolder has in place of a page
@@ -63,9 +62,9 @@ class EntryIndex:
         """
         if link.state != "found" or not link.is_page:
             return []
-        nodes = self.index.nodes_at(link)
+        nodes = self.links.nodes_at(link)
         inside = {each for node in nodes for each in (node, *node.walk())}
-        grids = [table.grid for table in self.index.tables(link.path)]
+        grids = [table.grid for table in self.links.tables(link.path)]
         grids = [grid for grid in grids if grid.node in inside or f"^{grid.block_id}" == link.anchor]
         wanted = set(map(normal_name, fields))
         entries = [self._of_stat_block(block, link) for block in _stat_blocks(nodes)]
@@ -80,17 +79,17 @@ class EntryIndex:
         """The pages in a folder, at any depth. It is looked for in each of the `starts` in turn."""
         for start in starts:
             path = posixpath.normpath(posixpath.join(start, folder.replace("\\", "/").strip("/ ")))
-            if paths := self._pages_by_folder.get(path) or self._pages_by_folder.get(_folded(path)):
+            if paths := self._pages_by_folder.get(path) or self._pages_by_folder.get(fold_case(path)):
                 return paths
         return []
 
     @cached_property
     def _pages_by_folder(self) -> dict[str, list[str]]:
-        """Each folder is here under its own name, and in lower case."""
+        """The pages under each folder, keyed by the folder's path both as written and in lower case."""
         folders: dict[str, list[str]] = {}
         for path in self.vault.pages:
-            above = [path[: slash.start()] for slash in re.finditer("/", path)]
-            for folder in {*above, *map(_folded, above)}:
+            above = folders_above(path)
+            for folder in {*above, *map(fold_case, above)}:
                 folders.setdefault(folder, []).append(path)
         return folders
 
@@ -106,8 +105,8 @@ class EntryIndex:
 
     def has_tag(self, path: str, tag: str) -> bool:
         """Whether a page has a tag, or one that is nested under it."""
-        wanted = _folded(tag.strip("#/ ")) + "/"
-        return any(f"{_folded(own)}/".startswith(wanted) for own in self.tags_of(path))
+        wanted = fold_case(tag.strip("#/ ")) + "/"
+        return any(f"{fold_case(own)}/".startswith(wanted) for own in self.tags_of(path))
 
     def _tags_of(self, path: str) -> list[str]:
         """A page's tags without their #, from its front matter and its text."""
@@ -133,10 +132,8 @@ class EntryIndex:
 
     @cached_property
     def _front_pages(self) -> dict[str, str]:
-        """Each game's, by its folder."""
-        pages = {path.rpartition(".")[0].lower(): path for path in self.vault.pages}
-        names = ((game, name) for game in self.vault.games for name in reversed(_front_page_names(game)))
-        return {game: pages[name] for game, name in names if name in pages}
+        """Each game's front page, by its folder. It is "" for a game that has none."""
+        return {game: front_page_of(game, pages) for game, pages in self.vault.games.items()}
 
     def _entry(self, name: str, path: str, home: Link, read_text: Callable[[], str], **rest: Any) -> Entry:
         patterns = self.patterns_of(self.vault.game_of(path)).by_name
@@ -155,7 +152,7 @@ class EntryIndex:
             _plain(values.get("name")) or page.title,
             path,
             Link("found", path),
-            partial(text_of, page.tree.children),
+            partial(plain_lines_of, page.tree.children),
             values=values,
             page_properties=page.properties,
             lines=lines,
@@ -166,8 +163,8 @@ class EntryIndex:
 
         A page that only introduces the others is no entry unless it has values.
         """
-        pages = [page for page in map(self.vault.page, paths) if not self.index.redirect(page)]
-        pages_in = Counter(page.path[: slash.start()] for page in pages for slash in re.finditer("/", page.path))
+        pages = [page for page in map(self.vault.page, paths) if not self.links.redirect(page)]
+        pages_in = Counter(folder for page in pages for folder in folders_above(page.path))
         entries = []
         for page in sorted(pages, key=lambda page: natural_order(page.title)):
             blocks = _stat_blocks(page.tree.children)
@@ -184,7 +181,7 @@ class EntryIndex:
         values = block.creature or {}
         name = _plain(values.get("name")) or self.vault.page(link.path).title
         lines = range(block.line, block.end)
-        return self._entry(name, link.path, link, partial(text_of, [block]), values=values, lines=lines)
+        return self._entry(name, link.path, link, partial(plain_lines_of, [block]), values=values, lines=lines)
 
     def _rows(self, grid: Grid, link: Link, fields: set[str]) -> Iterator[Entry]:
         """An entry for each row, named by its column Name or else by its first that is neither dice nor a field."""
@@ -194,7 +191,7 @@ class EntryIndex:
             spare = (cell for at, cell in enumerate(row) if not fields.intersection(headings[at : at + 1]))
             name = values.get("name") or next((cell for cell in spare if _is_a_name(plain_text(cell))), "")
             targets = (span.text for span in every_span(spans_of(name)) if span.kind in ("wiki", "link"))
-            links = (self.index.follow(target, link.path, is_wiki=True) for target in targets)
+            links = (self.links.follow(target, link.path, is_wiki=True) for target in targets)
             home = next((each for each in links if each.state == "found" and each.is_page), link)
             if name:
                 text = partial(" | ".join, list(map(plain_text, row)))
@@ -209,19 +206,14 @@ class EntryIndex:
             if nodes and not any(node.kind == "heading" for node in nodes[1:]):
                 home = Link("found", path, heading.anchor)
                 lines = range(nodes[0].line, nodes[-1].end)
-                yield self._entry(heading.node.words.strip(), path, home, partial(text_of, nodes), lines=lines)
+                yield self._entry(heading.node.words.strip(), path, home, partial(plain_lines_of, nodes), lines=lines)
 
     def _find_heading(self, name: str, here: str) -> Link | None:
         """Find a heading on the page at `here`, or else on any page of its game."""
         game = f"{here.partition('/')[0]}/"
         paths = [here, *(path for path in self.vault.pages if path.startswith(game))]
-        links = (self.index.follow(f"#{name}", path, is_wiki=True) for path in paths)
-        return next((link for link in links if link.state == "found" and self.index.nodes_at(link)), None)
-
-
-def natural_order(name: str) -> list[object]:
-    """A sort key that puts chapter 2 before chapter 10."""
-    return [int(part) if at % 2 else part for at, part in enumerate(re.split(r"(\d{1,18})", name.casefold()))]
+        links = (self.links.follow(f"#{name}", path, is_wiki=True) for path in paths)
+        return next((link for link in links if link.state == "found" and self.links.nodes_at(link)), None)
 
 
 def _stat_blocks(nodes: Sequence[PageNode]) -> list[PageNode]:
@@ -238,10 +230,6 @@ def _is_a_name(cell: str) -> bool:
 
 def _plain(value: object) -> str:
     return plain_text(compile_markdown(as_markdown(value)))
-
-
-def _folded(name: str) -> str:
-    return normalize("NFC", name).casefold()
 
 
 def _front_page_names(folder: str) -> list[str]:

@@ -8,7 +8,7 @@ from roller.book.entries.entry import Entry
 from roller.book.entries.index import EntryIndex
 from roller.book.layout import is_page
 from roller.book.linking.addresses import PICTURE
-from roller.book.linking.index import Index, Link
+from roller.book.linking.index import Link, LinkIndex
 from roller.book.pages.properties import as_markdown, label_of, read_value
 from roller.book.pages.sentences import compile_nodes
 from roller.mechanics.sentence import Sentence, Span, every_span
@@ -17,14 +17,14 @@ NAME = "Name"
 
 Item = tuple[Span, ...]
 """One value. Its links are resolved, to spans of the kinds "page", "picture" and, for another site, "link"."""
-Cell = Sequence[Item]
+ListCell = Sequence[Item]
 """Several items for a property that is a list, and none for one that is not set."""
 
 
 class Row(NamedTuple):
     """A row's cells. It `is_secret` if players cannot read its entry."""
 
-    cells: Sequence[Cell]
+    cells: Sequence[ListCell]
     is_secret: bool
 
 
@@ -45,12 +45,12 @@ def listing_of(index: EntryIndex, entries: Iterable[Entry], columns: Sequence[st
     rows = []
     for entry in entries:
         name = [link_item(entry.home, entry.name)]
-        values = (_cell(index.index, entry.get(column), entry.path) for column in columns)
+        values = (_cell(index.links, entry.get(column), entry.path) for column in columns)
         rows.append(Row([name, *values], index.is_secret(entry)))
     return Listing([NAME, *map(label_of, columns)], rows)
 
 
-def _cell(index: Index, value: object, here: str) -> Cell:
+def _cell(index: LinkIndex, value: object, here: str) -> ListCell:
     match value:
         case Sentence():
             return [tuple(_resolved(index, value.spans, here))]
@@ -62,7 +62,7 @@ def _cell(index: Index, value: object, here: str) -> Cell:
     return [markdown_item(index, markdown, here)] if markdown else []
 
 
-def markdown_item(index: Index, markdown: str, here: str) -> Item:
+def markdown_item(index: LinkIndex, markdown: str, here: str) -> Item:
     """A value that is written in the page at `here`."""
     return tuple(_resolved(index, compile_nodes(read_value(markdown, 0)).spans, here))
 
@@ -77,7 +77,7 @@ def place_of(span: Span) -> tuple[str, str]:
     return unquote(path), anchor
 
 
-def _resolved(index: Index, spans: Iterable[Span], here: str) -> Iterator[Span]:
+def _resolved(index: LinkIndex, spans: Iterable[Span], here: str) -> Iterator[Span]:
     for span in spans:
         children = tuple(_resolved(index, span.children, here))
         if span.kind in ("link", "wiki"):

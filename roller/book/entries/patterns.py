@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from roller.book.diagnostics import Cause, Note
+from roller.book.pages.fences import is_roller_block
 from roller.book.pages.front_matter import normal_name
 from roller.book.pages.page import Page
 from roller.book.pages.tree import PageNode
@@ -80,7 +81,7 @@ def _literal(piece: str) -> str:
     return "['’]" if piece in ("'", "’") else re.escape(piece)
 
 
-def text_of(nodes: Iterable[PageNode]) -> str:
+def plain_lines_of(nodes: Iterable[PageNode]) -> str:
     """The words of these blocks without their markup, with each paragraph or row on a line of its own."""
     return "\n".join(line for node in nodes for line in _lines_of(node))
 
@@ -98,7 +99,7 @@ def _lines_of(node: PageNode) -> Iterator[str]:
     elif node.kind == "html_block":
         yield re.sub(r"<[^<>]*>", " ", node.text)
     elif node.kind in ("fence", "code_block"):
-        if node.info.lower() != "roller":
+        if not is_roller_block(node):
             yield node.text
     else:
         for child in node.children:

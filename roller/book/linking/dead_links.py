@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from roller.book.diagnostics import Cause, Note
 from roller.book.linking.addresses import PICTURE, is_web_address
-from roller.book.linking.index import Index, Link
+from roller.book.linking.index import Link, LinkIndex
 from roller.book.pages.page import Page
 from roller.book.pages.written_links import Place, WrittenLink, links_in_nodes
 from roller.errors import quoted
@@ -12,7 +12,7 @@ from roller.errors import quoted
 _SHOWN = (Place.SENTENCE, Place.HTML, Place.LABEL)
 
 
-def followed_links(index: Index, page: Page, facts: Sequence[str] = ()) -> Iterator[tuple[Link, Note | None]]:
+def followed_links(index: LinkIndex, page: Page, facts: Sequence[str] = ()) -> Iterator[tuple[Link, Note | None]]:
     """Where each link leads, with a note if that is nowhere. `facts` are the properties that the page shows."""
     for written in (*page.links, *links_in_nodes(page.properties.facts(facts))):
         if written.place in _SHOWN:
@@ -20,7 +20,7 @@ def followed_links(index: Index, page: Page, facts: Sequence[str] = ()) -> Itera
             yield link, None if written.place is Place.HTML else _note(index, link, written, page.path)
 
 
-def _note(index: Index, link: Link, written: WrittenLink, path: str) -> Note | None:
+def _note(index: LinkIndex, link: Link, written: WrittenLink, path: str) -> Note | None:
     target = quoted(written.target)
     if link.state == "elsewhere" and not is_web_address(written.target):
         return Note(Cause.DEAD_LINK, path, written.line, f"{target} is not a web address. Correct it.")

@@ -4,17 +4,17 @@ import posixpath
 import re
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
-from unicodedata import normalize
 
-from roller.book.layout import NOT_GAMES, NOT_UTF8, is_dotted, is_front_page, is_page, top_folder
+from roller.book.layout import NOT_GAMES, NOT_UTF8, fold_case, is_dotted, is_front_page, is_page, top_folder
 from roller.book.pages.front_matter import Properties
 
 _ALIAS_PROPERTIES = ("aliases", "alias", "permalink", "redirect_from")
 
 
 class FileFinder:
-    """Looks among `paths`. A page's `front_matter` has its aliases, and of namesakes it takes one that `is_preferred`.
+    """Finds the file among `paths` that a link names.
 
+    A page's `front_matter` has its aliases, and of namesakes it takes one that `is_preferred`.
     A place is a path in lower case, which for a page may lack its ending.
     """
 
@@ -40,14 +40,17 @@ class FileFinder:
             places.insert(0, beside(stem, f"{here.rpartition('.')[0]}/"))
         if stem.startswith("/"):  # from the top of the vault, which is most likely the game's folder
             places.insert(0, (here.partition("/")[0] + stem).rstrip("/"))
-        for place in map(_normal, places):
+        for place in map(fold_case, places):
             if place in self._by_place:
                 return self._by_place[place]
         return "" if re.fullmatch(r"[./]*", stem) else self._find_anywhere(stem, here, is_wiki)
 
     def _find_anywhere(self, stem: str, here: str, is_wiki: bool) -> str:
-        """By a name or an alias alone. Of several files a wiki link means the nearest, and any other link none."""
-        tail = "/" + _normal(stem).lstrip("./")
+        """Finds a file by its name or an alias alone.
+
+        Of several files a wiki link means the nearest, and any other link none.
+        """
+        tail = "/" + fold_case(stem).lstrip("./")
         namesakes = self._by_name.get(tail.rpartition("/")[2], [])
         paths = [path for place, path in namesakes if f"/{place}".endswith(tail)]
         if not paths and len(namesakes) == 1:  # the folders at a vault's top may have been left behind
@@ -70,15 +73,18 @@ class FileFinder:
 
     @cached_property
     def _by_place(self) -> dict[str, str]:
-        """A page is also at its path with no ending, and a folder's front page at the folder."""
-        pages = {_normal(path.rpartition(".")[0]): path for path in self._paths if is_page(path)}
+        """Each file's path, by the places that lead to it.
+
+        A page is also at its path with no ending, and a folder's front page at the folder.
+        """
+        pages = {fold_case(path.rpartition(".")[0]): path for path in self._paths if is_page(path)}
         fronts: dict[str, str] = {}
         for front_name in ("readme", "index"):
             for place, path in pages.items():
                 folder, _, name = place.rpartition("/")
                 if name == front_name and (self._is_preferred(path) or (folder or ".") not in fronts):
                     fronts[folder or "."] = path
-        return {_normal(path): path for path in self._paths} | fronts | pages
+        return {fold_case(path): path for path in self._paths} | fronts | pages
 
     @cached_property
     def _by_name(self) -> dict[str, list[tuple[str, str]]]:
@@ -92,7 +98,7 @@ class FileFinder:
         pages: dict[str, list[str]] = {}
         for path in filter(is_page, self._paths):
             aliases = self._front_matter(path).words(*_ALIAS_PROPERTIES)
-            for alias in {_normal(alias).strip("/").removesuffix(".html") for alias in aliases}:
+            for alias in {fold_case(alias).strip("/").removesuffix(".html") for alias in aliases}:
                 pages.setdefault(alias, []).append(path)
         return pages
 
@@ -105,10 +111,6 @@ def beside(name: str, here: str) -> str:
 def _ends_alike(place: str, other: str) -> bool:
     """Whether two paths name the same file in the same subfolder."""
     return place.count("/") > 1 and place.split("/")[-2:] == other.split("/")[-2:]
-
-
-def _normal(name: str) -> str:
-    return normalize("NFC", name).casefold()
 
 
 def _shared_folders(path: str, other: str) -> int:

@@ -42,7 +42,7 @@ class Link(NamedTuple):
         return self.has_file and is_page(self.path)
 
 
-class Index:
+class LinkIndex:
     """Follows links among a vault's files. `game_at` gives the slug of the game that a page is in."""
 
     def __init__(self, vault: Vault, game_at: Callable[[str], str]) -> None:

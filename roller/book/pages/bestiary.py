@@ -10,7 +10,7 @@ _LONGEST_CHAIN = 10  # creatures, each based on the next
 
 
 class Bestiary:
-    """Of two creatures with one name, it has the first."""
+    """A book's creatures, by name in lower case. Of two with one name, it has the first."""
 
     def __init__(self, pages: Iterable[Page]) -> None:
         self._written: dict[str, Mapping[str, Any]] = {}

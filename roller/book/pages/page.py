@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 from roller.book.diagnostics import Cause, Note
 from roller.book.layout import stem_of
@@ -16,6 +15,7 @@ from roller.book.pages.front_matter import Properties, split_front_matter
 from roller.book.pages.numbered_text import NumberedText
 from roller.book.pages.properties import PageProperties
 from roller.book.pages.stat_block import base_name_of, extended, stat_block, written_values
+from roller.book.pages.titles import heading_slug, letters, names_the_page, title_from_name
 from roller.book.pages.tree import NOT_A_HEADING, Env, Footnote, PageNode, inline_nodes, parse_blocks, parse_inline
 from roller.book.pages.written_links import (
     WrittenLink,
@@ -149,7 +149,7 @@ class Page:
         headings = []
         # Repeated names are numbered in this order, and a public heading must have the same anchor in every edition.
         for node, parent in sorted(found, key=lambda pair: pair[0].line in self.text.secret_lines):
-            anchor = node.attrs.get("id") or ours.unique(_slug(node.words))
+            anchor = node.attrs.get("id") or ours.unique(heading_slug(node.words))
             headings.append(Heading(node, parent, anchor, github.next_anchor(node.words)))
         return sorted(headings, key=lambda heading: heading.node.line)
 
@@ -219,7 +219,7 @@ class Page:
         if not headings or headings[0].level != 1 or not headings[0].words.strip():
             return None
         first, *others = (node for node in headings if node.level == 1)
-        if not others or _names_the_page(first.words, self.front.text("title") or stem_of(self.path)):
+        if not others or names_the_page(first.words, self.front.text("title") or stem_of(self.path)):
             return first
         only_introduces = blocks.index(others[0]) == blocks.index(first) + 1
         return first if only_introduces and not self.front.text("title") else None
@@ -320,26 +320,3 @@ class _PageParser:
 
 
 read_page = lru_cache(maxsize=10_000)(Page)  # `mkdocs serve` reads every page again after each edit
-
-
-def _names_the_page(heading: str, name: str) -> bool:
-    """Whether a heading says the same as a page's name. Any heading does for a folder's front page."""
-    heading, name = letters(heading), letters(name).lstrip("0123456789")
-    return name in heading or heading in name or name in ("index", "readme")
-
-
-def title_from_name(path: str) -> str:
-    """A title made from the name of a file or a folder."""
-    name = re.sub("[-_]+", " ", path.rpartition("/")[2]).strip()
-    return name.capitalize() if name.islower() else name
-
-
-def letters(text: str) -> str:
-    """A text's letters and digits alone, without case or accents."""
-    return re.sub(r"[\W_]", "", normalize("NFKD", text)).casefold()
-
-
-def _slug(heading: str) -> str:
-    """A heading's id, as Python-Markdown makes it."""
-    plain = normalize("NFKD", heading).encode("ascii", "ignore").decode()
-    return re.sub(r"[-\s]+", "-", re.sub(r"[^\w\s-]", "", plain).strip().lower())

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from roller.book.layout import stem_of
 from roller.book.pages.front_matter import Properties, normal_name
 from roller.book.pages.tree import PageNode, parse_inline
 from roller.declared.inline_dice import inline_dice
@@ -36,7 +37,7 @@ class PageProperties:
 
     def __init__(self, path: str, front: Properties) -> None:
         self.front = front
-        name = path.rpartition("/")[2].rpartition(".")[0]
+        name = stem_of(path)
         self.fields: dict[str, Any] = {"file": {"name": name, "link": name}}
 
     def with_fields_shown(self, markdown: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from itertools import repeat
 from typing import Any
 
 from roller.book.pages.front_matter import Properties
@@ -134,7 +135,9 @@ class _Layout:
         """The row of ability scores. Modifiers are added only for the six scores of the d20 games."""
         is_usual = isinstance(stats, list) and len(stats) == len(ABILITIES)
         pairs = (
-            stats.items() if isinstance(stats, dict) else zip(ABILITIES if is_usual else [""] * 99, stats, strict=False)
+            stats.items()
+            if isinstance(stats, dict)
+            else zip(ABILITIES if is_usual else repeat(""), stats, strict=False)
         )
         cells = []
         for name, score in pairs:

@@ -22,7 +22,7 @@ _DIRECTIVE = re.compile(r"<!--\s*(?:plain|more|material/tags(?: \{[\w\s:,\[\]]*\
 _PAIR_CLOSER = re.compile(r"/|^(?:end|stop)(?:\W+of)?|(?:end|stop)$")
 _PAIR_OPENER = re.compile(r"^(?:begin|start)(?:\W+of)?|(?:begin|start)$")
 _GONE = "\x01"  # stands for a comment until its line has been tidied
-_MOST_READINGS = 30
+_MOST_REPARSES = 30
 
 
 class Uncommented(NamedTuple):
@@ -81,13 +81,16 @@ def _edits_keeping_lines(text: str, comment: _Comment) -> Iterator[Edit]:
 
 
 class _CommentCutter:
-    """Reads a page from the top, because what is code depends on the comments before it."""
+    """Cuts the comments out of one page.
+
+    Reads a page from the top, because what is code depends on the comments before it.
+    """
 
     def __init__(self, body: NumberedText, keep_secrets: bool) -> None:
         self.body = body
         self.keep_secrets = keep_secrets
         self.code = CodeMap(body)
-        self.readings = 0
+        self.reparses = 0
         self.position = 0
         self.edits: list[Edit] = []
         self.comments: list[str] = []
@@ -109,7 +112,7 @@ class _CommentCutter:
         return Uncommented(text, self.comments, lines, self.unclosed_line, self.unopened_line, self.pair_count)
 
     def _read(self, found: re.Match[str]) -> None:
-        trusts_code = self.readings < _MOST_READINGS
+        trusts_code = self.reparses < _MOST_REPARSES
         if trusts_code and (fence := self.code.fence_at(found.start())):
             self.position = self.body.start_of(fence.end)
             if not is_shown_as_code(fence):
@@ -121,7 +124,10 @@ class _CommentCutter:
             self.position = (trusts_code and self.code.end_of_code_span(found)) or found.end()
 
     def _cut_in_fence(self, start: int, end: int) -> None:
-        """A comment in a fence ends with it, or a stray %% there would turn the later comments inside out."""
+        """Cuts the comments inside a fence.
+
+        A comment in a fence ends with it, or a stray %% there would turn the later comments inside out.
+        """
         for comment in _comments_between(self.body.text, start, end):
             if not self._note_pair(comment):
                 self._record(comment)
@@ -152,13 +158,13 @@ class _CommentCutter:
 
     def _read_again(self) -> None:
         """A fence may have opened in the last comment, so what is code from here on has to be decided afresh."""
-        if self.readings < _MOST_READINGS:
+        if self.reparses < _MOST_REPARSES:
             left = len(self.body.text) - self.position
             self.body = self.body.edited(self.edits)
             self.position = len(self.body.text) - left
             self.edits = []
             self.code = CodeMap(self.body)
-            self.readings += 1
+            self.reparses += 1
 
     def _note_pair(self, comment: _Comment) -> bool:
         """Opens or closes a secret if this comment is one of a pair, and says whether it is."""
@@ -189,7 +195,10 @@ class _CommentCutter:
 
 
 def _without_placeholders(marked: NumberedText) -> NumberedText:
-    """A line that was only a comment goes altogether, because a blank one would end a secret callout."""
+    """Removes the placeholders of comments.
+
+    A line that was only a comment goes altogether, because a blank one would end a secret callout.
+    """
     edits = []
     for index, line in enumerate(marked.lines):
         if _GONE not in line:

@@ -17,7 +17,7 @@ class _Definition(NamedTuple):
 
 
 def with_definitions_in_use(before: CodeMap, after: NumberedText) -> NumberedText:
-    """Takes a page `before` and `after` its secrets were cut.
+    """The text `after` a page's secrets were cut, with just the definitions that it uses.
 
     A definition that went with a secret comes back if the public text uses it, and one that only secrets used goes.
     """

@@ -9,13 +9,14 @@ from roller.book.linking.addresses import split_target
 from roller.book.linking.file_finder import FileFinder
 from roller.book.pages.blocks import Block
 from roller.book.pages.front_matter import Properties
-from roller.book.pages.page import Page, PageText, letters, read_page
+from roller.book.pages.page import Page, PageText, read_page
+from roller.book.pages.titles import letters
 from roller.book.pages.written_links import WrittenLink
 from roller.book.privacy.audience import PLAYERS, Audience, Privacy, Withheld
 from roller.book.privacy.obsidian import ObsidianSettings
 from roller.book.privacy.page_filter import FilteredPage, filter_page, front_matter_marks, without_comments
 from roller.book.privacy.page_marks import PageMarks
-from roller.book.privacy.private_links import Leads, with_rules_of, without_private_links
+from roller.book.privacy.private_links import LinkPrivacy, with_rules_of, without_private_links
 from roller.book.privacy.secret_addresses import redact_secret_addresses
 from roller.book.privacy.vocabulary import is_mark, title_or_part_is_secret
 from roller.book.source_files import SourceFiles
@@ -124,7 +125,7 @@ class PrivacyFilter:
         for reason in self._reasons(path):
             if reason.privacy is not Privacy.SECRET:
                 return reason
-            if not (reason.cause and reason.cause.is_guess and not self.guesses_in(path)):
+            if not (reason.cause and reason.cause.is_guess and not self.may_guess(path)):
                 reasons.append(reason)
         return min(reasons, key=lambda reason: (reason.cause is not None, not reason.folder), default=None)
 
@@ -168,14 +169,14 @@ class PrivacyFilter:
             yield _DRAFT._replace(cause=Cause.FILE)
         marks = self._marks(path)
         yield from marks.withheld
-        yield from filter_page(path, self.source(path), keep_secrets=False, guesses=self.guesses_in(path)).withheld
-        if not marks.is_public and self._opt_in_group(path) in self._opted_in_groups and self.guesses_in(path):
+        yield from filter_page(path, self.source(path), keep_secrets=False, guesses=self.may_guess(path)).withheld
+        if not marks.is_public and self._opt_in_group(path) in self._opted_in_groups and self.may_guess(path):
             yield Withheld(cause=Cause.NOT_OPTED_IN)
 
     def _marks(self, path: str) -> PageMarks:
         return front_matter_marks(self.source(path))
 
-    def guesses_in(self, path: str) -> bool:
+    def may_guess(self, path: str) -> bool:
         """False for a file that `publish: all` covers: on the page itself, or on the front page of a folder above."""
         if is_page(path) and self._marks(path).publishes_all:
             return False
@@ -215,7 +216,7 @@ class PrivacyFilter:
     def filtered(self, path: str) -> FilteredPage:
         """A page's text for this audience, with its links still in it."""
         keep_secrets = self.audience.reads_secrets
-        return filter_page(path, self.source(path), keep_secrets=keep_secrets, guesses=self.guesses_in(path))
+        return filter_page(path, self.source(path), keep_secrets=keep_secrets, guesses=self.may_guess(path))
 
     def _text(self, path: str) -> PageText:
         if self.audience.reads_secrets and not self.audience.sees_pages:
@@ -232,7 +233,7 @@ class PrivacyFilter:
         page = self._with_all_links(path)
         if self.audience.reads_drafts:
             return page
-        page = without_private_links(page, partial(self._leads, path), partial(self._exported_picture, path))
+        page = without_private_links(page, partial(self._privacy_of_link, path), partial(self._exported_picture, path))
         if self.audience.reads_secrets and page.text.may_have_blocks and self._players.is_readable(path):
             return with_rules_of(self._players._page(path), page)
         return page
@@ -245,17 +246,17 @@ class PrivacyFilter:
         paths = (path for path in self.page_paths if top_folder(path) == folder and self._may_read(path))
         return [block for path in paths if self._may_have_blocks(path) for block in self._page(path).blocks]
 
-    def _leads(self, here: str, link: WrittenLink) -> Leads:
+    def _privacy_of_link(self, here: str, link: WrittenLink) -> LinkPrivacy:
         """Whether a link in the page at `here` leads to something that the audience may not read."""
         target = split_target(link.target, is_wiki=link.is_wiki)
         path = self._finder.find(target.name, here, link.is_wiki) if target.name else here
         if target.is_elsewhere or not path:
-            return Leads.IN_THE_OPEN
+            return LinkPrivacy.PUBLIC
         if path != here and not self.is_readable(path):
-            return Leads.TO_PRIVATE_FILE
+            return LinkPrivacy.PRIVATE_FILE
         if is_page(path) and any(self._was_cut(path, place) for place in target.places):
-            return Leads.TO_PRIVATE_PART
-        return Leads.IN_THE_OPEN
+            return LinkPrivacy.PRIVATE_PART
+        return LinkPrivacy.PUBLIC
 
     def _exported_picture(self, here: str, link: WrittenLink) -> str:
         """The picture beside the drawing that a link leads to, if the audience may see it, or else ""."""

@@ -11,7 +11,10 @@ _TEMPLATE_SETTINGS = {"templates.json": "folder", "plugins/templater-obsidian/da
 
 
 class ObsidianSettings:
-    """Those of every vault among a book's files. A folder is given in lower case, with a slash at its end."""
+    """The Obsidian settings of every vault among a book's files.
+
+    A folder is given in lower case, with a slash at its end.
+    """
 
     def __init__(self, files: SourceFiles) -> None:
         self._files = files

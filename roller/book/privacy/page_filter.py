@@ -10,7 +10,8 @@ from roller.book.layout import is_front_page, stem_of
 from roller.book.pages.fences import is_shown_as_code
 from roller.book.pages.front_matter import Properties
 from roller.book.pages.numbered_text import Edit, NumberedText
-from roller.book.pages.page import PageText, letters
+from roller.book.pages.page import PageText
+from roller.book.pages.titles import letters
 from roller.book.privacy.audience import Withheld
 from roller.book.privacy.code import CodeMap
 from roller.book.privacy.comments import LIST_SEPARATOR, cut_comments, cut_comments_in_data
@@ -48,7 +49,10 @@ class FilteredPage(NamedTuple):
 
 @lru_cache(maxsize=_CACHED_PAGES)
 def front_matter_marks(source: str) -> PageMarks:
-    """A mark in a comment still makes a page private, but does not make one public."""
+    """The marks in a page's front matter.
+
+    A mark in a comment still makes a page private, but does not make one public.
+    """
     front = PageText.of(source).front
     marks = marks_of(Properties(front))
     uncommented = cut_comments_in_data(front)

@@ -14,7 +14,7 @@ _OPTS_IN_IF_TRUE = ("publish", "dgpublish", "share")  # their tools publish noth
 _PUBLIC_IF_TRUE = (*_OPTS_IN_IF_TRUE, "published", "public", "visible")
 _DRAFT_IF_TRUE = ("draft", "isdraft")
 _SECRET_IF_TRUE = ("private", "hidden", "unlisted", "encrypt", "encrypted", "handout")
-_MISSPELT_NAMES = ("publish", "private", "secret", "hidden", "unlisted", "password")
+_NAMES_CHECKED_FOR_TYPOS = ("publish", "private", "secret", "hidden", "unlisted", "password")
 _LISTS_OF_TAGS = ("tag", "tags", "cssclass", "cssclasses")
 _PUBLIC_VISIBILITY = re.compile(r"|public|all|any(one)?|every(one|body)|players?|party|pcs?|visible|shared|open|\d.*")
 
@@ -67,7 +67,10 @@ def marks_of(front: Properties) -> PageMarks:
 
 
 def _settings_in(entry: Property) -> Iterator[_Setting]:
-    """A mark under another setting is that setting's own, unless the front matter is too broken to tell."""
+    """The settings in one property.
+
+    A mark under another setting is that setting's own, unless the front matter is too broken to tell.
+    """
     value = entry.value
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
@@ -117,7 +120,7 @@ def _withheld_by(setting: _Setting) -> Withheld | None:
         return reason._replace(privacy=Privacy.DRAFT) if name in _DRAFT_IF_TRUE else reason
     if is_mark(name):  # its value may well be text, as in `gm: Robin`
         return secret if setting.flag else unclear if is_typo_of(value, "true") else None
-    misspelt = next((known for known in _MISSPELT_NAMES if is_typo_of(name, known)), None)
+    misspelt = next((known for known in _NAMES_CHECKED_FOR_TYPOS if is_typo_of(name, known)), None)
     if misspelt and (setting.flag is not None or misspelt == "password"):
         return unclear if _withheld_by(setting._replace(name=misspelt)) else None
     return None
@@ -134,7 +137,10 @@ def _withheld_by_tag_list(entry: Property) -> Iterator[Withheld]:
 
 
 def withheld_by_tags(tags: Iterable[str], line: int) -> Iterator[Withheld]:
-    """A tag is a plain mark at its first level. At a deeper one, as in trait/secret, it is only a guess."""
+    """The reasons to keep a page back that its tags give.
+
+    A tag is a plain mark at its first level. At a deeper one, as in trait/secret, it is only a guess.
+    """
     for tag in tags:
         first, *deeper = tag.split("/")
         if is_mark(first):

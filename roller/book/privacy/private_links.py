@@ -8,22 +8,23 @@ from enum import Enum, auto
 from roller.book.layout import stem_of
 from roller.book.linking.addresses import split_target
 from roller.book.pages.numbered_text import Edit, NumberedText
-from roller.book.pages.page import Page, PageText, letters, read_page
+from roller.book.pages.page import Page, PageText, read_page
+from roller.book.pages.titles import letters
 from roller.book.pages.written_links import PRIVATE_TARGET, Place, WrittenLink
 
 _MOST_ROUNDS = 3  # a link's words may hold a picture
 
 
-class Leads(Enum):
-    """Where a link leads, as far as privacy goes."""
+class LinkPrivacy(Enum):
+    """Whether a link leads to something private."""
 
-    IN_THE_OPEN = auto()
-    TO_PRIVATE_FILE = auto()
-    TO_PRIVATE_PART = auto()
+    PUBLIC = auto()
+    PRIVATE_FILE = auto()
+    PRIVATE_PART = auto()
 
 
 def without_private_links(
-    page: Page, leads: Callable[[WrittenLink], Leads], picture_for: Callable[[WrittenLink], str]
+    page: Page, privacy_of: Callable[[WrittenLink], LinkPrivacy], picture_for: Callable[[WrittenLink], str]
 ) -> Page:
     """The page, with each link to something private turned into its words, and each such embed into nothing.
 
@@ -31,13 +32,13 @@ def without_private_links(
     If a link is still there in the end, the page is left empty.
     """
     for attempt in range(_MOST_ROUNDS + 2):
-        private = {link: lead for link in page.links if (lead := leads(link)) is not Leads.IN_THE_OPEN}
+        private = {link: privacy for link in page.links if (privacy := privacy_of(link)) is not LinkPrivacy.PUBLIC}
         if not private:
             return page
         if attempt < _MOST_ROUNDS:
             replacements = {
-                link.source: _replacement(link, lead, picture_for(link))
-                for link, lead in private.items()
+                link.source: _replacement(link, privacy, picture_for(link))
+                for link, privacy in private.items()
                 if link.source
             }
             front, body = (_replaced(text, replacements) for text in page.text[:2])
@@ -66,7 +67,7 @@ def with_rules_of(public: Page, page: Page) -> Page:
     return read_page(page.path, page.file, page.text._replace(body=body.edited(edits))) if edits else page
 
 
-def _replacement(link: WrittenLink, lead: Leads, picture: str) -> str:
+def _replacement(link: WrittenLink, privacy: LinkPrivacy, picture: str) -> str:
     if picture and link.place is Place.SENTENCE:
         words = link.words or stem_of(picture).partition(".")[0]
         return f"![[{picture}|{words}]]" if link.is_embed else f"[[{picture}|{words}]]"
@@ -78,7 +79,11 @@ def _replacement(link: WrittenLink, lead: Leads, picture: str) -> str:
     repeats_the_heading = letters(link.words) in map(letters, target.places)
     if link.words and not repeats_the_heading:
         return link.words
-    return re.sub(r"\.md$", "", target.name.rpartition("/")[2]) if link.is_wiki or lead is Leads.TO_PRIVATE_PART else ""
+    return (
+        re.sub(r"\.md$", "", target.name.rpartition("/")[2])
+        if link.is_wiki or privacy is LinkPrivacy.PRIVATE_PART
+        else ""
+    )
 
 
 def _replaced(text: NumberedText, replacements: dict[str, str]) -> NumberedText:

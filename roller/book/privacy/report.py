@@ -38,13 +38,16 @@ _MARKED_FRONT_PAGE = (
 _LOOP = "This is a shortcut that leads back to itself, so it is not followed. Remove it."
 _BROKEN_SHORTCUT = "This is a shortcut to a file that is not here. Copy the file in."
 _MEANT_AS_A_PAGE = re.compile(r"[^.]+|.*\.(md|markdown|txt|text|docx?|odt|rtf|pages)\s*\.?|.*\.md\.\w+", re.IGNORECASE)
-_LITTER = re.compile(
+_NEVER_MEANT_AS_A_PAGE = re.compile(
     r"\.[_#].*|~.*|.*\.(bak|swp|orig)|(licen[cs]e|cname|copying|notice|robots|\w+file)(\.txt)?", re.IGNORECASE
 )
 
 
 class PrivacyReport:
-    """For the host alone, since it names private files. `attachments` are those that the `vault`'s pages use."""
+    """The notes on what the filter kept back.
+
+    For the host alone, since it names private files. `attachments` are those that the `vault`'s pages use.
+    """
 
     def __init__(self, privacy: PrivacyFilter, vault: Vault, attachments: Collection[str]) -> None:
         self._privacy = privacy
@@ -79,8 +82,9 @@ class PrivacyReport:
     def _notes_on_privacy(self, path: str) -> Iterator[Note]:
         withheld = self._privacy.withheld(path)
         if withheld is None:
-            for cause, line in self._privacy.filtered(path).notes if is_page(path) else ():
-                yield Note(cause, path, line, _MESSAGES[cause])
+            if is_page(path):
+                for cause, line in self._privacy.filtered(path).notes:
+                    yield Note(cause, path, line, _MESSAGES[cause])
             return
         if is_page(path) and is_front_page(path) and path.count("/") <= 1 and not withheld.folder:
             is_in_a_private_folder = not withheld.line and not withheld.cause and top_folder(path).lower() == "private"
@@ -93,10 +97,15 @@ class PrivacyReport:
             yield Note(withheld.cause, place, withheld.line, _MESSAGES[withheld.cause])
 
     def _notes_on_name(self, path: str) -> Iterator[Note]:
-        """For a file that was probably meant as a page."""
+        """A note for a file that was probably meant as a page, but is none."""
         folder, _, name = path.rpartition("/")
         is_among_pages = self._vault.game_of(path) or (self._vault.is_rulebook and not folder and is_page(name))
-        if not is_among_pages or path in self._attachments or _LITTER.fullmatch(name) or is_dotted(folder):
+        if (
+            not is_among_pages
+            or path in self._attachments
+            or _NEVER_MEANT_AS_A_PAGE.fullmatch(name)
+            or is_dotted(folder)
+        ):
             return
         fix = f"Save it as plain text named {name.strip('. ').partition('.')[0]}.md."
         withheld = self._privacy.withheld(path)

@@ -106,7 +106,7 @@ class SecretBlocks:
             if node.line < covered_until:
                 continue
             if mark := self.mark_of(node):
-                covered_until = max(_end_of_thing(parent, position), node.block_id_line + 1)
+                covered_until = max(_end_of_marked_block(parent, position), node.block_id_line + 1)
                 if node.kind == "list_item":
                     yield self._whole_item(node.line, covered_until, mark)
                 else:
@@ -123,7 +123,10 @@ class SecretBlocks:
                         yield secret
 
     def _whole_item(self, first: int, end: int, mark: Mark) -> Secret:
-        """It leaves no gap in its list, but any blank line after it may be what ends the list."""
+        """A list's item as a secret.
+
+        It leaves no gap in its list, but any blank line after it may be what ends the list.
+        """
         while end > first + 1 and not "".join(self.body.lines[end - 1 : end]).strip("> \t"):
             end -= 1
         return Secret(self.body.start_of(first), self.body.start_of(end), mark.cause)
@@ -170,7 +173,10 @@ class SecretBlocks:
                 yield secret_lines(self.body, index, end_of_section(self.code.tree, index, len(found[1])), mark.cause)
 
     def _in_table(self, table: PageNode) -> Iterator[Secret]:
-        """A mark in a heading cell covers its column, and one in any other cell its row."""
+        """Finds a table's secret rows and columns.
+
+        A mark in a heading cell covers its column, and one in any other cell its row.
+        """
         columns = self._secret_columns(table)
         rows = table.children[1:] if _has_headings(table) else table.children
         marks = {row.line: mark for row in rows if (mark := self._mark_of_row(row))}
@@ -242,7 +248,7 @@ def words_in(markdown: str) -> str:
     return PageNode("heading", children=parse_inline(markdown, [0], {})).words
 
 
-def _end_of_thing(parent: PageNode, position: int) -> int:
+def _end_of_marked_block(parent: PageNode, position: int) -> int:
     """The line after all that belongs to a marked block."""
     node = parent.children[position]
     if node.kind == "heading" or (node.kind == "paragraph" and _is_only_a_label(node.text)):

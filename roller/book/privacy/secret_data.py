@@ -42,7 +42,10 @@ def secrets_in_properties(properties: Properties, cut_secrets: CutSecrets, *, gu
 
 
 def _is_secret_property(name: str, value: object) -> bool:
-    """`gm: Robin` is not, but a list under `gm` or `private` is."""
+    """Whether a property's name makes it secret.
+
+    `gm: Robin` is not, but a list under `gm` or `private` is.
+    """
     return is_secret_title(name) or (is_mark(name) and isinstance(value, list | dict))
 
 

@@ -33,7 +33,10 @@ class _Element:
 
 
 def secrets_in_html(code: CodeMap, *, guesses: bool) -> Iterator[Secret]:
-    """An element that is never closed takes the rest of the page."""
+    """Finds the secret HTML elements of a page.
+
+    An element that is never closed takes the rest of the page.
+    """
     body = code.body
     elements = _elements_in(code.masked.text)
     headings = [element for element in elements if element.level]

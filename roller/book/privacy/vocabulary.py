@@ -15,7 +15,7 @@ _SECRET_PHRASE = re.compile(
 )
 _NUMBERING = re.compile(r"^[\W_]*(?:[ivx]+|[a-z]|z+)(?:[.)_]|\s[-–—]\s)")
 _TITLE_SEPARATOR = re.compile(r"[:()\[\]|–—]|\s-\s")
-_MISSPELT_MARKS = ("secret", "secrets", "private", "hidden", "gmonly", "dmonly")
+_MARKS_CHECKED_FOR_TYPOS = ("secret", "secrets", "private", "hidden", "gmonly", "dmonly")
 _LONGEST_MARK = 80
 
 # A text without one of these has no mark that is spelled correctly.
@@ -50,7 +50,7 @@ def is_gm_role(name: str) -> bool:
 
 def is_misspelt_mark(name: str) -> bool:
     """Whether a name is one typing mistake away from a mark, as `secert` is."""
-    return not is_mark(name) and any(is_typo_of(_letters_of(name), mark) for mark in _MISSPELT_MARKS)
+    return not is_mark(name) and any(is_typo_of(_letters_of(name), mark) for mark in _MARKS_CHECKED_FOR_TYPOS)
 
 
 def is_typo_of(typed: str, word: str) -> bool:

@@ -91,7 +91,10 @@ def _block_id(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """As on GitHub, HTML goes on to a blank line. But a table is taken whole, and Markdown may be meant sooner."""
+    """Read a block of HTML.
+
+    As on GitHub, HTML goes on to a blank line. But a table is taken whole, and Markdown may be meant sooner.
+    """
     line = line_at(state, start)
     if not (line.startswith("<") and is_element(line) and rules_block.html_block(state, start, end, silent)):
         return False

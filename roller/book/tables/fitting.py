@@ -64,8 +64,9 @@ def fit(named: NamedDice, heading: Cell, keys: Sequence[Cell]) -> Fit:
         raise DiceMismatchError(
             heading, f"{quoted(heading.text)} is not dice notation. Write it as in 2d6kh1 or d4*10."
         )
+    # Over ten keys such as 1-1 and 1-2 are the two digits of a d66, not ranges.
     if len(keys) > 10 and all(_DIGITS_APART.fullmatch(key.text) for key in keys):
-        keys = [Cell(key.text[0] + key.text[-1], key.row, key.column) for key in keys]  # too many to be ranges
+        keys = [Cell(key.text[0] + key.text[-1], key.row, key.column) for key in keys]
     notation = _notation(named, heading, keys)
     try:
         totals = totals_of(notation)
@@ -82,9 +83,11 @@ def fit(named: NamedDice, heading: Cell, keys: Sequence[Cell]) -> Fit:
     added = (
         () if not beyond and all(sign == "-" for sign, _ in named.added) and _has_spaced_dash(heading) else named.added
     )
-    holes = [(high + 1, low - 1, key) for ((_, high), _), ((low, _), key) in pairwise(ordered) if low > high + 1]
-    ends = [] if added else [(-inf, first[0] - 1, ordered[0][1]), (last[1] + 1, inf, ordered[-1][1])]
-    for low, high, key in [*holes, *ends]:
+    gaps_between_rows = [
+        (high + 1, low - 1, key) for ((_, high), _), ((low, _), key) in pairwise(ordered) if low > high + 1
+    ]
+    gaps_at_the_ends = [] if added else [(-inf, first[0] - 1, ordered[0][1]), (last[1] + 1, inf, ordered[-1][1])]
+    for low, high, key in [*gaps_between_rows, *gaps_at_the_ends]:
         missed = [low] if added else [total for total in totals if low <= total <= high]
         if missed:
             numbers = missed[0] if len(missed) == 1 else f"{missed[0]} to {missed[-1]}"
@@ -93,7 +96,7 @@ def fit(named: NamedDice, heading: Cell, keys: Sequence[Cell]) -> Fit:
     if added or not beyond:
         return Fit(notation, ranges, added)
     warning = _unreachable_rows_warning(notation, heading, keys, last, totals[-1])
-    if holes:
+    if gaps_between_rows:
         return Fit(notation, ranges, warning=warning)
     return Fit(notation, ranges, (("+", "Modifier"),), optional=True, warning=warning)
 

@@ -16,7 +16,7 @@ Rows = Sequence[Sequence[Cell]]
 
 
 @dataclass
-class Entry:
+class NumberedRow:
     """One numbered row of a table.
 
     `keys` has a cell of numbers for each die. `lines` holds its results: more than one where a row carries on.
@@ -28,7 +28,7 @@ class Entry:
 
 
 @dataclass
-class Listing:
+class ResultList:
     """The entries that are rolled together.
 
     `headings` has a cell for each die. `stray` should have held numbers, and `subject` is a subheading.
@@ -36,7 +36,7 @@ class Listing:
 
     headings: list[Cell]
     named: list[NamedDice | None]
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[NumberedRow] = field(default_factory=list)
     stray: Cell | None = None
     subject: str = ""
 
@@ -45,7 +45,7 @@ class Listing:
         return min(low for entry in self.entries for key in entry.keys[:1] for low, _ in key.ranges)
 
 
-def unfold(grid: Grid) -> list[Listing]:
+def unfold(grid: Grid) -> list[ResultList]:
     """Split a grid into its lists of results, whether the numbers run down, across or both ways."""
     rows = _cells(grid)
     across = [list(column) for column in zip(*rows, strict=True)]
@@ -64,14 +64,14 @@ def unfold(grid: Grid) -> list[Listing]:
     return _listings(across) if corner.text or any(low < high for c in top for low, high in c.ranges) else []
 
 
-def numbered(grid: Grid) -> Listing:
+def numbered(grid: Grid) -> ResultList:
     """Every row as one face of a die."""
     rows = _cells(grid)
     head = rows.pop(0) if grid.headed else [Cell() for _ in rows[0]]
     named = named_dice(head[0].text)
     names = [named.words] if named and len(head) == 1 else [cell.text for cell in head]
-    entries = [Entry([Cell(str(face), row[0].row)], names, [row]) for face, row in enumerate(rows, 1)]
-    return Listing([head[0]], [NamedDice((f"d{len(rows)}",))], entries)
+    entries = [NumberedRow([Cell(str(face), row[0].row)], names, [row]) for face, row in enumerate(rows, 1)]
+    return ResultList([head[0]], [NamedDice((f"d{len(rows)}",))], entries)
 
 
 def _cells(grid: Grid) -> list[list[Cell]]:
@@ -83,17 +83,17 @@ def _is_die_of(heading: Cell, faces: int) -> bool:
     return bool(re.match(rf"(dice: ?|roll )?1?d{faces}\b(?!\s*[-+!]\s*\d)", heading.text, re.IGNORECASE))
 
 
-def _without_numbers(rows: Rows) -> list[Listing]:
+def _without_numbers(rows: Rows) -> list[ResultList]:
     """A listing to report for a table that is headed by a die, but has words such as "Odd" for numbers."""
     corner, *top = rows[0]
     if len(rows) < 3 or not top or not _is_only_dice(corner) or any(named_dice(cell.text) for cell in top):
         return []
     if any(named_dice(row[0].text) for row in rows[1:]):
         return []
-    return [Listing([corner], [named_dice(corner.text)], stray=rows[1][0])] if not rows[1][0].ranges else []
+    return [ResultList([corner], [named_dice(corner.text)], stray=rows[1][0])] if not rows[1][0].ranges else []
 
 
-def _two_way_listings(rows: Rows) -> list[Listing]:
+def _two_way_listings(rows: Rows) -> list[ResultList]:
     """Read a table in which one die picks the row and another the column."""
     corner, *top = rows[0]
     dice = named.dice if (named := named_dice(corner.text)) else ()
@@ -105,15 +105,15 @@ def _two_way_listings(rows: Rows) -> list[Listing]:
     if len(dice) != 2:
         return []
     entries = [
-        Entry([row[0], head], [""], [[cell]]) for row in rows[1:] for head, cell in zip(top, row[1:], strict=True)
+        NumberedRow([row[0], head], [""], [[cell]]) for row in rows[1:] for head, cell in zip(top, row[1:], strict=True)
     ]
-    return [Listing([corner, corner], [NamedDice((die,)) for die in dice], entries)]
+    return [ResultList([corner, corner], [NamedDice((die,)) for die in dice], entries)]
 
 
-def _listings(rows: Rows) -> list[Listing]:
+def _listings(rows: Rows) -> list[ResultList]:
     """Cut rows into strips, and join those whose numbers carry on."""
     strips = [strip for keys, results in _column_groups(rows) for strip in _strips(rows, keys, results)]
-    listings: list[Listing] = []
+    listings: list[ResultList] = []
     for strip in sorted(strips, key=lambda each: each.headings[0].row):
         if listings and _continues(listings[-1], strip):
             listings[-1].entries += strip.entries
@@ -124,7 +124,7 @@ def _listings(rows: Rows) -> list[Listing]:
     return listings
 
 
-def _continues(listing: Listing, strip: Listing) -> bool:
+def _continues(listing: ResultList, strip: ResultList) -> bool:
     """Whether a strip carries on the numbers of the listing before it."""
     if len(strip.named) != len(listing.named) or strip.start == listing.start:
         return False
@@ -209,9 +209,9 @@ def _mostly_numbers(cells: Sequence[Cell]) -> bool:
     return 2 * sum(bool(cell.ranges) for cell in filled) >= max(1, len(filled))
 
 
-def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator[Listing]:
+def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator[ResultList]:
     """Read one group of columns from top to bottom, starting a new strip at each heading."""
-    strip, names = Listing([], []), [""]
+    strip, names = ResultList([], []), [""]
     for index, row in enumerate(rows):
         leads, cells = [row[key] for key in keys], [row[column] for column in results]
         following = [below[keys[0]] for below in rows[index + 1 : index + 2]]
@@ -219,7 +219,7 @@ def _strips(rows: Rows, keys: Sequence[int], results: Sequence[int]) -> Iterator
             if strip.entries:
                 yield strip
             named = [named_dice(lead.text) for lead in leads]
-            strip = Listing(leads, named if any(named) or not strip.named else strip.named)
+            strip = ResultList(leads, named if any(named) or not strip.named else strip.named)
             if index and not any(named) and not any(cell.text for cell in cells):
                 strip.subject = leads[0].text
             else:
@@ -237,7 +237,7 @@ def _is_for_another_die(row: Sequence[Cell], keys: Sequence[int], results: Seque
     return not row[keys[-1]].text and any(row[at].ranges for at in beside)
 
 
-def _is_heading(lead: Cell, results: Sequence[Cell], strip: Listing, following: Sequence[Cell]) -> bool:
+def _is_heading(lead: Cell, results: Sequence[Cell], strip: ResultList, following: Sequence[Cell]) -> bool:
     if lead.ranges or not following or not (next_ranges := following[0].ranges):
         return False
     if not strip.entries:
@@ -245,18 +245,18 @@ def _is_heading(lead: Cell, results: Sequence[Cell], strip: Listing, following: 
     return bool(named_dice(lead.text)) or next_ranges[0][0] == strip.start
 
 
-def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Cell]) -> None:
+def _add_row(strip: ResultList, leads: list[Cell], names: list[str], cells: list[Cell]) -> None:
     """Add a row to a strip, as a new entry or as more lines of the last one."""
     filled = [cell for cell in cells if cell.sentence]
     if any(lead.ranges for lead in leads):
         if strip.entries and not leads[0].text:  # a first die's number is written once for all of its rows
             leads[0] = strip.entries[-1].keys[0]
+        entry = NumberedRow(leads, names, [cells])
+        is_pasted_twice = bool(strip.entries) and _entry_texts(strip.entries[-1]) == _entry_texts(entry)
         if not leads[0].ranges:
             strip.stray = strip.stray or leads[0]
-        elif not strip.entries or _entry_texts(strip.entries[-1]) != _entry_texts(
-            Entry(leads, names, [cells])
-        ):  # pasted twice
-            strip.entries.append(Entry(leads, names, [cells]))
+        elif not is_pasted_twice:
+            strip.entries.append(entry)
     elif not filled or leads[0].is_dash:
         return  # a note or a subheading across the table, or a result that this die never gives
     elif leads[0].text not in ("", '"', "^", "^^"):
@@ -265,5 +265,5 @@ def _add_row(strip: Listing, leads: list[Cell], names: list[str], cells: list[Ce
         strip.entries[-1].lines.append(cells)
 
 
-def _entry_texts(entry: Entry) -> list[str]:
+def _entry_texts(entry: NumberedRow) -> list[str]:
     return [cell.sentence for cell in (*entry.keys, *entry.lines[0])]

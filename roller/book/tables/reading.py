@@ -9,7 +9,7 @@ from roller.book.pages.sentences import join_lines
 from roller.book.tables.cells import Cell, NamedDice, Range, named_dice
 from roller.book.tables.fitting import DiceMismatchError, Fit, die_for, fit, totals_of
 from roller.book.tables.grid import Grid
-from roller.book.tables.layout import Entry, Listing, numbered, unfold
+from roller.book.tables.layout import NumberedRow, ResultList, numbered, unfold
 from roller.declared.inline_dice import translate_dice
 from roller.declared.names import UniqueNames, slug
 from roller.declared.table.rollable import RollableTable, TableRow, WrittenTable, written_cell
@@ -107,7 +107,7 @@ def _plain_table(grid: Grid) -> Table:
     )
 
 
-def _build_mechanic(listing: Listing, named: NamedDice, grid: Grid, *, at_random: bool = False) -> RollableTable:
+def _build_mechanic(listing: ResultList, named: NamedDice, grid: Grid, *, at_random: bool = False) -> RollableTable:
     """Make a list of results rollable. One that is picked `at_random` has a die behind it, but shows none."""
     if listing.stray:
         raise DiceMismatchError(listing.stray, f"{quoted(listing.stray.text)} is not a range. Write 7, 7-9, 10+ or 6-.")
@@ -116,9 +116,11 @@ def _build_mechanic(listing: Listing, named: NamedDice, grid: Grid, *, at_random
         raise DiceMismatchError(
             listing.headings[0], f"The line above it asks for other dice than {named.dice[0]}. {advice}"
         )
-    fits, on = _fit_levels(listing, [named, *listing.named[1:]])
+    fits, ranges_by_row = _fit_levels(listing, [named, *listing.named[1:]])
     names, width = listing.entries[0].names, len(grid.rows[0])
-    rows = [_written_row(entry, ranges, names, width) for entry, ranges in zip(listing.entries, on, strict=True)]
+    rows = [
+        _written_row(entry, ranges, names, width) for entry, ranges in zip(listing.entries, ranges_by_row, strict=True)
+    ]
     die = named.dice[0] if len(fits) == len(named.dice) == 1 else " and ".join(fit.notation for fit in fits)
     shown = die + "".join(f" {sign} {label}" for sign, label in fits[0].added if not fits[0].optional)
     own = listing.subject or named.words
@@ -157,7 +159,7 @@ def _dice_leading_to(grid: Grid) -> list[str]:
     return _DICE_IN_PROSE.findall(translate_dice(" . ".join([last, *filter(_ROLLED.search, earlier), grid.title])))
 
 
-def _dice_around(listing: Listing, grid: Grid) -> NamedDice | None:
+def _dice_around(listing: ResultList, grid: Grid) -> NamedDice | None:
     """Dice that the words around a list name, if its numbers are exactly theirs and nothing says otherwise."""
     heading, keys = listing.headings[0], [entry.keys[0] for entry in listing.entries]
     if listing.stray or _ALTERS_THE_ROLL.search(grid.above) or _is_looked_up(heading, grid):
@@ -169,7 +171,7 @@ def _dice_around(listing: Listing, grid: Grid) -> NamedDice | None:
     return NamedDice((die,)) if die else None
 
 
-def _even_rows(listing: Listing, grid: Grid) -> NamedDice | None:
+def _even_rows(listing: ResultList, grid: Grid) -> NamedDice | None:
     """With no dice named, the die that makes every row as likely. Refuses rows that seem meant for some other."""
     heading, ranges = listing.headings[0], [each for entry in listing.entries for each in entry.keys[0].ranges]
     if grid.is_list or _is_looked_up(heading, grid):
@@ -207,13 +209,13 @@ def _without_dice(section: str) -> str:
     return _DICE_IN_TITLE.sub("", section).strip(" :-–")
 
 
-def _fit_levels(listing: Listing, dice: Sequence[NamedDice | None]) -> tuple[list[Fit], list[list[list[Range]]]]:
+def _fit_levels(listing: ResultList, dice: Sequence[NamedDice | None]) -> tuple[list[Fit], list[list[list[Range]]]]:
     """Fit each die to the rows that the dice before it leave. Returns the fits, and each entry's ranges."""
     fits: dict[int, Fit] = {}
-    on: dict[int, list[list[Range]]] = {id(entry): [] for entry in listing.entries}
+    ranges_by_row: dict[int, list[list[Range]]] = {id(entry): [] for entry in listing.entries}
 
-    def settle(entries: Sequence[Entry], level: int) -> None:
-        groups: dict[object, list[Entry]] = {}
+    def fit_level(entries: Sequence[NumberedRow], level: int) -> None:
+        groups: dict[object, list[NumberedRow]] = {}
         for entry in entries:
             if not (key := entry.keys[level]).ranges:
                 raise DiceMismatchError(key, "A row has no number for its second die. Add one.")
@@ -223,12 +225,12 @@ def _fit_levels(listing: Listing, dice: Sequence[NamedDice | None]) -> tuple[lis
         fits.setdefault(level, found)
         for group, ranges in zip(groups.values(), found.ranges, strict=True):
             for entry in group:
-                on[id(entry)].append(ranges)
+                ranges_by_row[id(entry)].append(ranges)
             if level + 1 < len(dice) and (len(group) > 1 or group[0].keys[level + 1].ranges):
-                settle(group, level + 1)
+                fit_level(group, level + 1)
 
-    settle(listing.entries, 0)
-    return list(fits.values()), list(on.values())
+    fit_level(listing.entries, 0)
+    return list(fits.values()), list(ranges_by_row.values())
 
 
 def _modifier_inputs(fit: Fit) -> list[tuple[str, str, int, int]]:
@@ -248,7 +250,7 @@ def _modifier_inputs(fit: Fit) -> list[tuple[str, str, int, int]]:
     return list(added.values())
 
 
-def _written_row(entry: Entry, on: Sequence[Sequence[Range]], names: Sequence[str], width: int) -> TableRow:
+def _written_row(entry: NumberedRow, on: Sequence[Sequence[Range]], names: Sequence[str], width: int) -> TableRow:
     """One entry as the JSON that a page carries."""
     cells = [join_lines(cell.sentence for cell in column) for column in zip(*entry.lines, strict=True)]
     own = [cell for line in entry.lines for cell in line]

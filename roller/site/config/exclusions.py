@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from pathspec import GitIgnoreSpec
 
+from roller.book.layout import folders_above
 from roller.errors import quoted
 from roller.site.config.config_file import ConfigFile
 
@@ -32,7 +33,7 @@ def _nearly_named(pattern: str, paths: Collection[str]) -> str:
     if "*" in written:
         spec = GitIgnoreSpec.from_lines([written])
         return next((path for path in paths if spec.match_file(path.lower())), "")
-    places = {path[: slash.end()] for path in paths for slash in re.finditer("/", path)}.union(paths)
+    places = {f"{folder}/" for path in paths for folder in folders_above(path)}.union(paths)
     for item in re.split(r"[,;] *", written):
         depth = item.strip("/").count("/") + 1
         names = {_loosely("/".join(place.strip("/").split("/")[-depth:])): place for place in sorted(places)}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from roller.errors import RollerError
 from roller.site.deploy.destination import Destination
-from roller.site.deploy.git import TOKEN_VARIABLE, GitError, run_git, token_variables
+from roller.site.git import TOKEN_VARIABLE, GitError, run_git, token_variables
 
 BRANCH = "gh-pages"
 

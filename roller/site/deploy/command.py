@@ -12,10 +12,10 @@ from roller.errors import RollerError
 from roller.site.check import load_checked_project
 from roller.site.deploy.branch import BRANCH, PagesBranch
 from roller.site.deploy.destination import Destination
-from roller.site.deploy.git import TOKEN_VARIABLE, GitError
 from roller.site.editions.key_file import KEY_FILE, ensure_key, gm_link
+from roller.site.git import TOKEN_VARIABLE, GitError
+from roller.site.github import is_public_repository
 from roller.site.project import Project
-from roller.site.reporting import is_public_repository
 
 _CANONICAL_LINK = re.compile(r'<link rel="canonical" href="([^"]+)"')
 
@@ -50,7 +50,7 @@ def publish(config_file: Path, repository: str) -> str:
 
 
 def check_source(config_file: Path, destination: Destination) -> Project:
-    """Refuse a rulebook with a mistake, and a destination that would put the site beside its source."""
+    """Load the project. Refuse a mistake in its settings, and a destination that holds its source."""
     if _given_site_url() and not _given_site_url().startswith(("https://", "http://")):
         raise RollerError("SITE_URL is not a whole address. Start it with https://")
     project = load_checked_project(config_file)

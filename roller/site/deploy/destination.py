@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from roller.errors import RollerError, quoted
-from roller.site.deploy.git import GitError, redact_tokens, run_git
+from roller.site.git import GitError, redact_tokens, run_git
 
 _GITHUB = "github.com"
 _OWNER_AND_NAME = re.compile(r"(?:(?:www\.)?github\.com/)?([A-Za-z0-9][\w-]*)/([\w.-]+?)(?:\.git)?/?")

@@ -1,4 +1,4 @@
-"""Dice to tap: those in a `dice: …` span, in our spelling or that of Obsidian's Dice Roller, and plain ones."""
+"""Draws the code spans that roll dice or tables, or state a figure."""
 
 from collections.abc import Callable
 

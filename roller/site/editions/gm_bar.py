@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from roller.site.editions.encryption import handout_key
-from roller.site.editions.key_file import as_text
+from roller.site.editions.key_file import encode_key
 from roller.site.publication import Publication
 from roller.views.markup import Html, button, h
 
@@ -34,7 +34,7 @@ class GmBar(NamedTuple):
             h("div.r-gm-tools", h("strong", "GM's edition"), buttons),
             self._page_notice(path) if is_secret else None,
             data_secret_page=is_secret or None,
-            data_handout=as_text(handout_key(self.key, path)) if path in self.handouts else None,
+            data_handout=encode_key(handout_key(self.key, path)) if path in self.handouts else None,
         )
 
     def _page_notice(self, path: str) -> Html:

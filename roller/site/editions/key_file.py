@@ -28,13 +28,13 @@ def new_key() -> bytes:
     return secrets.token_bytes(KEY_BYTES)
 
 
-def as_text(key: bytes) -> str:
+def encode_key(key: bytes) -> str:
     """A key as it stands in a link."""
     return base64.urlsafe_b64encode(key).decode().rstrip("=")
 
 
 def gm_link(site_url: str | None, key: bytes) -> str:
-    return f"{site_url or 'https://YOUR-SITE/'}#gm={as_text(key)}"
+    return f"{site_url or 'https://YOUR-SITE/'}#gm={encode_key(key)}"
 
 
 def read_key(folder: Path) -> bytes | None:

@@ -2,10 +2,11 @@
 
 import os
 import re
-import shutil
-import subprocess
 from pathlib import Path
 from urllib.parse import quote
+
+from roller.errors import RollerError
+from roller.site.git import GitError, run_git
 
 _ON_GITHUB = re.compile(r"github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$")
 
@@ -23,7 +24,7 @@ def edit_address(docs: Path, repo_url: str | None) -> str:
 
 def _git(folder: Path, *arguments: str) -> str:
     """What git says, or "" where there is no git or no repository."""
-    if not shutil.which("git"):
+    try:
+        return run_git("-C", folder, *arguments).decode(errors="replace").strip()
+    except (GitError, RollerError):
         return ""
-    done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, encoding="utf-8", check=False)
-    return done.stdout.strip()

@@ -17,9 +17,9 @@ from roller.errors import RollerError, unknown_name_error
 from roller.mechanics.game import Game
 from roller.mechanics.mechanic import Mechanic
 from roller.site.page import PageContext
-from roller.site.parts.games import cards, comparison, credits_markdown, first_check
+from roller.site.parts.games import cards_part, comparison_part, credits_markdown, first_check
 from roller.site.parts.lists import list_block_html
-from roller.site.parts.play import play, screen, sheet_only
+from roller.site.parts.play import play_part, screen_part, sheet_part
 from roller.site.parts.starting_points import starting_points
 from roller.views.calculators.before_after_card import BEFORE_AND_AFTER, before_after_block
 from roller.views.calculators.calculator import block_html
@@ -83,7 +83,7 @@ def _own_sheet(page: PageContext) -> Html | str:
     """The play page for a `sheet` block, which its game has compiled already."""
     if not page.game:
         raise RollerError("A sheet belongs to a game. Move this page into the game's folder, such as docs/my-game/.")
-    return "" if page.printed else play(page, page.game.slug)
+    return "" if page.printed else play_part(page, page.game.slug)
 
 
 def _game_part(part: Callable[[PageContext, str], Html]) -> Callable[[PageContext, Any], Html | str]:
@@ -138,17 +138,17 @@ def _rulings(page: PageContext, _: Any) -> Html | str:
 
 _PARTS: dict[str, Callable[[PageContext, Any], Html | str]] = {
     "table": _table,
-    "sheet": _game_part(sheet_only),
-    "play": _game_part(play),
-    "screen": _game_part(screen),
+    "sheet": _game_part(sheet_part),
+    "play": _game_part(play_part),
+    "screen": _game_part(screen_part),
     "log": lambda page, _: log_html(),
     "backup": lambda page, _: backup_html(),
     "discord": lambda page, _: discord_html(),
     BEFORE_AND_AFTER: _before_and_after,
     "dice-charts": _dice,
     "first-check": lambda page, _: first_check(_published(page), page),
-    "games": lambda page, _: cards(_with_card_games_only(page)),
-    "comparison": lambda page, _: comparison(_with_card_games_only(page)),
+    "games": lambda page, _: cards_part(_with_card_games_only(page)),
+    "comparison": lambda page, _: comparison_part(_with_card_games_only(page)),
     "credits": lambda page, _: credits_markdown(page),
     "mechanics": _mechanics,
     "rulings": _rulings,

@@ -23,11 +23,11 @@ mark follows every **ruling** of ours and every **erratum** that we corrected. T
 """
 
 
-def cards(page: PageContext) -> Html:
+def cards_part(page: PageContext) -> Html:
     return cards_html(_game_cards(page), page.link(_ADD_A_GAME) if page.has_page(_ADD_A_GAME) else None)
 
 
-def comparison(page: PageContext) -> Html:
+def comparison_part(page: PageContext) -> Html:
     return comparison_html(_game_cards(page), page.settings.rulings)
 
 

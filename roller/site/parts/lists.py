@@ -9,7 +9,7 @@ from roller.book.entries.list_block import ListBlock, is_list_block, read_list_b
 from roller.book.entries.listing import Listing, listing_of
 from roller.book.entries.queries.bases import run_base
 from roller.book.entries.queries.dataview import run_dataview
-from roller.book.entries.queries.pages import Pages
+from roller.book.entries.queries.pages import QueryPages
 from roller.book.entries.queries.source_privacy import may_show_source
 from roller.book.entries.queries.values import NotRunError
 from roller.book.linking.index import Link
@@ -30,7 +30,7 @@ class Lists:
 
     def __init__(self, book: Book) -> None:
         self.book = book
-        self.pages = Pages(book.entries)
+        self.pages = QueryPages(book.entries)
         self.read: Callable[[Block], ListBlock] = cache(lambda block: read_list_block(block, book.entries))
         self.of_block: Callable[[Block], Listing] = cache(self._of_block)
         self._run = cache(self._run_query)

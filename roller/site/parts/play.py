@@ -1,6 +1,5 @@
 """A game's play page and its GM's screen, with their links to the game's other pages."""
 
-import re
 from collections.abc import Callable
 
 from roller.book.games import GameFolder
@@ -9,36 +8,21 @@ from roller.declared.names import rule_anchor
 from roller.mechanics.inputs import Rulings
 from roller.play.board import Sheet
 from roller.site.page import PageContext
-from roller.views.markup import Html, fold, h, join
+from roller.views.markup import Html, h, join
 from roller.views.sheets.gm_screen import screen_html
 from roller.views.sheets.play_page import PageLinks, play_html, sheet_html
 
-SCREEN_PAGE = "gm-screen.md"
-SCREEN_OPENING = """\
----
-title: GM's screen
-hide: [toc]
-search: {exclude: true}
----
 
-# GM's screen
-
-```roller
-show: screen
-```
-"""
-
-
-def play(page: PageContext, slug: str) -> Html:
+def play_part(page: PageContext, slug: str) -> Html:
     """The sheet with its log and backup."""
     return _draw_sheet(play_html, page, slug)
 
 
-def sheet_only(page: PageContext, slug: str) -> Html:
+def sheet_part(page: PageContext, slug: str) -> Html:
     return _draw_sheet(sheet_html, page, slug)
 
 
-def screen(page: PageContext, slug: str) -> Html:
+def screen_part(page: PageContext, slug: str) -> Html:
     """The GM's screen.
 
     The build adds a game's reference page below. One that has none gets links to its rules.
@@ -73,9 +57,3 @@ def _links(page: PageContext, slug: str) -> PageLinks:
     pages = {"House rules": house and house.home, "Dice": dice}
     others = {label: page.link(path) for label, path in pages.items() if path and path != page.path}
     return PageLinks(rules, others, play=page.link(game.play) if game.play else "")
-
-
-def as_subsection(reference: str) -> str:
-    """A reference page's HTML as a folded section of another page."""
-    lowered = re.sub(r"(</?h)([1-5])\b", lambda tag: f"{tag[1]}{int(tag[2]) + 1}", reference)
-    return fold("Reference", Html(re.sub(r'<p class="r-print">.*?</p>', "", lowered)), style="r-reference")

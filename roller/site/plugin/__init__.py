@@ -37,13 +37,13 @@ from roller.site.editions.gm_bar import GmBar
 from roller.site.editions.key_file import KEY_FILE, gm_link, new_key, read_key
 from roller.site.editions.repository import edit_address
 from roller.site.extension import RollerExtension
+from roller.site.github import annotate, is_public_repository
 from roller.site.parts.games import footer
 from roller.site.plugin.files import add_files, complete_nav
 from roller.site.plugin.gm_build import GmSite, start_gm_build
 from roller.site.plugin.handouts import draw_handout
-from roller.site.plugin.loading import check_exclusions_of, explaining_mistakes, load_project
+from roller.site.plugin.loading import check_exclusions_of, load_project, rebuild_or_explain
 from roller.site.plugin.pages import PageConverter
-from roller.site.reporting import annotate, is_public_repository
 from roller.site.runtime.archives import can_compile
 from roller.site.theme import ruling_marks, search
 from roller.site.theme.head import add_head_tags
@@ -190,7 +190,10 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             log.info(f"{verb} {self.pages_done:,} of {self.page_count:,} pages")
 
     def on_env(self, env: Environment, /, *, config: MkDocsConfig, files: Files) -> None:
-        """Every page is converted by now. Until search has read one, it holds the text that is meant for the index."""
+        """Joins chapters, and prepares each page's text for search.
+
+        Every page is converted by now. Until search has read one, it holds the text that is meant for the index.
+        """
         self.env = env
         self.files = files
         if self.site.vault.is_rulebook:
@@ -276,7 +279,7 @@ class RollerPlugin(BasePlugin[LegacyConfig]):  # type: ignore[no-untyped-call]
             log.info(f"The GM's edition: {gm_link(config.site_url, self.key)}")
 
     def on_serve(self, server: LiveReloadServer, /, *, config: MkDocsConfig, builder: Callable[[], None]) -> None:
-        server.builder = partial(explaining_mistakes, builder, Path(config.config_file_path))
+        server.builder = partial(rebuild_or_explain, builder, Path(config.config_file_path))
         if self.project.has_loops:  # MkDocs would follow them without end
             server.unwatch(config.docs_dir)
             for folder, _, _ in os.walk(config.docs_dir):

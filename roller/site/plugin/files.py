@@ -66,4 +66,4 @@ def complete_nav(project: Project, site: Publication, files: Files, config: MkDo
         for path, file in pages.items()
         if file.inclusion == InclusionLevel.NOT_IN_NAV and file.generated_by is None
     }
-    config.nav = menu.completed(project, site, config.nav, pages, unlisted)
+    config.nav = menu.nav_with_games(project, site, config.nav, pages, unlisted)

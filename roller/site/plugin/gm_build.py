@@ -16,6 +16,7 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from roller.book.diagnostics import Note
+from roller.book.layout import PRINT_PAGE
 from roller.site.offline import SERVICE_WORKER, large_attachments
 
 
@@ -53,12 +54,18 @@ def start_gm_build(config: MkDocsConfig, key: bytes, *, serving: bool) -> Future
 
 @cache
 def _second_process() -> ProcessPoolExecutor:
-    """It is kept, so that under `mkdocs serve` it has the pages parsed already."""
+    """The process that builds the GM's edition.
+
+    It is kept, so that under `mkdocs serve` it has the pages parsed already.
+    """
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_the_parent)
 
 
 def _end_with_the_parent() -> None:
-    """A worker would otherwise outlive a `mkdocs serve` that is killed."""
+    """Ends this worker when its parent process ends.
+
+    A worker would otherwise outlive a `mkdocs serve` that is killed.
+    """
 
     def wait() -> None:
         if parent := multiprocessing.parent_process():
@@ -87,7 +94,7 @@ def _build(request: GmRequest) -> GmSite:
     site = plugin.site
     large = large_attachments({path: len(files[path]) for path in site.attachments if path in files})
     # A printable book changes with each of its pages, so it is not fetched again until it is opened.
-    books = [site.vault.address(path) + ("index.html" if request.use_directory_urls else "") for path in site.chapters]
-    printable = [path for path in books if "/print" in path]
+    books = [path for path in site.chapters if path.endswith(f"/{PRINT_PAGE}")]
+    printable = [site.vault.address(path) + ("index.html" if request.use_directory_urls else "") for path in books]
     own = {path: content for path, content in files.items() if path not in (SERVICE_WORKER, "sitemap.xml.gz")}
     return GmSite(own, [*large, *printable], list(site.reporter.notes))

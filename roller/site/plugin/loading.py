@@ -19,7 +19,10 @@ from roller.starter import supplied_to
 
 
 def load_project(config: MkDocsConfig, options: dict[str, Any], *, serving: bool = False) -> Project:
-    """In a folder made by `roller new`, it also gives `config` the package's theme."""
+    """Makes the project of a loaded MkDocs configuration.
+
+    In a folder made by `roller new`, it also gives `config` the package's theme.
+    """
     docs = Path(config.docs_dir)
     file = ConfigFile(Path(config.config_file_path or "mkdocs.yml"))
     exclusions = _exclusions(config, serving)
@@ -28,7 +31,8 @@ def load_project(config: MkDocsConfig, options: dict[str, Any], *, serving: bool
         return path.startswith("templates/") or any(spec.match_file(path) for spec in exclusions)
 
     if stock := supplied_to(file.path.parent):
-        config.theme.dirs.insert(bool(config.theme.custom_dir), str(stock.theme))
+        position = 1 if config.theme.custom_dir else 0  # after the host's own
+        config.theme.dirs.insert(position, str(stock.theme))
     file.check_icons(lambda path: in_theme(config, path) or (docs / path).is_file())
     files = FolderFiles(docs, is_excluded, supplied_pages(config))
     settings = VaultSettings(options.get("games") is not None, has_site=True, directory_urls=config.use_directory_urls)
@@ -60,7 +64,10 @@ def in_theme(config: MkDocsConfig, path: str) -> bool:
 
 
 def load_as_mkdocs_does(file: ConfigFile) -> Project:
-    """Refuses whatever would stop a build before its first page, with the line where MkDocs gives none."""
+    """Loads a project from its mkdocs.yml, outside a build.
+
+    Refuses whatever would stop a build before its first page, with the line where MkDocs gives none.
+    """
     config = MkDocsConfig(config_file_path=str(file.path.absolute()))
     try:
         with file.path.open("rb") as opened:
@@ -77,8 +84,11 @@ def load_as_mkdocs_does(file: ConfigFile) -> Project:
     return project
 
 
-def explaining_mistakes(rebuild: Callable[[], None], path: Path) -> None:
-    """While it serves, MkDocs reads its settings again before any plugin runs, and meets a mistake with a traceback."""
+def rebuild_or_explain(rebuild: Callable[[], None], path: Path) -> None:
+    """Rebuilds the preview, and gives a mistake in mkdocs.yml its line.
+
+    While it serves, MkDocs reads its settings again before any plugin runs, and meets a mistake with a traceback.
+    """
     try:
         rebuild()
     except ConfigurationError as error:

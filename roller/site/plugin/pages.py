@@ -19,7 +19,6 @@ from roller.site import navigation, printing
 from roller.site.drawing.secrets import SECRET_BOX
 from roller.site.extension import RollerExtension
 from roller.site.page import PageContext
-from roller.site.parts.play import as_subsection
 from roller.site.plugin.loading import in_theme
 from roller.site.publication import Publication
 from roller.site.theme import look
@@ -71,7 +70,7 @@ class PageConverter:
                 page.meta.setdefault("hide", ["toc"])  # the sheet and the log need that column
             own_tags = context.source.front.words("tags") if "material/tags" in self.config.plugins else []
             tags = own_tags or ["House rule" if game.slug == HOUSE_RULES else game.title]
-            page.meta["tags"] = list(map(navigation.as_title, tags))
+            page.meta["tags"] = list(map(navigation.escape_title, tags))
         return markdown
 
     def _context(self, page: Page, files: Files, markdown: str = "") -> PageContext:
@@ -94,8 +93,13 @@ class PageConverter:
         game = self.site.game_at(path)
         own = page.meta.get("title")
         page.title = page.title  # or it would follow the one that is set below
-        if game and game.slug != HOUSE_RULES and self.site.vault.is_rulebook and own != navigation.as_title(game.title):
-            page.meta["title"] = f"{navigation.as_title(game.title)}: {own}"
+        if (
+            game
+            and game.slug != HOUSE_RULES
+            and self.site.vault.is_rulebook
+            and own != navigation.escape_title(game.title)
+        ):
+            page.meta["title"] = f"{navigation.escape_title(game.title)}: {own}"
         elif self.site.draws(path) and not self.site.vault.page(path).front.text("title"):
             del page.meta["title"]
 
@@ -118,7 +122,7 @@ class PageConverter:
         page.render(self.config, files)
         html = page.content or ""
         if not is_printed:
-            html = as_subsection(html)
+            html = printing.as_subsection(html)
         if self.site.is_secret_page(path):
             html = f'<div class="{SECRET_BOX}">{html}</div>'
         return printing.Chapter(

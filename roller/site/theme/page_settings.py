@@ -6,7 +6,7 @@ from typing import Any
 
 from roller.book.diagnostics import Cause
 from roller.book.pages.front_matter import parse_flag
-from roller.site.navigation import as_title
+from roller.site.navigation import escape_title
 from roller.site.page import PageContext
 
 _MOST_BOOST = 1000
@@ -18,11 +18,11 @@ def theme_settings(page: PageContext, in_theme: Callable[[str], bool]) -> dict[s
     All the rest is private. Obsidian and Jekyll use some of Material's names for other things.
     """
     front = page.source.front
-    is_note = page.game is not None and page.path != page.game.home
+    is_inner_game_page = page.game is not None and page.path != page.game.home
     template = front.text("template")
     settings = {
-        "title": as_title(page.source.title),
-        "description": "" if is_note else as_title(front.text("description")),
+        "title": escape_title(page.source.title),
+        "description": "" if is_inner_game_page else escape_title(front.text("description")),
         **{name: html.escape(front.text(name)) for name in ("subtitle", "author")},
         "status": front.text("status") if front.text("status") in ("new", "deprecated") else "",
         "hide": [word for word in front.words("hide") if word in ("navigation", "toc", "footer", "path", "tags")],

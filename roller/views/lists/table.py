@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from roller.book.entries.listing import Cell, Listing, Row, place_of
+from roller.book.entries.listing import ListCell, Listing, Row, place_of
 from roller.mechanics.sentence import Span, text_of_spans
 from roller.views.markup import Content, Html, h, join
 
@@ -30,7 +30,7 @@ class ListView(NamedTuple):
         style = self.secret_class if row.is_secret else None
         return h("tr", h("th", first, scope="row"), (h("td", cell) for cell in others), class_=style)
 
-    def _cell(self, cell: Cell) -> Content:
+    def _cell(self, cell: ListCell) -> Content:
         """Draw a cell. Each of several values gets its own element, so that the list can be filtered by it."""
         if len(cell) < 2:
             return [self._spans(item) for item in cell]

@@ -2,7 +2,7 @@ import pytest
 
 from roller.book.entries.queries.bases import run_base
 from roller.book.entries.queries.dataview import run_dataview
-from roller.book.entries.queries.pages import Pages
+from roller.book.entries.queries.pages import QueryPages
 from roller.book.entries.queries.source_privacy import may_show_source
 from roller.book.entries.queries.values import NotRunError
 from roller.mechanics.sentence import text_of_spans
@@ -16,7 +16,7 @@ FILES = {
     "g/folk/Dee.md": "---\npublish: false\ntags: [npc]\nhome: '[[Mill]]'\n---\n",
     "other/Eve.md": "#npc",
 }
-PAGES = Pages(book_of(FILES).entries)
+PAGES = QueryPages(book_of(FILES).entries)
 
 
 def rows(listing):
@@ -133,7 +133,7 @@ def test_a_folded_query_names_nothing_outside_the_vault(source, is_shown):
 
 @pytest.mark.parametrize("settings", ["{}", '{"strictLineBreaks": true}'])
 def test_a_query_ranges_over_a_whole_vault_whatever_its_line_breaks(settings):
-    pages = Pages(book_of(FILES | {".obsidian/app.json": settings}).entries)
+    pages = QueryPages(book_of(FILES | {".obsidian/app.json": settings}).entries)
     assert rows(run_dataview("LIST FROM #npc", pages, "g/Mill.md")) == "Ada; Bo; Eve"
 
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from lark import Lark, Token, Tree
 
-from roller.book.entries.index import natural_order
 from roller.book.entries.listing import NAME, Listing
 from roller.book.entries.queries import functions
 from roller.book.entries.queries.evaluator import SHARED_GRAMMAR, Evaluator, Expression, Record, running
-from roller.book.entries.queries.pages import Pages
+from roller.book.entries.queries.pages import QueryPages
 from roller.book.entries.queries.values import File, FileLink, NotRunError, Value, as_text, equal
+from roller.book.layout import natural_order
 from roller.book.pages.properties import label_of
 from roller.declared.yaml.nodes import list_of
 from roller.declared.yaml.reader import read_yaml
@@ -38,7 +38,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR + SHARED_GRAMMAR, start="expression", parser="lalr")
 
 
-def run_base(text: str, pages: Pages, here: str, view_name: str = "") -> Listing:
+def run_base(text: str, pages: QueryPages, here: str, view_name: str = "") -> Listing:
     """Run a base that is shown in the page at `here`, or raise a `NotRunError`."""
     with running(text):
         try:
@@ -63,7 +63,7 @@ def _view_of(base: dict[str, Any], name: str) -> dict[str, Any]:
 class _BasesEvaluator(Evaluator):
     """Adds what only Bases has: formulas, a file's methods, and comparisons that fail for a missing value."""
 
-    def __init__(self, pages: Pages, here: str, formulas: dict[str, Any]) -> None:
+    def __init__(self, pages: QueryPages, here: str, formulas: dict[str, Any]) -> None:
         own: dict[str, functions.Function] = {
             "hasTag": lambda file, *tags: any(pages.entries.has_tag(_path_of(file), tag) for tag in tags),
             "inFolder": lambda file, folder: _path_of(file) in self._under(folder),
@@ -122,7 +122,7 @@ class _BasesEvaluator(Evaluator):
 
 
 class _View:
-    def __init__(self, base: dict[str, Any], view: dict[str, Any], pages: Pages, here: str) -> None:
+    def __init__(self, base: dict[str, Any], view: dict[str, Any], pages: QueryPages, here: str) -> None:
         self.base = base
         self.view = view
         self.pages = pages

@@ -9,7 +9,7 @@ from lark import Lark
 from roller.book.entries.listing import NAME, Listing
 from roller.book.entries.queries import functions
 from roller.book.entries.queries.evaluator import SHARED_GRAMMAR, Evaluator, Record, running, string_of
-from roller.book.entries.queries.pages import Pages
+from roller.book.entries.queries.pages import QueryPages
 from roller.book.entries.queries.values import NotRunError, Value, as_list, as_text, order_of
 from roller.book.pages.properties import label_of
 
@@ -67,7 +67,7 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR + SHARED_GRAMMAR, start="query", parser="lalr", propagate_positions=True)
 
 
-def run_dataview(text: str, pages: Pages, here: str) -> Listing:
+def run_dataview(text: str, pages: QueryPages, here: str) -> Listing:
     """Run a query that stands in the page at `here`, or raise a `NotRunError`."""
     with running(text):
         return _Query(text, pages, here).run()
@@ -80,7 +80,7 @@ class _DataviewEvaluator(Evaluator):
 
 
 class _Query:
-    def __init__(self, text: str, pages: Pages, here: str) -> None:
+    def __init__(self, text: str, pages: QueryPages, here: str) -> None:
         self.text = text
         self.pages = pages
         self.here = here

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from lark import Token, Tree
 from lark.exceptions import UnexpectedInput
 
-from roller.book.entries.listing import Cell, Listing, Row, link_item, markdown_item
+from roller.book.entries.listing import ListCell, Listing, Row, link_item, markdown_item
 from roller.book.entries.queries.functions import Function
-from roller.book.entries.queries.pages import FILE_MEMBERS, Pages
+from roller.book.entries.queries.pages import FILE_MEMBERS, QueryPages
 from roller.book.entries.queries.values import (
     ISO_DATE,
     File,
@@ -32,7 +32,7 @@ from roller.declared.yaml.reader import MAX_CHARACTERS
 
 Expression = Tree[Token]
 
-# The part of the grammar that both languages have. Each adds `expression`, `postfix` and `atom`.
+# The part of the grammar that both languages have. Each adds `expression`, `postfix` and `argument`.
 SHARED_GRAMMAR = r"""
 ?comparison: sum | comparison COMPARISON sum -> binary
 ?sum: product | sum (PLUS | MINUS) product -> binary
@@ -99,7 +99,7 @@ def string_of(token: Any) -> str:
 class Evaluator:
     """Evaluates the expressions of one query, which stands in the page at `here`."""
 
-    def __init__(self, pages: Pages, here: str, functions: Mapping[str, Function]) -> None:
+    def __init__(self, pages: QueryPages, here: str, functions: Mapping[str, Function]) -> None:
         self.pages = pages
         self.here = here
         self.root = pages.entries.root(here)
@@ -111,12 +111,8 @@ class Evaluator:
         for node in tree.iter_subtrees():
             if node.data in ("call", "method"):
                 self._check_call(*_name_and_arguments(node))
-            elif node.data == "member" and _is_file(node.children[0]):
-                self.check_file_member(str(node.children[1]))
-
-    def check_file_member(self, name: str) -> None:
-        if name not in FILE_MEMBERS:
-            raise NotRunError(f"it uses file.{name}")
+            elif node.data == "member" and _is_file(node.children[0]) and node.children[1] not in FILE_MEMBERS:
+                raise NotRunError(f"it uses file.{node.children[1]}")
 
     def _check_call(self, name: str, arguments: Sequence[Any]) -> None:
         if name not in self.functions:
@@ -216,7 +212,7 @@ class Evaluator:
             raise NotRunError(f"{name}() is given a value of the wrong kind") from None
 
     def link(self, target: Value, words: Value = None) -> Value:
-        """The function of that name."""
+        """A query's `link(target, words)`: a link to a file, or a list of links."""
         match target:
             case None:
                 return None
@@ -256,7 +252,7 @@ class Evaluator:
             drawn.append(Row([self._cell(value, record.paths[0]) for value in values], is_secret))
         return Listing(headings, drawn)
 
-    def _cell(self, value: Value, path: str) -> Cell:
+    def _cell(self, value: Value, path: str) -> ListCell:
         match value:
             case Record():
                 return self._cell(self.pages.link_to(value.paths[0]), path)
@@ -267,7 +263,7 @@ class Evaluator:
             case FileLink():
                 return [link_item(value.link, value.words)]
         text = as_text(value)
-        return [markdown_item(self.pages.entries.index, text, path)] if text else []
+        return [markdown_item(self.pages.entries.links, text, path)] if text else []
 
 
 def _calculate(left: Value, sign: str, right: Value) -> Value:

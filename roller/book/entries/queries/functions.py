@@ -7,12 +7,12 @@ from typing import Any
 
 from roller.book.entries.queries.values import (
     ISO_DATE,
-    LONGEST_TEXT,
     FileLink,
     NotRunError,
     Value,
     as_list,
     as_text,
+    check_length,
     equal,
     is_number,
     limited,
@@ -34,7 +34,7 @@ def _for_each(function: Function) -> Function:
 
 
 def _contains(whole: Value, part: Value, change: Callable[[str], str] = str) -> bool:
-    """Dataview's, which looks inside each item of a list too."""
+    """Dataview's `contains`, which looks inside each item of a list too."""
     if isinstance(whole, list):
         return any(_contains(each, part, change) for each in whole)
     if isinstance(whole, dict):
@@ -57,7 +57,7 @@ def _has_word(text: Value, word: str) -> bool:
 
 
 def _includes(whole: Value, part: Value) -> bool:
-    """That of Bases, in which an item has to match whole. A tag may lack its #, and a link its brackets."""
+    """The `contains` of Bases, in which an item has to match whole. A tag may lack its #, and a link its brackets."""
     if not isinstance(whole, list):
         return _contains(whole, part, str.casefold)
     return any(equal(each, part) or _bare(each) == _bare(part) for each in whole)
@@ -68,8 +68,7 @@ def _bare(value: Value) -> str:
 
 
 def _replace(text: Value, old: str, new: str) -> str:
-    if as_text(text).count(old) * len(new) > LONGEST_TEXT:
-        raise NotRunError(f"it makes a text of over {LONGEST_TEXT:,} characters")
+    check_length(as_text(text).count(old) * len(new))
     return as_text(text).replace(old, new)
 
 
@@ -115,8 +114,7 @@ def _extreme(choose: Callable[..., Any]) -> Function:
 
 def _join(values: Value, between: str = ", ") -> str:
     texts = [as_text(each) for each in as_list(values)]
-    if len(texts) * len(between) > LONGEST_TEXT:
-        raise NotRunError(f"it makes a text of over {LONGEST_TEXT:,} characters")
+    check_length(len(texts) * len(between))
     return limited(between.join(texts))
 
 

@@ -7,7 +7,7 @@ from functools import cache, cached_property
 
 from roller.book.entries.index import EntryIndex
 from roller.book.entries.queries.values import File, FileLink, NotRunError, Value, number_in
-from roller.book.layout import stem_of
+from roller.book.layout import folders_above, stem_of
 from roller.book.linking.index import Link
 from roller.book.pages.properties import as_markdown
 from roller.book.pages.written_links import Place
@@ -23,7 +23,7 @@ _WIKI_LINKS = re.compile(rf"(?:{_WIKI_LINK.pattern}, *)+{_WIKI_LINK.pattern}")
 _WORDS = {"true": True, "false": False, "null": None, "~": None, "": None}
 
 
-class Pages:
+class QueryPages:
     """Answers every query of one book, so that each property and each link is read once."""
 
     def __init__(self, entries: EntryIndex) -> None:
@@ -40,7 +40,7 @@ class Pages:
         """The link that a name or a [[link]] in the page at `here` is."""
         wiki = _WIKI_LINK.fullmatch(target)
         name, words = (wiki[1], wiki[2]) if wiki else (target, "")
-        link = self.entries.index.follow(name, here, is_wiki=True)
+        link = self.entries.links.follow(name, here, is_wiki=True)
         return FileLink(link, name, words or name.rpartition("/")[2].removesuffix(".md") or stem_of(here))
 
     def _property(self, path: str, name: str) -> Value:
@@ -89,8 +89,8 @@ class Pages:
             case "etags":
                 return [f"#{tag}" for tag in self.entries.tags_of(path)]
             case "tags":  # with each tag that those are nested under
-                tags = [f"#{tag}/" for tag in self.entries.tags_of(path)]
-                return list(dict.fromkeys(tag[: slash.start()] for tag in tags for slash in re.finditer("/", tag)))
+                tags = (each for tag in self.entries.tags_of(path) for each in folders_above(f"#{tag}/"))
+                return list(dict.fromkeys(tags))
             case "outlinks" | "links":
                 return self.outlinks(path)
             case "inlinks" | "backlinks":
@@ -100,7 +100,7 @@ class Pages:
     def _outlinks(self, path: str) -> list[FileLink]:
         links = {}
         for written in self.vault.page(path).links:
-            link = self.entries.index.follow(written.target, path, is_wiki=written.is_wiki)
+            link = self.entries.links.follow(written.target, path, is_wiki=written.is_wiki)
             if link.state != "elsewhere" and written.place is not Place.UNRUN:
                 value = self.link_to(link.path) if link.is_page else FileLink(link, written.target, written.target)
                 links[value.identity] = value
@@ -122,5 +122,4 @@ class Pages:
         """The pages in a folder that is named from the top of the vault, which may be any folder above `here`."""
         if not folder.strip("/ "):
             return self.entries.scope(here)
-        above = [here[: slash.start()] for slash in re.finditer("/", here)]
-        return self.entries.pages_under(folder, [self.entries.root(here), "", *above])
+        return self.entries.pages_under(folder, [self.entries.root(here), "", *folders_above(here)])

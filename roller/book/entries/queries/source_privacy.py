@@ -2,7 +2,7 @@
 
 import re
 
-from roller.book.entries.queries.pages import Pages
+from roller.book.entries.queries.pages import QueryPages
 
 _HEADING = re.compile(r'\bas\s+"[^"\n]*"', re.IGNORECASE)
 _NAMES = (
@@ -19,7 +19,7 @@ _WORD = re.compile(r"[\w/-]+(?:\.[\w/-]+)*")
 _LOOKS_LIKE_A_PATH = re.compile(r"[^\W\d]/|\w\.(?:md|png|jpe?g|webp|svg|pdf|mp3|canvas|base)$")
 
 
-def may_show_source(text: str, pages: Pages, here: str) -> bool:
+def may_show_source(text: str, pages: QueryPages, here: str) -> bool:
     """Whether everything in a fence that could be the name of a folder or a file is that of one in the vault.
 
     Any other name may be a private one, and the vault cannot tell.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 from urllib.parse import quote
 
-from roller.book.entries.index import natural_order
+from roller.book.layout import natural_order
 from roller.book.linking.index import Link
 from roller.errors import RollerError
 
@@ -96,9 +96,14 @@ def as_text(value: Value) -> str:
     raise NotRunError("it shows something that is no value")
 
 
-def limited(text: str) -> str:
-    if len(text) > LONGEST_TEXT:
+def check_length(length: int) -> None:
+    """Stops a query that would make a text of this length, if it is too long."""
+    if length > LONGEST_TEXT:
         raise NotRunError(f"it makes a text of over {LONGEST_TEXT:,} characters")
+
+
+def limited(text: str) -> str:
+    check_length(len(text))
     return text
 
 
