@@ -22,7 +22,7 @@ from roller.play.records import log_entry
 from roller.views.calculators.faces_hint import faces_hint
 from roller.views.markup import h, join
 from roller.views.odds import odds_detail_html, odds_html
-from roller.views.roll import dice_html, roll_html
+from roller.views.roll import dice_html, roll_html, typed_caption
 from roller.views.wording import settings_text, verdict_text
 
 _SUBJECT_KEYS = ("mechanic", "rule", "dice", "inputs")
@@ -78,7 +78,7 @@ def roll(request: CalculatorRollRequest, site: Site) -> CalculatorReply:
         game, typed = mechanic.game, table.faces.typed
         against = settings_text({name: spec for name, spec in mechanic.inputs.items() if spec.challenge}, values)
         reply: CalculatorReply = {
-            "html": roll_html(mechanic, rolled, "Your dice" if typed else ""),
+            "html": roll_html(mechanic, rolled, typed_caption(rolled) if typed else ""),
             "outcome": rolled.outcome,
             "value": rolled.value,
             "entry": log_entry(

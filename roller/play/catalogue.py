@@ -156,7 +156,7 @@ class RuleResolver:
 def split_rule_name(name: str) -> tuple[str, str]:
     """The game's slug, or "", and the rule's own name. A game may be spelt as its folder is: `My Game.action`."""
     game, _, short_name = name.strip().lower().rpartition(".")
-    return _dashed(game), short_name
+    return _dashed(game) if game else "", short_name
 
 
 def _dashed(words: str) -> str:

@@ -3,8 +3,6 @@
 import time
 from urllib.parse import quote, urlsplit
 
-from tests.browser.reader import TIMEOUT
-
 WEBHOOK = "https://discord.com/api/webhooks/1234/s3cret-T0ken_x"
 _LONGEST = 2000
 
@@ -17,10 +15,10 @@ class Channel:
     """`posted` is what the group sees, and `asked` every request. `answers` go first: a status, "drop" or "hold"."""
 
     def __init__(self, reader):
-        self.page = reader.page
+        self._reader = reader
         self.posted, self.asked, self.answers, self._held = [], [], [], []
         self.retry_after = 0.5
-        self.page.context.route("https://discord.com/**", self._answer)
+        reader.page.context.route("https://discord.com/**", self._answer)
 
     def _answer(self, route):
         self.asked.append((time.monotonic(), route.request))
@@ -50,13 +48,7 @@ class Channel:
     def release(self):
         self._reply(self._held.pop(0), 200)
 
-    def wait_until(self, condition):
-        end = time.monotonic() + TIMEOUT / 1000
-        while not condition():
-            assert time.monotonic() < end, self.posted
-            self.page.wait_for_timeout(20)
-
     def shows(self, count):
-        self.wait_until(lambda: len(self.posted) >= count)
+        self._reader.wait_until(lambda: len(self.posted) >= count)
         assert len(self.posted) == count
         return self.posted

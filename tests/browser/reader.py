@@ -1,3 +1,4 @@
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -21,6 +22,7 @@ class Reader(CalculatorActions, PlayActions, StorageActions):
 
     def reset(self):
         """Forgets everything but the running Python. The next `open` keeps it too, and any later one loads afresh."""
+        self.page.context.set_offline(False)
         for other in self.page.context.pages:
             if other is not self.page:
                 other.close()
@@ -48,6 +50,13 @@ class Reader(CalculatorActions, PlayActions, StorageActions):
 
     def wait_for_python(self):
         expect(self.page.locator("[data-state]").first).to_have_attribute("data-state", "ready")
+
+    def wait_until(self, condition):
+        """Polls something outside the page, and lets Playwright deliver its events meanwhile."""
+        end = time.monotonic() + TIMEOUT / 1000
+        while not condition():
+            assert time.monotonic() < end, "The condition was never met."
+            self.page.wait_for_timeout(20)
 
     def follow(self, path):
         """By a link, so that Material's instant navigation takes it."""
@@ -85,7 +94,7 @@ class Reader(CalculatorActions, PlayActions, StorageActions):
 
     def clipboard(self):
         expect(self.page.locator('[data-topic="brief"]')).to_be_visible()
-        self.page.locator('[data-topic="brief"]').evaluate("(notice) => notice.remove()")
+        self.page.locator('[data-topic="brief"]').evaluate_all("(notices) => notices.forEach((each) => each.remove())")
         return self.page.evaluate("navigator.clipboard.readText()")
 
     def download(self, name):

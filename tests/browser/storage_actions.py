@@ -36,6 +36,7 @@ class StorageActions:
         return backup.get_by_role("status")
 
     def open_backup(self):
+        self.page.wait_for_function("Boolean(customElements.get('roller-backup'))")
         backup = self.page.locator("roller-backup")
         backup.evaluate("(backup) => backup.closest('details')?.setAttribute('open', '')")
         return backup

@@ -70,7 +70,7 @@ def problems(page, scope="html"):
     if not page.evaluate("'axe' in window"):
         page.evaluate(Axe().axe_script)
     found = page.evaluate(VIOLATIONS, scope)
-    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+    if page.evaluate("document.documentElement.scrollWidth") > page.viewport_size["width"]:
         found.append("scrolls sideways")
     return found + page.evaluate(SMALL_TARGETS)[:2]
 
@@ -97,6 +97,13 @@ def test_faint_text_is_caught_in_either_scheme(reader):
       "afterbegin", '<p style="color: #ddd">Faint by day</p><p style="color: #333">Faint by night</p>')""")
     found = [(scheme, rule) for scheme, rule, *_ in problems(page, "article")]
     assert found == [("light", "color-contrast"), ("dark", "color-contrast")]
+
+
+def test_a_page_that_scrolls_sideways_is_caught(reader):
+    page = reader.open("dread/glossary/", wait=False).page
+    page.locator("article").evaluate("""(article) => article.insertAdjacentHTML(
+      "afterbegin", '<p style="width: 600px">Too wide</p>')""")
+    assert "scrolls sideways" in problems(page, "article")
 
 
 def test_a_tap_on_dice_or_a_link_in_a_sentence_never_lands_on_the_next_line(reader):

@@ -16,18 +16,13 @@ from playwright.sync_api import expect
 from benchmarks.hosting import PROJECT, Host
 from tests.browser.calculator_actions import result_of
 from tests.helpers import edit
+from tests.repositories import commit_all, contents
 from tests.sites import build
 
 
 def run(*command, cwd=None):
     done = subprocess.run(list(map(str, command)), cwd=cwd, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout + done.stderr
-
-
-def commit_all(folder):
-    run("git", "init", "-q", cwd=folder)
-    run("git", "add", ".", cwd=folder)
-    run("git", "-c", "user.name=A host", "-c", "user.email=host@example.org", "commit", "-qm", "Rules", cwd=folder)
 
 
 @contextmanager
@@ -46,10 +41,6 @@ def serving(mkdocs, folder):
             server.terminate()
 
 
-def written(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
-
-
 def test_a_new_rulebook_from_a_wheel_or_git_is_served_edited_and_deployed(new_reader, tmp_path):
     checkout, book, environment = tmp_path / "checkout", tmp_path / "book", tmp_path / "env"
     tools = Path(sysconfig.get_path("scripts", "venv", {"base": environment}))  # Scripts on Windows, else bin
@@ -65,7 +56,7 @@ def test_a_new_rulebook_from_a_wheel_or_git_is_served_edited_and_deployed(new_re
     run(tools / "roller", "new", tmp_path / "from-git")
     run(*pip, "install", "--no-compile", "--no-deps", "--force-reinstall", *tmp_path.glob("*.whl"))
     run(tools / "roller", "new", book)
-    assert written(book) == written(tmp_path / "from-git")
+    assert contents(book) == contents(tmp_path / "from-git")
 
     with serving(tools / "mkdocs", book) as url:
         reader = new_reader(url, service_workers="allow").open("dread/")

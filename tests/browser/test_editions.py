@@ -88,6 +88,7 @@ def test_play_gives_nothing_away_and_a_handout_reaches_the_table(new_reader, mar
     gm.page.locator("dialog").get_by_label("Your name").fill("Sam")
     gm.click("Post my rolls")
     gm.click("Add from the book")
+    gm.separate_taps()
     gm.page.get_by_role("button", name="Lurker").click()
     expect(gm.page.locator("roller-screen roller-link a").first).to_have_attribute(
         "href", f"{marsh.url}marsh/beasts/hushed/"
@@ -148,7 +149,7 @@ def test_play_gives_nothing_away_and_a_handout_reaches_the_table(new_reader, mar
     gm.page.locator(".r-table-mark").click()
     expect(gm.page.locator("dialog")).not_to_contain_text("same version")
     gm.click("Leave", gm.page.locator("dialog"))
-    gm.page.locator("dialog").get_by_role("button").first.click()
+    gm.click("End the table")
     expect(gm.page.locator(".r-table-mark")).to_have_count(0)
     gm.follow("marsh/")
     expect(gm.entries.filter(has_text="hushed")).to_have_count(3)

@@ -171,6 +171,7 @@ def test_a_site_that_has_gone_or_moved_says_so_and_offers_the_export(new_reader,
     reader.store({"character:a": character("a")})
     go_offline(reader, server)
     saved(reader.open("data/", wait=False))
+    assert reader.run("runtime/deployment.js", "({ checkDeployment }) => checkDeployment()") == "unknown"
     expect(notice).to_have_count(0)
 
     server.down = False

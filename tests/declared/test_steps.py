@@ -282,7 +282,7 @@ def test_an_input_may_be_just_its_range():
 
 
 def test_steps_are_forgotten_as_they_join_a_sum_or_an_extreme():
-    """GameListing six such steps together would take 16 million states."""
+    """Listing six such steps together would take 16 million states."""
     steps = dict.fromkeys("abcefg", "4d6kh3 + 0") | {"total": "g + f + e + c + b + a"}
     odds = HouseRule({"steps": steps, "also": {"max(g, a, f, b, e, c) = 18": "Perfect"}}).odds({})
     assert (odds.mean, odds.also) == (6 * Fraction(15869, 1296), {"Perfect": 1 - Fraction(1275, 1296) ** 6})

@@ -159,6 +159,7 @@ def test_several_foes_are_added_and_undone_together(moss, book):
 def test_what_an_entry_has_that_does_not_fit_is_said(moss, written, hp, remark):
     said = add(moss, "foes", {"name": "Ooze", "address": "", "fields": {"hp": written}})["html"]
     assert (moss[f"{moss.rows('foes')['Ooze']}/hp"], remark in said) == (hp, True)
+    assert ("cannot be" in said) == remark.startswith("so it is")
 
 
 def test_only_what_a_sheet_names_leaves_the_book_and_only_its_own_pages_carry_the_entries(built):

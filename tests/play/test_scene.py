@@ -10,7 +10,7 @@ from tests.play.player import FLESH, Player
 VERSION_1 = json.loads((PROJECT / "tests/play/version-1.json").read_text("utf-8"))
 
 
-def released(identity, enemy):
+def version_1_character(identity, enemy):
     fields = {"name": identity, "enemies/1/name": enemy, "enemies/1/flesh": 2, "enemies/1/flesh_max": 2}
     return {"version": 1, "id": identity, "game": FLESH, "fields": fields}
 
@@ -39,7 +39,9 @@ def test_a_number_of_the_scene_is_undone_by_its_difference():
 def test_the_enemies_of_every_version_1_character_join_the_first_scene_once():
     player = Player(FLESH)
     player.scene = None
-    moved = player.keep(player.ask("sheet", characters=[released("a", "Thug"), released("b", "Hound")])["migrated"])
+    moved = player.keep(
+        player.ask("sheet", characters=[version_1_character("a", "Thug"), version_1_character("b", "Hound")])["migrated"]
+    )
     records = [moved["save"], *moved["migrated"]]
     assert "enemies" not in str(records)
     assert player.rows("enemies").keys() == {"Thug", "Hound"}
@@ -50,7 +52,7 @@ def test_the_enemies_of_every_version_1_character_join_the_first_scene_once():
 
 def test_an_old_character_brings_no_enemy_into_todays_fight_unasked():
     player = Player(FLESH)
-    player.do("keep", character=None, arriving=released("a", "Thug"))
+    player.do("keep", character=None, arriving=version_1_character("a", "Thug"))
     assert "<dd>Thug</dd>" in player.sees()
     assert player.tap("attack")["entry"]["what"] == "Attack on Alley thug"
     player.undo(player.do("delete"))

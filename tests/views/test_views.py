@@ -42,7 +42,7 @@ def test_any_shape_charts_in_bounded_markup(text):
 def test_the_csv_has_every_total_and_no_formula():
     heading, *rows = csv.reader(csv_lines({"a": ("-d2", roller.odds("-d2")), "b": ("d{1,2}!", roller.odds("d2!"))}))
     assert heading[:5] == ["Total", "Exactly -d2", "At least -d2", "At most -d2", "Exactly d{1,2}!"]
-    assert rows[0] == ["-2", "0.5", "1.0", "0.5", "0.0", rows[0][5], "0.0"]
+    assert [*map(float, rows[0])] == pytest.approx([-2, 0.5, 1, 0.5, 0, 1, 0], abs=1e-9)
     assert rows[-1][0] == "Unresolved"
     assert sum(float(row[4]) for row in rows) == pytest.approx(1)
 

@@ -65,3 +65,6 @@ export const entry = (id, others = {}) => ({
   ...{ version: 2, id, time: 1, game: "", who: "", what: id, verdict: "", lines: [], dice: [] },
   ...{ typed: false, again: null, against: "", undo: null, undone: false, ...others },
 });
+
+/** Imports a module of roller/web/, once the stand-ins above are in place. */
+export const importWeb = (path) => import(`../../roller/web/${path}.js`);

@@ -1,15 +1,14 @@
 /** A live table with no browser and no relay: the page's own modules, over storage that is swapped for each device. */
-import { browser, config } from "./browser.js";
+import { browser, config, importWeb } from "./browser.js";
 
 config.logLimit = 200;
-export const from = (path) => import(`../../roller/web/${path}.js`);
-const { receiveSnapshot } = await from("live-table/receive");
-const { buildSnapshot } = await from("live-table/send");
-const { syncScene } = await from("live-table/shared-scene");
-const { readSnapshot } = await from("live-table/snapshots");
-const { initGroupPlay } = await from("page/group-play");
-const { getDeviceValue } = await from("storage/device");
-const { changeScene } = await from("storage/scenes");
+const { receiveSnapshot } = await importWeb("live-table/receive");
+const { buildSnapshot } = await importWeb("live-table/send");
+const { syncScene } = await importWeb("live-table/shared-scene");
+const { readSnapshot } = await importWeb("live-table/snapshots");
+const { initGroupPlay } = await importWeb("page/group-play");
+const { getDeviceValue } = await importWeb("storage/device");
+const { changeScene } = await importWeb("storage/scenes");
 
 initGroupPlay();
 const WOLF = { "foes/1/name": [null, "Wolf"], "foes/1/hp": [null, 5000] };
@@ -37,7 +36,7 @@ export function devicesAtTable(count) {
   changeScene("delve", WOLF);
   return devices;
 }
-const ROOT = (await from("runtime/site")).root.pathname;
+const ROOT = (await importWeb("runtime/site")).root.pathname;
 
 export const snapshotFrom = (device) => ({ author: device().me, text: JSON.stringify(buildSnapshot(device())) });
 export const deliver = (device, { author, text }) => receiveSnapshot(device(), author, readSnapshot(text));

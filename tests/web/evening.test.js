@@ -1,23 +1,23 @@
 /** A whole evening at a live table: offered changes, leaving, changing game, seats and the log. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { entry } from "./browser.js";
-import { deliver, devicesAtTable, exchange, from, random, snapshotFrom } from "./devices.js";
+import { entry, importWeb } from "./browser.js";
+import { deliver, devicesAtTable, exchange, random, snapshotFrom } from "./devices.js";
 
-const { EventCodec } = await from("live-table/encryption");
-const { leaveTable, moveTable } = await from("live-table/membership");
-const { isRefused, removePlayer, takenSeats } = await from("live-table/seats");
-const { markSent } = await from("live-table/send");
-const { deviceBackend } = await from("storage/backends");
-const { storeChanges } = await from("storage/commands");
-const { deviceEntries, getDeviceValue, setDeviceValue } = await from("storage/device");
-const { allProposals, ownProposals, waitingProposals, withdrawProposals } = await from("storage/proposals");
-const { addToLog, receivedEntries } = await from("storage/records");
-const { withChanges } = await from("storage/scene-changes");
-const { changeScene, readScene } = await from("storage/scenes");
-const { read, write } = await from("storage/store");
-const { deviceId, guests } = await from("storage/live-table");
-const { exportText } = await from("storage/transfer");
+const { EventCodec } = await importWeb("live-table/encryption");
+const { leaveTable, moveTable } = await importWeb("live-table/membership");
+const { isRefused, removePlayer, takenSeats } = await importWeb("live-table/seats");
+const { markSent } = await importWeb("live-table/send");
+const { deviceBackend } = await importWeb("storage/backends");
+const { storeChanges } = await importWeb("storage/commands");
+const { deviceEntries, getDeviceValue, setDeviceValue } = await importWeb("storage/device");
+const { allProposals, ownProposals, waitingProposals, withdrawProposals } = await importWeb("storage/proposals");
+const { addToLog, receivedEntries } = await importWeb("storage/records");
+const { withChanges } = await importWeb("storage/scene-changes");
+const { changeScene, readScene } = await importWeb("storage/scenes");
+const { read, write } = await importWeb("storage/store");
+const { deviceId, guests } = await importWeb("storage/live-table");
+const { exportText } = await importWeb("storage/transfer");
 
 EventCodec.for = () => new Promise(() => {}); // no device has a signal, so a last snapshot stays in its storage
 globalThis.navigator ??= {};
@@ -192,7 +192,9 @@ test("a private roll keeps its mark after the table ends", () => {
   addToLog(entry("open", { verdict: "Hit" }));
   setDeviceValue("privacy", { on: true });
   addToLog(entry("hidden", { verdict: "Miss" }));
-  assert.doesNotMatch(leave(gm).text, /Miss/);
+  const { text } = leave(gm);
+  assert.match(text, /Hit/);
+  assert.doesNotMatch(text, /Miss/);
   assert.deepEqual([getDeviceValue("table-roll:hidden").private, getDeviceValue("table-roll:open")], [true, null]);
 });
 

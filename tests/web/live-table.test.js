@@ -2,15 +2,15 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { entry } from "./browser.js";
-import { deliver, devicesAtTable, exchange, from, random, snapshotFrom } from "./devices.js";
+import { entry, importWeb } from "./browser.js";
+import { deliver, devicesAtTable, exchange, random, snapshotFrom } from "./devices.js";
 
-const { newKeys, newSecret, EventCodec } = await from("live-table/encryption");
-const { markSent, buildSnapshot } = await from("live-table/send");
-const { setDeviceValue, getDeviceValue } = await from("storage/device");
-const { addToLog, newestFirst, receivedEntries, logEntries, markUndone } = await from("storage/records");
-const { changeScene, readScene } = await from("storage/scenes");
-const { write } = await from("storage/store");
+const { newKeys, newSecret, EventCodec } = await importWeb("live-table/encryption");
+const { markSent, buildSnapshot } = await importWeb("live-table/send");
+const { setDeviceValue, getDeviceValue } = await importWeb("storage/device");
+const { addToLog, newestFirst, receivedEntries, logEntries, markUndone } = await importWeb("storage/records");
+const { changeScene, readScene } = await importWeb("storage/scenes");
+const { write } = await importWeb("storage/store");
 
 test("under any loss, delay and repetition, all devices end the same and no change counts twice", () => {
   for (let seed = 1; seed <= 15; seed++) {
@@ -107,7 +107,7 @@ test("notes, edits, private rolls and what only this device can repeat stay on i
 });
 
 test("the fields that Python lists as private for a game stay on the device, in any letter case", async (t) => {
-  const { site } = await from("runtime/site");
+  const { site } = await importWeb("runtime/site");
   site.privateFields.delve = ["diary", "gear/curse"];
   t.after(() => delete site.privateFields.delve);
   const [, player] = devicesAtTable(2);

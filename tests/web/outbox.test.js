@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { entry } from "./browser.js";
+import { entry, importWeb } from "./browser.js";
 
-const from = (path) => import(`../../roller/web/${path}.js`);
 const [posted, statuses] = [[], [429]];
 Object.defineProperty(globalThis, "navigator", { value: { onLine: true } });
 globalThis.fetch = async (_, { body }) => {
@@ -10,9 +9,9 @@ globalThis.fetch = async (_, { body }) => {
   if (status === 200) posted.push(JSON.parse(body).content);
   return new Response(JSON.stringify({ retry_after: 0.01 }), { status });
 };
-const { updateChannel } = await from("discord/channel");
-const { startPosting, unsent } = await from("discord/outbox");
-const { addToLog, markUndone } = await from("storage/records");
+const { updateChannel } = await importWeb("discord/channel");
+const { startPosting, unsent } = await importWeb("discord/outbox");
+const { addToLog, markUndone } = await importWeb("storage/records");
 
 test("rolls are posted in order and once through a pause, with their Undo, and an edit is not", async () => {
   updateChannel({ address: "https://discord.com/api/webhooks/1/a" });

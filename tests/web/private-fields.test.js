@@ -1,19 +1,18 @@
 /** What a player's device keeps to itself: notes, private fields, and the rolls that show them. */
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { entry } from "./browser.js";
+import { entry, importWeb } from "./browser.js";
 
-const from = (path) => import(`../../roller/web/${path}.js`);
-const { updateChannel } = await from("discord/channel");
-const { startPosting } = await from("discord/outbox");
-const { characterLink, parseLinks, wholeCharacterLink } = await from("elements/play/links");
-const { buildSnapshot } = await from("live-table/send");
-const { initGroupPlay, resendRoll } = await from("page/group-play");
-const { site } = await from("runtime/site");
-const { getDeviceValue, setDeviceValue } = await from("storage/device");
-const { hasPrivateValues, withPrivateFields } = await from("storage/private-fields");
-const { addToLog } = await from("storage/records");
-const { exportText } = await from("storage/transfer");
+const { updateChannel } = await importWeb("discord/channel");
+const { startPosting } = await importWeb("discord/outbox");
+const { characterLink, parseLinks, wholeCharacterLink } = await importWeb("elements/play/links");
+const { buildSnapshot } = await importWeb("live-table/send");
+const { initGroupPlay, resendRoll } = await importWeb("page/group-play");
+const { site } = await importWeb("runtime/site");
+const { getDeviceValue, setDeviceValue } = await importWeb("storage/device");
+const { hasPrivateValues, withPrivateFields } = await importWeb("storage/private-fields");
+const { addToLog } = await importWeb("storage/records");
+const { exportText } = await importWeb("storage/transfer");
 
 Object.assign(location, { pathname: "/play/", href: "https://group.example/play/" });
 globalThis.fetch = () => assert.fail("Nothing may be posted.");

@@ -1,18 +1,17 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { beforeEach, test } from "node:test";
-import { browser, entry } from "./browser.js";
+import { browser, entry, importWeb } from "./browser.js";
 
-const from = (path) => import(`../../roller/web/${path}.js`);
-const { deviceBackend } = await from("storage/backends");
-const { runChange } = await from("storage/commands");
-const { setDeviceValue } = await from("storage/device");
-const { parseRecord } = await from("storage/formats");
-const { addToLog, logEntries, markUndone, onLog } = await from("storage/records");
-const { changeScene, readScene } = await from("storage/scenes");
-const { exportText, importFile } = await from("storage/transfer");
-const { parseLinks } = await from("elements/play/links");
-const { sessionLuck } = await from("elements/panels/luck");
+const { deviceBackend } = await importWeb("storage/backends");
+const { runChange } = await importWeb("storage/commands");
+const { setDeviceValue } = await importWeb("storage/device");
+const { parseRecord } = await importWeb("storage/formats");
+const { addToLog, logEntries, markUndone, onLog } = await importWeb("storage/records");
+const { changeScene, readScene } = await importWeb("storage/scenes");
+const { exportText, importFile } = await importWeb("storage/transfer");
+const { parseLinks } = await importWeb("elements/play/links");
+const { sessionLuck } = await importWeb("elements/panels/luck");
 
 const ash = { version: 2, id: "a", game: "dread", fields: { name: "Ash" } };
 const link = (kind, record) =>

@@ -1,19 +1,18 @@
 /** What the GM's device keeps from the players: secret rows, and the rolls that would give them away. */
 import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
-import { browser, entry } from "./browser.js";
+import { browser, entry, importWeb } from "./browser.js";
 
-const from = (path) => import(`../../roller/web/${path}.js`);
-const { forgetSecrets } = await from("editions/forget");
-const { moveTable } = await from("live-table/membership");
-const { ENTRY_FIELD } = await from("protocol/constants");
-const { site } = await from("runtime/site");
-const { deviceBackend } = await from("storage/backends");
-const { runChange } = await from("storage/commands");
-const { getDeviceValue, setDeviceValue } = await from("storage/device");
-const { changeScene, readScene } = await from("storage/scenes");
-const { read, write } = await from("storage/store");
-const { exportText } = await from("storage/transfer");
+const { forgetSecrets } = await importWeb("editions/forget");
+const { moveTable } = await importWeb("live-table/membership");
+const { ENTRY_FIELD } = await importWeb("protocol/constants");
+const { site } = await importWeb("runtime/site");
+const { deviceBackend } = await importWeb("storage/backends");
+const { runChange } = await importWeb("storage/commands");
+const { getDeviceValue, setDeviceValue } = await importWeb("storage/device");
+const { changeScene, readScene } = await importWeb("storage/scenes");
+const { read, write } = await importWeb("storage/store");
+const { exportText } = await importWeb("storage/transfer");
 
 document.querySelector = () => null; // the page is a public one
 

@@ -1,14 +1,13 @@
 import assert from "node:assert/strict";
 import { afterEach, test } from "node:test";
-import { browser, entry } from "./browser.js";
+import { browser, entry, importWeb } from "./browser.js";
 import { advance, eventOf, FakeRelay, gaps, plainCodec, snapshot } from "./fake-network.js";
 
-const from = (path) => import(`../../roller/web/${path}.js`);
-const { EventCodec } = await from("live-table/encryption");
-const { restartSession, sendLeaveSnapshot } = await from("live-table/session");
-const { getDeviceValue, setDeviceValue } = await from("storage/device");
-const { changeScene, readScene } = await from("storage/scenes");
-const { write } = await from("storage/store");
+const { EventCodec } = await importWeb("live-table/encryption");
+const { restartSession, sendLeaveSnapshot } = await importWeb("live-table/session");
+const { getDeviceValue, setDeviceValue } = await importWeb("storage/device");
+const { changeScene, readScene } = await importWeb("storage/scenes");
+const { write } = await importWeb("storage/store");
 
 const DAY = 86_400_000;
 EventCodec.for = async (table) => plainCodec(table);

@@ -37,7 +37,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
     detail = None
     if mechanic.uses_dice:
         odds, detail = _odds(mechanic, values)
-        tell = join(h("div.r-odds", odds), h("div.r-throwing", _roll_button(), result_slot()))
+        tell = join(h("div.r-odds", odds), h("div.r-roll-area", _roll_button(), result_slot()))
         others.insert(0, faces_field(identity, *faces_hint(mechanic, values), played_with(mechanic, values)))
     else:
         answer = mechanic.roll(values)
@@ -56,7 +56,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
         identity,
         mechanic,
         h("p.r-title", mechanic.title),
-        h("div.r-body", h("div.r-fields.r-main", main), h("div.r-tell", tell), data_preset=preset or None),
+        h("div.r-body", h("div.r-fields.r-main", main), h("div.r-output", tell), data_preset=preset or None),
         state_slot(),
         h(
             "div.r-drawers",

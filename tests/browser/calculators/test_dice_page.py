@@ -36,9 +36,9 @@ def test_four_expressions_are_charted_linked_and_downloaded(reader):
     expect(dice.locator('[name="d"]')).to_have_accessible_description(re.compile("too long to work out"))
     fill(dice, d="d%")
     expect(dice.locator(".r-curve")).to_have_count(4)
-    first = reader.roll(dice, a="20d100").text_content()
-    reader.open(reader.page.url)
-    assert reader.roll(dice).text_content() != first, "each load has to seed its dice afresh"
+    fill(dice, a="20d100")
+    first_rolls = [reader.open(reader.page.url).roll(dice).text_content() for _ in range(2)]
+    assert first_rolls[0] != first_rolls[1], "each load has to seed its dice afresh"
     fill(dice, a="d4+1")
     expect(dice.locator(".r-legend code")).to_have_text(["d4+1", "2d6", "d6!", "d%"])
     expect(dice.locator("tbody tr").nth(2)).to_have_text("375.0%97.2%66.7%98.0%")

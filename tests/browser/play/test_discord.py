@@ -134,6 +134,7 @@ def test_examples_and_private_rolls_are_not_posted(reader, channel):
     reader.click("Stop posting")
     reader.follow("elder-days/")
     roll(reader, 4)
+    assert reader.run("storage/device.js", "({ deviceEntries }) => deviceEntries('post')") == []
     assert len(channel.asked) == 2
 
 

@@ -112,10 +112,10 @@ def test_a_gm_link_carries_only_what_was_set_and_a_scene_link_asks(reader):
 
 
 def test_enemies_stored_by_version_1_move_to_the_scene(reader):
-    def released(identity, enemy):
+    def version_1_character(identity, enemy):
         return {"version": 1, "id": identity, "game": GAME, "fields": {"name": identity, "enemies/1/name": enemy}}
 
-    reader.store({"character:a": released("a", "Thug"), "character:b": released("b", "Hound")})
+    reader.store({"character:a": version_1_character("a", "Thug"), "character:b": version_1_character("b", "Hound")})
     reader.open(f"{GAME}/play/")
     expect(reader.page.locator('[data-group="enemies"] .r-row-words > bdi')).to_have_text(["Thug", "Hound"])
     assert "enemies" not in str(reader.stored("character:"))

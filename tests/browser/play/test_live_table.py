@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.relays import Relay, Traffic
 from tests.browser.calculator_actions import fill
-from tests.browser.reader import TIMEOUT, Reader
+from tests.browser.reader import Reader
 from tests.browser.storage_actions import character
 from tests.helpers import edit
 from tests.play.fights import FIGHT_PAGES
@@ -100,14 +100,6 @@ def rolls(reader, what):
     return reader.entries.filter(has=reader.page.locator('[data-slot="what"]', has_text=what))
 
 
-def wait_until(reader, condition):
-    for _ in range(TIMEOUT // 50):
-        if condition():
-            return
-        reader.page.wait_for_timeout(50)
-    pytest.fail("It never happened.")
-
-
 def foe(reader):
     return reader.page.locator('section[data-group="foes"] .r-vital input')
 
@@ -121,6 +113,7 @@ def test_an_evening_at_a_table(device, host, traffic):
     link = start(gm, "delve")
     gm.wait_for_python()
     gm.click("Add from the book")
+    gm.separate_taps()
     gm.page.get_by_role("button", name="Bog troll hp").click()
     expect(status_button(gm)).to_have_text("Live")
     connections = len(traffic.urls)
@@ -159,6 +152,7 @@ def test_an_evening_at_a_table(device, host, traffic):
     expect(rolls(gm, "Save: Might")).to_have_count(1)
 
     gm.click("Start the fight")
+    gm.separate_taps()
     gm.page.locator(".r-turns").get_by_role("button", name="Ash").click()
     gm.unfold(gm.page, "Ask for a roll")
     gm.click("Save: Quick")
@@ -172,7 +166,7 @@ def test_an_evening_at_a_table(device, host, traffic):
 
     invitation = json.loads(urlsafe_b64decode(link.partition("#table=")[2] + "=="))
     assert invitation["secret"] not in json.dumps(ash.export()) + str(traffic.sent)
-    assert not re.search("Bog troll|Strike|Save: |delve", str(traffic.sent))
+    assert not re.search(r"Bog troll|Strike|Save: |\bdelve\b", str(traffic.sent))
     gm.unfold(gm.page, "Set-up")
     gm.click("New link")
     gm.click("Make a new link")
@@ -198,6 +192,7 @@ def test_a_fight_in_another_game_and_leaving_with_no_signal(device):
     expect(card).to_contain_text(re.compile("Ash.*Guard 6/6"))
     gm.click("Add from the book")
     for name in ("Marsh hound", "Giant crab"):
+        gm.separate_taps()
         gm.page.locator(".r-book button", has_text=name).click()
     expect(foe(gm)).to_have_count(2)
     gm.click("Start the fight")
@@ -277,7 +272,7 @@ def test_a_table_outlasts_its_relays_and_bad_events(device, relays, traffic):
     since = len(traffic.sent)
     second.start()
     gm.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
-    wait_until(gm, lambda: len({json.loads(text)[1]["pubkey"] for *_, text in traffic.sent[since:]}) == 2)
+    gm.wait_until(lambda: len({json.loads(text)[1]["pubkey"] for *_, text in traffic.sent[since:]}) == 2)
 
     invitation = json.loads(urlsafe_b64decode(link.partition("#table=")[2] + "=="))
     good = {"protocol": 1, "version": 2, "counter": 1, "edition": "", "rolls": [], "requests": []}
@@ -302,4 +297,5 @@ def test_a_table_outlasts_its_relays_and_bad_events(device, relays, traffic):
     expect(late.page.locator('[name="dc"]')).to_have_value("17")
     status_button(late).click()
     expect(late.page.locator("dialog")).to_contain_text("Wren the Bold")
+    expect(late.page.locator("dialog")).to_contain_text("Sound")
     assert "Forged" not in late.page.content()

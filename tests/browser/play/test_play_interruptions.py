@@ -133,6 +133,7 @@ def test_a_returning_player_sees_their_own_sheet_and_one_early_tap_counts_withou
     page.reload(wait_until="commit")
     expect(reader.field("name")).to_have_value("Nick")
     expect(reader.field("name")).to_be_hidden()
+    reader.wait_until(lambda: any(route.request.url.endswith("main.js") for route in waiting))
     next(route for route in waiting if route.request.url.endswith("main.js")).continue_()
     expect(reader.field("name")).to_have_value("Wren")
     reader.field("charm").fill("A coin")
