@@ -97,7 +97,7 @@ def _imports(path: str, source: bytes) -> Iterator[str]:
 
 
 def _ship_library(stand_ins: dict[str, bytes], site: Path) -> None:
-    """With the real module in place of each stand-in that is left out, and all that it imports."""
+    """Rebuild the site's standard library with only these stand-ins, and the real modules for the rest."""
     zipped = pyodide_files()["python_stdlib.zip"]
     stock, sources = ZipFile(io.BytesIO(zipped)), library_sources(zipped, listed_modules("library")) | stand_ins
     left_out = STAND_INS.keys() - stand_ins.keys()
@@ -162,7 +162,7 @@ def _add_bare_page(site: Path) -> None:
 
 
 def _visit_at_once(browsers: list[Browser], host: Host, paths: list[str]) -> list[Cost]:
-    """Each in a browser of its own, with an empty profile."""
+    """Visit all the paths at the same moment, each in its own browser with an empty profile."""
     with ExitStack() as stack:
         contexts = [stack.enter_context(each.new_context(service_workers="block")) for each in browsers[: len(paths)]]
         pages, start = [context.new_page() for context in contexts], time.time() + 0.1 * len(paths)
@@ -206,7 +206,9 @@ def main() -> None:
     patches = [each for each in _patches() if not sys.argv[1:] or any(word in each.name for word in sys.argv[1:])]
     with TemporaryDirectory() as folder, Host(Path(folder)) as host, sync_playwright() as playwright:
         _build(host.folder / "book")
-        for name, undo in ({each.folder: each.undo for each in patches} | dict.fromkeys(_AS_BUILT, str)).items():
+        for name, undo in (
+            {each.folder: each.undo for each in patches} | dict.fromkeys(_AS_BUILT, lambda _: None)
+        ).items():
             undo(site := shutil.copytree(host.folder / "book", host.folder / name, copy_function=os.link))
             _add_bare_page(site)
         visits = [visit(playwright.chromium, host, f"book/{PAGE}") for _ in range(3)]

@@ -10,7 +10,7 @@ from roller.mechanics.percent import format_percent
 from roller.views.chart import bar_chart
 from roller.views.markup import Html, h, join, row, table
 from roller.views.roll import notes_html, tone
-from roller.views.wording import contest_ends, decimal, odds_notes
+from roller.views.wording import ANY_SUCCESS, contest_ends, decimal, odds_notes
 
 _MOST_NAMED = 7  # chances under the bar; a rule with more has them all in the table by its chart
 _LONGEST_NAME = 16  # characters that usually fit in one of two columns
@@ -30,7 +30,7 @@ class _Chance(NamedTuple):
 
 def chance_goals(mechanic: Mechanic) -> dict[str, tuple[str, list[str]]]:
     """Return what has a chance worth showing, each with its label and the outcomes that it covers."""
-    any_success = {"": ("Any success", list(mechanic.wins))} if len(mechanic.wins) > 1 else {}
+    any_success = {"": (ANY_SUCCESS, list(mechanic.wins))} if len(mechanic.wins) > 1 else {}
     short = short_names(mechanic.outcomes.values())
     return any_success | {name: (short[label], [name]) for name, label in mechanic.outcomes.items()}
 

@@ -11,6 +11,8 @@ from roller.views.form import as_typed
 
 _ROUNDS = "Rounds"
 
+ANY_SUCCESS = "Any success"
+
 
 def decimal(number: float) -> str:
     """Format a number with up to two decimal places and a true minus sign."""

@@ -40,7 +40,9 @@ def test_the_enemies_of_every_version_1_character_join_the_first_scene_once():
     player = Player(FLESH)
     player.scene = None
     moved = player.keep(
-        player.ask("sheet", characters=[version_1_character("a", "Thug"), version_1_character("b", "Hound")])["migrated"]
+        player.ask("sheet", characters=[version_1_character("a", "Thug"), version_1_character("b", "Hound")])[
+            "migrated"
+        ]
     )
     records = [moved["save"], *moved["migrated"]]
     assert "enemies" not in str(records)

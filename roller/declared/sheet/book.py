@@ -13,7 +13,7 @@ from roller.play.character import BookEntry
 
 
 class SheetTables(TypedDict):
-    """The tables that a sheet rolls, as JSON. Each has the place of the table that each of its links leads to.
+    """The tables that a sheet rolls, as JSON. `named` and each table's links hold indexes into `tables`.
 
     `entries` are those that the sheet's own rows are named after, by "list/name".
     """
@@ -45,7 +45,7 @@ class SheetBook:
         return self.written.get("entries", {}).get(key)
 
     def table(self, target: str) -> Destination:
-        """A link that leads to none, as it may on the workbench, is only its words."""
+        """Return the table that a link leads to. On the workbench there may be none, and the link stays text."""
         return self._at(self.written["named"].get(target))
 
     def _at(self, place: int | None) -> Destination:
@@ -57,22 +57,26 @@ class SheetBook:
 
 
 class RolledText:
-    """Words in which each link to a table, and each `dice: …`, gives way to its result."""
+    """A text whose table links and `dice: …` spans are replaced by their results when it is rolled."""
 
     def __init__(self, written: str, book: SheetBook) -> None:
         self.parts: list[tuple[Span, InlineDice | None, Destination]] = []
         for span in spans_of(written):
             dice = inline_dice(span.text) if span.kind == "code" else None
             dice = InlineDice("", span.text) if span.kind in ("wiki", "link") and "://" not in span.text else dice
-            lead = book.table(Text(dice.table, getattr(written, "line", 0))) if dice and dice.table else Destination()
-            self.parts.append((span, dice, lead))
+            destination = (
+                book.table(Text(dice.table, getattr(written, "line", 0))) if dice and dice.table else Destination()
+            )
+            self.parts.append((span, dice, destination))
         self.is_rolled = any(dice for _, dice, _ in self.parts)
 
     def roll(self, table: Tabletop) -> str:
         words = []
-        for span, dice, lead in self.parts:
+        for span, dice, destination in self.parts:
             if dice and not dice.table:
                 words.append(str(table.amount(dice.notation, "")))
             else:
-                words.append(text_of_spans(follow_dice(dice, lead, table) if dice and lead.table else [span]))
+                words.append(
+                    text_of_spans(follow_dice(dice, destination, table) if dice and destination.table else [span])
+                )
         return "".join(words).strip()

@@ -38,7 +38,7 @@ _SOURCES = {
     "pyodide/_package_loader.py": _PACKAGE_LOADER,
     # The real one brings in colour themes, to quote source lines that are not shipped.
     "traceback.py": _TRACEBACK,
-    # Python's own hook, which stands for nothing. Start-up makes little garbage, and `browser/start.py` ends this.
+    # Not a stand-in: Python runs this as it starts, which makes little garbage. `browser/start.py` turns it on again.
     "sitecustomize.py": "import gc; gc.disable()",
 }
 STAND_INS = {path: source.encode() for path, source in _SOURCES.items()}

@@ -16,10 +16,9 @@ from roller.mechanics.percent import format_percent
 from roller.mechanics.sweep import sweep
 from roller.views.chart import likely_values, line_chart
 from roller.views.markup import Content, Html, h, join, row, table
-from roller.views.wording import decimal
+from roller.views.wording import ANY_SUCCESS, decimal
 
 _SIDES = ("Before", "After")
-_ANY_SUCCESS = "Any success"
 # The dash keeps these names apart from any input's.
 OF, ACROSS = "chart-of", "chart-across"
 
@@ -45,7 +44,7 @@ class BeforeAndAfter:
         wins_before, wins_after = ([rule.outcomes[name].casefold() for name in rule.wins] for rule in self.rules)
         same_win = wins_before == wins_after
         if before.wins and after.wins and not (same_win and len(before.wins) == 1):
-            self.labels = {"": _ANY_SUCCESS} | self.labels
+            self.labels = {"": ANY_SUCCESS} | self.labels
         numbers = [(name, spec) for name, spec in self.inputs.items() if isinstance(spec, Numeric)]
         numbers.sort(key=lambda each: (each[0] in self.own_defaults, not each[1].challenge))
         across = {name: spec.label for name, spec in numbers}

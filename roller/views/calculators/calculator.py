@@ -37,11 +37,11 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
     detail = None
     if mechanic.uses_dice:
         odds, detail = _odds(mechanic, values)
-        tell = join(h("div.r-odds", odds), h("div.r-roll-area", _roll_button(), result_slot()))
+        output = join(h("div.r-odds", odds), h("div.r-roll-area", _roll_button(), result_slot()))
         others.insert(0, faces_field(identity, *faces_hint(mechanic, values), played_with(mechanic, values)))
     else:
         answer = mechanic.roll(values)
-        tell = result_slot(roll_html(mechanic, answer), data_outcome=answer.outcome, data_value=answer.value)
+        output = result_slot(roll_html(mechanic, answer), data_outcome=answer.outcome, data_value=answer.value)
     legend = h("legend", "Our ruling" if len(rulings) == 1 else "Our rulings")
     more = join(
         h("div.r-fields", others) if others else None,
@@ -51,16 +51,16 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
         _links(mechanic),
     )
     preset = " ".join(_preset(mechanic, values))
-    tries = [_example(mechanic, each) for each in examples]
+    example_buttons = [_example(mechanic, each) for each in examples]
     return widget(
         identity,
         mechanic,
         h("p.r-title", mechanic.title),
-        h("div.r-body", h("div.r-fields.r-main", main), h("div.r-output", tell), data_preset=preset or None),
+        h("div.r-body", h("div.r-fields.r-main", main), h("div.r-output", output), data_preset=preset or None),
         state_slot(),
         h(
             "div.r-drawers",
-            fold("Examples", h("div", tries), style="r-examples") if tries else None,
+            fold("Examples", h("div", example_buttons), style="r-examples") if example_buttons else None,
             sweep_fold(identity, mechanic),
             fold("More", more, style="r-more") if more else None,
         ),
