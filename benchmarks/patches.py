@@ -206,9 +206,8 @@ def main() -> None:
     patches = [each for each in _patches() if not sys.argv[1:] or any(word in each.name for word in sys.argv[1:])]
     with TemporaryDirectory() as folder, Host(Path(folder)) as host, sync_playwright() as playwright:
         _build(host.folder / "book")
-        for name, undo in (
-            {each.folder: each.undo for each in patches} | dict.fromkeys(_AS_BUILT, lambda _: None)
-        ).items():
+        undoing = {each.folder: each.undo for each in patches} | dict.fromkeys(_AS_BUILT, lambda _: None)
+        for name, undo in undoing.items():
             undo(site := shutil.copytree(host.folder / "book", host.folder / name, copy_function=os.link))
             _add_bare_page(site)
         visits = [visit(playwright.chromium, host, f"book/{PAGE}") for _ in range(3)]

@@ -39,11 +39,8 @@ def test_a_number_of_the_scene_is_undone_by_its_difference():
 def test_the_enemies_of_every_version_1_character_join_the_first_scene_once():
     player = Player(FLESH)
     player.scene = None
-    moved = player.keep(
-        player.ask("sheet", characters=[version_1_character("a", "Thug"), version_1_character("b", "Hound")])[
-            "migrated"
-        ]
-    )
+    characters = [version_1_character("a", "Thug"), version_1_character("b", "Hound")]
+    moved = player.keep(player.ask("sheet", characters=characters)["migrated"])
     records = [moved["save"], *moved["migrated"]]
     assert "enemies" not in str(records)
     assert player.rows("enemies").keys() == {"Thug", "Hound"}

@@ -62,11 +62,10 @@ class RolledText:
     def __init__(self, written: str, book: SheetBook) -> None:
         self.parts: list[tuple[Span, InlineDice | None, Destination]] = []
         for span in spans_of(written):
-            dice = inline_dice(span.text) if span.kind == "code" else None
-            dice = InlineDice("", span.text) if span.kind in ("wiki", "link") and "://" not in span.text else dice
-            destination = (
-                book.table(Text(dice.table, getattr(written, "line", 0))) if dice and dice.table else Destination()
-            )
+            dice = _dice_in(span)
+            destination = Destination()
+            if dice and dice.table:
+                destination = book.table(Text(dice.table, getattr(written, "line", 0)))
             self.parts.append((span, dice, destination))
         self.is_rolled = any(dice for _, dice, _ in self.parts)
 
@@ -75,8 +74,15 @@ class RolledText:
         for span, dice, destination in self.parts:
             if dice and not dice.table:
                 words.append(str(table.amount(dice.notation, "")))
+            elif dice and destination.table:
+                words.append(text_of_spans(follow_dice(dice, destination, table)))
             else:
-                words.append(
-                    text_of_spans(follow_dice(dice, destination, table) if dice and destination.table else [span])
-                )
+                words.append(text_of_spans([span]))
         return "".join(words).strip()
+
+
+def _dice_in(span: Span) -> InlineDice | None:
+    """What a span asks to have rolled: its `dice: …`, or the table that it links to."""
+    if span.kind in ("wiki", "link") and "://" not in span.text:
+        return InlineDice("", span.text)
+    return inline_dice(span.text) if span.kind == "code" else None
