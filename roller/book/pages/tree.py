@@ -163,6 +163,11 @@ def parse_inline(text: str, numbers: Sequence[int], env: Env) -> list[PageNode]:
     return inline_nodes(PARSER.inline.parse(text, PARSER, env, []), numbers)
 
 
+def words_in(markdown: str) -> str:
+    """A heading's or a title's text, without its markup."""
+    return PageNode("heading", children=parse_inline(markdown, [0], {})).words
+
+
 def inline_nodes(tokens: Iterable[Token], numbers: Sequence[int]) -> list[PageNode]:
     """Nests a sentence's tokens into nodes."""
     stack = [PageNode("")]

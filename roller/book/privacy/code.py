@@ -7,6 +7,7 @@ from roller.book.pages.numbered_text import NumberedText
 from roller.book.pages.tree import Env, PageNode, parse_blocks
 
 _BACKTICKS = re.compile(r"\\[\\`]|`+")
+_APOSTROPHE = re.compile(r"(?<=[^\W\d])`[^\W\d]")  # as in it`s
 
 
 class CodeMap:
@@ -29,6 +30,8 @@ class CodeMap:
         """The offset after the code span that these backticks open, or 0 if they open none."""
         block = self._block_by_line.get(self.body.index_at(backticks.start()))
         if not block or not backticks[0].startswith("`"):
+            return 0
+        if _APOSTROPHE.match(self.body.text, backticks.start()):
             return 0
         closer = re.compile(rf"(?<!`){backticks[0]}(?!`)")
         closing = closer.search(self.body.text, backticks.end(), self.body.start_of(block.end))

@@ -1,6 +1,7 @@
 """Cuts comments out of a page, and the text between a pair of them such as <!-- gm-only --> and <!-- /gm-only -->."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,14 +10,19 @@ from roller.book.pages.numbered_text import Edit, NumberedText
 from roller.book.privacy.code import CodeMap
 from roller.book.privacy.page_marks import inline_tags
 from roller.book.privacy.secret import SECRET_SPAN
-from roller.book.privacy.vocabulary import is_mark
+from roller.book.privacy.vocabulary import is_mark, is_misspelt_mark, is_secret_title
 
 LIST_SEPARATOR = "<!---->"
 
 _LIQUID_OPENER = r"\{%-?\s*comment\s*-?%\}"
-_OPENER = re.compile(rf"%%|<!--|{_LIQUID_OPENER}")
-_OPENER_OR_CODE = re.compile(rf"\\[\\`<]|`+|(?P<opener>{_OPENER.pattern})")
-_CLOSERS = {"%": re.compile("%%"), "<": re.compile("-->"), "{": re.compile(r"\{%-?\s*endcomment\s*-?%\}")}
+# A word processor joins two dashes into one, and some editors escape the <.
+# An arrow or an escape counts only before a mark.
+_MISTYPED_OPENER = r"< ?! ?[-–—]|(?:<|\\<!|&lt;!)--(?=[ /]*(?i:[gd]m|secret|private|hidden)\b)"
+_OPENER = re.compile(rf"%%+|<!--|{_LIQUID_OPENER}|{_MISTYPED_OPENER}")
+_OPENER_OR_CODE = re.compile(rf"(?P<opener>{_OPENER.pattern})|\\[\\`<]|`+")
+_CLOSERS = {"%%": re.compile("%%+"), "<!--": re.compile("-->"), "{%": re.compile(r"\{%-?\s*endcomment\s*-?%\}")}
+_MISTYPED_CLOSER = re.compile(r"[-–—] ?(?:>|&gt;)")
+_DELIMITERS = re.compile(r"&[lg]t;|[<>!%\\–—]")
 # These are orders to this program or to Material, and say nothing else.
 _DIRECTIVE = re.compile(r"<!--\s*(?:plain|more|material/tags(?: \{[\w\s:,\[\]]*\})?)\s*-->", re.IGNORECASE)
 _PAIR_CLOSER = re.compile(r"/|^(?:end|stop)(?:\W+of)?|(?:end|stop)$")
@@ -63,8 +69,19 @@ class _Comment(NamedTuple):
 
 
 def _comment_at(opener: re.Match[str], limit: int) -> _Comment:
-    closer = _CLOSERS[opener[0][0]].search(opener.string, opener.start() + 2, limit)
-    return _Comment(opener.start(), closer.end() if closer else limit, bool(closer))
+    text = opener.string
+    pattern = next((closer for sign, closer in _CLOSERS.items() if opener[0].startswith(sign)), _MISTYPED_CLOSER)
+    closer = pattern.search(text, opener.start() + 2 if opener[0] == "<!--" else opener.end(), limit)
+    if not closer:
+        return _Comment(opener.start(), limit, is_closed=False)
+    end = closer.end()
+    if opener[0] == "<!--":  # HTML's comments do not nest, but people write them so
+        for _ in range(text.count("<!--", opener.end(), end)):
+            outer_closer = text.find("-->", end, limit)
+            if outer_closer < 0 or "<!--" in text[end:outer_closer]:
+                break
+            end = outer_closer + len("-->")
+    return _Comment(opener.start(), end, is_closed=True)
 
 
 def _comments_between(text: str, position: int, limit: int) -> Iterator[_Comment]:
@@ -96,6 +113,7 @@ class _CommentCutter:
         self.comments: list[str] = []
         self.open_pairs: list[_Comment] = []
         self.secret_lines: set[int] = set()
+        self.first_long_comment: int | None = None  # the number of its first line
         self.unclosed_line = 0
         self.unopened_line = 0
         self.pair_count = 0
@@ -140,10 +158,27 @@ class _CommentCutter:
             return
         if not self._note_pair(comment):
             self._record(comment)
-        self.edits.append(self._removal(comment.start, comment.end))
         written = text[comment.start : comment.end]
+        start = self._start_of_doubt(comment) if written.startswith("%%") else comment.start
+        self.edits.append(self._removal(start, comment.end))
         if ("```" in written or "~~~" in written or self.code.fence_at(comment.end - 1)) and not self.open_pairs:
             self._read_again()
+
+    def _start_of_doubt(self, comment: _Comment) -> int:
+        """Where to start cutting for a %% comment.
+
+        Both its ends look alike. So if it is never closed, an earlier one may be at fault, and what seemed to lie
+        between comments was inside them. The first that runs over several lines is the likeliest.
+        """
+        if comment.is_closed:
+            if self.first_long_comment is None and "\n" in self.body.text[comment.start : comment.end]:
+                self.first_long_comment = self.body.number_at(comment.start)
+            return comment.start
+        first = self.body.index_at(comment.start)
+        if self.first_long_comment is not None:
+            first = min(first, bisect_left(self.body.numbers, self.first_long_comment))
+        line = self.body.lines[first]
+        return self.body.start_of(first) + max(line.find("%"), 0)
 
     def _removal(self, start: int, end: int) -> Edit:
         stands_alone = self.body.text.endswith("\n\n", 0, start) and self.body.text.startswith("\n\n", end)
@@ -168,15 +203,17 @@ class _CommentCutter:
 
     def _note_pair(self, comment: _Comment) -> bool:
         """Opens or closes a secret if this comment is one of a pair, and says whether it is."""
-        words = self.body.text[comment.start : comment.end].strip("<!->% \n").lower()
-        if _PAIR_CLOSER.search(words) and is_mark(_PAIR_CLOSER.sub("", words)):
+        words = self.body.text[comment.start : comment.end].lower()
+        words = _DELIMITERS.sub("", words).strip("- \n")
+        # An opener with more words is an ordinary comment, as in "GM only: he lies". A closer never is.
+        if _PAIR_CLOSER.search(words) and _names_a_pair(re.split("[:(]", _PAIR_CLOSER.sub("", words))[0]):
             if not self.open_pairs:
                 self.unopened_line = self.body.number_at(comment.start)
             elif len(self.open_pairs) == 1:
                 self._cut_pair(self.open_pairs[0], comment)
             self.open_pairs = self.open_pairs[:-1]
             return True
-        if is_mark(_PAIR_OPENER.sub("", words)) and "#" not in words and comment.is_closed:
+        if _names_a_pair(_PAIR_OPENER.sub("", words)) and "#" not in words and comment.is_closed:
             self.open_pairs.append(comment)
             return True
         return False
@@ -192,6 +229,11 @@ class _CommentCutter:
             self.edits += [Edit(opener.end, opener.end, before), Edit(closer.start, closer.end, after)]
         else:
             self.secret_lines.update(self.body.numbers[first : last + 1])
+
+
+def _names_a_pair(words: str) -> bool:
+    name = re.sub(r"\b(?:section|block|part|content)\b", "", words)
+    return is_mark(name) or is_misspelt_mark(name) or is_secret_title(name)
 
 
 def _without_placeholders(marked: NumberedText) -> NumberedText:

@@ -13,12 +13,13 @@ from roller.book.pages.numbered_text import Edit, NumberedText
 from roller.book.pages.page import PageText
 from roller.book.pages.titles import letters
 from roller.book.privacy.audience import Withheld
+from roller.book.privacy.block_marks import box_mark_in, class_mark_in, html_classes_in, mark_among
 from roller.book.privacy.code import CodeMap
 from roller.book.privacy.comments import LIST_SEPARATOR, cut_comments, cut_comments_in_data
 from roller.book.privacy.definitions import with_definitions_in_use
 from roller.book.privacy.page_marks import PageMarks, inline_tags, marks_of, misplaced_front_matter, withheld_by_tags
 from roller.book.privacy.secret import Secret, secret_lines
-from roller.book.privacy.secret_blocks import BOX_OPENING, SecretBlocks, classes_in, mark_among
+from roller.book.privacy.secret_blocks import SecretBlocks
 from roller.book.privacy.secret_data import maps_as_pictures, secrets_in_fences, secrets_in_properties
 from roller.book.privacy.secret_html import secrets_in_html
 from roller.book.privacy.vocabulary import MAY_HAVE_A_MARK, is_secret_title, title_or_part_is_secret
@@ -26,7 +27,6 @@ from roller.book.privacy.vocabulary import MAY_HAVE_A_MARK, is_secret_title, tit
 _MAY_HAVE_A_MAP = re.compile(r"(?:```|~~~) *(?:leaflet|\w*map)|text-mapper", re.IGNORECASE)
 _FENCE = re.compile("```|~~~")
 _COMMENT = re.compile("%%|<!--")
-_HTML_CLASS = re.compile(r"""\sclass=["']?([\w-]+)""")
 _FRONT_MATTER_UNDER_THE_TITLE = re.compile(
     r"\s*# .*\n\s*?^(---+ *\n(?:(?:[a-z][\w-]*:|[ \t]+\S|- ).*\n)+---+ *$)", re.M
 )
@@ -122,20 +122,28 @@ def filter_page(path: str, source: str, *, keep_secrets: bool, guesses: bool) ->
 
 def _unclosed_fence_over_secrets(text: NumberedText) -> int | None:
     """The line, counted from 0, of a fence that is never closed and so would show secrets or comments as code."""
-    if not _FENCE.search(text.text) or not (_COMMENT.search(text.text) or _may_have_secrets(text.text)):
+    if not _FENCE.search(text.text) or not _may_have_comments_or_secrets(text.text):
         return None
-    for fence in CodeMap(text).tree.children[-1:]:
-        is_open_code = fence.kind == "fence" and is_shown_as_code(fence) and not fence.has_closing_line
-        if is_open_code and (_COMMENT.search(fence.text) or _may_have_secrets(fence.text)):
+    for fence in CodeMap(text).tree.walk():
+        if fence.kind != "fence" or not is_shown_as_code(fence):
+            continue
+        # If another fence opens inside it, then it has taken that one's closing line.
+        later_opening = re.search(rf"^{fence.fence}\w", fence.text, re.MULTILINE)
+        if (later_opening or not fence.has_closing_line) and _may_have_comments_or_secrets(fence.text):
             return fence.line
     return None
+
+
+def _may_have_comments_or_secrets(text: str) -> bool:
+    return bool(_COMMENT.search(text)) or _may_have_secrets(text)
 
 
 def _may_have_secrets(text: str) -> bool:
     """A quick test that spares parsing most pages a second time."""
     if MAY_HAVE_A_MARK.search(text) or any(misplaced_front_matter(text)):
         return True
-    return bool(mark_among([*BOX_OPENING.findall(text), *classes_in(text), *_HTML_CLASS.findall(text)]))
+    names = [*html_classes_in(text), *(tag[1] for tag in inline_tags(text))]
+    return bool(mark_among(names) or class_mark_in(text) or box_mark_in(text))
 
 
 def _find_secrets(code: CodeMap, guesses: bool) -> list[Secret]:
@@ -184,7 +192,7 @@ def _lines_of(text: NumberedText, secrets: list[Secret]) -> Iterator[int]:
 
 def _withheld_by_name(path: str, front: Properties) -> Iterator[Withheld]:
     title = front.text("title")
-    if mark := mark_among(classes_in(title)):
+    if mark := class_mark_in(title):
         yield Withheld(cause=mark.cause, line=front.line_of("title"))
     if title_or_part_is_secret(title):
         yield Withheld(cause=Cause.GUESSED_PAGE, line=front.line_of("title"))

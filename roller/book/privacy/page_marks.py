@@ -7,22 +7,29 @@ from typing import NamedTuple
 from roller.book.diagnostics import Cause
 from roller.book.pages.front_matter import Properties, Property, parse_flag
 from roller.book.privacy.audience import Privacy, Withheld
-from roller.book.privacy.vocabulary import is_gm_role, is_mark, is_secret_title, is_typo_of
+from roller.book.privacy.vocabulary import is_gm_role, is_mark, is_misspelt_mark, is_secret_title, is_typo_of
 
-# Properties' names are compared in lower case, without spaces, dashes or underscores.
+# Properties' names are compared in lower case, without spaces, dashes, underscores or the "is" of isDraft.
 _OPTS_IN_IF_TRUE = ("publish", "dgpublish", "share")  # their tools publish nothing else
 _PUBLIC_IF_TRUE = (*_OPTS_IN_IF_TRUE, "published", "public", "visible")
-_DRAFT_IF_TRUE = ("draft", "isdraft")
+_DRAFT_IF_TRUE = ("draft",)
 _SECRET_IF_TRUE = ("private", "hidden", "unlisted", "encrypt", "encrypted", "handout")
-_NAMES_CHECKED_FOR_TYPOS = ("publish", "private", "secret", "hidden", "unlisted", "password")
+_NAMES_CHECKED_FOR_TYPOS = ("publish", "private", "secret", "hidden", "unlisted", "password", "visibility")
 _LISTS_OF_TAGS = ("tag", "tags", "cssclass", "cssclasses")
 _PUBLIC_VISIBILITY = re.compile(r"|public|all|any(one)?|every(one|body)|players?|party|pcs?|visible|shared|open|\d.*")
 
 _ANY_SETTING = re.compile(r"""(?:^|[{,])[ \t%<!-]*["']?(\w[\w -]{0,40}?)["']?[ \t]*[:=]+([^\n,}]*)""", re.MULTILINE)
-_INLINE_TAG = re.compile(r"(?<!\S)#([^\W\d][\w/-]*)(?![^{}\n]*\})")
+_INLINE_TAG = re.compile(r"(?<![^\s*,;:|(])(?<!\]\()#([^\W\d][\w/-]*)(?![^{}\n]*\})")
 _BETWEEN_DASHES = re.compile(r"^[ \t]*---+[ \t]*\n((?:(?:[\w-]+:|[ \t]+\S|- |[ \t]*$).*\n)+?)[ \t]*---", re.MULTILINE)
 # In a sentence, "Hidden: yes" may describe a trap.
 _SETTING_IN_TEXT = re.compile(r"^(?:[a-z][\w-]*: *(?:true|false) *|[\w-]+:: *\S+ *)$", re.MULTILINE)
+
+# The settings that a page opens with, among whatever was typed for their lines of dashes, and perhaps its title.
+_OPENING_SETTINGS = re.compile(r"(?:[-–—_*+\\ \t]*(?:yaml|[\w-]+:.*)?\n|# .*\n){1,40}")
+_SETTING_AT_THE_TOP = re.compile(
+    r"^[-–—\\ \t]*((?:[a-z][\w-]*:.*?|(?:Publish|Visibility|Tags):.*?|[\w-]+: *(?i:true|false)))[- \t]*$", re.MULTILINE
+)
+_SETTING_WITHOUT_A_COLON = re.compile(r"([\w-]+)\W+(.+)")
 
 
 class PageMarks(NamedTuple):
@@ -63,7 +70,23 @@ def marks_of(front: Properties) -> PageMarks:
             opts_in |= setting.name in _OPTS_IN_IF_TRUE and setting.flag is True
             publishes_all |= (setting.name, setting.value) == ("publish", "all")
             is_handout |= setting.name == "handout" and setting.flag is True
+    withheld += _withheld_by_stray_lines(front)
     return PageMarks(withheld, is_public, opts_in, publishes_all, is_handout)
+
+
+def _withheld_by_stray_lines(front: Properties) -> Iterator[Withheld]:
+    """The reasons in lines that are no property: a setting without its colon, a value without its indent, or a tag."""
+    for index, line in enumerate(front.written.lines):
+        if _INLINE_TAG.fullmatch(line):  # which YAML takes for a comment
+            yield from withheld_by_tags([line[1:]], front.written.numbers[index])
+    empty_property = ""
+    for entry in front.entries:
+        if not entry.name:
+            text = entry.text.partition("\n")[0]
+            name, value = found.groups() if (found := _SETTING_WITHOUT_A_COLON.match(text)) else (empty_property, text)
+            if is_mark(text) or _withheld_by(_Setting(_plain_name(name), _plain_value(value), entry.line)):
+                yield Withheld(cause=Cause.UNCLEAR_MARK, line=entry.line)
+        empty_property = "" if entry.written_value else entry.name
 
 
 def _settings_in(entry: Property) -> Iterator[_Setting]:
@@ -85,11 +108,11 @@ def _settings_in(entry: Property) -> Iterator[_Setting]:
 
 
 def _plain_name(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
+    return re.sub(r"[\W_]", "", name.lower()).removeprefix("is")
 
 
 def _plain_value(value: str) -> str:
-    plain = re.split(r"\s#|%%|<!--", value.lower())[0].strip(" :\"'“”‘’[].,;")
+    plain = re.split(r"\s#|%%|<!--", value.lower())[0].strip(" \n:\"'“”‘’[].,;!-")
     return "" if plain in ("null", "~") else plain
 
 
@@ -109,6 +132,8 @@ def _withheld_by(setting: _Setting) -> Withheld | None:
     if name in _PUBLIC_IF_TRUE:
         if setting.flag is not None:
             return None if setting.flag else secret
+        if is_mark(value):
+            return unclear
         if name in _OPTS_IN_IF_TRUE:
             # Obsidian's templates leave many a property empty.
             return unclear if value and (name, value) != ("publish", "all") else None
@@ -119,9 +144,9 @@ def _withheld_by(setting: _Setting) -> Withheld | None:
         reason = secret if setting.flag else unclear
         return reason._replace(privacy=Privacy.DRAFT) if name in _DRAFT_IF_TRUE else reason
     if is_mark(name):  # its value may well be text, as in `gm: Robin`
-        return secret if setting.flag else unclear if is_typo_of(value, "true") else None
+        return secret if setting.flag else unclear if value == "y" or is_typo_of(value, "true") else None
     misspelt = next((known for known in _NAMES_CHECKED_FOR_TYPOS if is_typo_of(name, known)), None)
-    if misspelt and (setting.flag is not None or misspelt == "password"):
+    if misspelt and (setting.flag is not None or misspelt in ("password", "visibility")):
         return unclear if _withheld_by(setting._replace(name=misspelt)) else None
     return None
 
@@ -145,6 +170,8 @@ def withheld_by_tags(tags: Iterable[str], line: int) -> Iterator[Withheld]:
         first, *deeper = tag.split("/")
         if is_mark(first):
             yield Withheld(line=line)
+        elif is_misspelt_mark(first):
+            yield Withheld(cause=Cause.UNCLEAR_MARK, line=line)
         elif any(map(is_mark, deeper)):
             yield Withheld(cause=Cause.GUESSED_PAGE, line=line)
 
@@ -157,3 +184,5 @@ def misplaced_front_matter(text: str) -> Iterator[re.Match[str]]:
     """Finds what looks like front matter, or one line of it, in a page's body."""
     yield from _BETWEEN_DASHES.finditer(text)
     yield from _SETTING_IN_TEXT.finditer(text)
+    if opening := _OPENING_SETTINGS.match(text):
+        yield from _SETTING_AT_THE_TOP.finditer(text, 0, opening.end())

@@ -10,9 +10,9 @@ from roller.book.pages.fences import ENCOUNTER, MAP, description_of, is_shown_as
 from roller.book.pages.front_matter import Properties
 from roller.book.pages.numbered_text import Edit, NumberedText
 from roller.book.pages.tree import PageNode
+from roller.book.privacy.block_marks import box_mark_in, classes_in, html_classes_in, mark_among
 from roller.book.privacy.code import CodeMap
 from roller.book.privacy.secret import Secret, secret_lines
-from roller.book.privacy.secret_blocks import BOX_OPENING, classes_in, mark_among
 from roller.book.privacy.vocabulary import MAY_HAVE_A_MARK, is_mark, is_secret_title
 
 CutSecrets = Callable[[str], str]
@@ -24,7 +24,6 @@ _HIDDEN_INLINE_ENCOUNTER = re.compile(r"`encounter[^`\n]*\bhidden\b[^`\n]*`", re
 _MAP_PICTURE = re.compile(
     r"""^image:[\s"'!\[-]*([^\[\]|"'\n:]+\.(?:png|jpe?g|gif|svg|webp|avif))""", re.I | re.MULTILINE
 )
-_HTML_CLASS = re.compile(r"""\bclass=\\?["']*([\w -]+)""")
 
 
 def secrets_in_properties(properties: Properties, cut_secrets: CutSecrets, *, guesses: bool) -> Iterator[Secret]:
@@ -101,9 +100,8 @@ def maps_as_pictures(code: CodeMap) -> Iterator[Edit]:
 
 
 def _has_a_mark(text: str) -> bool:
-    html_classes = [word for classes in _HTML_CLASS.findall(text) for word in classes.split()]
     dotted_classes = classes_in(text) if re.search(r"\{:? ?\.", text) else []
-    return bool(mark_among([*BOX_OPENING.findall(text), *dotted_classes, *html_classes]))
+    return bool(box_mark_in(text) or mark_among([*dotted_classes, *html_classes_in(text)]))
 
 
 def _in_stat_block(body: NumberedText, fence: PageNode, cut_secrets: CutSecrets, guesses: bool) -> Iterator[Secret]:

@@ -11,16 +11,19 @@ _ORDINARY_TITLE = re.compile(r"privates?|hidden|[gd]ms?")
 # A role alone is no mark, since rulebooks have chapters of these names. It is one as in "Keeper only".
 _ROLE = r"(?:[gd]m|keeper|referee|warden|(?:game|dungeon)master)s?"
 _SECRET_PHRASE = re.compile(
-    rf"spoilers?|{_ROLE}(?:(?:eyes)?only|{_COMPANION_WORD}|secrets?)|for(?:the)?[gd]ms?(?:eyes)?(?:only)?"
+    rf"spoilers?|{_ROLE}(?:(?:eyes)?only|{_COMPANION_WORD}|secrets?)"
+    r"|(?:for|notes?(?:for|to))(?:the)?[gd]ms?(?:eyes)?(?:only)?"
 )
 _NUMBERING = re.compile(r"^[\W_]*(?:[ivx]+|[a-z]|z+)(?:[.)_]|\s[-–—]\s)")
-_TITLE_SEPARATOR = re.compile(r"[:()\[\]|–—]|\s-\s")
+_DOTTED_INITIALS = re.compile(r"\b([gd])\.m\b")
+_TITLE_SEPARATOR = re.compile(r"[:()\[\]|–—]|\s--?\s|,(?=.*only\W*$)")
 _MARKS_CHECKED_FOR_TYPOS = ("secret", "secrets", "private", "hidden", "gmonly", "dmonly")
+_WORDS_NEAR_A_MARK = ("secrete", "secretes", "primate", "midden", "ridden", "bidden")
 _LONGEST_MARK = 80
 
 # A text without one of these has no mark that is spelled correctly.
 MAY_HAVE_A_MARK = re.compile(
-    rf"secret|privat|hidden|spoiler|(?:(?<![a-z])|{_COMPANION_WORD}|for|forthe)[gd]m"
+    rf"secret|privat|hidden|spoiler|(?:(?<![a-z])|{_COMPANION_WORD}|for|to|the)[gd]\.?m"
     r"|(?:keeper|referee|warden|master)\S{0,3}[ _-]?(?:eyes|only|note|info)",
     re.IGNORECASE,
 )
@@ -32,6 +35,7 @@ def is_mark(name: str) -> bool:
     return len(name) <= _LONGEST_MARK and bool(_MARK.fullmatch(_letters_of(name)))
 
 
+@lru_cache(maxsize=4096)
 def is_secret_title(title: str) -> bool:
     """Whether a heading, a label or a property's name sounds secret. "Hidden", "Private" or "GM" alone does not."""
     letters = _letters_of(title[: _LONGEST_MARK + 1])
@@ -43,14 +47,23 @@ def title_or_part_is_secret(title: str) -> bool:
     return any(map(is_secret_title, [title, *_TITLE_SEPARATOR.split(title)]))
 
 
+def is_for_the_gm(title: str) -> bool:
+    """Whether a title sounds secret and names the GM, as "GM notes" does and "Secrets" does not."""
+    return is_secret_title(title) and bool(re.search(_ROLE, _letters_of(title)))
+
+
 def is_gm_role(name: str) -> bool:
     """Whether a name is a game's word for its GM, such as "referee"."""
     return bool(re.fullmatch(_ROLE, _letters_of(name)))
 
 
+@lru_cache(maxsize=4096)
 def is_misspelt_mark(name: str) -> bool:
     """Whether a name is one typing mistake away from a mark, as `secert` is."""
-    return not is_mark(name) and any(is_typo_of(_letters_of(name), mark) for mark in _MARKS_CHECKED_FOR_TYPOS)
+    letters = _letters_of(name[:_LONGEST_MARK])
+    if is_mark(name) or letters in _WORDS_NEAR_A_MARK:
+        return False
+    return any(is_typo_of(letters, mark) for mark in _MARKS_CHECKED_FOR_TYPOS)
 
 
 def is_typo_of(typed: str, word: str) -> bool:
@@ -67,4 +80,4 @@ def is_typo_of(typed: str, word: str) -> bool:
 
 def _letters_of(name: str) -> str:
     """A name in lower case, without numbering, ornaments or spaces."""
-    return re.sub(r"[\W\d_]", "", _NUMBERING.sub("", name.casefold()))
+    return re.sub(r"[\W\d_]", "", _NUMBERING.sub("", _DOTTED_INITIALS.sub(r"\1m", name.casefold())))
