@@ -135,7 +135,7 @@ def _patches() -> Iterator[Patch]:
         kept = {each: source for each, source in STAND_INS.items() if each not in (path, *_GOES_WITH.get(path, ()))}
         yield Patch(f"stand-in: {path}", partial(_ship_library, kept))
     unswapped = {
-        "self.fetch = async": "self.unused = async",
+        "(url) => new Response(": '(url) => String(url).endsWith(".wasm") ? network(url) : new Response(',
         "WebAssembly.instantiateStreaming = async": "self.unused = async",
     }
     yield Patch("fetch and instantiateStreaming", partial(_edit, worker, unswapped))

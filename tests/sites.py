@@ -33,6 +33,11 @@ class Built:
         spaced = re.sub(r"</?(p|li|t[dh]|d[dt]|h\d|div|br)\b[^>]*>", " ", self.article(address))
         return " ".join(unescape(re.sub(r"<[^>]*>", "", spaced)).split())
 
+    @property
+    def games_json(self):
+        """The hosts' games, as the browser gets them."""
+        return next(self.site.rglob("games.json")).read_text("utf-8")
+
     def holding(self, word):
         """The files that have this word, in any letter case, in their name or in any byte."""
         files = (path for path in self.site.rglob("*") if path.is_file() and "pyodide" not in path.parts)
@@ -83,3 +88,7 @@ def assert_stops(project, place, advice):
     assert built.stopped
     assert place in built.log
     assert advice in built.log
+
+
+def fence(text, language="roller"):
+    return f"\n```{language}\n{text}\n```\n"

@@ -89,7 +89,7 @@ def _ends_html(mechanic: Mechanic, odds: Odds, which: slice) -> Html | None:
     charts = [
         h(
             "div",
-            h("p.r-summary", h("span", label), " ", h("b", decimal(round(each.average, 1)))),
+            h("p.r-summary", h("span", label), " ", h("b", decimal(each.average, 1))),
             bar_chart(each, f"{label} at the end", _colours(mechanic), room=20),
         )
         for label, each in contest_ends(mechanic, odds)[which]

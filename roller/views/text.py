@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import format_range, round_half_up
+from roller.mechanics.numbers import format_range
 from roller.mechanics.odds import Odds
 from roller.mechanics.percent import format_percent
 from roller.mechanics.sentence import plain_text
@@ -42,17 +42,13 @@ def odds_text(mechanic: Mechanic, odds: Odds) -> str:
         ]
         if beyond := odds.resolved - sum(totals):
             bars.append(("other", format_percent(beyond, odds).rjust(6), ""))
-        mean, deviation = _two_places(odds.average), _two_places(odds.standard_deviation)
+        mean, deviation = decimal(odds.average), decimal(odds.standard_deviation)
         summary = f"{mechanic.value}: mean {mean}, standard deviation {deviation}"
         sections += [columns(bars), summary]
     ends = ((label, each) for label, each in contest_ends(mechanic, odds) if each is not odds)
-    sections.append("\n".join(f"{label} at the end: mean {_two_places(each.average)}" for label, each in ends))
+    sections.append("\n".join(f"{label} at the end: mean {decimal(each.average)}" for label, each in ends))
     sections += [f"Note: {note}" for note in odds_notes(odds)]
     return "\n\n".join(filter(None, sections))
-
-
-def _two_places(number: float) -> str:
-    return decimal(round_half_up(number, 2))
 
 
 def help_text(mechanic: Mechanic) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from roller.mechanics.inputs import Input, Numeric, Values
 from roller.mechanics.mechanic import Mechanic
-from roller.mechanics.numbers import Number, show
+from roller.mechanics.numbers import Number, round_half_up, show
 from roller.mechanics.odds import Odds
 from roller.mechanics.sentence import plain_text
 from roller.views.form import as_typed
@@ -14,9 +14,9 @@ _ROUNDS = "Rounds"
 ANY_SUCCESS = "Any success"
 
 
-def decimal(number: float) -> str:
-    """Format a number with up to two decimal places and a true minus sign."""
-    return f"{number:z.2f}".rstrip("0").rstrip(".").replace("-", "−")
+def decimal(number: float, places: int = 2) -> str:
+    """Format a number with up to one or two decimal places, and a true minus sign."""
+    return f"{round_half_up(number, places):z.2f}".rstrip("0").rstrip(".").replace("-", "−")
 
 
 def verdict_text(mechanic: Mechanic, outcome: str | None, value: Number | None, also: Sequence[str] = ()) -> str:

@@ -39,7 +39,7 @@ def saved(tmp_path):
     return save
 
 
-def told(target, *faces, **inputs):
+def roll_text(target, *faces, **inputs):
     roll = roller.roll(target, faces=faces, **inputs)
     return "\n".join([roll.outcome, *roll.steps, *roll.notes])
 
@@ -53,7 +53,7 @@ def test_known_answers(case, saved):
     if "chances" in case:
         assert roller.odds(path).outcomes == {name: Fraction(each) for name, each in case["chances"].items()}
     if "faces" in case:
-        result = told(path, *case["faces"])
+        result = roll_text(path, *case["faces"])
         assert all(words in result for words in case["says"])
         assert not any(words in result for words in case.get("never", ()))
 
@@ -221,9 +221,9 @@ def test_a_mistake_has_its_own_line_whatever_the_separator():
 def test_what_a_heading_adds_is_an_input(saved):
     path = saved(written("2d6+STR|X / 2-6|Miss / 7-9|Weak / 10-12|Hit"))
     assert roller.odds(path, str=1).outcomes["Hit"] == Fraction(10, 36)
-    assert "7 + STR 3 = 10" in told(path, 3, 4, str=3)
-    assert told(path, 6, 6, str=5).startswith("Hit")
-    assert "nearest row" in told(path, 1, 1, str=-1)
+    assert "7 + STR 3 = 10" in roll_text(path, 3, 4, str=3)
+    assert roll_text(path, 6, 6, str=5).startswith("Hit")
+    assert "nearest row" in roll_text(path, 1, 1, str=-1)
 
 
 def test_a_table_answers_to_its_heading_title_or_id(saved):
@@ -256,7 +256,7 @@ def test_a_result_includes_what_it_leads_to(saved, cell, faces, result):
     beasts = written("d2|Beast|Mood / 1|Boar|calm / 2|Wyrm|sly", "## Wild things")
     gear, birds = written("Gear / Rope / Hook / Lamp", "## Habits"), written("d2|X / 1|Crow / 2|Owl", "## Wild things")
     saved(f"{beasts}^wild\n{gear}^gear\n{birds}", "wood/Beasts.md")
-    assert told(saved(written(f"d2|X / 1|{cell} / 2|none")), 1, *faces).split("\n")[-1] == result
+    assert roll_text(saved(written(f"d2|X / 1|{cell} / 2|none")), 1, *faces).split("\n")[-1] == result
 
 
 def test_links_are_followed_only_so_far(saved):
@@ -268,7 +268,7 @@ def test_links_are_followed_only_so_far(saved):
 
 
 def test_an_empty_row_is_not_put_down_to_a_column(saved):
-    assert "Trap" not in told(saved(written("d2|Trap|Lair / 1|X|X / 2||")), 2)
+    assert "Trap" not in roll_text(saved(written("d2|Trap|Lair / 1|X|X / 2||")), 2)
 
 
 @pytest.mark.parametrize(
@@ -303,7 +303,7 @@ def test_a_list_rolls_only_under_a_die_that_fits(above):
 
 
 def test_a_row_picked_at_random_names_no_die(saved):
-    assert told(saved(written("|Wound / 1|a / 2|b / 3|c / 4|d")), 3) == "c\nRow 3, at random"
+    assert roll_text(saved(written("|Wound / 1|a / 2|b / 3|c / 4|d")), 3) == "c\nRow 3, at random"
 
 
 def test_a_reference_link_in_a_cell_is_a_link():
@@ -350,6 +350,8 @@ def test_a_result_does_what_its_words_say_or_leaves_the_link(saved, cell, faces,
         "Omens.md",
     )
     path = saved(written(f"d2|X / 1|{cell} / 2|none"))
-    assert told(path, 1, *faces).endswith(ending)  # a face too many or too few would be refused
+    result = roll_text(path, 1, *faces)  # a face too many or too few would be refused
+    assert "Omens › Signs" in result
+    assert result.endswith(ending)
     if "d2 on" in cell:
-        assert "d2" in str(refusal(told, path, 1, 3))
+        assert "d2" in str(refusal(roll_text, path, 1, 3))

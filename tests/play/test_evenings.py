@@ -23,7 +23,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def games(built):
-    return games_from_json(next(built.site.rglob("games.json")).read_text("utf-8"))
+    return games_from_json(built.games_json)
 
 
 @pytest.fixture(scope="module")
@@ -166,7 +166,7 @@ def test_only_what_a_sheet_names_leaves_the_book_and_only_its_own_pages_carry_th
     assert [page for page, text in built.pages.items() if "data-books" in text and "print" not in page] == [
         page for page in built.pages if page in ("delve/play/index.html", "delve/gm-screen/index.html")
     ]
-    shipped = next(built.site.rglob("games.json")).read_text("utf-8")
+    shipped = built.games_json
     assert "bog troll" not in shipped.lower()
     assert "miller" not in shipped + built.pages["delve/play/index.html"]
 

@@ -21,7 +21,7 @@ def games(tmp_path_factory):
         path: text.replace("sample: {", FOES if "salt" in path else MONSTERS) for path, text in FIGHT_PAGES.items()
     }
     built = build(tiny(tmp_path_factory.mktemp("fights"), pages))
-    return games_from_json(next(built.site.rglob("games.json")).read_text("utf-8"))
+    return games_from_json(built.games_json)
 
 
 class Table:

@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from benchmarks.hosting import PROJECT
 from roller.site.check import load_checked_project
 from roller.site.editions.encryption import FOLDER, handout_key, manifest_name
-from roller.site.editions.key_file import KEY_FILE, encode_key, read_key
+from roller.site.editions.key_file import KEY_FILE, encode_key, ensure_key
 from tests.campaign import FILES, SETTINGS, campaign
 from tests.helpers import edit, refusal
 from tests.sites import assert_stops, build, tiny
@@ -197,8 +197,10 @@ def test_a_mistake_in_a_secret_block_stops_the_build_with_its_line(tmp_path):
 
 
 def test_a_damaged_key_file_is_refused_and_left_alone(tmp_path):
-    (tmp_path / KEY_FILE).write_text("https://group.example/#gm=short")
-    assert "has no whole link" in str(refusal(read_key, tmp_path))
+    damaged = "https://group.example/#gm=short"
+    (tmp_path / KEY_FILE).write_text(damaged)
+    assert "has no whole link" in str(refusal(ensure_key, tmp_path, "https://group.example/"))
+    assert (tmp_path / KEY_FILE).read_text() == damaged
 
 
 def test_the_gms_link_in_a_page_is_left_out(tmp_path):

@@ -11,7 +11,7 @@ from roller.errors import RollerError
 from roller.site.glossary import read_glossary
 from roller.site.navigation import paths_in, section
 from tests.helpers import book_of, page_of
-from tests.sites import assert_stops, build, tiny
+from tests.sites import assert_stops, build, fence, tiny
 
 HOME = {"index.md": "# Home\n\n```roller\nshow: games\n```\n"}
 
@@ -23,34 +23,26 @@ def settings(options="{}", nav="[index.md, about.md]"):
     )
 
 
-def rule(text):
-    return f"\n```roller\n{text}\n```\n"
-
-
 def menu(page):
     """The words in a page's navigation, in order."""
     nav = page.partition("md-nav--primary")[2].partition("md-sidebar--secondary")[0]
     return re.findall(r'<span class="md-ellipsis">\s*(.*?)\s*</span>', nav)
 
 
-def shipped(built):
-    return next(built.site.rglob("games.json")).read_text()
-
-
 GAMES = HOME | {
-    "about.md": "# About\n\nYou pass `chance: success of 13th-sea.check`." + rule("mechanic: moth.check"),
+    "about.md": "# About\n\nYou pass `chance: success of 13th-sea.check`." + fence("mechanic: moth.check"),
     "13th Sea/index.md": "---\ndescription: Pirates: wet ones\ncolour: #1d5c8a\n---\n# Salt & <Rope>\n",
-    "13th Sea/rules.md": "# Rules\n\nSpend Grit." + rule("name: check\ntitle: Haul\nroll: d20 >= 16"),
+    "13th Sea/rules.md": "# Rules\n\nSpend Grit." + fence("name: check\ntitle: Haul\nroll: d20 >= 16"),
     "13th Sea/glossary.md": "# Glossary\n\n**Grit**: What keeps you *going*.\n",
     "13th Sea/reference.md": "---\none_page: true\n---\n# Glance\n\n[Near](<ports/2 Near.md>)\n",
     "13th Sea/ports/10 Far.md": "# Far\n\n## Docks\n\n[Down](#docks) ![Map](map.png) [Rules](../rules.md)\n",
     "13th Sea/ports/2 Near.md": "# Near\n\n## Docks\n",
     "13th Sea/ports/map.png": b"\x89PNG",
-    "moth/notes.md": "# Notes" + rule("title: Check\nroll: d6 >= 4") + rule("mechanic: check"),
+    "moth/notes.md": "# Notes" + fence("title: Check\nroll: d6 >= 4") + fence("mechanic: check"),
     "wisp_lights/a_[b].md": "Text",
     "wisp_lights/far/c.md": "# C *d* 2*3",
     "session 1.md": "# First night",
-    "house-rules/twins.md": "# Twins" + rule("title: Luck\nroll: d4") + rule("title: Luck\nroll: d8"),
+    "house-rules/twins.md": "# Twins" + fence("title: Luck\nroll: d4") + fence("title: Luck\nroll: d8"),
 }
 
 
@@ -132,10 +124,10 @@ def test_its_gms_screen_ends_with_its_reference_or_else_its_rules(built):
 
 
 def test_a_sheet_needs_a_games_folder_and_may_use_a_hidden_games_rule(tmp_path):
-    sheet = rule("sheet: Moth\nmoves: {Act: {Haul: {rule: 13th-sea.check}}}")
+    sheet = fence("sheet: Moth\nmoves: {Act: {Haul: {rule: 13th-sea.check}}}")
     pages = GAMES | {"moth/sheet.md": sheet}
     built = build(tiny(tmp_path, pages, settings("{games: {13th-sea: no}}")))
-    assert games_from_json(shipped(built)).has_sheet("moth")
+    assert games_from_json(built.games_json).has_sheet("moth")
     assert 'data-md-type="toc" hidden' in built.pages["moth/sheet/index.html"]
     assert_stops(tiny(tmp_path, {"about.md": sheet}, settings()), "docs/about.md, line 2: ", "the game's folder")
 
@@ -153,15 +145,15 @@ def test_rules_that_share_only_a_title_are_numbered_and_keep_their_anchors(built
 
 
 def test_the_browser_gets_the_same_games(built):
-    games = games_from_json(shipped(built))
+    games = games_from_json(built.games_json)
     reply = json.loads(handle(json.dumps({"op": "roll", "mechanic": "13th-sea.check", "faces": "16"}), games))
     assert (reply["outcome"], reply["value"]) == ("success", 16)
     assert games.game("13th-sea").title == "Salt & <Rope>"
-    assert "dread" not in shipped(built)
+    assert "dread" not in built.games_json
 
 
 def test_the_command_line_gets_the_same_games_and_minds_only_the_one_it_asks_for(tmp_path):
-    games = read_games(tiny(tmp_path, GAMES | {"broken/a.md": rule("roll: 2d")}) / "docs")
+    games = read_games(tiny(tmp_path, GAMES | {"broken/a.md": fence("roll: 2d")}) / "docs")
     check = games.target("13th Sea.Check")
     odds = check.odds({})
     assert Fraction(odds.weight_of(["success"]), odds.ways) == Fraction(1, 4)
@@ -170,11 +162,11 @@ def test_the_command_line_gets_the_same_games_and_minds_only_the_one_it_asks_for
 
 
 def test_settings_order_and_hide_it_even_while_it_is_broken(tmp_path):
-    pages = GAMES | {"about.md": "[Sea](13th%20Sea/rules.md)" + rule("mechanic: 13th-sea.check"), "zed/a.md": "# A"}
-    pages["13th Sea/rules.md"] = rule("roll: 2d")
+    pages = GAMES | {"about.md": "[Sea](13th%20Sea/rules.md)" + fence("mechanic: 13th-sea.check"), "zed/a.md": "# A"}
+    pages["13th Sea/rules.md"] = fence("roll: 2d")
     built = build(tiny(tmp_path, pages, settings("{games: {zed: yes, 13th Sea: no}}")))
     assert menu(built.pages["about/index.html"])[:4] == ["Home", "Zed", "A", "GM's screen"]
-    assert "13th" not in shipped(built) + "".join([*built.pages, *built.pages.values()])
+    assert "13th" not in built.games_json + "".join([*built.pages, *built.pages.values()])
 
 
 def test_a_list_of_games_keeps_a_folder_that_the_nav_names_and_completes_its_section(tmp_path):
@@ -189,7 +181,7 @@ def test_a_list_of_games_keeps_a_folder_that_the_nav_names_and_completes_its_sec
 
 @pytest.mark.parametrize("nav", ["[{Docs: [api/b.md, play/a.md]}, index.md]", "null"])
 def test_a_site_that_is_no_rulebook_keeps_its_navigation(tmp_path, nav):
-    pages = {"api/b.md": "# B", "includes/c.md": "# C", "play/a.md": "# A" + rule("roll: d6"), "play/d.md": "# D"}
+    pages = {"api/b.md": "# B", "includes/c.md": "# C", "play/a.md": "# A" + fence("roll: d6"), "play/d.md": "# D"}
     ours = build(tiny(tmp_path, pages, settings(nav=nav)))
     theirs = build(tiny(tmp_path, pages, settings(nav=nav).replace(", {roller: {}}", "")))
     assert menu(ours.pages["api/b/index.html"]) == menu(theirs.pages["api/b/index.html"])
@@ -197,7 +189,7 @@ def test_a_site_that_is_no_rulebook_keeps_its_navigation(tmp_path, nav):
 
 
 def test_a_name_used_twice_in_one_game_is_a_mistake(tmp_path):
-    tiny(tmp_path, {"moth/a.md": rule("name: luck\nroll: d4"), "moth/b.md": rule("roll: d6\nname: Luck")})
+    tiny(tmp_path, {"moth/a.md": fence("name: luck\nroll: d4"), "moth/b.md": fence("roll: d6\nname: Luck")})
     assert_stops(tmp_path, "docs/moth/b.md, line 4: ", "here and at docs/moth/a.md, line 3")
 
 

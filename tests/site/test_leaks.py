@@ -11,19 +11,11 @@ from roller.declared.games import games_from_json
 from roller.site.check import check_project
 from tests.helpers import refusal
 from tests.site.test_planted_words import MARKS, PARTS, quoted
-from tests.sites import RULEBOOK, SETTINGS, assert_stops, build, tiny
-
-
-def block(text):
-    return f"\n```roller\n{text}\n```\n"
+from tests.sites import RULEBOOK, SETTINGS, assert_stops, build, fence, tiny
 
 
 def with_games(games):
     return RULEBOOK.replace("games: {}", f"games: {games}")
-
-
-def shipped(built):
-    return next(built.site.rglob("games.json")).read_text()
 
 
 def test_an_html_file_at_the_top_is_published_only_if_it_is_linked_or_asked_for(tmp_path):
@@ -52,15 +44,15 @@ def test_comments_and_secrets_are_cut_from_front_matter_rules_and_starting_point
     front = "".join(f"{name}: Inn %%hushed%%\n" for name in ("title", "subtitle", "author", "synonyms", "description"))
     rule = "name: a\ntitle: A <!--hushed-->\ninputs:\n  b: {min: 0, max: 1, label: B %%hushed%%, hint: C %%hushed%%}"
     files = {
-        "g/index.md": f"---\n{front}---\nText" + block(f"{rule}\nroll: d2\noutcomes:\n  1+: D %%hushed%%"),
+        "g/index.md": f"---\n{front}---\nText" + fence(f"{rule}\nroll: d2\noutcomes:\n  1+: D %%hushed%%"),
         "g/owl.md": "---\nname: Owl\nhp: 3\nsecrets: [{name: hushed, desc: hushed}]\nplots: [{name: hushed}]\n---\n"
         "```statblock\nmonster: Owl\n```",
         "guide/starting-points.md": "# Points\n\n## One\n\n%%hushed%%\n\n> [!secret]\n> hushed\n\n"
         + "[x](../private/hushed.md)"
-        + block("roll: d6")
+        + fence("roll: d6")
         + "\n## hushed {.secret}\n\nhushed",
         "private/hushed.md": "x",
-        "bench.md": block("show: workbench\nof: 'roll: d6'"),
+        "bench.md": fence("show: workbench\nof: 'roll: d6'"),
     }
     built = build(tiny(tmp_path, files, RULEBOOK))
     assert built.holding("hushed") == []
@@ -69,17 +61,17 @@ def test_comments_and_secrets_are_cut_from_front_matter_rules_and_starting_point
 
 
 def test_of_a_hidden_game_only_the_rules_in_use_are_published_and_they_roll(tmp_path):
-    hidden = "# hushed" + block("name: base\nroll: d6") + block("name: used\nsteps:\n  it: {rule: base}")
+    hidden = "# hushed" + fence("name: base\nroll: d6") + fence("name: used\nsteps:\n  it: {rule: base}")
     files = {
-        "old/index.md": hidden + block("name: other\ntitle: hushed\nroll: d8") + block("sheet: hushed"),
-        "g/play.md": block("sheet: Hero\nmoves: {Act: {Go: {rule: old.used}}}"),
-        "g/rules.md": block("name: mine\nsteps:\n  it: {rule: old.used}")
-        + block("show: before-and-after\nof: [old.other, mine]"),
+        "old/index.md": hidden + fence("name: other\ntitle: hushed\nroll: d8") + fence("sheet: hushed"),
+        "g/play.md": fence("sheet: Hero\nmoves: {Act: {Go: {rule: old.used}}}"),
+        "g/rules.md": fence("name: mine\nsteps:\n  it: {rule: old.used}")
+        + fence("show: before-and-after\nof: [old.other, mine]"),
     }
     built = build(tiny(tmp_path, files, with_games("{old: no}")))
     assert built.holding("hushed") == []
-    assert list(json.loads(shipped(built))["old"]["rules"]) == ["used", "base"]
-    games = games_from_json(shipped(built))
+    assert list(json.loads(built.games_json)["old"]["rules"]) == ["used", "base"]
+    games = games_from_json(built.games_json)
     assert json.loads(handle(json.dumps({"op": "roll", "mechanic": "g.mine", "faces": "4"}), games))["value"] == 4
     assert games.has_sheet("g")
 
@@ -99,7 +91,7 @@ def test_a_shortcut_is_judged_by_its_target_too(tmp_path):
 
 
 def test_a_shortcut_that_loops_gets_a_note_and_each_page_is_published_once(tmp_path):
-    tiny(tmp_path, {"g/a/one.md": block("name: luck\nroll: d6"), "g/b/two.md": "Two"}, RULEBOOK)
+    tiny(tmp_path, {"g/a/one.md": fence("name: luck\nroll: d6"), "g/b/two.md": "Two"}, RULEBOOK)
     for name, target in {"loop": ".", "up": "..", "a/to-b": "../b", "b/to-a": "../a"}.items():
         (tmp_path / "docs/g" / name).symlink_to(target)
     built = build(tmp_path)
@@ -138,7 +130,7 @@ def test_long_values_and_deep_markup_are_whole(tmp_path):
     files = {
         "g/index.md": f"---\ndescription: {long}\nfacts: [motto]\n---\n# Game\n\n{'*' * 1000}deep{'*' * 1000}",
         "g/foes/eel.md": f'---\nmotto: "Stay", {long}\nlore: {"x" * 2001}\nsaga: {"x" * 20_001}\n---\n# Eel',
-        "g/play.md": block("sheet: Hero\nfields:\n  Foes:\n    foes: {from: foes, rows: {motto: text, lore: text}}"),
+        "g/play.md": fence("sheet: Hero\nfields:\n  Foes:\n    foes: {from: foes, rows: {motto: text, lore: text}}"),
     }
     built = build(tiny(tmp_path, files, RULEBOOK))
     assert all(long in built.pages[f"g/{page}index.html"] for page in ("", "foes/eel/", "play/"))
@@ -158,7 +150,7 @@ def random_game(chance, game):
     for number in range(4):
         name, mark = chance.choice(SECRET_FILES)
         path = name.format(number)
-        files[path] = f"{mark}hushed\n\n## hushed\n\n|d2|X|\n|-|-|\n|1-2|hushed|\n" + block("title: hushed\nroll: d6")
+        files[path] = f"{mark}hushed\n\n## hushed\n\n|d2|X|\n|-|-|\n|1-2|hushed|\n" + fence("title: hushed\nroll: d6")
         address = path.replace(" ", "%20")
         links += [f"[[hushed{number}|it]]", f"[it]({address})", f"[it]({address} 'hushed')", f"![[hushed{number}]]"]
     links += ["[[parts#hushed|it]]", "[[parts#hushed]]", "![[parts#hushed]]", "[[old/hushed|it]]", "%%hushed%%"]
@@ -174,10 +166,10 @@ def random_game(chance, game):
         f'---\nmood: "{sentence()}"\nsecret: hushed\n---\n# Eel\n\n`=this.mood` `=this.secret`\n\n'
         f'```statblock\nname: Eel\nhp: 3\nlore: "{sentence()}"\ngm_notes: hushed\n```\n```dataview\n{sentence()}\n```'
     )
-    files["rules.md"] = block(
+    files["rules.md"] = fence(
         f'name: go\ntitle: "{sentence()}"\nsteps:\n  it: {{rule: old.used}}\noutcomes:\n  1+: "{sentence()}"'
     )
-    files["play.md"] = block(
+    files["play.md"] = fence(
         f'sheet: Hero\nfields:\n  Stats:\n    luck: {{min: 0, max: 3, hint: "{sentence()}"}}\n    past: text\n'
         "  Foes:\n    foes: {from: foes, rows: {mood: text, lore: text, secret: text}}\n"
         f'moves: {{Act: {{Go: {{rule: go}}}}}}\nsample: {{past: "{sentence()}"}}'
@@ -188,7 +180,7 @@ def random_game(chance, game):
 @pytest.mark.parametrize("seed", range(3))
 def test_no_planted_word_leaves_a_random_vault(tmp_path, seed):
     chance = random.Random(seed)
-    files = {"old/hushed.md": block("name: used\nroll: d6") + block("title: hushed\nroll: d4")}
+    files = {"old/hushed.md": fence("name: used\nroll: d6") + fence("title: hushed\nroll: d4")}
     for number in range(8):
         files |= random_game(chance, f"g{number}")
     settings = with_games("{old: no}") + ["", "use_directory_urls: false\n", "nav: [index.md, old/hushed.md]\n"][seed]

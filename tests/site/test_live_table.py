@@ -4,12 +4,12 @@ import re
 
 import pytest
 
-from tests.site.test_own_game import folder
-from tests.sites import SETTINGS, assert_stops, build, tiny, try_build
+from tests.site.test_own_game import starter_game_pages
+from tests.sites import SETTINGS, assert_stops, build, tiny
 
 
 def with_relays(tmp_path, relays):
-    return tiny(tmp_path, folder("post"), SETTINGS.replace("roller]", f"{{roller: {{relays: {relays}}}}}]"))
+    return tiny(tmp_path, starter_game_pages("post"), SETTINGS.replace("roller]", f"{{roller: {{relays: {relays}}}}}]"))
 
 
 @pytest.mark.parametrize(("relays", "is_offered"), [("[]", False), ("ws://127.0.0.1:1", True)])
@@ -34,6 +34,7 @@ def test_every_page_lists_a_games_private_fields_with_their_earlier_names(tmp_pa
 
 def test_a_tables_link_in_a_page_is_left_out(tmp_path):
     secret = "eyJzZWNyZXQi" * 20
-    built = try_build(tiny(tmp_path, {"notes.md": f"[Join](https://a.example/play/#table={secret})"}), strict=False)
+    built = build(tiny(tmp_path, {"notes.md": f"[Join](https://a.example/play/#table={secret})"}))
     assert "New link" in built.log
-    assert [path for path in built.site.rglob("*.*") if path.is_file() and secret.encode() in path.read_bytes()] == []
+    assert "Join" in built.text("notes")
+    assert built.holding(secret) == []

@@ -11,7 +11,7 @@ from benchmarks.hosting import PROJECT
 from roller.book.games import GameFolder
 from roller.errors import RollerError
 from roller.games import built_in_games
-from roller.site.parts import games as shelf
+from roller.site.parts import games as game_parts
 from roller.site.parts.figures import figure_html
 from roller.site.theme import look
 from tests.sites import SETTINGS, build, context, tiny
@@ -48,18 +48,18 @@ def test_the_home_page_leads_with_the_games_and_ends_them_with_an_invitation(pag
     assert len(set(re.findall(r"--r-by-day:(#\w+)", home))) == 5
 
 
-def worded(code, **rulings):
+def ruling_text(code, **rulings):
     changed = {"flesh-and-restraint": rulings, "rule-of-three": rulings, "dread": rulings}
     return figure_html(f"ruling: {code}", context(rulings=changed))
 
 
 def test_a_rulings_words_follow_the_setting():
     wounds = "flesh-and-restraint.wound_penalty | 1: one die fewer |\n otherwise: # dice <fewer>"
-    assert worded(wounds) == "one die fewer"
-    assert worded(wounds, wound_penalty=2) == "2 dice &lt;fewer&gt;"
-    assert worded("rule-of-three.bonus_dice | d6! - d6!: sixes | otherwise:", bonus_dice="D6!-d6!") == "sixes"
+    assert ruling_text(wounds) == "one die fewer"
+    assert ruling_text(wounds, wound_penalty=2) == "2 dice &lt;fewer&gt;"
+    assert ruling_text("rule-of-three.bonus_dice | d6! - d6!: sixes | otherwise:", bonus_dice="D6!-d6!") == "sixes"
     with pytest.raises(RollerError, match="no words for no"):
-        worded("dread.overkill_rescues | yes: it does", overkill_rescues=False)
+        ruling_text("dread.overkill_rescues | yes: it does", overkill_rescues=False)
 
 
 def test_a_hosts_page_gets_marks_synonyms_and_separate_cells(tmp_path):
@@ -126,7 +126,7 @@ def test_a_hosts_game_has_its_card_and_check_on_a_home_page_that_credits_nobody_
     assert "restate" not in home
 
 
-def dressed(colour="", emblem=""):
+def look_with(colour="", emblem=""):
     return look.look_of(GameFolder("mine", "mine", "Mine", colour=colour, emblem=emblem))
 
 
@@ -135,25 +135,25 @@ def dressed(colour="", emblem=""):
     ["", "yellow", "white", "black", "Dark Green", "#0F0", "8a2d3b", "rgb(0 0 255 / 10%)", "hsl(30, 90%, 50%)"],
 )
 def test_any_colour_gives_readable_shades(colour):
-    found = dressed(colour)
+    found = look_with(colour)
     assert not found.problems
     assert Color(found.light).contrast(look.PAPER) >= 4.5
     assert Color(found.dark).contrast(look.NIGHT) >= 4.5
 
 
 def test_a_colour_that_is_readable_already_is_kept():
-    assert dressed("#8a2d3b").light == "#8a2d3b"
+    assert look_with("#8a2d3b").light == "#8a2d3b"
 
 
 @pytest.mark.parametrize("emblem", ["sword-cross", "Sword Cross", "mdi-sword-cross", ":material-sword-cross:"])
 def test_an_emblem_is_found_however_it_is_named(emblem):
-    assert dressed(emblem=emblem).emblem == dressed(emblem="material/sword-cross").emblem != dressed().emblem
+    assert look_with(emblem=emblem).emblem == look_with(emblem="material/sword-cross").emblem != look_with().emblem
 
 
 def test_a_mistake_gives_advice_and_the_default_look():
-    found = dressed("red;}</style>", "../logo")
+    found = look_with("red;}</style>", "../logo")
     assert set(found.problems) == {"colour", "emblem"}
-    assert found.style == dressed().style
+    assert found.style == look_with().style
 
 
 @pytest.mark.parametrize(
@@ -162,12 +162,12 @@ def test_a_mistake_gives_advice_and_the_default_look():
 )
 def test_only_restated_games_are_credited_to_others(slugs, footer, credit):
     folders = {slug: GameFolder(slug, slug, slug.title()) for slug in slugs}
-    assert shelf.footer(FOOTER, folders).startswith(footer)
-    assert credit in shelf.credits_markdown(context(folders=folders))
+    assert game_parts.footer(FOOTER, folders).startswith(footer)
+    assert credit in game_parts.credits_markdown(context(folders=folders))
 
 
 def test_a_book_of_the_hosts_own_games_credits_nobody_else():
     folders = {"mine": GameFolder("mine", "mine", "Mine")}
-    assert shelf.footer(FOOTER, folders) is None
-    assert shelf.footer("By us", folders) == "By us"
-    assert shelf.credits_markdown(context(folders=folders)) == ""
+    assert game_parts.footer(FOOTER, folders) is None
+    assert game_parts.footer("By us", folders) == "By us"
+    assert game_parts.credits_markdown(context(folders=folders)) == ""

@@ -69,9 +69,11 @@ async function boot({ root, runtime, bypassCache = false }) {
   };
   const [wasm, library, roller, games] = await getFiles(...needed);
   const compiled = compile(wasm);
+  const libraryZip = unpack(library);
   const [pyodide, rollerZip] = await Promise.all([
-    loadEngine(root + runtime.engine, runtime.lock, scripts, compiled, unpack(library)),
+    loadEngine(root + runtime.engine, runtime.lock, scripts, compiled, libraryZip),
     unpack(roller),
+    libraryZip,
     compiled,
     wasm.complete,
     games.complete,
@@ -104,8 +106,8 @@ async function boot({ root, runtime, bypassCache = false }) {
 /**
  * Starts Pyodide from downloads that are already under way.
  * Left to itself, Pyodide downloads with no progress to show, ignores the offline copy, and hangs for ever on a
- * failure. So it is handed work that is already under way, and that we watch. It has an option for the library but none
- * for its WebAssembly, so the two functions that it gets that with are ours until it has started.
+ * failure. So it is handed work that is already under way, and that we watch. No option takes a download that has
+ * not finished, so the two functions with which it gets its library and its WebAssembly are ours until it has started.
  * @param {string} indexURL
  * @param {object} lockFileContents
  * @param {Promise<any[] | undefined>} scripts
@@ -114,12 +116,11 @@ async function boot({ root, runtime, bypassCache = false }) {
  * @returns {Promise<Pyodide>}
  */
 async function loadEngine(indexURL, lockFileContents, scripts, compiled, library) {
-  const [imported, zip] = await Promise.all([scripts, library]);
+  const imported = await scripts;
   if (!imported) throw new ReaderError("The calculator could not be downloaded. Check your connection.");
   const [{ loadPyodide }, { default: createPyodideModule }] = imported;
-  const stdLibURL = URL.createObjectURL(new Blob([zip]));
   const { instantiateStreaming } = WebAssembly;
-  self.fetch = async (url) => (String(url).endsWith(".wasm") ? new Response() : network(url));
+  self.fetch = async (url) => new Response(String(url).endsWith(".zip") ? await library : null);
   return new Promise((resolve, reject) => {
     WebAssembly.instantiateStreaming = async (_, imports) => {
       const module = await compiled;
@@ -127,11 +128,10 @@ async function loadEngine(indexURL, lockFileContents, scripts, compiled, library
       instance.catch(() => reject(cannotRunError()));
       return { module, instance: await instance };
     };
-    loadPyodide({ indexURL, stdLibURL, lockFileContents, createPyodideModule }).then(resolve, reject);
+    loadPyodide({ indexURL, lockFileContents, createPyodideModule }).then(resolve, reject);
   }).finally(() => {
     self.fetch = network;
     WebAssembly.instantiateStreaming = instantiateStreaming;
-    URL.revokeObjectURL(stdLibURL);
   });
 }
 

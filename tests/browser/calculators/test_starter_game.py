@@ -3,13 +3,13 @@
 from playwright.sync_api import expect
 
 from tests.browser.calculator_actions import result_of
-from tests.site.test_own_game import folder
+from tests.site.test_own_game import starter_game_pages
 from tests.sites import build, tiny
 
 
 def test_the_starter_game_is_read_and_played(new_reader, host, tmp_path):
     site = f"{host.url}starter/"
-    build(tiny(tmp_path, folder("my-game")), host.folder / "starter", site)
+    build(tiny(tmp_path, starter_game_pages("my-game")), host.folder / "starter", site)
     reader = new_reader(site).open("my-game/play/")
     sheet = reader.page.locator("roller-sheet")
     condition, legs = sheet.locator(".r-alerts"), reader.tile("Checks/Check/legs")
