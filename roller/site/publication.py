@@ -61,11 +61,20 @@ class Publication:
         self.chapters = {path: pages for plan in plans.values() for path, pages in plan.chapters.items()}
         self._games_by_folder = {game.name: game for game in self.folders.values()}
         self._glossaries = {slug: self._glossary_of(slug) for slug in slugs}
-        self._links = {path: list(self._links_of(path)) for path in self.vault.pages}
+        self._texts_that_name_files = texts_that_name_files
+
+    @cached_property
+    def attachments(self) -> set[str]:
+        """The files besides pages that something uses. The GM's build need not find the players'."""
         linked = (link.path for links in self._links.values() for link, _ in links if link.has_file)
-        pictures = (picture for path in (*self.vault.pages, *generated) for picture in self._listed_pictures(path))
-        used = published_attachments(self.vault, [*linked, *pictures], texts_that_name_files)
-        self.attachments = {path for path in used if not is_base_file(path)}
+        pages = (*self.vault.pages, *self.vault.generated)
+        pictures = (picture for path in pages for picture in self._listed_pictures(path))
+        used = published_attachments(self.vault, [*linked, *pictures], self._texts_that_name_files)
+        return {path for path in used if not is_base_file(path)}
+
+    @cached_property
+    def _links(self) -> dict[str, list[tuple[Link, Note | None]]]:
+        return {path: list(self._links_of(path)) for path in self.vault.pages}
 
     def with_page(self, vault: Vault, path: str) -> "Publication":
         """A copy for drawing one page that only this other `vault` has. Its `attachments` are those of that page."""

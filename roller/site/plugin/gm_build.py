@@ -1,5 +1,6 @@
 """Builds the GM's edition: the same MkDocs build for another audience, in a second process, beside the players'."""
 
+import atexit
 import logging
 import multiprocessing
 import os
@@ -73,6 +74,7 @@ def _end_with_the_parent() -> None:
             os._exit(1)
 
     Thread(target=wait, daemon=True).start()
+    atexit.register(os._exit, 0)  # the parent waits for this process, which takes half a second to free a large book
 
 
 def _build(request: GmRequest) -> GmSite:

@@ -92,8 +92,10 @@ def roller_sources(archive_name: str = "roller") -> Sources:
 
 
 def _archive_of(path: Path) -> str | None:
+    module = path.relative_to(_PACKAGE).with_suffix("").as_posix()
+
     def is_among(names: Iterable[str]) -> bool:
-        return any(path.with_suffix("").is_relative_to(_PACKAGE / name) for name in names)
+        return any(module == name or module.startswith(f"{name}/") for name in names)
 
     if is_among(_BUILD_ONLY):
         return None

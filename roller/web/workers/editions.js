@@ -100,12 +100,26 @@ const editions = (() => {
     }
   }
 
+  /** @type {Map<string, Promise<ArrayBuffer>>} By name. A page may ask for a file while it is being saved. */
+  const readsInProgress = new Map();
+
   /**
    * Returns one file's content, and saves the file if it had to be fetched. Throws if it is missing or damaged.
    * @param {Edition} edition
    * @param {string} name
    */
-  async function read(edition, name) {
+  function read(edition, name) {
+    const content = readsInProgress.get(name) ?? readOrFetch(edition, name).finally(() => readsInProgress.delete(name));
+    readsInProgress.set(name, content);
+    return content;
+  }
+
+  /**
+   * Decrypts the saved copy of a file, or else fetches and saves it.
+   * @param {Edition} edition
+   * @param {string} name
+   */
+  async function readOrFetch(edition, name) {
     const saved = await caches.match(urlOf(name), { cacheName: CACHE });
     const content = saved && (await decrypt(edition.cipher, name, saved).catch(() => undefined));
     if (content) return content;
@@ -153,19 +167,23 @@ const editions = (() => {
   async function update(takesGmUpdate) {
     /** @type {EditionStatus} */
     let status = "ok";
+    const current = await storedEditions();
+    /** @type {Edition[]} */
     const wanted = [];
-    for (const edition of await storedEditions()) {
+    for (const edition of current) {
       const newer = await openEdition(edition, "site").catch(() => edition);
+      const isChanged = newer && JSON.stringify(newer.manifest) !== JSON.stringify(edition.manifest);
       if (edition.manifest.kind === "handout") {
-        wanted.push(newer ?? edition);
+        wanted.push(isChanged ? newer : edition);
       } else if (!newer && (await fetch(worker.location.href, { cache: "no-store" })).ok) {
         status = "outdated"; // the site is still here, so its key has changed
       } else {
-        if (newer && JSON.stringify(newer.manifest) !== JSON.stringify(edition.manifest)) status = "changed";
-        wanted.push((takesGmUpdate && newer) || edition);
+        if (isChanged) status = "changed";
+        wanted.push(isChanged && takesGmUpdate ? newer : edition);
       }
     }
-    await store(wanted);
+    // Every page load checks, and storing goes through the whole cache.
+    if (current.some((edition, at) => edition !== wanted[at])) await store(wanted);
     return status;
   }
 

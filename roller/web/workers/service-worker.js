@@ -236,8 +236,9 @@
    * @param {(answer: EditionReply) => void} reply
    */
   async function handleEditionOrder(order, reply) {
+    const before = await editions.storedEditions();
     reply(await editions.queueOrder(order));
-    if (["open", "check", "update"].includes(order.action)) await saveEditions(false).catch(console.warn);
+    if ((await editions.storedEditions()) !== before) await saveEditions(false).catch(console.warn);
   }
 
   // Pages of other releases send these messages and read the replies, so neither may be renamed.
