@@ -68,8 +68,12 @@ def front_page_of(folder: str, pages: Sequence[str]) -> str:
     Besides `index` and `readme`, it may be named after the folder, inside it or beside it, as in Obsidian and Jekyll.
     """
     by_stem = {page.rpartition(".")[0].lower(): page for page in pages if page.startswith(folder)}
-    stems = (*(f"{folder}/{name}" for name in ("index", "readme", folder.rpartition("/")[2])), folder)
-    return next((by_stem[stem.lower()] for stem in stems if stem.lower() in by_stem), "")
+    return next((by_stem[stem] for stem in (*front_page_names(folder), folder.lower()) if stem in by_stem), "")
+
+
+def front_page_names(folder: str) -> list[str]:
+    """The paths that a front page inside a folder may have, in lower case and without their ending."""
+    return [f"{folder}/{name}".lower() for name in ("index", "readme", folder.rpartition("/")[2])]
 
 
 def natural_order(name: str) -> list[object]:

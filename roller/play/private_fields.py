@@ -1,4 +1,4 @@
-"""Which of a character's fields stay on its device, and are never sent to a live table.
+"""Which of a character's fields are left out of a live table and of an ordinary link.
 
 A name is that of a field, of a whole list, or "list/field". It is in lower case, and matches in any case.
 """

@@ -9,7 +9,7 @@ from typing import Any
 
 from roller.book.entries.entry import Entry
 from roller.book.entries.patterns import Patterns, plain_lines_of, read_patterns
-from roller.book.layout import fold_case, folders_above, front_page_of, is_stock, natural_order
+from roller.book.layout import fold_case, folders_above, front_page_names, front_page_of, is_stock, natural_order
 from roller.book.linking.index import Link, LinkIndex
 from roller.book.pages.front_matter import normal_name
 from roller.book.pages.properties import as_markdown
@@ -169,7 +169,7 @@ class EntryIndex:
         for page in sorted(pages, key=lambda page: natural_order(page.title)):
             blocks = _stat_blocks(page.tree.children)
             folder = posixpath.dirname(page.path)
-            is_front = page.path.rpartition(".")[0].lower() in _front_page_names(folder)
+            is_front = page.path.rpartition(".")[0].lower() in front_page_names(folder)
             introduces = page.path == here or (is_front and (pages_in[folder] > 1 or len(pages) == 1))
             if len(blocks) > 1:
                 entries += [self._of_stat_block(block, Link("found", page.path)) for block in blocks]
@@ -230,8 +230,3 @@ def _is_a_name(cell: str) -> bool:
 
 def _plain(value: object) -> str:
     return plain_text(compile_markdown(as_markdown(value)))
-
-
-def _front_page_names(folder: str) -> list[str]:
-    """What a folder's front page may be called, in lower case and without its ending, from the likeliest."""
-    return [f"{folder}/{name}".lower() for name in ("index", "readme", folder.rpartition("/")[2])]

@@ -152,7 +152,7 @@ def split_front_matter(source: NumberedText) -> tuple[NumberedText, NumberedText
 
 def _is_prose(text: str) -> bool:
     """Whether what stands between two lines of dashes is prose between horizontal rules."""
-    if re.search(r"^[a-z-]+[^\w\n]+(true|false)\b", text, re.IGNORECASE | re.MULTILINE):
+    if re.search(r"^[a-z-]+(?:: *(true|false)\b|[^\w\n]+(true|false)\W*$)", text, re.IGNORECASE | re.MULTILINE):
         return False
     if re.fullmatch(r"[a-z-]+( [a-z-]+)?", text.strip()):  # a setting without its colon
         return False

@@ -33,7 +33,8 @@ _BOX_SIGNS = (
     r"(?<=\s):::",
     r"\{\{(?=[\w-]+[\s,])",
     rf"^{_MARGIN}(?:[!?:;](?: ?[!?:;])+|\{{\{{(?!.*\}}\}})|[`~]+ ?ad[- ])",  # !! secret, {{ secret, ``ad-secret
-    r"^[ \t]*>[ \t>]*(?:[{(]?!(?!\[\[)|\[1?(?=[\w -]+!?\](?!\S)))(?!.*\]\()",  # > ![secret], > [secret]
+    # > ![secret] and > [secret], but not "> [GM] You enter" in an example of play
+    r"^[ \t]*>[ \t>]*(?:[{(]?!(?!\[\[)|\[1?(?![GD]M\] +\S)(?=[\w -]+!?\](?!\S)))(?!.*\]\()",
     r"^[ \t]*\[(?=[\w -]+\][ \t]*$)",  # [secret], as on a forum
 )
 _BOX_OPENING = re.compile(rf"(?:{'|'.join(_BOX_SIGNS)})(?=(.{{0,200}}))", re.MULTILINE)
@@ -44,7 +45,8 @@ _LABEL = re.compile(
     r"|(\*\*|__)(?P<bold>[^*\n]{1,40}?)(?:\.\2|\2\s*(?:$|[-–—.])))"
 )
 # Words that are set off from the rest of their line in any way at all.
-_LOOSE_LABEL = re.compile(r"\W{0,8}(\w[\w '’.-]{0,40}?) ?(?:[:;*=()\[\]–—]|(?<= )-|__|$)")
+_LOOSE_LABEL = re.compile(r"\W{0,8}(\w[\w '’.-]{0,40}?) ?(?:[:;*=)\[\]–—]|\([^()]*\)[*_]*:|(?<= )-|__|$)")
+_OPENS_WITH_A_LINK = re.compile(r"[\s*_]*!?\[(?:\[|[^\]\n]*\][(\[])")
 _EMPHASISED_LINE = re.compile(r"([*_=]{1,3})([^*_=\n]{1,80})\1")
 _EMPHASIS_TAG = re.compile(r"</?(?:b|i|u|em|strong|mark)>", re.IGNORECASE)
 _LABEL_IN_A_LINE = re.compile(r"(?<=[.!?] )(?:\*\*|__)([^*_:\n]{1,40})(?::(?:\*\*|__)|(?:\*\*|__):)")
@@ -112,13 +114,20 @@ def box_mark_in(text: str, *, guesses: bool = False) -> Mark | None:
 
 
 def has_secret_label(line: str) -> bool:
+    """Whether a line opens with a label that sounds secret, however that is set."""
+    return has_colon_or_bold_label(line) or has_gm_label(line)
+
+
+def has_colon_or_bold_label(line: str) -> bool:
     """Whether a line opens as "**GM note:** he lies" does."""
     label = _LABEL.match(line)
-    return (label is not None and is_secret_title(label["before_colon"] or label["bold"])) or has_gm_label(line)
+    return label is not None and is_secret_title(label["before_colon"] or label["bold"])
 
 
 def has_gm_label(line: str) -> bool:
     """Whether a line opens with words such as "GM only". Since those name the GM, they count however they are set."""
+    if _OPENS_WITH_A_LINK.match(line):
+        return False
     line = _EMPHASIS_TAG.sub("**", line)
     if emphasised := _EMPHASISED_LINE.fullmatch(line):
         return any(map(is_for_the_gm, re.split("[:()]", emphasised[2])))
@@ -136,7 +145,7 @@ def is_only_a_label(markdown: str) -> bool:
     markdown = _EMPHASIS_TAG.sub("**", markdown)
     if label := _LABEL.match(markdown):
         return not markdown[label.end() :].strip("*_: ")
-    return is_for_the_gm(markdown)
+    return is_for_the_gm(markdown) and not _OPENS_WITH_A_LINK.match(markdown)
 
 
 def without_code(markdown: str) -> str:

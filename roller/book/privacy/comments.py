@@ -16,11 +16,15 @@ LIST_SEPARATOR = "<!---->"
 
 _LIQUID_OPENER = r"\{%-?\s*comment\s*-?%\}"
 # A word processor joins two dashes into one, and some editors escape the <.
-# An arrow or an escape counts only before a mark.
-_MISTYPED_OPENER = r"< ?! ?[-–—]|(?:<|\\<!|&lt;!)--(?=[ /]*(?i:[gd]m|secret|private|hidden)\b)"
+# An arrow or an escape counts only before a mark, and with a closer on its line.
+_MISTYPED_OPENER = r"< ?! ?[-–—]|(?:<|\\<!|&lt;!)--(?=[ /]*(?i:[gd]m|secret|private|hidden)\b.*--(?:>|&gt;))"
 _OPENER = re.compile(rf"%%+|<!--|{_LIQUID_OPENER}|{_MISTYPED_OPENER}")
 _OPENER_OR_CODE = re.compile(rf"(?P<opener>{_OPENER.pattern})|\\[\\`<]|`+")
-_CLOSERS = {"%%": re.compile("%%+"), "<!--": re.compile("-->"), "{%": re.compile(r"\{%-?\s*endcomment\s*-?%\}")}
+_CLOSERS = {
+    "%%": re.compile("%%(?:%(?!%))?"),  # %%% closes too, but %%%% is a closer and the next comment's opener
+    "<!--": re.compile("-->"),
+    "{%": re.compile(r"\{%-?\s*endcomment\s*-?%\}"),
+}
 _MISTYPED_CLOSER = re.compile(r"[-–—] ?(?:>|&gt;)")
 _DELIMITERS = re.compile(r"&[lg]t;|[<>!%\\–—]")
 # These are orders to this program or to Material, and say nothing else.
@@ -70,6 +74,10 @@ class _Comment(NamedTuple):
 
 def _comment_at(opener: re.Match[str], limit: int) -> _Comment:
     text = opener.string
+    if re.fullmatch("(%%%%)+", opener[0]):  # empty comments, unless another such run closes it
+        closer_start = text.find(opener[0], opener.end(), limit)
+        end = closer_start + len(opener[0]) if closer_start >= 0 else opener.end()
+        return _Comment(opener.start(), end, is_closed=True)
     pattern = next((closer for sign, closer in _CLOSERS.items() if opener[0].startswith(sign)), _MISTYPED_CLOSER)
     closer = pattern.search(text, opener.start() + 2 if opener[0] == "<!--" else opener.end(), limit)
     if not closer:
@@ -203,20 +211,40 @@ class _CommentCutter:
 
     def _note_pair(self, comment: _Comment) -> bool:
         """Opens or closes a secret if this comment is one of a pair, and says whether it is."""
-        words = self.body.text[comment.start : comment.end].lower()
-        words = _DELIMITERS.sub("", words).strip("- \n")
-        # An opener with more words is an ordinary comment, as in "GM only: he lies". A closer never is.
-        if _PAIR_CLOSER.search(words) and _names_a_pair(re.split("[:(]", _PAIR_CLOSER.sub("", words))[0]):
+        if self._closes_a_pair(comment):
             if not self.open_pairs:
                 self.unopened_line = self.body.number_at(comment.start)
             elif len(self.open_pairs) == 1:
                 self._cut_pair(self.open_pairs[0], comment)
             self.open_pairs = self.open_pairs[:-1]
             return True
-        if _names_a_pair(_PAIR_OPENER.sub("", words)) and "#" not in words and comment.is_closed:
+        if self._opens_a_pair(comment):
             self.open_pairs.append(comment)
             return True
         return False
+
+    def _opens_a_pair(self, comment: _Comment) -> bool:
+        """Whether a comment is only a mark. One that just sounds secret, such as "spoilers", needs a closer too."""
+        words = self._words_of(comment)
+        if "#" in words or not comment.is_closed:
+            return False
+        name = _pair_name(_PAIR_OPENER.sub("", words))
+        if is_mark(name) or is_misspelt_mark(name):
+            return True
+        later = _comments_between(self.body.text, comment.end, len(self.body.text))
+        ends_it = (self._closes_a_pair(each) or self._words_of(each) == words for each in later)  # or it has no slash
+        return is_secret_title(name) and any(ends_it)
+
+    def _closes_a_pair(self, comment: _Comment) -> bool:
+        """Whether a comment ends a secret. Unlike an opener, it may have more words after a colon or a bracket."""
+        words = self._words_of(comment)
+        if not _PAIR_CLOSER.search(words):
+            return False
+        name = _pair_name(re.split("[:(]", _PAIR_CLOSER.sub("", words))[0])
+        return is_mark(name) or is_misspelt_mark(name) or is_secret_title(name)
+
+    def _words_of(self, comment: _Comment) -> str:
+        return _DELIMITERS.sub("", self.body.text[comment.start : comment.end].lower()).strip("- \n")
 
     def _cut_pair(self, opener: _Comment, closer: _Comment) -> None:
         self.comments += [tag[0] for tag in inline_tags(self.body.text[opener.end : closer.start])]
@@ -231,9 +259,8 @@ class _CommentCutter:
             self.secret_lines.update(self.body.numbers[first : last + 1])
 
 
-def _names_a_pair(words: str) -> bool:
-    name = re.sub(r"\b(?:section|block|part|content)\b", "", words)
-    return is_mark(name) or is_misspelt_mark(name) or is_secret_title(name)
+def _pair_name(words: str) -> str:
+    return re.sub(r"\b(?:section|block|part|content)\b", "", words)
 
 
 def _without_placeholders(marked: NumberedText) -> NumberedText:

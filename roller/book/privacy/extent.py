@@ -48,7 +48,9 @@ class Extents:
         ):
             return End(end)  # it says itself where it ends
         if node.box:
-            return self._of_box(node.line, end, is_fence_left_open=_has_unclosed_fence(node))
+            meant = self._of_box(node.line, end, is_fence_left_open=_has_unclosed_fence(node))
+            takes_the_next_block = _parsed_end(node, later) > node.end
+            return End(meant.line, Cause.UNCLEAR_MARK) if takes_the_next_block else meant
         return self._with_slips(node.line, end)
 
     def of_unparsed_box(self, parent: PageNode, position: int, first: int) -> End:
@@ -116,6 +118,8 @@ class Extents:
             for index in range(end, len(self._lines)):
                 text = self._lines[index].strip(_BLANK)
                 if re.fullmatch(closer, text):
+                    if index in self._closing_lines:  # it closes a box around this one, or a later box
+                        break
                     end = index + 1
                 elif text.startswith(sign) and sign != "[":
                     break
@@ -135,15 +139,22 @@ class Extents:
             return False
         if self.next_filled_line(end) < following.line:  # a line between them closes the box around the secret
             return False
-        if _indent_of(start) > _indent_of(self._lines[first]):
-            return True
+        indent = _indent_of(start) - _indent_of(self._lines[first])
+        if not self.text_at(following.line - 1):
+            return indent > 1  # after a blank line, one stray space is no indent
         starts_afresh = following.kind in ("list_item", "dt", "dd") or following.box
-        return not starts_afresh and bool(self.text_at(following.line - 1))
+        return indent > 0 or not starts_afresh
 
     def _block_from(self, line: int) -> PageNode | None:
         """The outermost of the first blocks that start at this line or later, wherever they are nested."""
         position = bisect_left(self._blocks, line, key=lambda node: node.line)
         return self._blocks[position] if position < len(self._blocks) else None
+
+    @cached_property
+    def _closing_lines(self) -> set[int]:
+        """The last line of each `:::` or `{{` box."""
+        boxes = (node for node in self._blocks if node.box)
+        return {box.end - 1 for box in boxes if _WRAPPER_OPENING.search(self.text_at(box.line))}
 
     @cached_property
     def _blocks(self) -> list[PageNode]:

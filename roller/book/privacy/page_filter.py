@@ -204,7 +204,9 @@ def _withheld_by_body(path: str, front: Properties, code: CodeMap, guesses: bool
     """The reasons in a page's tags, in front matter that stands too low, and in its title."""
     text = code.masked
     for tag in inline_tags(text.text):
-        yield from withheld_by_tags([tag[1]], text.number_at(tag.start()))
+        follows_a_sign = bool(text.text[max(tag.start() - 1, 0) : tag.start()].strip())  # (#gm) may be a chat's channel
+        for reason in withheld_by_tags([tag[1]], text.number_at(tag.start())):
+            yield reason._replace(cause=reason.cause or Cause.UNCLEAR_MARK) if follows_a_sign else reason
     for found in misplaced_front_matter(text.text):
         line = text.number_at(found.start())
         settings = NumberedText.starting_at(line, found[found.lastindex or 0])

@@ -12,6 +12,7 @@ from roller.book.privacy.block_marks import (
     box_mark_in,
     class_mark_in,
     classes_in,
+    has_colon_or_bold_label,
     has_gm_label,
     has_secret_label,
     is_only_a_class_mark,
@@ -152,7 +153,10 @@ class SecretBlocks:
     def _from_label(self, parent: PageNode, position: int, index: int) -> Secret | None:
         """The secret that a label starts in one line of a paragraph, if one does."""
         text = self.extents.text_at(index)
-        column = 0 if has_secret_label(text) else start_of_inner_label(self.masked.lines[index])
+        above = self.extents.text_at(index - 1) if index > parent.children[position].line else ""
+        continues_a_sentence = text[:1].isalpha() and (above[-1:].isalnum() or above.endswith(","))
+        has_label = has_colon_or_bold_label(text) if continues_a_sentence else has_secret_label(text)
+        column = 0 if has_label else start_of_inner_label(self.masked.lines[index])
         if column is None:
             return None
         if is_only_a_label(text) and has_gm_label(text):

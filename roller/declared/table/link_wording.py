@@ -24,7 +24,10 @@ _A_MODIFIER = (
 )
 _A_CONDITION = (
     r"\b(not|never|no need|if|unless|may|might|or|each|every|per|until|choose|pick|select|ignor\w+)\b|n['’]t\b"
-    r"|\bwith (dis)?advantage\b"
+    r"|\bwith (dis)?advantage\b|\bwith (an? )?[-+−] ?\d"
+)
+_MODIFIER_BEFORE_THE_ROLL = re.compile(
+    r"\b(add|subtract)\b[^:(]*\b(to|from) (an? |the |your )?roll|(?<![\w)])[-+−] ?\d+ (to )?(an? |the |your )?roll"
 )
 _ABOUT_ROLLING = re.compile(r"\b(re-?)?roll|\btable\b|\b(choose|pick|select)\b")
 _UNCLEAR = re.compile(rf"{_A_MODIFIER}|{_A_CONDITION}|\d|\b(two|three|four|five|six|several|many|times)\b")
@@ -63,7 +66,7 @@ def _asked(clause: str) -> Rolls | None:
         return Rolls()
     without_die = rest.replace(die[1], "", 1) if die else rest
     order = re.sub(r"^.*?(?=\b(re-?)?roll)", "", without_die)
-    if _UNCLEAR.search(order) or re.search(_A_MODIFIER, without_die):
+    if _UNCLEAR.search(order) or _MODIFIER_BEFORE_THE_ROLL.search(clause):
         return None
     count = (times[1] or times[2]) if times else ""
     return Rolls(_NUMBERS.get(count, count), die[1] if die else "")

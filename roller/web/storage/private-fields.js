@@ -3,7 +3,7 @@ import { ALWAYS_PRIVATE, PRIVATE_FIELD } from "../protocol/constants.js";
 import { site } from "../runtime/site.js";
 
 /**
- * Whether a character's field stays on this device. Python lists the names, in play/private_fields.py.
+ * Whether a character's field is private. Python lists the names, in play/private_fields.py.
  * @param {CharacterRecord} character
  * @param {string} path As in "notes" or "gear/1/name".
  */

@@ -302,6 +302,8 @@ HTML = [
 ]
 
 COMMENTS = [
+    *("Name: %%%% Age: %%hushed%% Job: %%%%", "%%a%%%%hushed%% b %%hushed%%%%c%%"),
+    "```statblock\nname: A %%%% b %%hushed%%\n```",
     *("%% hushed", "%% hushed %", "%%hushed%%", "%%% hushed %%%", "%%%% hushed %%%%", "% hushed %%"),
     *("%% hushed\n\nhushed %%", "%% hushed 50%% hushed %%", "%% hushed %\n\n%% hushed %%", "%% hushed -->"),
     *("<!-- hushed", "<!-- hushed ->", "<!- hushed -->", "<!— hushed —>", "<! -- hushed -->"),
