@@ -69,7 +69,9 @@ def _saved_offline(browser: Browser, url: str, link: str = "") -> Page:
 def _first_paint(page: Page, url: str) -> float:
     page.bring_to_front()
     page.goto(url)
-    return float(page.evaluate(_FIRST_PAINT))
+    milliseconds = float(page.evaluate(_FIRST_PAINT))
+    page.wait_for_timeout(1000)  # or its search index would still be loading while the other reader's page is timed
+    return milliseconds
 
 
 def _encrypted(host: Host) -> list[int]:
