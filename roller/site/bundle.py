@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from roller.declared.games import games_from_json
+from roller.games import built_in_games
 from roller.mechanics.inputs import Rulings
 from roller.play.private_fields import ALWAYS_PRIVATE, private_fields
 from roller.site.runtime.archives import archive, library_sources, listed_modules, roller_sources, workbench_sources
@@ -34,9 +35,10 @@ class Bundle(NamedTuple):
     """The files that a site needs for its calculators, and what its pages are told about them.
 
     `static` is the folder of the scripts, and `runtime` says where Python's files are. `private_fields` has the
-    private field names of each game that has more than the usual ones. `secret_sheets` are the games whose sheet the
-    players lack. `public_rules` is a hash of the players' games and rulings, the same in every edition, by which a live
-    table tells that its devices have the same rules.
+    private field names of each game that has more than the usual ones. `public_sheets` and `secret_sheets` are the
+    games with a host's sheet that players can play, and whose host's sheet they lack. A built-in game with a secret
+    sheet is in both. `public_rules` is a hash of the players' games and rulings, the same in every edition, by which a
+    live table tells that its devices have the same rules.
     """
 
     files: dict[str, bytes]
@@ -44,6 +46,7 @@ class Bundle(NamedTuple):
     runtime: dict[str, Any]
     private_fields: dict[str, list[str]]
     public_rules: str
+    public_sheets: list[str]
     secret_sheets: list[str]
 
 
@@ -61,8 +64,9 @@ def build_bundle(pyodide_dir: Path | None, games: bytes, public_games: bytes, pu
     static["roller.css"] = b"".join(path.read_bytes() for path in sorted(WEB.glob("css/*/*.css")))
     public_rules = hashlib.sha256(public_games + json.dumps(dict(public_rulings)).encode()).hexdigest()[:12]
     secret_sheets = sorted(_with_sheets(games) - _with_sheets(public_games))
+    public_sheets = _with_sheets(public_games).union(filter(built_in_games().has_sheet, secret_sheets))
     folder = _add_hashed(files, "roller", static)
-    return Bundle(files, folder, runtime, _private_fields(games), public_rules, secret_sheets)
+    return Bundle(files, folder, runtime, _private_fields(games), public_rules, sorted(public_sheets), secret_sheets)
 
 
 def _with_sheets(games: bytes) -> set[str]:

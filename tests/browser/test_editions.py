@@ -16,6 +16,7 @@ DISCORD = """{
     return Response.json({});
   };
 }"""
+SEEN_PAGES = "() => Object.entries(localStorage).filter(([key]) => key.includes('seen-pages')).sort()"
 ADD_A_SHARE_BUTTON = """(item) => item.insertAdjacentHTML("beforeend", '<button data-action="share">Link</button>')"""
 
 
@@ -63,6 +64,11 @@ def test_the_gm_reads_offline_follows_a_publication_and_locks(new_reader, host, 
 
     # Until the edition is saved, a file that has left the site makes the device take the update unasked.
     expect(gm.page.locator("roller-offline")).to_contain_text("Ready offline")
+    seen = gm.page.evaluate(SEEN_PAGES)
+    gm.open("no-such-page/", wait=False).run("runtime/changed-pages.js", "(module) => module.showChangedPages()")
+    assert gm.page.evaluate(SEEN_PAGES) == seen
+    gm.open("marsh/inn/", wait=False)
+    expect(gm.page.locator("roller-offline")).to_contain_text("Ready offline")
     with (marsh.source / "docs/marsh/DM Notes/Baron hushed.md").open("a") as baron:
         baron.write("\n\nHe has a hushed twin.")
     marsh.publish()
@@ -93,6 +99,8 @@ def test_play_gives_nothing_away_and_a_handout_reaches_the_table(new_reader, mar
     expect(gm.page.locator("roller-screen roller-link a").first).to_have_attribute(
         "href", f"{marsh.url}marsh/beasts/hushed/"
     )
+    added = gm.entries.filter(has_text="Added Lurker")
+    assert added.locator(".r-entry-head").bounding_box()["x"] - added.bounding_box()["x"] < 20  # under its mark
     gm.click("See what players see")
     expect(gm.page.locator(".r-players-view")).to_be_visible()
     gm.wait_for_python()

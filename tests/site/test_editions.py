@@ -77,6 +77,7 @@ def test_the_pages_that_are_generated_for_secrets_are_secret_too(tmp_path):
     secret = {path.removesuffix("/index.html") for path, text in files.items() if "data-secret-page" in text}
     assert {"marsh/DM Notes", "plot/gm-screen", "plot/print"} <= secret
     assert not {"marsh/gm-screen", "marsh/print", "marsh/inn"} & secret
+    assert "&quot;publicSheets&quot;: []" in files["marsh/inn/index.html"]
     assert "&quot;secretSheets&quot;: [&quot;plot&quot;]" in files["marsh/inn/index.html"]
 
 
@@ -231,3 +232,11 @@ def test_a_phones_row_of_pages_names_subfolders_and_marks_secrets(tmp_path):
 def test_the_gm_gets_an_attachment_that_is_an_archive(tmp_path):
     key = campaign(tmp_path, {"marsh/private/plot.md": "[Maps](maps.tar.gz)", "marsh/private/maps.tar.gz": "maps"})
     assert edition(build(tmp_path).site, key)["marsh/private/maps.tar.gz"] == "maps"
+
+
+def test_players_still_have_a_sheet_for_a_built_in_game_whose_written_one_is_secret(tmp_path):
+    sheet = "---\nsecret: true\n---\n# Mine\n\n```roller\nsheet: Mine\nfields: {Health: {hp: {min: 0, max: 9}}}\n```"
+    pages = {"dread/index.md": "# Dread\n\nFear.", "dread/mine.md": sheet}
+    key = campaign(tmp_path, pages, SETTINGS.replace("games: {}", "games: {dread: yes}"))
+    page = unescape(edition(build(tmp_path).site, key)["dread/index.html"])
+    assert '"publicSheets": ["dread"], "secretSheets": ["dread"]' in page  # so locking keeps its characters

@@ -20,6 +20,7 @@ export const config = {
   logLimit: 5,
   relays: [],
   privateFields: {},
+  publicSheets: [],
   secretSheets: [],
   runtime: { roller: {}, games: {} },
 };

@@ -3,13 +3,16 @@ import assert from "node:assert/strict";
 import { beforeEach, test } from "node:test";
 import { browser, entry, importWeb } from "./browser.js";
 
-const { forgetSecrets } = await importWeb("editions/forget");
+const { forgetSecrets, wouldLoseWork } = await importWeb("editions/forget");
 const { moveTable } = await importWeb("live-table/membership");
 const { ENTRY_FIELD } = await importWeb("protocol/constants");
 const { site } = await importWeb("runtime/site");
 const { deviceBackend } = await importWeb("storage/backends");
 const { runChange } = await importWeb("storage/commands");
 const { getDeviceValue, setDeviceValue } = await importWeb("storage/device");
+const { rememberSecretGames } = await importWeb("storage/players-view");
+const { allProposals } = await importWeb("storage/proposals");
+const { setNote, updatePreference } = await importWeb("storage/records");
 const { changeScene, readScene } = await importWeb("storage/scenes");
 const { read, write } = await importWeb("storage/store");
 const { exportText } = await importWeb("storage/transfer");
@@ -22,14 +25,15 @@ const asChanges = (fields) => Object.fromEntries(Object.entries(fields).map(([pa
 
 beforeEach(() => {
   browser.clear();
-  Object.assign(site, { isGmEdition: true, secretSheets: ["plot"] });
+  Object.assign(site, { isGmEdition: true, publicSheets: ["marsh"], secretSheets: ["plot"] });
+  rememberSecretGames();
   setDeviceValue("editions", { gm: "open", handouts: [] });
   changeScene("marsh", asChanges({ ...secretRow("foes", "Lurker"), ...EEL, "+turn": "foes/1/Lurker" }));
   write("character:a", { version: 2, id: "a", game: "marsh", fields: { name: "Ash", ...secretRow("gear", "Doom") } });
 });
 
 function seeWhatPlayersSee() {
-  site.isGmEdition = false;
+  Object.assign(site, { isGmEdition: false, secretSheets: [] });
   setDeviceValue("editions", { gm: "paused", handouts: [] });
 }
 
@@ -75,6 +79,58 @@ test("locking removes secret rows and unfinished rolls, even at another GM's tab
   forgetSecrets();
   assert.doesNotMatch(JSON.stringify(browser.items), /Lurker|Doom|hushed/);
   assert.deepEqual([read("scene:marsh").fields, read("character:a").fields], [EEL, { name: "Ash" }]);
+});
+
+test("the players' view neither shows nor exports a character's secret row, and an edit there keeps it", async () => {
+  seeWhatPlayersSee();
+  assert.doesNotMatch(JSON.stringify(deviceBackend.characters()) + exportText(), /Doom/);
+  const callPython = async ({ character }) => {
+    assert.deepEqual(character.fields, { name: "Ash" });
+    return { save: { ...character, fields: { name: "Oak" } } };
+  };
+  await runChange({ op: "change", action: "edit", game: "marsh", id: "a" }, { ...deviceBackend, callPython });
+  assert.deepEqual(read("character:a").fields, { name: "Oak", ...secretRow("gear", "Doom") });
+});
+
+test("the change that a secret enemy offers stays secret, even after the enemy has gone", async () => {
+  const proposals = [{ id: "e", game: "marsh", to: "a", who: "GM", what: "Bite: Lurker", by: { hp: -1 }, values: {} }];
+  await isLoggedAsSecret({}, { what: "Bite: Lurker" }, { proposals });
+  write("scene:marsh", null);
+  assert.equal(allProposals(deviceBackend).length, 1);
+  assert.equal(await isLoggedAsSecret({ action: "accept", proposal: "e" }, { what: "Accepted Bite: Lurker" }), true);
+  seeWhatPlayersSee();
+  assert.deepEqual(allProposals(deviceBackend), []);
+  forgetSecrets();
+  assert.doesNotMatch(JSON.stringify(browser.items), /Lurker/);
+});
+
+function playTheSecretGame() {
+  write("character:b", { version: 2, id: "b", game: "plot", fields: { name: "Spy" } });
+  changeScene("plot", asChanges(EEL));
+  setNote("plot", "Spy");
+  updatePreference("selected", { marsh: "a", plot: "b" });
+  setDeviceValue("settings:plot", { dc: "9" });
+  setDeviceValue("typed:plot:b", { name: "Spy" });
+}
+
+test("a secret game's records are out of the players' view and its export, and locking removes them", () => {
+  assert.equal(wouldLoseWork(), false);
+  playTheSecretGame();
+  assert.match(exportText(), /Spy/);
+  seeWhatPlayersSee();
+  assert.doesNotMatch(JSON.stringify(deviceBackend.characters()) + exportText(), /plot|Spy/);
+  assert.equal(wouldLoseWork(), true);
+  forgetSecrets();
+  assert.doesNotMatch(JSON.stringify(browser.items), /plot|Spy/);
+  assert.deepEqual(read("preference:selected").values, { marsh: "a" });
+});
+
+test("a secret game that has since been published keeps its records", () => {
+  playTheSecretGame();
+  seeWhatPlayersSee();
+  site.publicSheets = ["marsh", "plot"];
+  forgetSecrets();
+  assert.equal(deviceBackend.characters().at(-1).fields.name, "Spy");
 });
 
 test("a table that moves to another game keeps the handouts that were given", () => {

@@ -39,6 +39,7 @@ def add_head_tags(page: str, root: str, bundle: Bundle, settings: Settings, *, i
         "relays": settings.relays,
         "logLimit": LOG_LIMIT,
         "privateFields": bundle.private_fields,
+        "publicSheets": bundle.public_sheets,
         "secretSheets": bundle.secret_sheets,
         "publicRules": bundle.public_rules,
         "static": bundle.static,

@@ -1,13 +1,14 @@
 /** The GM's controls: the bar that the build puts on each page, and the way back from the players' view. */
+import { exportButton } from "../page/data-warnings.js";
 import { createButton, createElement, MountedElement } from "../page/dom.js";
 import { loadLiveTable } from "../page/group-play.js";
 import { notify } from "../page/notices.js";
 import { copyToClipboard } from "../page/sharing.js";
-import { root } from "../runtime/site.js";
+import { root, site } from "../runtime/site.js";
 import { getDeviceValue } from "../storage/device.js";
 import { tableRole } from "../storage/live-table.js";
 import { onChange } from "../storage/store.js";
-import { forgetSecrets } from "./forget.js";
+import { forgetSecrets, wouldLoseWork } from "./forget.js";
 import { sendOrder } from "./worker-client.js";
 
 /** <roller-gm-bar>: on a handout, it has the handout's key in `data-handout`. */
@@ -34,8 +35,17 @@ export class GmBar extends MountedElement {
   }
 }
 
+/** Locks the device. It asks first if that would delete a character or notes. */
+export function lockDevice() {
+  if (!wouldLoseWork()) return lockNow();
+  const warning = "Not locked yet. Locking deletes your characters and notes of games whose sheet is secret.";
+  const confirm = createButton("Delete them and lock", lockNow);
+  if (site.isGmEdition) notify("edition", `${warning} To keep them, export first.`, exportButton(), confirm);
+  else notify("edition", `${warning} To keep them, export from the GM's edition first.`, confirm);
+}
+
 /** Removes every key and encrypted file, and all that the GM's edition has left in storage. */
-export async function lockDevice() {
+async function lockNow() {
   forgetSecrets();
   await sendOrder({ action: "lock" });
   if (getDeviceValue("editions")?.gm)

@@ -6,6 +6,7 @@ import { showChangedPages } from "../runtime/changed-pages.js";
 import { offerUpdate } from "../runtime/deployment.js";
 import { root, site } from "../runtime/site.js";
 import { getDeviceValue } from "../storage/device.js";
+import { rememberSecretGames } from "../storage/players-view.js";
 import { onChange } from "../storage/store.js";
 import { forgetSecrets, forgetThisTab } from "./forget.js";
 import { GmBar, lockDevice, showPlayersViewBar } from "./gm-bar.js";
@@ -52,6 +53,7 @@ async function checkForUpdate() {
 
 document.head.append(createElement("link", { rel: "stylesheet", href: new URL("device.css", import.meta.url).href }));
 customElements.define("roller-gm-bar", GmBar);
+if (site.isGmEdition && gmState()) rememberSecretGames();
 if (stateAtLoad === "paused") showPlayersViewBar();
 if (stateAtLoad === "revoked") {
   const message = "The GM's edition is closed on this device: its link has changed, or the browser has cleared it.";

@@ -2,12 +2,14 @@
 import { createElement } from "../page/dom.js";
 import { notify, pluralize } from "../page/notices.js";
 import { getDeviceValue, setDeviceValue } from "../storage/device.js";
-import { editionKey, root } from "./site.js";
+import { editionKey, root, site } from "./site.js";
 
 const MOST_LISTED = 100;
 
 /** Compares the saved list of pages, from site/changes.py, with the one that this device last had. */
 export async function showChangedPages() {
+  // The 404 page is the players' on every device, but the list that it would get is the GM's.
+  if (!site.isGmEdition && getDeviceValue("editions")?.gm === "open") return;
   /** @type {[string, string, string][]} Each page's address, title and hash. */
   const pages = await (await fetch(new URL("assets/pages.json", root))).json();
   const before = getDeviceValue(editionKey("seen-pages"));

@@ -25,6 +25,7 @@ export const loadedConfig = pageConfig();
  *   publicRules: string,
  *   logLimit: number,
  *   privateFields: Record<string, string[]>,
+ *   publicSheets: string[],
  *   secretSheets: string[],
  * }}
  */

@@ -1,16 +1,17 @@
 /** The storage backends of a play page: the device's storage, or memory for the workbench's preview. */
 import { callPython } from "../runtime/python.js";
 import { getDeviceValue, setDeviceValue } from "./device.js";
-import { addToLog, getPreference, markUndone, records, updatePreference } from "./records.js";
+import { readVisible, visibleCharacters, writeVisible } from "./players-view.js";
+import { addToLog, getPreference, markUndone, updatePreference } from "./records.js";
 import { withChanges } from "./scene-changes.js";
 import { changeScene, readScene } from "./scenes.js";
-import { read, recordText, write } from "./store.js";
+import { recordText } from "./store.js";
 
 export const deviceBackend = {
   callPython,
-  read,
+  read: readVisible,
   recordText,
-  write,
+  write: writeVisible,
   readScene,
   changeScene,
   addToLog,
@@ -19,7 +20,7 @@ export const deviceBackend = {
   setDeviceValue,
   getPreference,
   updatePreference,
-  characters: () => records("character"),
+  characters: visibleCharacters,
 };
 
 /** @typedef {typeof deviceBackend} StorageBackend */

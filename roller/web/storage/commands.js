@@ -7,7 +7,7 @@ import { getDeviceValue } from "./device.js";
 import { deviceId, guests, roleIn } from "./live-table.js";
 import { deepEqual } from "./merge.js";
 import { updatePendingRoll, whyMoveIsBlocked } from "./pending-roll.js";
-import { allProposals, updateProposals, withdrawProposals } from "./proposals.js";
+import { allProposals, ownProposals, updateProposals, withdrawProposals } from "./proposals.js";
 import { receivedEntries } from "./records.js";
 import { withChanges } from "./scene-changes.js";
 import { isGmsDevice, mentions, secretRows } from "./secret-rows.js";
@@ -38,7 +38,7 @@ export async function runChange(request, backend = deviceBackend) {
   const blockedReason = request.action === "move" && whyMoveIsBlocked(backend, request);
   if (blockedReason) return { errors: { "": blockedReason } };
   const others = scene ? [] : backend.characters().filter((each) => each.game === game && each.id !== request.id);
-  const isFromSecret = isSecretRequest(request); // asked first, since the reader may leave the page meanwhile
+  const isFromSecret = isSecretRequest(request, backend); // asked first, since the reader may leave the page meanwhile
   const reply = await backend.callPython({
     ...request,
     character: backend.read(characterKey),
@@ -62,10 +62,12 @@ export async function runChange(request, backend = deviceBackend) {
 }
 
 /**
- * Whether a change is made on a secret page or sheet, adds a secret entry, or repeats a secret roll.
+ * Whether a change is made on a secret page or sheet, adds a secret entry, or repeats or answers a secret roll.
  * @param {PythonRequest<"change">} request
+ * @param {import("./backends.js").StorageBackend} backend
  */
-function isSecretRequest({ game = "", from_book, secret }) {
+function isSecretRequest({ game = "", from_book, secret, proposal }, backend) {
+  if (ownProposals(backend).some((each) => each.secret && each.id === proposal)) return true;
   return Boolean(secret || from_book?.secret) || site.secretSheets.includes(game) || isSecretPage();
 }
 
@@ -98,7 +100,7 @@ export function storeChanges(game, changed, backend = deviceBackend) {
   const { scene, migrated = [], save, entry, forget, remove, proposals } = changed;
   if (scene) backend.changeScene(game, scene, entry?.id);
   for (const record of save ? [...migrated, save] : migrated) backend.write(`character:${record.id}`, record);
-  if (save || proposals) updateProposals(backend, proposals);
+  if (save || proposals) updateProposals(backend, proposals, entry?.secret);
   const seat = entry?.undo?.scene && liveSceneSeat(game);
   if (entry) backend.addToLog(seat && entry.undo ? { ...entry, undo: { ...entry.undo, seat } } : entry);
   if (forget) backend.write(`log:${forget}`, null);

@@ -7,6 +7,7 @@
 
 import { ANSWERED_FIELD } from "../protocol/constants.js";
 import { seats } from "./live-table.js";
+import { isPlayersView } from "./secret-rows.js";
 
 export const MAX_PROPOSALS = 200;
 
@@ -21,12 +22,13 @@ export function ownProposals(backend) {
 }
 
 /**
- * Lists all that are on offer, from this device and from the others at its table.
+ * Lists all that are on offer, from this device and from the others at its table. The players' view has no secret ones.
  * @param {Pick<Backend, "getDeviceValue">} backend
  * @returns {Proposal[]}
  */
 export function allProposals(backend) {
-  return [...ownProposals(backend), ...seats().flatMap(([, seat]) => seat.proposals ?? [])];
+  const own = ownProposals(backend).filter(({ secret }) => !(secret && isPlayersView()));
+  return [...own, ...seats().flatMap(([, seat]) => seat.proposals ?? [])];
 }
 
 /**
@@ -53,10 +55,14 @@ export function waitingProposals(backend) {
  * Adds to this device's proposals, and forgets those that have been answered.
  * @param {Backend} backend
  * @param {Proposal[]} added
+ * @param {boolean} [isSecret] Whether their roll is. One for a player at the table is shown to them all the same.
  */
-export function updateProposals(backend, added = []) {
+export function updateProposals(backend, added = [], isSecret = false) {
   const sheets = seats().map(([, { sheet }]) => sheet);
-  const marked = added.map((each) => ({ ...each, shared: sheets.some((sheet) => sheet?.id === each.to) }));
+  const marked = added.map((each) => {
+    const shared = sheets.some((sheet) => sheet?.id === each.to);
+    return isSecret && !shared ? { ...each, shared, secret: true } : { ...each, shared };
+  });
   const offered = [...ownProposals(backend), ...marked].filter((each) => {
     const copies = each.shared ? sheets : [backend.read(`character:${each.to}`)];
     return !copies.some((character) => isAnswered(each, character));

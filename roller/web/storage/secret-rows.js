@@ -15,6 +15,9 @@ const STAND_IN = "secret:";
 /** Whether this device has the GM's edition, even while it shows what players see. Only there is a row a secret. */
 export const isGmsDevice = () => site.isGmEdition || Boolean(getDeviceValue("editions")?.gm);
 
+/** Whether this is the GM's device, showing the players' site. */
+export const isPlayersView = () => isGmsDevice() && !site.isGmEdition;
+
 /**
  * Returns an entry that is safe to make a row from. A secret one's address stays on this device.
  * @param {BookEntry} entry
@@ -84,6 +87,5 @@ export const isSceneUnseen = (game) => roleIn(game) !== "gm";
  * @param {SceneRecord} scene
  */
 export function visibleFields({ id, fields }) {
-  const isPlayersView = isGmsDevice() && !site.isGmEdition;
-  return isPlayersView && isSceneUnseen(id) ? withoutSecretRows(fields) : fields;
+  return isPlayersView() && isSceneUnseen(id) ? withoutSecretRows(fields) : fields;
 }

@@ -30,8 +30,13 @@ type Stored = StoredKinds[keyof StoredKinds];
 /** What stays on this device, out of every export. */
 interface DeviceValues {
   channel: { address: string; name: string; private?: boolean; dead: boolean; notBefore: number };
-  /** The changes that this device offers to characters. The `shared` ones are for a live table's players. */
-  proposals: { offered: (Proposal & { shared?: boolean })[] };
+  /**
+   * The changes that this device offers to characters. The `shared` ones are for a live table's players, and the `secret`
+   * ones come from a secret roll.
+   */
+  proposals: { offered: (Proposal & { shared?: boolean; secret?: boolean })[] };
+  /** The games whose sheet only the GM's edition has. */
+  "secret-games:gm-edition": { games: string[] };
   exported: { time: number; changes: number; reminded: number };
   [post: `post:${string}`]: Post;
 }

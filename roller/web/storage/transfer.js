@@ -4,6 +4,7 @@ import { FORMAT_VERSION, ID_RANDOM_DIGITS, ID_TIME_DIGITS } from "../protocol/co
 import { checkShape, checkVersion, isObject, isTextMap, parseRecord, parseShallow } from "./formats.js";
 import { deepEqual, merge } from "./merge.js";
 import { migrate } from "./migrations.js";
+import { isGameHidden, visibleCharacters } from "./players-view.js";
 import { receivedEntries, records } from "./records.js";
 import { visibleFields } from "./secret-rows.js";
 import { listContents, read, recordText, writeAll } from "./store.js";
@@ -33,15 +34,29 @@ export function exportText() {
   const file = {
     format: FORMAT,
     version: FORMAT_VERSION,
-    ...Object.fromEntries(SECTIONS.map(([kind, section]) => [section, records(kind)])),
+    characters: visibleCharacters(),
+    scenes: records("scene")
+      .filter(({ id }) => !isGameHidden(id))
+      .map(({ applied: _, ...scene }) => ({ ...scene, fields: visibleFields(scene) })),
+    notes: records("note").filter(({ id }) => !isGameHidden(id)),
     log: [
       ...records("log").filter(({ secret }) => !secret),
       ...receivedEntries().filter(({ id }) => !read(`log:${id}`)),
     ],
-    scenes: records("scene").map(({ applied: _, ...scene }) => ({ ...scene, fields: visibleFields(scene) })),
+    preferences: records("preference").map(withoutHiddenGames),
     unreadable: Object.fromEntries([...listContents()].filter(([, content]) => typeof content === "string")),
   };
   return `${JSON.stringify(file, null, 1)}\n`;
+}
+
+/**
+ * Returns a preference without what it says of hidden games. The one that has each game's open character names them.
+ * @param {StoredKinds["preference"]} preference
+ */
+function withoutHiddenGames(preference) {
+  if (preference.id !== "selected") return preference;
+  const shown = Object.entries(preference.values).filter(([game]) => !isGameHidden(game));
+  return { ...preference, values: Object.fromEntries(shown) };
 }
 
 /**

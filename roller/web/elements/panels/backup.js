@@ -5,7 +5,7 @@ import { createButton, createElement, MountedElement, queryOne } from "../../pag
 import { pluralize } from "../../page/notices.js";
 import { runChange } from "../../storage/commands.js";
 import { getDeviceValue } from "../../storage/device.js";
-import { records } from "../../storage/records.js";
+import { visibleCharacters } from "../../storage/players-view.js";
 import { onChange, unsavedReason } from "../../storage/store.js";
 import { importFile } from "../../storage/transfer.js";
 import { plainCharacter } from "../play/plain-character.js";
@@ -27,7 +27,7 @@ export class Backup extends MountedElement {
   }
 
   #showStored() {
-    const shown = queryOne(this, "details").hasAttribute("open") ? records("character").map(plainCharacter) : [];
+    const shown = queryOne(this, "details").hasAttribute("open") ? visibleCharacters().map(plainCharacter) : [];
     queryOne(this, '[data-slot="stored"]').replaceChildren(
       ...(shown.length ? shown : [createElement("p", {}, "None yet.")]),
     );
