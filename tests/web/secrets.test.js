@@ -139,3 +139,17 @@ test("a table that moves to another game keeps the handouts that were given", ()
   moveTable("delve", "");
   assert.deepEqual(getDeviceValue("table-gm").handouts, ["key"]);
 });
+
+test("a character that is deleted in the players' view can be brought back whole, from a secret entry", async () => {
+  seeWhatPlayersSee();
+  const callPython = async ({ character }) => {
+    const changes = Object.fromEntries(Object.entries(character.fields).map(([path, value]) => [path, [value, null]]));
+    return { remove: "a", entry: entry("e", { undo: { character: "a", game: "marsh", changes } }) };
+  };
+  const realCall = deviceBackend.callPython;
+  deviceBackend.callPython = callPython;
+  await runChange({ op: "change", action: "delete", game: "marsh", id: "a" });
+  deviceBackend.callPython = realCall;
+  const { undo, secret } = read("log:e");
+  assert.deepEqual([undo.changes["gear/1/name"], secret], [["Doom", null], true]);
+});

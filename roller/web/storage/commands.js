@@ -11,6 +11,7 @@ import { allProposals, ownProposals, updateProposals, withdrawProposals } from "
 import { receivedEntries } from "./records.js";
 import { withChanges } from "./scene-changes.js";
 import { isGmsDevice, mentions, secretRows } from "./secret-rows.js";
+import { read } from "./store.js";
 
 let askedToPersist = false;
 
@@ -39,9 +40,12 @@ export async function runChange(request, backend = deviceBackend) {
   if (blockedReason) return { errors: { "": blockedReason } };
   const others = scene ? [] : backend.characters().filter((each) => each.game === game && each.id !== request.id);
   const isFromSecret = isSecretRequest(request, backend); // asked first, since the reader may leave the page meanwhile
+  // A deletion's Undo has to bring back the rows that the players' view hides, too.
+  const isDeletion = request.action === "delete" && backend === deviceBackend;
+  const record = isDeletion ? read(characterKey) : backend.read(characterKey);
   const reply = await backend.callPython({
     ...request,
-    character: backend.read(characterKey),
+    character: record,
     scene,
     others,
     ...partyFor(request, backend),
@@ -50,7 +54,7 @@ export async function runChange(request, backend = deviceBackend) {
   // If another tab or player changed these records meanwhile, compute the change again from theirs.
   if (backend.recordText(characterKey) !== character || !deepEqual(backend.readScene(game), scene))
     return runChange(request, backend);
-  const ownFields = [backend.read(characterKey)?.fields ?? {}, reply?.save?.fields ?? {}];
+  const ownFields = [record?.fields ?? {}, reply?.save?.fields ?? {}];
   const sceneFields = [scene?.fields ?? {}, withChanges(scene?.fields ?? {}, reply?.scene ?? {})];
   // A live table shows the scene's rows to everyone. Without one, a secret enemy is still a secret.
   const unseenFields = roleIn(game) ? ownFields : [...ownFields, ...sceneFields];
