@@ -14,6 +14,16 @@ ROLL = """async (times) => {
 PAGES = ("dread/rules/", "flesh-and-restraint/rules/", "facets/play/", "rule-of-three/", "elder-days/")
 
 
+def settled_heap(page, tools):
+    """The heap in bytes, once it has stopped shrinking. Just after many rolls it holds megabytes that then go."""
+    sizes = []
+    while len(sizes) < 3 or sizes[-1] < sizes[-3] * 0.99:
+        page.wait_for_timeout(500)
+        tools.send("HeapProfiler.collectGarbage")
+        sizes.append(tools.send("Runtime.getHeapUsage")["usedSize"])
+    return min(sizes)
+
+
 def test_many_rolls_over_many_pages_share_one_worker_and_do_not_pile_up(new_reader, host):
     reader = new_reader(reduced_motion="reduce")
     reader.prefix_worker(host, KEEP_MEMORY)
@@ -27,15 +37,13 @@ def test_many_rolls_over_many_pages_share_one_worker_and_do_not_pile_up(new_read
             reader.follow(path)
             page.evaluate(ROLL, 2)
         page.evaluate(ROLL, rolls)
-        page.wait_for_timeout(500)
-        for _ in range(2):
-            tools.send("HeapProfiler.collectGarbage")
+        heap = settled_heap(page, tools)
         python = worker.evaluate("memory.buffer.byteLength")
-        return tools.send("Memory.getDOMCounters") | tools.send("Runtime.getHeapUsage") | {"python": python}
+        return tools.send("Memory.getDOMCounters") | {"heap": heap, "python": python}
 
     early, late = play(1, 200), play(2, 400)
     for measure in ("nodes", "jsEventListeners", "python"):
         assert late[measure] <= early[measure] * 1.25, measure
-    assert late["usedSize"] <= early["usedSize"] * 1.5  # the heap goes up and down by a third with nothing leaking
+    assert late["heap"] <= early["heap"] * 1.5  # it is about 1.2
     assert sum(path.endswith(".wasm") for path, _ in host.sent) == 1
     assert page.evaluate("Object.keys(localStorage).filter((key) => key.includes(':log:')).length") == 200
