@@ -80,6 +80,8 @@ def test_roll_play_go_on_with_the_server_down_and_open_the_gms_edition(host, mar
         browser.execute_script("document.body.replaceChildren(); location.reload()")
         shows("roller-log .r-entry", "textContent", "Attack with Longsword")
         shows("roller-sheet", "data-state", "ready")
+        # Until Python has drawn it, a sheet that was not cached before the reload is plain text.
+        shows('[data-move="weapons/1"]', "textContent", "Longsword")
         browser.execute_script(TYPE_AND_TAP, "2", '[data-move="weapons/1"]')
         shows('roller-sheet [role="status"]', "data-outcome", "miss")
 
