@@ -106,7 +106,7 @@ def odds(request: OddsRequest, site: Site) -> CalculatorReply:
         return {"html": roll_html(mechanic, answer), "outcome": answer.outcome, "value": answer.value}
     with browser_budget():
         found = mechanic.odds(values)
-    hint, order = faces_hint(mechanic, values)
+    hint, order, _ = faces_hint(mechanic, values)
     detail = odds_detail_html(mechanic, found)
     return {"html": odds_html(mechanic, found), "detail": detail, "hint": hint, "order": order}
 

@@ -42,14 +42,15 @@ class Extents:
         later = parent.children[position + 1 :]
         if node.kind == "heading" or (node.kind == "paragraph" and is_only_a_label(node.text)):
             return self.of_section(node, later, parent.end)
-        end = max(_parsed_end(node, later), node.block_id_line + 1)
+        parsed_end = _parsed_end(node, later)
+        end = max(parsed_end, node.block_id_line + 1)
         if node.kind in ("fence", "dt") or (
             end == node.end and is_only_a_class_mark(self.text_at(end - 1)) and end > node.line + 1
         ):
             return End(end)  # it says itself where it ends
         if node.box:
             meant = self._of_box(node.line, end, is_fence_left_open=_has_unclosed_fence(node))
-            takes_the_next_block = _parsed_end(node, later) > node.end
+            takes_the_next_block = parsed_end > node.end
             return End(meant.line, Cause.UNCLEAR_MARK) if takes_the_next_block else meant
         return self._with_slips(node.line, end)
 

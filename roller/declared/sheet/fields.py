@@ -84,8 +84,7 @@ class Fields:
                     raise mistake(name, "Every character and row has a name already. Call this field something else.")
                 if field.is_private and not parent:
                     raise mistake(name, "The whole table sees a character's name, so it cannot be private.")
-                if field.is_private and in_scene:
-                    raise mistake(name, f"{name} is in the scene, which the whole table sees, so it cannot be private.")
+                _refuse_private_in_scene(name, field, in_scene)
                 siblings["name"].is_private |= field.is_private
                 siblings["name"].settings = {key: value for key, value in field.settings.items() if key == "roll"}
                 self.all.append(siblings["name"])
@@ -98,8 +97,7 @@ class Fields:
                 raise mistake(name, f"A row cannot hold a list. Move {name} out of {parent.name}, or make it text.")
             if len(self.all) >= MAX_FIELDS:
                 raise mistake(name, f"The limit is {MAX_FIELDS} fields. Use rows for things of one kind.")
-            if in_scene and field.is_private:
-                raise mistake(name, f"{name} is in the scene, which the whole table sees, so it cannot be private.")
+            _refuse_private_in_scene(name, field, in_scene)
             field.is_private |= parent.is_private if parent else not in_scene and name.lower() == "notes"
             field.parent = parent
             field.heading = heading
@@ -198,6 +196,11 @@ class Fields:
                     )
             if field.was or field.name != field.name.lower():
                 yield field.path, [*map(str, field.was), str(field.name)]
+
+
+def _refuse_private_in_scene(name: str, field: Field, in_scene: bool) -> None:
+    if in_scene and field.is_private:
+        raise mistake(name, f"{name} is in the scene, which the whole table sees, so it cannot be private.")
 
 
 def _sources(field: Field) -> list[Field]:

@@ -8,7 +8,7 @@ from roller.declared.rule.house_rule import HouseRule
 from roller.dice.budget import OverBudgetError
 from roller.mechanics.inputs import Values
 from roller.mechanics.mechanic import Mechanic
-from roller.views.calculators.faces_hint import faces_hint, played_with
+from roller.views.calculators.faces_hint import faces_hint
 from roller.views.calculators.gm_tools import rulings_comparison_fold, sweep_fold
 from roller.views.calculators.rule_summary import printed_examples, rule_html
 from roller.views.form import as_typed, faces_field, field
@@ -38,7 +38,7 @@ def calculator_html(identity: str, mechanic: Mechanic, values: Values, examples:
     if mechanic.uses_dice:
         odds, detail = _odds(mechanic, values)
         output = join(h("div.r-odds", odds), h("div.r-roll-area", _roll_button(), result_slot()))
-        others.insert(0, faces_field(identity, *faces_hint(mechanic, values), played_with(mechanic, values)))
+        others.insert(0, faces_field(identity, *faces_hint(mechanic, values)))
     else:
         answer = mechanic.roll(values)
         output = result_slot(roll_html(mechanic, answer), data_outcome=answer.outcome, data_value=answer.value)

@@ -47,33 +47,25 @@ class _OrdinaryFaces(FaceSource):
 class FacesHint(NamedTuple):
     """What a player is told about typing real dice.
 
-    `order` says which dice come first, and is empty where there is only one handful.
+    `order` says which dice come first, and is empty where there is only one handful. `played_with` is "dice",
+    "cards" or "dice and cards".
     """
 
     example: str
     order: str
-
-
-def played_with(mechanic: Mechanic, values: Values) -> str:
-    """Return what a rule asks for: "dice", "cards" or "dice and cards"."""
-    return dice_or_cards(_ordinary_roll(mechanic, values).die_names)
+    played_with: str
 
 
 def faces_hint(mechanic: Mechanic, values: Values) -> FacesHint:
-    """Return an example of the faces that a rule asks for, and their order."""
-    faces = _ordinary_roll(mechanic, values)
+    """Play a rule once with ordinary faces, to learn which dice or cards it asks for."""
+    faces = _OrdinaryFaces()
+    with suppress(RollerError):
+        mechanic.play(values, Tabletop(faces))
     named = faces.handfuls[:_MOST_NAMED]
     if len(faces.handfuls) > _MOST_NAMED:
         named.append("and so on")
     return FacesHint(
         f"e.g. {', '.join(map(str, faces.used))}" if faces.used else "No dice are rolled",
         f"In this order: {', '.join(named)}." if len(named) > 1 else "",
+        dice_or_cards(faces.die_names),
     )
-
-
-def _ordinary_roll(mechanic: Mechanic, values: Values) -> _OrdinaryFaces:
-    """Play a rule once with ordinary faces, to learn what it asks for."""
-    faces = _OrdinaryFaces()
-    with suppress(RollerError):
-        mechanic.play(values, Tabletop(faces))
-    return faces
