@@ -9,11 +9,7 @@ import pytest
 from roller.site.check import check_project, load_checked_project
 from roller.site.parts.blocks import block_content
 from roller.site.runtime.archives import roller_sources, workbench_sources
-from tests.sites import RULEBOOK, assert_stops, build, tiny
-
-
-def fence(language, text):
-    return f"\n```{language}\n{text}\n```\n"
+from tests.sites import RULEBOOK, assert_stops, build, fence, tiny
 
 
 def spell(name, level, school, more=""):
@@ -41,28 +37,28 @@ views:
 SHEET = "sheet: Hero\nfields:\n  Stats:\n    grit: 1\nscene:\n  Enemies:\n    foes: {from: beasts, rows: {hp: 1}}"
 FILES = SPELLS | {
     "g/index.md": '---\nfacts: [level, school]\nread: {hp: "# HP", armour: "# Armor"}\n---\n# Game\n',
-    "g/folder.md": fence("roller", "show: list\nof: spells\ncolumns: [level, school]"),
-    "g/several.md": fence("roller", 'show: list\nof: ["#spell", Gear, spells]\ncolumns: [level, cost]'),
+    "g/folder.md": fence("show: list\nof: spells\ncolumns: [level, school]"),
+    "g/several.md": fence('show: list\nof: ["#spell", Gear, spells]\ncolumns: [level, cost]'),
     "g/gear.md": "# Shop\n\n## Gear\n\n| Name | Cost | Notes |\n|---|---|---|\n| Rope | 2 | Long |\n",
-    "g/pictures.md": fence("roller", "show: list\nof: spells\ncolumns: [art, note]"),
+    "g/pictures.md": fence("show: list\nof: spells\ncolumns: [art, note]"),
     "g/table.md": fence(
-        "dataview", 'TABLE level, school AS "Kind"\nFROM "spells"\nWHERE school = "Fire"\nSORT level DESC'
+        'TABLE level, school AS "Kind"\nFROM "spells"\nWHERE school = "Fire"\nSORT level DESC', "dataview"
     ),
-    "g/moon.md": fence("dataview", 'TABLE level FROM "spells" WHERE moon(level) > 1'),
-    "g/folded.md": fence("dataview", 'TASK FROM "private/hushed"') + fence("dataviewjs", "dv.pages('\"hushed\"')"),
-    "g/button.md": fence("button", "name Plot\naction private/hushed.md") + fence("timeline", "+ The flood"),
-    "g/emptied.md": fence("dataview", 'LIST FROM "spells" WHERE contains(school, "[[hushed]]")'),
-    "g/base.md": fence("base", BASE),
+    "g/moon.md": fence('TABLE level FROM "spells" WHERE moon(level) > 1', "dataview"),
+    "g/folded.md": fence('TASK FROM "private/hushed"', "dataview") + fence("dv.pages('\"hushed\"')", "dataviewjs"),
+    "g/button.md": fence("name Plot\naction private/hushed.md", "button") + fence("+ The flood", "timeline"),
+    "g/emptied.md": fence('LIST FROM "spells" WHERE contains(school, "[[hushed]]")', "dataview"),
+    "g/base.md": fence(BASE, "base"),
     "g/embeds.md": "Before ![[Low.base]] after. [[Low.base|The file]]\n\n![[folder]]",
     "g/Low.base": BASE,
-    "g/read.md": fence("roller", "show: list\nof: beasts\ncolumns: [hp, armour]"),
-    "g/nothing.md": fence("roller", "show: list\nof: [spels, beasts]\ncolumns: [hq]"),
+    "g/read.md": fence("show: list\nof: beasts\ncolumns: [hp, armour]"),
+    "g/nothing.md": fence("show: list\nof: [spels, beasts]\ncolumns: [hq]"),
     "g/beasts/troll.md": "---\nlevel: 4\n---\n# Troll\n\n14 HP, 1 Armor, 12 STR\n",
     "g/beasts/wisp.md": "# Wisp\n\n3 HP\n",
     "g/beasts/private/hushed beast.md": "# hushed beast\n\n9 HP\n",
     "g/lore/Beasts.md": "# Of beasts",
     "g/links.md": "[[Beasts]] and [[spells]]",
-    "g/play.md": fence("roller", SHEET),
+    "g/play.md": fence(SHEET),
 }
 
 
@@ -158,7 +154,7 @@ def test_check_counts_the_entries_that_a_pattern_misses(project):
     [("show: list\nof: #spell", "A tag needs quotes"), ("show: list\ncolums: [a]", 'Did you mean "columns"')],
 )
 def test_a_mistake_in_a_list_is_explained(tmp_path, block, advice):
-    assert_stops(tiny(tmp_path, {"g/page.md": fence("roller", block)}, RULEBOOK), "page.md, line 4", advice)
+    assert_stops(tiny(tmp_path, {"g/page.md": fence(block)}, RULEBOOK), "page.md, line 4", advice)
 
 
 def test_the_browser_is_sent_no_query_language():
